@@ -1,0 +1,99 @@
+package dev.kindred.datastore;
+
+import dev.kindred.datastore.engine.Engine;
+import dev.kindred.datastore.engine.StoreUrls;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Entities in a store. One instance serves all threads.
+ *
+ * <pre>{@code
+ * try (Datastore datastore = Datastore.open("kindred:file:data")) {
+ *     Key key = datastore.put(Entity.builder(Key.incomplete("Note")).set("text", "Hello").build());
+ *     List<Entity> notes = datastore.list(Query.kind("Note").where(Filter.eq("text", "Hello")));
+ * }
+ * }</pre>
+ */
+public interface Datastore extends Operations, AutoCloseable {
+    /** Opens {@code kindred:file:DIR}, {@code kindred:mem:NAME} or a {@code jdbc:} URL, creating the store if need be. */
+    static Datastore open(String url) {
+        return open(url, Settings.DEFAULTS);
+    }
+
+    static Datastore open(String url, Settings settings) {
+        return Engine.open(StoreUrls.open(url, settings), settings);
+    }
+
+    /** Opens the store in a database of the application's. The data source stays open when the datastore closes. */
+    static Datastore open(DataSource dataSource, Settings settings) {
+        return Engine.open(StoreUrls.open(dataSource, settings), settings);
+    }
+
+    /** Starts a transaction, which the caller must commit or close. */
+    Transaction begin(Transaction.Option... options);
+
+    /**
+     * Runs work in a transaction and commits it. On a conflict, and on nothing else, the work is run again after a
+     * short random wait, up to {@link Settings#attempts} times in all.
+     */
+    <T extends @Nullable Object> T transact(Function<Transaction, T> work, Transaction.Option... options);
+
+    /** {@link #transact} for work without a result. */
+    default void runInTransaction(Consumer<Transaction> work, Transaction.Option... options) {
+        transact(
+                transaction -> {
+                    work.accept(transaction);
+                    return true;
+                },
+                options);
+    }
+
+    /**
+     * A view whose reads, writes and {@link #transact} calls join the transaction that {@code current} gives at the
+     * time, if it gives one. Closing the view does nothing.
+     */
+    Datastore joining(Supplier<@Nullable Transaction> current);
+
+    /** Gives an incomplete key an id that no entity has and that will not be given again. */
+    Key allocateId(Key incomplete);
+
+    /** Reserves {@code count} consecutive ids of a kind, which will never be generated, and returns the first. */
+    long allocateIds(String kind, long count);
+
+    /**
+     * Adds to what the catalog says about kinds. Every writer of the store keeps to it from then on. Indexes over
+     * existing entities are filled in the background, and queries are right meanwhile; a unique index is
+     * filled before this returns, or refused if the entities break it.
+     */
+    void declare(Collection<KindSchema> kinds);
+
+    default void declare(Index... indexes) {
+        declare(Stream.of(indexes)
+                .map(index -> KindSchema.of(index.kind()).withIndex(index))
+                .toList());
+    }
+
+    /** Takes these declarations out of the catalog again. Entities stay; the space of an index is freed in the background. */
+    void retract(Collection<KindSchema> kinds);
+
+    /** Waits until no declared index is still being filled. */
+    void awaitIndexes();
+
+    /** The kinds that have been declared or written, with what is declared for each. */
+    List<KindSchema> kinds();
+
+    /** Deletes every entity of these kinds in every namespace, at once and with no checks, and restarts their ids. */
+    void truncate(Collection<String> kinds);
+
+    Settings settings();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,110 @@
+package dev.kindred.datastore;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes. On a {@link Datastore} each call is a transaction of its own, retried on conflict. */
+public interface Operations {
+    /** The entities that exist, in the order of their keys in {@code keys}. */
+    Map<Key, Entity> getAll(Collection<Key> keys);
+
+    default Optional<Entity> get(Key key) {
+        return Optional.ofNullable(getAll(List.of(key)).get(key));
+    }
+
+    /**
+     * Finds entities of {@linkplain KindSchema#located located} kinds wherever they lie.
+     *
+     * @param ids keys without parents
+     * @return the whole key of each entity that exists, by its id
+     */
+    Map<Key, Key> locateAll(Collection<Key> ids);
+
+    /** Stores entities, replacing any under the same keys, and returns the keys with any missing ids filled in. */
+    List<Key> putAll(Collection<Entity> entities);
+
+    default Key put(Entity entity) {
+        return putAll(List.of(entity)).get(0);
+    }
+
+    /** Like {@link #put}, but the commit fails with a {@link ConstraintException} if the key is taken. */
+    Key insert(Entity entity);
+
+    /** Like {@link #put}, but fails with a {@link ConstraintException} if there is no such entity. */
+    void update(Entity entity);
+
+    /** Like {@link #update}, but fails too unless the stored {@link Entity#version} is the expected one. */
+    void update(Entity entity, long expectedVersion);
+
+    /** Deletes entities, and all that they {@linkplain KindSchema#ownedBy own}. An absent key is no error. */
+    void deleteAll(Collection<Key> keys);
+
+    default void delete(Key key) {
+        deleteAll(List.of(key));
+    }
+
+    /** Like {@link #delete(Key)}, but fails with a {@link ConstraintException} unless the version is as expected. */
+    void delete(Key key, long expectedVersion);
+
+    /** Deletes these entities alone, as App Engine does, and leaves even the descendants that they own. */
+    void deleteWithoutCascade(Collection<Key> keys);
+
+    /** Deletes an entity and everything under its key, owned or not. */
+    void deleteTree(Key key);
+
+    /** Starts a query. Close the results unless you read them to their end. */
+    Results run(Query query);
+
+    /** The number of results, within the query's offset and limit. */
+    long count(Query query);
+
+    default List<Entity> list(Query query) {
+        try (Results results = run(query)) {
+            List<Entity> entities = new ArrayList<>();
+            results.forEachRemaining(entities::add);
+            return entities;
+        }
+    }
+
+    /** The results, read as they are needed. Close the stream unless you read it to its end. */
+    default Stream<Entity> stream(Query query) {
+        Results results = run(query);
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(results, Spliterator.ORDERED), false)
+                .onClose(results::close);
+    }
+
+    default Optional<Entity> first(Query query) {
+        return list(query.limit(Math.min(1, query.limit()))).stream().findFirst();
+    }
+
+    /** Up to {@code size} results after {@code cursor}, or from the start if that is null. */
+    default Page<Entity> page(Query query, int size, @Nullable Cursor cursor) {
+        if (size < 1) {
+            throw new IllegalArgumentException("A page's size must be at least 1, but is " + size + ".");
+        }
+        try (Results results =
+                run((cursor == null ? query : query.startAt(cursor).offset(0)).limit(size + 1L))) {
+            List<Entity> items = new ArrayList<>();
+            while (items.size() < size && results.hasNext()) {
+                items.add(results.next());
+            }
+            return new Page<>(items, results.cursor(), results.hasNext());
+        }
+    }
+
+    /** Runs the query to its end, and says how it ran. */
+    default Explanation explain(Query query) {
+        try (Results results = run(query)) {
+            results.forEachRemaining(entity -> {});
+            return results.explain();
+        }
+    }
+}

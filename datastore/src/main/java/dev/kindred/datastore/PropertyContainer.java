@@ -1,0 +1,198 @@
+package dev.kindred.datastore;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Immutable named values. Integers come back as {@code Long}, floats as {@code Double}, byte arrays as {@link Bytes}
+ * and collections as lists. The typed getters give null for a property that is null or missing.
+ */
+public abstract sealed class PropertyContainer permits Entity, EmbeddedEntity {
+    private final Map<String, @Nullable Object> values;
+    private final Set<String> unindexed;
+
+    PropertyContainer(Map<String, @Nullable Object> values, Set<String> unindexed) {
+        this.values = values;
+        this.unindexed = unindexed;
+    }
+
+    PropertyContainer(PropertyContainer other) {
+        this(other.values, other.unindexed);
+    }
+
+    /** Every property, in the order in which it was first set. */
+    public Map<String, @Nullable Object> properties() {
+        return Collections.unmodifiableMap(values);
+    }
+
+    public boolean has(String name) {
+        return values.containsKey(name);
+    }
+
+    /** False if the property was set as unindexed. */
+    public boolean isIndexed(String name) {
+        return unindexed.isEmpty() || !unindexed.contains(name);
+    }
+
+    public @Nullable Object get(String name) {
+        return values.get(name);
+    }
+
+    /** The value as the given type, without any {@link Tagged} around it. */
+    public <T> @Nullable T get(String name, Class<T> type) {
+        return cast(name, values.get(name), type);
+    }
+
+    public @Nullable String getString(String name) {
+        return get(name, String.class);
+    }
+
+    public @Nullable Long getLong(String name) {
+        return get(name, Long.class);
+    }
+
+    public @Nullable Double getDouble(String name) {
+        return get(name, Double.class);
+    }
+
+    public @Nullable Boolean getBoolean(String name) {
+        return get(name, Boolean.class);
+    }
+
+    public @Nullable BigDecimal getDecimal(String name) {
+        return get(name, BigDecimal.class);
+    }
+
+    public @Nullable Instant getInstant(String name) {
+        return get(name, Instant.class);
+    }
+
+    public @Nullable Key getKey(String name) {
+        return get(name, Key.class);
+    }
+
+    public @Nullable Bytes getBytes(String name) {
+        return get(name, Bytes.class);
+    }
+
+    public @Nullable EmbeddedEntity getEmbedded(String name) {
+        return get(name, EmbeddedEntity.class);
+    }
+
+    /** The elements of a list property. A single value is a list of one; null or a missing property is empty. */
+    public <T> List<T> getList(String name, Class<T> elementType) {
+        Object value = values.get(name);
+        if (value == null) {
+            return List.of();
+        }
+        return (value instanceof List<?> list ? list : List.of(value))
+                .stream().map(element -> cast(name, element, elementType)).toList();
+    }
+
+    private <T> @Nullable T cast(String name, @Nullable Object stored, Class<T> type) {
+        Object value = stored instanceof Tagged tagged && type != Tagged.class ? tagged.value() : stored;
+        if (value != null && !type.isInstance(value)) {
+            throw new DatastoreException(
+                    "Property '%s' of %s holds a %s, not a %s. Read it with get(name), or as that type."
+                            .formatted(
+                                    name,
+                                    describe(),
+                                    value instanceof List
+                                            ? "List"
+                                            : value.getClass().getSimpleName(),
+                                    type.getSimpleName()));
+        }
+        return type.cast(value);
+    }
+
+    abstract String describe();
+
+    boolean hasSameProperties(PropertyContainer other) {
+        return values.equals(other.values) && unindexed.equals(other.unindexed);
+    }
+
+    @Override
+    public String toString() {
+        return describe() + values;
+    }
+
+    /** Collects properties. It can be used again after it has built something. */
+    public abstract static sealed class Builder<B extends Builder<B>> permits Entity.Builder, EmbeddedEntity.Builder {
+        private Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        private Set<String> unindexed = Set.of();
+        /** A built container holds the collections, so they are copied before the next change. */
+        private boolean shared;
+
+        Builder() {}
+
+        Builder(PropertyContainer from) {
+            values = from.values;
+            unindexed = from.unindexed;
+            shared = true;
+        }
+
+        /** Sets an indexed property; for an embedded entity, its indexed properties are indexed by dotted name. */
+        public B set(String name, @Nullable Object value) {
+            return set(name, value, true);
+        }
+
+        /** Sets a property that gets no entry in its index. */
+        public B setUnindexed(String name, @Nullable Object value) {
+            return set(name, value, false);
+        }
+
+        public B set(String name, @Nullable Object value, boolean indexed) {
+            if (name.isEmpty() || name.length() > Limits.PROPERTY_NAME_LENGTH) {
+                throw new IllegalArgumentException("A property's name must have 1 to " + Limits.PROPERTY_NAME_LENGTH
+                        + " characters, not " + name.length() + ".");
+            }
+            unshare();
+            try {
+                values.put(name, Values.stored(value));
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException("Property '" + name + "': " + e.getMessage(), e);
+            }
+            mark(name, indexed);
+            return self();
+        }
+
+        public B remove(String name) {
+            unshare();
+            values.remove(name);
+            mark(name, true);
+            return self();
+        }
+
+        private void mark(String name, boolean indexed) {
+            if (!indexed) {
+                unindexed = unindexed.isEmpty() ? new HashSet<>() : unindexed;
+                unindexed.add(name);
+            } else if (!unindexed.isEmpty()) {
+                unindexed.remove(name);
+            }
+        }
+
+        private void unshare() {
+            if (shared) {
+                values = new LinkedHashMap<>(values);
+                unindexed = unindexed.isEmpty() ? Set.of() : new HashSet<>(unindexed);
+                shared = false;
+            }
+        }
+
+        <T> T share(BiFunction<Map<String, @Nullable Object>, Set<String>, T> constructor) {
+            shared = true;
+            return constructor.apply(values, unindexed);
+        }
+
+        abstract B self();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.kindred.datastore;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a datastore is opened. Immutable; start from {@link #DEFAULTS} or {@link #from}. */
+public final class Settings {
+    public static final Settings DEFAULTS = new Settings(Map.of());
+
+    private static final String STRICT = "kindred.strict";
+    private static final String SYNC = "kindred.sync";
+    private static final String TABLE = "kindred.table";
+    private static final String USER = "kindred.user";
+    private static final String PASSWORD = "kindred.password";
+    private static final String ATTEMPTS = "kindred.attempts";
+    private static final String MAX_ROWS_IN_MEMORY = "kindred.max_rows_in_memory";
+
+    private final Map<String, String> given;
+    private final boolean strict;
+    private final boolean sync;
+    private final int attempts;
+    private final int maxRowsInMemory;
+
+    private Settings(Map<String, String> given) {
+        this.given = given;
+        this.strict = flag(given, STRICT, false);
+        this.sync = flag(given, SYNC, true);
+        this.attempts = positive(given, ATTEMPTS, 50);
+        this.maxRowsInMemory = positive(given, MAX_ROWS_IN_MEMORY, 250_000);
+    }
+
+    /** Reads the {@code kindred.*} entries of a map of properties. */
+    public static Settings from(Map<?, ?> properties) {
+        Map<String, String> given = new HashMap<>();
+        properties.forEach((name, value) -> {
+            if (name instanceof String text && text.startsWith("kindred.") && value != null) {
+                given.put(text, value.toString());
+            }
+        });
+        return new Settings(given);
+    }
+
+    private static boolean flag(Map<String, String> given, String name, boolean fallback) {
+        String text = given.getOrDefault(name, Boolean.toString(fallback)).strip();
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException(name + " must be true or false, not '" + text + "'.");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    private static int positive(Map<String, String> given, String name, int fallback) {
+        String text = given.getOrDefault(name, Integer.toString(fallback)).strip();
+        if (!text.matches("[1-9][0-9]{0,8}")) {
+            throw new IllegalArgumentException(name + " must be a number from 1 to 999999999, not '" + text + "'.");
+        }
+        return Integer.parseInt(text);
+    }
+
+    private Settings with(String name, Object value) {
+        Map<String, String> changed = new HashMap<>(given);
+        changed.put(name, value.toString());
+        return new Settings(changed);
+    }
+
+    /** Whether App Engine's limits and refusals apply. {@code kindred.strict}, false by default. */
+    public boolean strict() {
+        return strict;
+    }
+
+    public Settings withStrict(boolean value) {
+        return with(STRICT, value);
+    }
+
+    /** Whether an embedded or H2 store syncs each commit to disk. {@code kindred.sync}, true by default. */
+    public boolean sync() {
+        return sync;
+    }
+
+    public Settings withSync(boolean value) {
+        return with(SYNC, value);
+    }
+
+    /** The table in a database. {@code kindred.table}, "kindred" by default. */
+    public String table() {
+        return given.getOrDefault(TABLE, "kindred");
+    }
+
+    public Settings withTable(String value) {
+        return with(TABLE, value);
+    }
+
+    /** The database user, unless the URL names one. {@code kindred.user}. */
+    public @Nullable String user() {
+        return given.get(USER);
+    }
+
+    /** The database user's password. {@code kindred.password}. */
+    public @Nullable String password() {
+        return given.get(PASSWORD);
+    }
+
+    public Settings withCredentials(String user, String password) {
+        return with(USER, user).with(PASSWORD, password);
+    }
+
+    /** How often work is run before its conflict is thrown. {@code kindred.attempts}, 50 by default. */
+    public int attempts() {
+        return attempts;
+    }
+
+    public Settings withAttempts(int value) {
+        return with(ATTEMPTS, value);
+    }
+
+    /** The rows that one sort, group or join may hold. {@code kindred.max_rows_in_memory}, 250,000 by default. */
+    public int maxRowsInMemory() {
+        return maxRowsInMemory;
+    }
+
+    public Settings withMaxRowsInMemory(int value) {
+        return with(MAX_ROWS_IN_MEMORY, value);
+    }
+}

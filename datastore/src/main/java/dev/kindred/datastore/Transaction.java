@@ -1,0 +1,41 @@
+package dev.kindred.datastore;
+
+import java.util.Optional;
+
+/**
+ * Reads from one snapshot and writes that commit together, for one thread at a time. It locks nothing: the commit
+ * fails if something has changed that was read by key or by ancestor, or that a query loaded and was then written.
+ */
+public interface Transaction extends Operations, AutoCloseable {
+    /** What a transaction may do. */
+    enum Option {
+        /** Refuses writes. */
+        READ_ONLY,
+        /** In strict mode, allows 25 entity groups rather than one. */
+        CROSS_GROUP
+    }
+
+    /**
+     * Applies the writes atomically and durably, and ends the transaction whether or not that succeeds.
+     *
+     * @throws ConflictException if another transaction got there first
+     * @throws ConstraintException if the writes break a constraint
+     * @throws UnknownOutcomeException if contact with the store was lost midway
+     */
+    void commit();
+
+    /** Discards the writes and ends the transaction. */
+    void rollback();
+
+    boolean isActive();
+
+    /** Throws now the {@link ConstraintException} that the commit would throw, as far as the snapshot can tell. Takes time in proportion to all the writes so far. */
+    void checkConstraints();
+
+    /** Reads an entity and has the commit check that it is unchanged, even if the transaction writes nothing. */
+    Optional<Entity> lock(Key key);
+
+    /** Rolls back if the transaction is still active. */
+    @Override
+    void close();
+}

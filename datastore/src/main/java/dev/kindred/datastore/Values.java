@@ -1,0 +1,95 @@
+package dev.kindred.datastore;
+
+import dev.kindred.datastore.codec.OrderedValues;
+import dev.kindred.datastore.codec.ValueType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that a property can hold, and their order.
+ *
+ * <p>Classes of values sort in this order, and never equal each other: null; integers and times; booleans; strings,
+ * bytes and UUIDs; doubles; decimals; points; users; keys.
+ */
+public final class Values {
+    private Values() {}
+
+    /** Compares two single values as filters and sorts do. */
+    public static int compare(@Nullable Object a, @Nullable Object b) {
+        return Arrays.compareUnsigned(OrderedValues.encode(single(a)), OrderedValues.encode(single(b)));
+    }
+
+    /** Compares by code point, which is the order of the UTF-8 bytes. */
+    public static int compareText(String a, String b) {
+        int shared = Math.min(a.length(), b.length());
+        for (int i = 0; i < shared; i++) {
+            if (a.charAt(i) != b.charAt(i)) {
+                return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+            }
+        }
+        return a.length() - b.length();
+    }
+
+    /** The form in which a value or collection is stored and comes back. */
+    static @Nullable Object stored(@Nullable Object value) {
+        if (value instanceof Collection<?> elements) {
+            List<@Nullable Object> list = new ArrayList<>(elements.size());
+            for (Object element : elements) {
+                list.add(single(element));
+            }
+            return Collections.unmodifiableList(list);
+        }
+        return single(value);
+    }
+
+    static @Nullable Object single(@Nullable Object value) {
+        if (value instanceof String text) {
+            return wellFormed(text);
+        }
+        if (value instanceof Key key && !key.isComplete()) {
+            throw new IllegalArgumentException(key + " has no id yet, so it cannot be a value. Put it first.");
+        }
+        if (value == null || ValueType.of(value) != null) {
+            if (value instanceof List) {
+                throw new IllegalArgumentException(
+                        "A single value is needed here, not a list. To nest lists, put each in an EmbeddedEntity.");
+            }
+            return value;
+        }
+        if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+            return ((Number) value).longValue();
+        }
+        if (value instanceof Float number) {
+            return number.doubleValue();
+        }
+        if (value instanceof BigInteger number) {
+            return new BigDecimal(number);
+        }
+        if (value instanceof byte[] bytes) {
+            return Bytes.copyOf(bytes);
+        }
+        throw new IllegalArgumentException("A " + value.getClass().getName()
+                + " cannot be stored. Use a number, boolean, string, byte array, UUID, java.time value, Key,"
+                + " GeoPoint or EmbeddedEntity, or a collection of those.");
+    }
+
+    /** UTF-8 has no form for half a surrogate pair, and would store a question mark. */
+    static String wellFormed(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                if (Character.isBmpCodePoint(text.codePointAt(i))) {
+                    throw new IllegalArgumentException("The string has half a surrogate pair at index " + i
+                            + ", which is not text. Cut strings between code points, or store bytes.");
+                }
+                i++;
+            }
+        }
+        return text;
+    }
+}

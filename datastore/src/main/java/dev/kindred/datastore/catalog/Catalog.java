@@ -1,0 +1,64 @@
+package dev.kindred.datastore.catalog;
+
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.codec.Bodies;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.store.Batch;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One immutable version of the catalog.
+ *
+ * @param nextId the next free number for a namespace, kind or index
+ */
+public record Catalog(long version, int nextId, Map<String, Integer> namespaces, Map<String, KindInfo> kinds) {
+    static final Catalog EMPTY = new Catalog(0, 2, Map.of("", 1), Map.of());
+
+    /** The namespace's number, or 0 if nothing was ever written in it. */
+    public int namespaceId(String namespace) {
+        return namespaces.getOrDefault(namespace, 0);
+    }
+
+    public @Nullable KindInfo kind(String name) {
+        return kinds.get(name);
+    }
+
+    /** The key of an entity's head row, or null if its kind or namespace was never written. */
+    public byte @Nullable [] headRow(Key key) {
+        KindInfo kind = kinds.get(key.kind());
+        int namespace = namespaceId(key.namespace());
+        return kind == null || namespace == 0 ? null : Layout.entity(namespace, kind.id(), key);
+    }
+
+    /** The key of the row that leads from an id to its parent, or null if there can be none. */
+    public byte @Nullable [] locatorRow(Key key) {
+        KindInfo kind = kinds.get(key.kind());
+        int namespace = namespaceId(key.namespace());
+        return kind == null || namespace == 0 || !kind.located() ? null : Layout.locator(namespace, kind.id(), key);
+    }
+
+    /** The key of a group's stamp, or null if its namespace was never written. */
+    public byte @Nullable [] groupRow(Key root) {
+        int namespace = namespaceId(root.namespace());
+        return namespace == 0 ? null : Layout.group(namespace, root);
+    }
+
+    /** The kinds that have been written anywhere under a key of the given kind. */
+    public List<KindInfo> kindsUnder(String ancestorKind) {
+        return kinds.values().stream()
+                .filter(kind -> kind.ancestors().contains(ancestorKind))
+                .toList();
+    }
+
+    public boolean owns(String parentKind, String childKind) {
+        KindInfo child = kinds.get(childKind);
+        return child != null && child.owners().contains(parentKind);
+    }
+
+    /** Makes a batch conditional on this version. */
+    public void guard(Batch batch) {
+        batch.expect(Layout.catalogVersion(), version == 0 ? null : Bodies.versionPrefix(version));
+    }
+}

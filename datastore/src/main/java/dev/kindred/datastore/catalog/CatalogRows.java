@@ -1,0 +1,186 @@
+package dev.kindred.datastore.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.codec.Bodies;
+import dev.kindred.datastore.codec.ByteReader;
+import dev.kindred.datastore.codec.ByteWriter;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.codec.ValueCodec;
+import dev.kindred.datastore.store.Batch;
+import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.Row;
+import dev.kindred.datastore.store.Snapshot;
+import java.util.HashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog as rows: one for its version, and one for each namespace, kind and property. */
+final class CatalogRows {
+    private static final int FORMAT = 1;
+    private static final int NAMESPACE = 1;
+    private static final int KIND = 2;
+    private static final int PROPERTY = 3;
+
+    private CatalogRows() {}
+
+    static long versionIn(byte @Nullable [] versionRow) {
+        return versionRow == null ? 0 : Bodies.version(versionRow);
+    }
+
+    static Catalog read(Snapshot snapshot) {
+        List<List<Row>> rows =
+                snapshot.scanAll(List.of(Range.only(Layout.catalogVersion()), Range.prefixed(Layout.catalog())));
+        if (rows.get(0).isEmpty()) {
+            return Catalog.EMPTY;
+        }
+        try {
+            ByteReader header = new ByteReader(rows.get(0).get(0).value());
+            long version = header.bigEndian(Long.BYTES);
+            int format = header.smallVarint();
+            if (format > FORMAT) {
+                throw new StoreException(
+                        "The store has format %d, and this release of Kindred reads up to %d. Upgrade Kindred."
+                                .formatted(format, FORMAT));
+            }
+            Catalog catalog = new Catalog(
+                    version, header.smallVarint(), new HashMap<>(Catalog.EMPTY.namespaces()), new HashMap<>());
+            rows.get(1).forEach(row -> readRow(row, catalog));
+            return catalog;
+        } catch (IllegalArgumentException | ClassCastException e) {
+            throw new StoreException("The store's catalog is damaged (" + e.getMessage() + "). Restore a backup.", e);
+        }
+    }
+
+    private static void readRow(Row row, Catalog into) {
+        ByteReader key = new ByteReader(row.key(), Layout.catalog().length);
+        int type = key.next();
+        String name = key.terminatedText();
+        EmbeddedEntity fields = (EmbeddedEntity) required(ValueCodec.read(new ByteReader(row.value())));
+        switch (type) {
+            case NAMESPACE -> into.namespaces().put(name, number(fields, "id"));
+            case KIND -> into.kinds().put(name, readKind(name, fields));
+            case PROPERTY ->
+                required(into.kind(name))
+                        .put(new PropertyInfo(
+                                required(fields.getString("name")),
+                                (int) key.bigEndian(Integer.BYTES),
+                                number(fields, "index"),
+                                number(fields, "facts"),
+                                number(fields, "types"),
+                                fields.getString("references"),
+                                fields.get("default")));
+            default -> throw new IllegalArgumentException("a row is of the unknown type " + type);
+        }
+    }
+
+    private static KindInfo readKind(String name, EmbeddedEntity fields) {
+        KindInfo kind = new KindInfo(name, number(fields, "id"));
+        kind.epoch = number(fields, "epoch");
+        kind.populated = flag(fields, "populated");
+        kind.handNumbered = flag(fields, "handNumbered");
+        kind.located = flag(fields, "located");
+        kind.owners.addAll(fields.getList("owners", String.class));
+        kind.ancestors.addAll(fields.getList("ancestors", String.class));
+        for (EmbeddedEntity index : fields.getList("indexes", EmbeddedEntity.class)) {
+            List<Sort> columns = index.getList("columns", EmbeddedEntity.class).stream()
+                    .map(column -> new Sort(required(column.getString("name")), flag(column, "descending")))
+                    .toList();
+            kind.indexes.add(new IndexInfo(
+                    number(index, "id"),
+                    new Index(name, columns, flag(index, "ancestor"), flag(index, "unique")),
+                    IndexInfo.State.valueOf(required(index.getString("state")))));
+        }
+        return kind;
+    }
+
+    private static int number(EmbeddedEntity fields, String name) {
+        return required(fields.getLong(name)).intValue();
+    }
+
+    private static boolean flag(EmbeddedEntity fields, String name) {
+        return required(fields.getBoolean(name));
+    }
+
+    private static <T> T required(@Nullable T part) {
+        if (part == null) {
+            throw new IllegalArgumentException("a part is missing");
+        }
+        return part;
+    }
+
+    static void writeChanges(Catalog before, Catalog after, Batch batch) {
+        ByteWriter header = new ByteWriter().put(Bodies.versionPrefix(after.version()));
+        batch.put(
+                Layout.catalogVersion(),
+                header.varint(FORMAT).varint(after.nextId()).toArray());
+        after.namespaces().forEach((name, id) -> {
+            if (before.namespaceId(name) == 0) {
+                put(batch, key(NAMESPACE, name), EmbeddedEntity.builder().set("id", id));
+            }
+        });
+        after.kinds().forEach((name, kind) -> {
+            KindInfo old = before.kind(name);
+            if (!kind.equals(old)) {
+                put(batch, key(KIND, name), fieldsOf(kind));
+                for (PropertyInfo property : kind.properties()) {
+                    if (old == null || !property.equals(old.property(property.name()))) {
+                        put(batch, key(PROPERTY, name).bigEndian(property.id(), Integer.BYTES), fieldsOf(property));
+                    }
+                }
+            }
+        });
+    }
+
+    private static EmbeddedEntity.Builder fieldsOf(KindInfo kind) {
+        return EmbeddedEntity.builder()
+                .set("id", kind.id())
+                .set("epoch", kind.epoch)
+                .set("populated", kind.populated)
+                .set("handNumbered", kind.handNumbered)
+                .set("located", kind.located)
+                .set("owners", kind.owners)
+                .set("ancestors", kind.ancestors)
+                .set("indexes", kind.indexes.stream().map(CatalogRows::valueOf).toList());
+    }
+
+    private static EmbeddedEntity valueOf(IndexInfo index) {
+        List<EmbeddedEntity> columns = index.definition().columns().stream()
+                .map(column -> EmbeddedEntity.builder()
+                        .set("name", column.property())
+                        .set("descending", column.descending())
+                        .build())
+                .toList();
+        return EmbeddedEntity.builder()
+                .set("id", index.id())
+                .set("columns", columns)
+                .set("ancestor", index.definition().ancestor())
+                .set("unique", index.definition().unique())
+                .set("state", index.state().name())
+                .build();
+    }
+
+    private static EmbeddedEntity.Builder fieldsOf(PropertyInfo property) {
+        return EmbeddedEntity.builder()
+                .set("name", property.name())
+                .set("index", property.indexId())
+                .set("facts", property.facts())
+                .set("types", property.types())
+                .set("references", property.referencedKind())
+                .set("default", property.defaultValue());
+    }
+
+    private static ByteWriter key(int type, String name) {
+        return new ByteWriter().put(Layout.catalog()).put(type).terminated(name.getBytes(UTF_8));
+    }
+
+    private static void put(Batch batch, ByteWriter key, EmbeddedEntity.Builder fields) {
+        batch.put(
+                key.toArray(),
+                ValueCodec.write(new ByteWriter(), fields.build()).toArray());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.kindred.datastore.catalog;
+
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.codec.Layout;
+import java.util.List;
+
+/** A declared index. Once ready, it has an entry for every entity of its kind, whatever is missing or unindexed. */
+public record IndexInfo(int id, Index definition, State state) {
+    /** Writers keep an index that is building or ready; queries read only one that is ready. */
+    public enum State {
+        BUILDING,
+        READY,
+        DROPPING
+    }
+
+    public boolean isMaintained() {
+        return state != State.DROPPING;
+    }
+
+    /** The columns that entries hold. Every entry ends in its key anyway, and can be read in either direction. */
+    public List<Sort> columns() {
+        List<Sort> columns = definition.columns();
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).property().equals(Query.KEY)) {
+                return columns.subList(0, i);
+            }
+        }
+        return columns;
+    }
+
+    /** What the keys of this index's rows start with. */
+    public byte[] prefix(int namespace) {
+        return definition.unique() ? Layout.unique(namespace, id) : Layout.index(namespace, id);
+    }
+
+    IndexInfo in(State other) {
+        return new IndexInfo(id, definition, other);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.kindred.datastore.catalog;
+
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.KindSchema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What the catalog holds for one kind. Only {@link CatalogEditor} changes one, and only its own copy. */
+public final class KindInfo {
+    private final String name;
+    private final int id;
+    int epoch;
+    boolean populated;
+    boolean handNumbered;
+    boolean located;
+    final Set<String> owners = new TreeSet<>();
+    final Set<String> ancestors = new TreeSet<>();
+    final List<IndexInfo> indexes = new ArrayList<>();
+    private final List<PropertyInfo> propertiesById = new ArrayList<>();
+    private final Map<String, PropertyInfo> properties = new HashMap<>();
+    private final Set<String> neverMissing = new HashSet<>();
+    private final Map<String, String> references = new TreeMap<>();
+
+    KindInfo(String name, int id) {
+        this.name = name;
+        this.id = id;
+    }
+
+    KindInfo copy() {
+        KindInfo copy = new KindInfo(name, id);
+        copy.epoch = epoch;
+        copy.populated = populated;
+        copy.handNumbered = handNumbered;
+        copy.located = located;
+        copy.owners.addAll(owners);
+        copy.ancestors.addAll(ancestors);
+        copy.indexes.addAll(indexes);
+        propertiesById.forEach(copy::put);
+        return copy;
+    }
+
+    /** Replaces a property, or adds the one with the next number. */
+    void put(PropertyInfo property) {
+        if (property.id() == propertiesById.size()) {
+            propertiesById.add(property);
+        } else {
+            propertiesById.set(property.id(), property);
+        }
+        properties.put(property.name(), property);
+        if (property.has(PropertyInfo.MISSING)) {
+            neverMissing.remove(property.name());
+        } else {
+            neverMissing.add(property.name());
+        }
+        references.compute(property.name(), (unused, old) -> property.referencedKind());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    /** Rises whenever the kind is truncated, which voids the ids that were reserved before. */
+    public int epoch() {
+        return epoch;
+    }
+
+    /** Whether an entity may exist. */
+    public boolean populated() {
+        return populated;
+    }
+
+    /** Whether an entity may have a numeric id that the allocator has yet to reach. */
+    public boolean handNumbered() {
+        return handNumbered;
+    }
+
+    public boolean located() {
+        return located;
+    }
+
+    public Set<String> owners() {
+        return owners;
+    }
+
+    /** The kinds that occur above this one in the keys that were written. */
+    public Set<String> ancestors() {
+        return ancestors;
+    }
+
+    public List<IndexInfo> indexes() {
+        return indexes;
+    }
+
+    /** Every property that was ever written or declared, by number. */
+    public List<PropertyInfo> properties() {
+        return propertiesById;
+    }
+
+    public @Nullable PropertyInfo property(String property) {
+        return properties.get(property);
+    }
+
+    Set<String> neverMissing() {
+        return neverMissing;
+    }
+
+    /** The kind that each referring property refers to. */
+    public Map<String, String> references() {
+        return references;
+    }
+
+    public @Nullable Object defaultOf(String property) {
+        PropertyInfo info = properties.get(property);
+        return info == null ? null : info.defaultValue();
+    }
+
+    /** The declared index of that definition, unless it is being dropped. */
+    public @Nullable IndexInfo index(Index definition) {
+        for (IndexInfo index : indexes) {
+            if (index.isMaintained() && index.definition().equals(definition)) {
+                return index;
+            }
+        }
+        return null;
+    }
+
+    /** Whether the property's own index has an entry for every value that was written. */
+    public boolean hasWholeIndex(String property) {
+        for (int dot = property.indexOf('.'); dot > 0; dot = property.indexOf('.', dot + 1)) {
+            PropertyInfo above = properties.get(property.substring(0, dot));
+            if (above != null && above.has(PropertyInfo.HIDES)) {
+                return false;
+            }
+        }
+        PropertyInfo info = properties.get(property);
+        return info == null || !info.has(PropertyInfo.UNINDEXED | PropertyInfo.RETIRED);
+    }
+
+    public KindSchema schema() {
+        Set<Index> declared = new LinkedHashSet<>();
+        indexes.stream().filter(IndexInfo::isMaintained).forEach(index -> declared.add(index.definition()));
+        Map<String, Object> defaults = new HashMap<>();
+        propertiesById.forEach(property -> defaults.compute(property.name(), (unused, old) -> property.defaultValue()));
+        return new KindSchema(name, owners, located, declared, references, defaults);
+    }
+}

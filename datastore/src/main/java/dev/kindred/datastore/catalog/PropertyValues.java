@@ -1,0 +1,124 @@
+package dev.kindred.datastore.catalog;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Tagged;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The values that an entity has under a property's name, which may be dotted. Writers and queries share this. */
+public final class PropertyValues {
+    private static final List<@Nullable Object> ONLY_NULL = Collections.singletonList(null);
+
+    private PropertyValues() {}
+
+    /** What App Engine sees: the indexed values, and none for a missing property. */
+    public static List<@Nullable Object> indexed(Entity entity, String name) {
+        return collect(entity, name, true, null);
+    }
+
+    /** What the default mode sees: every value; null or the declared default for a missing property. Never empty. */
+    public static List<@Nullable Object> all(Entity entity, String name, @Nullable KindInfo kind) {
+        List<@Nullable Object> values = collect(entity, name, false, kind == null ? null : kind.defaultOf(name));
+        return values.isEmpty() ? ONLY_NULL : values;
+    }
+
+    static List<@Nullable Object> collect(Entity entity, String name, boolean indexedOnly, @Nullable Object fallback) {
+        if (name.equals(Query.KEY)) {
+            return List.of(entity.key());
+        }
+        List<@Nullable Object> values = new ArrayList<>(1);
+        collect(entity, name, indexedOnly, fallback, values);
+        return values;
+    }
+
+    private static void collect(
+            PropertyContainer from,
+            String name,
+            boolean indexedOnly,
+            @Nullable Object fallback,
+            List<@Nullable Object> into) {
+        int dot = name.indexOf('.');
+        if (from.has(name)) {
+            for (Object value : elements(from, name, indexedOnly)) {
+                if (!(indexedOnly && value instanceof EmbeddedEntity)) {
+                    into.add(value == null ? fallback : value);
+                }
+            }
+        } else if (dot < 0 && fallback != null) {
+            into.add(fallback);
+        }
+        for (; dot > 0; dot = name.indexOf('.', dot + 1)) {
+            for (Object value : elements(from, name.substring(0, dot), indexedOnly)) {
+                if (value instanceof EmbeddedEntity embedded) {
+                    collect(embedded, name.substring(dot + 1), indexedOnly, fallback, into);
+                }
+            }
+        }
+    }
+
+    /** The plain values of one property. An empty list counts as a null, as on App Engine. */
+    static List<@Nullable Object> elements(PropertyContainer from, String name, boolean indexedOnly) {
+        if (indexedOnly && !from.isIndexed(name)) {
+            return List.of();
+        }
+        Object stored = from.get(name);
+        if (!(stored instanceof List || stored instanceof Tagged)) {
+            return Collections.singletonList(stored);
+        }
+        List<?> list = stored instanceof List<?> elements ? elements : List.of(stored);
+        List<@Nullable Object> plain = new ArrayList<>(list.size());
+        for (Object element : list) {
+            if (!(element instanceof Tagged tagged)) {
+                plain.add(element);
+            } else if (tagged.indexed() || !indexedOnly) {
+                plain.add(tagged.value());
+            }
+        }
+        return list.isEmpty() ? ONLY_NULL : plain;
+    }
+
+    /** The entity's property names, with the dotted names of what its indexed embedded entities hold. */
+    public static Set<String> names(Entity entity) {
+        Set<String> names = new LinkedHashSet<>();
+        addNames(entity, "", names);
+        return names;
+    }
+
+    private static void addNames(PropertyContainer from, String prefix, Set<String> names) {
+        for (String name : from.properties().keySet()) {
+            String dotted = prefix.isEmpty() ? name : prefix + name;
+            names.add(dotted);
+            for (Object value : elements(from, name, true)) {
+                if (value instanceof EmbeddedEntity embedded) {
+                    addNames(embedded, dotted + ".", names);
+                }
+            }
+        }
+    }
+
+    /** Whether an embedded entity under this name was left out of the indexes. */
+    static boolean hidesEmbedded(PropertyContainer from, String name) {
+        if (embeddedCount(elements(from, name, false)) > embeddedCount(elements(from, name, true))) {
+            return true;
+        }
+        for (int dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
+            for (Object value : elements(from, name.substring(0, dot), true)) {
+                if (value instanceof EmbeddedEntity embedded && hidesEmbedded(embedded, name.substring(dot + 1))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static long embeddedCount(List<@Nullable Object> values) {
+        return values.stream().filter(EmbeddedEntity.class::isInstance).count();
+    }
+}

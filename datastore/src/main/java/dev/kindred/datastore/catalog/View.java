@@ -1,0 +1,176 @@
+package dev.kindred.datastore.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.codec.Bodies;
+import dev.kindred.datastore.codec.KeyPaths;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.store.ByteArrays;
+import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.Row;
+import dev.kindred.datastore.store.Snapshot;
+import java.lang.ref.Cleaner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot, read as entities. It assumes the process's latest catalog, which is enough to read by key, and checks
+ * that against the snapshot only where the answer depends on it.
+ */
+public final class View implements AutoCloseable {
+    private static final Cleaner CLEANER = Cleaner.create();
+
+    private final Catalogs catalogs;
+    private final Snapshot snapshot;
+    private final Cleaner.Cleanable release;
+    private Catalog catalog;
+    private boolean catalogIsExact;
+    private boolean closed;
+
+    View(Catalogs catalogs, Snapshot snapshot) {
+        this.catalogs = catalogs;
+        this.snapshot = snapshot;
+        this.catalog = catalogs.latest();
+        // An abandoned transaction or stream must not keep its connection.
+        this.release = CLEANER.register(this, snapshot::close);
+    }
+
+    /** Says that a plan rests on another catalog than the snapshot's. The view has the right one by now. */
+    public static final class StaleCatalog extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        StaleCatalog() {
+            super(null, null, false, false);
+        }
+    }
+
+    public Snapshot snapshot() {
+        if (closed) {
+            throw new IllegalStateException("The transaction or query has ended. Read its results before that.");
+        }
+        return snapshot;
+    }
+
+    /** The catalog that the snapshot probably holds. */
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    /** The catalog that the snapshot does hold. */
+    public Catalog exactCatalog() {
+        if (!catalogIsExact) {
+            adopt(snapshot().get(Layout.catalogVersion()));
+        }
+        return catalog;
+    }
+
+    private void adopt(byte @Nullable [] versionRow) {
+        long version = CatalogRows.versionIn(versionRow);
+        if (version != catalog.version()) {
+            Catalog latest = catalogs.latest();
+            catalog = version == latest.version() ? latest : CatalogRows.read(snapshot());
+            catalogs.offer(catalog);
+        }
+        catalogIsExact = true;
+    }
+
+    /** Scans ranges that were derived from {@code assumed}, and checks that catalog in the same round trip. */
+    public List<List<Row>> scanAssuming(Catalog assumed, List<Range> ranges) {
+        List<Range> all = ranges;
+        if (!catalogIsExact) {
+            all = new ArrayList<>(ranges);
+            all.add(Range.only(Layout.catalogVersion()));
+        }
+        List<List<Row>> rows = all.isEmpty() ? List.of() : snapshot().scanAll(all);
+        if (!catalogIsExact) {
+            List<Row> version = rows.get(ranges.size());
+            adopt(version.isEmpty() ? null : version.get(0).value());
+        }
+        if (assumed.version() != catalog.version()) {
+            throw new StaleCatalog();
+        }
+        return rows.subList(0, ranges.size());
+    }
+
+    /** The stored entity under each key, in order; null where there is none. */
+    public List<@Nullable StoredEntity> getAll(List<Key> keys) {
+        List<byte @Nullable []> heads = rowsOf(keys, Catalog::headRow);
+        List<@Nullable StoredEntity> found = new ArrayList<>(keys.size());
+        for (int i = 0; i < keys.size(); i++) {
+            byte[] head = heads.get(i);
+            found.add(head == null ? null : new StoredEntity(keys.get(i), head));
+        }
+        return found;
+    }
+
+    /** The whole key for each id of a located kind, in order; null where there is no such entity. */
+    public List<@Nullable Key> locateAll(List<Key> ids) {
+        List<byte @Nullable []> parents = rowsOf(ids, Catalog::locatorRow);
+        List<@Nullable Key> keys = new ArrayList<>(ids.size());
+        for (int i = 0; i < ids.size(); i++) {
+            Key id = ids.get(i);
+            byte[] parent = parents.get(i);
+            keys.add(
+                    parent == null
+                            ? null
+                            : parent.length == 0 ? id : id.withParent(KeyPaths.decode(id.namespace(), parent, 0)));
+        }
+        return keys;
+    }
+
+    /** The value of the row that belongs to each key, in order; null where there is none. */
+    public List<byte @Nullable []> rowsOf(List<Key> keys, BiFunction<Catalog, Key, byte @Nullable []> rowOf) {
+        List<byte[]> rows = new ArrayList<>(keys.size());
+        for (Key key : keys) {
+            byte[] row = rowOf.apply(catalog, key);
+            if (row == null) {
+                row = rowOf.apply(exactCatalog(), key);
+            }
+            // No row has the empty key.
+            rows.add(row == null ? ByteArrays.EMPTY : row);
+        }
+        return rows.isEmpty() ? List.of() : snapshot().getAll(rows);
+    }
+
+    Entity decode(Key key, byte[] head) {
+        try {
+            List<byte[]> chunks = new ArrayList<>();
+            int count = Bodies.chunkCount(head);
+            if (count > 0) {
+                int namespace = exactCatalog().namespaceId(key.namespace());
+                int kind = requireNonNull(catalog.kind(key.kind())).id();
+                Range all =
+                        Range.between(Layout.chunk(namespace, kind, key, 0), Layout.chunk(namespace, kind, key, count));
+                snapshot().scan(all).forEach(row -> chunks.add(row.value()));
+            }
+            KindInfo kind = catalog.kind(key.kind());
+            List<PropertyInfo> known = kind == null ? List.of() : kind.properties();
+            return Bodies.decode(
+                    key,
+                    new Bodies.Body(head, chunks),
+                    id -> id < known.size() ? known.get(id).name() : newerName(key.kind(), id));
+        } catch (IllegalArgumentException e) {
+            throw new StoreException(
+                    "The stored form of " + key + " is damaged: " + e.getMessage() + ". Restore it from a backup.", e);
+        }
+    }
+
+    private String newerName(String kindName, int id) {
+        KindInfo kind = exactCatalog().kind(kindName);
+        if (kind == null || id >= kind.properties().size()) {
+            throw new IllegalArgumentException("the catalog has no property number " + id);
+        }
+        return kind.properties().get(id).name();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        release.clean();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.kindred.datastore.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kindred.datastore.Key;
+import org.jspecify.annotations.Nullable;
+
+/** A key's path as bytes that sort as keys do. A key's bytes are a prefix of its descendants'. */
+public final class KeyPaths {
+    private static final int INCOMPLETE = 0x02;
+    private static final int ID_ZERO = 0x20;
+    private static final int NAME = 0x30;
+
+    private KeyPaths() {}
+
+    public static byte[] encode(Key key) {
+        return write(new ByteWriter(), key).toArray();
+    }
+
+    public static ByteWriter write(ByteWriter out, Key key) {
+        Key parent = key.parent();
+        if (parent != null) {
+            write(out, parent);
+        }
+        return writeId(out.terminated(key.kind().getBytes(UTF_8)), key);
+    }
+
+    /** The last element's id or name alone. */
+    public static ByteWriter writeId(ByteWriter out, Key key) {
+        String name = key.name();
+        if (name != null) {
+            return out.put(NAME).terminated(name.getBytes(UTF_8));
+        }
+        return key.id() == 0 ? out.put(INCOMPLETE) : out.ordered(ID_ZERO, key.id());
+    }
+
+    /** Reads the path that runs from {@code offset} to the end of the bytes. */
+    public static Key decode(String namespace, byte[] bytes, int offset) {
+        ByteReader in = new ByteReader(bytes, offset);
+        Key key = readElement(in, null).inNamespace(namespace);
+        while (in.hasMore()) {
+            key = readElement(in, key);
+        }
+        return key;
+    }
+
+    /** Reads what {@link #writeId} wrote for a numeric id. */
+    public static long readId(ByteReader in) {
+        return in.ordered(ID_ZERO, in.next());
+    }
+
+    private static Key readElement(ByteReader in, @Nullable Key parent) {
+        String kind = in.terminatedText();
+        int tag = in.next();
+        if (tag == INCOMPLETE) {
+            return Key.incomplete(kind).withParent(parent);
+        }
+        if (tag == NAME) {
+            return parent == null ? Key.of(kind, in.terminatedText()) : parent.child(kind, in.terminatedText());
+        }
+        long id = in.ordered(ID_ZERO, tag);
+        return parent == null ? Key.of(kind, id) : parent.child(kind, id);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.kindred.datastore.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kindred.datastore.Key;
+
+/** Where each sort of row lies in the store. Namespaces, kinds and indexes go by their numbers in the catalog. */
+public final class Layout {
+    /** The namespace number of rows that belong to the whole store. */
+    private static final int SYSTEM = 0;
+
+    private static final int CATALOG_VERSION = 1;
+    private static final int CATALOG = 2;
+    private static final int ID_COUNTER = 3;
+    private static final int INDEX_PROGRESS = 4;
+
+    private static final int ENTITY = 1;
+    private static final int CHUNK = 2;
+    private static final int INDEX = 3;
+    private static final int UNIQUE = 4;
+    private static final int LOCATOR = 5;
+    private static final int GROUP = 6;
+
+    private Layout() {}
+
+    private static ByteWriter in(int namespace, int space) {
+        return new ByteWriter().varint(namespace).put(space);
+    }
+
+    public static byte[] catalogVersion() {
+        return in(SYSTEM, CATALOG_VERSION).toArray();
+    }
+
+    public static byte[] catalog() {
+        return in(SYSTEM, CATALOG).toArray();
+    }
+
+    public static byte[] idCounter(String kind) {
+        return in(SYSTEM, ID_COUNTER).put(kind.getBytes(UTF_8)).toArray();
+    }
+
+    public static byte[] indexProgress(int index) {
+        return in(SYSTEM, INDEX_PROGRESS).varint(index).toArray();
+    }
+
+    /** The prefix of a kind's head rows; a path follows. */
+    public static byte[] entities(int namespace, int kind) {
+        return in(namespace, ENTITY).varint(kind).toArray();
+    }
+
+    public static byte[] entity(int namespace, int kind, Key key) {
+        return KeyPaths.write(in(namespace, ENTITY).varint(kind), key).toArray();
+    }
+
+    public static byte[] chunks(int namespace, int kind) {
+        return in(namespace, CHUNK).varint(kind).toArray();
+    }
+
+    public static byte[] chunk(int namespace, int kind, Key key, int number) {
+        return KeyPaths.write(in(namespace, CHUNK).varint(kind), key)
+                .put(0)
+                .bigEndian(number, 2)
+                .toArray();
+    }
+
+    public static byte[] index(int namespace, int index) {
+        return in(namespace, INDEX).varint(index).toArray();
+    }
+
+    public static byte[] unique(int namespace, int index) {
+        return in(namespace, UNIQUE).varint(index).toArray();
+    }
+
+    public static byte[] locators(int namespace, int kind) {
+        return in(namespace, LOCATOR).varint(kind).toArray();
+    }
+
+    public static byte[] locator(int namespace, int kind, Key key) {
+        return KeyPaths.writeId(in(namespace, LOCATOR).varint(kind), key).toArray();
+    }
+
+    /** The prefix of the stamps of the groups whose roots are of a kind. */
+    public static byte[] groups(int namespace, String rootKind) {
+        return in(namespace, GROUP).terminated(rootKind.getBytes(UTF_8)).toArray();
+    }
+
+    public static byte[] group(int namespace, Key root) {
+        return KeyPaths.write(in(namespace, GROUP), root).toArray();
+    }
+}

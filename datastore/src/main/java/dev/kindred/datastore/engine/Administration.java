@@ -1,0 +1,88 @@
+package dev.kindred.datastore.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.IndexInfo;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.PropertyInfo;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.store.Batch;
+import dev.kindred.datastore.store.Range;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** The operations on whole kinds. */
+final class Administration {
+    private Administration() {}
+
+    static void declare(Engine engine, Collection<KindSchema> kinds) {
+        engine.catalogs.change((before, declarations, batch) -> kinds.forEach(declarations::declare));
+        for (KindSchema kind : kinds) {
+            for (Index index : kind.indexes()) {
+                if (index.unique() && !isReady(engine.catalogs.latest(), index)) {
+                    buildOrRetract(engine, index);
+                }
+            }
+        }
+        engine.indexWorker.wake();
+    }
+
+    private static boolean isReady(Catalog catalog, Index index) {
+        IndexInfo info = requireNonNull(catalog.kind(index.kind())).index(index);
+        return info != null && info.state() == IndexInfo.State.READY;
+    }
+
+    /** A unique index guards nothing until it is whole, so the caller waits for it. */
+    private static void buildOrRetract(Engine engine, Index index) {
+        try {
+            engine.indexWorker.finish(info -> info.definition().equals(index));
+        } catch (ConstraintException e) {
+            retract(engine, List.of(KindSchema.of(index.kind()).withIndex(index)));
+            throw e;
+        }
+    }
+
+    static void retract(Engine engine, Collection<KindSchema> kinds) {
+        engine.catalogs.change((before, declarations, batch) ->
+                kinds.stream().filter(kind -> before.kind(kind.kind()) != null).forEach(declarations::retract));
+        engine.indexWorker.wake();
+    }
+
+    static void truncate(Engine engine, Collection<String> names) {
+        engine.catalogs.change((before, declarations, batch) -> {
+            for (String name : names) {
+                KindInfo kind = before.kind(name);
+                if (kind != null) {
+                    declarations.markEmpty(name);
+                    batch.delete(Layout.idCounter(name));
+                    if (kind.populated()) {
+                        kind.indexes().forEach(index -> batch.delete(Layout.indexProgress(index.id())));
+                        boolean groupsEmpty =
+                                before.kindsUnder(name).stream().allMatch(below -> names.contains(below.name()));
+                        before.namespaces().values().forEach(id -> deleteRows(kind, id, groupsEmpty, batch));
+                    }
+                }
+            }
+        });
+    }
+
+    private static void deleteRows(KindInfo kind, int namespace, boolean groupsEmpty, Batch batch) {
+        List<byte[]> prefixes = new ArrayList<>(List.of(
+                Layout.entities(namespace, kind.id()),
+                Layout.chunks(namespace, kind.id()),
+                Layout.locators(namespace, kind.id())));
+        kind.indexes().forEach(index -> prefixes.add(index.prefix(namespace)));
+        kind.properties().stream()
+                .filter(property -> property.has(PropertyInfo.INDEXED) && !property.has(PropertyInfo.RETIRED))
+                .forEach(property -> prefixes.add(Layout.index(namespace, property.indexId())));
+        if (groupsEmpty) {
+            prefixes.add(Layout.groups(namespace, kind.name()));
+        }
+        prefixes.forEach(prefix -> batch.deleteRange(Range.prefixed(prefix)));
+    }
+}

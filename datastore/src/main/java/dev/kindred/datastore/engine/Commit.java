@@ -1,0 +1,102 @@
+package dev.kindred.datastore.engine;
+
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Retry;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a transaction into one conditional batch. If the store rejects that, a fresh view tells why: a conflict, a
+ * broken constraint, or only a change to something that the transaction did not read, after which it tries again.
+ */
+final class Commit {
+    private static final int ATTEMPTS = 200;
+
+    private final Engine engine;
+    private final ReadSet reads;
+    private final Collection<Write> writes;
+
+    Commit(Engine engine, ReadSet reads, Collection<Write> writes) {
+        this.engine = engine;
+        this.reads = reads;
+        this.writes = writes;
+    }
+
+    /** Closes the transaction's view before it commits, so that one connection is enough. */
+    void run(View view) {
+        // New entities are assumed to be new: their conditions will tell.
+        List<Key> replaced = writes.stream()
+                .filter(write -> write.expectation() == Write.Expectation.NOTHING || reads.hasRead(write.key()))
+                .map(Write::key)
+                .toList();
+        List<@Nullable StoredEntity> stored = reads.lookUp(view, replaced);
+        for (int i = 0; i < replaced.size(); i++) {
+            reads.noteOverwritten(replaced.get(i), stored.get(i));
+        }
+        reads.readGuards(view);
+        WritePlan plan;
+        try {
+            plan = new WritePlan(engine, engine.catalogs.latest(), reads, writes, byKey(stored), view, null);
+        } catch (ConstraintException e) {
+            // The catalog or the snapshot may be out of date, so a fresh view decides.
+            plan = null;
+        }
+        view.close();
+        for (int attempt = 1; plan == null || !tryToCommit(plan); attempt++) {
+            if (attempt == ATTEMPTS) {
+                throw new ConflictException(writes.stream()
+                        .map(Write::key)
+                        .findFirst()
+                        .or(reads::anyKey)
+                        .orElseThrow());
+            }
+            if (attempt > 1) {
+                Retry.pause(attempt - 1);
+            }
+            try (View later = engine.catalogs.glance()) {
+                Catalog catalog = later.exactCatalog();
+                reads.revalidate(later);
+                plan = new WritePlan(
+                        engine, catalog, reads, writes, byKey(later.getAll(keys(writes))), later, later.snapshot());
+            }
+        }
+    }
+
+    private boolean tryToCommit(WritePlan plan) {
+
+        if (!engine.catalogs.store().commit(plan.batch())) {
+            return false;
+        }
+        engine.catalogs.offer(plan.catalog());
+        return true;
+    }
+
+    /** Checks the constraints against the transaction's own snapshot, and writes nothing. */
+    void check(View view) {
+        Catalog catalog = view.exactCatalog();
+        WritePlan unused = new WritePlan(
+                engine, catalog, reads, writes, byKey(reads.lookUp(view, keys(writes))), view, view.snapshot());
+    }
+
+    private static List<Key> keys(Collection<Write> writes) {
+        return writes.stream().map(Write::key).toList();
+    }
+
+    private static Map<Key, StoredEntity> byKey(List<@Nullable StoredEntity> found) {
+        Map<Key, StoredEntity> byKey = new HashMap<>();
+        for (StoredEntity stored : found) {
+            if (stored != null) {
+                byKey.put(stored.key(), stored);
+            }
+        }
+        return byKey;
+    }
+}

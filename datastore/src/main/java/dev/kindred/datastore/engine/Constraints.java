@@ -1,0 +1,202 @@
+package dev.kindred.datastore.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.IndexInfo;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.PropertyInfo;
+import dev.kindred.datastore.catalog.PropertyValues;
+import dev.kindred.datastore.codec.KeyPaths;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.codec.OrderedValues;
+import dev.kindred.datastore.index.Columns;
+import dev.kindred.datastore.store.Batch;
+import dev.kindred.datastore.store.ByteArrays;
+import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.Row;
+import dev.kindred.datastore.store.Snapshot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a batch to the catalog's declarations: unique values, located ids, owners and references. Each becomes a
+ * condition of the batch, so it holds under concurrent writers without a read beforehand.
+ */
+final class Constraints {
+    private final Catalog catalog;
+    private final Batch batch;
+    private final List<Claim> claims = new ArrayList<>();
+    private final List<Dependency> dependencies = new ArrayList<>();
+    private final List<Key> deleted = new ArrayList<>();
+
+    /** A row that only one entity may hold. */
+    private record Claim(Row row, Function<byte[], ConstraintException> heldBy) {}
+
+    /** A row that must exist; null if it cannot. */
+    private record Dependency(byte @Nullable [] row, Supplier<ConstraintException> missing) {}
+
+    Constraints(Catalog catalog, Batch batch) {
+        this.catalog = catalog;
+        this.batch = batch;
+    }
+
+    void release(byte[] row) {
+        batch.delete(row);
+    }
+
+    void claim(Row row, Key key, IndexInfo index) {
+        claims.add(new Claim(
+                row,
+                holder -> Violations.unique(key, index.definition(), KeyPaths.decode(key.namespace(), holder, 0))));
+    }
+
+    void add(Key key, @Nullable Entity before, @Nullable Entity after) {
+        byte[] locator = catalog.locatorRow(key);
+        Key parent = key.parent();
+        if (after == null) {
+            deleted.add(key);
+            if (locator != null) {
+                release(locator);
+            }
+            return;
+        }
+        if (before == null && locator != null) {
+            Row row = new Row(locator, parent == null ? ByteArrays.EMPTY : KeyPaths.encode(parent));
+            claims.add(new Claim(
+                    row,
+                    holder -> Violations.alreadyExists(
+                            key.withParent(holder.length == 0 ? null : KeyPaths.decode(key.namespace(), holder, 0)))));
+        }
+        if (before == null && parent != null && catalog.owns(parent.kind(), key.kind())) {
+            dependencies.add(new Dependency(catalog.headRow(parent), () -> Violations.noOwner(key)));
+        }
+        requireNonNull(catalog.kind(key.kind())).references().forEach((property, targetKind) -> {
+            Set<@Nullable Object> added = new HashSet<>(PropertyValues.all(after, property, null));
+            added.remove(null);
+            if (before != null) {
+                PropertyValues.all(before, property, null).forEach(added::remove);
+            }
+            for (Object target : added) {
+                dependencies.add(new Dependency(
+                        targetRow(key, target, targetKind), () -> Violations.danglingReference(key, property, target)));
+            }
+        });
+    }
+
+    private byte @Nullable [] targetRow(Key referrer, @Nullable Object value, String targetKind) {
+        if (!(value instanceof Key target)
+                || !target.kind().equals(targetKind)
+                || !target.namespace().equals(referrer.namespace())) {
+            return null;
+        }
+        byte[] locator = catalog.locatorRow(target);
+        return locator == null ? catalog.headRow(target) : target.parent() == null ? locator : null;
+    }
+
+    /** Adds the conditions once every write is known, so that the order of the writes does not matter. */
+    void finish(@Nullable Snapshot verified) {
+        List<Claim> fresh = addClaims();
+        List<Dependency> outside = addDependencies();
+        if (verified != null) {
+            List<byte @Nullable []> holders = verified.getAll(
+                    fresh.stream().map(claim -> claim.row().key()).toList());
+            for (int i = 0; i < fresh.size(); i++) {
+                byte[] holder = holders.get(i);
+                if (holder != null) {
+                    throw fresh.get(i).heldBy().apply(holder);
+                }
+            }
+            int missing = verified.getAll(outside.stream()
+                            .map(needed -> requireNonNull(needed.row()))
+                            .toList())
+                    .indexOf(null);
+            if (missing >= 0) {
+                throw outside.get(missing).missing().get();
+            }
+        }
+        for (Key key : deleted) {
+            forbidReferrers(key, verified);
+        }
+    }
+
+    /** Returns the claims on rows that this batch does not itself release. */
+    private List<Claim> addClaims() {
+        List<Claim> fresh = new ArrayList<>();
+        for (Claim claim : claims) {
+            byte[] row = claim.row().key();
+            byte[] rival = batch.writes().get(row);
+            if (rival != null && !Arrays.equals(rival, claim.row().value())) {
+                throw claim.heldBy().apply(rival);
+            }
+            if (!batch.writes().containsKey(row)) {
+                batch.expect(row, null);
+                fresh.add(claim);
+            }
+            batch.put(row, claim.row().value());
+        }
+        return fresh;
+    }
+
+    /** Returns the dependencies on rows that this batch does not write. */
+    private List<Dependency> addDependencies() {
+        List<Dependency> outside = new ArrayList<>();
+        for (Dependency dependency : dependencies) {
+            byte[] row = dependency.row();
+            if (row != null && batch.writes().get(row) != null) {
+                continue;
+            }
+            if (row == null || batch.writes().containsKey(row) || expectsAbsent(row)) {
+                throw dependency.missing().get();
+            }
+            if (!batch.expected().containsKey(row)) {
+                batch.expect(row, ByteArrays.EMPTY);
+                outside.add(dependency);
+            }
+        }
+        return outside;
+    }
+
+    private boolean expectsAbsent(byte[] row) {
+        return batch.expected().containsKey(row) && batch.expected().get(row) == null;
+    }
+
+    private void forbidReferrers(Key key, @Nullable Snapshot verified) {
+        byte[] locator = catalog.locatorRow(key);
+        if (locator != null && batch.writes().get(locator) != null) {
+            // It has moved, and references to its id still hold.
+            return;
+        }
+        for (KindInfo kind : catalog.kinds().values()) {
+            kind.references().forEach((property, targetKind) -> {
+                if (targetKind.equals(key.kind()) && kind.populated()) {
+                    Range referrers = referrers(kind, property, locator == null ? key : key.withParent(null));
+                    if (verified != null && !batch.leavesEmpty(referrers, verified)) {
+                        throw Violations.stillReferenced(key, kind.name(), property);
+                    }
+                    batch.expectEmptyAfterwards(referrers);
+                }
+            });
+        }
+    }
+
+    private Range referrers(KindInfo kind, String name, Key target) {
+        PropertyInfo property = requireNonNull(kind.property(name));
+        IndexInfo declared = kind.index(Index.of(kind.name(), Sort.asc(name)));
+        int index = property.has(PropertyInfo.RETIRED) && declared != null ? declared.id() : property.indexId();
+        return Range.prefixed(ByteArrays.concat(
+                Layout.index(catalog.namespaceId(target.namespace()), index),
+                Columns.of(OrderedValues.encode(target), false)));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.kindred.datastore.engine;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.catalog.Catalogs;
+import dev.kindred.datastore.index.IndexWorker;
+import dev.kindred.datastore.store.Store;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What all transactions on one open store share. */
+public final class Engine {
+    private static final System.Logger LOG = System.getLogger(Datastore.class.getName());
+
+    final Settings settings;
+    final Catalogs catalogs;
+    final IdAllocator ids;
+    final IndexWorker indexWorker;
+    private final AtomicLong clock = new AtomicLong();
+    private final Set<Index> suggested = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Engine(Store store, Settings settings) {
+        this.settings = settings;
+        this.catalogs = new Catalogs(store);
+        this.ids = new IdAllocator(catalogs);
+        this.indexWorker = new IndexWorker(catalogs);
+    }
+
+    /** Opens a datastore, which closes the store when it is closed itself. */
+    public static Datastore open(Store store, Settings settings) {
+        try {
+            Engine engine = new Engine(store, settings);
+            engine.indexWorker.wake();
+            return new EngineDatastore(engine, () -> null, engine::close);
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    /** A version above {@code floor}. Being the time in microseconds, it is above a deleted predecessor's too. */
+    long nextVersion(long floor) {
+        Instant now = Instant.now();
+        long micros = Math.max(floor + 1, now.getEpochSecond() * 1_000_000 + now.getNano() / 1_000);
+        return clock.accumulateAndGet(micros, (last, wanted) -> Math.max(last + 1, wanted));
+    }
+
+    void suggest(Index index) {
+        if (suggested.add(index)) {
+            LOG.log(System.Logger.Level.INFO, "A query read many rows for want of the index {0}.", index);
+        }
+    }
+
+    void checkOpen() {
+        if (closed.get()) {
+            throw new IllegalStateException("The datastore is closed.");
+        }
+    }
+
+    private void close() {
+        if (closed.compareAndSet(false, true)) {
+            try (Store unused = catalogs.store()) {
+                indexWorker.close();
+                ids.giveBack();
+            }
+        }
+    }
+}

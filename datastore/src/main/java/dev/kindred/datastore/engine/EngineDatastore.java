@@ -1,0 +1,180 @@
+package dev.kindred.datastore.engine;
+
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.Retry;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.catalog.KindInfo;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs each operation in the ambient transaction, or else in one of its own. */
+final class EngineDatastore implements Datastore {
+    private final Engine engine;
+    private final Supplier<@Nullable Transaction> ambient;
+    private final Runnable onClose;
+
+    EngineDatastore(Engine engine, Supplier<@Nullable Transaction> ambient, Runnable onClose) {
+        this.engine = engine;
+        this.ambient = ambient;
+        this.onClose = onClose;
+    }
+
+    @Override
+    public EngineTransaction begin(Transaction.Option... options) {
+        engine.checkOpen();
+        return new EngineTransaction(engine, List.of(options));
+    }
+
+    @Override
+    public <T extends @Nullable Object> T transact(Function<Transaction, T> work, Transaction.Option... options) {
+        Transaction joined = ambient.get();
+        if (joined != null) {
+            return work.apply(joined);
+        }
+        return Retry.onConflict(engine.settings.attempts(), ConflictException.class::isInstance, () -> {
+            try (Transaction transaction = begin(options)) {
+                T result = work.apply(transaction);
+                // The work may have ended the transaction itself.
+                if (transaction.isActive()) {
+                    transaction.commit();
+                }
+                return result;
+            }
+        });
+    }
+
+    @Override
+    public Datastore joining(Supplier<@Nullable Transaction> current) {
+        return new EngineDatastore(engine, current, () -> {});
+    }
+
+    @Override
+    public Map<Key, Entity> getAll(Collection<Key> keys) {
+        return transact(transaction -> transaction.getAll(keys));
+    }
+
+    @Override
+    public Map<Key, Key> locateAll(Collection<Key> ids) {
+        return transact(transaction -> transaction.locateAll(ids));
+    }
+
+    @Override
+    public List<Key> putAll(Collection<Entity> entities) {
+        return transact(transaction -> transaction.putAll(entities));
+    }
+
+    @Override
+    public Key insert(Entity entity) {
+        return transact(transaction -> transaction.insert(entity));
+    }
+
+    @Override
+    public void update(Entity entity) {
+        runInTransaction(transaction -> transaction.update(entity));
+    }
+
+    @Override
+    public void update(Entity entity, long expectedVersion) {
+        runInTransaction(transaction -> transaction.update(entity, expectedVersion));
+    }
+
+    @Override
+    public void deleteAll(Collection<Key> keys) {
+        runInTransaction(transaction -> transaction.deleteAll(keys));
+    }
+
+    @Override
+    public void delete(Key key, long expectedVersion) {
+        runInTransaction(transaction -> transaction.delete(key, expectedVersion));
+    }
+
+    @Override
+    public void deleteWithoutCascade(Collection<Key> keys) {
+        runInTransaction(transaction -> transaction.deleteWithoutCascade(keys));
+    }
+
+    @Override
+    public void deleteTree(Key key) {
+        runInTransaction(transaction -> transaction.deleteTree(key));
+    }
+
+    @Override
+    public Results run(Query query) {
+        Transaction joined = ambient.get();
+        return joined != null
+                ? joined.run(query)
+                : begin(Transaction.Option.READ_ONLY).runAndEnd(query);
+    }
+
+    @Override
+    public long count(Query query) {
+        return transact(transaction -> transaction.count(query), Transaction.Option.READ_ONLY);
+    }
+
+    @Override
+    public Key allocateId(Key incomplete) {
+        engine.checkOpen();
+        return engine.ids.allocate(incomplete);
+    }
+
+    @Override
+    public long allocateIds(String kind, long count) {
+        engine.checkOpen();
+        return engine.ids.reserve(kind, count);
+    }
+
+    @Override
+    public void declare(Collection<KindSchema> kinds) {
+        engine.checkOpen();
+        Administration.declare(engine, kinds);
+    }
+
+    @Override
+    public void retract(Collection<KindSchema> kinds) {
+        engine.checkOpen();
+        Administration.retract(engine, kinds);
+    }
+
+    @Override
+    public void awaitIndexes() {
+        engine.checkOpen();
+        engine.indexWorker.finish(index -> true);
+    }
+
+    @Override
+    public List<KindSchema> kinds() {
+        engine.checkOpen();
+        return engine.catalogs.refresh().kinds().values().stream()
+                .map(KindInfo::schema)
+                .sorted(Comparator.comparing(KindSchema::kind))
+                .toList();
+    }
+
+    @Override
+    public void truncate(Collection<String> kinds) {
+        engine.checkOpen();
+        Administration.truncate(engine, kinds);
+    }
+
+    @Override
+    public Settings settings() {
+        return engine.settings;
+    }
+
+    @Override
+    public void close() {
+        onClose.run();
+    }
+}

@@ -1,0 +1,347 @@
+package dev.kindred.datastore.engine;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import dev.kindred.datastore.query.AncestorRead;
+import dev.kindred.datastore.query.QueryContext;
+import dev.kindred.datastore.query.QueryResults;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads through one view, and buffers its writes for a {@link Commit}. */
+final class EngineTransaction implements Transaction, QueryContext {
+    private final Engine engine;
+    private final boolean readOnly;
+    private final View view;
+    private final ReadSet reads = new ReadSet();
+    private final WriteBuffer writes = new WriteBuffer();
+    /** Deletes whose descendants have yet to be looked for. Waiting lets a run of deletes share one scan. */
+    private final Map<Key, Subtree> cascades = new LinkedHashMap<>();
+
+    private boolean locked;
+    private boolean active = true;
+
+    EngineTransaction(Engine engine, List<Option> options) {
+        this.engine = engine;
+        this.readOnly = options.contains(Option.READ_ONLY);
+        this.view = engine.catalogs.view();
+    }
+
+    @Override
+    public Map<Key, Entity> getAll(Collection<Key> keys) {
+        prepare();
+        List<Key> unwritten = new ArrayList<>(keys.size());
+        for (Key key : keys) {
+            if (writes.get(complete(key)) == null) {
+                unwritten.add(key);
+            }
+        }
+        Iterator<@Nullable StoredEntity> stored = reads.read(view, unwritten).iterator();
+        Map<Key, Entity> found = new LinkedHashMap<>();
+        for (Key key : keys) {
+            Write write = writes.get(key);
+            StoredEntity read = write == null ? stored.next() : null;
+            Entity entity = write != null ? write.entity() : read != null ? read.entity(view) : null;
+            if (entity != null) {
+                found.put(key, entity);
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public Map<Key, Key> locateAll(Collection<Key> ids) {
+        prepare();
+        List<Key> unwritten = new ArrayList<>(ids.size());
+        for (Key id : ids) {
+            if (complete(id).parent() != null
+                    || !(isLocated(view.catalog(), id) || isLocated(view.exactCatalog(), id))) {
+                throw new IllegalArgumentException(
+                        id + " cannot be located. Give an id without a parent, of a kind declared as locatedById.");
+            }
+            if (writes.locate(id) == null) {
+                unwritten.add(id);
+            }
+        }
+        Iterator<@Nullable Key> stored = view.locateAll(unwritten).iterator();
+        Map<Key, Key> found = new LinkedHashMap<>();
+        for (Key id : ids) {
+            Key written = writes.locate(id);
+            Key key = written != null ? written : stored.next();
+            if (key == null) {
+                reads.noteIdNotFound(id);
+            } else if (written != null || writes.get(key) == null) {
+                found.put(id, key);
+            }
+        }
+        return found;
+    }
+
+    private static boolean isLocated(Catalog catalog, Key id) {
+        KindInfo kind = catalog.kind(id.kind());
+        return kind != null && kind.located();
+    }
+
+    @Override
+    public Optional<Entity> lock(Key key) {
+        locked = true;
+        return get(key);
+    }
+
+    @Override
+    public List<Key> putAll(Collection<Entity> entities) {
+        prepareWrite();
+        // Ids given by hand come first, so that none in the same call is generated.
+        entities.forEach(entity -> engine.ids.noteWrite(entity.key()));
+        return entities.stream()
+                .map(entity -> write(entity, Write.Expectation.NOTHING))
+                .toList();
+    }
+
+    @Override
+    public Key insert(Entity entity) {
+        prepareWrite();
+        Write earlier = writes.get(entity.key());
+        if (earlier != null && earlier.entity() != null) {
+            throw Violations.alreadyExists(entity.key());
+        }
+        engine.ids.noteWrite(entity.key());
+        return write(entity, Write.Expectation.INSERTED);
+    }
+
+    private Key write(Entity entity, Write.Expectation expectation) {
+        boolean generated = !entity.key().isComplete();
+        Key key = entity.key();
+        while (generated && (!key.isComplete() || writes.get(key) != null)) {
+            key = engine.ids.allocate(entity.key());
+        }
+        writes.add(
+                key,
+                generated ? entity.withKey(key) : entity.withVersion(0),
+                generated ? Write.Expectation.GENERATED : expectation);
+        return key;
+    }
+
+    @Override
+    public void update(Entity entity) {
+        prepareWrite();
+        if (get(entity.key()).isEmpty()) {
+            throw Violations.notFound(entity.key());
+        }
+        write(entity, Write.Expectation.NOTHING);
+    }
+
+    @Override
+    public void update(Entity entity, long expectedVersion) {
+        requireVersion(entity.key(), expectedVersion);
+        write(entity, Write.Expectation.NOTHING);
+    }
+
+    @Override
+    public void delete(Key key, long expectedVersion) {
+        requireVersion(key, expectedVersion);
+        delete(key);
+    }
+
+    private void requireVersion(Key key, long expected) {
+        prepareWrite();
+        long actual = get(key).orElseThrow(() -> Violations.notFound(key)).version();
+        if (actual != expected) {
+            throw Violations.staleVersion(key, expected, actual);
+        }
+    }
+
+    @Override
+    public void deleteAll(Collection<Key> keys) {
+        deleteWithoutCascade(keys);
+        keys.forEach(key -> cascades.putIfAbsent(key, new Subtree(key, true)));
+    }
+
+    @Override
+    public void deleteTree(Key key) {
+        deleteWithoutCascade(List.of(key));
+        cascades.put(key, new Subtree(key, false));
+    }
+
+    @Override
+    public void deleteWithoutCascade(Collection<Key> keys) {
+        checkWritable();
+        keys.forEach(EngineTransaction::complete);
+        keys.forEach(key -> writes.add(key, null, Write.Expectation.NOTHING));
+    }
+
+    private void resolveCascades() {
+        Catalog catalog = view.exactCatalog();
+        List<Subtree> tops = cascades.values().stream()
+                .filter(subtree -> subtree.isPossible(catalog) && !isTakenAlready(subtree, catalog))
+                .toList();
+        Subtree.readAll(tops, view);
+        cascades.clear();
+        for (Subtree subtree : tops) {
+            reads.add(subtree);
+            for (StoredEntity stored : subtree.found()) {
+                reads.remember(stored);
+                writes.add(stored.key(), null, Write.Expectation.NOTHING);
+            }
+            for (Entity written : writes.overlay(Query.anyKind().under(subtree.ancestor()), catalog)
+                    .entities()) {
+                if (subtree.takes(written.key(), catalog)) {
+                    writes.add(written.key(), null, Write.Expectation.NOTHING);
+                }
+            }
+        }
+    }
+
+    private boolean isTakenAlready(Subtree subtree, Catalog catalog) {
+        Subtree above = cascades.get(subtree.ancestor().parent());
+        return above != null && above.covers(subtree, catalog);
+    }
+
+    @Override
+    public Results run(Query query) {
+        prepare();
+        return new QueryResults(query, this, () -> {});
+    }
+
+    /** Runs the one query of this transaction, which ends with it. */
+    Results runAndEnd(Query query) {
+        try {
+            return new QueryResults(query, this, this::close);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public long count(Query query) {
+        prepare();
+        Query counted = query.projection().isEmpty() ? query.keysOnly() : query;
+        if (query.start() == null && query.end() == null && !query.isDistinct()) {
+            counted = counted.inAnyOrder();
+        }
+        try (QueryResults results = new QueryResults(counted, this, () -> {})) {
+            return results.count();
+        }
+    }
+
+    @Override
+    public View view() {
+        return view;
+    }
+
+    @Override
+    public Settings settings() {
+        return engine.settings;
+    }
+
+    @Override
+    public Overlay overlay(Query query) {
+        return writes.isEmpty() ? Overlay.NONE : writes.overlay(query, view.catalog());
+    }
+
+    @Override
+    public void loaded(StoredEntity entity) {
+        if (!readOnly) {
+            reads.remember(entity);
+        }
+    }
+
+    @Override
+    public void readByAncestor(AncestorRead read) {
+        if (!readOnly) {
+            reads.add(read);
+        }
+    }
+
+    @Override
+    public void lacks(Index index) {
+        engine.suggest(index);
+    }
+
+    @Override
+    public void checkConstraints() {
+        prepare();
+        if (!writes.isEmpty()) {
+            new Commit(engine, reads, writes.all()).check(view);
+        }
+    }
+
+    @Override
+    public void commit() {
+        checkActive();
+        try {
+            prepare();
+            if (!writes.isEmpty() || locked) {
+                new Commit(engine, reads, writes.all()).run(view);
+            }
+        } finally {
+            close();
+        }
+    }
+
+    @Override
+    public void rollback() {
+        checkActive();
+        close();
+    }
+
+    @Override
+    public boolean isActive() {
+        return active;
+    }
+
+    @Override
+    public void close() {
+        active = false;
+        view.close();
+    }
+
+    private void prepare() {
+        checkActive();
+        if (!cascades.isEmpty()) {
+            resolveCascades();
+        }
+    }
+
+    private void prepareWrite() {
+        checkWritable();
+        prepare();
+    }
+
+    private void checkWritable() {
+        checkActive();
+        if (readOnly) {
+            throw new IllegalArgumentException("A read-only transaction cannot write. Begin it without READ_ONLY.");
+        }
+    }
+
+    private void checkActive() {
+        engine.checkOpen();
+        if (!active) {
+            throw new IllegalStateException("The transaction has ended. Begin another.");
+        }
+    }
+
+    private static Key complete(Key key) {
+        if (!key.isComplete()) {
+            throw new IllegalArgumentException(key + " has no id yet, so it names no entity.");
+        }
+        return key;
+    }
+}

@@ -1,0 +1,203 @@
+package dev.kindred.datastore.engine;
+
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Retry;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.Catalogs;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.View;
+import dev.kindred.datastore.codec.ByteReader;
+import dev.kindred.datastore.codec.ByteWriter;
+import dev.kindred.datastore.codec.KeyPaths;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.store.Batch;
+import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.Row;
+import dev.kindred.datastore.store.Snapshot;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out each kind's ids from blocks that it reserves in the store, passing over those that were given by hand. */
+final class IdAllocator {
+    private static final long FIRST_BLOCK = 64;
+    private static final long LARGEST_BLOCK = 8_192;
+    private static final long LARGEST_RESERVATION = 1_000_000_000;
+    private static final int REMEMBERED = 10_000;
+    private static final int ATTEMPTS = 100;
+
+    private final Catalogs catalogs;
+    private final Map<String, Sequence> sequences = new ConcurrentHashMap<>();
+
+    IdAllocator(Catalogs catalogs) {
+        this.catalogs = catalogs;
+    }
+
+    /** One kind's current block, from {@code next} up to {@code end}. Guarded by itself. */
+    private static final class Sequence {
+        final int epoch;
+        long next;
+        long end;
+        long blockSize = FIRST_BLOCK;
+        /** Whether the block has been searched for existing entities. */
+        boolean searched;
+        /** The starts and ends of this process's latest blocks. */
+        final NavigableMap<Long, Long> blocks = new TreeMap<>();
+        /** The lowest ids ahead that this process saw given by hand, perhaps in transactions still open. */
+        final NavigableSet<Long> taken = new TreeSet<>();
+
+        Sequence(int epoch) {
+            this.epoch = epoch;
+        }
+    }
+
+    private Sequence sequence(String kindName) {
+        KindInfo kind = catalogs.latest().kind(kindName);
+        int epoch = kind == null ? 0 : kind.epoch();
+        Sequence known = sequences.get(kindName);
+        return known != null && known.epoch >= epoch
+                ? known
+                : sequences.compute(
+                        kindName, (unused, old) -> old != null && old.epoch >= epoch ? old : new Sequence(epoch));
+    }
+
+    Key allocate(Key incomplete) {
+        if (incomplete.isComplete()) {
+            throw new IllegalArgumentException(incomplete + " has an id already.");
+        }
+        Sequence sequence = sequence(incomplete.kind());
+        synchronized (sequence) {
+            while (true) {
+                if (sequence.next == sequence.end) {
+                    nextBlock(incomplete.kind(), sequence);
+                }
+                skipExisting(incomplete, sequence);
+                if (sequence.next < sequence.end) {
+                    long id = sequence.next++;
+                    if (!sequence.taken.remove(id)) {
+                        return incomplete.withId(id);
+                    }
+                }
+            }
+        }
+    }
+
+    private void nextBlock(String kind, Sequence sequence) {
+        sequence.next = reserve(kind, sequence.blockSize);
+        sequence.end = sequence.next + sequence.blockSize;
+        sequence.blockSize = Math.min(LARGEST_BLOCK, 2 * sequence.blockSize);
+        sequence.searched = false;
+        sequence.taken.headSet(sequence.next).clear();
+        sequence.blocks.put(sequence.next, sequence.end);
+        if (sequence.blocks.size() > REMEMBERED) {
+            sequence.blocks.pollFirstEntry();
+        }
+    }
+
+    private void skipExisting(Key incomplete, Sequence sequence) {
+        Catalog catalog = catalogs.latest();
+        KindInfo kind = catalog.kind(incomplete.kind());
+        if (kind == null || !kind.handNumbered()) {
+            return;
+        }
+        // Under a parent or in a namespace, the same id may be free here and taken there.
+        boolean oneSpace = (kind.located() || incomplete.parent() == null)
+                && incomplete.namespace().isEmpty();
+        BiFunction<Catalog, Key, byte @Nullable []> rowOf = kind.located() ? Catalog::locatorRow : Catalog::headRow;
+        byte[] from = rowOf.apply(catalog, incomplete.withId(sequence.next));
+        byte[] to = rowOf.apply(catalog, incomplete.withId(sequence.end));
+        if ((oneSpace && sequence.searched) || from == null || to == null) {
+            return;
+        }
+        sequence.searched |= oneSpace;
+        try (Snapshot snapshot = catalogs.store().glance()) {
+            for (Row last : snapshot.scan(Range.between(from, to).last(1))) {
+                int idLength = KeyPaths.writeId(new ByteWriter(), incomplete.withId(sequence.next))
+                        .size();
+                sequence.next = KeyPaths.readId(new ByteReader(last.key(), from.length - idLength)) + 1;
+            }
+        }
+    }
+
+    /** Takes note of a key that is being written, and says whether some allocator may yet reach its id. */
+    boolean noteWrite(Key key) {
+        if (key.id() <= 0) {
+            return false;
+        }
+        Sequence sequence = sequence(key.kind());
+        synchronized (sequence) {
+            Map.Entry<Long, Long> block = sequence.blocks.floorEntry(key.id());
+            if (block != null && key.id() < block.getValue() && key.id() < sequence.next) {
+                return false;
+            }
+            sequence.taken.add(key.id());
+            if (sequence.taken.size() > REMEMBERED) {
+                sequence.taken.pollLast();
+            }
+            return true;
+        }
+    }
+
+    long reserve(String kind, long count) {
+        if (count < 1 || count > LARGEST_RESERVATION) {
+            throw new IllegalArgumentException("Allocate 1 to " + LARGEST_RESERVATION + " ids, not " + count + ".");
+        }
+        byte[] row = Layout.idCounter(kind);
+        for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
+            byte[] stored;
+            try (View view = catalogs.glance()) {
+                // Another process may have numbered entities by hand.
+                view.exactCatalog();
+                stored = view.snapshot().get(row);
+            }
+            long first = stored == null ? 1 : new ByteReader(stored).bigEndian(Long.BYTES);
+            try {
+                if (catalogs.store().commit(new Batch().expect(row, stored).put(row, counter(first + count)))) {
+                    return first;
+                }
+            } catch (UnknownOutcomeException e) {
+                throw new StoreException("No ids for " + kind + " could be reserved: " + e.getMessage(), e);
+            }
+            Retry.pause(attempt);
+        }
+        throw new StoreException("No ids for " + kind + " could be reserved in " + ATTEMPTS + " attempts. Try again.");
+    }
+
+    /** Returns the rest of each block, unless someone has reserved past it, so that a restart leaves no gap. */
+    void giveBack() {
+        sequences.forEach((kind, sequence) -> {
+            synchronized (sequence) {
+                if (sequence.next < sequence.end) {
+                    byte[] row = Layout.idCounter(kind);
+                    Batch batch = new Batch().expect(row, counter(sequence.end)).put(row, counter(sequence.next));
+                    Catalog catalog = catalogs.latest();
+                    catalog.guard(batch);
+                    KindInfo info = catalog.kind(kind);
+                    sequence.end = sequence.next;
+                    if (info == null || info.epoch() == sequence.epoch) {
+                        commitIfPossible(batch);
+                    }
+                }
+            }
+        });
+    }
+
+    private void commitIfPossible(Batch batch) {
+        try {
+            catalogs.store().commit(batch);
+        } catch (StoreException | UnknownOutcomeException e) {
+            System.getLogger(IdAllocator.class.getName()).log(System.Logger.Level.DEBUG, "Ids are left unused", e);
+        }
+    }
+
+    private static byte[] counter(long next) {
+        return new ByteWriter().bigEndian(next, Long.BYTES).toArray();
+    }
+}

@@ -1,0 +1,174 @@
+package dev.kindred.datastore.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import dev.kindred.datastore.codec.Bodies;
+import dev.kindred.datastore.query.AncestorRead;
+import dev.kindred.datastore.store.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a transaction has read, and so what must not have changed when it commits.
+ *
+ * <p>A read by ancestor is guarded by its group's stamp, which every write below the root replaces. A changed stamp is
+ * no conflict yet: the read is repeated, and if it gives the same result, the commit is tried again on the new stamp.
+ */
+final class ReadSet {
+    private static final long CACHED_BYTES =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 256);
+    private static final int BYTES_PER_ENTITY = 100;
+
+    /** The version that was read under each key; 0 for no entity. */
+    private final Map<Key, Long> versions = new LinkedHashMap<>();
+
+    private final Set<Key> idsNotFound = new LinkedHashSet<>();
+    private final List<AncestorRead> ancestorReads = new ArrayList<>();
+    private final Map<Key, StoredEntity> cache = new HashMap<>();
+    private long cachedBytes;
+    /** Set once queries have loaded more than the cache holds; any entity may then have been among it. */
+    private boolean cacheOverflowed;
+
+    private final Map<Key, byte @Nullable []> stamps = new HashMap<>();
+    private final Map<Key, Long> rootVersions = new HashMap<>();
+
+    /** Reads by key, in one round trip at most. */
+    List<@Nullable StoredEntity> read(View view, List<Key> keys) {
+        List<@Nullable StoredEntity> found = lookUp(view, keys);
+        for (int i = 0; i < keys.size(); i++) {
+            StoredEntity stored = found.get(i);
+            versions.put(keys.get(i), StoredEntity.versionOf(stored));
+            if (stored != null) {
+                remember(stored);
+            }
+        }
+        return found;
+    }
+
+    /** What the snapshot holds under the keys, without counting that as read. */
+    List<@Nullable StoredEntity> lookUp(View view, List<Key> keys) {
+        if (cache.isEmpty() && versions.isEmpty()) {
+            return view.getAll(keys);
+        }
+        Predicate<Key> known = key -> cache.containsKey(key) || versions.getOrDefault(key, -1L) == 0;
+        Iterator<@Nullable StoredEntity> fetched =
+                view.getAll(keys.stream().filter(known.negate()).toList()).iterator();
+        List<@Nullable StoredEntity> found = new ArrayList<>(keys.size());
+        keys.forEach(key -> found.add(known.test(key) ? cache.get(key) : fetched.next()));
+        return found;
+    }
+
+    void remember(StoredEntity stored) {
+        if (cachedBytes > CACHED_BYTES || Bodies.chunkCount(stored.head()) > 0) {
+            cacheOverflowed = true;
+        } else if (cache.putIfAbsent(stored.key(), stored) == null) {
+            cachedBytes += BYTES_PER_ENTITY + stored.head().length;
+        }
+    }
+
+    /** Counts an entity that is being written as read, if a query has loaded it. */
+    void noteOverwritten(Key key, @Nullable StoredEntity stored) {
+        if (stored != null && (cacheOverflowed || cache.containsKey(key))) {
+            versions.put(key, StoredEntity.versionOf(stored));
+        }
+    }
+
+    boolean hasRead(Key key) {
+        return versions.containsKey(key);
+    }
+
+    void noteIdNotFound(Key id) {
+        idsNotFound.add(id);
+    }
+
+    void add(AncestorRead read) {
+        ancestorReads.add(read);
+    }
+
+    /** Reads the stamps that guard the reads by ancestor. Only a transaction that writes pays for this. */
+    void readGuards(View view) {
+        List<Key> roots = ancestorReads.stream()
+                .map(read -> read.ancestor().root())
+                .distinct()
+                .toList();
+        List<byte @Nullable []> found = view.rowsOf(roots, Catalog::groupRow);
+        for (int i = 0; i < roots.size(); i++) {
+            stamps.put(roots.get(i), found.get(i));
+        }
+        // A write to the root itself leaves the stamp alone.
+        List<Key> included = ancestorReads.stream()
+                .filter(read -> read.includesAncestor() && read.ancestor().parent() == null)
+                .map(AncestorRead::ancestor)
+                .toList();
+        List<@Nullable StoredEntity> stored = view.getAll(included);
+        for (int i = 0; i < included.size(); i++) {
+            rootVersions.put(included.get(i), StoredEntity.versionOf(stored.get(i)));
+        }
+    }
+
+    /** A row that the catalog has no place for needs no condition: the catalog's own covers it. */
+    void addConditions(Catalog catalog, Batch batch) {
+        BiConsumer<Key, Long> expectVersion = (key, version) ->
+                expect(batch, catalog.headRow(key), version == 0 ? null : Bodies.versionPrefix(version));
+        versions.forEach(expectVersion);
+        rootVersions.forEach(expectVersion);
+        stamps.forEach((root, stamp) -> expect(batch, catalog.groupRow(root), stamp));
+        idsNotFound.forEach(id -> expect(batch, catalog.locatorRow(id), null));
+    }
+
+    private static void expect(Batch batch, byte @Nullable [] row, byte @Nullable [] prefix) {
+        if (row != null) {
+            batch.expect(row, prefix);
+        }
+    }
+
+    /** Throws a conflict if a later view differs in anything that was read, and else moves the guards up to it. */
+    void revalidate(View later) {
+        List<Key> keys = List.copyOf(versions.keySet());
+        List<@Nullable StoredEntity> now = later.getAll(keys);
+        for (int i = 0; i < keys.size(); i++) {
+            if (StoredEntity.versionOf(now.get(i)) != requireNonNull(versions.get(keys.get(i)))) {
+                throw new ConflictException(keys.get(i));
+            }
+        }
+        for (Key found : later.locateAll(List.copyOf(idsNotFound))) {
+            if (found != null) {
+                throw new ConflictException(found);
+            }
+        }
+        // The guards come from the same view as the repeated reads.
+        Map<Key, byte @Nullable []> oldStamps = new HashMap<>(stamps);
+        Map<Key, Long> oldRoots = new HashMap<>(rootVersions);
+        readGuards(later);
+        for (AncestorRead read : ancestorReads) {
+            Key root = read.ancestor().root();
+            boolean untouched = Arrays.equals(oldStamps.get(root), stamps.get(root))
+                    && Objects.equals(oldRoots.get(root), rootVersions.get(root));
+            if (!untouched && !read.isSameIn(later)) {
+                throw new ConflictException(read.ancestor());
+            }
+        }
+    }
+
+    /** Some key that was read. */
+    Optional<Key> anyKey() {
+        return versions.keySet().stream().findFirst();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.kindred.datastore.engine;
+
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.store.Store;
+import dev.kindred.datastore.store.embedded.EmbeddedStore;
+import dev.kindred.datastore.store.jdbc.ConnectionPools;
+import dev.kindred.datastore.store.jdbc.JdbcStore;
+import java.nio.file.Path;
+import javax.sql.DataSource;
+
+/** Opens the store that a URL names. */
+public final class StoreUrls {
+    private static final String FILE = "kindred:file:";
+    private static final String MEMORY = "kindred:mem:";
+
+    private StoreUrls() {}
+
+    public static Store open(String url, Settings settings) {
+        if (url.startsWith(FILE) && !url.substring(FILE.length()).isBlank()) {
+            return EmbeddedStore.open(directory(url.substring(FILE.length())), settings.sync());
+        }
+        if (url.startsWith(MEMORY) && url.length() > MEMORY.length()) {
+            return EmbeddedStore.inMemory(url.substring(MEMORY.length()));
+        }
+        if (url.startsWith("jdbc:")) {
+            return JdbcStore.open(url, settings.user(), settings.password(), settings.table(), settings.sync());
+        }
+        throw new IllegalArgumentException("'" + ConnectionPools.withoutSecrets(url)
+                + "' is not the URL of a store. Use kindred:file:DIR, kindred:mem:NAME or a jdbc: URL.");
+    }
+
+    /** No shell expands a tilde inside a URL, and nobody wants a directory of that name. */
+    private static Path directory(String path) {
+        return path.startsWith("~/") ? Path.of(System.getProperty("user.home"), path.substring(2)) : Path.of(path);
+    }
+
+    public static Store open(DataSource dataSource, Settings settings) {
+        return JdbcStore.open(dataSource, settings.table(), settings.sync());
+    }
+}

@@ -1,0 +1,22 @@
+package dev.kindred.datastore.engine;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a transaction will do to one key.
+ *
+ * @param entity null for a delete
+ * @param sequence how many keys the transaction had written before it first wrote this one
+ */
+record Write(Key key, @Nullable Entity entity, Expectation expectation, int sequence) {
+    /** What the write assumes about the stored entity, without having read it. */
+    enum Expectation {
+        NOTHING,
+        /** There is none, or else the commit breaks a constraint. */
+        INSERTED,
+        /** There is none, or else the commit conflicts, and a retry gets another id. */
+        GENERATED
+    }
+}

@@ -1,0 +1,217 @@
+package dev.kindred.datastore.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.CatalogEditor;
+import dev.kindred.datastore.catalog.IndexInfo;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.PropertyInfo;
+import dev.kindred.datastore.catalog.PropertyValues;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import dev.kindred.datastore.codec.Bodies;
+import dev.kindred.datastore.codec.ByteWriter;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.index.IndexRows;
+import dev.kindred.datastore.store.Batch;
+import dev.kindred.datastore.store.ByteArrays;
+import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.Row;
+import dev.kindred.datastore.store.Snapshot;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The batch for some writes: entities, changed index entries, locators, stamps and the catalog, with conditions. */
+final class WritePlan {
+    private final Batch batch = new Batch();
+    private final Catalog catalog;
+    private final Constraints constraints;
+    private final long version;
+
+    /**
+     * @param stored the entities that the writes replace, as read from {@code view}
+     * @param verified if given, constraints are checked against it at once, and not only by the batch's conditions
+     */
+    WritePlan(
+            Engine engine,
+            Catalog base,
+            ReadSet reads,
+            Collection<Write> writes,
+            Map<Key, StoredEntity> stored,
+            View view,
+            @Nullable Snapshot verified) {
+        CatalogEditor editor = new CatalogEditor(base);
+        Map<Key, Set<String>> names = new HashMap<>();
+        long newest = 0;
+        for (Write write : writes) {
+            StoredEntity old = stored.get(write.key());
+            if (old != null && write.expectation() != Write.Expectation.NOTHING) {
+                throw write.expectation() == Write.Expectation.GENERATED
+                        ? new ConflictException(write.key())
+                        : Violations.alreadyExists(write.key());
+            }
+            newest = Math.max(newest, StoredEntity.versionOf(old));
+            if (write.entity() != null) {
+                names.put(write.key(), PropertyValues.names(write.entity()));
+                boolean handNumbered = old == null && engine.ids.noteWrite(write.key());
+                editor.noteWrite(write.entity(), requireNonNull(names.get(write.key())), handNumbered);
+            }
+        }
+        this.catalog = editor.finish(batch);
+        this.version = engine.nextVersion(newest);
+        this.constraints = new Constraints(catalog, batch);
+        reads.addConditions(catalog, batch);
+
+        Map<Key, Boolean> rootDeleted = new HashMap<>();
+        for (Write write : writes) {
+            StoredEntity old = stored.get(write.key());
+            writeHead(write, old);
+            if (old != null || write.entity() != null) {
+                Entity before = old == null ? null : old.entity(view);
+                writeIndexes(write.key(), before, write.entity(), names.getOrDefault(write.key(), Set.of()));
+                constraints.add(write.key(), before, write.entity());
+                boolean isRoot = write.key().parent() == null;
+                if (!isRoot || write.entity() == null) {
+                    rootDeleted.merge(write.key().root(), isRoot, Boolean::logicalOr);
+                }
+            }
+        }
+        constraints.finish(verified);
+        rootDeleted.forEach((root, deleted) -> writeStamp(root, deleted, verified));
+    }
+
+    Batch batch() {
+        return batch;
+    }
+
+    /** The catalog once the batch is committed. */
+    Catalog catalog() {
+        return catalog;
+    }
+
+    private void writeHead(Write write, @Nullable StoredEntity old) {
+        Key key = write.key();
+        byte[] row = catalog.headRow(key);
+        if (row == null) {
+            return;
+        }
+        KindInfo kind = requireNonNull(catalog.kind(key.kind()));
+        int namespace = catalog.namespaceId(key.namespace());
+        boolean tooLong = row.length - Layout.entities(namespace, kind.id()).length > Limits.KEY_BYTES;
+        if (tooLong && write.entity() != null) {
+            throw new IllegalArgumentException(
+                    "A key of kind %s, %d levels deep, is longer than %d bytes. Use shorter names or fewer levels (in JPA, @Unowned)."
+                            .formatted(key.kind(), key.depth(), Limits.KEY_BYTES));
+        }
+        if (tooLong) {
+            return;
+        }
+        batch.expect(row, old == null ? null : Bodies.versionPrefix(StoredEntity.versionOf(old)));
+        if (old != null) {
+            batch.delete(row);
+            for (int i = 0; i < Bodies.chunkCount(old.head()); i++) {
+                batch.delete(Layout.chunk(namespace, kind.id(), key, i));
+            }
+        }
+        if (write.entity() != null) {
+            byte[] payload = Bodies.payload(
+                    write.entity(), name -> requireNonNull(kind.property(name)).id());
+            Bodies.Body body = Bodies.encode(payload, version);
+            batch.put(row, body.head());
+            for (int i = 0; i < body.chunks().size(); i++) {
+                batch.put(
+                        Layout.chunk(namespace, kind.id(), key, i),
+                        body.chunks().get(i));
+            }
+        }
+    }
+
+    private void writeIndexes(Key key, @Nullable Entity before, @Nullable Entity after, Set<String> namesAfter) {
+        KindInfo kind = requireNonNull(catalog.kind(key.kind()));
+        int namespace = catalog.namespaceId(key.namespace());
+        IndexRows old = before == null ? null : new IndexRows(before, kind, namespace);
+        IndexRows now = after == null ? null : new IndexRows(after, kind, namespace);
+        Set<String> names = namesAfter;
+        if (before != null) {
+            names = PropertyValues.names(before);
+            names.addAll(namesAfter);
+        }
+        for (String name : names) {
+            PropertyInfo property = kind.property(name);
+            // A catalog that lacks a stored property is stale, and its condition will fail.
+            if (property != null && !property.has(PropertyInfo.RETIRED)) {
+                diff(old, now, rows -> rows.of(property), batch::delete, row -> batch.put(row.key(), row.value()));
+            }
+        }
+        for (IndexInfo index : kind.indexes()) {
+            if (index.isMaintained() && index.definition().unique()) {
+                diff(old, now, rows -> rows.of(index), constraints::release, row -> constraints.claim(row, key, index));
+            } else if (index.isMaintained()) {
+                diff(old, now, rows -> rows.of(index), batch::delete, row -> batch.put(row.key(), row.value()));
+            }
+        }
+    }
+
+    private static void diff(
+            @Nullable IndexRows before,
+            @Nullable IndexRows after,
+            Function<IndexRows, List<Row>> rowsOf,
+            Consumer<byte[]> removed,
+            Consumer<Row> added) {
+        List<Row> now = after == null ? List.of() : rowsOf.apply(after);
+        if (before == null) {
+            now.forEach(added);
+            return;
+        }
+        NavigableMap<byte[], Boolean> kept = new TreeMap<>(ByteArrays.ORDER);
+        rowsOf.apply(before).forEach(row -> kept.put(row.key(), false));
+        for (Row row : now) {
+            if (kept.replace(row.key(), true) == null) {
+                added.accept(row);
+            }
+        }
+        kept.forEach((row, stays) -> {
+            if (!stays) {
+                removed.accept(row);
+            }
+        });
+    }
+
+    /** A group has a stamp whenever anything lies under its root. The stamp goes when root and all are deleted. */
+    private void writeStamp(Key root, boolean rootDeleted, @Nullable Snapshot verified) {
+        int namespace = catalog.namespaceId(root.namespace());
+        byte[] row = Layout.group(namespace, root);
+        if (rootDeleted) {
+            List<Range> below = catalog.kindsUnder(root.kind()).stream()
+                    .map(kind -> Range.prefixed(Layout.entity(namespace, kind.id(), root)))
+                    .toList();
+            if (verified == null || below.stream().allMatch(range -> batch.leavesEmpty(range, verified))) {
+                below.forEach(batch::expectEmptyAfterwards);
+                if (!below.isEmpty()) {
+                    batch.delete(row);
+                }
+                return;
+            }
+        }
+        // Two processes may pick the same version, and a stamp is written without being read.
+        ByteWriter stamp = new ByteWriter().put(Bodies.versionPrefix(version));
+        batch.put(
+                row,
+                stamp.bigEndian(ThreadLocalRandom.current().nextLong(), Long.BYTES)
+                        .toArray());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.kindred.datastore.index;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.catalog.IndexInfo;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.PropertyInfo;
+import dev.kindred.datastore.catalog.PropertyValues;
+import dev.kindred.datastore.codec.ByteWriter;
+import dev.kindred.datastore.codec.KeyPaths;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.codec.OrderedValues;
+import dev.kindred.datastore.store.Row;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The index rows of one entity. */
+public final class IndexRows {
+    private final Entity entity;
+    private final KindInfo kind;
+    private final int namespace;
+    private final byte[] path;
+    private long made;
+
+    public IndexRows(Entity entity, KindInfo kind, int namespace) {
+        this.entity = entity;
+        this.kind = kind;
+        this.namespace = namespace;
+        this.path = KeyPaths.encode(entity.key());
+    }
+
+    /** The rows in a property's own index, which holds only the values that were written as indexed. */
+    public List<Row> of(PropertyInfo property) {
+        List<@Nullable Object> values = PropertyValues.indexed(entity, property.name());
+        count(values.size());
+        byte[] prefix = Layout.index(namespace, property.indexId());
+        List<Row> rows = new ArrayList<>(values.size());
+        for (Object value : values) {
+            rows.add(entry(prefix, new byte[][] {Columns.of(OrderedValues.encode(value), false)}, 0));
+        }
+        return rows;
+    }
+
+    /** The rows in a declared index. In a unique one a row's key holds the values alone, and its value is the path. */
+    public List<Row> of(IndexInfo index) {
+        List<Row> rows = new ArrayList<>();
+        byte[] prefix = index.prefix(namespace);
+        for (byte[][] columns : combinations(index)) {
+            if (index.definition().unique()) {
+                rows.add(new Row(joined(prefix, columns).toArray(), path));
+            } else if (index.definition().ancestor()) {
+                for (Key ancestor : entity.key().path()) {
+                    byte[] above = KeyPaths.encode(ancestor);
+                    rows.add(entry(ancestorPrefix(prefix, above), columns, above.length));
+                }
+            } else {
+                rows.add(entry(prefix, columns, 0));
+            }
+        }
+        return rows;
+    }
+
+    /** What the entries under one ancestor start with. They end in the part of the path below it. */
+    public static byte[] ancestorPrefix(byte[] indexPrefix, byte[] ancestorPath) {
+        return new ByteWriter().put(indexPrefix).put(ancestorPath).put(0).toArray();
+    }
+
+    private List<byte[][]> combinations(IndexInfo index) {
+        List<Sort> sorts = index.columns();
+        List<byte[][]> combinations = new ArrayList<>();
+        if (!sorts.isEmpty()) {
+            combinations.add(new byte[sorts.size()][]);
+        }
+        for (int i = 0; i < sorts.size(); i++) {
+            List<@Nullable Object> values =
+                    PropertyValues.all(entity, sorts.get(i).property(), kind);
+            checkRoomFor((long) combinations.size() * values.size());
+            List<byte[][]> longer = new ArrayList<>();
+            for (Object value : values) {
+                if (value != null || !index.definition().unique()) {
+                    byte[] column =
+                            Columns.of(OrderedValues.encode(value), sorts.get(i).descending());
+                    for (byte[][] start : combinations) {
+                        byte[][] columns = start.clone();
+                        columns[i] = column;
+                        longer.add(columns);
+                    }
+                }
+            }
+            combinations = longer;
+        }
+        count((long) combinations.size()
+                * (index.definition().ancestor() ? entity.key().depth() : 1));
+        return combinations;
+    }
+
+    /** The value of an entry is the length of each column, so that readers need not parse them. */
+    private Row entry(byte[] prefix, byte[][] columns, int pathFrom) {
+        byte[] lengths = new byte[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            lengths[i] = (byte) columns[i].length;
+        }
+        return new Row(joined(prefix, columns).put(path, pathFrom, path.length).toArray(), lengths);
+    }
+
+    private static ByteWriter joined(byte[] prefix, byte[][] columns) {
+        ByteWriter out = new ByteWriter().put(prefix);
+        for (byte[] column : columns) {
+            out.put(column);
+        }
+        return out;
+    }
+
+    private void count(long rows) {
+        checkRoomFor(rows);
+        made += rows;
+    }
+
+    private void checkRoomFor(long rows) {
+        if (made + rows > Limits.INDEX_ENTRIES) {
+            throw new IllegalArgumentException(
+                    "%s would have more than %d index entries. Make its long lists unindexed, or keep two lists out of one index."
+                            .formatted(entity.key(), Limits.INDEX_ENTRIES));
+        }
+    }
+}

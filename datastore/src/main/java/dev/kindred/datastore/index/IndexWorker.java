@@ -1,0 +1,197 @@
+package dev.kindred.datastore.index;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.CatalogEditor;
+import dev.kindred.datastore.catalog.Catalogs;
+import dev.kindred.datastore.catalog.Declarations;
+import dev.kindred.datastore.catalog.IndexInfo;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import dev.kindred.datastore.codec.Bodies;
+import dev.kindred.datastore.codec.KeyPaths;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.store.Batch;
+import dev.kindred.datastore.store.ByteArrays;
+import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.Row;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills the indexes that are building and empties those that are dropping, a page at a time. Its progress is stored
+ * and every step is conditional, so any process can take over, and several can work at once.
+ */
+public final class IndexWorker implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(IndexWorker.class.getName());
+    private static final int LARGEST_PAGE = 500;
+
+    private final Catalogs catalogs;
+    private final ReentrantLock stepLock = new ReentrantLock(true);
+    private final AtomicBoolean running = new AtomicBoolean();
+    private volatile boolean closed;
+    private int page = LARGEST_PAGE;
+
+    public IndexWorker(Catalogs catalogs) {
+        this.catalogs = catalogs;
+    }
+
+    /** Starts a background thread, if there is work and none is running. */
+    public void wake() {
+        if (!closed && nextJob(catalogs.latest(), index -> true) != null && running.compareAndSet(false, true)) {
+            Thread thread = new Thread(this::workInBackground, "kindred-indexes");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private void workInBackground() {
+        try {
+            // Resting as long as a step took leaves writers at least half of the store's time.
+            for (long start = System.nanoTime(); step(index -> true); start = System.nanoTime()) {
+                LockSupport.parkNanos(System.nanoTime() - start);
+            }
+        } catch (DatastoreException | IllegalArgumentException e) {
+            LOG.log(System.Logger.Level.WARNING, "Work on indexes has stopped until the store is next opened", e);
+            return;
+        } finally {
+            running.set(false);
+        }
+        wake();
+    }
+
+    /** Does the work on some indexes in the caller's thread. */
+    public void finish(Predicate<IndexInfo> which) {
+        boolean more = true;
+        while (more) {
+            more = step(which);
+        }
+    }
+
+    private static @Nullable IndexInfo nextJob(Catalog catalog, Predicate<IndexInfo> which) {
+        return catalog.kinds().values().stream()
+                .flatMap(kind -> kind.indexes().stream())
+                .filter(index -> index.state() != IndexInfo.State.READY && which.test(index))
+                .min(Comparator.comparing(IndexInfo::state).thenComparing(IndexInfo::id))
+                .orElse(null);
+    }
+
+    private boolean step(Predicate<IndexInfo> which) {
+        stepLock.lock();
+        try {
+            if (closed) {
+                return false;
+            }
+            Batch batch = new Batch();
+            Catalog after;
+            try (View view = catalogs.glance()) {
+                IndexInfo index = nextJob(view.exactCatalog(), which);
+                if (index == null) {
+                    return false;
+                }
+                CatalogEditor editor = new CatalogEditor(view.catalog());
+                if (index.isMaintained() ? !fillPage(view, index, batch) : !emptyPage(view, index, batch)) {
+                    batch.delete(Layout.indexProgress(index.id()));
+                    if (index.isMaintained()) {
+                        new Declarations(editor).markReady(index);
+                    } else {
+                        new Declarations(editor).markGone(index);
+                    }
+                }
+                after = editor.finish(batch);
+            }
+            if (catalogs.store().commit(batch)) {
+                catalogs.offer(after);
+                page = Math.min(LARGEST_PAGE, 2 * page);
+            } else {
+                page = Math.max(1, page / 4);
+            }
+            return true;
+        } finally {
+            stepLock.unlock();
+        }
+    }
+
+    /** Adds the entries of the next entities to the batch, and says whether there were any. */
+    private boolean fillPage(View view, IndexInfo index, Batch batch) {
+        KindInfo kind = requireNonNull(view.catalog().kind(index.definition().kind()));
+        byte[] progressRow = Layout.indexProgress(index.id());
+        byte[] lastDone = view.snapshot().get(progressRow);
+        batch.expect(progressRow, lastDone);
+        NavigableMap<byte[], String> namespaces = new TreeMap<>(ByteArrays.ORDER);
+        view.catalog().namespaces().forEach((name, id) -> namespaces.put(Layout.entities(id, kind.id()), name));
+        for (Map.Entry<byte[], String> namespace : namespaces.entrySet()) {
+            Range rest = Range.prefixed(namespace.getKey()).first(page);
+            List<Row> heads = view.snapshot().scan(lastDone == null ? rest : rest.atLeast(ByteArrays.next(lastDone)));
+            for (Row head : heads) {
+                Key key = KeyPaths.decode(namespace.getValue(), head.key(), namespace.getKey().length);
+                batch.expect(head.key(), Bodies.versionPrefix(Bodies.version(head.value())));
+                fill(view, new StoredEntity(key, head.value()).entity(view), kind, index, batch);
+                batch.put(progressRow, head.key());
+            }
+            if (!heads.isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void fill(View view, Entity entity, KindInfo kind, IndexInfo index, Batch batch) {
+        String namespace = entity.key().namespace();
+        for (Row row : new IndexRows(entity, kind, view.catalog().namespaceId(namespace)).of(index)) {
+            if (index.definition().unique()) {
+                byte[] stored = view.snapshot().get(row.key());
+                byte[] holder = stored != null ? stored : batch.writes().get(row.key());
+                if (holder != null && !Arrays.equals(holder, row.value())) {
+                    throw new ConstraintException(
+                            ConstraintException.Rule.UNIQUE,
+                            entity.key(),
+                            "The index %s cannot be built: %s and %s have the same values. Change or delete one of them."
+                                    .formatted(
+                                            index.definition(), KeyPaths.decode(namespace, holder, 0), entity.key()));
+                }
+                batch.expect(row.key(), stored);
+            }
+            batch.put(row.key(), row.value());
+        }
+    }
+
+    /** Adds the deletion of the next entries to the batch, and says whether there were any. */
+    private static boolean emptyPage(View view, IndexInfo index, Batch batch) {
+        for (int namespace : view.catalog().namespaces().values()) {
+            List<Row> rows =
+                    view.snapshot().scan(Range.prefixed(index.prefix(namespace)).first(LARGEST_PAGE));
+            rows.forEach(row -> batch.delete(row.key()));
+            if (!rows.isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Waits for the step under way, and starts no other. */
+    @Override
+    public void close() {
+        stepLock.lock();
+        try {
+            closed = true;
+        } finally {
+            stepLock.unlock();
+        }
+    }
+}

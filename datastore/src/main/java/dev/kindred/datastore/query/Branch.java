@@ -1,0 +1,130 @@
+package dev.kindred.datastore.query;
+
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.codec.OrderedValues;
+import dev.kindred.datastore.store.ByteArrays;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One alternative of a filter in disjunctive normal form: equalities and inequalities that must all hold. */
+record Branch(List<Equality> equalities, Map<String, Inequality> inequalities) {
+    static List<Branch> of(Query query) {
+        return alternatives(new Filter.And(query.filters()), 0).stream()
+                .map(filters -> of(filters, query.namespace()))
+                .toList();
+    }
+
+    private static List<List<Filter>> alternatives(Filter filter, int depth) {
+        if (depth > Limits.FILTER_DEPTH) {
+            throw new IllegalArgumentException("A filter nests more than " + Limits.FILTER_DEPTH
+                    + " levels deep. Give one AND or OR all of its parts at once.");
+        }
+        List<List<Filter>> alternatives = new ArrayList<>();
+        if (filter instanceof Filter.Or or) {
+            for (Filter part : or.filters()) {
+                alternatives.addAll(alternatives(part, depth + 1));
+                checkCount(alternatives.size());
+            }
+        } else if (filter instanceof Filter.And and) {
+            alternatives.add(new ArrayList<>());
+            for (Filter part : and.filters()) {
+                alternatives = product(alternatives, alternatives(part, depth + 1));
+            }
+        } else {
+            alternatives.add(List.of(filter));
+        }
+        return alternatives;
+    }
+
+    private static List<List<Filter>> product(List<List<Filter>> left, List<List<Filter>> right) {
+        checkCount(left.size() * right.size());
+        List<List<Filter>> product = new ArrayList<>();
+        for (List<Filter> start : left) {
+            for (List<Filter> end : right) {
+                List<Filter> both = right.size() == 1 ? start : new ArrayList<>(start);
+                both.addAll(end);
+                product.add(both);
+            }
+        }
+        return product;
+    }
+
+    private static void checkCount(int branches) {
+        if (branches > Limits.FILTER_BRANCHES) {
+            throw new IllegalArgumentException("A filter's ORs multiply out to more than " + Limits.FILTER_BRANCHES
+                    + " alternatives. Use IN for the values of one property, or split the query.");
+        }
+    }
+
+    private static Branch of(List<Filter> filters, String namespace) {
+        Branch branch = new Branch(new ArrayList<>(), new LinkedHashMap<>());
+        for (Filter filter : filters) {
+            if (filter instanceof Filter.In in) {
+                in.values().forEach(value -> checkNamespace(in.property(), value, namespace));
+                branch.equalities.add(new Equality(in.property(), in.values()));
+            } else if (filter instanceof Filter.Compare compare) {
+                checkNamespace(compare.property(), compare.value(), namespace);
+                if (compare.operator() == Filter.Operator.EQUAL) {
+                    branch.equalities.add(new Equality(compare.property(), Collections.singletonList(compare.value())));
+                } else {
+                    branch.inequalities
+                            .computeIfAbsent(compare.property(), unused -> new Inequality())
+                            .add(compare.operator(), OrderedValues.encode(compare.value()));
+                }
+            }
+        }
+        return branch;
+    }
+
+    private static void checkNamespace(String property, @Nullable Object value, String namespace) {
+        if (property.equals(Query.KEY)
+                && value instanceof Key key
+                && !key.namespace().equals(namespace)) {
+            throw new IllegalArgumentException(
+                    "The key " + key + " in a filter is not in the query's namespace '" + namespace + "'.");
+        }
+    }
+
+    List<Equality> equalitiesOn(String property) {
+        List<Equality> found = new ArrayList<>(1);
+        for (Equality equality : equalities) {
+            if (equality.property.equals(property)) {
+                found.add(equality);
+            }
+        }
+        return found;
+    }
+
+    /** Whether a value counts for sorting and projecting: it meets the inequalities, or else some equality. */
+    boolean counts(String property, byte[] value) {
+        Inequality inequality = inequalities.get(property);
+        if (inequality != null) {
+            return inequality.accepts(value);
+        }
+        List<Equality> on = equalitiesOn(property);
+        return on.isEmpty() || on.stream().anyMatch(equality -> equality.accepts(value));
+    }
+
+    /** The value by which every match sorts, if the filters leave it no choice. */
+    byte @Nullable [] fixedValue(Sort sort) {
+        List<Equality> on = equalitiesOn(sort.property());
+        if (on.isEmpty()
+                || inequalities.containsKey(sort.property())
+                || !on.stream().allMatch(Equality::isSingle)) {
+            return null;
+        }
+        List<byte[]> values =
+                on.stream().map(equality -> equality.ranks.firstKey()).toList();
+        return sort.descending()
+                ? Collections.max(values, ByteArrays.ORDER)
+                : Collections.min(values, ByteArrays.ORDER);
+    }
+}

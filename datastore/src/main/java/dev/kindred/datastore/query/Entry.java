@@ -1,0 +1,11 @@
+package dev.kindred.datastore.query;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row that proposes an entity.
+ *
+ * @param position where the row puts the entity, with long values cut
+ * @param head the entity's stored form, if the row is the entity itself
+ */
+record Entry(Position position, byte[] path, byte @Nullable [] head) {}

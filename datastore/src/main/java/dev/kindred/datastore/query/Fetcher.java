@@ -1,0 +1,113 @@
+package dev.kindred.datastore.query;
+
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import dev.kindred.datastore.codec.KeyPaths;
+import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.Row;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All that one query reads goes through here, to be batched and counted. */
+final class Fetcher {
+    private final View view;
+    private final Catalog catalog;
+    private final String namespace;
+    long indexEntries;
+    long entities;
+    long bytes;
+
+    Fetcher(View view, Catalog catalog, String namespace) {
+        this.view = view;
+        this.catalog = catalog;
+        this.namespace = namespace;
+    }
+
+    View view() {
+        return view;
+    }
+
+    /** The entries of one access, merged into an order that it gives. */
+    Entries open(Access access, @Nullable Order order, int firstPage) {
+        List<RangePlan> ranges = access.ranges(order);
+        int page = Math.min(firstPage, Math.max(8, RangeReader.LARGEST_PAGE / Math.max(1, ranges.size())));
+        List<Entries> readers = new ArrayList<>(ranges.size());
+        ranges.forEach(range -> readers.add(new RangeReader(range, this, page)));
+        return Union.of(readers, this);
+    }
+
+    void fillEmpty(List<Entries> inputs) {
+        List<RangeReader> empty = new ArrayList<>();
+        for (Entries input : inputs) {
+            for (RangeReader reader : input.readers()) {
+                if (reader.buffered() == 0 && !reader.isFullyRead()) {
+                    empty.add(reader);
+                }
+            }
+        }
+        readPages(empty);
+    }
+
+    /** Reads the next page of each range, in one round trip. */
+    void readPages(List<RangeReader> readers) {
+        List<Range> requests = readers.stream().map(RangeReader::request).toList();
+        List<List<Row>> pages = view.scanAssuming(catalog, requests);
+        for (int i = 0; i < readers.size(); i++) {
+            List<Row> rows = pages.get(i);
+            if (readers.get(i).readsEntities()) {
+                entities += rows.size();
+            } else {
+                indexEntries += rows.size();
+            }
+            for (Row row : rows) {
+                bytes += row.key().length + row.value().length;
+            }
+            readers.get(i).accept(requests.get(i), rows);
+        }
+    }
+
+    Key keyOf(Entry entry) {
+        return KeyPaths.decode(namespace, entry.path(), 0);
+    }
+
+    /** An entry and its entity. */
+    static final class Candidate {
+        final Entry entry;
+        final Key key;
+
+        @Nullable
+        StoredEntity stored;
+
+        Candidate(Entry entry, Key key) {
+            this.entry = entry;
+            this.key = key;
+            this.stored = entry.head() == null ? null : new StoredEntity(key, entry.head());
+        }
+    }
+
+    /** Reads the entities that their entries did not bring along, in one round trip. */
+    void load(List<Candidate> candidates) {
+        List<Candidate> lacking = candidates.stream()
+                .filter(candidate -> candidate.stored == null)
+                .toList();
+        List<StoredEntity> found =
+                load(lacking.stream().map(candidate -> candidate.key).toArray(Key[]::new));
+        for (int i = 0; i < lacking.size(); i++) {
+            lacking.get(i).stored = found.get(i);
+        }
+    }
+
+    List<StoredEntity> load(Key... keys) {
+        List<@Nullable StoredEntity> found = view.getAll(List.of(keys));
+        entities += keys.length;
+        if (found.contains(null)) {
+            throw new StoreException("An index lists " + keys[found.indexOf(null)]
+                    + ", which does not exist. The store is damaged; restore it from a backup.");
+        }
+        return found;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.kindred.datastore.query;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.catalog.StoredEntity;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One result.
+ *
+ * @param stored the stored entity, unless an index was enough or the entity is not committed yet
+ * @param result what the caller gets, if that is not the stored entity: a projection, or an uncommitted entity
+ */
+record Match(
+        Position position,
+        Key key,
+        @Nullable StoredEntity stored,
+        @Nullable Entity result) {
+    static final Comparator<Match> ORDER = Comparator.comparing(Match::position);
+
+    /** Gives matches in order, then null. */
+    interface Source {
+        @Nullable
+        Match next();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.kindred.datastore.query;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to answer a query.
+ *
+ * @param ordered for each branch or kind, the accesses whose intersection lists its entities in the query's order;
+ *     null if some branch has none
+ * @param covered whether the ranges of {@code ordered} hold matches only
+ * @param exact whether, besides, each entry that is not cut is a result, so that entities need no checking
+ * @param selective alternatives, the most promising first, each a union of accesses that must be sorted in memory
+ */
+record Plan(
+        Order order,
+        @Nullable List<List<Access>> ordered,
+        boolean covered,
+        boolean exact,
+        List<List<Access>> selective) {}

@@ -1,0 +1,235 @@
+package dev.kindred.datastore.query;
+
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.PropertyInfo;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses indexes by what their ranges ensure. It has no statistics: where the choice matters, {@link Race} tries. */
+final class Planner {
+    private static final int MAX_ALTERNATIVES = 4;
+
+    private final Query query;
+    private final List<Branch> branches;
+    private final Catalog catalog;
+    private final boolean strict;
+
+    Planner(Query query, List<Branch> branches, Catalog catalog, boolean strict) {
+        this.query = query;
+        this.branches = branches;
+        this.catalog = catalog;
+        this.strict = strict;
+    }
+
+    Plan plan() {
+        Plan plan = plan(Order.of(query, branches));
+        return plan.ordered() == null && query.isInAnyOrder() && !query.isDistinct() ? plan(Order.BY_KEY) : plan;
+    }
+
+    private Plan plan(Order order) {
+        Set<String> properties = new LinkedHashSet<>();
+        for (Branch branch : branches) {
+            branch.equalities().forEach(equality -> properties.add(equality.property));
+            properties.addAll(branch.inequalities().keySet());
+        }
+        order.sorts().forEach(sort -> properties.add(sort.property()));
+
+        List<List<Access>> ordered = new ArrayList<>();
+        List<List<Access>> narrowest = new ArrayList<>();
+        boolean covered = true;
+        int namespace = catalog.namespaceId(query.namespace());
+        List<KindInfo> kinds = namespace == 0 ? List.of() : kinds();
+        for (KindInfo kind : kinds) {
+            List<Scannable> sources = Scannable.of(kind, namespace, query.ancestor(), properties, strict);
+            for (Branch branch : branches) {
+                List<Access> ways = new ArrayList<>();
+                sources.forEach(source -> ways.addAll(Access.all(source, query, branch)));
+                List<Access> intersected = intersection(ways, order);
+                ordered.add(intersected);
+                covered &= !intersected.isEmpty() && ensured(intersected).size() == demands(branch);
+                narrowest.add(ways);
+            }
+        }
+        if (covered) {
+            boolean exact = query.projection().isEmpty()
+                    && kinds.stream().allMatch(kind -> entriesAreResults(kind, properties, order));
+            return new Plan(order, ordered, true, exact, List.of());
+        }
+        boolean isOrdered = ordered.stream().noneMatch(List::isEmpty);
+        return new Plan(
+                order, isOrdered ? ordered : null, false, false, selective(narrowest, isOrdered ? ordered : null));
+    }
+
+    private List<KindInfo> kinds() {
+        String name = query.kind();
+        if (name != null) {
+            KindInfo kind = catalog.kind(name);
+            return kind == null ? List.of() : List.of(kind);
+        }
+        Key ancestor = query.ancestor();
+        return catalog.kinds().values().stream()
+                .filter(kind -> ancestor == null
+                        || kind.name().equals(ancestor.kind())
+                        || kind.ancestors().contains(ancestor.kind()))
+                .toList();
+    }
+
+    private int demands(Branch branch) {
+        return branch.equalities().size() + branch.inequalities().size() + (query.ancestor() == null ? 0 : 1);
+    }
+
+    private static Set<Object> ensured(List<Access> accesses) {
+        Set<Object> ensured = new HashSet<>();
+        accesses.forEach(access -> ensured.addAll(access.ensures()));
+        return ensured;
+    }
+
+    /** Takes ordered accesses one by one, each time the one that ensures most of what is left. */
+    private static List<Access> intersection(List<Access> ways, Order order) {
+        List<Access> ordered = ways.stream().filter(way -> way.gives(order)).toList();
+        List<Access> chosen = new ArrayList<>();
+        Set<Object> ensured = new HashSet<>();
+        while (true) {
+            Access best = null;
+            int bestGain = chosen.isEmpty() ? -1 : 0;
+            for (Access way : ordered) {
+                Set<Object> gained = way.ensures();
+                gained.removeAll(ensured);
+                if (gained.size() > bestGain) {
+                    best = way;
+                    bestGain = gained.size();
+                }
+            }
+            if (best == null) {
+                return chosen;
+            }
+            chosen.add(best);
+            ensured.addAll(best.ensures());
+        }
+    }
+
+    /** A list gives its entity several entries, and strict mode must not see what declared indexes add. */
+    private boolean entriesAreResults(KindInfo kind, Set<String> properties, Order order) {
+        for (String name : properties) {
+            if (name.equals(Query.KEY)) {
+                continue;
+            }
+            PropertyInfo property = kind.property(name);
+            if (strict
+                    && (property == null
+                            || property.has(PropertyInfo.MISSING | PropertyInfo.UNINDEXED)
+                            || property.defaultValue() != null
+                            || name.contains("."))) {
+                return false;
+            }
+            boolean inOrder =
+                    order.sorts().stream().anyMatch(sort -> sort.property().equals(name))
+                            || order.lists().stream().anyMatch(list -> list.property.equals(name));
+            // Embedded entities may have several values that the catalog has not counted: defaults, and hidden ones.
+            if (inOrder && (property == null || property.has(PropertyInfo.MULTIPLE) || mayRepeat(kind, name))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean mayRepeat(KindInfo kind, String name) {
+        for (int dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
+            PropertyInfo above = kind.property(name.substring(0, dot));
+            if (above != null && above.has(PropertyInfo.MULTIPLE | PropertyInfo.HIDES)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static List<List<Access>> selective(List<List<Access>> waysByBranch, @Nullable List<List<Access>> ordered) {
+        List<List<Access>> ranked = waysByBranch.stream().map(Planner::ranked).toList();
+        if (ranked.size() > 1) {
+            List<Access> union = ranked.stream().map(ways -> ways.get(0)).toList();
+            Optional<Access> whole =
+                    union.stream().filter(way -> way.ensures().isEmpty()).findFirst();
+            if (whole.isEmpty()) {
+                return List.of(union);
+            }
+            // One scan of the kind serves every branch.
+            return ordered == null ? List.of(List.of(whole.get())) : List.of();
+        }
+        Set<Object> ensuredInOrder = ordered == null ? null : ensured(ordered.get(0));
+        return ranked.get(0).stream()
+                .filter(way -> ensuredInOrder == null || !ensuredInOrder.containsAll(way.ensures()))
+                .limit(MAX_ALTERNATIVES)
+                .map(List::of)
+                .toList();
+    }
+
+    /** The accesses that no other outdoes, those with the most equalities first. */
+    private static List<Access> ranked(List<Access> ways) {
+        List<Access> sorted = new ArrayList<>(ways);
+        sorted.sort(Comparator.<Access>comparingInt(way -> -way.ensures().size())
+                .thenComparingInt(way -> -way.fixed().size())
+                .thenComparingInt(way -> way.rest().size()));
+        List<Access> kept = new ArrayList<>();
+        for (Access way : sorted) {
+            if (kept.stream().noneMatch(better -> better.ensures().containsAll(way.ensures()))) {
+                kept.add(way);
+            }
+        }
+        return kept;
+    }
+
+    /** The index that would cover the first branch that needs one, if any can. */
+    @Nullable
+    Index suggestion(Plan plan) {
+        String kind = query.kind();
+        if (plan.covered() || kind == null) {
+            return null;
+        }
+        KindInfo info = catalog.kind(kind);
+        for (Branch branch : branches) {
+            List<Sort> columns = new ArrayList<>();
+            branch.equalities().forEach(equality -> columns.add(Sort.asc(equality.property)));
+            plan.order().sorts().stream()
+                    .filter(sort -> branch.inequalities().containsKey(sort.property())
+                            || branch.equalitiesOn(sort.property()).isEmpty())
+                    .forEach(columns::add);
+            if (plan.order().sorts().isEmpty()) {
+                branch.inequalities().keySet().stream().limit(1).forEach(name -> columns.add(Sort.asc(name)));
+            }
+            columns.removeIf(column -> column.property().equals(Query.KEY));
+            boolean byAncestor = query.ancestor() != null
+                    && columns.size() > branch.equalities().size();
+            if (columns.size() == 1 && !byAncestor) {
+                columns.set(0, Sort.asc(columns.get(0).property()));
+            }
+            Index index = columns.isEmpty() ? null : new Index(kind, columns, byAncestor, false);
+            if (index != null && !exists(info, index)) {
+                return index;
+            }
+        }
+        return null;
+    }
+
+    private static boolean exists(@Nullable KindInfo kind, Index index) {
+        if (kind == null || kind.index(index) != null) {
+            return true;
+        }
+        PropertyInfo first = kind.property(index.columns().get(0).property());
+        return index.columns().size() == 1
+                && !index.ancestor()
+                && first != null
+                && kind.hasWholeIndex(first.name())
+                && !first.has(PropertyInfo.MISSING);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.kindred.datastore.query;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The transaction in which a query runs. */
+public interface QueryContext {
+    View view();
+
+    Settings settings();
+
+    /** The transaction's writes so far that could bear on a query; later ones do not show in the result. */
+    Overlay overlay(Query query);
+
+    /** Hears of each stored entity that the query gives to the caller. */
+    void loaded(StoredEntity entity);
+
+    /** Hears once of a query by ancestor, with a record that grows as its results are read. */
+    void readByAncestor(AncestorRead read);
+
+    /** Hears that an index would have spared the query much reading. */
+    void lacks(Index index);
+
+    /**
+     * Uncommitted writes.
+     *
+     * @param entities written entities, among them all that the query matches
+     * @param hides whether a stored entity has been replaced or deleted
+     * @param size at least the number of stored entities that are hidden
+     */
+    record Overlay(Collection<Entity> entities, Predicate<Key> hides, int size) {
+        public static final Overlay NONE = new Overlay(List.of(), key -> false, 0);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.kindred.datastore.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Cursor;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Explanation;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A query's results: the stored ones merged with the transaction's own writes, then distinct, offset and limit. */
+public final class QueryResults implements Results {
+    /** Below this much reading, a missing index is not worth a line in the log. */
+    private static final int NOTEWORTHY_ROWS = 1_000;
+
+    private final Query query;
+    private final QueryContext context;
+    private final QueryContext.Overlay overlay;
+    private final Runnable onClose;
+    private final @Nullable QueryTrace trace;
+    private final Deque<Match> written = new ArrayDeque<>();
+    private Execution execution;
+    private @Nullable Match nextStored;
+    private boolean storedEnded;
+    private @Nullable Match upcoming;
+    private Cursors.Edge edge = Cursors.Edge.FIRST;
+    private long toSkip;
+    private long toGive;
+    private boolean closed;
+
+    public QueryResults(Query query, QueryContext context, Runnable onClose) {
+        QueryRules.check(query);
+        this.query = query;
+        this.context = context;
+        this.onClose = onClose;
+        this.overlay = context.overlay(query);
+        this.toSkip = query.offset();
+        this.toGive = query.limit();
+        this.trace = query.ancestor() == null ? null : new QueryTrace(query, context.settings(), overlay.size());
+        try {
+            this.execution = start();
+        } catch (View.StaleCatalog e) {
+            this.execution = start();
+        }
+        if (trace != null) {
+            trace.add(nextStored);
+            context.readByAncestor(trace);
+        }
+    }
+
+    /** Plans and reads the first stored result, by when the view has checked its catalog. */
+    private Execution start() {
+        Execution started = new Execution(query, context.view(), context.settings(), overlay.size());
+        edge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
+        written.clear();
+        overlay.entities().stream()
+                .flatMap(entity -> started.matcher.match(entity, null).stream())
+                .filter(match -> started.isWanted(match.position()))
+                .sorted(Match.ORDER)
+                .forEach(written::add);
+        nextStored = started.next();
+        storedEnded = nextStored == null;
+        return started;
+    }
+
+    private @Nullable Match nextMerged() {
+        while (!storedEnded && (nextStored == null || overlay.hides().test(nextStored.key()))) {
+            nextStored = execution.next();
+            storedEnded = nextStored == null;
+            if (trace != null) {
+                trace.add(nextStored);
+            }
+        }
+        if (nextStored == null || (!written.isEmpty() && Match.ORDER.compare(written.getFirst(), nextStored) < 0)) {
+            return written.pollFirst();
+        }
+        Match match = nextStored;
+        nextStored = null;
+        return match;
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (upcoming == null && !closed) {
+            Match match = toGive == 0 && toSkip == 0 ? null : nextMerged();
+            if (match == null) {
+                close();
+            } else if (!query.isDistinct()
+                    || !edge.isAfter()
+                    || !match.position().sharesFirst(query.projection().size(), edge.position())) {
+                if (toSkip == 0) {
+                    upcoming = match;
+                } else {
+                    toSkip--;
+                    edge = Cursors.Edge.after(match.position());
+                }
+            }
+        }
+        return upcoming != null;
+    }
+
+    private Match take() {
+        if (!hasNext()) {
+            throw new NoSuchElementException("The query has no more results.");
+        }
+        Match match = requireNonNull(upcoming);
+        upcoming = null;
+        toGive--;
+        edge = Cursors.Edge.after(match.position());
+        return match;
+    }
+
+    @Override
+    public Entity next() {
+        Match match = take();
+        if (query.isKeysOnly()) {
+            return Entity.builder(match.key()).build();
+        }
+        StoredEntity stored = match.stored();
+        if (stored == null && match.result() == null) {
+            stored = execution.fetcher.load(match.key()).get(0);
+        }
+        Entity entity =
+                match.result() != null ? match.result() : requireNonNull(stored).entity(context.view());
+        if (stored != null) {
+            context.loaded(stored);
+        }
+        return entity;
+    }
+
+    /** Counts the remaining results without building them. */
+    public long count() {
+        long count = 0;
+        for (; hasNext(); count++) {
+            take();
+        }
+        return count;
+    }
+
+    @Override
+    public Cursor cursor() {
+        if (toSkip > 0) {
+            boolean unused = hasNext();
+        }
+        return execution.cursors.encode(edge);
+    }
+
+    @Override
+    public Explanation explain() {
+        return execution.explain();
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            upcoming = null;
+            onClose.run();
+            Fetcher fetcher = execution.fetcher;
+            Index index = fetcher.indexEntries + fetcher.entities < NOTEWORTHY_ROWS ? null : execution.suggestion();
+            if (index != null) {
+                context.lacks(index);
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.kindred.datastore.query;
+
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.catalog.IndexInfo;
+import dev.kindred.datastore.catalog.KindInfo;
+import dev.kindred.datastore.catalog.PropertyInfo;
+import dev.kindred.datastore.codec.KeyPaths;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.codec.OrderedValues;
+import dev.kindred.datastore.codec.ValueType;
+import dev.kindred.datastore.index.IndexRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that list a kind's entities in some order: a declared index, a property's own index, or the entities themselves.
+ *
+ * @param index null for the entities themselves, which are an index without columns
+ * @param prefix what the rows start with; for an index by ancestor, the rows under the query's ancestor
+ * @param absent for an index that lacks the entities without a value, what those read as; else empty
+ */
+record Scannable(KindInfo kind, @Nullable Index index, List<Sort> columns, byte[] prefix, List<byte[]> absent) {
+    boolean byAncestor() {
+        return index != null && index.ancestor();
+    }
+
+    static Scannable entities(KindInfo kind, int namespace) {
+        return new Scannable(kind, null, List.of(), Layout.entities(namespace, kind.id()), List.of());
+    }
+
+    /** All that could serve a query which filters or sorts on these properties. */
+    static List<Scannable> of(
+            KindInfo kind, int namespace, @Nullable Key ancestor, Set<String> properties, boolean strict) {
+        List<Scannable> found = new ArrayList<>();
+        found.add(entities(kind, namespace));
+        for (IndexInfo info : kind.indexes()) {
+            Index index = info.definition();
+            if (info.state() == IndexInfo.State.READY
+                    && !index.unique()
+                    && !info.columns().isEmpty()
+                    && properties.contains(info.columns().get(0).property())
+                    && (!index.ancestor() || ancestor != null)) {
+                byte[] prefix = info.prefix(namespace);
+                if (index.ancestor() && ancestor != null) {
+                    prefix = IndexRows.ancestorPrefix(prefix, KeyPaths.encode(ancestor));
+                }
+                found.add(new Scannable(kind, index, info.columns(), prefix, List.of()));
+            }
+        }
+        for (String name : properties) {
+            PropertyInfo property = kind.property(name);
+            boolean usable =
+                    strict ? property == null || !property.has(PropertyInfo.RETIRED) : kind.hasWholeIndex(name);
+            if (usable && !name.equals(Query.KEY)) {
+                Index index = Index.of(kind.name(), Sort.asc(name));
+                // No index has the number 0, so a property that was never written has an empty one.
+                byte[] prefix = Layout.index(namespace, property == null ? 0 : property.indexId());
+                found.add(new Scannable(kind, index, index.columns(), prefix, strict ? List.of() : absent(property)));
+            }
+        }
+        return found;
+    }
+
+    private static List<byte[]> absent(@Nullable PropertyInfo property) {
+        byte[] nothing = OrderedValues.encode(null);
+        if (property == null || property.defaultValue() == null) {
+            return property == null || property.has(PropertyInfo.MISSING) ? List.of(nothing) : List.of();
+        }
+        // In a list of embedded entities, some may lack the property while the entity has it.
+        return property.has(PropertyInfo.MISSING)
+                        || property.hasHeld(ValueType.NULL)
+                        || property.name().contains(".")
+                ? List.of(nothing, OrderedValues.encode(property.defaultValue()))
+                : List.of();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.kindred.datastore.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A fixed view of a store, for one thread at a time. Each call is one round trip. Callers never alter the arrays. */
+public interface Snapshot extends AutoCloseable {
+    /** The value of each key, in order; null where there is none. */
+    List<byte @Nullable []> getAll(List<byte[]> keys);
+
+    /** The rows of each range, in order. */
+    List<List<Row>> scanAll(List<Range> ranges);
+
+    default byte @Nullable [] get(byte[] key) {
+        return getAll(List.of(key)).get(0);
+    }
+
+    default List<Row> scan(Range range) {
+        return scanAll(List.of(range)).get(0);
+    }
+
+    @Override
+    void close();
+}

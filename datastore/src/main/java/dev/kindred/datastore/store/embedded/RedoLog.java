@@ -1,0 +1,142 @@
+package dev.kindred.datastore.store.embedded;
+
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.store.Batch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+
+/**
+ * The commits since the last checkpoint, as numbered and checksummed records. It uses stream I/O, which an interrupt
+ * does not close. One thread at a time appends; any number may wait for a sync, and one sync serves them all.
+ */
+final class RedoLog implements Closeable {
+    private final Path path;
+    private final RandomAccessFile file;
+    private final boolean sync;
+    private final ReentrantLock syncLock = new ReentrantLock();
+    private long end;
+    private long markerBytes;
+    private volatile long appended;
+    private volatile long synced;
+
+    private RedoLog(Path path, RandomAccessFile file, boolean sync) {
+        this.path = path;
+        this.file = file;
+        this.sync = sync;
+    }
+
+    static RedoLog open(Path path, boolean sync) throws IOException {
+        return new RedoLog(path, new RandomAccessFile(path.toFile(), "rw"), sync);
+    }
+
+    /** The bytes of commits that a checkpoint would trim. */
+    long size() {
+        return end - markerBytes;
+    }
+
+    /** Applies the records after {@code checkpoint}, drops a torn tail, and returns the last commit's number. */
+    long replay(long checkpoint, Consumer<Batch> apply) {
+        try {
+            byte[] bytes = Files.readAllBytes(path);
+            long last = checkpoint;
+            int offset = 0;
+            for (LogRecord record; (record = LogRecord.readAt(bytes, offset)) != null; offset += record.length()) {
+                if (record.sequence() > (record.isMarker() ? last : last + 1)) {
+                    throw damaged("it goes on from a later commit than the data file holds, which is " + last);
+                }
+                if (record.sequence() > last) {
+                    apply.accept(record.batch());
+                    last++;
+                }
+                if (record.isMarker()) {
+                    markerBytes += record.length();
+                }
+            }
+            if (LogRecord.followsDamage(bytes, offset, last)) {
+                throw damaged("the record at byte " + offset + " is damaged, and later commits follow it");
+            }
+            file.setLength(offset);
+            end = offset;
+            // What a killed process wrote may still be in the page cache only.
+            file.getFD().sync();
+            if (bytes.length == 0) {
+                syncDirectory();
+            }
+            appended = last;
+            synced = last;
+            return last;
+        } catch (IOException e) {
+            throw new StoreException("Cannot read " + path + ": " + e, e);
+        }
+    }
+
+    private void syncDirectory() throws IOException {
+        // Windows cannot open a directory, and journals its entries itself.
+        if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel directory = FileChannel.open(path.getParent())) {
+                directory.force(true);
+            }
+        }
+    }
+
+    private StoreException damaged(String detail) {
+        return new StoreException(
+                "The log %s cannot be trusted: %s. Nothing was changed; restore the directory from a backup."
+                        .formatted(path, detail));
+    }
+
+    void append(long sequence, Batch batch) {
+        try {
+            write(LogRecord.encode(sequence, batch));
+            appended = sequence;
+        } catch (IOException e) {
+            // The partial record is a torn tail, and the next one overwrites it.
+            throw new StoreException(
+                    "Nothing was committed, because %s could not be written (%s). Free some disk space and try again."
+                            .formatted(path, e.getMessage()),
+                    e);
+        }
+    }
+
+    private void write(byte[] record) throws IOException {
+        file.seek(end);
+        file.write(record);
+        end += record.length;
+    }
+
+    void makeDurable(long sequence) throws IOException {
+        if (!sync || synced >= sequence) {
+            return;
+        }
+        syncLock.lock();
+        try {
+            if (synced < sequence) {
+                long covered = appended;
+                file.getFD().sync();
+                synced = covered;
+            }
+        } finally {
+            syncLock.unlock();
+        }
+    }
+
+    /** Empties the log but for a marker, by which a data file that is older than this checkpoint is found out. */
+    void restartAfter(long checkpoint) throws IOException {
+        file.setLength(0);
+        end = 0;
+        write(LogRecord.marker(checkpoint));
+        markerBytes = end;
+        file.getFD().sync();
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.kindred.datastore.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.datastore.testing.Threads;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass
+@EnumSource(Backend.class)
+class StoreContractTest {
+    private final Backend backend;
+    private TestStore location;
+    private Store store;
+
+    StoreContractTest(Backend backend) {
+        this.backend = backend;
+    }
+
+    @BeforeEach
+    void open() {
+        location = backend.create();
+        store = location.openRaw();
+    }
+
+    @AfterEach
+    void close() {
+        if (store != null) {
+            store.close();
+            location.close();
+        }
+    }
+
+    private static byte[] bytes(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    private void put(String... keys) {
+        Batch batch = new Batch();
+        Stream.of(keys).forEach(key -> batch.put(bytes(key), bytes("of " + key)));
+        assertThat(store.commit(batch)).isTrue();
+    }
+
+    private List<String> keys() {
+        try (Snapshot snapshot = store.snapshot()) {
+            return snapshot.scan(Range.between(bytes(" "), bytes("~"))).stream()
+                    .map(row -> new String(row.key(), UTF_8))
+                    .toList();
+        }
+    }
+
+    @Test
+    void agreesWithASortedMap() {
+        Random random = new Random(1);
+        byte[] alphabet = {0, 1, ' ', 'A', 'a', 127, -128, -1};
+        Supplier<byte[]> anyKey = () -> {
+            byte[] key = new byte[1 + random.nextInt(3)];
+            for (int i = 0; i < key.length; i++) {
+                key[i] = alphabet[random.nextInt(alphabet.length)];
+            }
+            return key;
+        };
+        NavigableMap<byte[], byte[]> model = new TreeMap<>(ByteArrays.ORDER);
+        for (int round = 0; round < 100; round++) {
+            Batch batch = new Batch();
+            if (round % 10 == 9) {
+                Range range = Range.between(anyKey.get(), anyKey.get());
+                batch.deleteRange(range);
+                model.keySet().removeIf(range::contains);
+            }
+            for (int i = 0; i < 8; i++) {
+                byte[] key = anyKey.get();
+                byte[] value = i == 0 ? ByteArrays.EMPTY : anyKey.get();
+                batch.put(key, value);
+                model.put(key, value);
+            }
+            byte[] gone = anyKey.get();
+            model.remove(gone);
+            assertThat(store.commit(batch.delete(gone))).isTrue();
+
+            List<Range> ranges = Stream.generate(
+                            () -> new Range(anyKey.get(), anyKey.get(), random.nextBoolean(), random.nextInt(20)))
+                    .limit(3)
+                    .toList();
+            List<byte[]> keys = Stream.generate(anyKey).limit(5).toList();
+            try (Snapshot snapshot = store.snapshot()) {
+                assertThat(snapshot.getAll(keys))
+                        .containsExactlyElementsOf(keys.stream().map(model::get).toList());
+                List<List<Row>> found = snapshot.scanAll(ranges);
+                for (int i = 0; i < ranges.size(); i++) {
+                    Range range = ranges.get(i);
+                    assertThat(found.get(i).stream().map(Row::key).toList())
+                            .containsExactlyElementsOf((range.reverse() ? model.descendingMap() : model)
+                                    .keySet().stream()
+                                            .filter(range::contains)
+                                            .limit(range.limit())
+                                            .toList());
+                }
+            }
+        }
+    }
+
+    @Test
+    void aSnapshotDoesNotSeeLaterCommits() {
+        put("a", "b");
+        try (Snapshot snapshot = store.snapshot()) {
+            assertThat(snapshot.get(bytes("a"))).isEqualTo(bytes("of a"));
+            assertThat(store.commit(new Batch().delete(bytes("b")).put(bytes("c"), bytes("new"))))
+                    .isTrue();
+            assertThat(snapshot.getAll(List.of(bytes("b"), bytes("c")))).containsExactly(bytes("of b"), null);
+        }
+        assertThat(keys()).containsExactly("a", "c");
+    }
+
+    @Test
+    void aFailedConditionWritesNothing() {
+        put("a", "b1");
+        List<UnaryOperator<Batch>> failing = List.of(
+                batch -> batch.expect(bytes("a"), null),
+                batch -> batch.expect(bytes("a"), null).put(bytes("a"), bytes("x")),
+                batch -> batch.expect(bytes("a"), bytes("of b")),
+                batch -> batch.expect(bytes("a"), bytes("of a and more")).delete(bytes("a")),
+                batch -> batch.expect(bytes("absent"), ByteArrays.EMPTY),
+                batch -> batch.expectEmptyAfterwards(Range.prefixed(bytes("b"))),
+                batch -> batch.expectEmptyAfterwards(Range.prefixed(bytes("z"))));
+        for (UnaryOperator<Batch> condition : failing) {
+            assertThat(store.commit(condition.apply(new Batch().put(bytes("z"), bytes("z")))))
+                    .isFalse();
+            assertThat(keys()).containsExactly("a", "b1");
+        }
+    }
+
+    @Test
+    void conditionsThatHoldLetTheBatchThrough() {
+        put("a", "b1", "b2");
+        Batch batch = new Batch()
+                .expect(bytes("a"), bytes("of"))
+                .expect(bytes("b1"), ByteArrays.EMPTY)
+                .expect(bytes("absent"), null)
+                .expect(bytes("new"), null)
+                .put(bytes("new"), bytes("x"))
+                .delete(bytes("b1"))
+                .deleteRange(Range.only(bytes("b2")))
+                .expectEmptyAfterwards(Range.prefixed(bytes("b")));
+        assertThat(store.commit(batch)).isTrue();
+        assertThat(keys()).containsExactly("a", "new");
+    }
+
+    @Test
+    void takesTheLargestRowsAndManyOfThem() {
+        byte[] longKey = bytes("k".repeat(Store.MAX_KEY_BYTES));
+        byte[] large = new byte[Store.MAX_VALUE_BYTES];
+        new Random(2).nextBytes(large);
+        Batch batch = new Batch().put(longKey, large);
+        IntStream.range(0, 5_000).forEach(i -> batch.put(bytes("row" + i), bytes("v")));
+        assertThat(store.commit(batch)).isTrue();
+        try (Snapshot snapshot = store.snapshot()) {
+            assertThat(snapshot.get(longKey)).isEqualTo(large);
+            assertThat(snapshot.getAll(List.copyOf(batch.writes().keySet()))).doesNotContainNull();
+        }
+    }
+
+    @Test
+    void commitsOutliveClosing() {
+        put("a");
+        store.close();
+        store = location.openRaw();
+        assertThat(keys()).containsExactly("a");
+    }
+
+    @Test
+    void conditionalIncrementsLoseNothing() {
+        byte[] key = bytes("counter");
+        assertThat(store.commit(new Batch().put(key, new byte[] {0}))).isTrue();
+        Runnable increment = () -> {
+            for (int done = 0; done < 20; ) {
+                byte[] seen;
+                try (Snapshot snapshot = store.snapshot()) {
+                    seen = snapshot.get(key);
+                }
+                done += store.commit(new Batch().expect(key, seen).put(key, new byte[] {(byte) (seen[0] + 1)})) ? 1 : 0;
+            }
+        };
+        Threads.run(6, increment);
+        try (Snapshot snapshot = store.snapshot()) {
+            assertThat(snapshot.get(key)).containsExactly(120);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.kindred.datastore.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Comparator;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/** The stores that tests run on. One whose server is not running skips its tests. */
+public enum Backend {
+    MEMORY,
+    FILE,
+    H2,
+    MYSQL;
+
+    /** A new, empty store, which is deleted when it is closed. */
+    public TestStore create() {
+        String name = "k" + UUID.randomUUID().toString().replace("-", "");
+        return switch (this) {
+            case MEMORY -> new TestStore("kindred:mem:" + name, () -> {});
+            case FILE -> inDirectory(directory -> "kindred:file:" + directory);
+            case H2 -> inDirectory(directory -> "jdbc:h2:" + directory.resolve("db"));
+            case MYSQL -> onServer("KINDRED_TEST_MYSQL_URL", name);
+        };
+    }
+
+    private static TestStore inDirectory(Function<Path, String> url) {
+        try {
+            Path directory = Files.createTempDirectory("kindred");
+            return new TestStore(url.apply(directory), () -> {
+                try (Stream<Path> files = Files.walk(directory)) {
+                    for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                        Files.delete(file);
+                    }
+                }
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static TestStore onServer(String variable, String database) {
+        String server = System.getenv(variable);
+        Assumptions.assumeTrue(server != null, variable + " is not set; scripts/ has a script that starts the server");
+        execute(server, "CREATE DATABASE " + database);
+        return new TestStore(
+                server.replace("/kindred?", "/" + database + "?"), () -> execute(server, "DROP DATABASE " + database));
+    }
+
+    private static void execute(String url, String sql) {
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
