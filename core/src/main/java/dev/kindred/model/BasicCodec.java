@@ -1,0 +1,18 @@
+package dev.kindred.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts between an attribute's values and their stored form, with any attribute converter applied. Stored forms
+ * sort as the column would in SQL.
+ *
+ * @param storedType the class of the stored form, such as {@code Long} for an {@code int} or an ordinal enum
+ * @param toDomain throws {@link IllegalArgumentException} for a stored value that the attribute cannot hold
+ */
+public record BasicCodec(Class<?> storedType, Conversion toStored, Conversion toDomain) {
+    /** One direction. A converter may turn null into a value, or a value into null. */
+    public interface Conversion {
+        @Nullable
+        Object apply(@Nullable Object value);
+    }
+}

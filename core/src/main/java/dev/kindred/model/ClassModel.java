@@ -1,0 +1,126 @@
+package dev.kindred.model;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One entity class. It is filled in at boot and constant afterwards. */
+public final class ClassModel {
+    private final String name;
+    private final Class<?> javaType;
+    private final KindModel kind;
+    private final @Nullable ClassModel superclass;
+    private final List<Attribute> idAttributes = new ArrayList<>();
+    private final List<Attribute> attributes = new ArrayList<>();
+    private final List<Mirror> mirrors = new ArrayList<>();
+    private @Nullable Attribute version;
+
+    /**
+     * A value that is not written from its own attribute but follows from others, as when two attributes map one
+     * column. It is stored all the same, so that loads and queries need know nothing of this.
+     *
+     * @param path the attribute; a {@link Link.Parent} decides where the entity lies
+     * @param value gives the stored form from the entity, whose key's parent is its owner's reference or key
+     */
+    public record Mirror(List<Attribute> path, Function<Entity, @Nullable Object> value) {}
+
+    /** A superclass must be created before its subclasses. */
+    public ClassModel(String name, Class<?> javaType, KindModel kind, @Nullable ClassModel superclass) {
+        this.name = name;
+        this.javaType = javaType;
+        this.kind = kind;
+        this.superclass = superclass;
+        kind.add(this);
+    }
+
+    /** The entity name, as JPQL spells it. */
+    public String name() {
+        return name;
+    }
+
+    public Class<?> javaType() {
+        return javaType;
+    }
+
+    public KindModel kind() {
+        return kind;
+    }
+
+    public @Nullable ClassModel superclass() {
+        return superclass;
+    }
+
+    /** Whether this is {@code other} or one of its subclasses. */
+    public boolean isA(ClassModel other) {
+        return equals(other) || (superclass != null && superclass.isA(other));
+    }
+
+    /** The attributes marked as the id: a basic one, an embedded one, or one for each part of an id class. */
+    public List<Attribute> idAttributes() {
+        return idAttributes;
+    }
+
+    /** The other attributes, inherited ones included. A subclass shares its superclass's instances. */
+    public List<Attribute> attributes() {
+        return attributes;
+    }
+
+    public List<Mirror> mirrors() {
+        return mirrors;
+    }
+
+    public @Nullable Attribute version() {
+        return version;
+    }
+
+    public void setVersion(@Nullable Attribute attribute) {
+        version = attribute;
+    }
+
+    /** An attribute of this class by name, id attributes included. */
+    public @Nullable Attribute attribute(String attributeName) {
+        Attribute found = Attribute.named(attributes, attributeName);
+        return found != null ? found : Attribute.named(idAttributes, attributeName);
+    }
+
+    /** The attributes along a dotted name that leads through embeddables; empty if there is no such attribute. */
+    public List<Attribute> path(String dotted) {
+        return pathFrom(this::attribute, dotted);
+    }
+
+    public static List<Attribute> pathFrom(Function<String, @Nullable Attribute> first, String dotted) {
+        List<Attribute> path = new ArrayList<>();
+        Function<String, @Nullable Attribute> lookUp = first;
+        for (String step : dotted.split("\\.", -1)) {
+            Attribute attribute = lookUp.apply(step);
+            if (attribute == null) {
+                return List.of();
+            }
+            path.add(attribute);
+            lookUp = attribute.value() instanceof ValueModel.Embedded embedded ? embedded::attribute : unused -> null;
+        }
+        return path;
+    }
+
+    /** The entities of this class and its subclasses. */
+    public Query query() {
+        Query all = Query.kind(kind.name());
+        if (superclass == null) {
+            return all;
+        }
+        List<String> names = kind.classes().stream()
+                .filter(type -> type.isA(this))
+                .map(ClassModel::name)
+                .toList();
+        return all.where(Filter.in(KindModel.CLASS_PROPERTY, names));
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

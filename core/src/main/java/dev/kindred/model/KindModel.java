@@ -1,0 +1,99 @@
+package dev.kindred.model;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One hierarchy of entity classes, which share a kind. It is filled in at boot and constant afterwards. */
+public final class KindModel {
+    /** The property that names an entity's class. An entity without it is of the hierarchy's root class. */
+    public static final String CLASS_PROPERTY = "$class";
+
+    private final String name;
+    private final IdScheme ids;
+    private final @Nullable String ownerKind;
+    private final Map<String, ClassModel> classes = new LinkedHashMap<>();
+    private final Set<String> ambiguousProperties = new HashSet<>();
+    private final List<Dependent> dependents = new ArrayList<>();
+
+    /** A reference to this kind, at the end of a path in another class, that must react when its target is deleted. */
+    public record Dependent(ClassModel holder, List<Attribute> path) {}
+
+    public KindModel(String name, IdScheme ids, @Nullable String ownerKind) {
+        this.name = name;
+        this.ids = ids;
+        this.ownerKind = ownerKind;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public IdScheme ids() {
+        return ids;
+    }
+
+    /** The kind that owns this one, or null. An entity of an owned kind that has no owner is a root. */
+    public @Nullable String ownerKind() {
+        return ownerKind;
+    }
+
+    /** Whether an id alone does not give the key, so that the datastore has to locate it. */
+    public boolean isLocated() {
+        return ownerKind != null && ids.form() != IdScheme.Form.KEY;
+    }
+
+    /** What other entities store to refer to this key. It follows from the id, so it stays right after a move. */
+    public Key referenceTo(Key key) {
+        return isLocated() ? key.withParent(null) : key;
+    }
+
+    public ClassModel root() {
+        return classes.values().iterator().next();
+    }
+
+    /** Every class of the hierarchy, each after its superclass. */
+    public Collection<ClassModel> classes() {
+        return classes.values();
+    }
+
+    void add(ClassModel type) {
+        classes.put(type.name(), type);
+    }
+
+    public ClassModel classOf(Entity entity) {
+        Object stored = entity.get(CLASS_PROPERTY);
+        ClassModel type = stored == null ? root() : classes.get(stored.toString());
+        if (type == null) {
+            throw new PersistenceException(
+                    "%s is stored as a %s, which is not among this unit's classes of kind %s. Add that class to the unit."
+                            .formatted(entity.key(), stored, name));
+        }
+        return type;
+    }
+
+    /**
+     * The dotted properties that sibling classes read in different ways, such as an {@code int} and an {@code Integer}.
+     * The datastore's view of them may differ from an attribute's, so their filters and sorts stay out of its queries.
+     */
+    public Set<String> ambiguousProperties() {
+        return ambiguousProperties;
+    }
+
+    public List<Dependent> dependents() {
+        return dependents;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

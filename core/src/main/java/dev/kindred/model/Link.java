@@ -1,0 +1,19 @@
+package dev.kindred.model;
+
+/** Where an attribute's value is kept. */
+public sealed interface Link {
+    /** In a property of the entity or embeddable. A collection is a list; see {@link Plural#hasEntries} for maps. */
+    record Property(String name) implements Link {}
+
+    /** In the entity's key: a simple id. */
+    record Id() implements Link {}
+
+    /** In the entity's key: its owner. */
+    record Parent() implements Link {}
+
+    /** In the targets' keys: they are this entity's children. */
+    record Children() implements Link {}
+
+    /** In the targets: those whose property at a dotted path holds a reference to this entity. */
+    record Referrers(String path) implements Link {}
+}

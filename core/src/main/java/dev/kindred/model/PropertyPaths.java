@@ -1,0 +1,43 @@
+package dev.kindred.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Changes to a value deep inside an entity. */
+public final class PropertyPaths {
+    private PropertyPaths() {}
+
+    /** The entity with the attribute at the end of a path set to a stored value, and all else as it was. */
+    public static Entity with(Entity entity, List<Attribute> path, @Nullable Object value) {
+        Attribute first = path.get(0);
+        String name = requireNonNull(first.property());
+        return entity.toBuilder()
+                .set(name, within(entity.get(name), path, 1, value), first.is(Attribute.Trait.INDEXED))
+                .build();
+    }
+
+    private static @Nullable Object within(
+            @Nullable Object old, List<Attribute> path, int depth, @Nullable Object value) {
+        if (depth == path.size()) {
+            return value;
+        }
+        Attribute step = path.get(depth);
+        String name = requireNonNull(step.property());
+        EmbeddedEntity before = old instanceof EmbeddedEntity embedded
+                ? embedded
+                : EmbeddedEntity.builder().build();
+        return orNull(before.toBuilder()
+                .set(name, within(before.get(name), path, depth + 1, value), step.is(Attribute.Trait.INDEXED))
+                .build());
+    }
+
+    /** An embeddable whose attributes are all null is null, as it is in SQL. */
+    public static @Nullable EmbeddedEntity orNull(EmbeddedEntity embedded) {
+        return embedded.properties().values().stream().allMatch(Objects::isNull) ? null : embedded;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.kindred.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an attribute holds, or each element or map key of a collection. */
+public sealed interface ValueModel {
+    /**
+     * A single value.
+     *
+     * @param fallback for a primitive, the stored form that a missing or null property reads as
+     */
+    record Basic(BasicCodec codec, @Nullable Object fallback) implements ValueModel {}
+
+    /** An embeddable, stored as an {@code EmbeddedEntity}, or as null if all of its attributes are null. */
+    record Embedded(Class<?> javaType, List<Attribute> attributes) implements ValueModel {
+        public @Nullable Attribute attribute(String name) {
+            return Attribute.named(attributes, name);
+        }
+    }
+
+    /**
+     * An entity, stored as its {@linkplain KindModel#referenceTo reference}.
+     *
+     * @param mayDangle whether the mapping allows the target not to exist
+     */
+    record Reference(ClassModel target, boolean mayDangle) implements ValueModel {}
+}

@@ -1,0 +1,222 @@
+package dev.kindred.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.Link;
+import dev.kindred.model.PropertyPaths;
+import dev.kindred.model.ValueModel;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives waiting changes their keys, moves what has a new owner, and hands it all to the transaction. */
+final class Settlement {
+    private final UnitOfWork work;
+    private final Transaction transaction;
+    private final Map<Key, Change> changes;
+    private final Set<Change> placing = new HashSet<>();
+    private Map<Key, Key> otherOwners = Map.of();
+
+    Settlement(UnitOfWork work, Transaction transaction, Map<Key, Change> changes) {
+        this.work = work;
+        this.transaction = transaction;
+        this.changes = changes;
+    }
+
+    void run() {
+        List<Entity> carried = new ArrayList<>();
+        for (Change change : List.copyOf(changes.values())) {
+            followMirroredOwner(change);
+            if (change.entity != null && hasNewOwner(change)) {
+                takeAlong(change, carried);
+            }
+        }
+        Set<Key> owners = new LinkedHashSet<>();
+        for (Change change : changes.values()) {
+            if (change.owner != null
+                    && !changes.containsKey(change.owner)
+                    && (change.oldKey == null || hasNewOwner(change))) {
+                owners.add(change.owner);
+            }
+        }
+        otherOwners = work.keysOf(owners);
+        changes.values().stream().filter(change -> change.entity != null).forEach(this::keyOf);
+        write(carried);
+    }
+
+    private boolean hasNewOwner(Change change) {
+        return change.oldKey != null && !Objects.equals(change.owner, work.ownerIn(change.oldKey));
+    }
+
+    private static void followMirroredOwner(Change change) {
+        for (ClassModel.Mirror mirror : change.type.mirrors()) {
+            if (change.entity != null && last(mirror.path()).link() instanceof Link.Parent) {
+                change.owner = (Key) mirror.value().apply(change.entity.withKey(change.reference));
+            }
+        }
+    }
+
+    private static Attribute last(List<Attribute> path) {
+        return path.get(path.size() - 1);
+    }
+
+    /** Adds the descendants of a moving entity: as changes where they have owners, and else to be carried as they are. */
+    private void takeAlong(Change moving, List<Entity> carried) {
+        Key top = requireNonNull(moving.oldKey);
+        if (!moving.type.kind().isLocated()) {
+            throw cannotMove(moving, moving.owner);
+        }
+        for (Entity below : transaction.list(Query.anyKind().under(top))) {
+            KindModel kind = work.knownKind(below.key().kind());
+            if (kind == null) {
+                carried.add(below);
+            } else {
+                Key reference = kind.referenceTo(below.key());
+                changes.computeIfAbsent(
+                        reference,
+                        unused -> new Change(
+                                kind.classOf(below), reference, below.key(), below, work.ownerIn(below.key())));
+            }
+        }
+    }
+
+    private Key keyOf(Change change) {
+        if (change.newKey != null) {
+            return change.newKey;
+        }
+        if (!placing.add(change) || placing.size() > Limits.KEY_DEPTH) {
+            throw new PersistenceException(change.reference
+                    + " would lie under itself, or more than " + Limits.KEY_DEPTH
+                    + " levels deep. Mark the relation that owns it @Unowned.");
+        }
+        Key parent = parentOf(change);
+        placing.remove(change);
+        if (!change.type.kind().isLocated() && !Objects.equals(parent, change.reference.parent())) {
+            throw cannotMove(change, parent);
+        }
+        change.newKey = change.reference.withParent(parent);
+        return change.newKey;
+    }
+
+    private @Nullable Key parentOf(Change change) {
+        if (change.owner == null) {
+            return null;
+        }
+        Change owner = changes.get(change.owner);
+        if (owner != null && owner.entity != null) {
+            return keyOf(owner);
+        }
+        if (change.oldKey != null && !hasNewOwner(change)) {
+            return change.oldKey.parent();
+        }
+        Key parent = otherOwners.get(change.owner);
+        if (parent == null) {
+            throw new ConstraintException(
+                    ConstraintException.Rule.REFERENCE,
+                    change.reference,
+                    "The owner of %s, %s, does not exist. Persist it first.".formatted(change.reference, change.owner));
+        }
+        return parent;
+    }
+
+    private static PersistenceException cannotMove(Change change, @Nullable Key to) {
+        Key from = change.reference.parent();
+        return new PersistenceException(
+                "%s has a Key as its id, %s; it cannot move %s. Remove it and persist a copy, or give %s a Long id."
+                        .formatted(
+                                change.type,
+                                from == null ? "which is a root" : "under " + from,
+                                to == null ? "out of its owner" : "to " + to,
+                                change.type));
+    }
+
+    private void write(List<Entity> carried) {
+        List<Key> vacated = new ArrayList<>();
+        List<Key> deleted = new ArrayList<>();
+        Map<Key, Key> moves = new HashMap<>();
+        for (Change change : changes.values()) {
+            if (change.oldKey != null && !change.oldKey.equals(change.newKey)) {
+                (change.entity == null ? deleted : vacated).add(change.oldKey);
+                work.noteWritten(change.oldKey, null);
+                if (change.newKey != null) {
+                    moves.put(change.oldKey, change.newKey);
+                }
+            }
+        }
+        carried.forEach(entity -> vacated.add(entity.key()));
+        if (!vacated.isEmpty()) {
+            transaction.deleteWithoutCascade(vacated);
+            transaction.putAll(carried.stream()
+                    .map(entity -> entity.withKey(moved(entity.key(), moves)))
+                    .toList());
+        }
+        for (Change change : changes.values()) {
+            if (change.entity != null) {
+                Entity entity = completed(change.type, change.entity.withKey(requireNonNull(change.newKey)));
+                if (entity.key().equals(change.oldKey)) {
+                    transaction.put(entity);
+                } else {
+                    transaction.insert(entity);
+                }
+                work.noteWritten(entity.key(), entity);
+            }
+        }
+        if (!deleted.isEmpty()) {
+            transaction.deleteAll(deleted);
+        }
+    }
+
+    private static Key moved(Key key, Map<Key, Key> moves) {
+        Key parent = key.parent();
+        return moves.getOrDefault(key, parent == null ? key : key.withParent(moved(parent, moves)));
+    }
+
+    private static Entity completed(ClassModel type, Entity placed) {
+        Entity entity = placed;
+        for (ClassModel.Mirror mirror : type.mirrors()) {
+            if (last(mirror.path()).property() != null) {
+                entity =
+                        PropertyPaths.with(entity, mirror.path(), mirror.value().apply(placed));
+            }
+        }
+        requireValues(type, entity, entity, type.attributes(), "");
+        return entity;
+    }
+
+    private static void requireValues(
+            ClassModel type,
+            Entity entity,
+            @Nullable PropertyContainer container,
+            List<Attribute> attributes,
+            String prefix) {
+        for (Attribute attribute : attributes) {
+            boolean required = attribute.is(Attribute.Trait.REQUIRED);
+            if (attribute.plural() == null && (required || attribute.value() instanceof ValueModel.Embedded)) {
+                Object value = attribute.read(type.kind(), entity, container);
+                if (attribute.value() instanceof ValueModel.Embedded embedded) {
+                    PropertyContainer inner = value instanceof PropertyContainer found ? found : null;
+                    requireValues(type, entity, inner, embedded.attributes(), prefix + attribute + ".");
+                } else if (value == null) {
+                    throw new MissingValueException(type, prefix + attribute, entity.key());
+                }
+            }
+        }
+    }
+}

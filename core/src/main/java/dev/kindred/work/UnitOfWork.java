@@ -1,0 +1,251 @@
+package dev.kindred.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.Link;
+import jakarta.persistence.OptimisticLockException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A datastore transaction in which entities go by {@linkplain KindModel#referenceTo reference}.
+ *
+ * <p>A child may learn of its owner after its own insert, so changes wait here, and get their keys when the
+ * transaction is next read or committed.
+ */
+public final class UnitOfWork implements AutoCloseable {
+    private static final int REMEMBERED_KEYS = 20_000;
+
+    private final Datastore datastore;
+    private final Transaction transaction;
+    private final Map<String, KindModel> kinds;
+    private final Map<Key, Change> changes = new LinkedHashMap<>();
+    private final Map<Key, Key> keysByReference = new HashMap<>();
+    /** A strict transaction does not see its own writes, yet a second flush must build on the first. */
+    private final Map<Key, Optional<Entity>> unseenWrites = new HashMap<>();
+
+    private long writeCount;
+
+    public UnitOfWork(Datastore datastore, Map<String, KindModel> kinds, Transaction.Option... options) {
+        this.datastore = datastore;
+        this.kinds = kinds;
+        this.transaction = datastore.begin(options);
+    }
+
+    public Settings settings() {
+        return datastore.settings();
+    }
+
+    /** The transaction, with every change so far in it. */
+    public Transaction transaction() {
+        if (!changes.isEmpty()) {
+            Map<Key, Change> settling = new LinkedHashMap<>(changes);
+            changes.clear();
+            writeCount += settling.size();
+            new Settlement(this, transaction, settling).run();
+        }
+        return transaction;
+    }
+
+    /** The transaction, for a caller who may move or delete entities behind this unit's back. */
+    public Transaction shareTransaction() {
+        Transaction shared = transaction();
+        keysByReference.clear();
+        return shared;
+    }
+
+    /** The changes that have gone into the transaction. */
+    public long writeCount() {
+        return writeCount;
+    }
+
+    KindModel kind(String name) {
+        return requireNonNull(kinds.get(name));
+    }
+
+    /** The unit's kind of that name, or null if it has none. */
+    @Nullable
+    KindModel knownKind(String name) {
+        return kinds.get(name);
+    }
+
+    /** The entities that exist, by reference. It takes one round trip, or two if some have to be located. */
+    public Map<Key, Entity> load(Collection<Key> references) {
+        transaction();
+        return read(references);
+    }
+
+    private Map<Key, Entity> read(Collection<Key> references) {
+        Map<Key, Key> keys = keysOf(references);
+        Map<Key, Entity> stored = transaction.getAll(keys.values());
+        Map<Key, Entity> found = new LinkedHashMap<>();
+        keys.forEach((reference, key) -> {
+            Optional<Entity> unseen = unseenWrites.isEmpty() ? null : unseenWrites.get(key);
+            Entity entity = unseen == null ? stored.get(key) : unseen.orElse(null);
+            if (entity != null) {
+                found.put(reference, entity);
+            }
+        });
+        return found;
+    }
+
+    /** The whole key for each reference. One that is left out has no entity; one that is there may have none. */
+    public Map<Key, Key> locate(Collection<Key> references) {
+        transaction();
+        return keysOf(references);
+    }
+
+    Map<Key, Key> keysOf(Collection<Key> references) {
+        Map<Key, Key> keys = new LinkedHashMap<>();
+        List<Key> unknown = new ArrayList<>();
+        for (Key reference : references) {
+            KindModel kind = kinds.get(reference.kind());
+            Key key = kind != null && kind.isLocated() && reference.parent() == null
+                    ? keysByReference.get(reference)
+                    : reference;
+            keys.put(reference, key);
+            if (key == null) {
+                unknown.add(reference);
+            }
+        }
+        if (!unknown.isEmpty()) {
+            Map<Key, Key> located = transaction.locateAll(unknown);
+            located.values().forEach(this::noteKey);
+            unknown.forEach(reference -> keys.compute(reference, (unused, none) -> located.get(reference)));
+        }
+        return keys;
+    }
+
+    /** Remembers where an entity that this transaction has read lies, and so where its ancestors do. */
+    public void noteKey(Key key) {
+        if (keysByReference.size() > REMEMBERED_KEYS && !settings().strict()) {
+            keysByReference.clear();
+        }
+        for (Key step = key; step != null; step = step.parent()) {
+            KindModel kind = kinds.get(step.kind());
+            if (kind != null && kind.isLocated() && step.equals(keysByReference.put(step.withParent(null), step))) {
+                break;
+            }
+        }
+    }
+
+    void noteWritten(Key key, @Nullable Entity entity) {
+        if (entity == null) {
+            keysByReference.remove(key.withParent(null), key);
+        } else {
+            noteKey(key);
+        }
+        if (settings().strict()) {
+            unseenWrites.put(key, Optional.ofNullable(entity));
+        }
+    }
+
+    /** The query for what an attribute with a {@link Link.Children} or {@link Link.Referrers} link holds. */
+    public static Query related(Attribute attribute, KindModel holderKind, Key holderKey) {
+        Query targets = requireNonNull(attribute.target()).query();
+        return attribute.link() instanceof Link.Referrers referrers
+                ? targets.where(Filter.eq(referrers.path(), holderKind.referenceTo(holderKey)))
+                : targets.childrenOf(holderKey);
+    }
+
+    /** Like {@link #related}, but leaves the waiting changes waiting, and so does not see them. */
+    public List<Entity> relatedBeforeChanges(Attribute attribute, KindModel holderKind, Key holder) {
+        Key key = keysOf(List.of(holder)).get(holder);
+        List<Entity> found = key == null ? List.of() : transaction.list(related(attribute, holderKind, key));
+        found.forEach(entity -> noteKey(entity.key()));
+        return found;
+    }
+
+    /** The entity's properties with any waiting change, or null if there is none. Its version is 0 once changed. */
+    public @Nullable Entity current(Key reference) {
+        Change change = changes.get(reference);
+        return change != null ? change.entity : read(List.of(reference)).get(reference);
+    }
+
+    /** The reference to the entity's owner, with any waiting change. */
+    public @Nullable Key ownerOf(Key reference) {
+        Change change = changes.get(reference);
+        if (change != null) {
+            return change.owner;
+        }
+        Key key = keysOf(List.of(reference)).get(reference);
+        return key == null ? null : ownerIn(key);
+    }
+
+    @Nullable
+    Key ownerIn(Key key) {
+        Key parent = key.parent();
+        KindModel kind = parent == null ? null : kinds.get(parent.kind());
+        return parent == null || kind == null ? parent : kind.referenceTo(parent);
+    }
+
+    /** Adds an entity, whose key is its reference. The commit fails if the id is taken. */
+    public void insert(ClassModel type, Entity entity) {
+        Key reference = entity.key();
+        if (changes.containsKey(reference)) {
+            transaction();
+        }
+        changes.put(reference, new Change(type, reference, null, entity, ownerIn(reference)));
+    }
+
+    /** Replaces the properties of an entity that exists. */
+    public void update(Key reference, Entity entity) {
+        change(reference).entity = entity.withVersion(0);
+    }
+
+    /** Puts an entity that exists under another owner, or none, along with all that lies under it. */
+    public void place(Key reference, @Nullable Key owner) {
+        if (!Objects.equals(ownerOf(reference), owner)) {
+            change(reference).owner = owner;
+        }
+    }
+
+    /** Deletes an entity that exists, and all that it owns. */
+    public void delete(Key reference) {
+        change(reference).entity = null;
+    }
+
+    private Change change(Key reference) {
+        Change change = changes.get(reference);
+        if (change == null) {
+            Entity stored = read(List.of(reference)).get(reference);
+            if (stored == null) {
+                throw new OptimisticLockException(
+                        reference + " does not exist; another transaction may have deleted it.");
+            }
+            ClassModel type = kind(reference.kind()).classOf(stored);
+            change = new Change(type, reference, stored.key(), stored, ownerIn(stored.key()));
+            changes.put(reference, change);
+        }
+        return change;
+    }
+
+    public void commit() {
+        try (transaction) {
+            transaction().commit();
+        }
+    }
+
+    @Override
+    public void close() {
+        changes.clear();
+        transaction.close();
+    }
+}
