@@ -68,9 +68,34 @@ public interface Datastore extends Operations, AutoCloseable {
     long allocateIds(String kind, long count);
 
     /**
+     * Keeps every id of a kind up to {@code last} from being generated from now on.
+     *
+     * @return the lowest id from which on none had been generated or reserved before
+     */
+    long allocateIdsThrough(String kind, long last);
+
+    /** Reserves the ids from {@code first}'s to {@code last}, for entities that are imported, and says if they are free. */
+    default IdRangeState allocateIdRange(Key first, long last) {
+        if (first.id() < 1 || last < first.id()) {
+            throw new IllegalArgumentException(
+                    "A range of ids runs upward from a positive one, not from " + first + " to " + last + ".");
+        }
+        long untouched = allocateIdsThrough(first.kind(), last);
+        Query within = Query.kind(first.kind())
+                .inNamespace(first.namespace())
+                .where(Filter.ge(Query.KEY, first))
+                .where(Filter.le(Query.KEY, first.withId(last)));
+        if (joining(() -> null).first(within.keysOnly()).isPresent()) {
+            return IdRangeState.COLLISION;
+        }
+        return first.id() < untouched ? IdRangeState.CONTENTION : IdRangeState.EMPTY;
+    }
+
+    /**
      * Adds to what the catalog says about kinds. Every writer of the store keeps to it from then on. Indexes over
      * existing entities are filled in the background, and queries are right meanwhile; a unique index is
-     * filled before this returns, or refused if the entities break it.
+     * filled before this returns, or refused if the entities break it. Strict mode declares no unique index and no
+     * reference, as App Engine has neither, but keeps to those that the catalog has.
      */
     void declare(Collection<KindSchema> kinds);
 

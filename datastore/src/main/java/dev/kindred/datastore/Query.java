@@ -153,6 +153,13 @@ public final class Query {
         if (sorts.stream().noneMatch(sort -> sort.property().equals(KEY))) {
             throw new IllegalArgumentException("A query must sort by Query.KEY last to be reversed.");
         }
+        if (!sorts.stream()
+                .map(Sort::property)
+                .takeWhile(name -> !name.equals(KEY))
+                .toList()
+                .containsAll(projection)) {
+            throw new IllegalArgumentException("A query must sort by all that it projects to be reversed.");
+        }
         return with(query -> query.sorts = sorts.stream().map(Sort::reversed).toList());
     }
 

@@ -1,5 +1,6 @@
 package dev.kindred.datastore;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,9 @@ public final class Settings {
     public static final Settings DEFAULTS = new Settings(Map.of());
 
     private static final String STRICT = "kindred.strict";
+    private static final String REQUIRE_INDEXES = "kindred.require_indexes";
+    private static final String INDEXES = "kindred.indexes";
+    private static final String SCATTERED_IDS = "kindred.scattered_ids";
     private static final String SYNC = "kindred.sync";
     private static final String TABLE = "kindred.table";
     private static final String USER = "kindred.user";
@@ -18,6 +22,8 @@ public final class Settings {
 
     private final Map<String, String> given;
     private final boolean strict;
+    private final boolean requireIndexes;
+    private final boolean scatteredIds;
     private final boolean sync;
     private final int attempts;
     private final int maxRowsInMemory;
@@ -25,6 +31,8 @@ public final class Settings {
     private Settings(Map<String, String> given) {
         this.given = given;
         this.strict = flag(given, STRICT, false);
+        this.requireIndexes = flag(given, REQUIRE_INDEXES, true);
+        this.scatteredIds = flag(given, SCATTERED_IDS, false);
         this.sync = flag(given, SYNC, true);
         this.attempts = positive(given, ATTEMPTS, 50);
         this.maxRowsInMemory = positive(given, MAX_ROWS_IN_MEMORY, 250_000);
@@ -70,6 +78,34 @@ public final class Settings {
 
     public Settings withStrict(boolean value) {
         return with(STRICT, value);
+    }
+
+    /** Whether strict mode refuses a query that no declared index fits. {@code kindred.require_indexes}, true by default. */
+    public boolean requireIndexes() {
+        return requireIndexes;
+    }
+
+    public Settings withRequireIndexes(boolean value) {
+        return with(REQUIRE_INDEXES, value);
+    }
+
+    /** An {@link IndexFile} whose indexes are declared when the datastore opens. {@code kindred.indexes}. */
+    public @Nullable Path indexFile() {
+        String path = given.get(INDEXES);
+        return path == null ? null : Path.of(path);
+    }
+
+    public Settings withIndexFile(Path value) {
+        return with(INDEXES, value);
+    }
+
+    /** Whether generated ids are spread between 2^52 and 2^53. {@code kindred.scattered_ids}, false by default. */
+    public boolean scatteredIds() {
+        return scatteredIds;
+    }
+
+    public Settings withScatteredIds(boolean value) {
+        return with(SCATTERED_IDS, value);
     }
 
     /** Whether an embedded or H2 store syncs each commit to disk. {@code kindred.sync}, true by default. */

@@ -2,11 +2,15 @@ package dev.kindred.datastore.engine;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Index;
+import dev.kindred.datastore.IndexFile;
 import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.catalog.Catalogs;
 import dev.kindred.datastore.index.IndexWorker;
 import dev.kindred.datastore.store.Store;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,7 +31,7 @@ public final class Engine {
     private Engine(Store store, Settings settings) {
         this.settings = settings;
         this.catalogs = new Catalogs(store);
-        this.ids = new IdAllocator(catalogs);
+        this.ids = new IdAllocator(catalogs, settings.scatteredIds());
         this.indexWorker = new IndexWorker(catalogs);
     }
 
@@ -35,12 +39,29 @@ public final class Engine {
     public static Datastore open(Store store, Settings settings) {
         try {
             Engine engine = new Engine(store, settings);
+            Datastore datastore = new EngineDatastore(engine, () -> null, engine::close);
+            Path indexFile = settings.indexFile();
+            if (indexFile != null) {
+                datastore.declare(IndexFile.read(indexFile).indexes().toArray(Index[]::new));
+            }
             engine.indexWorker.wake();
-            return new EngineDatastore(engine, () -> null, engine::close);
+            return datastore;
         } catch (RuntimeException e) {
             store.close();
             throw e;
         }
+    }
+
+    /** A transaction that the caller asked for. */
+    EngineTransaction begin(List<Transaction.Option> options) {
+        checkOpen();
+        return settings.strict() ? new StrictTransaction(this, options) : new EngineTransaction(this, options);
+    }
+
+    /** The transaction of a single call, which even strict mode lets span any entity groups. */
+    EngineTransaction beginCall(List<Transaction.Option> options) {
+        checkOpen();
+        return settings.strict() ? new StrictCall(this, options) : new EngineTransaction(this, options);
     }
 
     /** A version above {@code floor}. Being the time in microseconds, it is above a deleted predecessor's too. */

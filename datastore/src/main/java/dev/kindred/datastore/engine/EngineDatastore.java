@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,18 +34,32 @@ final class EngineDatastore implements Datastore {
 
     @Override
     public EngineTransaction begin(Transaction.Option... options) {
-        engine.checkOpen();
-        return new EngineTransaction(engine, List.of(options));
+        return engine.begin(List.of(options));
     }
 
     @Override
     public <T extends @Nullable Object> T transact(Function<Transaction, T> work, Transaction.Option... options) {
+        return retrying(work, () -> begin(options));
+    }
+
+    private <T> T call(Function<Transaction, T> work, Transaction.Option... options) {
+        return retrying(work, () -> engine.beginCall(List.of(options)));
+    }
+
+    private void callToWrite(Consumer<Transaction> work) {
+        call(transaction -> {
+            work.accept(transaction);
+            return true;
+        });
+    }
+
+    private <T extends @Nullable Object> T retrying(Function<Transaction, T> work, Supplier<Transaction> begin) {
         Transaction joined = ambient.get();
         if (joined != null) {
             return work.apply(joined);
         }
         return Retry.onConflict(engine.settings.attempts(), ConflictException.class::isInstance, () -> {
-            try (Transaction transaction = begin(options)) {
+            try (Transaction transaction = begin.get()) {
                 T result = work.apply(transaction);
                 // The work may have ended the transaction itself.
                 if (transaction.isActive()) {
@@ -62,52 +77,52 @@ final class EngineDatastore implements Datastore {
 
     @Override
     public Map<Key, Entity> getAll(Collection<Key> keys) {
-        return transact(transaction -> transaction.getAll(keys));
+        return call(transaction -> transaction.getAll(keys));
     }
 
     @Override
     public Map<Key, Key> locateAll(Collection<Key> ids) {
-        return transact(transaction -> transaction.locateAll(ids));
+        return call(transaction -> transaction.locateAll(ids));
     }
 
     @Override
     public List<Key> putAll(Collection<Entity> entities) {
-        return transact(transaction -> transaction.putAll(entities));
+        return call(transaction -> transaction.putAll(entities));
     }
 
     @Override
     public Key insert(Entity entity) {
-        return transact(transaction -> transaction.insert(entity));
+        return call(transaction -> transaction.insert(entity));
     }
 
     @Override
     public void update(Entity entity) {
-        runInTransaction(transaction -> transaction.update(entity));
+        callToWrite(transaction -> transaction.update(entity));
     }
 
     @Override
     public void update(Entity entity, long expectedVersion) {
-        runInTransaction(transaction -> transaction.update(entity, expectedVersion));
+        callToWrite(transaction -> transaction.update(entity, expectedVersion));
     }
 
     @Override
     public void deleteAll(Collection<Key> keys) {
-        runInTransaction(transaction -> transaction.deleteAll(keys));
+        callToWrite(transaction -> transaction.deleteAll(keys));
     }
 
     @Override
     public void delete(Key key, long expectedVersion) {
-        runInTransaction(transaction -> transaction.delete(key, expectedVersion));
+        callToWrite(transaction -> transaction.delete(key, expectedVersion));
     }
 
     @Override
     public void deleteWithoutCascade(Collection<Key> keys) {
-        runInTransaction(transaction -> transaction.deleteWithoutCascade(keys));
+        callToWrite(transaction -> transaction.deleteWithoutCascade(keys));
     }
 
     @Override
     public void deleteTree(Key key) {
-        runInTransaction(transaction -> transaction.deleteTree(key));
+        callToWrite(transaction -> transaction.deleteTree(key));
     }
 
     @Override
@@ -115,12 +130,12 @@ final class EngineDatastore implements Datastore {
         Transaction joined = ambient.get();
         return joined != null
                 ? joined.run(query)
-                : begin(Transaction.Option.READ_ONLY).runAndEnd(query);
+                : engine.beginCall(List.of(Transaction.Option.READ_ONLY)).runAndEnd(query);
     }
 
     @Override
     public long count(Query query) {
-        return transact(transaction -> transaction.count(query), Transaction.Option.READ_ONLY);
+        return call(transaction -> transaction.count(query), Transaction.Option.READ_ONLY);
     }
 
     @Override
@@ -136,9 +151,16 @@ final class EngineDatastore implements Datastore {
     }
 
     @Override
+    public long allocateIdsThrough(String kind, long last) {
+        engine.checkOpen();
+        return engine.ids.reserveThrough(kind, last);
+    }
+
+    @Override
     public void declare(Collection<KindSchema> kinds) {
         engine.checkOpen();
-        Administration.declare(engine, kinds);
+        Administration.declare(
+                engine, engine.settings.strict() ? StrictLimits.declarable(kinds, engine.catalogs.latest()) : kinds);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.kindred.datastore.engine;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Settings;
@@ -16,6 +17,7 @@ import dev.kindred.datastore.query.QueryContext;
 import dev.kindred.datastore.query.QueryResults;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,13 +25,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads through one view, and buffers its writes for a {@link Commit}. */
-final class EngineTransaction implements Transaction, QueryContext {
-    private final Engine engine;
+/** Reads through one view, and buffers its writes for a {@link Commit}. Strict mode fills in the empty hooks. */
+sealed class EngineTransaction implements Transaction, QueryContext permits StrictCall {
+    final Engine engine;
     private final boolean readOnly;
-    private final View view;
-    private final ReadSet reads = new ReadSet();
-    private final WriteBuffer writes = new WriteBuffer();
+    View view;
+    final ReadSet reads = new ReadSet();
+    final WriteBuffer writes = new WriteBuffer();
     /** Deletes whose descendants have yet to be looked for. Waiting lets a run of deletes share one scan. */
     private final Map<Key, Subtree> cascades = new LinkedHashMap<>();
 
@@ -42,23 +44,46 @@ final class EngineTransaction implements Transaction, QueryContext {
         this.view = engine.catalogs.view();
     }
 
+    /** Hears of an entity before it is written, and may refuse it. */
+    void admit(Entity entity) {}
+
+    /** Hears of a query before it runs, and may refuse it. */
+    void admit(Query query) {}
+
+    /** Hears of keys before they are read or written, and may refuse them or move the view on. */
+    void touch(Collection<Key> keys) {}
+
+    /** Hears that the writes are complete, and may refuse them. */
+    void admitCommit() {}
+
+    boolean seesOwnWrites() {
+        return true;
+    }
+
     @Override
     public Map<Key, Entity> getAll(Collection<Key> keys) {
+        return read(keys, seesOwnWrites());
+    }
+
+    private Map<Key, Entity> read(Collection<Key> keys, boolean withOwnWrites) {
         prepare();
         List<Key> unwritten = new ArrayList<>(keys.size());
         for (Key key : keys) {
-            if (writes.get(complete(key)) == null) {
+            if (writes.get(complete(key)) == null || !withOwnWrites) {
                 unwritten.add(key);
             }
         }
+        touch(keys);
         Iterator<@Nullable StoredEntity> stored = reads.read(view, unwritten).iterator();
         Map<Key, Entity> found = new LinkedHashMap<>();
         for (Key key : keys) {
-            Write write = writes.get(key);
+            Write write = withOwnWrites ? writes.get(key) : null;
             StoredEntity read = write == null ? stored.next() : null;
             Entity entity = write != null ? write.entity() : read != null ? read.entity(view) : null;
             if (entity != null) {
                 found.put(key, entity);
+            } else if (key.depth() == 2 && key.equals(Metadata.entityGroupKey(key))) {
+                found.put(key, reads.guardGroup(view, key.root()).asEntity(key));
             }
         }
         return found;
@@ -106,11 +131,7 @@ final class EngineTransaction implements Transaction, QueryContext {
     @Override
     public List<Key> putAll(Collection<Entity> entities) {
         prepareWrite();
-        // Ids given by hand come first, so that none in the same call is generated.
-        entities.forEach(entity -> engine.ids.noteWrite(entity.key()));
-        return entities.stream()
-                .map(entity -> write(entity, Write.Expectation.NOTHING))
-                .toList();
+        return write(entities, Write.Expectation.NOTHING);
     }
 
     @Override
@@ -120,36 +141,51 @@ final class EngineTransaction implements Transaction, QueryContext {
         if (earlier != null && earlier.entity() != null) {
             throw Violations.alreadyExists(entity.key());
         }
-        engine.ids.noteWrite(entity.key());
-        return write(entity, Write.Expectation.INSERTED);
+        return write(List.of(entity), Write.Expectation.INSERTED).get(0);
     }
 
-    private Key write(Entity entity, Write.Expectation expectation) {
-        boolean generated = !entity.key().isComplete();
-        Key key = entity.key();
-        while (generated && (!key.isComplete() || writes.get(key) != null)) {
-            key = engine.ids.allocate(entity.key());
+    /** Buffers all of the entities, or none if one is refused. */
+    private List<Key> write(Collection<Entity> entities, Write.Expectation expectation) {
+        for (Entity entity : entities) {
+            admit(entity);
+            // Ids given by hand come first, so that none in the same call is generated.
+            engine.ids.noteWrite(entity.key());
         }
-        writes.add(
-                key,
-                generated ? entity.withKey(key) : entity.withVersion(0),
-                generated ? Write.Expectation.GENERATED : expectation);
+        List<Key> keys = new ArrayList<>(entities.size());
+        for (Entity entity : entities) {
+            keys.add(entity.key().isComplete() ? entity.key() : generate(entity.key()));
+        }
+        touch(keys);
+        Iterator<Key> inOrder = keys.iterator();
+        for (Entity entity : entities) {
+            Key key = inOrder.next();
+            if (entity.key().isComplete()) {
+                writes.add(key, entity.withVersion(0), expectation);
+            } else {
+                writes.add(key, entity.withKey(key), Write.Expectation.GENERATED);
+            }
+        }
+        return Collections.unmodifiableList(keys);
+    }
+
+    private Key generate(Key incomplete) {
+        Key key = engine.ids.allocate(incomplete);
+        while (writes.get(key) != null) {
+            key = engine.ids.allocate(incomplete);
+        }
         return key;
     }
 
     @Override
     public void update(Entity entity) {
-        prepareWrite();
-        if (get(entity.key()).isEmpty()) {
-            throw Violations.notFound(entity.key());
-        }
-        write(entity, Write.Expectation.NOTHING);
+        requireExisting(entity.key());
+        put(entity);
     }
 
     @Override
     public void update(Entity entity, long expectedVersion) {
         requireVersion(entity.key(), expectedVersion);
-        write(entity, Write.Expectation.NOTHING);
+        put(entity);
     }
 
     @Override
@@ -158,9 +194,17 @@ final class EngineTransaction implements Transaction, QueryContext {
         delete(key);
     }
 
+    private Entity requireExisting(Key key) {
+        checkWritable();
+        Entity existing = read(List.of(key), true).get(key);
+        if (existing == null) {
+            throw Violations.notFound(key);
+        }
+        return existing;
+    }
+
     private void requireVersion(Key key, long expected) {
-        prepareWrite();
-        long actual = get(key).orElseThrow(() -> Violations.notFound(key)).version();
+        long actual = requireExisting(key).version();
         if (actual != expected) {
             throw Violations.staleVersion(key, expected, actual);
         }
@@ -182,6 +226,7 @@ final class EngineTransaction implements Transaction, QueryContext {
     public void deleteWithoutCascade(Collection<Key> keys) {
         checkWritable();
         keys.forEach(EngineTransaction::complete);
+        touch(keys);
         keys.forEach(key -> writes.add(key, null, Write.Expectation.NOTHING));
     }
 
@@ -215,12 +260,18 @@ final class EngineTransaction implements Transaction, QueryContext {
     @Override
     public Results run(Query query) {
         prepare();
+        admit(query);
+        return open(query);
+    }
+
+    Results open(Query query) {
         return new QueryResults(query, this, () -> {});
     }
 
     /** Runs the one query of this transaction, which ends with it. */
     Results runAndEnd(Query query) {
         try {
+            admit(query);
             return new QueryResults(query, this, this::close);
         } catch (RuntimeException e) {
             close();
@@ -231,8 +282,11 @@ final class EngineTransaction implements Transaction, QueryContext {
     @Override
     public long count(Query query) {
         prepare();
+        admit(query);
         Query counted = query.projection().isEmpty() ? query.keysOnly() : query;
-        if (query.start() == null && query.end() == null && !query.isDistinct()) {
+        // In strict mode a sort also drops the entities that lack its property.
+        boolean sortsMatter = engine.settings.strict() && !query.sorts().isEmpty();
+        if (query.start() == null && query.end() == null && !query.isDistinct() && !sortsMatter) {
             counted = counted.inAnyOrder();
         }
         try (QueryResults results = new QueryResults(counted, this, () -> {})) {
@@ -252,7 +306,10 @@ final class EngineTransaction implements Transaction, QueryContext {
 
     @Override
     public Overlay overlay(Query query) {
-        return writes.isEmpty() ? Overlay.NONE : writes.overlay(query, view.catalog());
+        if (MetadataEntities.serves(query)) {
+            return new Overlay(MetadataEntities.of(query, view), key -> false, 0);
+        }
+        return writes.isEmpty() || !seesOwnWrites() ? Overlay.NONE : writes.overlay(query, view.catalog());
     }
 
     @Override
@@ -287,6 +344,7 @@ final class EngineTransaction implements Transaction, QueryContext {
         checkActive();
         try {
             prepare();
+            admitCommit();
             if (!writes.isEmpty() || locked) {
                 new Commit(engine, reads, writes.all()).run(view);
             }

@@ -16,6 +16,7 @@ import dev.kindred.datastore.store.Batch;
 import dev.kindred.datastore.store.Range;
 import dev.kindred.datastore.store.Row;
 import dev.kindred.datastore.store.Snapshot;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -23,6 +24,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out each kind's ids from blocks that it reserves in the store, passing over those that were given by hand. */
@@ -30,13 +32,19 @@ final class IdAllocator {
     private static final long FIRST_BLOCK = 64;
     private static final long LARGEST_BLOCK = 8_192;
     private static final long LARGEST_RESERVATION = 1_000_000_000;
+    /** Leaves the counter room to go on. */
+    private static final long HIGHEST_RESERVABLE = Long.MAX_VALUE / 2;
+
+    private static final int SCATTERED_BITS = 51;
     private static final int REMEMBERED = 10_000;
     private static final int ATTEMPTS = 100;
 
     private final Catalogs catalogs;
+    private final boolean scattered;
     private final Map<String, Sequence> sequences = new ConcurrentHashMap<>();
 
-    IdAllocator(Catalogs catalogs) {
+    IdAllocator(Catalogs catalogs, boolean scattered) {
+        this.scattered = scattered;
         this.catalogs = catalogs;
     }
 
@@ -72,6 +80,26 @@ final class IdAllocator {
         if (incomplete.isComplete()) {
             throw new IllegalArgumentException(incomplete + " has an id already.");
         }
+        Key key = nextInSequence(incomplete);
+        while (scattered && key.id() < 1L << SCATTERED_BITS) {
+            Key spread = key.withId((2L << SCATTERED_BITS) + Long.reverse(key.id() << (Long.SIZE - SCATTERED_BITS)));
+            if (!exists(spread)) {
+                return spread;
+            }
+            key = nextInSequence(incomplete);
+        }
+        return key;
+    }
+
+    /** Entities imported from App Engine hold the very ids that the first counts scatter to. */
+    private boolean exists(Key key) {
+        try (View view = catalogs.glance()) {
+            return view.getAll(List.of(key)).get(0) != null
+                    || view.locateAll(List.of(key.withParent(null))).get(0) != null;
+        }
+    }
+
+    private Key nextInSequence(Key incomplete) {
         Sequence sequence = sequence(incomplete.kind());
         synchronized (sequence) {
             while (true) {
@@ -149,6 +177,25 @@ final class IdAllocator {
         if (count < 1 || count > LARGEST_RESERVATION) {
             throw new IllegalArgumentException("Allocate 1 to " + LARGEST_RESERVATION + " ids, not " + count + ".");
         }
+        return advanceCounter(kind, next -> next + count);
+    }
+
+    /** Passes over the ids up to {@code last}, and returns the lowest from which on none had been handed out. */
+    long reserveThrough(String kind, long last) {
+        if (last < 1 || last > HIGHEST_RESERVABLE) {
+            throw new IllegalArgumentException("Reserve ids from 1 to " + HIGHEST_RESERVABLE + ", not " + last + ".");
+        }
+        Sequence sequence = sequence(kind);
+        synchronized (sequence) {
+            long unreserved = advanceCounter(kind, next -> Math.max(next, last + 1));
+            long untouched = unreserved == sequence.end ? sequence.next : unreserved;
+            sequence.next = Math.min(sequence.end, Math.max(sequence.next, last + 1));
+            return untouched;
+        }
+    }
+
+    /** Moves the stored counter, and returns where it stood. */
+    private long advanceCounter(String kind, LongUnaryOperator move) {
         byte[] row = Layout.idCounter(kind);
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
             byte[] stored;
@@ -159,7 +206,8 @@ final class IdAllocator {
             }
             long first = stored == null ? 1 : new ByteReader(stored).bigEndian(Long.BYTES);
             try {
-                if (catalogs.store().commit(new Batch().expect(row, stored).put(row, counter(first + count)))) {
+                if (catalogs.store()
+                        .commit(new Batch().expect(row, stored).put(row, counter(move.applyAsLong(first))))) {
                     return first;
                 }
             } catch (UnknownOutcomeException e) {

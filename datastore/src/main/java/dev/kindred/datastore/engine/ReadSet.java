@@ -12,6 +12,7 @@ import dev.kindred.datastore.query.AncestorRead;
 import dev.kindred.datastore.store.Batch;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +50,8 @@ final class ReadSet {
 
     private final Map<Key, byte @Nullable []> stamps = new HashMap<>();
     private final Map<Key, Long> rootVersions = new HashMap<>();
+    /** The groups in which any write at all is a conflict. */
+    private final Map<Key, GroupVersion> groups = new LinkedHashMap<>();
 
     /** Reads by key, in one round trip at most. */
     List<@Nullable StoredEntity> read(View view, List<Key> keys) {
@@ -102,6 +106,28 @@ final class ReadSet {
         ancestorReads.add(read);
     }
 
+    Set<Key> groups() {
+        return groups.keySet();
+    }
+
+    /** Has the commit check that nothing was written in a group since {@code view}, or since it was first guarded. */
+    GroupVersion guardGroup(View view, Key root) {
+        return groups.computeIfAbsent(
+                root, unused -> GroupVersion.read(view, List.of(root)).get(0));
+    }
+
+    /** Throws a conflict if a guarded group has changed by the time of a later view, and guards more groups from it. */
+    void extendGroups(View later, Collection<Key> more) {
+        List<Key> roots = Stream.concat(groups.keySet().stream(), more.stream()).toList();
+        List<GroupVersion> now = GroupVersion.read(later, roots);
+        for (int i = 0; i < roots.size(); i++) {
+            GroupVersion before = groups.putIfAbsent(roots.get(i), now.get(i));
+            if (before != null && !before.equals(now.get(i))) {
+                throw new ConflictException(roots.get(i));
+            }
+        }
+    }
+
     /** Reads the stamps that guard the reads by ancestor. Only a transaction that writes pays for this. */
     void readGuards(View view) {
         List<Key> roots = ancestorReads.stream()
@@ -130,6 +156,10 @@ final class ReadSet {
         versions.forEach(expectVersion);
         rootVersions.forEach(expectVersion);
         stamps.forEach((root, stamp) -> expect(batch, catalog.groupRow(root), stamp));
+        groups.forEach((root, group) -> {
+            expectVersion.accept(root, group.root());
+            expect(batch, catalog.groupRow(root), group.stampBytes());
+        });
         idsNotFound.forEach(id -> expect(batch, catalog.locatorRow(id), null));
     }
 
@@ -141,6 +171,7 @@ final class ReadSet {
 
     /** Throws a conflict if a later view differs in anything that was read, and else moves the guards up to it. */
     void revalidate(View later) {
+        extendGroups(later, List.of());
         List<Key> keys = List.copyOf(versions.keySet());
         List<@Nullable StoredEntity> now = later.getAll(keys);
         for (int i = 0; i < keys.size(); i++) {
@@ -169,6 +200,7 @@ final class ReadSet {
 
     /** Some key that was read. */
     Optional<Key> anyKey() {
-        return versions.keySet().stream().findFirst();
+        return Stream.concat(versions.keySet().stream(), groups.keySet().stream())
+                .findFirst();
     }
 }

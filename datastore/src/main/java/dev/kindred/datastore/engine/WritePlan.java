@@ -16,6 +16,7 @@ import dev.kindred.datastore.catalog.StoredEntity;
 import dev.kindred.datastore.catalog.View;
 import dev.kindred.datastore.codec.Bodies;
 import dev.kindred.datastore.codec.ByteWriter;
+import dev.kindred.datastore.codec.KeyPaths;
 import dev.kindred.datastore.codec.Layout;
 import dev.kindred.datastore.index.IndexRows;
 import dev.kindred.datastore.store.Batch;
@@ -25,6 +26,7 @@ import dev.kindred.datastore.store.Row;
 import dev.kindred.datastore.store.Snapshot;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -71,6 +73,8 @@ final class WritePlan {
                 editor.noteWrite(write.entity(), requireNonNull(names.get(write.key())), handNumbered);
             }
         }
+        Set<Key> alwaysStamped = engine.settings.strict() ? touchedGroups(reads, writes) : Set.of();
+        alwaysStamped.forEach(root -> editor.noteNamespace(root.namespace()));
         this.catalog = editor.finish(batch);
         this.version = engine.nextVersion(newest);
         this.constraints = new Constraints(catalog, batch);
@@ -91,7 +95,16 @@ final class WritePlan {
             }
         }
         constraints.finish(verified);
+        alwaysStamped.forEach(root -> rootDeleted.put(root, false));
         rootDeleted.forEach((root, deleted) -> writeStamp(root, deleted, verified));
+    }
+
+    /** On App Engine a commit moves the version of every group that it touched, even by a read or an idle delete. */
+    private static Set<Key> touchedGroups(ReadSet reads, Collection<Write> writes) {
+        Set<Key> roots = new HashSet<>(writes.isEmpty() ? Set.of() : reads.groups());
+        writes.forEach(write -> roots.add(write.key().root()));
+        roots.removeIf(root -> KeyPaths.encode(root).length > Limits.KEY_BYTES);
+        return roots;
     }
 
     Batch batch() {

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Writes and reads the cursors of one query. A cursor holds a position and a digest of itself and the query. */
 final class Cursors {
@@ -41,19 +40,19 @@ final class Cursors {
             return order > 0 || (order == 0 && !isAfter);
         }
 
-        /** The same gap in the opposite order. */
-        Edge reversed() {
-            return new Edge(
-                    new Position(Stream.of(position.parts())
-                            .map(ByteArrays::inverted)
-                            .toArray(byte[][]::new)),
-                    !isAfter);
+        /** The same gap in the opposite order. Projected values that follow the key ascend in both. */
+        Edge reversed(int keyPart) {
+            byte[][] parts = position.parts().clone();
+            for (int i = 0; i <= keyPart && i < parts.length; i++) {
+                parts[i] = ByteArrays.inverted(parts[i]);
+            }
+            return new Edge(new Position(parts), !isAfter);
         }
     }
 
     /** Cursors are written for ascending keys, so that a query and its reverse share them. */
     private Edge directed(Edge edge) {
-        return order.keyDescending() ? edge.reversed() : edge;
+        return order.keyDescending() ? edge.reversed(order.keyPart()) : edge;
     }
 
     Cursor encode(Edge edge) {

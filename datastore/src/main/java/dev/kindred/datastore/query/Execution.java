@@ -25,6 +25,7 @@ final class Execution implements Match.Source {
     private static final int DEFAULT_PAGE = 128;
 
     final Query query;
+    final List<Branch> branches;
     final Plan plan;
     final Matcher matcher;
     final Fetcher fetcher;
@@ -40,7 +41,7 @@ final class Execution implements Match.Source {
     /** The caller will pass over up to {@code hidden} results without counting them towards the query's limit. */
     Execution(Query query, View view, Settings settings, long hidden) {
         Catalog catalog = view.catalog();
-        List<Branch> branches = Branch.of(query);
+        this.branches = Branch.of(query);
         this.query = query;
         this.hidden = hidden;
         this.maxRows = settings.maxRowsInMemory();
@@ -65,7 +66,7 @@ final class Execution implements Match.Source {
             source = plan.selective().isEmpty() ? openOrdered(() -> true) : new Race(this);
         }
         for (Match match; (match = source.next()) != null; ) {
-            if (end != null && end.precedes(match.position())) {
+            if (isPastEnd(match.position())) {
                 break;
             }
             if (start == null || start.precedes(match.position())) {
@@ -86,7 +87,16 @@ final class Execution implements Match.Source {
     }
 
     boolean isWanted(Position position) {
-        return (start == null || start.precedes(position)) && (end == null || !end.precedes(position));
+        return (start == null || start.precedes(position)) && !isPastEnd(position);
+    }
+
+    /** A distinct result stands for its whole combination of values, whichever entity has them first by now. */
+    private boolean isPastEnd(Position position) {
+        return end != null
+                && end.precedes(position)
+                && !(query.isDistinct()
+                        && end.isAfter()
+                        && position.sharesFirst(query.projection().size(), end.position()));
     }
 
     Collection<Match> match(StoredEntity stored) {
@@ -110,14 +120,14 @@ final class Execution implements Match.Source {
     }
 
     Match.Source openOrdered(BooleanSupplier goOn) {
-        List<Entries> branches = new ArrayList<>();
+        List<Entries> byBranch = new ArrayList<>();
         for (List<Access> accesses : requireNonNull(plan.ordered())) {
             List<Entries> inputs = accesses.stream()
                     .map(access -> fetcher.open(access, plan.order(), firstPage()))
                     .toList();
-            branches.add(inputs.size() == 1 ? inputs.get(0) : new Zigzag(inputs, fetcher));
+            byBranch.add(inputs.size() == 1 ? inputs.get(0) : new Zigzag(inputs, fetcher));
         }
-        Entries entries = Union.of(branches, fetcher);
+        Entries entries = Union.of(byBranch, fetcher);
         if (start != null && start.position().parts().length > 0) {
             Position cutGroup = plan.order().cutGroup(start.position());
             entries.seek(cutGroup != null ? cutGroup : plan.order().asIndexed(start.position()));

@@ -22,6 +22,11 @@ final class Inequality {
         }
     }
 
+    /** Whether there is a {@code !=} among the filters. */
+    boolean excludesValues() {
+        return !excluded.isEmpty();
+    }
+
     boolean accepts(byte[] value) {
         return bounds.contains(value) && !excluded.contains(value);
     }

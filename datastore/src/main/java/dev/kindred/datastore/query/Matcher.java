@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -41,9 +42,9 @@ final class Matcher {
         this.kind = kind;
         this.strict = strict;
         this.columns = new ArrayList<>(order.sorts());
-        for (String property : query.projection()) {
+        for (String property : new TreeSet<>(query.projection())) {
             if (columns.stream().noneMatch(sort -> sort.property().equals(property))) {
-                columns.add(new Sort(property, order.keyDescending()));
+                columns.add(Sort.asc(property));
             }
         }
     }

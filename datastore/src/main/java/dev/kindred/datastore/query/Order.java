@@ -18,12 +18,15 @@ record Order(List<Equality> lists, List<Sort> sorts, boolean keyDescending) {
     static Order of(Query query, List<Branch> branches) {
         List<Sort> sorts = new ArrayList<>();
         Sort byKey = null;
+        boolean oneResult = branches.size() == 1
+                && branches.get(0).fixedValue(Sort.asc(Query.KEY)) != null
+                && query.projection().isEmpty();
         for (Sort sort : query.sorts()) {
             if (sort.property().equals(Query.KEY)) {
                 byKey = sort;
                 break;
             }
-            if (!(branches.size() == 1 && branches.get(0).fixedValue(sort) != null)) {
+            if (!oneResult && !(branches.size() == 1 && branches.get(0).fixedValue(sort) != null)) {
                 addOnce(sorts, sort);
             }
         }
@@ -34,14 +37,19 @@ record Order(List<Equality> lists, List<Sort> sorts, boolean keyDescending) {
                         .filter(equality -> !equality.isSingle())
                         .toList();
             }
-            branches.get(0).inequalities().keySet().stream()
+            Sort implied = branches.get(0).inequalities().keySet().stream()
                     .filter(property -> branches.stream()
                             .allMatch(branch -> branch.inequalities().containsKey(property)))
                     .findFirst()
-                    .filter(property -> !property.equals(Query.KEY))
                     .filter(property ->
                             !query.isDistinct() || query.projection().contains(property))
-                    .ifPresent(property -> sorts.add(Sort.asc(property)));
+                    .map(Sort::asc)
+                    .orElse(null);
+            if (implied != null && implied.property().equals(Query.KEY)) {
+                byKey = implied;
+            } else if (implied != null) {
+                sorts.add(implied);
+            }
         }
         if (byKey == null) {
             query.projection().stream().sorted().forEach(property -> addOnce(sorts, Sort.asc(property)));

@@ -63,7 +63,7 @@ final class Planner {
         }
         if (covered) {
             boolean exact = query.projection().isEmpty()
-                    && kinds.stream().allMatch(kind -> entriesAreResults(kind, properties, order));
+                    && kinds.stream().allMatch(kind -> entriesAreResults(kind, properties, order, ordered));
             return new Plan(order, ordered, true, exact, List.of());
         }
         boolean isOrdered = ordered.stream().noneMatch(List::isEmpty);
@@ -120,13 +120,17 @@ final class Planner {
     }
 
     /** A list gives its entity several entries, and strict mode must not see what declared indexes add. */
-    private boolean entriesAreResults(KindInfo kind, Set<String> properties, Order order) {
+    private boolean entriesAreResults(KindInfo kind, Set<String> properties, Order order, List<List<Access>> ordered) {
+        boolean hasSurplus = strict
+                && ordered.stream()
+                        .flatMap(List::stream)
+                        .anyMatch(access -> access.source().isDeclared());
         for (String name : properties) {
             if (name.equals(Query.KEY)) {
                 continue;
             }
             PropertyInfo property = kind.property(name);
-            if (strict
+            if (hasSurplus
                     && (property == null
                             || property.has(PropertyInfo.MISSING | PropertyInfo.UNINDEXED)
                             || property.defaultValue() != null

@@ -129,7 +129,7 @@ public final class QueryResults implements Results {
             stored = execution.fetcher.load(match.key()).get(0);
         }
         Entity entity =
-                match.result() != null ? match.result() : requireNonNull(stored).entity(context.view());
+                match.result() != null ? match.result() : requireNonNull(stored).entity(execution.fetcher.view());
         if (stored != null) {
             context.loaded(stored);
         }
@@ -146,7 +146,10 @@ public final class QueryResults implements Results {
     }
 
     @Override
-    public Cursor cursor() {
+    public @Nullable Cursor cursor() {
+        if (context.settings().strict() && StrictQueries.isSplit(execution.branches)) {
+            return null;
+        }
         if (toSkip > 0) {
             boolean unused = hasNext();
         }

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.query;
 
+import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
 import java.util.List;
@@ -18,6 +19,10 @@ final class QueryRules {
             throw new IllegalArgumentException(
                     "A projection lists each property once, without the key, and cannot be keys-only: " + projection);
         }
+        if (Metadata.ENTITY_GROUP.equals(query.kind())) {
+            throw new IllegalArgumentException(
+                    Metadata.ENTITY_GROUP + " cannot be queried. Get the key that Metadata.entityGroupKey gives.");
+        }
         if (query.isDistinct() && projection.isEmpty()) {
             throw new IllegalArgumentException("A distinct query needs a projection.");
         }
@@ -31,7 +36,7 @@ final class QueryRules {
         }
     }
 
-    private static boolean filtersKeysOnly(Branch branch) {
+    static boolean filtersKeysOnly(Branch branch) {
         return branch.equalitiesOn(Query.KEY).size() == branch.equalities().size()
                 && branch.inequalities().keySet().stream().allMatch(Query.KEY::equals);
     }

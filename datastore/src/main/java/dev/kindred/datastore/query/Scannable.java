@@ -29,6 +29,10 @@ record Scannable(KindInfo kind, @Nullable Index index, List<Sort> columns, byte[
         return index != null && index.ancestor();
     }
 
+    boolean isDeclared() {
+        return index != null && kind.index(index) != null;
+    }
+
     static Scannable entities(KindInfo kind, int namespace) {
         return new Scannable(kind, null, List.of(), Layout.entities(namespace, kind.id()), List.of());
     }
@@ -44,7 +48,8 @@ record Scannable(KindInfo kind, @Nullable Index index, List<Sort> columns, byte[
                     && !index.unique()
                     && !info.columns().isEmpty()
                     && properties.contains(info.columns().get(0).property())
-                    && (!index.ancestor() || ancestor != null)) {
+                    && (!index.ancestor() || ancestor != null)
+                    && !(strict && masksNulls(kind, info))) {
                 byte[] prefix = info.prefix(namespace);
                 if (index.ancestor() && ancestor != null) {
                     prefix = IndexRows.ancestorPrefix(prefix, KeyPaths.encode(ancestor));
@@ -64,6 +69,15 @@ record Scannable(KindInfo kind, @Nullable Index index, List<Sort> columns, byte[
             }
         }
         return found;
+    }
+
+    /** Whether entries hold a default in place of a stored null, which strict mode sees as null. */
+    private static boolean masksNulls(KindInfo kind, IndexInfo index) {
+        return index.columns().stream()
+                .map(column -> kind.property(column.property()))
+                .anyMatch(property -> property != null
+                        && property.defaultValue() != null
+                        && (property.hasHeld(ValueType.NULL) || property.name().contains(".")));
     }
 
     private static List<byte[]> absent(@Nullable PropertyInfo property) {
