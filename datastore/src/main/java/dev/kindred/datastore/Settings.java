@@ -18,6 +18,7 @@ public final class Settings {
     private static final String USER = "kindred.user";
     private static final String PASSWORD = "kindred.password";
     private static final String ATTEMPTS = "kindred.attempts";
+    private static final String CONNECTIONS = "kindred.connections";
     private static final String MAX_ROWS_IN_MEMORY = "kindred.max_rows_in_memory";
 
     private final Map<String, String> given;
@@ -27,6 +28,7 @@ public final class Settings {
     private final boolean sync;
     private final int attempts;
     private final int maxRowsInMemory;
+    private final int connections;
 
     private Settings(Map<String, String> given) {
         this.given = given;
@@ -36,6 +38,7 @@ public final class Settings {
         this.sync = flag(given, SYNC, true);
         this.attempts = positive(given, ATTEMPTS, 50);
         this.maxRowsInMemory = positive(given, MAX_ROWS_IN_MEMORY, 250_000);
+        this.connections = given.containsKey(CONNECTIONS) ? positive(given, CONNECTIONS, 1) : 0;
     }
 
     /** Reads the {@code kindred.*} entries of a map of properties. */
@@ -156,5 +159,14 @@ public final class Settings {
 
     public Settings withMaxRowsInMemory(int value) {
         return with(MAX_ROWS_IN_MEMORY, value);
+    }
+
+    /** The most database connections that the datastore uses; 0, when not set, leaves that to the store. {@code kindred.connections}. */
+    public int connections() {
+        return connections;
+    }
+
+    public Settings withConnections(int value) {
+        return with(CONNECTIONS, value);
     }
 }

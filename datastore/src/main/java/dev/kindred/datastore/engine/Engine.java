@@ -52,6 +52,11 @@ public final class Engine {
         }
     }
 
+    /** The catalogs behind a datastore that {@link #open} gave, or behind a view of it. */
+    public static Catalogs catalogsOf(Datastore datastore) {
+        return ((EngineDatastore) datastore).engine.catalogs;
+    }
+
     /** A transaction that the caller asked for. */
     EngineTransaction begin(List<Transaction.Option> options) {
         checkOpen();

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs each operation in the ambient transaction, or else in one of its own. */
 final class EngineDatastore implements Datastore {
-    private final Engine engine;
+    final Engine engine;
     private final Supplier<@Nullable Transaction> ambient;
     private final Runnable onClose;
 

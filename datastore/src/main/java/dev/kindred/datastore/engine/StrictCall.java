@@ -21,6 +21,7 @@ sealed class StrictCall extends EngineTransaction permits StrictTransaction {
     @Override
     void admit(Query query) {
         StrictQueries.check(query);
+        touch(query.ancestor() == null ? List.of() : List.of(query.ancestor()));
         // Another process may have declared the index just now.
         if (engine.settings.requireIndexes()
                 && StrictQueries.missingIndex(query, engine.catalogs.latest()).isPresent()) {

@@ -133,7 +133,9 @@ final class StrictLimits {
     }
 
     private static boolean isComposite(Index index) {
-        return index.ancestor() || index.columns().size() > 1;
+        return index.ancestor()
+                || index.columns().size() > 1
+                || index.columns().get(0).descending();
     }
 
     static void checkCommit(Collection<Write> writes) {
@@ -146,7 +148,7 @@ final class StrictLimits {
         atMost(COMMIT_BYTES, bytes, "bytes in a transaction", "Split it.");
     }
 
-    /** The declarations without the constraints that App Engine does not have. */
+    /** The declarations without the constraints that App Engine lacks, and without the indexes that it has built in. */
     static List<KindSchema> declarable(Collection<KindSchema> kinds, Catalog catalog) {
         List<KindSchema> plain =
                 kinds.stream().map(StrictLimits::withoutConstraints).toList();
@@ -162,7 +164,7 @@ final class StrictLimits {
 
     private static KindSchema withoutConstraints(KindSchema kind) {
         Set<Index> indexes = new LinkedHashSet<>(kind.indexes());
-        indexes.removeIf(Index::unique);
+        indexes.removeIf(index -> index.unique() || !isComposite(index));
         return new KindSchema(kind.kind(), kind.owners(), kind.located(), indexes, Map.of(), kind.defaults());
     }
 

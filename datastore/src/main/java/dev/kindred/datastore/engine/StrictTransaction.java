@@ -39,13 +39,11 @@ final class StrictTransaction extends StrictCall {
 
     @Override
     void admit(Query query) {
-        Key ancestor = query.ancestor();
-        if (ancestor == null) {
+        if (query.ancestor() == null) {
             throw new IllegalArgumentException(
                     "In strict mode a query in a transaction needs an ancestor. Give it one, or run it outside the transaction.");
         }
         super.admit(query);
-        touch(List.of(ancestor));
     }
 
     @Override

@@ -26,14 +26,14 @@ final class QueryRules {
         if (query.isDistinct() && projection.isEmpty()) {
             throw new IllegalArgumentException("A distinct query needs a projection.");
         }
-        if (query.kind() == null
-                && !(projection.isEmpty()
-                        && query.sorts().stream()
-                                .allMatch(sort -> sort.property().equals(Query.KEY))
-                        && Branch.of(query).stream().allMatch(QueryRules::filtersKeysOnly))) {
+        if (query.kind() == null && !(projection.isEmpty() && usesKeysOnly(query, Branch.of(query)))) {
             throw new IllegalArgumentException(
                     "A query without a kind can filter and sort by Query.KEY only. Name a kind to use properties.");
         }
+    }
+
+    private static boolean usesKeysOnly(Query query, List<Branch> branches) {
+        return Order.of(query, branches).sorts().isEmpty() && branches.stream().allMatch(QueryRules::filtersKeysOnly);
     }
 
     static boolean filtersKeysOnly(Branch branch) {

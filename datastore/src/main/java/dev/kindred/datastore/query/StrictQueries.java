@@ -1,5 +1,7 @@
 package dev.kindred.datastore.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.Query;
@@ -24,6 +26,7 @@ public final class StrictQueries {
     public static void check(Query query) {
         QueryRules.check(query);
         List<Branch> branches = Branch.of(query);
+        QueryRules.checkDistinct(query, Order.of(query, branches));
         long merged = 0;
         for (Branch branch : branches) {
             checkBranch(query, branch);
@@ -105,9 +108,12 @@ public final class StrictQueries {
             throw refusal("inequalities may touch one property, not " + unequal + ". Filter on the others in memory");
         }
         for (String property : unequal) {
-            if (!sorts.isEmpty() && !sorts.get(0).property().equals(property)) {
+            // A != is split before any sort is dropped.
+            List<Sort> counting =
+                    requireNonNull(branch.inequalities().get(property)).excludesValues() ? query.sorts() : sorts;
+            if (!counting.isEmpty() && !counting.get(0).property().equals(property)) {
                 throw refusal("a query with an inequality on '" + property + "' must sort by that first, not by '"
-                        + sorts.get(0).property() + "'");
+                        + counting.get(0).property() + "'");
             }
             if (query.isDistinct() && !query.projection().contains(property)) {
                 throw refusal("a distinct query must project '" + property + "', which has an inequality");
