@@ -20,6 +20,10 @@ public final class Limits {
     /** Bytes of an entity before compression. */
     public static final int ENTITY_BYTES = 64 << 20;
 
+    /** Bytes of memory for one transaction's writes and their index entries: a sixth of the heap, and at most 1 GB. */
+    public static final long TRANSACTION_BYTES =
+            Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 6);
+
     /** Entries that one entity has in all indexes together. */
     public static final int INDEX_ENTRIES = 200_000;
 

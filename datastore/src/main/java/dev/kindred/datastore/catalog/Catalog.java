@@ -59,6 +59,6 @@ public record Catalog(long version, int nextId, Map<String, Integer> namespaces,
 
     /** Makes a batch conditional on this version. */
     public void guard(Batch batch) {
-        batch.expect(Layout.catalogVersion(), version == 0 ? null : Bodies.versionPrefix(version));
+        batch.expectEpoch(Layout.catalogVersion(), version == 0 ? null : Bodies.versionPrefix(version));
     }
 }

@@ -44,6 +44,13 @@ public final class PropertyValues {
             boolean indexedOnly,
             @Nullable Object fallback,
             List<@Nullable Object> into) {
+        if (name.equals(Query.KEY)
+                && from instanceof EmbeddedEntity carrier
+                && carrier.key() != null
+                && carrier.key().isComplete()) {
+            into.add(carrier.key());
+            return;
+        }
         int dot = name.indexOf('.');
         if (from.has(name)) {
             for (Object value : elements(from, name, indexedOnly)) {
@@ -98,6 +105,9 @@ public final class PropertyValues {
             for (Object value : elements(from, name, true)) {
                 if (value instanceof EmbeddedEntity embedded) {
                     addNames(embedded, dotted + ".", names);
+                    if (embedded.key() != null) {
+                        names.add(dotted + "." + Query.KEY);
+                    }
                 }
             }
         }

@@ -8,6 +8,7 @@ import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.codec.Bodies;
 import dev.kindred.datastore.codec.KeyPaths;
 import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.store.Batch;
 import dev.kindred.datastore.store.ByteArrays;
 import dev.kindred.datastore.store.Range;
 import dev.kindred.datastore.store.Row;
@@ -166,6 +167,15 @@ public final class View implements AutoCloseable {
             throw new IllegalArgumentException("the catalog has no property number " + id);
         }
         return kind.properties().get(id).name();
+    }
+
+    /** Closes this view and commits a batch, on the terms of {@link Store#commit}. */
+    public boolean closeAndCommit(Batch batch) {
+        try {
+            return catalogs.store().commitAfter(snapshot(), batch);
+        } finally {
+            close();
+        }
     }
 
     @Override

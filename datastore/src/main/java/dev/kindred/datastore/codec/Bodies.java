@@ -37,13 +37,18 @@ public final class Bodies {
         ByteWriter out = new ByteWriter();
         entity.properties().forEach((name, value) -> {
             ValueCodec.write(ValueCodec.writeFlagged(out, ids.applyAsInt(name), entity.isIndexed(name)), value);
-            if (out.size() > Limits.ENTITY_BYTES) {
-                throw new IllegalArgumentException(
-                        "%s exceeds the limit of %d MB at property '%s'. Split it into several entities."
-                                .formatted(entity.key(), Limits.ENTITY_BYTES >> 20, name));
-            }
+            checkSize(out.size(), entity.key(), name);
         });
         return out.toArray();
+    }
+
+    /** Refuses an entity that has grown to so many bytes at a property, if that is past the limit. */
+    public static void checkSize(long bytes, Key key, String property) {
+        if (bytes > Limits.ENTITY_BYTES) {
+            throw new IllegalArgumentException(
+                    "%s exceeds the limit of %d MB at property '%s'. Split it into several entities."
+                            .formatted(key, Limits.ENTITY_BYTES >> 20, property));
+        }
     }
 
     public static Body encode(byte[] payload, long version) {

@@ -49,8 +49,11 @@ final class Commit {
             // The catalog or the snapshot may be out of date, so a fresh view decides.
             plan = null;
         }
+        if (plan != null && tryToCommit(plan, view)) {
+            return;
+        }
         view.close();
-        for (int attempt = 1; plan == null || !tryToCommit(plan); attempt++) {
+        for (int attempt = 1; ; attempt++) {
             if (attempt == ATTEMPTS) {
                 throw new ConflictException(writes.stream()
                         .map(Write::key)
@@ -66,13 +69,15 @@ final class Commit {
                 reads.revalidate(later);
                 plan = new WritePlan(
                         engine, catalog, reads, writes, byKey(later.getAll(keys(writes))), later, later.snapshot());
+                if (tryToCommit(plan, later)) {
+                    return;
+                }
             }
         }
     }
 
-    private boolean tryToCommit(WritePlan plan) {
-
-        if (!engine.catalogs.store().commit(plan.batch())) {
+    private boolean tryToCommit(WritePlan plan, View view) {
+        if (!view.closeAndCommit(plan.batch())) {
             return false;
         }
         engine.catalogs.offer(plan.catalog());

@@ -40,6 +40,8 @@ final class Constraints {
     private final List<Claim> claims = new ArrayList<>();
     private final List<Dependency> dependencies = new ArrayList<>();
     private final List<Key> deleted = new ArrayList<>();
+    private final List<byte[]> released = new ArrayList<>();
+    private final List<Row> perhapsHeld = new ArrayList<>();
 
     /** A row that only one entity may hold. */
     private record Claim(Row row, Function<byte[], ConstraintException> heldBy) {}
@@ -52,8 +54,39 @@ final class Constraints {
         this.batch = batch;
     }
 
+    /** Gives up a unique row of the entity that is {@linkplain #add added} next. */
     void release(byte[] row) {
-        batch.delete(row);
+        released.add(row);
+    }
+
+    /** Until a unique index is filled, a row of it may be absent, or held by another entity with the same values. */
+    private void releaseFor(Key key) {
+        for (byte[] row : released) {
+            if (isBuilding(key, row)) {
+                perhapsHeld.add(new Row(row, KeyPaths.encode(key)));
+            } else {
+                batch.delete(row);
+            }
+        }
+        released.clear();
+    }
+
+    private boolean isBuilding(Key key, byte[] row) {
+        int namespace = catalog.namespaceId(key.namespace());
+        return requireNonNull(catalog.kind(key.kind())).indexes().stream()
+                .anyMatch(index -> index.state() == IndexInfo.State.BUILDING
+                        && ByteArrays.startsWith(row, index.prefix(namespace)));
+    }
+
+    private void releaseIfHeld(@Nullable Snapshot verified) {
+        for (Row row : perhapsHeld) {
+            // Unread, the row is assumed to be absent, and its condition will tell.
+            byte[] holder = verified == null ? null : verified.get(row.key());
+            batch.expect(row.key(), holder);
+            if (Arrays.equals(holder, row.value())) {
+                batch.delete(row.key());
+            }
+        }
     }
 
     void claim(Row row, Key key, IndexInfo index) {
@@ -63,12 +96,13 @@ final class Constraints {
     }
 
     void add(Key key, @Nullable Entity before, @Nullable Entity after) {
+        releaseFor(key);
         byte[] locator = catalog.locatorRow(key);
         Key parent = key.parent();
         if (after == null) {
             deleted.add(key);
             if (locator != null) {
-                release(locator);
+                batch.delete(locator);
             }
             return;
         }
@@ -107,6 +141,7 @@ final class Constraints {
 
     /** Adds the conditions once every write is known, so that the order of the writes does not matter. */
     void finish(@Nullable Snapshot verified) {
+        releaseIfHeld(verified);
         List<Claim> fresh = addClaims();
         List<Dependency> outside = addDependencies();
         if (verified != null) {
@@ -181,22 +216,32 @@ final class Constraints {
         for (KindInfo kind : catalog.kinds().values()) {
             kind.references().forEach((property, targetKind) -> {
                 if (targetKind.equals(key.kind()) && kind.populated()) {
-                    Range referrers = referrers(kind, property, locator == null ? key : key.withParent(null));
-                    if (verified != null && !batch.leavesEmpty(referrers, verified)) {
-                        throw Violations.stillReferenced(key, kind.name(), property);
+                    for (Range referrers : referrers(kind, property, locator == null ? key : key.withParent(null))) {
+                        if (verified != null && !batch.leavesEmpty(referrers, verified)) {
+                            throw Violations.stillReferenced(key, kind.name(), property);
+                        }
+                        batch.expectEmptyAfterwards(referrers);
                     }
-                    batch.expectEmptyAfterwards(referrers);
                 }
             });
         }
     }
 
-    private Range referrers(KindInfo kind, String name, Key target) {
+    /** Until the declared index is filled, it has the new unindexed references and the property's own has the old. */
+    private List<Range> referrers(KindInfo kind, String name, Key target) {
         PropertyInfo property = requireNonNull(kind.property(name));
         IndexInfo declared = kind.index(Index.of(kind.name(), Sort.asc(name)));
-        int index = property.has(PropertyInfo.RETIRED) && declared != null ? declared.id() : property.indexId();
-        return Range.prefixed(ByteArrays.concat(
-                Layout.index(catalog.namespaceId(target.namespace()), index),
-                Columns.of(OrderedValues.encode(target), false)));
+        List<Integer> indexes = new ArrayList<>();
+        if (declared != null) {
+            indexes.add(declared.id());
+        }
+        if (!property.has(PropertyInfo.RETIRED)) {
+            indexes.add(property.indexId());
+        }
+        int namespace = catalog.namespaceId(target.namespace());
+        byte[] column = Columns.of(OrderedValues.encode(target), false);
+        return indexes.stream()
+                .map(index -> Range.prefixed(ByteArrays.concat(Layout.index(namespace, index), column)))
+                .toList();
     }
 }

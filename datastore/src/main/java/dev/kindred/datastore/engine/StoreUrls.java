@@ -3,8 +3,8 @@ package dev.kindred.datastore.engine;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.store.Store;
 import dev.kindred.datastore.store.embedded.EmbeddedStore;
-import dev.kindred.datastore.store.jdbc.ConnectionPools;
 import dev.kindred.datastore.store.jdbc.JdbcStore;
+import dev.kindred.datastore.store.jdbc.Passwords;
 import java.nio.file.Path;
 import javax.sql.DataSource;
 
@@ -23,9 +23,9 @@ public final class StoreUrls {
             return EmbeddedStore.inMemory(url.substring(MEMORY.length()));
         }
         if (url.startsWith("jdbc:")) {
-            return JdbcStore.open(url, settings.user(), settings.password(), settings.table(), settings.sync());
+            return JdbcStore.open(url, settings);
         }
-        throw new IllegalArgumentException("'" + ConnectionPools.withoutSecrets(url)
+        throw new IllegalArgumentException("'" + Passwords.hideIn(url)
                 + "' is not the URL of a store. Use kindred:file:DIR, kindred:mem:NAME or a jdbc: URL.");
     }
 
@@ -35,6 +35,6 @@ public final class StoreUrls {
     }
 
     public static Store open(DataSource dataSource, Settings settings) {
-        return JdbcStore.open(dataSource, settings.table(), settings.sync());
+        return JdbcStore.open(dataSource, settings);
     }
 }

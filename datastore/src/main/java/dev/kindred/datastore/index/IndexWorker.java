@@ -6,6 +6,8 @@ import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.catalog.Catalog;
 import dev.kindred.datastore.catalog.CatalogEditor;
 import dev.kindred.datastore.catalog.Catalogs;
@@ -26,7 +28,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -40,10 +45,16 @@ import org.jspecify.annotations.Nullable;
 public final class IndexWorker implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(IndexWorker.class.getName());
     private static final int LARGEST_PAGE = 500;
+    private static final int STEP_BYTES = 4 << 20;
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Catalogs catalogs;
     private final ReentrantLock stepLock = new ReentrantLock(true);
     private final AtomicBoolean running = new AtomicBoolean();
+
+    /** The indexes that the background thread has given up on, so that they do not hold up the others. */
+    private final Set<Integer> failed = ConcurrentHashMap.newKeySet();
+
     private volatile boolean closed;
     private int page = LARGEST_PAGE;
 
@@ -53,7 +64,9 @@ public final class IndexWorker implements AutoCloseable {
 
     /** Starts a background thread, if there is work and none is running. */
     public void wake() {
-        if (!closed && nextJob(catalogs.latest(), index -> true) != null && running.compareAndSet(false, true)) {
+        if (!closed
+                && nextJob(catalogs.latest(), index -> !failed.contains(index.id())) != null
+                && running.compareAndSet(false, true)) {
             Thread thread = new Thread(this::workInBackground, "kindred-indexes");
             thread.setDaemon(true);
             thread.start();
@@ -62,17 +75,33 @@ public final class IndexWorker implements AutoCloseable {
 
     private void workInBackground() {
         try {
-            // Resting as long as a step took leaves writers at least half of the store's time.
-            for (long start = System.nanoTime(); step(index -> true); start = System.nanoTime()) {
-                LockSupport.parkNanos(System.nanoTime() - start);
+            IndexInfo job = nextJob(catalogs.latest(), index -> !failed.contains(index.id()));
+            if (job != null) {
+                workOn(job);
             }
-        } catch (DatastoreException | IllegalArgumentException e) {
-            LOG.log(System.Logger.Level.WARNING, "Work on indexes has stopped until the store is next opened", e);
-            return;
         } finally {
             running.set(false);
         }
         wake();
+    }
+
+    private void workOn(IndexInfo job) {
+        try {
+            // Resting as long as a step took leaves writers at least half of the store's time.
+            for (long start = System.nanoTime(); step(job::equals); start = System.nanoTime()) {
+                LockSupport.parkNanos(System.nanoTime() - start);
+            }
+        } catch (StoreException | UnknownOutcomeException e) {
+            LOG.log(System.Logger.Level.WARNING, "Work on the index " + job.definition() + " will be tried again", e);
+            LockSupport.parkNanos(RETRY_NANOS);
+        } catch (DatastoreException | IllegalArgumentException e) {
+            failed.add(job.id());
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "The index " + job.definition()
+                            + " stays unused until its entities are mended and awaitIndexes is called",
+                    e);
+        }
     }
 
     /** Does the work on some indexes in the caller's thread. */
@@ -143,6 +172,9 @@ public final class IndexWorker implements AutoCloseable {
                 batch.expect(head.key(), Bodies.versionPrefix(Bodies.version(head.value())));
                 fill(view, new StoredEntity(key, head.value()).entity(view), kind, index, batch);
                 batch.put(progressRow, head.key());
+                if (batch.size() > STEP_BYTES) {
+                    break;
+                }
             }
             if (!heads.isEmpty()) {
                 return true;

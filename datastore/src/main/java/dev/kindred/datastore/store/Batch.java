@@ -1,5 +1,6 @@
 package dev.kindred.datastore.store;
 
+import dev.kindred.datastore.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,18 +11,55 @@ import org.jspecify.annotations.Nullable;
 
 /** The conditions and writes of one commit. Range deletes apply first; for one key the last put or delete wins. */
 public final class Batch {
+    private static final int BYTES_PER_ROW = 80;
+
     private final NavigableMap<byte[], byte @Nullable []> expected = new TreeMap<>(ByteArrays.ORDER);
     private final NavigableMap<byte[], byte @Nullable []> writes = new TreeMap<>(ByteArrays.ORDER);
     private final List<Range> deletedRanges = new ArrayList<>();
     private final List<Range> emptyAfterwards = new ArrayList<>();
+    private byte @Nullable [] epochKey;
+    private long size;
+
+    /** Refuses a transaction that takes so many bytes of memory, if that is past the limit. */
+    public static void checkSize(long bytes) {
+        if (bytes > Limits.TRANSACTION_BYTES) {
+            throw new IllegalArgumentException(
+                    "The transaction writes more than the limit of %d MB, which is a sixth of the heap and at most 1 GB. Split it into several transactions."
+                            .formatted(Limits.TRANSACTION_BYTES >> 20));
+        }
+    }
+
+    private void count(byte[] key, byte @Nullable [] value) {
+        size += BYTES_PER_ROW + key.length + (value == null ? 0 : value.length);
+        checkSize(size);
+    }
+
+    /** About how many bytes of memory the conditions and writes take. */
+    public long size() {
+        return size;
+    }
 
     /** Requires that, before the writes, the key's value starts with {@code prefix}; or has none, if that is null. */
     public Batch expect(byte[] key, byte @Nullable [] prefix) {
+        count(key, prefix);
         byte[] earlier = expected.get(key);
         if (earlier == null || prefix == null || prefix.length > earlier.length) {
             expected.put(key, prefix);
         }
         return this;
+    }
+
+    /**
+     * Like {@link #expect}, for the one key that nearly every commit expects and few write. Whoever writes it must
+     * expect it in this way too. The keys that extend it by one byte are the store's own.
+     */
+    public Batch expectEpoch(byte[] key, byte @Nullable [] prefix) {
+        epochKey = key;
+        return expect(key, prefix);
+    }
+
+    public byte @Nullable [] epochKey() {
+        return epochKey;
     }
 
     /**
@@ -39,11 +77,13 @@ public final class Batch {
                     "A row with a key of %d bytes and a value of %d exceeds the limits of %d and %d. Use shorter keys, or fewer long strings in one index."
                             .formatted(key.length, value.length, Store.MAX_KEY_BYTES, Store.MAX_VALUE_BYTES));
         }
+        count(key, value);
         writes.put(key, value);
         return this;
     }
 
     public Batch delete(byte[] key) {
+        count(key, null);
         writes.put(key, null);
         return this;
     }

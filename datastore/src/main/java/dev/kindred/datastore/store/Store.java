@@ -27,6 +27,12 @@ public interface Store extends AutoCloseable {
      */
     boolean commit(Batch batch);
 
+    /** Closes a snapshot and commits, which may spare a round trip. */
+    default boolean commitAfter(Snapshot finished, Batch batch) {
+        finished.close();
+        return commit(batch);
+    }
+
     @Override
     void close();
 }

@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.Comparator;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -19,7 +20,8 @@ public enum Backend {
     MEMORY,
     FILE,
     H2,
-    MYSQL;
+    MYSQL,
+    POSTGRESQL;
 
     /** A new, empty store, which is deleted when it is closed. */
     public TestStore create() {
@@ -28,7 +30,19 @@ public enum Backend {
             case MEMORY -> new TestStore("kindred:mem:" + name, () -> {});
             case FILE -> inDirectory(directory -> "kindred:file:" + directory);
             case H2 -> inDirectory(directory -> "jdbc:h2:" + directory.resolve("db"));
-            case MYSQL -> onServer("KINDRED_TEST_MYSQL_URL", name);
+            case MYSQL ->
+                onServer(
+                        "KINDRED_TEST_MYSQL_URL",
+                        "DATABASE " + name,
+                        "",
+                        url -> url.replace("/kindred?", "/" + name + "?"));
+            // A schema is made much sooner than a database.
+            case POSTGRESQL ->
+                onServer(
+                        "KINDRED_TEST_POSTGRESQL_URL",
+                        "SCHEMA " + name,
+                        " CASCADE",
+                        url -> url + "&currentSchema=" + name);
         };
     }
 
@@ -47,15 +61,20 @@ public enum Backend {
         }
     }
 
-    private static TestStore onServer(String variable, String database) {
+    private static TestStore onServer(
+            String variable, String space, String dropOption, UnaryOperator<String> urlOfSpace) {
         String server = System.getenv(variable);
         Assumptions.assumeTrue(server != null, variable + " is not set; scripts/ has a script that starts the server");
-        execute(server, "CREATE DATABASE " + database);
-        return new TestStore(
-                server.replace("/kindred?", "/" + database + "?"), () -> execute(server, "DROP DATABASE " + database));
+        execute(server, "CREATE " + space);
+        return new TestStore(urlOfSpace.apply(server), () -> execute(server, "DROP " + space + dropOption));
     }
 
-    private static void execute(String url, String sql) {
+    public boolean isServer() {
+        return this == MYSQL || this == POSTGRESQL;
+    }
+
+    /** Runs one statement on a connection of its own. */
+    public static void execute(String url, String sql) {
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
             statement.execute(sql);

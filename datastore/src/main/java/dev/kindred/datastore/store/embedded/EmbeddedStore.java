@@ -78,6 +78,9 @@ public final class EmbeddedStore implements Store {
         try {
             checkRunning();
             if (directory != null && directory.needsCheckpoint()) {
+                if (!directory.hasRoomForCheckpoint()) {
+                    throw directory.diskFull();
+                }
                 checkpoint(directory);
             }
             accepted = conditionsHold(batch);
@@ -184,7 +187,7 @@ public final class EmbeddedStore implements Store {
         }
         writeLock.lock();
         try (StoreDirectory files = directory) {
-            if (stoppedBecause == null && files.log().size() > 0) {
+            if (stoppedBecause == null && files.log().size() > 0 && files.hasRoomForCheckpoint()) {
                 checkpoint(files);
             }
         } finally {

@@ -5,6 +5,7 @@ import dev.kindred.datastore.store.Batch;
 import dev.kindred.datastore.store.Range;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ record LogRecord(long sequence, ByteBuffer payload) {
     private static final int HEADER_BYTES = 20;
     private static final int CHECKED_HEADER_BYTES = 16;
     private static final int DELETED = -1;
+    private static final byte[] SECTOR = new byte[512];
 
     static byte[] marker(long checkpoint) {
         return seal(ByteBuffer.allocate(HEADER_BYTES), checkpoint);
@@ -73,11 +75,43 @@ record LogRecord(long sequence, ByteBuffer payload) {
                         == checksum(log, offset, CHECKED_HEADER_BYTES);
     }
 
+    /**
+     * Whether the bad record at an offset was written whole and changed later. A crash leaves a record short, or
+     * leaves sectors of it as zeros.
+     */
+    static boolean wasWhole(byte[] log, int offset) {
+        int rest = log.length - offset - HEADER_BYTES;
+        if (rest <= 0) {
+            return false;
+        }
+        ByteBuffer header = ByteBuffer.wrap(log);
+        int length = header.getInt(offset + Long.BYTES);
+        if (hasHeader(log, offset)) {
+            return length >= 0 && length <= rest && !hasBlankSector(log, offset, offset + HEADER_BYTES + length);
+        }
+        // Some field of a damaged header still fits its payload, and none of a stray tail does.
+        return (length == rest
+                        || header.getInt(offset + Long.BYTES + Integer.BYTES)
+                                == checksum(log, offset + HEADER_BYTES, rest))
+                && !hasBlankSector(log, offset, log.length);
+    }
+
+    private static boolean hasBlankSector(byte[] log, int from, int to) {
+        for (int start = from; start < to; start = (start / SECTOR.length + 1) * SECTOR.length) {
+            int end = Math.min(to, (start / SECTOR.length + 1) * SECTOR.length);
+            // Every record starts with some zeros, the high bytes of its number.
+            if ((start > from || end - start >= Long.BYTES) && Arrays.equals(log, start, end, SECTOR, 0, end - start)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether a commit after {@code last} follows the bad record at an offset, which is then no torn tail. */
     static boolean followsDamage(byte[] log, int offset, long last) {
         // A sound header says where its record ends, which keeps the search out of users' data.
         long from = hasHeader(log, offset)
-                ? offset
+                ? (long) offset
                         + HEADER_BYTES
                         + Integer.toUnsignedLong(ByteBuffer.wrap(log).getInt(offset + Long.BYTES))
                 : offset + 1L;

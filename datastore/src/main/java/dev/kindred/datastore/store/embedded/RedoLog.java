@@ -22,6 +22,10 @@ final class RedoLog implements Closeable {
     private final ReentrantLock syncLock = new ReentrantLock();
     private long end;
     private long markerBytes;
+
+    /** Whether part of a failed record may lie behind {@link #end}. */
+    private boolean torn;
+
     private volatile long appended;
     private volatile long synced;
 
@@ -61,6 +65,10 @@ final class RedoLog implements Closeable {
             if (LogRecord.followsDamage(bytes, offset, last)) {
                 throw damaged("the record at byte " + offset + " is damaged, and later commits follow it");
             }
+            if (LogRecord.wasWhole(bytes, offset)) {
+                throw damaged(
+                        "its last commit is damaged, which cutting the file to " + offset + " bytes would give up");
+            }
             file.setLength(offset);
             end = offset;
             // What a killed process wrote may still be in the page cache only.
@@ -93,10 +101,14 @@ final class RedoLog implements Closeable {
 
     void append(long sequence, Batch batch) {
         try {
+            if (torn) {
+                file.setLength(end);
+            }
+            torn = true;
             write(LogRecord.encode(sequence, batch));
+            torn = false;
             appended = sequence;
         } catch (IOException e) {
-            // The partial record is a torn tail, and the next one overwrites it.
             throw new StoreException(
                     "Nothing was committed, because %s could not be written (%s). Free some disk space and try again."
                             .formatted(path, e.getMessage()),

@@ -2,6 +2,7 @@ package dev.kindred.datastore.store.embedded;
 
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.store.Batch;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -10,12 +11,15 @@ import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
+import org.h2.mvstore.RandomAccessStore;
 
 /** The files of an embedded store: a lock, the B-tree as of the last checkpoint, and the log of later commits. */
 final class StoreDirectory implements AutoCloseable {
+    private static final long LEAST_CHECKPOINT_BYTES = 4 << 20;
     private static final long CHECKPOINT_LOG_BYTES = 16 << 20;
     private static final long CHECKPOINT_HEAP_BYTES =
             Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
@@ -31,6 +35,7 @@ final class StoreDirectory implements AutoCloseable {
     private final FileChannel lock;
     private final MVStore tree;
     private final RedoLog log;
+    private long liveBytes;
 
     private StoreDirectory(Path path, FileChannel lock, MVStore tree, RedoLog log) {
         this.path = path;
@@ -66,13 +71,21 @@ final class StoreDirectory implements AutoCloseable {
         FileChannel lock =
                 FileChannel.open(path.resolve("kindred.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         MVStore tree = null;
+        RedoLog redoLog = null;
         try {
             if (lock.tryLock() == null) {
                 throw inUse(path, "another process");
             }
-            // The "retry" file system reopens a channel that an interrupt closed.
+            Path data = path.resolve("kindred.data");
+            Path log = path.resolve("kindred.log");
+            if (Files.exists(data) && !Files.exists(log)) {
+                throw new StoreException(
+                        "The store in %s has lost kindred.log, and any commits in it. Restore the whole directory; or, if the store was closed in good order, create that file empty."
+                                .formatted(path));
+            }
+            redoLog = RedoLog.open(log, sync);
             tree = new MVStore.Builder()
-                    .fileName("retry:" + path.resolve("kindred.data"))
+                    .fileName(DataFile.nameOf(data))
                     .autoCommitDisabled()
                     .autoCommitBufferSize(0)
                     .cacheSize(CACHE_MEGABYTES)
@@ -80,13 +93,15 @@ final class StoreDirectory implements AutoCloseable {
             // Every checkpoint is synced, so replaced pages need no grace period.
             tree.setRetentionTime(0);
             tree.setVersionsToKeep(0);
-            return new StoreDirectory(path, lock, tree, RedoLog.open(path.resolve("kindred.log"), sync));
+            return new StoreDirectory(path, lock, tree, redoLog);
         } catch (IOException | RuntimeException e) {
             if (tree != null) {
                 tree.closeImmediately();
             }
-            lock.close();
-            throw e;
+            try (lock;
+                    RedoLog unused = redoLog) {
+                throw e;
+            }
         }
     }
 
@@ -116,16 +131,45 @@ final class StoreDirectory implements AutoCloseable {
         return log.replay(state().getOrDefault(SEQUENCE, 0L), apply);
     }
 
+    /** The log may grow with the data, so that a small store stays small and a large one saves pages in bulk. */
     boolean needsCheckpoint() {
-        return log.size() > CHECKPOINT_LOG_BYTES || tree.getUnsavedMemory() > CHECKPOINT_HEAP_BYTES;
+        long logged = log.size();
+        return logged > CHECKPOINT_LOG_BYTES
+                || (logged > LEAST_CHECKPOINT_BYTES && logged > liveBytes / 4)
+                || tree.getUnsavedMemory() > CHECKPOINT_HEAP_BYTES;
+    }
+
+    /** MVStore closes itself when a write fails, so a checkpoint that may not fit is better not begun. */
+    boolean hasRoomForCheckpoint() {
+        return usableSpace() > tree.getUnsavedMemory() + LEAST_CHECKPOINT_BYTES;
+    }
+
+    private long usableSpace() {
+        File directory = path.toFile();
+        // A file system that does not tell its size gives zeros.
+        return directory.getTotalSpace() == 0 ? Long.MAX_VALUE : directory.getUsableSpace();
+    }
+
+    StoreException diskFull() {
+        return new StoreException(
+                "Nothing was committed, because the disk that holds %s is full. Free %d MB and try again."
+                        .formatted(path, 1 + ((tree.getUnsavedMemory() + LEAST_CHECKPOINT_BYTES) >> 20)));
     }
 
     /** Moves the live pages out of mostly dead parts of the file. */
     void compact() {
+        if (usableSpace() < tree.getUnsavedMemory() + 2 * CHECKPOINT_HEAP_BYTES) {
+            return;
+        }
         // MVStore gives up on its lock when the thread is marked as interrupted.
         boolean interrupted = Thread.interrupted();
         try {
-            tree.compact(TARGET_FILL_PERCENT, (int) CHECKPOINT_LOG_BYTES);
+            tree.compact(TARGET_FILL_PERCENT, (int) (CHECKPOINT_HEAP_BYTES / 2));
+        } catch (RuntimeException e) {
+            if (!(e.getCause() instanceof InterruptedException)) {
+                throw e;
+            }
+            interrupted = true;
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -134,10 +178,21 @@ final class StoreDirectory implements AutoCloseable {
     }
 
     void checkpoint(long sequence) throws IOException {
+        save(sequence);
+        log.restartAfter(sequence);
+        // What a save has replaced is freed by the next, once the first is safe on disk.
+        save(sequence);
+        FileStore<?> file = tree.getFileStore();
+        liveBytes = file.size() * file.getFillRate() / 100 * file.getChunksFillRate() / 100;
+        if (file.size() > 2 * liveBytes + LEAST_CHECKPOINT_BYTES && usableSpace() > 4 * CHECKPOINT_HEAP_BYTES) {
+            ((RandomAccessStore) file).compactMoveChunks(TARGET_FILL_PERCENT, CHECKPOINT_HEAP_BYTES, tree);
+        }
+    }
+
+    private void save(long sequence) {
         state().put(SEQUENCE, sequence);
         tree.commit();
         tree.sync();
-        log.restartAfter(sequence);
     }
 
     private MVMap<String, Long> state() {

@@ -3,95 +3,187 @@ package dev.kindred.datastore.store.jdbc;
 import dev.kindred.datastore.store.Batch;
 import dev.kindred.datastore.store.ByteArrays;
 import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.jdbc.Dialect.Lock;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A batch as SQL statements. A failed condition raises an error, so no statement's result needs reading. */
 final class CommitScript {
-    private final Dialect dialect;
-    private final String table;
+    /** Each row found is tried against all the tests of its statement. */
+    private static final int TESTS_PER_STATEMENT = 100;
+
+    private static final int FENCES = 64;
+
+    /** "KIND" in ASCII, which keeps our advisory locks apart from the application's. */
+    private static final int ADVISORY_CLASS = 0x4B494E44;
+
+    private final Batch batch;
+    private final Table table;
     private final List<Sql> statements = new ArrayList<>();
 
-    private CommitScript(Dialect dialect, String table) {
-        this.dialect = dialect;
+    private CommitScript(Batch batch, Table table) {
+        this.batch = batch;
         this.table = table;
     }
 
-    static List<Sql> of(Batch batch, Dialect dialect, String table) {
-        CommitScript script = new CommitScript(dialect, table);
-        script.requirePresent(batch);
-        script.write(batch);
+    static List<Sql> of(Batch batch, Table table) {
+        CommitScript script = new CommitScript(batch, table);
+        script.lockEpoch();
+        script.requirePresent();
+        script.write();
         for (Range range : batch.emptyAfterwards()) {
-            script.requireCount(inRange(range), 0, dialect.sharedLock);
+            script.requireCount(inRange(range), 0, table.dialect().clause(Lock.NONE));
+        }
+        if (table.galera()) {
+            script.certifyReads();
         }
         return script.statements;
     }
 
-    private void requirePresent(Batch batch) {
-        List<Sql> read = new ArrayList<>();
-        List<Sql> written = new ArrayList<>();
-        batch.expected().forEach((key, prefix) -> {
+    /** PostgreSQL's shared row locks write to the row, and let newcomers pass a waiting writer. Advisory ones don't. */
+    private void lockEpoch() {
+        byte[] epoch = batch.epochKey();
+        if (epoch != null && table.dialect() == Dialect.POSTGRESQL) {
+            statements.add(Sql.of("SELECT pg_advisory_xact_lock" + (isWritten(epoch) ? "" : "_shared") + "("
+                    + ADVISORY_CLASS + ", '" + table.name() + "'::regclass::oid::int)"));
+        }
+    }
+
+    /** Locks in the order of the keys, so that two commits do not deadlock. */
+    private void requirePresent() {
+        List<Sql> run = new ArrayList<>();
+        String runLock = "";
+        for (Map.Entry<byte[], byte @Nullable []> condition : batch.expected().entrySet()) {
+            byte[] key = condition.getKey();
+            byte[] prefix = condition.getValue();
             if (prefix != null) {
-                Sql test = prefix.length == 0
-                        ? Sql.of("k = ?", key)
-                        : Sql.of("k = ? AND SUBSTRING(v, 1, " + prefix.length + ") = ?", key, prefix);
-                (batch.writes().containsKey(key) ? written : read).add(test);
+                String lock = table.dialect().clause(lockFor(key, prefix));
+                if (!lock.equals(runLock)) {
+                    requireEach(run, runLock);
+                    run.clear();
+                    runLock = lock;
+                }
+                run.add(
+                        prefix.length == 0
+                                ? Sql.of("k = ?", key)
+                                : Sql.of("k = ? AND SUBSTRING(v, 1, " + prefix.length + ") = ?", key, prefix));
             }
-        });
-        requireEach(read, dialect.sharedLock);
-        requireEach(written, "FOR UPDATE");
+        }
+        requireEach(run, runLock);
+    }
+
+    private Lock lockFor(byte[] key, byte[] prefix) {
+        if (isWritten(key)) {
+            return Lock.FOR_WRITING;
+        }
+        if (isEpoch(key)) {
+            return Lock.NONE;
+        }
+        return table.galera() ? Lock.FOR_WRITING : prefix.length == 0 ? Lock.AGAINST_DELETE : Lock.AGAINST_CHANGE;
     }
 
     private void requireEach(List<Sql> tests, String lock) {
-        // H2 reads the whole table for an OR of such tests.
-        for (List<Sql> group :
-                dialect == Dialect.H2 ? tests.stream().map(List::of).toList() : Sql.groups(tests)) {
-            requireCount(Sql.join(" OR ", group), group.size(), lock);
+        for (List<Sql> group : Sql.groups(tests, TESTS_PER_STATEMENT)) {
+            Sql any = Sql.join(" OR ", group);
+            if (group.size() > 1) {
+                // Not every planner finds the keys in an OR.
+                Sql keys = Sql.keyIn(
+                        group.stream().map(test -> test.parameters().get(0)).toList());
+                any = Sql.join(" AND ", List.of(keys, any.within(text -> "(" + text + ")")));
+            }
+            requireCount(any, group.size(), lock);
         }
     }
 
     private void requireCount(Sql condition, int count, String lock) {
-        statements.add(
-                condition.within(text -> String.format(Locale.ROOT, dialect.requireCount, table, text, count, lock)));
+        statements.add(condition.within(
+                text -> String.format(Locale.ROOT, table.dialect().requireCount, table.name(), text, count, lock)));
     }
 
-    private void write(Batch batch) {
+    private void write() {
         List<Sql> inserts = new ArrayList<>();
         List<Sql> upserts = new ArrayList<>();
-        List<Sql> deletes = new ArrayList<>();
+        List<byte[]> deletes = new ArrayList<>();
         // Inserting is the one way to lock an absent key on every database; a key that stays absent is deleted again.
         batch.expected().forEach((key, prefix) -> {
             if (prefix == null) {
                 byte[] value = batch.writes().get(key);
-                inserts.add(Sql.of("(?, ?)", key, value == null ? ByteArrays.EMPTY : value));
-                if (!batch.writes().containsKey(key)) {
-                    deletes.add(Sql.of("?", key));
+                inserts.add(row(key, value == null ? ByteArrays.EMPTY : value));
+                if (!isWritten(key)) {
+                    deletes.add(key);
                 }
             }
         });
         batch.writes().forEach((key, value) -> {
             if (value == null) {
-                deletes.add(Sql.of("?", key));
+                deletes.add(key);
             } else if (!batch.expected().containsKey(key)
                     || batch.expected().get(key) != null
                     || !batch.deletedRanges().isEmpty()) {
-                upserts.add(Sql.of("(?, ?)", key, value));
+                upserts.add(row(key, value));
             }
         });
-        addLists(inserts, rows -> "INSERT INTO " + table + " (k, v) VALUES " + rows);
+        addRows(inserts, "INSERT INTO %s (k, v) VALUES %s");
         for (Range range : batch.deletedRanges()) {
-            statements.add(inRange(range).within(text -> "DELETE FROM " + table + " WHERE " + text));
+            addWhere("DELETE FROM %s", List.of(inRange(range)));
         }
-        addLists(upserts, rows -> dialect.upsert.formatted(table, rows));
-        addLists(deletes, keys -> "DELETE FROM " + table + " WHERE k IN (" + keys + ")");
+        addRows(upserts, table.dialect().upsert);
+        addWhere("DELETE FROM %s", Sql.keysIn(deletes));
     }
 
-    private void addLists(List<Sql> items, UnaryOperator<String> statement) {
-        for (List<Sql> group : Sql.groups(items)) {
-            statements.add(Sql.join(", ", group).within(statement));
+    /**
+     * Galera compares only the rows that two commits change, so each row that was merely read is changed and changed
+     * back. The epoch would then make all commits collide. In its place a reader passes through one fence row out of
+     * many, and its writer through all of them.
+     */
+    private void certifyReads() {
+        List<Sql> read = Sql.keysIn(batch.expected().entrySet().stream()
+                .filter(condition -> condition.getValue() != null)
+                .map(Map.Entry::getKey)
+                .filter(key -> !isWritten(key) && !isEpoch(key))
+                .toList());
+        addWhere("UPDATE %s SET v = CONCAT(v, x'00')", read);
+        addWhere("UPDATE %s SET v = LEFT(v, LENGTH(v) - 1)", read);
+        byte[] epoch = batch.epochKey();
+        if (epoch != null) {
+            IntStream numbers = isWritten(epoch)
+                    ? IntStream.range(0, FENCES)
+                    : IntStream.of(ThreadLocalRandom.current().nextInt(FENCES));
+            List<byte[]> fences = numbers.mapToObj(number -> ByteArrays.concat(epoch, new byte[] {(byte) number}))
+                    .toList();
+            addRows(fences.stream().map(key -> row(key, ByteArrays.EMPTY)).toList(), table.dialect().upsert);
+            addWhere("DELETE FROM %s", Sql.keysIn(fences));
         }
+    }
+
+    private boolean isWritten(byte[] key) {
+        return batch.writes().containsKey(key);
+    }
+
+    private boolean isEpoch(byte[] key) {
+        return Arrays.equals(key, batch.epochKey());
+    }
+
+    private void addRows(List<Sql> rows, String template) {
+        for (List<Sql> group : Sql.groups(rows, Sql.MAX_LIST)) {
+            statements.add(Sql.join(", ", group).within(text -> template.formatted(table.name(), text)));
+        }
+    }
+
+    private void addWhere(String template, List<Sql> conditions) {
+        for (Sql condition : conditions) {
+            statements.add(condition.within(text -> template.formatted(table.name()) + " WHERE " + text));
+        }
+    }
+
+    private static Sql row(byte[] key, byte[] value) {
+        return Sql.of("(?, ?)", key, value);
     }
 
     private static Sql inRange(Range range) {

@@ -2,34 +2,42 @@ package dev.kindred.datastore.store.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import javax.sql.DataSource;
 
-/** Opens the pool for a JDBC URL, with the driver settings that save round trips. */
-public final class ConnectionPools {
+/** Opens the pool for a JDBC URL, with the driver settings that save round trips, and sizes up an application's. */
+final class ConnectionPools {
+    private static final int OWN_SIZE = 32;
+
+    /** The smallest default among the common pools. */
+    private static final int ASSUMED_SIZE = 8;
+
+    /** Stores on one data source compete for its connections. */
+    private static final Map<DataSource, SnapshotQuota> QUOTAS = Collections.synchronizedMap(new WeakHashMap<>());
+
     private ConnectionPools() {}
 
-    static boolean takesSeveralStatements(String url) {
-        return (url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:"))
-                && !url.toLowerCase(Locale.ROOT).contains("allowmultiqueries=false");
-    }
-
-    static HikariDataSource open(String url, @Nullable String user, @Nullable String password) {
+    static HikariDataSource open(String url, Settings settings) {
         requireDriver(url);
         HikariConfig config = new HikariConfig();
         config.setPoolName("kindred");
         config.setJdbcUrl(url);
-        config.setUsername(user);
-        config.setPassword(password);
+        config.setUsername(settings.user());
+        config.setPassword(settings.password());
         config.setAutoCommit(false);
-        config.setMaximumPoolSize(Connections.POOL_SIZE);
-        config.setMinimumIdle(2);
-        if (takesSeveralStatements(url)) {
+        config.setMaximumPoolSize(sizeOr(OWN_SIZE, settings));
+        config.setMinimumIdle(Math.min(2, config.getMaximumPoolSize()));
+        if (url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:")) {
             config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
-            config.addDataSourceProperty("allowMultiQueries", "true");
+            if (!url.contains("allowMultiQueries")) {
+                config.addDataSourceProperty("allowMultiQueries", "true");
+            }
             config.addDataSourceProperty("useLocalSessionState", "true");
             config.addDataSourceProperty("useLocalTransactionState", "true");
         }
@@ -41,24 +49,47 @@ public final class ConnectionPools {
             throw new StoreException(
                     "Cannot connect to %s: %s Check the URL, user and password, and that the server runs."
                             .formatted(
-                                    withoutSecrets(url),
-                                    reason.replace(url, withoutSecrets(url)).replaceAll("\\s+", " ")));
+                                    Passwords.hideIn(url),
+                                    Passwords.hideIn(reason, url).replaceAll("\\s+", " ")));
         }
     }
 
+    @SuppressWarnings("UnusedVariable")
+    private static int sizeOr(int fallback, Settings settings) {
+        return fallback;
+    }
+
     private static void requireDriver(String url) {
+        String shown = Passwords.hideIn(url);
         try {
-            DriverManager.getDriver(url);
+            // A driver may log a URL that it cannot parse.
+            DriverManager.getDriver(shown);
         } catch (SQLException e) {
             throw new StoreException(
-                    "No JDBC driver on the class path accepts " + withoutSecrets(url)
-                            + ". Check the URL; for MySQL and MariaDB add com.mysql:mysql-connector-j.",
+                    "No JDBC driver on the class path accepts " + shown
+                            + ". Check the URL, and add com.mysql:mysql-connector-j or org.postgresql:postgresql.",
                     e);
         }
     }
 
-    /** A URL without the parts that may hold a password. */
-    public static String withoutSecrets(String url) {
-        return url.replaceFirst("//[^?]*@", "//").replaceFirst("[?;(].*", "");
+    static SnapshotQuota quotaOf(DataSource source, Settings settings) {
+        int size = sizeOr(sizeOf(source), settings);
+        return QUOTAS.computeIfAbsent(source, unused -> new SnapshotQuota(size));
+    }
+
+    private static int sizeOf(DataSource source) {
+        try {
+            // A pool that has yet to start has not filled in its default size.
+            source.getConnection().close();
+        } catch (SQLException e) {
+            throw new StoreException("Cannot use the database: " + e.getMessage(), e);
+        }
+        try {
+            return source.isWrapperFor(HikariDataSource.class)
+                    ? source.unwrap(HikariDataSource.class).getMaximumPoolSize()
+                    : ASSUMED_SIZE;
+        } catch (SQLException | UnsupportedOperationException cannotUnwrap) {
+            return ASSUMED_SIZE;
+        }
     }
 }

@@ -6,39 +6,45 @@ import dev.kindred.datastore.store.Range;
 import dev.kindred.datastore.store.Row;
 import dev.kindred.datastore.store.Snapshot;
 import java.nio.ByteBuffer;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One read-only database transaction. It takes a connection at its first read. */
 final class JdbcSnapshot implements Snapshot {
     private static final int RANGES_PER_STATEMENT = 100;
+    private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    private final String table;
-    private final Supplier<Connections.Lease> source;
-    private Connections.@Nullable Lease lease;
+    private final Table table;
+    private final List<Sql> preamble;
+    private final Supplier<Lease> source;
+    private final Consumer<Lease> giveBack;
+    private final AtomicReference<@Nullable Lease> lease = new AtomicReference<>();
+    private long lastRead;
 
-    JdbcSnapshot(String table, Supplier<Connections.Lease> source) {
+    JdbcSnapshot(Table table, List<Sql> preamble, Supplier<Lease> source, Consumer<Lease> giveBack) {
         this.table = table;
+        this.preamble = preamble;
         this.source = source;
+        this.giveBack = giveBack;
     }
 
     @Override
     public List<byte @Nullable []> getAll(List<byte[]> keys) {
         Map<ByteBuffer, byte[]> found = new HashMap<>();
-        for (List<Sql> group :
-                Sql.groups(keys.stream().map(key -> Sql.of("?", key)).toList())) {
-            query(
-                    Sql.join(", ", group).within(list -> "SELECT k, v FROM " + table + " WHERE k IN (" + list + ")"),
-                    row -> found.put(ByteBuffer.wrap(row.getBytes(1)), row.getBytes(2)));
-        }
+        query(
+                Sql.keysIn(keys).stream()
+                        .map(some -> some.within(text -> "SELECT k, v FROM " + table.name() + " WHERE " + text))
+                        .toList(),
+                row -> found.put(ByteBuffer.wrap(row.getBytes(1)), row.getBytes(2)));
         List<byte @Nullable []> values = new ArrayList<>(keys.size());
         for (byte[] key : keys) {
             values.add(found.get(ByteBuffer.wrap(key)));
@@ -53,18 +59,19 @@ final class JdbcSnapshot implements Snapshot {
         for (Range range : ranges) {
             if (!range.isEmpty() && range.limit() > 0) {
                 selects.add(Sql.of(
-                        "(SELECT k, v, " + results.size() + " AS n FROM " + table + " WHERE k >= ? AND k < ? ORDER BY k"
-                                + (range.reverse() ? " DESC" : "") + " LIMIT " + range.limit() + ")",
+                        "(SELECT k, v, " + results.size() + " AS n FROM " + table.name()
+                                + " WHERE k >= ? AND k < ? ORDER BY k" + (range.reverse() ? " DESC" : "") + " LIMIT "
+                                + range.limit() + ")",
                         range.from(),
                         range.to()));
             }
             results.add(new ArrayList<>());
         }
-        for (int i = 0; i < selects.size(); i += RANGES_PER_STATEMENT) {
-            query(
-                    Sql.join(" UNION ALL ", selects.subList(i, Math.min(selects.size(), i + RANGES_PER_STATEMENT))),
-                    row -> results.get(row.getInt(3)).add(new Row(row.getBytes(1), row.getBytes(2))));
-        }
+        query(
+                Sql.groups(selects, RANGES_PER_STATEMENT).stream()
+                        .map(group -> Sql.join(" UNION ALL ", group))
+                        .toList(),
+                row -> results.get(row.getInt(3)).add(new Row(row.getBytes(1), row.getBytes(2))));
         // A union promises no order; sorting rows that are in order already is one pass.
         Comparator<Row> ascending = Comparator.comparing(Row::key, ByteArrays.ORDER);
         for (int i = 0; i < ranges.size(); i++) {
@@ -73,31 +80,42 @@ final class JdbcSnapshot implements Snapshot {
         return results;
     }
 
-    private interface RowReader {
-        void read(ResultSet row) throws SQLException;
+    private void query(List<Sql> selects, Sql.RowReader reader) {
+        if (selects.isEmpty()) {
+            return;
+        }
+        List<Sql> statements = new ArrayList<>();
+        Lease held = lease.get();
+        if (held == null) {
+            held = source.get();
+            lease.set(held);
+            statements.addAll(preamble);
+        }
+        statements.addAll(selects);
+        try {
+            for (Sql trip : table.trips(statements)) {
+                trip.run(held.connection(), reader);
+            }
+            lastRead = System.nanoTime();
+        } catch (SQLException e) {
+            throw new StoreException("Reading from table " + table.name() + " failed: " + e.getMessage(), e);
+        }
     }
 
-    private void query(Sql sql, RowReader reader) {
-        if (lease == null) {
-            lease = source.get();
-        }
-        try (PreparedStatement statement = lease.connection().prepareStatement(sql.text())) {
-            sql.bind(statement);
-            try (ResultSet rows = statement.executeQuery()) {
-                while (rows.next()) {
-                    reader.read(rows);
-                }
-            }
-        } catch (SQLException e) {
-            throw new StoreException("Reading from table " + table + " failed: " + e.getMessage(), e);
-        }
+    /**
+     * Ends the snapshot and passes its connection on, if that has just been seen to work. A commit on a connection that
+     * died while idle would have an unknown outcome.
+     */
+    @Nullable
+    Lease handOver() {
+        return System.nanoTime() - lastRead < FRESH_NANOS ? lease.getAndSet(null) : null;
     }
 
     @Override
     public void close() {
-        if (lease != null) {
-            lease.close();
-            lease = null;
+        Lease held = lease.getAndSet(null);
+        if (held != null) {
+            giveBack.accept(held);
         }
     }
 }

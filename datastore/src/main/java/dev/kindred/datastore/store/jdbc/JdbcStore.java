@@ -1,57 +1,62 @@
 package dev.kindred.datastore.store.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.store.Batch;
 import dev.kindred.datastore.store.Snapshot;
 import dev.kindred.datastore.store.Store;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A store in one table of two binary columns, which is created on first use. */
 public final class JdbcStore implements Store {
-    private static final Pattern TABLE_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,62}");
+    private static final int H2_SNAPSHOT_ISOLATION = 6;
 
-    private final Connections connections;
-    private final Runnable closePool;
-    private final Dialect dialect;
-    private final String table;
-    private final boolean severalStatements;
-    private final @Nullable String flushStatement;
+    private final DataSource source;
+    private final @Nullable HikariDataSource ownPool;
+    private final Table table;
+    private final SnapshotQuota quota;
+    private final List<Sql> snapshotPreamble;
 
-    private JdbcStore(DataSource source, Runnable closePool, String table, boolean severalStatements, boolean sync) {
-        if (!TABLE_NAME.matcher(table).matches()) {
-            throw new IllegalArgumentException(
-                    "The table name '" + table + "' is not allowed. Use up to 63 letters, digits and underscores.");
-        }
-        this.connections = new Connections(source);
-        this.closePool = closePool;
-        this.table = table;
-        this.severalStatements = severalStatements;
-        try (Connection connection = source.getConnection()) {
-            this.dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
-            createTableIfAbsent(connection, dialect, table);
-        } catch (SQLException e) {
-            throw new StoreException("Cannot use the database: " + e.getMessage(), e);
-        }
-        // H2 acknowledges a commit before it writes it.
-        this.flushStatement = dialect != Dialect.H2 ? null : sync ? "CHECKPOINT SYNC" : "CHECKPOINT";
+    /** H2 acknowledges a commit before it writes it. */
+    private final @Nullable Sql flush;
+
+    /** Ends snapshots, so that their callers need not wait for the server. */
+    private final ThreadPoolExecutor rollbacks;
+
+    private JdbcStore(DataSource source, @Nullable HikariDataSource ownPool, SnapshotQuota quota, Settings settings) {
+        this.source = source;
+        this.ownPool = ownPool;
+        this.quota = quota;
+        this.table = Table.open(source, settings.table());
+        this.snapshotPreamble = table.snapshotPreamble(ownPool != null && ownPool.getTransactionIsolation() != null);
+        this.flush = table.dialect() != Dialect.H2 ? null : Sql.of(settings.sync() ? "CHECKPOINT SYNC" : "CHECKPOINT");
+        // When these few are busy the machine is too, and a hand-over would only add to that.
+        this.rollbacks = new ThreadPoolExecutor(
+                0, 4, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), JdbcStore::daemon, (task, busy) -> task.run());
+    }
+
+    private static Thread daemon(Runnable task) {
+        Thread thread = new Thread(task, "kindred-rollback");
+        thread.setDaemon(true);
+        return thread;
     }
 
     /** Opens the store through a pool of its own. */
-    public static JdbcStore open(
-            String url, @Nullable String user, @Nullable String password, String table, boolean sync) {
-        HikariDataSource pool = ConnectionPools.open(url, user, password);
+    public static JdbcStore open(String url, Settings settings) {
+        HikariDataSource pool = ConnectionPools.open(url, settings);
         try {
-            return new JdbcStore(pool, pool::close, table, ConnectionPools.takesSeveralStatements(url), sync);
+            return new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), settings);
         } catch (RuntimeException e) {
             pool.close();
             throw e;
@@ -59,93 +64,96 @@ public final class JdbcStore implements Store {
     }
 
     /** Opens the store through the application's data source, which stays open when the store closes. */
-    public static JdbcStore open(DataSource source, String table, boolean sync) {
-        return new JdbcStore(source, () -> {}, table, false, sync);
-    }
-
-    private static void createTableIfAbsent(Connection connection, Dialect dialect, String table) throws SQLException {
-        connection.setAutoCommit(true);
-        try (Statement statement = connection.createStatement()) {
-            String probe = "SELECT k, v FROM " + table + " WHERE 1 = 0";
-            try {
-                statement.execute(probe);
-            } catch (SQLException absent) {
-                String create = dialect.createTable.formatted(table);
-                try {
-                    statement.execute(create);
-                    statement.execute(probe);
-                } catch (SQLException e) {
-                    throw new StoreException(
-                            "Cannot create table %s (%s). Name another table, or have an administrator run: %s"
-                                    .formatted(table, e.getMessage(), create),
-                            e);
-                }
-            }
-        }
+    public static JdbcStore open(DataSource source, Settings settings) {
+        return new JdbcStore(source, null, ConnectionPools.quotaOf(source, settings), settings);
     }
 
     @Override
     public Snapshot snapshot() {
-        return new JdbcSnapshot(table, () -> connections.forSnapshot(dialect.snapshotIsolation));
+        return snapshotOn(() -> lease(H2_SNAPSHOT_ISOLATION, quota.take()));
     }
 
     @Override
     public Snapshot glance() {
-        return new JdbcSnapshot(table, () -> connections.brief(dialect.snapshotIsolation));
+        return snapshotOn(() -> briefLease(H2_SNAPSHOT_ISOLATION));
+    }
+
+    private Snapshot snapshotOn(Supplier<Lease> lease) {
+        // An application's connection may be tied to the thread that took it.
+        boolean later = ownPool != null && table.dialect() != Dialect.H2;
+        return new JdbcSnapshot(
+                table, snapshotPreamble, lease, later ? held -> rollbacks.execute(held::close) : Lease::close);
+    }
+
+    private Lease briefLease(int isolationOnH2) {
+        if (ownPool == null) {
+            quota.checkRoomForBriefWork();
+        }
+        return lease(isolationOnH2, () -> {});
+    }
+
+    private Lease lease(int isolationOnH2, Runnable afterReturn) {
+        return Lease.take(source, table.dialect() == Dialect.H2 ? isolationOnH2 : Lease.ANY_ISOLATION, afterReturn);
     }
 
     @Override
     public boolean commit(Batch batch) {
-        List<Sql> trips = new ArrayList<>(CommitScript.of(batch, dialect, table));
-        if (severalStatements) {
-            trips.add(Sql.of("COMMIT"));
-            trips = Sql.groups(trips).stream()
-                    .map(group -> Sql.join("; ", group))
-                    .toList();
+        List<Sql> script = CommitScript.of(batch, table);
+        return commit(script, briefLease(Connection.TRANSACTION_READ_COMMITTED), false);
+    }
+
+    @Override
+    public boolean commitAfter(Snapshot finished, Batch batch) {
+        if (table.dialect() != Dialect.H2 && finished instanceof JdbcSnapshot snapshot) {
+            List<Sql> script = CommitScript.of(batch, table);
+            Lease lease = snapshot.handOver();
+            snapshot.close();
+            return commit(script, lease != null ? lease : briefLease(Lease.ANY_ISOLATION), lease != null);
         }
-        // MySQL's locking reads see the latest commit at any level.
-        int isolation = dialect == Dialect.MYSQL ? dialect.snapshotIsolation : Connection.TRANSACTION_READ_COMMITTED;
+        return Store.super.commitAfter(finished, batch);
+    }
+
+    private boolean commit(List<Sql> script, Lease lease, boolean endsSnapshot) {
         boolean commitSent = false;
         boolean committed = false;
-        try (Connections.Lease lease = connections.brief(isolation)) {
-            Connection connection = lease.connection();
-            for (int i = 0; i < trips.size(); i++) {
-                commitSent = severalStatements && i == trips.size() - 1;
-                execute(connection, trips.get(i));
-            }
-            if (!severalStatements) {
-                commitSent = true;
-                connection.commit();
+        try (lease) {
+            List<Sql> statements = table.commitPreamble(endsSnapshot);
+            statements.addAll(script);
+            statements.add(Sql.of("COMMIT"));
+            for (Iterator<Sql> trips = table.trips(statements).iterator(); trips.hasNext(); ) {
+                Sql trip = trips.next();
+                commitSent = !trips.hasNext();
+                trip.run(lease.connection(), row -> {});
             }
             lease.markCommitted();
             committed = true;
-            if (flushStatement != null) {
-                execute(connection, Sql.of(flushStatement));
+            if (flush != null) {
+                flush.run(lease.connection(), row -> {});
             }
             return true;
         } catch (SQLException e) {
-            if (!committed && dialect.isRejection(e)) {
+            if (!committed && table.dialect().isRejection(e)) {
                 return false;
             }
-            if (commitSent) {
+            if (committed || (commitSent && !table.dialect().isRefusal(e))) {
                 throw new UnknownOutcomeException(
                         "The commit may or may not have been applied (" + e.getMessage()
                                 + "). Read the data before you repeat it.",
                         e);
             }
-            throw new StoreException("Nothing was committed to table " + table + ": " + e.getMessage(), e);
-        }
-    }
-
-    private static void execute(Connection connection, Sql sql) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
-            sql.bind(statement);
-            statement.execute();
+            throw new StoreException("Nothing was committed to table " + table.name() + ": " + e.getMessage(), e);
         }
     }
 
     @Override
     public void close() {
-        closePool.run();
+        rollbacks.shutdown();
+        if (ownPool != null) {
+            try (ownPool) {
+                boolean unused = rollbacks.awaitTermination(5, TimeUnit.SECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 }

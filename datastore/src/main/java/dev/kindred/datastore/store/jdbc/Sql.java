@@ -1,6 +1,8 @@
 package dev.kindred.datastore.store.jdbc;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,13 +11,33 @@ import java.util.function.UnaryOperator;
 
 /** SQL text and its binary parameters. */
 record Sql(String text, List<byte[]> parameters) {
-    /** Both are far below any server's default packet limit, even when the driver sends bytes as hex. */
+    /** Far below any server's default packet limit, even when the driver sends bytes as hex. */
     private static final int MAX_BYTES = 1 << 20;
 
-    private static final int MAX_PARAMETERS = 2_000;
+    /** PostgreSQL's protocol counts parameters in 16 bits. */
+    private static final int MAX_PARAMETERS = 20_000;
+
+    /** From 1,000 values on, MariaDB turns an IN into a join, which may read the whole table. */
+    static final int MAX_LIST = 900;
+
+    /** Reads one row of a result. */
+    interface RowReader {
+        void read(ResultSet row) throws SQLException;
+    }
 
     static Sql of(String text, byte[]... parameters) {
         return new Sql(text, List.of(parameters));
+    }
+
+    static Sql keyIn(List<byte[]> keys) {
+        return new Sql("k IN (?" + ", ?".repeat(keys.size() - 1) + ")", keys);
+    }
+
+    /** Conditions that together match the keys, each small enough for one statement. */
+    static List<Sql> keysIn(List<byte[]> keys) {
+        return groups(keys.stream().map(key -> of("?", key)).toList(), MAX_LIST).stream()
+                .map(group -> keyIn(join("", group).parameters))
+                .toList();
     }
 
     static Sql join(String separator, List<Sql> parts) {
@@ -28,8 +50,8 @@ record Sql(String text, List<byte[]> parameters) {
         return new Sql(text.toString(), parameters);
     }
 
-    /** Splits parts, in order, into groups that are each small enough to send at once. */
-    static List<List<Sql>> groups(List<Sql> parts) {
+    /** Splits parts, in order, into groups of up to {@code most} that are each small enough to send at once. */
+    static List<List<Sql>> groups(List<Sql> parts, int most) {
         List<List<Sql>> groups = new ArrayList<>();
         int start = 0;
         long bytes = 0;
@@ -40,7 +62,7 @@ record Sql(String text, List<byte[]> parameters) {
                 size += parameter.length;
             }
             int count = parts.get(i).parameters.size();
-            if (i > start && (bytes + size > MAX_BYTES || parameters + count > MAX_PARAMETERS)) {
+            if (i > start && (i - start == most || bytes + size > MAX_BYTES || parameters + count > MAX_PARAMETERS)) {
                 groups.add(parts.subList(start, i));
                 start = i;
                 bytes = 0;
@@ -59,9 +81,22 @@ record Sql(String text, List<byte[]> parameters) {
         return new Sql(statement.apply(text), parameters);
     }
 
-    void bind(PreparedStatement statement) throws SQLException {
-        for (int i = 0; i < parameters.size(); i++) {
-            statement.setBytes(i + 1, parameters.get(i));
+    /** Runs the statements, and reads every result, since a driver that streams reports errors no sooner. */
+    void run(Connection connection, RowReader reader) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            for (int i = 0; i < parameters.size(); i++) {
+                statement.setBytes(i + 1, parameters.get(i));
+            }
+            for (boolean hasRows = statement.execute();
+                    hasRows || statement.getUpdateCount() != -1;
+                    hasRows = statement.getMoreResults()) {
+                if (hasRows) {
+                    ResultSet rows = statement.getResultSet();
+                    while (rows.next()) {
+                        reader.read(rows);
+                    }
+                }
+            }
         }
     }
 }

@@ -1,0 +1,153 @@
+package dev.kindred.datastore.store.jdbc;
+
+import dev.kindred.datastore.StoreException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+
+/**
+ * The store's table, and what its server and driver can do.
+ *
+ * @param pipelined whether several statements can be sent at once
+ * @param galera whether other nodes of a Galera cluster may write it too
+ */
+record Table(String name, Dialect dialect, boolean pipelined, boolean galera) {
+    private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,62}");
+    private static final Set<Integer> BINARY = Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
+
+    /** Creates the table if it is absent. */
+    static Table open(DataSource source, String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException(
+                    "The table name '" + name + "' is not allowed. Use up to 63 letters, digits and underscores.");
+        }
+        try (Connection connection = source.getConnection()) {
+            Dialect dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
+            boolean autoCommit = connection.getAutoCommit();
+            connection.setAutoCommit(true);
+            try (Statement statement = connection.createStatement()) {
+                createIfAbsent(statement, dialect, name);
+                return new Table(
+                        name,
+                        dialect,
+                        dialect != Dialect.H2 && takesSeveralStatements(connection),
+                        dialect == Dialect.MYSQL && isGalera(statement));
+            } finally {
+                connection.setAutoCommit(autoCommit);
+            }
+        } catch (SQLException e) {
+            throw new StoreException("Cannot use the database: " + e.getMessage(), e);
+        }
+    }
+
+    private static void createIfAbsent(Statement statement, Dialect dialect, String name) throws SQLException {
+        if (exists(statement, name)) {
+            return;
+        }
+        String create = dialect.createTable.formatted(name);
+        try {
+            statement.execute(create);
+        } catch (SQLException e) {
+            // Another process may have been quicker.
+            if (exists(statement, name)) {
+                return;
+            }
+            throw new StoreException(
+                    "Cannot read or create table %s (%s). Have an administrator grant SELECT, INSERT, UPDATE and DELETE on it, after running: %s"
+                            .formatted(name, e.getMessage(), create),
+                    e);
+        }
+        if (!exists(statement, name)) {
+            throw new StoreException("Cannot read table " + name + ". Grant SELECT, INSERT, UPDATE and DELETE on it.");
+        }
+    }
+
+    private static boolean exists(Statement statement, String name) {
+        Set<String> binaryColumns = new HashSet<>();
+        try (ResultSet none = statement.executeQuery("SELECT * FROM " + name + " WHERE 1 = 0")) {
+            ResultSetMetaData columns = none.getMetaData();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                if (BINARY.contains(columns.getColumnType(i))) {
+                    binaryColumns.add(columns.getColumnName(i).toLowerCase(Locale.ROOT));
+                }
+            }
+        } catch (SQLException absent) {
+            return false;
+        }
+        if (!binaryColumns.containsAll(Set.of("k", "v"))) {
+            throw new StoreException("Table " + name
+                    + " lacks the binary columns k and v, so it is not Kindred's. Name another with kindred.table.");
+        }
+        return true;
+    }
+
+    private static boolean takesSeveralStatements(Connection connection) {
+        try (PreparedStatement statement = connection.prepareStatement("SELECT ?; SELECT 1")) {
+            statement.setInt(1, 1);
+            return statement.execute();
+        } catch (SQLException switchedOff) {
+            return false;
+        }
+    }
+
+    private static boolean isGalera(Statement statement) throws SQLException {
+        try (ResultSet row = statement.executeQuery("SHOW VARIABLES LIKE 'wsrep_on'")) {
+            return row.next() && row.getString(2).equals("ON");
+        }
+    }
+
+    /** What goes before a snapshot's first read. */
+    List<Sql> snapshotPreamble(boolean repeatableAlready) {
+        List<Sql> statements = new ArrayList<>();
+        if (galera) {
+            // A node applies the others' commits late, unless a read waits for them.
+            statements.add(Sql.of("SET SESSION wsrep_sync_wait = @@wsrep_sync_wait | 1"));
+        }
+        if (dialect == Dialect.POSTGRESQL) {
+            statements.addAll(postgresPreamble("REPEATABLE READ"));
+        } else if (dialect == Dialect.MYSQL && !repeatableAlready) {
+            statements.add(Sql.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
+        }
+        return statements;
+    }
+
+    /** What goes before a commit's first statement. */
+    List<Sql> commitPreamble(boolean endsSnapshot) {
+        List<Sql> statements = new ArrayList<>();
+        if (endsSnapshot) {
+            statements.add(Sql.of(dialect == Dialect.POSTGRESQL ? "ROLLBACK AND CHAIN" : "ROLLBACK"));
+        }
+        if (dialect == Dialect.POSTGRESQL) {
+            statements.addAll(postgresPreamble("READ COMMITTED"));
+        }
+        return statements;
+    }
+
+    /** On stale statistics the planner would read and sort a whole range for each page of it. */
+    private static List<Sql> postgresPreamble(String isolation) {
+        return List.of(
+                Sql.of("SET TRANSACTION ISOLATION LEVEL " + isolation),
+                Sql.of("SET LOCAL enable_seqscan = off"),
+                Sql.of("SET LOCAL enable_bitmapscan = off"));
+    }
+
+    /** Joins statements into as few round trips as the driver allows. */
+    List<Sql> trips(List<Sql> statements) {
+        return pipelined
+                ? Sql.groups(statements, Integer.MAX_VALUE).stream()
+                        .map(group -> Sql.join("; ", group))
+                        .toList()
+                : statements;
+    }
+}

@@ -1,0 +1,78 @@
+# Shared by the scripts that run a command beside throw-away servers. Everything lives in $dir, and listens on loopback.
+set -euo pipefail
+export PATH="$PATH:/usr/sbin"
+[ $# -gt 0 ] || { echo "Usage: $0 COMMAND [ARGUMENT...]" >&2; exit 2; }
+
+dir=$(mktemp -d)
+password=$(od -An -N12 -tx1 /dev/urandom | tr -d ' ')
+last_port=$((20000 + RANDOM % 10000))
+crash_signal=KILL
+
+require() {
+  command -v "$1" >/dev/null || { echo "$1 is not installed: apt-get install $2" >&2; exit 1; }
+}
+
+# Sets $port to one that nothing listens on.
+next_port() {
+  last_port=$((last_port + 1))
+  while (exec 3<>"/dev/tcp/127.0.0.1/$last_port") 2>/dev/null; do last_port=$((last_port + 1)); done
+  port=$last_port
+}
+
+# define_server NAME READY COMMAND...: writes $dir/NAME/control, which takes "start" or "kill". The server is up once
+# its log has a line with READY. Tests of crashes call the same script.
+define_server() {
+  local home="$dir/$1" ready=$2
+  shift 2
+  mkdir -p "$home"
+  cat >"$home/control" <<SCRIPT
+#!/usr/bin/env bash
+cd "$home"
+alive() { ps -o stat= -p "\$1" | grep -qv Z; }
+if [ "\$1" = start ]; then
+  : >log
+  $(printf '%q ' "$@") >>log 2>&1 </dev/null &
+  echo \$! >process
+  until grep -q '$ready' log; do
+    alive \$! || { cat log >&2; exit 1; }
+    sleep 0.1
+  done
+elif [ -f process ]; then
+  process=\$(cat process)
+  rm process
+  kill -$crash_signal "\$process" 2>/dev/null
+  while alive "\$process"; do sleep 0.05; done
+fi
+SCRIPT
+  chmod +x "$home/control"
+}
+
+# Makes a MariaDB data directory and the SQL that adds the database and user "kindred".
+install_mariadb() {
+  require mariadbd mariadb-server
+  mariadb-install-db --no-defaults --datadir="$1" --user="$(id -un)" --skip-test-db >"$dir/log" 2>&1 ||
+    { cat "$dir/log" >&2; exit 1; }
+  cat >"$dir/init.sql" <<SQL
+CREATE DATABASE IF NOT EXISTS kindred;
+CREATE USER IF NOT EXISTS kindred@'127.0.0.1' IDENTIFIED BY '$password';
+GRANT ALL ON *.* TO kindred@'127.0.0.1' WITH GRANT OPTION;
+SQL
+}
+
+# define_mariadb NAME [OPTION...]: a server on the data in $dir/NAME/data. Sets $url.
+define_mariadb() {
+  local name=$1 home="$dir/$1"
+  shift
+  next_port
+  define_server "$name" 'ready for connections' mariadbd --no-defaults --datadir="$home/data" --user="$(id -un)" \
+    --bind-address=127.0.0.1 --port="$port" --socket="$home/socket" --pid-file="$home/pid" --skip-name-resolve "$@"
+  url="jdbc:mysql://127.0.0.1:$port/kindred?user=kindred&password=$password"
+}
+
+clean_up() {
+  for control in "$dir"/*/control; do
+    [ ! -f "$control" ] || "$control" kill
+  done
+  rm -rf "$dir"
+}
+trap clean_up EXIT
