@@ -32,7 +32,7 @@ public final class Key implements Comparable<Key>, Serializable {
         }
         this.namespace = namespace;
         this.parent = parent;
-        this.kind = kind;
+        this.kind = Values.wellFormed(kind);
         this.id = id;
         this.name = name;
         this.depth = parent == null ? 1 : parent.depth + 1;

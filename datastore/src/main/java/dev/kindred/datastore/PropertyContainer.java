@@ -156,7 +156,7 @@ public abstract sealed class PropertyContainer permits Entity, EmbeddedEntity {
             }
             unshare();
             try {
-                values.put(name, Values.stored(value));
+                values.put(Values.wellFormed(name), Values.stored(value));
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException("Property '" + name + "': " + e.getMessage(), e);
             }

@@ -5,40 +5,69 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The default mode's answer to a query, by a plain filter and sort. */
 final class QueryModel {
     private QueryModel() {}
 
+    /** One result, and the values by which it is ordered. */
+    private record Row(Entity result, List<Object> position) {}
+
     /** The query must have sorts, since the order without them is not modelled. */
-    static List<Key> answer(Collection<Entity> entities, Query query) {
+    static List<Entity> answer(Collection<Entity> entities, Query query) {
         List<List<Filter>> branches = branches(new Filter.And(query.filters()));
-        Comparator<List<Object>> order = (a, b) -> {
-            for (int i = 0; i < a.size(); i++) {
-                int result = Values.compare(a.get(i), b.get(i));
+        List<Sort> sorts = new ArrayList<>(query.sorts());
+        query.projection().stream().sorted().map(Sort::asc).forEach(sorts::add);
+        sorts.add(Sort.asc(Query.KEY));
+        Comparator<Row> order = (a, b) -> {
+            for (int i = 0; i < sorts.size(); i++) {
+                int result = Values.compare(a.position().get(i), b.position().get(i));
                 if (result != 0) {
-                    return i < query.sorts().size() && query.sorts().get(i).descending() ? -result : result;
+                    return sorts.get(i).descending() ? -result : result;
                 }
             }
             return 0;
         };
+        Set<Object> seen = new HashSet<>();
         return entities.stream()
-                .filter(entity -> entity.key().kind().equals(query.kind()) && inScope(entity.key(), query))
+                .filter(entity -> inScope(entity.key(), query))
                 .flatMap(entity -> branches.stream()
                         .filter(branch -> holds(entity, branch))
-                        .map(branch -> position(entity, branch, query.sorts()))
-                        .min(order)
-                        .stream())
+                        .flatMap(branch -> rows(entity, branch, query, sorts)))
                 .sorted(order)
-                .map(position -> (Key) position.get(position.size() - 1))
+                .map(Row::result)
+                .filter(result -> seen.add(query.isDistinct() ? result.properties() : result))
                 .skip(query.offset())
                 .limit(query.limit())
                 .toList();
     }
 
+    private static Stream<Row> rows(Entity entity, List<Filter> branch, Query query, List<Sort> sorts) {
+        Entity bare = Entity.builder(entity.key()).build();
+        Stream<Entity> results =
+                Stream.of(query.isKeysOnly() || !query.projection().isEmpty() ? bare : entity);
+        for (String name : query.projection()) {
+            results = results.flatMap(
+                    result -> counting(entity, branch, name).stream().map(value -> result.with(name, value)));
+        }
+        return results.map(result -> new Row(
+                result,
+                sorts.stream()
+                        .map(sort -> query.projection().contains(sort.property())
+                                ? result.get(sort.property())
+                                : extreme(entity, branch, sort))
+                        .toList()));
+    }
+
     private static boolean inScope(Key key, Query query) {
+        if (!key.namespace().equals(query.namespace())
+                || !(query.kind() == null || key.kind().equals(query.kind()))) {
+            return false;
+        }
         return query.ancestor() == null
                 || (query.isChildrenOnly()
                         ? query.ancestor().equals(key.parent())
@@ -77,6 +106,9 @@ final class QueryModel {
             } else if (value instanceof EmbeddedEntity embedded && embedded.has(parts[1])) {
                 values.addAll(values(embedded, parts[1]));
             }
+        }
+        if (name.equals(RandomData.WITH_DEFAULT) && (values.isEmpty() || values.get(0) == null)) {
+            return List.of(RandomData.DEFAULT);
         }
         return values.isEmpty() ? Collections.singletonList(null) : values;
     }
@@ -122,14 +154,9 @@ final class QueryModel {
                         : values(entity, property(filter)).stream().anyMatch(value -> accepts(filter, value)));
     }
 
-    private static List<Object> position(Entity entity, List<Filter> branch, List<Sort> sorts) {
-        List<Object> position = new ArrayList<>();
-        for (Sort sort : sorts) {
-            List<Object> values = new ArrayList<>(counting(entity, branch, sort.property()));
-            values.sort(Values::compare);
-            position.add(values.get(sort.descending() ? values.size() - 1 : 0));
-        }
-        position.add(entity.key());
-        return position;
+    private static Object extreme(Entity entity, List<Filter> branch, Sort sort) {
+        List<Object> values = new ArrayList<>(counting(entity, branch, sort.property()));
+        values.sort(Values::compare);
+        return values.get(sort.descending() ? values.size() - 1 : 0);
     }
 }

@@ -6,6 +6,7 @@ import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ class QueryModelTest {
         RandomData data = new RandomData(seed);
         Map<Key, Entity> model = new HashMap<>();
         List<Index> indexes = new ArrayList<>();
+        datastore.declare(List.of(KindSchema.of("K").withDefault(RandomData.WITH_DEFAULT, RandomData.DEFAULT)));
         for (int round = 0; round < 6; round++) {
             indexes.add(data.index());
             datastore.declare(indexes.toArray(Index[]::new));
@@ -59,26 +61,50 @@ class QueryModelTest {
     }
 
     private static void check(Operations store, Collection<Entity> model, Query query, RandomData data, int seed) {
-        List<Key> expected = QueryModel.answer(model, query);
+        List<Entity> expected = QueryModel.answer(model, query);
         String story = "seed " + seed + ": " + query + " by " + store.explain(query);
-        assertThat(keys(store.list(query))).as(story).isEqualTo(expected);
+        assertThat(store.list(query)).as(story).isEqualTo(expected);
         assertThat(store.count(query)).as(story).isEqualTo(expected.size());
 
-        Query window = query.keysOnly().offset(data.below(5)).limit(data.below(8));
-        assertThat(keys(store.list(window))).as(story).isEqualTo(QueryModel.answer(model, window));
+        Query window = (query.projection().isEmpty() ? query.keysOnly() : query)
+                .offset(data.below(5))
+                .limit(data.below(8));
+        assertThat(store.list(window)).as(story).isEqualTo(QueryModel.answer(model, window));
 
-        List<Key> paged = new ArrayList<>();
+        List<Entity> paged = new ArrayList<>();
         int size = 1 + data.below(15);
         Page<Entity> page = null;
         do {
             page = store.page(
                     query, size, page == null ? null : Cursor.parse(page.next().toString()));
-            paged.addAll(keys(page.items()));
+            paged.addAll(page.items());
         } while (page.hasMore() && paged.size() <= expected.size());
         assertThat(paged).as("paged, " + story).isEqualTo(expected);
+        checkCursors(store, query, expected, data, story);
     }
 
-    private static List<Key> keys(List<Entity> entities) {
-        return entities.stream().map(Entity::key).toList();
+    private static void checkCursors(
+            Operations store, Query query, List<Entity> expected, RandomData data, String story) {
+        int to = data.below(expected.size() + 1);
+        int from = data.below(to + 1);
+        Query between = query.startAt(cursorAfter(store, query, from)).endAt(cursorAfter(store, query, to));
+        assertThat(store.list(between)).as("between cursors, " + story).isEqualTo(expected.subList(from, to));
+        // An entity with a list stands elsewhere in the opposite order.
+        List<String> sorted = query.sorts().stream().map(Sort::property).toList();
+        if (sorted.contains(Query.KEY)
+                && query.projection().isEmpty()
+                && Collections.disjoint(sorted, List.of("text", "list", "e.x"))) {
+            List<Entity> before = new ArrayList<>(expected.subList(0, to));
+            Collections.reverse(before);
+            assertThat(store.list(query.reversed().startAt(between.end())))
+                    .as("reversed, " + story)
+                    .isEqualTo(before);
+        }
+    }
+
+    private static Cursor cursorAfter(Operations store, Query query, int count) {
+        try (Results results = store.run(query.offset(count).limit(0))) {
+            return results.cursor();
+        }
     }
 }

@@ -12,7 +12,11 @@ import java.util.stream.Stream;
 
 /** Seeded entities, indexes and queries over so few values that filters and ties are common. */
 final class RandomData {
-    private static final List<String> PROPERTIES = List.of("a", "b", "text", "list", "sparse", "mixed", "e.x");
+    static final String WITH_DEFAULT = "late";
+    static final long DEFAULT = 2;
+
+    private static final List<String> PROPERTIES =
+            List.of("a", "b", "text", "list", "sparse", "mixed", "e.x", WITH_DEFAULT);
 
     private final Random random;
 
@@ -48,7 +52,8 @@ final class RandomData {
     }
 
     Entity entity() {
-        Entity.Builder builder = Entity.builder(key())
+        Key key = random.nextInt(8) == 0 ? parent().child("C", 1 + random.nextInt(3)) : key();
+        Entity.Builder builder = Entity.builder(random.nextInt(10) == 0 ? key.inNamespace("other") : key)
                 .set("a", value("a"))
                 .set("b", value("b"))
                 .set("text", random.nextInt(4) == 0 ? upTo(3, () -> value("text")) : value("text"))
@@ -61,6 +66,9 @@ final class RandomData {
                                 () -> EmbeddedEntity.builder()
                                         .set("x", value("e.x"))
                                         .build()));
+        if (random.nextBoolean()) {
+            builder.set(WITH_DEFAULT, random.nextInt(4) == 0 ? null : value(WITH_DEFAULT));
+        }
         return (random.nextBoolean() ? builder.set("sparse", value("sparse")) : builder).build();
     }
 
@@ -85,8 +93,51 @@ final class RandomData {
         };
     }
 
-    /** Half of the queries are shaped after one of the indexes. */
     Query query(List<Index> indexes) {
+        return switch (random.nextInt(10)) {
+            case 0 -> kindless();
+            case 1 -> Query.kind("K").inNamespace("other").orderBy(sort());
+            case 2, 3 -> projecting(ofOneKind(indexes));
+            case 4 -> distinct();
+            default -> ofOneKind(indexes);
+        };
+    }
+
+    private Query kindless() {
+        Query query = random.nextBoolean()
+                ? Query.anyKind()
+                : random.nextBoolean()
+                        ? Query.anyKind().under(parent())
+                        : Query.anyKind().childrenOf(parent());
+        return query.where(new Filter.And(upTo(
+                        2, () -> new Filter.Compare(Query.KEY, oneOf(List.of(Filter.Operator.values())), key()))))
+                .orderBy(new Sort(Query.KEY, random.nextBoolean()));
+    }
+
+    /** Projects properties without equalities, since a sort on such a one is dropped. */
+    private Query projecting(Query query) {
+        return query.project(Stream.of(oneOf(PROPERTIES), oneOf(PROPERTIES))
+                .distinct()
+                .filter(name -> !hasEquality(query, name))
+                .toArray(String[]::new));
+    }
+
+    private Query distinct() {
+        Query query = projecting(Query.kind("K").where(new Filter.And(upTo(1, () -> filter(0)))));
+        return query.projection().isEmpty()
+                ? distinct()
+                : query.distinct()
+                        .orderBy(query.projection().stream()
+                                .map(name -> new Sort(name, random.nextBoolean()))
+                                .toArray(Sort[]::new));
+    }
+
+    private static boolean hasEquality(Query query, String property) {
+        return query.toString().contains(property + " = ") || query.toString().contains(property + " IN ");
+    }
+
+    /** Half of these are shaped after one of the indexes. */
+    private Query ofOneKind(List<Index> indexes) {
         Query query = Query.kind("K");
         if (random.nextInt(3) == 0) {
             query = random.nextBoolean() ? query.under(parent()) : query.childrenOf(parent());
@@ -114,11 +165,8 @@ final class RandomData {
         }
         query = query.orderBy(distinctProperties(sorts));
         // Sorts that equalities make pointless are dropped, and the order is then an inequality's.
-        String text = query.toString();
-        return query.sorts().stream()
-                                .allMatch(sort -> text.contains(sort.property() + " = ")
-                                        || text.contains(sort.property() + " IN "))
-                        || random.nextInt(3) == 0
+        Query unkeyed = query;
+        return query.sorts().stream().allMatch(sort -> hasEquality(unkeyed, sort.property())) || random.nextInt(3) == 0
                 ? query.orderBy(new Sort(Query.KEY, random.nextBoolean()))
                 : query;
     }
