@@ -237,7 +237,8 @@
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>${lint.failure}</arg>
-                <arg>-Xlint:rawtypes,unchecked</arg>
+                <!-- Hibernate marks hooks for removal that have no successor yet; its minor version is pinned. -->
+                <arg>-Xlint:rawtypes,unchecked,-removal</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

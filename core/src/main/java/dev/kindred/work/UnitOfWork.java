@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,6 +43,7 @@ public final class UnitOfWork implements AutoCloseable {
     private final Map<Key, Optional<Entity>> unseenWrites = new HashMap<>();
 
     private long writeCount;
+    private boolean anyDeleted;
 
     public UnitOfWork(Datastore datastore, Map<String, KindModel> kinds, Transaction.Option... options) {
         this.datastore = datastore;
@@ -165,6 +167,25 @@ public final class UnitOfWork implements AutoCloseable {
                 : targets.childrenOf(holderKey);
     }
 
+    /** What an attribute holds for each of many entities, by their keys, in as few round trips as the link allows. */
+    public Map<Key, List<Entity>> relatedToEach(Attribute attribute, KindModel holderKind, Collection<Key> holderKeys) {
+        return RelatedEntities.of(
+                transaction(), settings(), attribute, holderKind, List.copyOf(new LinkedHashSet<>(holderKeys)));
+    }
+
+    /** Whether the entity is gone, and this transaction may have deleted it or an owner of it. */
+    public boolean hasDeleted(Key reference) {
+        return anyDeleted && current(reference) == null;
+    }
+
+    /** Has the commit check that an entity which exists is unchanged. */
+    public void lock(Key reference) {
+        Key key = keysOf(List.of(reference)).get(reference);
+        if (key != null) {
+            transaction.lock(key);
+        }
+    }
+
     /** Like {@link #related}, but leaves the waiting changes waiting, and so does not see them. */
     public List<Entity> relatedBeforeChanges(Attribute attribute, KindModel holderKind, Key holder) {
         Key key = keysOf(List.of(holder)).get(holder);
@@ -220,6 +241,7 @@ public final class UnitOfWork implements AutoCloseable {
     /** Deletes an entity that exists, and all that it owns. */
     public void delete(Key reference) {
         change(reference).entity = null;
+        anyDeleted = true;
     }
 
     private Change change(Key reference) {

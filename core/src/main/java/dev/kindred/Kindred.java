@@ -1,0 +1,97 @@
+package dev.kindred;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Retry;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.PersistenceConfiguration;
+import jakarta.persistence.PersistenceException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a store as an {@link EntityManagerFactory}, and runs transactions that retry. */
+public final class Kindred {
+    /** The property that names the store: {@code kindred:file:DIR}, {@code kindred:mem:NAME} or a {@code jdbc:} URL. */
+    public static final String URL = "kindred.url";
+
+    private static final String ENTITY_LIST = "META-INF/kindred/entities";
+
+    private Kindred() {}
+
+    /** Opens a store for the given classes or, if none are given, for those that the annotation processor listed. */
+    public static EntityManagerFactory open(String url, Class<?>... classes) {
+        return open(url, Map.of(), classes);
+    }
+
+    /** Like {@link #open(String, Class...)}, with properties as they would stand in {@code persistence.xml}. */
+    public static EntityManagerFactory open(String url, Map<String, ?> properties, Class<?>... classes) {
+        PersistenceConfiguration configuration = new PersistenceConfiguration("kindred")
+                .provider(KindredPersistenceProvider.class.getName())
+                .properties(properties)
+                .property(URL, url);
+        (classes.length > 0 ? List.of(classes) : listedClasses()).forEach(configuration::managedClass);
+        return requireNonNull(new KindredPersistenceProvider().createEntityManagerFactory(configuration));
+    }
+
+    private static List<Class<?>> listedClasses() {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        List<Class<?>> classes = new ArrayList<>();
+        try {
+            for (URL list : Collections.list(loader.getResources(ENTITY_LIST))) {
+                try (InputStream in = list.openStream()) {
+                    for (String name :
+                            new String(in.readAllBytes(), UTF_8).lines().toList()) {
+                        classes.add(Class.forName(name, false, loader));
+                    }
+                }
+            }
+        } catch (IOException | ClassNotFoundException e) {
+            throw new PersistenceException(
+                    "The entity list " + ENTITY_LIST + " is out of date (" + e + "). Rebuild.", e);
+        }
+        if (classes.isEmpty()) {
+            throw new PersistenceException(
+                    "No entity classes are listed. Pass them to Kindred.open, or compile them with kindred-processor.");
+        }
+        return classes;
+    }
+
+    /**
+     * Runs work in a new entity manager and transaction, and commits. If another transaction changed what this one
+     * read, and in no other case, the work is run again after a short random wait, up to {@code kindred.attempts} times.
+     */
+    public static <T extends @Nullable Object> T transact(
+            EntityManagerFactory factory, Function<EntityManager, T> work) {
+        int attempts = factory.unwrap(Datastore.class).settings().attempts();
+        return Retry.onConflict(attempts, Kindred::isConflict, () -> factory.callInTransaction(work));
+    }
+
+    /** {@link #transact} for work without a result. */
+    public static void runInTransaction(EntityManagerFactory factory, Consumer<EntityManager> work) {
+        transact(factory, manager -> {
+            work.accept(manager);
+            return true;
+        });
+    }
+
+    /** Whether a failure comes from a conflict, so that running the whole transaction again may succeed. */
+    public static boolean isConflict(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(10)
+                .anyMatch(ConflictException.class::isInstance);
+    }
+}

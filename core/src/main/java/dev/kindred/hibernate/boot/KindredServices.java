@@ -1,0 +1,59 @@
+package dev.kindred.hibernate.boot;
+
+import dev.kindred.hibernate.mapping.BootException;
+import dev.kindred.hibernate.persist.Persisters;
+import dev.kindred.hibernate.persist.Transactions;
+import dev.kindred.hibernate.persist.Unit;
+import java.util.Map;
+import org.hibernate.Version;
+import org.hibernate.boot.registry.StandardServiceInitiator;
+import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
+import org.hibernate.cfg.AvailableSettings;
+import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
+import org.hibernate.persister.spi.PersisterClassResolver;
+import org.hibernate.resource.transaction.spi.TransactionCoordinatorBuilder;
+import org.hibernate.service.spi.ServiceContributor;
+import org.hibernate.service.spi.ServiceRegistryImplementor;
+import org.hibernate.tool.schema.spi.SchemaManagementTool;
+
+/** Replaces Hibernate's SQL services, in the units that name Kindred's provider or set {@code kindred.url}. */
+public final class KindredServices implements ServiceContributor {
+    static final String SWITCH = "kindred.provider";
+    private static final String HIBERNATE_MINOR = "7.4.";
+
+    @Override
+    public void contribute(StandardServiceRegistryBuilder builder) {
+        Map<String, Object> settings = builder.getSettings();
+        if (!settings.containsKey(SWITCH) && settings.get(StoreLocation.URL) == null) {
+            return;
+        }
+        if (!Version.getVersionString().startsWith(HIBERNATE_MINOR)) {
+            throw new BootException(
+                    "Kindred needs Hibernate ORM %sx, but the class path has %s. Pin hibernate-core to %sx."
+                            .formatted(HIBERNATE_MINOR, Version.getVersionString(), HIBERNATE_MINOR));
+        }
+        SupportedSettings.check(settings);
+        builder.addInitiator(new UnitInitiator());
+        builder.addService(ConnectionProvider.class, new NoConnections());
+        builder.addService(PersisterClassResolver.class, new Persisters());
+        builder.addService(TransactionCoordinatorBuilder.class, new Transactions());
+        builder.addService(SchemaManagementTool.class, new SchemaActions());
+        builder.applySetting(AvailableSettings.ALLOW_METADATA_ON_BOOT, false);
+        // Caches of Hibernate's would not see the writes of the native API or of other processes.
+        builder.applySetting(AvailableSettings.USE_SECOND_LEVEL_CACHE, false);
+        builder.applySetting(AvailableSettings.USE_QUERY_CACHE, false);
+        QueryWiring.contribute(builder);
+    }
+
+    private static final class UnitInitiator implements StandardServiceInitiator<Unit> {
+        @Override
+        public Class<Unit> getServiceInitiated() {
+            return Unit.class;
+        }
+
+        @Override
+        public Unit initiateService(Map<String, Object> settings, ServiceRegistryImplementor registry) {
+            return new Unit(() -> StoreLocation.open(settings, registry));
+        }
+    }
+}

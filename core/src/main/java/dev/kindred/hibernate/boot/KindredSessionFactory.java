@@ -1,0 +1,49 @@
+package dev.kindred.hibernate.boot;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.hibernate.persist.Unit;
+import org.hibernate.StatelessSessionBuilder;
+import org.hibernate.boot.spi.BootstrapContext;
+import org.hibernate.boot.spi.MetadataImplementor;
+import org.hibernate.boot.spi.SessionFactoryOptions;
+import org.hibernate.engine.creation.internal.SessionBuilderImpl;
+import org.hibernate.engine.creation.internal.StatelessSessionBuilderImpl;
+import org.hibernate.engine.creation.spi.SessionBuilderImplementor;
+import org.hibernate.engine.spi.SessionImplementor;
+import org.hibernate.engine.spi.StatelessSessionImplementor;
+import org.hibernate.internal.SessionFactoryImpl;
+
+/** Opens Kindred's sessions, and unwraps to the {@link Datastore}. */
+@SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
+final class KindredSessionFactory extends SessionFactoryImpl {
+    private static final long serialVersionUID = 1;
+
+    KindredSessionFactory(MetadataImplementor metadata, SessionFactoryOptions options, BootstrapContext context) {
+        super(metadata, options, context);
+    }
+
+    @Override
+    public SessionBuilderImplementor withOptions() {
+        return new SessionBuilderImpl(this) {
+            @Override
+            protected SessionImplementor createSession() {
+                return new KindredSession(KindredSessionFactory.this, this);
+            }
+        };
+    }
+
+    @Override
+    public StatelessSessionBuilder withStatelessOptions() {
+        return new StatelessSessionBuilderImpl(this) {
+            @Override
+            protected StatelessSessionImplementor createStatelessSession() {
+                return new KindredStatelessSession(KindredSessionFactory.this, this);
+            }
+        };
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) {
+        return type == Datastore.class ? type.cast(Unit.of(this).datastore().joining(() -> null)) : super.unwrap(type);
+    }
+}

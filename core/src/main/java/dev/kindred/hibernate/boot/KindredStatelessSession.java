@@ -1,0 +1,22 @@
+package dev.kindred.hibernate.boot;
+
+import dev.kindred.hibernate.persist.Failures;
+import org.hibernate.engine.creation.internal.SessionCreationOptions;
+import org.hibernate.engine.spi.ExceptionConverter;
+import org.hibernate.internal.SessionFactoryImpl;
+import org.hibernate.internal.StatelessSessionImpl;
+
+/** Hibernate's stateless session, with Kindred's account of a failed commit. */
+@SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
+final class KindredStatelessSession extends StatelessSessionImpl {
+    private static final long serialVersionUID = 1;
+
+    KindredStatelessSession(SessionFactoryImpl factory, SessionCreationOptions options) {
+        super(factory, options);
+    }
+
+    @Override
+    public ExceptionConverter getExceptionConverter() {
+        return Failures.converter(this);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.kindred.hibernate.boot;
+
+import dev.kindred.hibernate.persist.Locks;
+import org.hibernate.LockMode;
+import org.hibernate.Locking;
+import org.hibernate.boot.model.TypeContributions;
+import org.hibernate.dialect.DatabaseVersion;
+import org.hibernate.dialect.H2Dialect;
+import org.hibernate.dialect.lock.LockingStrategy;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.query.sqm.mutation.spi.SqmMultiTableInsertStrategy;
+import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
+import org.hibernate.service.ServiceRegistry;
+
+/** H2's dialect gives types and functions their meaning, as in the tests' oracle. No SQL of it is ever run. */
+public class StorageDialect extends H2Dialect {
+    public StorageDialect() {
+        super(DatabaseVersion.make(2, 3, 232));
+    }
+
+    @Override
+    public void contributeTypes(TypeContributions contributions, ServiceRegistry services) {
+        super.contributeTypes(contributions, services);
+        contributions.contributeJavaType(new KeyJavaType());
+    }
+
+    @Override
+    public LockingStrategy getLockingStrategy(EntityPersister persister, LockMode mode, Locking.Scope scope) {
+        return mode.requiresVersion() ? super.getLockingStrategy(persister, mode, scope) : new Locks(persister);
+    }
+
+    @Override
+    public SqmMultiTableMutationStrategy getFallbackSqmMutationStrategy(
+            EntityMappingType entity, RuntimeModelCreationContext context) {
+        return (statement, parameters, execution) -> {
+            throw new UnsupportedOperationException("Bulk statements are not supported. Change each entity instead.");
+        };
+    }
+
+    @Override
+    public SqmMultiTableInsertStrategy getFallbackSqmInsertStrategy(
+            EntityMappingType entity, RuntimeModelCreationContext context) {
+        return (statement, parameters, execution) -> {
+            throw new UnsupportedOperationException("HQL's INSERT is not supported. Persist each entity instead.");
+        };
+    }
+}

@@ -1,0 +1,306 @@
+package dev.kindred.hibernate.mapping;
+
+import dev.kindred.annotations.Indexed;
+import dev.kindred.annotations.Unindexed;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.Attribute.Trait;
+import dev.kindred.model.BasicCodec;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.IdScheme;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.Link;
+import dev.kindred.model.ValueModel;
+import dev.kindred.ownership.Ownership;
+import jakarta.persistence.Column;
+import jakarta.persistence.Id;
+import jakarta.persistence.JoinColumn;
+import jakarta.persistence.Lob;
+import jakarta.persistence.MapsId;
+import jakarta.persistence.OneToOne;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.hibernate.annotations.NotFound;
+import org.hibernate.annotations.OnDelete;
+import org.hibernate.annotations.OnDeleteAction;
+import org.hibernate.engine.FetchTiming;
+import org.hibernate.engine.spi.CascadeStyle;
+import org.hibernate.engine.spi.CascadingActions;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.CollectionPart;
+import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
+import org.hibernate.metamodel.mapping.ModelPart;
+import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
+import org.hibernate.metamodel.mapping.internal.EntityCollectionPart;
+import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
+import org.jspecify.annotations.Nullable;
+
+/** Reads single-valued attributes, and what the elements of collections are. */
+final class AttributeReader {
+    private final Mapping mapping;
+    private final BootMapping boot;
+    private final SessionFactoryImplementor factory;
+    private final ColumnTable columns;
+    private final CollectionReader collections;
+
+    AttributeReader(Mapping mapping, BootMapping boot, SessionFactoryImplementor factory, ColumnTable columns) {
+        this.mapping = mapping;
+        this.boot = boot;
+        this.factory = factory;
+        this.columns = columns;
+        this.collections = new CollectionReader(this, boot, columns);
+    }
+
+    CollectionReader collections() {
+        return collections;
+    }
+
+    private Site siteOf(ClassModel entity) {
+        return new Site(entity, entity.javaType(), "", !isUnindexed(entity.javaType()), false);
+    }
+
+    private static boolean isUnindexed(@Nullable Class<?> type) {
+        return type != null && (type.isAnnotationPresent(Unindexed.class) || isUnindexed(type.getSuperclass()));
+    }
+
+    List<Attribute> idAttributes(ClassBinding binding) {
+        EntityIdentifierMapping id = binding.persister().getIdentifierMapping();
+        Site site = siteOf(binding.model());
+        if (id instanceof NonAggregatedIdentifierMapping parts) {
+            List<Attribute> attributes = new ArrayList<>();
+            parts.getVirtualIdEmbeddable().forEachAttributeMapping(part -> attributes.add(attribute(site, part)));
+            return attributes;
+        }
+        String name = id.getAttributeName();
+        Annotations annotations = boot.annotations(site.holder(), name);
+        boolean indexed = isIndexed(site, annotations);
+        if (id instanceof CompositeIdentifierMapping composite) {
+            return List.of(embedded(site, name, composite.getMappedIdEmbeddableTypeDescriptor(), indexed));
+        }
+        KindModel kind = binding.model().kind();
+        boolean inKeyOnly = !kind.isLocated() && kind.ids().form() != IdScheme.Form.TEXT;
+        Attribute attribute = new Attribute(
+                name,
+                inKeyOnly ? new Link.Id() : new Link.Property(propertyName(name, annotations)),
+                new ValueModel.Basic(kind.ids().parts().get(0), null),
+                null,
+                traits(indexed));
+        columns.add(attribute, id);
+        return List.of(attribute);
+    }
+
+    Attribute attribute(ClassModel entity, AttributeMapping attribute) {
+        return attribute(siteOf(entity), attribute);
+    }
+
+    private Attribute attribute(Site site, AttributeMapping attribute) {
+        String name = attribute.getAttributeName();
+        Annotations annotations = boot.annotations(site.holder(), name);
+        boolean indexed = isIndexed(site, annotations);
+        if (attribute instanceof PluralAttributeMapping plural) {
+            return withCascades(collections.read(site, plural, annotations, indexed), attribute);
+        }
+        if (attribute instanceof ToOneAttributeMapping association) {
+            return withCascades(toOne(site, association, annotations, indexed), attribute);
+        }
+        if (attribute instanceof EmbeddableValuedModelPart embedded) {
+            return embedded(site, name, embedded.getEmbeddableTypeDescriptor(), indexed);
+        }
+        BasicCodec codec = codec(site, name, attribute);
+        Class<?> declared = attribute.getPropertyAccess().getGetter().getReturnTypeClass();
+        Object fallback = null;
+        if (declared.isPrimitive()) {
+            fallback = codec.toStored()
+                    .apply(java.lang.reflect.Array.get(java.lang.reflect.Array.newInstance(declared, 1), 0));
+        } else if (annotations.has(jakarta.persistence.Version.class) && codec.storedType() == Long.class) {
+            // Without a version, Hibernate would take an entity from before the attribute for a new one.
+            fallback = 0L;
+        }
+        boolean searchable = codec.storedType() != List.class && !annotations.has(Lob.class);
+        Set<Trait> traits = traits(indexed && searchable);
+        addColumnTraits(attribute, annotations, traits);
+        Attribute read = new Attribute(
+                name,
+                new Link.Property(propertyName(name, annotations)),
+                new ValueModel.Basic(codec, fallback),
+                null,
+                traits);
+        columns.add(read, attribute);
+        if (annotations.has(Column.class, Column::unique)) {
+            columns.markUnique(read);
+        }
+        return read;
+    }
+
+    private static Attribute withCascades(Attribute read, AttributeMapping attribute) {
+        CascadeStyle cascade = attribute.getAttributeMetadata().getCascadeStyle();
+        if (read.target() != null && cascade != null && cascade.doCascade(CascadingActions.REFRESH)) {
+            read.traits().add(Trait.CASCADES_REFRESH);
+        }
+        return read;
+    }
+
+    private static boolean isIndexed(Site site, Annotations annotations) {
+        return annotations.has(Indexed.class) || (site.indexed() && !annotations.has(Unindexed.class));
+    }
+
+    static Set<Trait> traits(boolean indexed) {
+        return indexed ? EnumSet.of(Trait.INDEXED) : EnumSet.noneOf(Trait.class);
+    }
+
+    /** A column that is only read, or lies in another table, may share its name with another attribute. */
+    private static String propertyName(String attribute, Annotations annotations) {
+        Column column = annotations.get(Column.class);
+        if (column == null
+                || !(column.insertable() || column.updatable())
+                || !column.table().isEmpty()) {
+            return attribute;
+        }
+        String name = ColumnTable.unquoted(column.name());
+        return name.isEmpty() || name.contains(".") ? attribute : name;
+    }
+
+    private static void addColumnTraits(AttributeMapping attribute, Annotations annotations, Set<Trait> traits) {
+        attribute.forEachSelectable((index, column) -> {
+            if (column.isInsertable() && attribute.getAttributeMetadata().isInsertable()) {
+                traits.add(Trait.INSERTABLE);
+            }
+            if (column.isUpdateable() && attribute.getAttributeMetadata().isUpdatable()) {
+                traits.add(Trait.UPDATABLE);
+            }
+        });
+        boolean notNull = annotations
+                .all()
+                .anyMatch(annotation -> (annotation instanceof Column column && !column.nullable())
+                        || (annotation instanceof JoinColumn join && !join.nullable())
+                        || (annotation instanceof jakarta.persistence.Basic basic && !basic.optional())
+                        || (annotation instanceof jakarta.persistence.ManyToOne many && !many.optional())
+                        || (annotation instanceof OneToOne one && !one.optional()));
+        if (notNull && traits.contains(Trait.INSERTABLE)) {
+            traits.add(Trait.REQUIRED);
+        }
+    }
+
+    private BasicCodec codec(Site site, String name, ModelPart part) {
+        try {
+            return BasicCodecs.of(part.getSingleJdbcMapping(), factory);
+        } catch (IllegalArgumentException e) {
+            throw new BootException(
+                    site.describe(name) + " cannot be stored: " + e.getMessage() + ". Give it an AttributeConverter.",
+                    e);
+        }
+    }
+
+    /** The embedded entity itself is always marked as indexed, so that each of its attributes decides for itself. */
+    private Attribute embedded(Site site, String name, EmbeddableMappingType type, boolean indexed) {
+        return new Attribute(
+                name,
+                new Link.Property(name),
+                embeddable(site, name, type, indexed, false),
+                null,
+                EnumSet.of(Trait.INDEXED, Trait.INSERTABLE, Trait.UPDATABLE));
+    }
+
+    private ValueModel.Embedded embeddable(
+            Site site, String name, EmbeddableMappingType type, boolean indexed, boolean isElement) {
+        Class<?> javaType = type.getMappedJavaType().getJavaTypeClass();
+        Site inside = site.within(name, javaType, indexed && !isUnindexed(javaType), isElement);
+        List<Attribute> attributes = new ArrayList<>();
+        type.forEachAttributeMapping(attribute -> attributes.add(attribute(inside, attribute)));
+        ValueModel.Embedded embedded = new ValueModel.Embedded(javaType, attributes);
+        mapping.embeddables.put(embedded, type);
+        return embedded;
+    }
+
+    /** What each element or key of a collection is. */
+    ValueModel element(Site site, String name, CollectionPart part, Annotations annotations, boolean indexed) {
+        if (part instanceof EntityCollectionPart entity) {
+            return reference(entity.getEntityMappingType(), annotations);
+        }
+        return part instanceof EmbeddableValuedModelPart embedded
+                ? embeddable(site, name, embedded.getEmbeddableTypeDescriptor(), indexed, true)
+                : new ValueModel.Basic(codec(site, name, part), null);
+    }
+
+    private ValueModel.Reference reference(EntityMappingType target, Annotations annotations) {
+        return new ValueModel.Reference(
+                mapping.of(target.getEntityName()).model(),
+                annotations.has(NotFound.class) || annotations.hasNoConstraint());
+    }
+
+    private Attribute toOne(Site site, ToOneAttributeMapping association, Annotations annotations, boolean indexed) {
+        String name = association.getAttributeName();
+        ValueModel.Reference value = reference(association.getEntityMappingType(), annotations);
+        Ownership.Bond asChild = boot.ownership().of(site.entity().kind().name());
+        Ownership.Bond asOwner = boot.ownership().of(value.target().kind().name());
+        boolean owns = asOwner != null && site.isAmong(asOwner.down(), name);
+        String mappedBy = annotations.mappedBy();
+        Set<Trait> traits = traits(indexed);
+        if (association.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE) {
+            traits.add(Trait.EAGER);
+        }
+        Link link = mappedBy.isEmpty()
+                ? new Link.Property(name)
+                : owns ? new Link.Children() : new Link.Referrers(mappedBy);
+        if (asChild != null && site.isAmong(asChild.up(), name)) {
+            link = new Link.Parent();
+        }
+        if (!mappedBy.isEmpty()) {
+            return new Attribute(name, link, value, null, traits);
+        }
+        boolean hasOwnColumns =
+                association.getSideNature() == ForeignKeyDescriptor.Nature.KEY || association.hasJoinTable();
+        if (association.hasJoinTable()) {
+            traits.addAll(Set.of(Trait.INSERTABLE, Trait.UPDATABLE));
+        } else if (hasOwnColumns) {
+            addColumnTraits(association, annotations, traits);
+        } else {
+            // It shares the entity's id, and whether there is a target shows only by looking.
+            value = new ValueModel.Reference(value.target(), true);
+        }
+        if (!hasOwnColumns || association.isIgnoreNotFound()) {
+            traits.addAll(Set.of(Trait.IGNORES_MISSING_TARGET, Trait.EAGER));
+        }
+        if (owns) {
+            traits.add(Trait.PLACES_TARGETS);
+        }
+        addOnDelete(annotations, traits);
+        Attribute read = new Attribute(name, link, value, null, traits);
+        if (!association.hasJoinTable()) {
+            columns.add(
+                    read,
+                    hasOwnColumns
+                            ? association
+                            : mapping.of(site.entity()).persister().getIdentifierMapping());
+        }
+        if (!association.isReferenceToPrimaryKey()) {
+            columns.markNotById(read);
+        }
+        boolean unique = annotations.has(OneToOne.class) || annotations.has(JoinColumn.class, JoinColumn::unique);
+        if (unique
+                && traits.contains(Trait.INSERTABLE)
+                && !annotations.has(MapsId.class)
+                && !annotations.has(Id.class)) {
+            columns.markUnique(read);
+        }
+        return read;
+    }
+
+    static void addOnDelete(Annotations annotations, Set<Trait> traits) {
+        OnDelete onDelete = annotations.get(OnDelete.class);
+        if (onDelete != null && onDelete.action() == OnDeleteAction.CASCADE) {
+            traits.add(Trait.DELETED_WITH_TARGET);
+        } else if (onDelete != null
+                && (onDelete.action() == OnDeleteAction.SET_NULL || onDelete.action() == OnDeleteAction.SET_DEFAULT)) {
+            traits.add(Trait.CLEARED_WITH_TARGET);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.kindred.hibernate.mapping;
+
+import dev.kindred.model.Attribute;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.ValueModel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.hibernate.metamodel.mapping.ModelPart;
+import org.hibernate.metamodel.mapping.SelectableMapping;
+
+/** The SQL columns that attributes are mapped to. They matter where two attributes share one, and to name indexes. */
+final class ColumnTable {
+    private final Map<Attribute, List<Column>> columns = new HashMap<>();
+    private final Map<ClassModel, List<Attribute>> hidden = new HashMap<>();
+    private final Set<Attribute> unique = new HashSet<>();
+    private final Set<Attribute> notById = new HashSet<>();
+
+    record Column(String table, String name) {
+        static Column of(SelectableMapping column) {
+            return new Column(
+                    column.getContainingTableExpression(),
+                    unquoted(column.getSelectionExpression()).toLowerCase(Locale.ROOT));
+        }
+    }
+
+    static String unquoted(String name) {
+        return name.replaceAll("[`\"\\[\\]]", "");
+    }
+
+    static List<Column> of(ModelPart part) {
+        List<Column> found = new ArrayList<>();
+        part.forEachSelectable((index, column) -> found.add(Column.of(column)));
+        return found;
+    }
+
+    static List<Attribute> plus(List<Attribute> path, Attribute step) {
+        return Stream.concat(path.stream(), Stream.of(step)).toList();
+    }
+
+    void add(Attribute attribute, ModelPart part) {
+        columns.put(attribute, of(part));
+    }
+
+    /** Adds what a collection keeps in its elements without an attribute of theirs. */
+    void addHidden(ClassModel holder, Attribute attribute, ModelPart part) {
+        add(attribute, part);
+        hidden.computeIfAbsent(holder, unused -> new ArrayList<>()).add(attribute);
+    }
+
+    List<Column> of(Attribute attribute) {
+        return columns.getOrDefault(attribute, List.of());
+    }
+
+    void markUnique(Attribute attribute) {
+        unique.add(attribute);
+    }
+
+    boolean isUnique(Attribute attribute) {
+        return unique.contains(attribute);
+    }
+
+    /** Notes a relation whose columns hold something other than its target's id. */
+    void markNotById(Attribute attribute) {
+        notById.add(attribute);
+    }
+
+    boolean isNotById(Attribute attribute) {
+        return notById.contains(attribute);
+    }
+
+    /** The way to each attribute of a class that is no embeddable, hidden ones included. */
+    List<List<Attribute>> leaves(ClassModel type) {
+        List<List<Attribute>> leaves = new ArrayList<>();
+        addLeaves(List.of(), type.idAttributes(), leaves);
+        addLeaves(List.of(), type.attributes(), leaves);
+        for (ClassModel each = type; each != null; each = each.superclass()) {
+            addLeaves(List.of(), hidden.getOrDefault(each, List.of()), leaves);
+        }
+        return leaves;
+    }
+
+    private static void addLeaves(List<Attribute> above, List<Attribute> attributes, List<List<Attribute>> into) {
+        for (Attribute attribute : attributes) {
+            if (attribute.plural() == null && attribute.value() instanceof ValueModel.Embedded embedded) {
+                addLeaves(plus(above, attribute), embedded.attributes(), into);
+            } else {
+                into.add(plus(above, attribute));
+            }
+        }
+    }
+}

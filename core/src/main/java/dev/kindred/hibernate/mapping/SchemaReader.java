@@ -1,0 +1,266 @@
+package dev.kindred.hibernate.mapping;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.Attribute.Trait;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.Link;
+import dev.kindred.model.Plural;
+import dev.kindred.model.ValueModel;
+import jakarta.persistence.SecondaryTable;
+import jakarta.persistence.SecondaryTables;
+import jakarta.persistence.Table;
+import jakarta.persistence.UniqueConstraint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
+import org.hibernate.metamodel.mapping.NaturalIdMapping;
+
+/** Derives what the catalog must hold for one kind: its owner, indexes, references and defaults. */
+final class SchemaReader {
+    /** A copy of the owner's reference, kept only where a constraint needs it as a value. */
+    private static final String OWNER_PROPERTY = "$owner";
+
+    private final KindModel kind;
+    private final Mapping mapping;
+    private final BootMapping boot;
+    private final ColumnTable columns;
+    private final Set<Index> indexes = new LinkedHashSet<>();
+    private final Map<String, Set<Optional<Object>>> defaults = new TreeMap<>();
+    private final Map<String, Set<Optional<String>>> references = new TreeMap<>();
+
+    SchemaReader(KindModel kind, Mapping mapping, BootMapping boot, ColumnTable columns) {
+        this.kind = kind;
+        this.mapping = mapping;
+        this.boot = boot;
+        this.columns = columns;
+    }
+
+    KindSchema read() {
+        Set<Attribute> seen = new HashSet<>();
+        for (ClassModel type : kind.classes()) {
+            for (List<Attribute> path : columns.leaves(type)) {
+                if (seen.add(last(path))) {
+                    readLeaf(type, path);
+                }
+            }
+            readTables(type);
+            readNaturalId(type);
+        }
+        if (kind.classes().size() > 1) {
+            indexes.add(Index.of(kind.name(), Sort.asc(KindModel.CLASS_PROPERTY)));
+        }
+        defaults.forEach((property, values) -> {
+            if (values.size() > 1) {
+                kind.ambiguousProperties().add(property);
+            }
+        });
+        String owner = kind.ownerKind();
+        return new KindSchema(
+                kind.name(),
+                owner == null ? Set.of() : Set.of(owner),
+                kind.isLocated(),
+                indexes,
+                agreed(references),
+                agreed(defaults));
+    }
+
+    /** The properties for which all classes of the hierarchy give the same value. */
+    private static <V> Map<String, V> agreed(Map<String, Set<Optional<V>>> given) {
+        Map<String, V> agreed = new HashMap<>();
+        given.forEach((property, values) -> {
+            if (values.size() == 1) {
+                values.iterator().next().ifPresent(value -> agreed.put(property, value));
+            }
+        });
+        return agreed;
+    }
+
+    private static Attribute last(List<Attribute> path) {
+        return path.get(path.size() - 1);
+    }
+
+    private void readLeaf(ClassModel type, List<Attribute> path) {
+        Attribute attribute = last(path);
+        String property = Attribute.dottedProperty(path);
+        Plural plural = attribute.plural();
+        if (columns.isUnique(attribute)) {
+            String column = columnFor(path);
+            indexes.add(Index.of(
+                            kind.name(),
+                            Sort.asc(
+                                    plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column))
+                    .asUnique());
+        }
+        if (property == null) {
+            return;
+        }
+        if (plural != null && plural.hasEntries()) {
+            readValue(property + "." + Plural.ENTRY_KEY, requireNonNull(plural.key()), attribute.is(Trait.INDEXED));
+            readValue(property + "." + Plural.ENTRY_VALUE, attribute.value(), attribute.is(Trait.INDEXED));
+        } else {
+            readValue(property, attribute.value(), attribute.is(Trait.INDEXED));
+        }
+        ClassModel target = attribute.target();
+        if (target != null && (attribute.is(Trait.DELETED_WITH_TARGET) || attribute.is(Trait.CLEARED_WITH_TARGET))) {
+            target.kind().dependents().add(new KindModel.Dependent(type, path));
+        }
+    }
+
+    private void readValue(String property, ValueModel value, boolean indexed) {
+        if (value instanceof ValueModel.Embedded embedded) {
+            for (Attribute inner : embedded.attributes()) {
+                readValue(property + "." + inner.property(), inner.value(), inner.is(Trait.INDEXED));
+            }
+            return;
+        }
+        if (indexed) {
+            indexes.add(Index.of(kind.name(), Sort.asc(property)));
+        }
+        defaults.computeIfAbsent(property, unused -> new HashSet<>())
+                .add(Optional.ofNullable(value instanceof ValueModel.Basic basic ? basic.fallback() : null));
+        references
+                .computeIfAbsent(property, unused -> new HashSet<>())
+                .add(
+                        value instanceof ValueModel.Reference reference && !reference.mayDangle()
+                                ? Optional.of(reference.target().kind().name())
+                                : Optional.empty());
+    }
+
+    private void readTables(ClassModel type) {
+        Annotations annotations = boot.annotations(type.javaType());
+        annotations.all().forEach(annotation -> {
+            if (annotation instanceof Table table) {
+                readTable(type, table.indexes(), table.uniqueConstraints());
+            } else if (annotation instanceof SecondaryTable table) {
+                readTable(type, table.indexes(), table.uniqueConstraints());
+            } else if (annotation instanceof SecondaryTables tables) {
+                Stream.of(tables.value()).forEach(table -> readTable(type, table.indexes(), table.uniqueConstraints()));
+            }
+        });
+    }
+
+    private void readTable(ClassModel type, jakarta.persistence.Index[] declared, UniqueConstraint[] constraints) {
+        for (jakarta.persistence.Index index : declared) {
+            List<String[]> items = Stream.of(index.columnList().split(","))
+                    .map(item -> item.strip().split("\\s+"))
+                    .toList();
+            List<List<Attribute>> paths =
+                    items.stream().map(item -> resolve(type, item[0])).toList();
+            if (index.unique()) {
+                addUnique(paths);
+            }
+            boolean byAncestor = last(paths.get(0)).link() instanceof Link.Parent;
+            List<Sort> sorts = new ArrayList<>();
+            for (int i = byAncestor ? 1 : 0; i < items.size(); i++) {
+                String[] item = items.get(i);
+                sorts.add(new Sort(columnFor(paths.get(i)), item.length > 1 && item[1].equalsIgnoreCase("desc")));
+            }
+            if (sorts.size() == 1 && !byAncestor) {
+                // One column is read in either direction.
+                sorts.set(0, Sort.asc(sorts.get(0).property()));
+            }
+            if (!sorts.isEmpty()) {
+                indexes.add(new Index(kind.name(), sorts, byAncestor, false));
+            }
+        }
+        for (UniqueConstraint constraint : constraints) {
+            addUnique(Stream.of(constraint.columnNames())
+                    .map(name -> resolve(type, name))
+                    .toList());
+        }
+    }
+
+    private void readNaturalId(ClassModel type) {
+        NaturalIdMapping naturalId = mapping.of(type).persister().getNaturalIdMapping();
+        if (naturalId != null && type.superclass() == null) {
+            Set<String> names = naturalId.getNaturalIdAttributes().stream()
+                    .map(AttributeMapping::getAttributeName)
+                    .collect(Collectors.toSet());
+            addUnique(columns.leaves(type).stream()
+                    .filter(path -> names.contains(path.get(0).name()))
+                    .toList());
+        }
+    }
+
+    private void addUnique(List<List<Attribute>> paths) {
+        List<Sort> sorts =
+                paths.stream().map(this::columnFor).distinct().map(Sort::asc).toList();
+        if (!sorts.contains(Sort.asc(Query.KEY))) {
+            indexes.add(new Index(kind.name(), sorts, false, true));
+        }
+    }
+
+    /** Takes an attribute's dotted name, or a column's name before or after a naming strategy. */
+    private List<Attribute> resolve(ClassModel type, String name) {
+        String wanted = loosely(name);
+        List<List<Attribute>> leaves = kind.classes().stream()
+                .filter(each -> each.isA(type))
+                .flatMap(each -> columns.leaves(each).stream())
+                .toList();
+        Predicate<List<Attribute>> byColumn = path -> columns.of(last(path)).stream()
+                .anyMatch(column -> loosely(column.name()).equals(wanted));
+        Predicate<List<Attribute>> byName =
+                path -> path.stream().map(Attribute::name).collect(joining(".")).equals(name);
+        // Of several attributes on one column, a relation is the one that queries filter by.
+        List<Attribute> found = Stream.of(
+                        byColumn.and(path -> last(path).link() instanceof Link.Parent), byColumn, byName)
+                .flatMap(test -> leaves.stream().filter(test))
+                .findFirst()
+                .orElse(null);
+        if (found != null
+                && !(last(found).link() instanceof Link.Children || last(found).link() instanceof Link.Referrers)) {
+            return found;
+        }
+        EntityDiscriminatorMapping discriminator = mapping.of(type).persister().getDiscriminatorMapping();
+        if (discriminator != null
+                && loosely(discriminator.getSelectionExpression()).equals(wanted)) {
+            return List.of(new Attribute(
+                    name,
+                    new Link.Property(KindModel.CLASS_PROPERTY),
+                    new ValueModel.Reference(type, true),
+                    null,
+                    Set.of()));
+        }
+        throw new BootException(
+                "An index or unique constraint of %s names '%s', which is no column or stored attribute of it. Name one, such as 'address.city'."
+                        .formatted(type, name));
+    }
+
+    private static String loosely(String name) {
+        return ColumnTable.unquoted(name).replace("_", "").toLowerCase(Locale.ROOT);
+    }
+
+    private String columnFor(List<Attribute> path) {
+        Attribute attribute = last(path);
+        if (attribute.link() instanceof Link.Parent) {
+            List<Attribute> copy = List.of(new Attribute(
+                    OWNER_PROPERTY, new Link.Property(OWNER_PROPERTY), attribute.value(), null, Set.of()));
+            kind.classes()
+                    .forEach(type -> type.mirrors()
+                            .add(new ClassModel.Mirror(copy, entity -> attribute.read(kind, entity, entity))));
+            return OWNER_PROPERTY;
+        }
+        return Objects.requireNonNullElse(Attribute.dottedProperty(path), Query.KEY);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.kindred.hibernate.persist;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.hibernate.mapping.Mapping;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.Attribute.Trait;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.Link;
+import dev.kindred.model.PropertyPaths;
+import dev.kindred.model.ValueModel;
+import dev.kindred.work.UnitOfWork;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.hibernate.engine.spi.EntityEntry;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
+import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes attributes into one entity. An update touches only the values that changed, so it keeps the properties that
+ * the class does not know, and what other transactions did to the rest.
+ */
+final class EntityChange {
+    private final UnitOfWork work;
+    private final Mapping mapping;
+    private final StoredForms forms;
+    private final ClassModel type;
+    private final Key reference;
+    private final @Nullable Entity current;
+    private final @Nullable EntityEntry entry;
+    private final List<Runnable> placements = new ArrayList<>(1);
+    private final Entity.Builder builder;
+
+    /** With no {@code current} entity, this is an insert. */
+    EntityChange(
+            UnitOfWork work,
+            Mapping mapping,
+            ClassModel type,
+            Key reference,
+            @Nullable Entity current,
+            @Nullable EntityEntry entry) {
+        this.work = work;
+        this.mapping = mapping;
+        this.forms = new StoredForms(mapping);
+        this.type = type;
+        this.reference = reference;
+        this.current = current;
+        this.entry = entry;
+        this.builder = current == null ? Entity.builder(reference) : current.toBuilder();
+        if (current == null && type.superclass() != null) {
+            builder.set(KindModel.CLASS_PROPERTY, type.name());
+        }
+    }
+
+    /** Sets an attribute of the entity. If its old value is known, parts that still have it are left alone. */
+    void set(Attribute attribute, @Nullable Object value, boolean oldIsKnown, @Nullable Object old) {
+        set(builder, current, List.of(attribute), value, oldIsKnown, old);
+    }
+
+    private void set(
+            PropertyContainer.Builder<?> into,
+            @Nullable PropertyContainer stored,
+            List<Attribute> path,
+            @Nullable Object value,
+            boolean oldIsKnown,
+            @Nullable Object old) {
+        Attribute attribute = path.get(path.size() - 1);
+        String property = attribute.property();
+        if (attribute.plural() != null) {
+            return;
+        }
+        if (attribute.value() instanceof ValueModel.Embedded embedded && property != null) {
+            EmbeddedEntity before =
+                    stored != null && stored.get(property) instanceof EmbeddedEntity found ? found : null;
+            EmbeddedEntity.Builder inner = before == null ? EmbeddedEntity.builder() : before.toBuilder();
+            EmbeddableMappingType embeddable = mapping.of(embedded);
+            for (int i = 0; i < embedded.attributes().size(); i++) {
+                Object part = value == null ? null : embeddable.getValue(value, i);
+                Object oldPart = old == null ? null : embeddable.getValue(old, i);
+                if (!oldIsKnown
+                        || value == null
+                        || old == null
+                        || !isSame(embeddable.getAttributeMapping(i), part, oldPart)) {
+                    set(
+                            inner,
+                            before,
+                            Stream.concat(
+                                            path.stream(),
+                                            Stream.of(embedded.attributes().get(i)))
+                                    .toList(),
+                            part,
+                            oldIsKnown,
+                            oldPart);
+                }
+            }
+            into.set(property, value == null ? null : PropertyPaths.orNull(inner.build()));
+        } else if (attribute.is(current == null ? Trait.INSERTABLE : Trait.UPDATABLE)) {
+            setLeaf(into, stored, path, value);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // both values belong to this attribute
+    private static boolean isSame(AttributeMapping attribute, @Nullable Object a, @Nullable Object b) {
+        return attribute instanceof BasicValuedModelPart
+                ? ((org.hibernate.type.descriptor.java.JavaType<Object>) attribute.getJavaType()).areEqual(a, b)
+                : attribute instanceof ToOneAttributeMapping && Objects.equals(a, b) && a == b;
+    }
+
+    private void setLeaf(
+            PropertyContainer.Builder<?> into,
+            @Nullable PropertyContainer stored,
+            List<Attribute> path,
+            @Nullable Object value) {
+        Attribute attribute = path.get(path.size() - 1);
+        Object form = forms.toStored(attribute.value(), value);
+        String property = attribute.property();
+        if (current != null) {
+            Seen.requireUnchanged(entry, type.kind(), path, current);
+        }
+        if (property != null) {
+            try {
+                into.set(property, form, attribute.is(Trait.INDEXED));
+            } catch (IllegalArgumentException e) {
+                throw new PersistenceException(reference + " cannot be stored. " + e.getMessage(), e);
+            }
+            if (current != null) {
+                Seen.set(entry, path, form);
+            }
+        } else if (attribute.link() instanceof Link.Parent
+                && (form != null || current != null || reference.parent() == null)) {
+            placements.add(() -> placeSelf((Key) form));
+        }
+        if (attribute.is(Trait.PLACES_TARGETS) && property != null) {
+            Object before = stored == null ? null : stored.get(property);
+            placements.add(() -> {
+                if (before instanceof Key child
+                        && !child.equals(form)
+                        && work.current(child) != null
+                        && reference.equals(work.ownerOf(child))) {
+                    work.place(child, null);
+                }
+                if (form instanceof Key child && work.current(child) != null) {
+                    work.place(child, reference);
+                }
+            });
+        }
+    }
+
+    private void placeSelf(@Nullable Key owner) {
+        work.place(reference, owner);
+        Entity seen = Seen.by(entry);
+        if (seen != null && type.kind().isLocated()) {
+            Seen.set(entry, seen.withKey(reference.withParent(owner)));
+        }
+    }
+
+    void finish() {
+        Entity entity = builder.build();
+        if (current == null) {
+            work.insert(type, entity);
+            Seen.set(entry, entity);
+        } else {
+            work.update(reference, entity);
+        }
+        placements.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.kindred.hibernate.persist;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.PropertyPaths;
+import jakarta.persistence.OptimisticLockException;
+import java.util.List;
+import java.util.Objects;
+import org.hibernate.engine.spi.EntityEntry;
+import org.hibernate.engine.spi.EntityEntryExtraState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored entity as a managed instance last saw it. An entity manager may outlive a transaction, and this tells
+ * whether a value that it is about to replace has changed in between.
+ */
+final class Seen implements EntityEntryExtraState {
+    private Entity entity;
+    private @Nullable EntityEntryExtraState next;
+
+    private Seen(Entity entity) {
+        this.entity = entity;
+    }
+
+    static @Nullable Entity by(@Nullable EntityEntry entry) {
+        Seen seen = entry == null ? null : entry.getExtraState(Seen.class);
+        return seen == null ? null : seen.entity;
+    }
+
+    static void set(@Nullable EntityEntry entry, Entity entity) {
+        Seen seen = entry == null ? null : entry.getExtraState(Seen.class);
+        if (seen != null) {
+            seen.entity = entity;
+        } else if (entry != null) {
+            entry.addExtraState(new Seen(entity));
+        }
+    }
+
+    /** Notes the value that one attribute has been loaded or written with. */
+    static void set(@Nullable EntityEntry entry, List<Attribute> path, @Nullable Object value) {
+        Entity seen = by(entry);
+        if (seen != null) {
+            set(entry, PropertyPaths.with(seen, path, value));
+        }
+    }
+
+    /** Refuses to replace a value that another transaction has changed since the instance was loaded. */
+    static void requireUnchanged(@Nullable EntityEntry entry, KindModel kind, List<Attribute> path, Entity current) {
+        Entity seen = by(entry);
+        // An entity that this transaction has written has no version, and was checked then.
+        if (seen == null || current.version() == 0 || current.version() == seen.version()) {
+            return;
+        }
+        Object before = Attribute.read(path, kind, seen, seen);
+        Object now = Attribute.read(path, kind, current, current);
+        boolean plural = path.get(path.size() - 1).plural() != null;
+        if (plural ? !Attribute.elementsOf(before).equals(Attribute.elementsOf(now)) : !Objects.equals(before, now)) {
+            throw new OptimisticLockException(
+                    "Another transaction changed %s of %s after this entity manager loaded it. Refresh the entity, and repeat the change."
+                            .formatted(path.stream().map(Attribute::name).collect(joining(".")), current.key()));
+        }
+    }
+
+    @Override
+    public void addExtraState(EntityEntryExtraState state) {
+        if (next == null) {
+            next = state;
+        } else {
+            next.addExtraState(state);
+        }
+    }
+
+    @Override
+    public <T extends EntityEntryExtraState> @Nullable T getExtraState(Class<T> type) {
+        return next == null ? null : type.isInstance(next) ? type.cast(next) : next.getExtraState(type);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.kindred.hibernate.persist;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.work.UnitOfWork;
+import jakarta.persistence.TransactionRequiredException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.event.spi.MergeContext;
+import org.hibernate.resource.transaction.backend.jdbc.spi.JdbcResourceTransaction;
+import org.hibernate.resource.transaction.spi.TransactionCoordinatorOwner;
+import org.hibernate.resource.transaction.spi.TransactionStatus;
+import org.jspecify.annotations.Nullable;
+
+/** A session's transaction, and the snapshots from which it reads when it has none. */
+public final class SessionWork implements JdbcResourceTransaction {
+    /** A check costs as much as all writes so far, so a larger transaction is checked by its commit only. */
+    private static final int WRITES_CHECKED_AT_FLUSH = 200;
+
+    private final TransactionCoordinatorOwner owner;
+    private @Nullable Unit unit;
+    private TransactionStatus status = TransactionStatus.NOT_ACTIVE;
+    private @Nullable UnitOfWork transaction;
+    /** Outside a transaction, the snapshot of the read under way, which nested reads share. */
+    private @Nullable UnitOfWork snapshot;
+
+    private long checkedWrites;
+
+    /** The merge under way, which {@link Merges} keeps here. */
+    @Nullable
+    MergeContext merge;
+
+    SessionWork(TransactionCoordinatorOwner owner) {
+        this.owner = owner;
+    }
+
+    public static SessionWork of(SharedSessionContractImplementor session) {
+        return ((Transactions.OfSession) session.getTransactionCoordinator().getTransactionCoordinatorBuilder()).work;
+    }
+
+    private SharedSessionContractImplementor session() {
+        return (SharedSessionContractImplementor) owner.getJdbcSessionOwner();
+    }
+
+    public Unit unit() {
+        if (unit == null) {
+            unit = Unit.of(session().getFactory());
+        }
+        return unit;
+    }
+
+    private UnitOfWork open(Transaction.Option... options) {
+        return new UnitOfWork(unit().datastore(), unit().mapping().kinds(), options);
+    }
+
+    private boolean isActive() {
+        return status == TransactionStatus.ACTIVE || status == TransactionStatus.MARKED_ROLLBACK;
+    }
+
+    /** Reads in the session's transaction, or else from a snapshot that lasts as long as this call. */
+    public <T extends @Nullable Object> T read(Function<UnitOfWork, T> work) {
+        if (isActive() || snapshot != null) {
+            return Failures.translating(() -> work.apply(isActive() ? write() : requireNonNull(snapshot)));
+        }
+        try (Lease lease = lease()) {
+            return lease.read(work);
+        }
+    }
+
+    /** The session's transaction, which must be active. */
+    public UnitOfWork write() {
+        if (!isActive()) {
+            throw new TransactionRequiredException("Writing or locking needs a transaction. Begin one first.");
+        }
+        // Throws once the transaction's timeout has passed.
+        session().getJdbcCoordinator().determineRemainingTransactionTimeOutPeriod();
+        if (transaction == null) {
+            transaction = open(Transaction.Option.CROSS_GROUP);
+        }
+        return transaction;
+    }
+
+    /** Changes something in the session's transaction, which must be active. */
+    public void write(Consumer<UnitOfWork> change) {
+        UnitOfWork work = write();
+        Failures.translating(() -> {
+            change.accept(work);
+            return true;
+        });
+    }
+
+    /** For a stream, which reads in several calls. */
+    public Lease lease() {
+        return isActive()
+                ? new Lease(write(), false)
+                : new Lease(open(Transaction.Option.READ_ONLY, Transaction.Option.CROSS_GROUP), true);
+    }
+
+    /** The session's transaction as it was when leased, or a snapshot that lasts until this is closed. */
+    public final class Lease implements AutoCloseable {
+        private final UnitOfWork leased;
+        private final boolean own;
+
+        private Lease(UnitOfWork leased, boolean own) {
+            this.leased = leased;
+            this.own = own;
+        }
+
+        public <T extends @Nullable Object> T read(Function<UnitOfWork, T> work) {
+            UnitOfWork outer = snapshot;
+            snapshot = leased;
+            try {
+                return Failures.translating(() -> work.apply(leased));
+            } finally {
+                snapshot = outer;
+            }
+        }
+
+        @Override
+        public void close() {
+            if (own) {
+                leased.close();
+            }
+        }
+    }
+
+    /** The native API. In a transaction each call joins it, after {@code flush} has run. */
+    public Datastore datastore(Runnable flush) {
+        return unit().datastore().joining(() -> {
+            if (!isActive()) {
+                return null;
+            }
+            flush.run();
+            return read(UnitOfWork::shareTransaction);
+        });
+    }
+
+    /** Throws what the flushed writes would fail with at commit, as far as that is known and cheap to find out. */
+    public void checkFlushed() {
+        if (transaction != null) {
+            write(work -> {
+                Transaction settled = work.transaction();
+                if (work.writeCount() > checkedWrites && work.writeCount() <= WRITES_CHECKED_AT_FLUSH) {
+                    checkedWrites = work.writeCount();
+                    settled.checkConstraints();
+                }
+            });
+        }
+    }
+
+    @Override
+    public void begin() {
+        status = TransactionStatus.ACTIVE;
+        checkedWrites = 0;
+    }
+
+    @Override
+    public void commit() {
+        TransactionStatus outcome = TransactionStatus.FAILED_COMMIT;
+        try {
+            if (transaction != null) {
+                write(UnitOfWork::commit);
+            }
+            outcome = TransactionStatus.COMMITTED;
+        } finally {
+            end(outcome);
+        }
+    }
+
+    @Override
+    public void rollback() {
+        end(TransactionStatus.ROLLED_BACK);
+    }
+
+    private void end(TransactionStatus outcome) {
+        status = outcome;
+        if (transaction != null) {
+            transaction.close();
+            transaction = null;
+        }
+    }
+
+    @Override
+    public TransactionStatus getStatus() {
+        return status;
+    }
+
+    @Override
+    public void markRollbackOnly() {
+        if (status == TransactionStatus.ACTIVE) {
+            status = TransactionStatus.MARKED_ROLLBACK;
+        }
+    }
+}

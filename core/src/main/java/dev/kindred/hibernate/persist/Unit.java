@@ -1,0 +1,153 @@
+package dev.kindred.hibernate.persist;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.Query;
+import dev.kindred.hibernate.mapping.BootException;
+import dev.kindred.hibernate.mapping.BootMapping;
+import dev.kindred.hibernate.mapping.Mapping;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.KindModel;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.service.Service;
+import org.hibernate.service.spi.Stoppable;
+import org.jspecify.annotations.Nullable;
+
+/** One persistence unit's mapping and datastore. The store is opened only once the mapping has proved sound. */
+public final class Unit implements Service, Stoppable {
+    private static final long serialVersionUID = 1;
+
+    private final transient Supplier<Datastore> opener;
+    private transient @Nullable BootMapping boot;
+    private transient @Nullable SessionFactoryImplementor factory;
+    private transient volatile @Nullable Mapping mapping;
+    private transient volatile @Nullable Datastore datastore;
+    private volatile boolean started;
+
+    public Unit(Supplier<Datastore> opener) {
+        this.opener = opener;
+    }
+
+    public static Unit of(SessionFactoryImplementor factory) {
+        Unit unit = factory.getServiceRegistry().requireService(Unit.class);
+        if (unit.factory == null) {
+            unit.factory = factory;
+        }
+        return unit;
+    }
+
+    public void prepare(BootMapping bootMapping) {
+        if (boot != null) {
+            throw new BootException("A Kindred unit's service registry builds one factory. Build another registry.");
+        }
+        boot = bootMapping;
+    }
+
+    boolean isStarted() {
+        return started;
+    }
+
+    public Mapping mapping() {
+        Mapping known = mapping;
+        return known != null ? known : readMapping();
+    }
+
+    private synchronized Mapping readMapping() {
+        Mapping read = mapping != null ? mapping : Mapping.read(requireNonNull(boot), requireNonNull(factory));
+        mapping = read;
+        return read;
+    }
+
+    public ClassModel model(String entityName) {
+        return mapping().of(entityName).model();
+    }
+
+    public EntityPersister persister(ClassModel model) {
+        return mapping().of(model).persister();
+    }
+
+    public Datastore datastore() {
+        Datastore known = datastore;
+        return known != null ? known : open();
+    }
+
+    private synchronized Datastore open() {
+        if (factory != null) {
+            mapping();
+        }
+        Datastore opened = datastore != null ? datastore : opener.get();
+        datastore = opened;
+        return opened;
+    }
+
+    /** Declares the unit's kinds, unless the store holds entities whose keys were made by other rules. */
+    public void start() {
+        try {
+            for (KindSchema stored : datastore().kinds()) {
+                KindModel kind = mapping().kinds().get(stored.kind());
+                if (kind != null) {
+                    reconcileOwnership(kind, stored);
+                }
+            }
+            datastore().declare(mapping().schemas());
+            started = true;
+        } catch (DatastoreException | IllegalArgumentException e) {
+            throw new BootException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void reconcileOwnership(KindModel kind, KindSchema stored) {
+        Set<String> owners = kind.ownerKind() == null ? Set.of() : Set.of(kind.ownerKind());
+        // Where the id is the whole key, a new owner changes no key that is stored.
+        if (stored.located() == kind.isLocated()
+                && (stored.owners().equals(owners) || (stored.owners().isEmpty() && !kind.isLocated()))) {
+            return;
+        }
+        if (datastore().first(Query.kind(kind.name()).keysOnly()).isPresent()) {
+            throw new BootException(
+                    "The store holds %s entities that are %s, but this unit maps them as %s%s, which gives them other keys. Restore the mapping (with @Owned or @Unowned if need be), or copy the data to a new kind."
+                            .formatted(
+                                    kind,
+                                    describe(stored.owners()),
+                                    describe(owners),
+                                    stored.owners().equals(owners) ? " with another type of id" : ""));
+        }
+        datastore().truncate(List.of(kind.name()));
+        datastore()
+                .retract(List.of(
+                        new KindSchema(kind.name(), stored.owners(), stored.located(), Set.of(), Map.of(), Map.of())));
+    }
+
+    private static String describe(Set<String> owners) {
+        return owners.isEmpty() ? "unowned" : "owned by " + String.join(" and ", owners);
+    }
+
+    /** Deletes the kinds' entities; a drop also retracts whatever other versions of the mapping have declared. */
+    public void empty(List<String> kinds, boolean drop) {
+        datastore().truncate(kinds);
+        if (drop) {
+            datastore()
+                    .retract(datastore().kinds().stream()
+                            .filter(kind -> kinds.contains(kind.kind()))
+                            .toList());
+            if (started) {
+                datastore().declare(mapping().schemas());
+            }
+        }
+    }
+
+    @Override
+    public synchronized void stop() {
+        if (datastore != null) {
+            datastore.close();
+        }
+    }
+}

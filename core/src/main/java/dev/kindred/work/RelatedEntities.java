@@ -1,0 +1,101 @@
+package dev.kindred.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.Link;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads the children or referrers of many entities with one query for each batch of them. */
+final class RelatedEntities {
+    private static final int BATCH = 500;
+
+    private RelatedEntities() {}
+
+    static Map<Key, List<Entity>> of(
+            Transaction transaction, Settings settings, Attribute attribute, KindModel holderKind, List<Key> holders) {
+        Map<Key, List<Entity>> found = new LinkedHashMap<>();
+        // A query by ancestor also guards against new children, and strict mode has no room for the batched ones.
+        if (holders.size() == 1 || settings.strict()) {
+            holders.forEach(
+                    holder -> found.put(holder, transaction.list(UnitOfWork.related(attribute, holderKind, holder))));
+            return found;
+        }
+        holders.forEach(holder -> found.put(holder, new ArrayList<>()));
+        ClassModel target = requireNonNull(attribute.target());
+        for (int from = 0; from < holders.size(); from += BATCH) {
+            List<Key> batch = holders.subList(from, Math.min(holders.size(), from + BATCH));
+            if (attribute.link() instanceof Link.Referrers referrers) {
+                addReferrers(transaction, target, referrers.path(), holderKind, batch, found);
+            } else {
+                addChildren(transaction, target, batch, found);
+            }
+        }
+        return found;
+    }
+
+    private static void addReferrers(
+            Transaction transaction,
+            ClassModel target,
+            String path,
+            KindModel holderKind,
+            List<Key> holders,
+            Map<Key, List<Entity>> found) {
+        Map<Object, Key> byReference = new HashMap<>();
+        holders.forEach(holder -> byReference.put(holderKind.referenceTo(holder), holder));
+        Query query =
+                target.query().where(Filter.in(path, byReference.keySet())).orderBy(Sort.asc(Query.KEY));
+        for (Entity referrer : transaction.list(query)) {
+            valuesAt(referrer, path)
+                    .distinct()
+                    .map(byReference::get)
+                    .filter(Objects::nonNull)
+                    .forEach(holder -> requireNonNull(found.get(holder)).add(referrer));
+        }
+    }
+
+    private static Stream<?> valuesAt(PropertyContainer container, String path) {
+        String[] steps = path.split("\\.", 2);
+        Stream<?> values = Attribute.elementsOf(container.get(steps[0])).stream();
+        return steps.length == 1
+                ? values
+                : values.flatMap(
+                        value -> value instanceof PropertyContainer inner ? valuesAt(inner, steps[1]) : Stream.empty());
+    }
+
+    private static void addChildren(
+            Transaction transaction, ClassModel target, List<Key> parents, Map<Key, List<Entity>> found) {
+        String kind = target.kind().name();
+        // The keys of one kind under a parent end where those of the next possible kind begin.
+        List<Filter> ranges = parents.stream()
+                .map(parent -> Filter.and(
+                        Filter.ge(Query.KEY, parent.child(kind, Long.MIN_VALUE)),
+                        Filter.lt(Query.KEY, parent.child(kind + "\0", Long.MIN_VALUE))))
+                .toList();
+        Set<Key> wanted = new HashSet<>(parents);
+        for (Entity child :
+                transaction.list(target.query().where(new Filter.Or(ranges)).orderBy(Sort.asc(Query.KEY)))) {
+            if (wanted.contains(child.key().parent())) {
+                requireNonNull(found.get(child.key().parent())).add(child);
+            }
+        }
+    }
+}
