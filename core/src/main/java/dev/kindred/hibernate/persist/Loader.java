@@ -206,7 +206,7 @@ public final class Loader {
                 instance = session.instantiate(persister, id);
             }
             LazyInitializer proxy = holder == null ? null : HibernateProxy.extractLazyInitializer(holder.getProxy());
-            boolean asked = proxy == null || proxy.getSession() == null ? readOnly : proxy.isReadOnly();
+            boolean asked = (proxy == null || proxy.getSession() == null) ? readOnly : proxy.isReadOnly();
             boolean frozen = asked || !persister.isMutable();
             Attribute version = binding.model().version();
             EntityEntry entry = context.addEntity(
