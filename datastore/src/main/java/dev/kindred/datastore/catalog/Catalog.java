@@ -39,6 +39,17 @@ public record Catalog(long version, int nextId, Map<String, Integer> namespaces,
         return kind == null || namespace == 0 || !kind.located() ? null : Layout.locator(namespace, kind.id(), key);
     }
 
+    /** The row that must exist for a reference to hold, or null if the value can name no target. */
+    public byte @Nullable [] targetRow(Key referrer, @Nullable Object value, String targetKind) {
+        if (!(value instanceof Key target)
+                || !target.kind().equals(targetKind)
+                || !target.namespace().equals(referrer.namespace())) {
+            return null;
+        }
+        byte[] locator = locatorRow(target);
+        return locator == null ? headRow(target) : target.parent() == null ? locator : null;
+    }
+
     /** The key of a group's stamp, or null if its namespace was never written. */
     public byte @Nullable [] groupRow(Key root) {
         int namespace = namespaceId(root.namespace());

@@ -28,7 +28,7 @@ public final class CatalogEditor {
     /** Adds the changes to a batch, on condition that the stored catalog is still the base, and returns the result. */
     public Catalog finish(Batch batch) {
         base.guard(batch);
-        if (changedKinds.isEmpty() && newNamespaces.isEmpty()) {
+        if (!hasChanges()) {
             return base;
         }
         Map<String, Integer> namespaces = new HashMap<>(base.namespaces());
@@ -38,6 +38,10 @@ public final class CatalogEditor {
         Catalog next = new Catalog(base.version() + 1, nextId, namespaces, kinds);
         CatalogRows.writeChanges(base, next, batch);
         return next;
+    }
+
+    public boolean hasChanges() {
+        return !changedKinds.isEmpty() || !newNamespaces.isEmpty();
     }
 
     int newId() {

@@ -51,7 +51,7 @@ final class CatalogRows {
                     version, header.smallVarint(), new HashMap<>(Catalog.EMPTY.namespaces()), new HashMap<>());
             rows.get(1).forEach(row -> readRow(row, catalog));
             return catalog;
-        } catch (IllegalArgumentException | ClassCastException e) {
+        } catch (IllegalArgumentException | ClassCastException | IndexOutOfBoundsException e) {
             throw new StoreException("The store's catalog is damaged (" + e.getMessage() + "). Restore a backup.", e);
         }
     }

@@ -116,10 +116,7 @@ public final class View implements AutoCloseable {
         for (int i = 0; i < ids.size(); i++) {
             Key id = ids.get(i);
             byte[] parent = parents.get(i);
-            keys.add(
-                    parent == null
-                            ? null
-                            : parent.length == 0 ? id : id.withParent(KeyPaths.decode(id.namespace(), parent, 0)));
+            keys.add(parent == null ? null : KeyPaths.under(parent, id));
         }
         return keys;
     }

@@ -3,6 +3,8 @@ package dev.kindred.datastore.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.store.ByteArrays;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A key's path as bytes that sort as keys do. A key's bytes are a prefix of its descendants'. */
@@ -42,6 +44,26 @@ public final class KeyPaths {
             key = readElement(in, key);
         }
         return key;
+    }
+
+    /** The path of a key's parent, which is empty for a root. */
+    public static byte[] encodeParent(Key key) {
+        Key parent = key.parent();
+        return parent == null ? ByteArrays.EMPTY : encode(parent);
+    }
+
+    /** A key's last element under the parent that {@link #encodeParent} wrote. */
+    public static Key under(byte[] parentPath, Key id) {
+        return id.withParent(parentPath.length == 0 ? null : decode(id.namespace(), parentPath, 0));
+    }
+
+    /** The path that starts at an offset and is followed by a zero. */
+    public static byte[] takeTerminated(byte[] bytes, int offset) {
+        ByteReader in = new ByteReader(bytes, offset);
+        while (new ByteReader(bytes, in.position()).next() != 0) {
+            readElement(in, null);
+        }
+        return Arrays.copyOfRange(bytes, offset, in.position());
     }
 
     /** Reads what {@link #writeId} wrote for a numeric id. */

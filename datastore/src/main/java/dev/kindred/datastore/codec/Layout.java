@@ -7,24 +7,28 @@ import dev.kindred.datastore.Key;
 /** Where each sort of row lies in the store. Namespaces, kinds and indexes go by their numbers in the catalog. */
 public final class Layout {
     /** The namespace number of rows that belong to the whole store. */
-    private static final int SYSTEM = 0;
+    public static final int SYSTEM = 0;
 
     private static final int CATALOG_VERSION = 1;
     private static final int CATALOG = 2;
     private static final int ID_COUNTER = 3;
     private static final int INDEX_PROGRESS = 4;
 
-    private static final int ENTITY = 1;
-    private static final int CHUNK = 2;
-    private static final int INDEX = 3;
-    private static final int UNIQUE = 4;
-    private static final int LOCATOR = 5;
-    private static final int GROUP = 6;
+    public static final int ENTITY = 1;
+    public static final int CHUNK = 2;
+    public static final int INDEX = 3;
+    public static final int UNIQUE = 4;
+    public static final int LOCATOR = 5;
+    public static final int GROUP = 6;
 
     private Layout() {}
 
     private static ByteWriter in(int namespace, int space) {
         return new ByteWriter().varint(namespace).put(space);
+    }
+
+    public static boolean isSystemSpace(int space) {
+        return space >= CATALOG_VERSION && space <= INDEX_PROGRESS;
     }
 
     public static byte[] catalogVersion() {

@@ -107,11 +107,8 @@ final class Constraints {
             return;
         }
         if (before == null && locator != null) {
-            Row row = new Row(locator, parent == null ? ByteArrays.EMPTY : KeyPaths.encode(parent));
-            claims.add(new Claim(
-                    row,
-                    holder -> Violations.alreadyExists(
-                            key.withParent(holder.length == 0 ? null : KeyPaths.decode(key.namespace(), holder, 0)))));
+            Row row = new Row(locator, KeyPaths.encodeParent(key));
+            claims.add(new Claim(row, holder -> Violations.alreadyExists(KeyPaths.under(holder, key))));
         }
         if (before == null && parent != null && catalog.owns(parent.kind(), key.kind())) {
             dependencies.add(new Dependency(catalog.headRow(parent), () -> Violations.noOwner(key)));
@@ -124,19 +121,10 @@ final class Constraints {
             }
             for (Object target : added) {
                 dependencies.add(new Dependency(
-                        targetRow(key, target, targetKind), () -> Violations.danglingReference(key, property, target)));
+                        catalog.targetRow(key, target, targetKind),
+                        () -> Violations.danglingReference(key, property, target)));
             }
         });
-    }
-
-    private byte @Nullable [] targetRow(Key referrer, @Nullable Object value, String targetKind) {
-        if (!(value instanceof Key target)
-                || !target.kind().equals(targetKind)
-                || !target.namespace().equals(referrer.namespace())) {
-            return null;
-        }
-        byte[] locator = catalog.locatorRow(target);
-        return locator == null ? catalog.headRow(target) : target.parent() == null ? locator : null;
     }
 
     /** Adds the conditions once every write is known, so that the order of the writes does not matter. */

@@ -23,9 +23,24 @@ public final class IndexRows {
     private final KindInfo kind;
     private final int namespace;
     private final byte[] path;
+    private final boolean stored;
     private long made;
 
+    /** For an entity that is being written, and is refused if it has too many entries. */
     public IndexRows(Entity entity, KindInfo kind, int namespace) {
+        this(entity, kind, namespace, false);
+    }
+
+    /**
+     * For an entity in the store, which an index that was declared later may have taken past the limit. It has no
+     * entries in an index that exceeds the limit by itself.
+     */
+    public static IndexRows ofStored(Entity entity, KindInfo kind, int namespace) {
+        return new IndexRows(entity, kind, namespace, true);
+    }
+
+    private IndexRows(Entity entity, KindInfo kind, int namespace, boolean stored) {
+        this.stored = stored;
         this.entity = entity;
         this.kind = kind;
         this.namespace = namespace;
@@ -35,7 +50,10 @@ public final class IndexRows {
     /** The rows in a property's own index, which holds only the values that were written as indexed. */
     public List<Row> of(PropertyInfo property) {
         List<@Nullable Object> values = PropertyValues.indexed(entity, property.name());
-        count(values.size());
+        if (!admits(values.size())) {
+            return List.of();
+        }
+        made += values.size();
         byte[] prefix = Layout.index(namespace, property.indexId());
         List<Row> rows = new ArrayList<>(values.size());
         for (Object value : values) {
@@ -77,7 +95,9 @@ public final class IndexRows {
         for (int i = 0; i < sorts.size(); i++) {
             List<@Nullable Object> values =
                     PropertyValues.all(entity, sorts.get(i).property(), kind);
-            checkRoomFor((long) combinations.size() * values.size());
+            if (!admits((long) combinations.size() * values.size())) {
+                return List.of();
+            }
             List<byte[][]> longer = new ArrayList<>();
             for (Object value : values) {
                 if (value != null || !index.definition().unique()) {
@@ -92,8 +112,12 @@ public final class IndexRows {
             }
             combinations = longer;
         }
-        count((long) combinations.size()
-                * (index.definition().ancestor() ? entity.key().depth() : 1));
+        long rows = (long) combinations.size()
+                * (index.definition().ancestor() ? entity.key().depth() : 1);
+        if (!admits(rows)) {
+            return List.of();
+        }
+        made += rows;
         return combinations;
     }
 
@@ -114,16 +138,12 @@ public final class IndexRows {
         return out;
     }
 
-    private void count(long rows) {
-        checkRoomFor(rows);
-        made += rows;
-    }
-
-    private void checkRoomFor(long rows) {
-        if (made + rows > Limits.INDEX_ENTRIES) {
+    private boolean admits(long rows) {
+        if (!stored && made + rows > Limits.INDEX_ENTRIES) {
             throw new IllegalArgumentException(
                     "%s would have more than %d index entries. Make its long lists unindexed, or keep two lists out of one index."
                             .formatted(entity.key(), Limits.INDEX_ENTRIES));
         }
+        return rows <= Limits.INDEX_ENTRIES;
     }
 }

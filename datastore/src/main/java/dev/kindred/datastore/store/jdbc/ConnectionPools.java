@@ -54,9 +54,8 @@ final class ConnectionPools {
         }
     }
 
-    @SuppressWarnings("UnusedVariable")
     private static int sizeOr(int fallback, Settings settings) {
-        return fallback;
+        return settings.connections() == 0 ? fallback : settings.connections();
     }
 
     private static void requireDriver(String url) {

@@ -1,0 +1,52 @@
+package dev.kindred.datastore;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class LayersTest {
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.kindred.datastore");
+
+    @Test
+    void eachLayerUsesOnlyThoseBelowIt() {
+        List<String> layers = Stream.of("store", "codec", "catalog", "index", "check", "query", "engine")
+                .map(name -> "dev.kindred.datastore." + name + "..")
+                .toList();
+        for (int i = 0; i < layers.size() - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(layers.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(layers.subList(i + 1, layers.size()).toArray(String[]::new))
+                    .check(MAIN);
+        }
+    }
+
+    @Test
+    void knowsNothingOfHibernateOrJpa() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.hibernate..", "jakarta..")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTheStoresKnowTheirEngines() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..datastore.store..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.h2..", "com.zaxxer..", "java.sql..")
+                .check(MAIN);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.kindred.datastore.proofs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.testing.Threads;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** Writers on all three nodes of the cluster that {@code scripts/galera} starts. The last test kills a node. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class GaleraTest {
+    private final List<Datastore> nodes = new ArrayList<>();
+    private final HikariDataSource impatient = new HikariDataSource();
+
+    @BeforeEach
+    void open() {
+        String urls = System.getenv("KINDRED_TEST_GALERA_URLS");
+        Assumptions.assumeTrue(urls != null, "KINDRED_TEST_GALERA_URLS is not set; scripts/galera starts the cluster");
+        Settings settings = Settings.DEFAULTS.withTable("t" + System.nanoTime());
+        String[] each = urls.split(" ", -1);
+        // The node that gets killed has a pool that gives up soon.
+        impatient.setJdbcUrl(each[2]);
+        impatient.setConnectionTimeout(3_000);
+        nodes.add(Datastore.open(each[0], settings));
+        nodes.add(Datastore.open(each[1].replace("jdbc:mysql:", "jdbc:mariadb:"), settings));
+        nodes.add(Datastore.open(impatient, settings));
+    }
+
+    @AfterEach
+    void close() {
+        nodes.forEach(Datastore::close);
+        impatient.close();
+    }
+
+    @Test
+    @Order(1)
+    void aCommitIsSeenThroughEveryNodeAtOnce() {
+        Key key = Key.of("Counter", 1);
+        for (long i = 0; i < Proofs.size(100, 2_000); i++) {
+            nodes.get((int) (i % 3)).put(Entity.builder(key).set("n", i).build());
+            assertThat(nodes.get((int) ((i + 1) % 3)).get(key).orElseThrow().getLong("n"))
+                    .isEqualTo(i);
+        }
+    }
+
+    @Test
+    @Order(2)
+    void constraintsHoldAcrossNodes() {
+        Forum.fight(nodes, 9, Proofs.size(80, 1_500));
+    }
+
+    @Test
+    @Order(3)
+    void indexesAreBuiltWholeBesideWritersOnOtherNodes() {
+        Forum.buildIndexesBesideWriters(nodes, 200, Proofs.size(1, 15));
+    }
+
+    @Test
+    @Order(4)
+    void theHistoryStaysSerializableWhenANodeIsKilled() {
+        Bank.setUp(nodes.get(0));
+        int count = Proofs.size(40, 600);
+        List<String> history = Collections.synchronizedList(new ArrayList<>());
+        AtomicInteger numbers = new AtomicInteger();
+        Threads.run(4, () -> {
+            int node = numbers.getAndIncrement();
+            if (node < 3) {
+                Bank.work(nodes.get(node), "node" + node + "t", 6, count, history::add);
+            } else {
+                Threads.await(() -> history.size() > 9 * count);
+                Proofs.control("KINDRED_TEST_GALERA_CONTROL", "kill");
+            }
+        });
+        assertThat(history)
+                .filteredOn(line -> !line.contains(" node2"))
+                .hasSize(12 * count)
+                .allMatch(line -> line.startsWith("ok"));
+        History.verify(nodes.get(1), history);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.kindred.datastore.proofs;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+
+/** Stands between a driver and a test's own server, to count round trips and cut connections. */
+final class Relay implements Closeable {
+    enum Cut {
+        REQUEST,
+        REPLY
+    }
+
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final String serverUrl;
+    private final int serverPort;
+    private final AtomicInteger trips = new AtomicInteger();
+    private final AtomicReference<Cut> cut = new AtomicReference<>();
+    private volatile String marker = "";
+
+    Relay(String serverUrl) throws IOException {
+        this.serverUrl = serverUrl;
+        this.serverPort = URI.create(serverUrl.substring("jdbc:".length())).getPort();
+        inBackground(() -> {
+            while (!listener.isClosed()) {
+                join(listener.accept(), new Socket(listener.getInetAddress(), serverPort));
+            }
+            return null;
+        });
+    }
+
+    String url() {
+        return serverUrl.replace(":" + serverPort + "/", ":" + listener.getLocalPort() + "/") + "&sslMode=DISABLED";
+    }
+
+    int trips() {
+        return trips.get();
+    }
+
+    /** Drops the connection at the next request that holds this text, or at its reply. */
+    void cutAt(String text, Cut what) {
+        marker = text;
+        cut.set(what);
+    }
+
+    private void join(Socket client, Socket server) {
+        AtomicBoolean answered = new AtomicBoolean();
+        AtomicBoolean dropReply = new AtomicBoolean();
+        pump(client, server, request -> {
+            trips.addAndGet(answered.getAndSet(false) ? 1 : 0);
+            Cut what = request.contains(marker) ? cut.getAndSet(null) : null;
+            dropReply.compareAndSet(false, what == Cut.REPLY);
+            return what != Cut.REQUEST;
+        });
+        pump(server, client, reply -> {
+            answered.set(true);
+            if (dropReply.get()) {
+                // The server answers statement by statement; let it reach the last.
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
+            }
+            return !dropReply.get();
+        });
+    }
+
+    private static void pump(Socket from, Socket to, Predicate<String> passes) {
+        inBackground(() -> {
+            try (from;
+                    to) {
+                to.setTcpNoDelay(true);
+                byte[] buffer = new byte[1 << 16];
+                for (int count = from.getInputStream().read(buffer);
+                        count > 0 && passes.test(new String(buffer, 0, count, StandardCharsets.ISO_8859_1));
+                        count = from.getInputStream().read(buffer)) {
+                    to.getOutputStream().write(buffer, 0, count);
+                }
+            }
+            return null;
+        });
+    }
+
+    /** The task ends with an exception when its socket is closed. */
+    private static void inBackground(Callable<Void> task) {
+        Thread thread = new Thread(new FutureTask<>(task));
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+    }
+}

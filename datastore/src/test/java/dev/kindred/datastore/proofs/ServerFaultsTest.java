@@ -1,0 +1,110 @@
+package dev.kindred.datastore.proofs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Soundness;
+import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.datastore.testing.Threads;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass
+@EnumSource(names = {"MYSQL", "POSTGRESQL"})
+class ServerFaultsTest {
+    private static final Key COUNTER = Key.of("Counter", 1);
+
+    private final Backend backend;
+
+    ServerFaultsTest(Backend backend) {
+        this.backend = backend;
+    }
+
+    private static void increment(Transaction transaction) {
+        long count =
+                transaction.get(COUNTER).map(counter -> counter.getLong("n")).orElse(0L);
+        transaction.put(Entity.builder(COUNTER).set("n", count + 1).build());
+    }
+
+    @Test
+    void aReadAndItsCommitTakeOneRoundTripEach() throws IOException {
+        try (TestStore store = backend.create();
+                Relay relay = new Relay(store.url());
+                Datastore datastore = Datastore.open(relay.url())) {
+            int fewest = Integer.MAX_VALUE;
+            // The pool opens and probes connections now and then, which only adds trips.
+            for (int i = 0; i < 20; i++) {
+                int before = relay.trips();
+                datastore.runInTransaction(ServerFaultsTest::increment);
+                fewest = Math.min(fewest, relay.trips() - before);
+            }
+            assertThat(fewest).isEqualTo(2);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Relay.Cut.class)
+    void aCommitThatIsCutOffHasAnUnknownOutcomeAndIsNotRetried(Relay.Cut cut) throws IOException {
+        try (TestStore store = backend.create();
+                Relay relay = new Relay(store.url());
+                Datastore datastore = Datastore.open(relay.url())) {
+            datastore.runInTransaction(ServerFaultsTest::increment);
+            AtomicInteger runs = new AtomicInteger();
+            relay.cutAt("COMMIT", cut);
+            assertThatThrownBy(() -> datastore.runInTransaction(transaction -> {
+                        runs.incrementAndGet();
+                        increment(transaction);
+                    }))
+                    .isInstanceOf(UnknownOutcomeException.class);
+            assertThat(runs).hasValue(1);
+
+            datastore.runInTransaction(ServerFaultsTest::increment);
+            assertThat(datastore.get(COUNTER).orElseThrow().getLong("n")).isEqualTo(cut == Relay.Cut.REPLY ? 3 : 2);
+            Soundness.assertSound(datastore);
+        }
+    }
+
+    @Test
+    void thePoolRecoversFromACrashOfTheServerAndNothingAcknowledgedIsLost() {
+        String control = "KINDRED_TEST_" + backend + "_CONTROL";
+        Assumptions.assumeTrue(System.getenv(control) != null, control + " is not set");
+        try (TestStore store = backend.create();
+                Datastore datastore = store.open()) {
+            Bank.setUp(datastore);
+            List<String> history = Collections.synchronizedList(new ArrayList<>());
+            for (int round = 0; round < Proofs.size(1, 10); round++) {
+                String name = "round" + round + "t";
+                int before = history.size();
+                CompletableFuture<Void> writers = CompletableFuture.runAsync(
+                        () -> Bank.work(datastore, name, 8, 60, history::add), task -> new Thread(task).start());
+                Threads.await(() -> history.size() > before + 50 || writers.isDone());
+                Proofs.control(control, "kill");
+                Proofs.control(control, "start");
+                writers.join();
+            }
+            assertThat(history).anyMatch(line -> !line.startsWith("ok"));
+            Threads.await(() -> {
+                List<String> later = Collections.synchronizedList(new ArrayList<>());
+                Bank.work(datastore, "after" + history.size() + "t", 8, 5, later::add);
+                history.addAll(later);
+                return later.stream().allMatch(line -> line.startsWith("ok"));
+            });
+            History.verify(datastore, history);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.kindred.datastore.store.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Soundness;
+import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.datastore.testing.Threads;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** An application's pool: small, with the driver's defaults, and with an isolation level of its own. */
+@ParameterizedClass
+@CsvSource({"H2, jdbc:h2:", "MYSQL, jdbc:mysql:", "MYSQL, jdbc:mariadb:", "POSTGRESQL, jdbc:postgresql:"})
+class DataSourceTest {
+    private static final Key POST = Key.of("Post", 1);
+
+    private final Backend backend;
+    private final String scheme;
+    private final HikariDataSource pool = new HikariDataSource();
+    private TestStore store;
+
+    DataSourceTest(Backend backend, String scheme) {
+        this.backend = backend;
+        this.scheme = scheme;
+    }
+
+    private Datastore open(int connections) {
+        store = backend.create();
+        pool.setJdbcUrl(store.url().replaceFirst("jdbc:\\w+:", scheme));
+        pool.setMaximumPoolSize(connections);
+        pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        if (backend == Backend.MYSQL) {
+            pool.setConnectionInitSql("SET sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES'");
+        }
+        Datastore datastore = Datastore.open(pool, TestStore.SETTINGS);
+        datastore.putAll(LongStream.rangeClosed(1, 3)
+                .mapToObj(id -> Entity.builder(POST.withId(id)).set("n", 0).build())
+                .toList());
+        return datastore;
+    }
+
+    @AfterEach
+    void close() {
+        pool.close();
+        if (store != null) {
+            store.close();
+        }
+    }
+
+    @Test
+    void moreThreadsThanConnectionsNestTheirWorkWithoutDeadlock() {
+        try (Datastore datastore = open(3)) {
+            Threads.run(12, () -> {
+                try (Stream<Entity> posts = datastore.stream(Query.kind("Post"))) {
+                    posts.forEach(post -> datastore.runInTransaction(transaction -> {
+                        transaction.put(transaction
+                                .get(POST)
+                                .map(found -> found.with("n", found.getLong("n") + 1))
+                                .orElseThrow());
+                        // A third connection, while this thread holds two.
+                        transaction.put(Entity.builder(Key.of("Note", datastore.allocateIds("Note", 1)))
+                                .build());
+                    }));
+                }
+            });
+            assertThat(datastore.get(POST).orElseThrow().getLong("n")).isEqualTo(36);
+            assertThat(datastore.count(Query.kind("Note"))).isEqualTo(36);
+            assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+        }
+    }
+
+    @Test
+    void snapshotsAreRepeatableAndTwoTablesAreTwoStores() {
+        try (Datastore datastore = open(4);
+                Datastore second = Datastore.open(pool, TestStore.SETTINGS.withTable("another"));
+                Transaction reader = datastore.begin()) {
+            assertThat(reader.get(POST)).isPresent();
+            datastore.delete(POST.withId(2));
+            assertThat(reader.get(POST.withId(2))).isPresent();
+            assertThat(second.get(POST)).isEmpty();
+            second.put(Entity.builder(POST).set("odd", "'\\\0").build());
+            assertThatThrownBy(() -> second.insert(Entity.builder(POST).build()))
+                    .isInstanceOf(ConstraintException.class);
+            Soundness.assertSound(second);
+        }
+    }
+
+    @Test
+    void aPoolOfOneWorksAndSaysWhenItCannot() {
+        try (Datastore datastore = open(1)) {
+            Threads.run(
+                    4,
+                    () -> datastore.put(Entity.builder(Key.incomplete("Note")).build()));
+            assertThat(datastore.count(Query.kind("Note"))).isEqualTo(4);
+            assertThatThrownBy(() -> datastore.transact(transaction ->
+                            transaction.put(transaction.get(POST).orElseThrow().withKey(Key.incomplete("Copy")))))
+                    .isInstanceOf(StoreException.class)
+                    .hasMessageContaining("enlarge the pool");
+        }
+    }
+
+    @Test
+    void abandonedStreamsAndTransactionsGiveTheirConnectionsBack() {
+        Assumptions.assumeTrue(backend == Backend.H2, "each wait for the collector takes a second");
+        try (Datastore datastore = open(3)) {
+            for (int i = 0; i < 2; i++) {
+                assertThat(datastore.stream(Query.kind("Post")).findFirst()).isPresent();
+                assertThat(datastore.begin().get(POST)).isPresent();
+            }
+            Threads.await(() -> {
+                System.gc();
+                return pool.getHikariPoolMXBean().getActiveConnections() == 0;
+            });
+        }
+    }
+}
