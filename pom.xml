@@ -21,6 +21,7 @@
   <modules>
     <module>annotations</module>
     <module>datastore</module>
+    <module>appengine</module>
     <module>core</module>
   </modules>
 

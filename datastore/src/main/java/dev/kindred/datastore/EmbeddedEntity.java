@@ -43,7 +43,7 @@ public final class EmbeddedEntity extends PropertyContainer {
         return new Builder(this);
     }
 
-    /** The key that this value carries, if any. It may be incomplete, and is not indexed. */
+    /** The key that this value carries, if any. It may be incomplete. Queries see a complete one as {@code name.__key__}. */
     public @Nullable Key key() {
         return key;
     }

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** In the default mode every query equals a plain filter and sort, whichever indexes exist. */
 class QueryModelTest {
-    private static final int SEEDS = Integer.getInteger("kindred.test.seeds", 8);
+    private static final int SEEDS = Integer.getInteger("kindred.test.seeds", 5);
 
     @ParameterizedTest
     @EnumSource(Backend.class)

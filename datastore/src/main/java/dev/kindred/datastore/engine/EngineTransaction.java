@@ -144,7 +144,7 @@ sealed class EngineTransaction implements Transaction, QueryContext permits Stri
         return write(List.of(entity), Write.Expectation.INSERTED).get(0);
     }
 
-    /** Buffers all of the entities, or none if one is refused. */
+    /** Buffers none of the entities if a hook refuses one. */
     private List<Key> write(Collection<Entity> entities, Write.Expectation expectation) {
         for (Entity entity : entities) {
             admit(entity);
@@ -236,7 +236,7 @@ sealed class EngineTransaction implements Transaction, QueryContext permits Stri
                 .filter(subtree -> subtree.isPossible(catalog) && !isTakenAlready(subtree, catalog))
                 .toList();
         Subtree.readAll(tops, view);
-        cascades.clear();
+
         for (Subtree subtree : tops) {
             reads.add(subtree);
             for (StoredEntity stored : subtree.found()) {
@@ -250,6 +250,8 @@ sealed class EngineTransaction implements Transaction, QueryContext permits Stri
                 }
             }
         }
+        // Only now, so that a cascade that was refused midway fails the commit as well.
+        cascades.clear();
     }
 
     private boolean isTakenAlready(Subtree subtree, Catalog catalog) {

@@ -91,6 +91,7 @@ final class Subtree implements AncestorRead {
                     Key key = KeyPaths.decode(scan.subtree.top.namespace(), row.key(), scan.pathOffset);
                     if (scan.subtree.takes(key, catalog)) {
                         scan.subtree.found.add(new StoredEntity(key, row.value()));
+                        TransactionSize.checkCount(scan.subtree.found.size());
                     }
                 }
                 if (pages.get(i).size() == PAGE) {

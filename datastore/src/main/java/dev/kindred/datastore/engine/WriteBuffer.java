@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** A transaction's writes, arranged so that its queries look only at those that could match. */
 final class WriteBuffer {
     private final Map<Key, Write> writes = new LinkedHashMap<>();
+    private final TransactionSize size = new TransactionSize();
     private final Map<Key, Key> putsById = new HashMap<>();
     private final Map<String, KindWrites> byKind = new HashMap<>();
 
@@ -65,6 +66,7 @@ final class WriteBuffer {
 
     void add(Key key, @Nullable Entity entity, Write.Expectation expectation) {
         Write earlier = writes.get(key);
+        size.replace(earlier, key, entity);
         writes.put(
                 key,
                 earlier == null
@@ -80,14 +82,14 @@ final class WriteBuffer {
 
     QueryContext.Overlay overlay(Query query, Catalog catalog) {
         Set<Key> candidates = new LinkedHashSet<>();
-        int size = 0;
+        int written = 0;
         for (Map.Entry<String, KindWrites> kind : byKind.entrySet()) {
             if (query.kind() == null || kind.getKey().equals(query.kind())) {
                 candidates.addAll(candidates(query, kind.getValue(), catalog.kind(kind.getKey())));
-                size += kind.getValue().keys.size();
+                written += kind.getValue().keys.size();
             }
         }
-        if (size == 0) {
+        if (written == 0) {
             return QueryContext.Overlay.NONE;
         }
         int writtenBefore = writes.size();
@@ -97,7 +99,7 @@ final class WriteBuffer {
             Write write = writes.get(key);
             return write != null && write.sequence() < writtenBefore;
         };
-        return new QueryContext.Overlay(entities, hides, size);
+        return new QueryContext.Overlay(entities, hides, written);
     }
 
     private @Nullable Entity entityAt(Key key) {

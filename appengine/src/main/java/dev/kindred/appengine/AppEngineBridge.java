@@ -1,0 +1,106 @@
+package dev.kindred.appengine;
+
+import com.google.apphosting.api.ApiProxy;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.IndexFile;
+import dev.kindred.datastore.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Makes {@code com.google.appengine.api.datastore} work on a Kindred store, in every thread, until it is closed.
+ *
+ * <pre>{@code
+ * try (AppEngineBridge bridge = AppEngineBridge.install("kindred:file:data")) {
+ *     DatastoreServiceFactory.getDatastoreService().put(new Entity("Note"));
+ * }
+ * }</pre>
+ */
+public final class AppEngineBridge implements AutoCloseable {
+    /** The property that holds the application id in keys and their web-safe strings; "kindred" by default. */
+    public static final String APPLICATION_ID = "kindred.application_id";
+
+    /** Where an application keeps its index files, below its root. */
+    static final List<String> INDEX_FILES = List.of(
+            "WEB-INF/datastore-indexes.xml",
+            "WEB-INF/appengine-generated/datastore-indexes-auto.xml",
+            "WEB-INF/index.yaml");
+
+    private final Datastore datastore;
+    private final OpenTransactions transactions;
+    private final BridgeDelegate delegate;
+    private final ThreadEnvironments environments;
+
+    private AppEngineBridge(Datastore datastore, String applicationId) {
+        this.datastore = datastore;
+        this.transactions = new OpenTransactions(datastore);
+        this.environments = ThreadEnvironments.install(applicationId);
+        this.delegate = BridgeDelegate.install(new DatastoreCalls(datastore, transactions));
+    }
+
+    /** Opens the store with the {@code kindred.*} system properties as its settings. */
+    public static AppEngineBridge install(String url) {
+        return install(url, System.getProperties());
+    }
+
+    /**
+     * Opens the store with the given {@code kindred.*} settings. The indexes come from the file in {@code
+     * kindred.indexes}, or else from those in {@code WEB-INF} below the working directory.
+     */
+    public static AppEngineBridge install(String url, Map<?, ?> properties) {
+        return install(
+                url,
+                properties,
+                () -> INDEX_FILES.stream()
+                        .map(Path::of)
+                        .filter(Files::exists)
+                        .map(IndexFile::read)
+                        .toList());
+    }
+
+    static AppEngineBridge install(String url, Map<?, ?> properties, Supplier<List<IndexFile>> usualFiles) {
+        Settings given = Settings.from(properties);
+        Path named = given.indexFile();
+        List<IndexFile> files = named == null ? usualFiles.get() : List.of(IndexFile.read(named));
+        Object applicationId = properties.get(APPLICATION_ID);
+        if (url.startsWith("jdbc:")) {
+            JdbcDrivers.load();
+        }
+        Datastore datastore = Datastore.open(
+                url, given.withStrict(true).withRequireIndexes(!files.stream().allMatch(IndexFile::autoGenerate)));
+        try {
+            datastore.declare(
+                    files.stream().flatMap(file -> file.indexes().stream()).toArray(Index[]::new));
+            return new AppEngineBridge(datastore, applicationId == null ? "kindred" : applicationId.toString());
+        } catch (RuntimeException e) {
+            datastore.close();
+            throw e;
+        }
+    }
+
+    /** The same data through Kindred's native API, in strict mode. */
+    public Datastore datastore() {
+        return datastore.joining(() -> null);
+    }
+
+    /**
+     * Starts a unit of work in this thread, as App Engine starts a request: with no namespace set. Closing it rolls
+     * back the transactions that the work left open.
+     */
+    public RequestScope beginRequest() {
+        return new RequestScope(environments.newEnvironment());
+    }
+
+    /** Rolls back open transactions, closes the store, and puts the earlier {@link ApiProxy} delegate back. */
+    @Override
+    public void close() {
+        delegate.uninstall();
+        environments.uninstall();
+        transactions.close();
+        datastore.close();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.kindred.appengine;
+
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.FilterRegistration;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletContextEvent;
+import jakarta.servlet.ServletContextListener;
+import java.util.Collections;
+import java.util.EnumSet;
+import org.jspecify.annotations.Nullable;
+
+/** Installs the bridge for a {@code jakarta.servlet} application, and runs each request in a {@link RequestScope}. */
+public final class JakartaBridgeListener implements ServletContextListener {
+    private @Nullable AppEngineBridge bridge;
+
+    @Override
+    public void contextInitialized(ServletContextEvent event) {
+        ServletContext context = event.getServletContext();
+        AppEngineBridge installed = WebApplication.install(
+                Collections.list(context.getInitParameterNames()), context::getInitParameter, context::getResource);
+        bridge = installed;
+        FilterRegistration.Dynamic filter = context.addFilter(WebApplication.FILTER, (request, response, chain) -> {
+            try (RequestScope unused = installed.beginRequest()) {
+                chain.doFilter(request, response);
+            }
+        });
+        filter.setAsyncSupported(true);
+        filter.addMappingForUrlPatterns(
+                EnumSet.of(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR), false, "/*");
+    }
+
+    @Override
+    public void contextDestroyed(ServletContextEvent event) {
+        if (bridge != null) {
+            bridge.close();
+        }
+    }
+}
