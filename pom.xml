@@ -23,6 +23,7 @@
     <module>datastore</module>
     <module>appengine</module>
     <module>core</module>
+    <module>processor</module>
   </modules>
 
   <properties>
