@@ -19,6 +19,7 @@ import dev.kindred.appengine.NativeQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -183,6 +184,10 @@ final class Comparison {
                 .orElseThrow();
         // The stub loses a query between batches once its transaction's group has changed.
         FetchOptions options = open == null ? options() : options().chunkSize(300);
+        if (open != null && Objects.equals(options.getLimit(), 0)) {
+            // The client would not wait for the answer, and the stub would touch the group at some later time.
+            options.limit(1);
+        }
         switch (input.below(open == null ? 4 : 2)) {
             case 0 ->
                 compare(

@@ -1,6 +1,7 @@
 package dev.kindred.appengine.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import dev.kindred.appengine.BridgeStores;
 import dev.kindred.datastore.testing.Backend;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,11 +26,10 @@ class DifferentialTest {
     Path application;
 
     @Test
-    void agreesWithGoogleInMemory() throws IOException {
+    void agreesWithGoogleInMemory() {
         Map<String, Integer> tally = new TreeMap<>();
-        for (int seed = 0; seed < IN_MEMORY / PER_SEED; seed++) {
-            run(Backend.MEMORY, seed, PER_SEED, tally);
-        }
+        assertAll(IntStream.range(0, IN_MEMORY / PER_SEED)
+                .mapToObj(seed -> () -> run(Backend.MEMORY, seed, PER_SEED, tally)));
         tally.forEach((outcome, count) -> System.out.printf("%7d %s%n", count, outcome));
         assertThat(tally)
                 .containsKeys(

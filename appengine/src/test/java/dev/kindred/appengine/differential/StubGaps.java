@@ -84,6 +84,12 @@ final class StubGaps {
                         || composite.getSubFilters().stream().anyMatch(StubGaps::hasOr));
     }
 
+    /** The client moves the filters of an inner AND to the front, which decides the outer loop of two INs. */
+    private static boolean isNested(Filter filter) {
+        return filter instanceof CompositeFilter composite
+                && composite.getSubFilters().stream().anyMatch(CompositeFilter.class::isInstance);
+    }
+
     private static boolean has(Query query, FilterOperator operator) {
         return predicates(query.getFilter()).stream().anyMatch(predicate -> predicate.getOperator() == operator);
     }
@@ -109,7 +115,8 @@ final class StubGaps {
                 ? (hasOr(query.getFilter())
                                 && predicates(query.getFilter()).stream()
                                         .anyMatch(predicate -> predicate.getOperator() != FilterOperator.EQUAL))
-                        || (has(query, FilterOperator.IN) && has(query, FilterOperator.NOT_EQUAL))
+                        || (has(query, FilterOperator.IN)
+                                && (has(query, FilterOperator.NOT_EQUAL) || isNested(query.getFilter())))
                 : isSplit(query)
                         && (sorted.stream().anyMatch(RandomInput.LISTS::contains)
                                 || !ordered(query).allMatch(sorted::contains));

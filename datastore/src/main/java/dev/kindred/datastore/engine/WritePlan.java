@@ -156,7 +156,7 @@ final class WritePlan {
     private void writeIndexes(Key key, @Nullable Entity before, @Nullable Entity after, Set<String> namesAfter) {
         KindInfo kind = requireNonNull(catalog.kind(key.kind()));
         int namespace = catalog.namespaceId(key.namespace());
-        IndexRows old = before == null ? null : new IndexRows(before, kind, namespace);
+        IndexRows old = before == null ? null : IndexRows.ofStored(before, kind, namespace);
         IndexRows now = after == null ? null : new IndexRows(after, kind, namespace);
         Set<String> names = namesAfter;
         if (before != null) {
