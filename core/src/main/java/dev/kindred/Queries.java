@@ -1,0 +1,43 @@
+package dev.kindred;
+
+import dev.kindred.datastore.Cursor;
+import dev.kindred.hibernate.query.CursorHint;
+import dev.kindred.datastore.Explanation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.kindred.hibernate.query.Probe;
+import jakarta.persistence.TypedQuery;
+
+import dev.kindred.datastore.Page;
+import jakarta.persistence.Query;
+
+/** Cursors and plans for JPQL and Criteria queries. */
+public final class Queries {
+    /** The query hint that starts a query's results after a {@link Cursor}, or after the cursor with that text. */
+    public static final String CURSOR = CursorHint.NAME;
+
+    private Queries() {}
+
+    /**
+     * Up to {@code size} results after {@code cursor}, or from the start if that is null. Unlike an offset, a cursor
+     * costs nothing to skip to, and entities that come and go before it shift no result into another page.
+     *
+     * @throws IllegalArgumentException if the query has its own offset or limit, if its results do not come in the
+     *     order of its first entity's attributes, or if the cursor is another query's
+     */
+    public static <T> Page<T> page(TypedQuery<T> query, int size, @Nullable Cursor cursor) {
+        if (size < 1) {
+            throw new IllegalArgumentException("A page's size must be at least 1, but is " + size + ".");
+        }
+        Probe probe = Probe.paging(size, cursor);
+        List<T> items = probe.run(query, query::getResultList);
+        return new Page<>(items, probe.next(), probe.hasMore());
+    }
+
+    /** Runs a SELECT, and says which steps it took, which indexes it used and how much it read. */
+    public static Explanation explain(Query query) {
+        Probe probe = Probe.tracing();
+        probe.run(query, query::getResultList);
+        return probe.explanation();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.kindred.hibernate.query;
+
+import org.hibernate.query.spi.HqlInterpretation;
+import java.util.Map;
+import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
+import org.jspecify.annotations.Nullable;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.query.sqm.internal.SqmQueryImpl;
+import org.hibernate.query.hql.spi.SqmQueryImplementor;
+import org.hibernate.query.sqm.tree.SqmStatement;
+
+/** Hibernate's query, which also takes the cursor hint. */
+@SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
+public final class KindredQuery<R> extends SqmQueryImpl<R> {
+    private static final long serialVersionUID = 1;
+
+    public KindredQuery(String hql, HqlInterpretation<R> parsed, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+        super(hql, parsed, resultType, session);
+    }
+
+    public KindredQuery(SqmStatement<R> criteria, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+        super(criteria, resultType, session);
+    }
+
+    private KindredQuery(NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+        super(named, resultType, session);
+    }
+
+    private KindredQuery(NamedSqmQueryMemento<?> named, SqmStatement<R> criteria, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+        super(named, criteria, resultType, session);
+    }
+
+    public static <R> KindredQuery<R> named(NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+        SqmStatement<R> criteria = (SqmStatement<R>) named.getSqmStatement();
+        KindredQuery<R> query = criteria == null ? new KindredQuery<>(named, resultType, session) : new KindredQuery<>(named, criteria, resultType, session);
+        if (named.getLockOptions() != null) {
+            query.getQueryOptions().getLockOptions().setLockMode(named.getLockOptions().getLockMode());
+        }
+        return query;
+    }
+
+    @Override
+    public SqmQueryImplementor<R> setHint(String name, @Nullable Object value) {
+        return name.equals(CursorHint.NAME) ? addQueryHint(CursorHint.encode(value)) : super.setHint(name, value);
+    }
+
+    @Override
+    protected void collectHints(Map<String, Object> hints) {
+        super.collectHints(hints);
+        putIfNotNull(hints, CursorHint.NAME, CursorHint.in(getQueryOptions()));
+    }
+}

@@ -1,0 +1,21 @@
+package dev.kindred.hibernate.query;
+
+import org.hibernate.engine.query.spi.NativeQueryInterpreter;
+import org.hibernate.query.sql.spi.ParameterRecognizer;
+import jakarta.persistence.PersistenceException;
+
+/** Refuses native queries and stored procedures. */
+public final class NoSql implements NativeQueryInterpreter {
+    private static final long serialVersionUID = 1;
+
+    public static PersistenceException refusal(String what) {
+        return new PersistenceException("Kindred does not support " + what
+                + ", since entities are not kept in tables of their own. Use JPQL, Criteria or em.unwrap(Datastore.class).");
+    }
+
+    /** Every native query asks this when it is created. */
+    @Override
+    public void recognizeParameters(String sql, ParameterRecognizer recognizer) {
+        throw refusal("native SQL such as '" + sql + "'");
+    }
+}

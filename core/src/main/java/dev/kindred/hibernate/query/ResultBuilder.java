@@ -1,0 +1,146 @@
+package dev.kindred.hibernate.query;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.kindred.model.ClassModel;
+import java.util.Collections;
+import dev.kindred.hibernate.query.compile.CompiledSelect;
+import dev.kindred.hibernate.query.compile.Fetch;
+import dev.kindred.hibernate.query.compile.Fill;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import dev.kindred.datastore.Key;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.hibernate.loader.ast.spi.Loader;
+import org.hibernate.LockMode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import jakarta.persistence.PersistenceException;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.graph.spi.RootGraphImplementor;
+import org.hibernate.sql.results.spi.RowTransformer;
+import java.util.Set;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import dev.kindred.work.UnitOfWork;
+import dev.kindred.model.ValueModel;
+
+import dev.kindred.datastore.Entity;
+
+/** Turns a plan's rows into results, a column at a time, so that the entities of a column load together. */
+final class ResultBuilder<R> {
+    private final CompiledSelect compiled;
+    private final SharedSessionContractImplementor session;
+    private final QueryOptions options;
+    private final RowTransformer<R> transformer;
+
+    ResultBuilder(CompiledSelect compiled, SharedSessionContractImplementor session, QueryOptions options, RowTransformer<R> transformer) {
+        this.compiled = compiled;
+        this.session = session;
+        this.options = options;
+        this.transformer = transformer;
+    }
+
+    /** @param once whether an entity that several rows give is one result */
+    List<R> build(List<Object[]> rows, boolean once, UnitOfWork work) {
+        List<CompiledSelect.Output> outputs = compiled.outputs();
+        Loader loader = new Loader(session, work, options.isReadOnly());
+        // Filling comes first, or fetching what lies below it would load the whole collection.
+        compiled.fills().forEach(fill -> fill(fill, rows, loader));
+        Object[][] values = new Object[rows.size()][outputs.size()];
+        for (int column = 0; column < outputs.size(); column++) {
+            CompiledSelect.Output output = outputs.get(column);
+            if (output.model() instanceof ValueModel.Reference reference) {
+                Map<Key, Object> instances = entities(rows, column, fetchPlan(output, reference.target()), loader, work);
+                for (int i = 0; i < values.length; i++) {
+                    values[i][column] = instances.get(keyOf(rows.get(i)[column]));
+                }
+            } else {
+                for (int i = 0; i < values.length; i++) {
+                    values[i][column] = value(output, rows.get(i)[column], loader);
+                }
+            }
+        }
+        boolean single = outputs.size() == 1 && outputs.get(0).model() instanceof ValueModel.Reference;
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<R> results = new ArrayList<>(values.length);
+        for (Object[] row : values) {
+            Object[] items = new Object[compiled.shapes().size()];
+            Arrays.setAll(items, i -> compiled.shapes().get(i).build(row));
+            R result = transformer.transformRow(items);
+            if (!once || !single || result != row[0] || seen.add(result)) {
+                results.add(result);
+            }
+        }
+        return results;
+    }
+
+    private static @Nullable Object value(CompiledSelect.Output output, @Nullable Object stored, Loader loader) {
+        try {
+            return loader.value(output.model(), stored);
+        } catch (IllegalArgumentException e) {
+            throw new PersistenceException("The query cannot give a " + output.javaType().getSimpleName() + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static @Nullable Key keyOf(@Nullable Object value) {
+        return value instanceof Entity entity ? entity.key() : (Key) value;
+    }
+
+    /** The instances in a column, which holds entities or references to them. */
+    private Map<Key, Object> entities(List<Object[]> rows, int column, FetchPlan plan, Loader loader, UnitOfWork work) {
+        Map<Key, Entity> stored = new LinkedHashMap<>();
+        Set<Key> references = new LinkedHashSet<>();
+        for (Object[] row : rows) {
+            if (row[column] instanceof Entity entity) {
+                stored.put(entity.key(), entity);
+            } else if (row[column] instanceof Key reference) {
+                references.add(reference);
+            }
+        }
+        if (!references.isEmpty()) {
+            stored.putAll(work.load(references));
+        }
+        Iterator<Object> loaded = loader.entities(new ArrayList<>(stored.values()), plan).iterator();
+        Map<Key, Object> instances = new HashMap<>();
+        LockMode lock = options.getLockOptions().getLockMode();
+        for (Key key : stored.keySet()) {
+            Object instance = loaded.next();
+            loader.lock(instance, lock);
+            instances.put(key, instance);
+        }
+        return instances;
+    }
+
+    private FetchPlan fetchPlan(CompiledSelect.Output output, ClassModel type) {
+        RootGraphImplementor<?> graph = options.getAppliedGraph() == null ? null : options.getAppliedGraph().getGraph();
+        Class<?> graphed = graph == null ? Void.class : graph.getGraphedType().getJavaType();
+        FetchPlan joined = fetchPlan(output.fetches());
+        return graphed.isAssignableFrom(type.javaType()) || type.javaType().isAssignableFrom(graphed) ? joined.and(FetchPlan.of(graph)) : joined;
+    }
+
+    private static FetchPlan fetchPlan(List<Fetch> fetches) {
+        FetchPlan plan = FetchPlan.NONE;
+        for (Fetch fetch : fetches) {
+            plan = plan.with(fetch.attribute(), fetchPlan(fetch.nested()));
+        }
+        return plan;
+    }
+
+    private static void fill(Fill fill, List<Object[]> rows, Loader loader) {
+        Map<Entity, Set<Entity>> elements = new LinkedHashMap<>();
+        for (Object[] row : rows) {
+            if (row[fill.owner()] instanceof Entity owner) {
+                Set<Entity> held = elements.computeIfAbsent(owner, unused -> new LinkedHashSet<>());
+                if (row[fill.element()] instanceof Entity element) {
+                    held.add(element);
+                }
+            }
+        }
+        Iterator<Object> owners = loader.entities(List.copyOf(elements.keySet()), FetchPlan.NONE).iterator();
+        loader.entities(elements.values().stream().flatMap(Set::stream).toList(), fetchPlan(fill.nested()));
+        elements.values().forEach(held -> loader.fill(owners.next(), fill.attribute(), List.copyOf(held)));
+    }
+}

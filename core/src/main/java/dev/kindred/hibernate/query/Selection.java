@@ -1,0 +1,156 @@
+package dev.kindred.hibernate.query;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.kindred.hibernate.query.compile.CompiledSelect;
+import dev.kindred.datastore.Cursor;
+import org.hibernate.sql.exec.spi.ExecutionContext;
+import java.util.HashMap;
+import org.hibernate.query.spi.Limit;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.kindred.plan.function.Ordering;
+import dev.kindred.plan.Plan;
+import dev.kindred.plan.Planner;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.query.ResultListTransformer;
+import org.hibernate.sql.results.spi.RowTransformer;
+import dev.kindred.plan.Rows;
+import dev.kindred.plan.Run;
+import org.hibernate.ScrollMode;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import dev.kindred.work.UnitOfWork;
+import dev.kindred.plan.Window;
+
+/** One execution of a SELECT, as a list, a page or a scroll. */
+final class Selection<R> {
+    private static final int CHUNK = 100;
+
+    private final PlannedSelect select;
+    private final CompiledSelect compiled;
+    private final ExecutionContext context;
+    private final SharedSessionContractImplementor session;
+    private final QueryOptions options;
+    private final @Nullable Probe probe;
+    private final ResultBuilder<R> builder;
+
+    Selection(PlannedSelect select, ExecutionContext context, RowTransformer<R> transformer) {
+        this.select = select;
+        this.compiled = select.compiled;
+        this.context = context;
+        this.session = context.getSession();
+        this.options = context.getQueryOptions();
+        this.probe = options.getResultListTransformer() instanceof Probe given ? given : null;
+        this.builder = new ResultBuilder<>(compiled, session, options, transformer);
+    }
+
+    private Run start(UnitOfWork work) {
+        Run run = select.parameters.start(work, context.getQueryParameterBindings(), options, session);
+        run.traceTo(probe == null ? null : probe.trace);
+        run.startAt(probe != null && probe.next() != null ? probe.next() : CursorHint.in(options));
+        return run;
+    }
+
+    private Object[] emptyRow() {
+        return new Object[compiled.frame().width()];
+    }
+
+    private Window window(Run run) {
+        Limit limit = options.peekOriginalLimit();
+        return limit == null || limit.isEmpty()
+                ? compiled.plan().window(emptyRow(), run)
+                : new Window(limit.getFirstRowJpa(), limit.getMaxRows() == null ? Window.UNLIMITED : limit.getMaxRows());
+    }
+
+    private Rows open(Run run, Window window) {
+        Plan plan = run.start() == null ? compiled.plan() : compiled.pagedPlan();
+        return compiled.fills().isEmpty() ? plan.open(emptyRow(), run, window) : owners(plan.open(emptyRow(), run, Window.ALL), window, run);
+    }
+
+    /** Where a result has a row for each element of a collection, the window counts results, and keeps all their rows. */
+    private Rows owners(Rows rows, Window window, Run run) {
+        Map<@Nullable Object, Long> positions = new HashMap<>();
+        long[] kept = {0};
+        return rows.filter(row -> {
+            Object result = Ordering.identity(Arrays.asList(row).subList(0, compiled.outputs().size()));
+            Long position = positions.size() < window.end() ? positions.computeIfAbsent(result, unused -> (long) positions.size()) : positions.get(result);
+            boolean wanted = position != null && position >= window.offset();
+            run.checkHeld(wanted ? ++kept[0] : positions.size(), "fetch a filtered collection", "Set a maximum of results.");
+            return wanted;
+        });
+    }
+
+    /** @param once whether an entity that several rows give is one result */
+    @SuppressWarnings("unchecked") // a transformer is given its own query's results
+    List<R> list(boolean once) {
+        List<R> results = SessionWork.of(session).read(work -> {
+            Run run = start(work);
+            if (probe != null && probe.size > 0) {
+                return builder.build(page(probe, run), once, work);
+            }
+            List<Object[]> found;
+            try (Rows rows = open(run, select.isPagedByHibernate(options) ? Window.ALL : window(run))) {
+                found = rows.take(Window.UNLIMITED);
+            }
+            return builder.build(found, once, work);
+        });
+        ResultListTransformer<R> transformer = (ResultListTransformer<R>) options.getResultListTransformer();
+        return transformer == null ? results : transformer.transformList(results);
+    }
+
+    /** A page ends between two of the first entities, since a cursor cannot point among the rows of one. */
+    private List<Object[]> page(Probe asked, Run run) {
+        if (!window(run).equals(Window.ALL)) {
+            throw Probe.limited();
+        }
+        List<Object[]> found = new ArrayList<>();
+        Cursor position = null;
+        int count = 0;
+        try (Rows rows = compiled.pagedPlan().open(emptyRow(), run, new Window(0, Window.UNLIMITED, asked.size + 1L))) {
+            Object[] row = rows.next();
+            for (; row != null; row = rows.next()) {
+                if (!(row[row.length - 1] instanceof Cursor after)) {
+                    throw Planner.noCursor("has OR, IN or <>, which get no cursor in strict mode");
+                }
+                if (!after.equals(position) && count++ == asked.size) {
+                    break;
+                }
+                position = after;
+                found.add(row);
+            }
+            asked.endPage(position != null ? position : run.start(), row != null);
+        }
+        return found;
+    }
+
+    ResultScroll<R> scroll(ScrollMode mode) {
+        SessionWork.Lease lease = SessionWork.of(session).lease();
+        try {
+            Rows rows = lease.read(work -> {
+                Run run = start(work);
+                return open(run, window(run));
+            });
+            Integer size = options.getFetchSize();
+            // A collection is filled from all of its rows at once.
+            long chunk = !compiled.fills().isEmpty() ? Window.UNLIMITED : size != null && size > 0 ? size : CHUNK;
+            return new ResultScroll<>(mode, new ResultScroll.Feed<>() {
+                @Override
+                public List<R> more() {
+                    session.checkOpen();
+                    return lease.read(work -> builder.build(rows.take(chunk), !compiled.fills().isEmpty(), work));
+                }
+
+                @Override
+                public void close() {
+                    try (lease) {
+                        rows.close();
+                    }
+                }
+            });
+        } catch (RuntimeException e) {
+            lease.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.kindred.hibernate.query;
+
+import org.hibernate.query.spi.AbstractSelectionQuery;
+import dev.kindred.hibernate.query.compile.CompiledChange;
+import dev.kindred.hibernate.query.compile.CompiledSelect;
+import org.hibernate.internal.util.cache.InternalCache;
+import org.hibernate.internal.util.cache.InternalCacheFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.hibernate.query.spi.QueryEngine;
+import org.hibernate.query.hql.internal.QuerySplitter;
+import org.hibernate.query.SelectionQuery;
+import org.hibernate.query.SemanticException;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.query.sqm.tree.delete.SqmDeleteStatement;
+import org.hibernate.query.sqm.tree.SqmDmlStatement;
+import org.hibernate.query.spi.SqmQuery;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.hibernate.query.sqm.tree.SqmStatement;
+import java.util.TreeMap;
+import dev.kindred.hibernate.query.compile.Types;
+import static java.util.stream.Collectors.joining;
+
+/** Compiles one factory's statements, and keeps the plans of those that were parsed from text. */
+public final class Statements {
+    private static final int KEPT_PLANS = 2_048;
+
+    private final SessionFactoryImplementor factory;
+    private final Types types;
+    private final InternalCache<Identity, Object> plans;
+
+    /** Hibernate caches a parsed statement, and never changes it. */
+    private record Identity(SqmStatement<?> statement) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Identity that && statement == that.statement;
+        }
+
+        @Override
+        public int hashCode() {
+            return System.identityHashCode(statement);
+        }
+    }
+
+    Statements(SessionFactoryImplementor factory) {
+        this.factory = factory;
+        this.types = new Types(factory);
+        this.plans = factory.getServiceRegistry().requireService(InternalCacheFactory.class).createInternalCache(KEPT_PLANS);
+    }
+
+    public static Statements of(SessionFactoryImplementor factory) {
+        return ((PlanServices) factory.getJdbcServices()).statements(factory);
+    }
+
+    /** Compiles a query that has just been created, so that what is not supported fails now. */
+    public void check(SelectionQuery<?> query) {
+        if (query instanceof SqmQuery<?> parsed) {
+            check(parsed.getSqmStatement(), !AbstractSelectionQuery.CRITERIA_HQL_STRING.equals(parsed.getQueryString()));
+        }
+    }
+
+    private void check(SqmStatement<?> statement, boolean keep) {
+        Identity identity = new Identity(statement);
+        if (keep && plans.get(identity) != null) {
+            return;
+        }
+        SqmStatement<?>[] concrete = statement instanceof SqmSelectStatement<?> select
+                ? QuerySplitter.split(select)
+                : statement instanceof SqmDeleteStatement<?> delete ? QuerySplitter.split(delete) : new SqmStatement<?>[] {statement};
+        for (SqmStatement<?> each : concrete) {
+            Object plan = compiled(each);
+            if (keep && each == statement) {
+                plans.put(identity, plan);
+            }
+        }
+    }
+
+    /** Fails, naming each named query that cannot run. */
+    public void checkNamed() {
+        Map<String, String> faults = new TreeMap<>();
+        QueryEngine engine = factory.getQueryEngine();
+        engine.getNamedObjectRepository().visitSqmQueryMementos(named -> {
+            try {
+                check(named.getSqmStatement() != null ? named.getSqmStatement() : engine.interpretHql(named.getHqlString(), null).getSqmStatement(), false);
+            } catch (SemanticException e) {
+                faults.put(named.getRegistrationName(), e.getMessage());
+            }
+        });
+        if (!faults.isEmpty()) {
+            throw new BootException(faults.entrySet().stream().map(fault -> "Named query " + fault.getKey() + ": " + fault.getValue()).collect(joining("\n")));
+        }
+    }
+
+    private Object compiled(SqmStatement<?> statement) {
+        Object known = plans.get(new Identity(statement));
+        if (known != null) {
+            return known;
+        }
+        return statement instanceof SqmSelectStatement<?> select
+                ? new CompiledSelect(select, factory, types)
+                : CompiledChange.of((SqmDmlStatement<?>) statement, factory, types);
+    }
+
+    CompiledSelect select(SqmSelectStatement<?> statement) {
+        return (CompiledSelect) compiled(statement);
+    }
+
+    CompiledChange change(SqmDmlStatement<?> statement) {
+        return (CompiledChange) compiled(statement);
+    }
+
+    Types types() {
+        return types;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.kindred.hibernate.query.compile;
+
+import java.util.ArrayList;
+import dev.kindred.model.BasicCodec;
+import java.math.BigDecimal;
+import dev.kindred.plan.function.Casts;
+import dev.kindred.plan.Expr;
+import dev.kindred.plan.function.Functions;
+import java.time.Instant;
+import java.util.List;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import dev.kindred.plan.function.ScalarFunction;
+import java.util.Set;
+import org.hibernate.query.sqm.tree.expression.SqmCastTarget;
+import org.hibernate.query.sqm.tree.expression.SqmFunction;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import dev.kindred.model.ValueModel;
+
+/** Compiles calls of scalar functions and aggregates. */
+final class FunctionCalls {
+    /** What Hibernate casts to when a cast to BigDecimal gives no scale. */
+    private static final int DEFAULT_SCALE = 2;
+
+    private static final Pattern NOW = Pattern.compile("(current|local|offset)_?(date|time|timestamp|datetime|instant)|instant|now");
+    private static final Set<String> ON_THE_CLOCK = Set.of("extract", "format", "year", "quarter", "month", "week", "day", "hour", "minute");
+
+    private FunctionCalls() {}
+
+    static Term of(SqmFunction<?> function, @Nullable Term like, Scope scope) {
+        String name = function.getFunctionName().toLowerCase(Locale.ROOT);
+        List<? extends SqmTypedNode<?>> arguments = function.getArguments();
+        Term aggregate = Aggregates.of(name, function, scope);
+        if (aggregate != null) {
+            return aggregate;
+        }
+        return switch (name) {
+            case "coalesce", "ifnull", "nvl" -> Terms.oneOf(arguments, function, like, scope, Expr.Coalesce::new);
+            case "nullif", "least", "greatest" -> Terms.oneOf(arguments, function, like, scope, operands -> new Expr.Call(Functions.named(name), operands));
+            default -> new Term(call(name, function, scope), null, Types.javaType(function));
+        };
+    }
+
+    private static Expr call(String name, SqmFunction<?> function, Scope scope) {
+        List<? extends SqmTypedNode<?>> arguments = function.getArguments();
+        if (name.equals("cast") || name.equals("str")) {
+            return cast(Terms.of(arguments.get(0), null, scope), function, scope);
+        }
+        if (NOW.matcher(name).matches()) {
+            return castTo(Types.javaType(function), new Expr.Now(), scope);
+        }
+        ScalarFunction scalar = Functions.find(name);
+        if (scalar == null) {
+            throw Unsupported.construct("the function " + name + "()", "There is no SQL database to run it; select its arguments and compute it in Java.");
+        }
+        List<Expr> operands = new ArrayList<>();
+        for (SqmTypedNode<?> argument : arguments) {
+            Term term = Terms.of(argument, null, scope);
+            boolean inUtc = term.javaType() == Instant.class && ON_THE_CLOCK.contains(name);
+            operands.add(inUtc ? Expr.call("utc", term.expr()) : term.expr());
+        }
+        return new Expr.Call(scalar, List.copyOf(operands));
+    }
+
+    private static Expr castTo(Class<?> javaType, Expr value, Scope scope) {
+        BasicCodec codec = scope.compilation.types.of(javaType).codec();
+        ScalarFunction cast = new ScalarFunction("cast to " + javaType.getName(), true, a -> Types.fit(codec, javaType, a.get(0)));
+        return new Expr.Call(cast, List.of(value));
+    }
+
+    private static Expr cast(Term value, SqmFunction<?> function, Scope scope) {
+        Class<?> javaType = Types.javaType(function);
+        Expr operand = value.model() instanceof ValueModel.Reference reference ? new Expr.Id(value.expr(), reference.target().kind()) : value.expr();
+        Expr cast = castTo(javaType, operand, scope);
+        if (function.getArguments().get(function.getArguments().size() - 1) instanceof SqmCastTarget<?> target) {
+            if (javaType == BigDecimal.class) {
+                return Expr.call("round", cast, new Expr.Constant((long) Objects.requireNonNullElse(target.getScale(), DEFAULT_SCALE)));
+            }
+            Long length = javaType == Character.class ? Long.valueOf(1) : javaType == String.class ? target.getLength() : null;
+            return length == null ? cast : Expr.call("left", cast, new Expr.Constant(length));
+        }
+        return cast;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.kindred.plan;
+
+import java.util.ArrayList;
+import dev.kindred.model.Attribute;
+import dev.kindred.datastore.Key;
+import dev.kindred.model.KindModel;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.kindred.datastore.PropertyContainer;
+
+import dev.kindred.datastore.Entity;
+
+/** An expression that reads one slot of the row. It is null where an outer join has left the slot empty. */
+public sealed interface Access extends Expr {
+    int slot();
+
+    @Override
+    default void addTo(Usage usage) {
+        usage.addContent(slot());
+    }
+
+    /** What the slot holds. */
+    record Slot(int slot) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot];
+        }
+    }
+
+    /** One of the results of a subquery that the query selects from. */
+    record Item(int slot, int index) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Object[] items ? items[index] : null;
+        }
+    }
+
+    /** The reference to an entity. */
+    record Reference(int slot, KindModel kind) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Entity entity ? kind.referenceTo(entity.key()) : null;
+        }
+
+        @Override
+        public void addTo(Usage usage) {
+            usage.addKey(slot);
+        }
+    }
+
+    /** The reference to an entity's parent, if that is of the given kind. */
+    record Owner(int slot, KindModel ownerKind) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            Key parent = row[slot] instanceof Entity entity ? entity.key().parent() : null;
+            return parent != null && parent.kind().equals(ownerKind.name()) ? ownerKind.referenceTo(parent) : null;
+        }
+
+        @Override
+        public void addTo(Usage usage) {
+            usage.addKey(slot);
+        }
+    }
+
+    /** The entity name of an entity's class. */
+    record ClassName(int slot, KindModel kind) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Entity entity ? kind.classOf(entity).name() : null;
+        }
+    }
+
+    /** An entity's attribute, at the end of a path through embeddables. */
+    record Property(int slot, KindModel kind, List<Attribute> path) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Entity entity ? Attribute.read(path, kind, entity, entity) : null;
+        }
+    }
+
+    /** The list of every reference that an entity holds under a dotted name, which may lead through lists. */
+    record Held(int slot, String property) implements Access {
+        @Override
+        public Object eval(Object[] row, Run run) {
+            List<Object> found = new ArrayList<>();
+            collect(row[slot], property, found);
+            return found;
+        }
+
+        private static void collect(@Nullable Object holder, String name, List<Object> found) {
+            if (!(holder instanceof PropertyContainer container)) {
+                return;
+            }
+            found.addAll(Attribute.elementsOf(container.get(name)));
+            for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+                for (Object inner : Attribute.elementsOf(container.get(name.substring(0, dot)))) {
+                    collect(inner, name.substring(dot + 1), found);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.kindred.plan;
+
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.kindred.plan.function.Ordering;
+import java.util.Set;
+
+/** The values on the right of IN, ANY or ALL. */
+public final class Candidates {
+    private static final int WORTH_HASHING = 8;
+
+    private final List<@Nullable Object> values;
+    private final Set<@Nullable Object> identities = new HashSet<>();
+    private final Set<Class<?>> families = new HashSet<>();
+
+    public Candidates(List<@Nullable Object> values) {
+        this.values = values;
+    }
+
+    /** The values of some candidates, or else the one value that this is. */
+    static List<@Nullable Object> valuesOf(@Nullable Object value) {
+        return value instanceof Candidates many ? many.values : Collections.singletonList(value);
+    }
+
+    /** Whether the comparison holds with some candidate; null if that depends on a null. */
+    @Nullable
+    Boolean any(@Nullable Object value, Comparison comparison) {
+        if (comparison == Comparison.EQUAL && value != null && canHash(value)) {
+            boolean found = identities.contains(Ordering.identity(value));
+            return found || !identities.contains(null) ? found : null;
+        }
+        boolean unknown = false;
+        for (Object candidate : values) {
+            Boolean result = comparison.test(value, candidate);
+            if (result != null && result) {
+                return true;
+            }
+            unknown |= result == null;
+        }
+        return unknown ? null : false;
+    }
+
+    private boolean canHash(Object value) {
+        if (values.size() < WORTH_HASHING || (value instanceof List<?> tuple && tuple.contains(null))) {
+            return false;
+        }
+        if (identities.isEmpty()) {
+            for (Object candidate : values) {
+                identities.add(Ordering.identity(candidate));
+                if (candidate != null) {
+                    families.add(family(candidate));
+                }
+            }
+        }
+        return families.size() == 1 && families.contains(family(value));
+    }
+
+    /** A tuple with a null in it is a family of its own, since comparing with it may give unknown. */
+    private static Class<?> family(Object value) {
+        if (value instanceof List<?> tuple) {
+            return tuple.contains(null) ? Void.class : List.class;
+        }
+        return value instanceof Number ? Number.class : value.getClass();
+    }
+}
