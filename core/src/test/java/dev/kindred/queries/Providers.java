@@ -1,0 +1,92 @@
+package dev.kindred.queries;
+
+import dev.kindred.datastore.testing.Backend;
+import java.util.concurrent.ConcurrentHashMap;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import jakarta.persistence.PersistenceException;
+import dev.kindred.datastore.testing.TestStore;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindred.testing.Scenario;
+import java.util.regex.MatchResult;
+
+/** Kindred on one store and plain Hibernate on H2, both with the {@link PressData}. */
+final class Providers implements AutoCloseable {
+    private static final Pattern PARAMETER = Pattern.compile("(?<![\\w']):([a-z]+)");
+    private static final EntityManagerFactory ORACLE = Scenario.hibernate(Press.CLASSES);
+    private static final Map<String, Object> EXPECTED = new ConcurrentHashMap<>();
+
+    static {
+        PressData.fill(ORACLE);
+    }
+
+    final EntityManagerFactory kindred;
+    private final TestStore store;
+
+    Providers(Backend backend) {
+        store = backend.create();
+        kindred = Scenario.kindred(store, Press.CLASSES);
+        PressData.fill(kindred);
+    }
+
+    static jakarta.persistence.Query bound(String hql, EntityManager em) {
+        jakarta.persistence.Query query = em.createQuery(hql);
+        PARAMETER.matcher(hql).results().map(match -> match.group(1)).forEach(name -> query.setParameter(name, PressData.parameter(name, em)));
+        return query;
+    }
+
+    /** Runs the work in a transaction that is rolled back. */
+    static <T> T observe(EntityManagerFactory factory, Function<EntityManager, T> work) {
+        try (EntityManager em = factory.createEntityManager()) {
+            em.getTransaction().begin();
+            try {
+                return work.apply(em);
+            } finally {
+                em.getTransaction().rollback();
+            }
+        }
+    }
+
+    /** Requires the work to observe the same on both. Hibernate runs it once for each name. */
+    void agree(String name, Function<EntityManager, ?> work) {
+        Object expected = EXPECTED.computeIfAbsent(name, unused -> {
+            try {
+                return observe(ORACLE, work);
+            } catch (RuntimeException e) {
+                throw new AssertionError("Hibernate itself fails on " + name + ": " + e, e);
+            }
+        });
+        Object actual = observe(kindred, work);
+        assertThat(actual).as(name).isEqualTo(expected);
+    }
+
+    /** A query that ends in ORDER BY must order its results fully. */
+    void agree(String hql) {
+        String outermost = hql;
+        while (!outermost.equals(outermost.replaceAll("\\([^()]*\\)", ""))) {
+            outermost = outermost.replaceAll("\\([^()]*\\)", "");
+        }
+        boolean ordered = outermost.contains("order by");
+        agree(hql, em -> new Rendering(em.getEntityManagerFactory(), hql.contains("join fetch") ? 2 : 0).all(bound(hql, em).getResultList(), ordered));
+    }
+
+    void bothFail(String hql) {
+        for (EntityManagerFactory factory : List.of(ORACLE, kindred)) {
+            assertThatThrownBy(() -> observe(factory, em -> hql.matches("(update|delete) .*") ? bound(hql, em).executeUpdate() : bound(hql, em).getResultList()))
+                    .isInstanceOf(PersistenceException.class);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (store) {
+            kindred.close();
+        }
+    }
+}
