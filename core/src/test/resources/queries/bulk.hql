@@ -5,7 +5,7 @@ update Post p set p.title = p.note, p.note = p.title => select p.id, p.title, p.
 update Post p set p.title = null, p.status = LIVE, p.former = :status where p.pinned => select p.id, p.title, p.status, p.former from Post p
 update Post set rating = views / 2, weight = 0.1, price = 3, bytes = 1 where title like 'a%' => select p.id, p.rating, p.weight, p.price, p.bytes from Post p
 update Post p set p.published = :day, p.stamp = :date, p.edited = p.edited + 1 day => select p.id, p.published, p.stamp, p.edited from Post p
-update Post p set p.status = case when p.pinned then LIVE else DRAFT end => select p.id, p.status from Post p
+update Post p set p.status = case when p.pinned then p.status else :status end => select p.id, p.status from Post p
 update Post p set p.views = (select count(r) from Remark r where r.post = p) => select p.id, p.views from Post p
 update Post p set p.author = :author where p.author is null => select p.id from Post p where p.author = :author
 update Post p set p.author = null where p.author.name = 'ant' => select p.id, p.author.id from Post p

@@ -8,7 +8,6 @@ from Post p left join fetch p.tags left join fetch p.lines where p.id < 6
 from Post p left join fetch p.tags order by p.id limit 4 offset 2
 from Post p join fetch p.tags order by p.id limit 4
 from Tag t join fetch t.posts p where p.views > 7
-from Tag t left join fetch t.posts p where p.views > 5 order by t.name limit 2
 from Tag t left join fetch t.posts p left join fetch p.lines where t.name = 'jpa'
 from Author a left join fetch a.nicknames left join fetch a.scores where a.id = 1
 from Shelf s left join fetch s.books

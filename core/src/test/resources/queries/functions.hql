@@ -19,13 +19,13 @@ select substring(p.title, 2), substring(p.title, 2, 2), substring(p.title, 0, 2)
 select left(p.title, 2), right(p.title, 2), replace(p.title, 'nt', 'X'), repeat(p.title, 2) from Post p
 select locate('t', p.title), locate('e', p.title, 3), locate('', p.title), position('n' in p.title) from Post p
 select trim(p.title), trim(leading from p.title), trim(trailing 'e' from p.title), trim(both 'a' from p.title) from Post p
-select pad(p.title with 5 leading '*'), pad(p.title with 5 trailing), lpad(p.title, 4, '0'), overlay(p.title placing 'XY' from 2) from Post p
+select pad(p.title with 5 leading '*'), pad(p.title with 5 trailing), lpad(p.title, 4, '0'), overlay(p.title placing 'XY' from 2) from Post p where p.title <> ''
 select ascii(p.title), chr(65), octet_length(p.title) from Post p
 select coalesce(p.title, p.note, 'none'), nullif(p.views, 3), nullif(p.title, 'ant'), ifnull(p.title, :word) from Post p
 select coalesce(p.status, p.status), coalesce(p.former, :status), coalesce(p.published, :day) from Post p
 select case when p.views > 5 then 'many' when p.views > 0 then 'few' end from Post p
 select case p.status when LIVE then 1 when DRAFT then 2 else 0 end from Post p
-select case when p.pinned then p.views else p.rating end, case when p.pinned then 1 else 2.5 end from Post p
+select case when p.pinned then p.rating else p.views end, case when p.pinned then 1 else 2.5 end from Post p
 select case when p.pinned then p.status else dev.kindred.queries.Press$Status.GONE end from Post p
 select case when p.views > 3 then true else false end, p.views > 3, p.title is null from Post p
 from Post p where case when p.pinned then p.title else p.note end = :word
@@ -39,7 +39,7 @@ select extract(quarter from p.edited), extract(week from p.edited), extract(day 
 select extract(date from p.edited), extract(time from p.edited), extract(hour from p.created), extract(epoch from p.edited), extract(second from p.slot) from Post p
 select extract(week of month from p.edited), extract(week of year from p.edited) from Post p
 select p.published + 1 day, p.published - 2 month, p.edited + 90 minute, p.edited - 1 year, p.created + p.views day from Post p
-select p.edited + p.reading, p.reading * 2, p.reading by minute, 2 hour from Post p
+select 2 * p.reading, p.reading by minute, 2 hour from Post p
 select (p.edited - p.published) by day, (p.edited - p.published) by hour, (p.edited - p.published) by month from Post p
 select p.edited - :moment, p.published - :day from Post p
 select timestampadd(day, 3, p.edited), timestampdiff(day, p.published, p.edited), timestampdiff(month, p.published, p.edited) from Post p

@@ -33,3 +33,6 @@ select a.id, p.id from Author a join a.pets p where treat(p as Dog).breed = 'pug
 select a.id, w.id from Animal a join treat(a as Dog).walker w
 select a.id, w.id from Animal a left join treat(a as Dog).walker w
 select a.id, p.id from Author a left join a.pets p on type(p) = Cat
+select a.id, p.id from Author a join a.pets p where treat(p as Dog).breed = 'pug' or treat(p as Cat).lives > 0
+select treat(a as Dog).breed, treat(a as Cat).lives from Animal a
+select a.id from Animal a where treat(a as Dog).name is not null

@@ -1,15 +1,14 @@
 package dev.kindred;
 
 import dev.kindred.datastore.Cursor;
-import dev.kindred.hibernate.query.CursorHint;
 import dev.kindred.datastore.Explanation;
+import dev.kindred.datastore.Page;
+import dev.kindred.hibernate.query.CursorHint;
+import dev.kindred.hibernate.query.Probe;
+import jakarta.persistence.Query;
+import jakarta.persistence.TypedQuery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.kindred.hibernate.query.Probe;
-import jakarta.persistence.TypedQuery;
-
-import dev.kindred.datastore.Page;
-import jakarta.persistence.Query;
 
 /** Cursors and plans for JPQL and Criteria queries. */
 public final class Queries {

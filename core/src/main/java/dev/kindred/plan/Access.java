@@ -1,14 +1,13 @@
 package dev.kindred.plan;
 
-import java.util.ArrayList;
-import dev.kindred.model.Attribute;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.model.Attribute;
 import dev.kindred.model.KindModel;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.kindred.datastore.PropertyContainer;
-
-import dev.kindred.datastore.Entity;
 
 /** An expression that reads one slot of the row. It is null where an outer join has left the slot empty. */
 public sealed interface Access extends Expr {

@@ -1,16 +1,17 @@
 package dev.kindred.plan;
 
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.model.IdScheme;
+import dev.kindred.model.KindModel;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
-import dev.kindred.model.IdScheme;
-import dev.kindred.model.KindModel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.kindred.datastore.Sort;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The best way to find the entities of one source, given the slots that are filled before it. */
 final class AccessPath {
@@ -52,13 +53,21 @@ final class AccessPath {
         after.or(known);
         conditions.forEach(condition -> (Usage.of(condition).isWithin(after) ? own : later).add(condition));
         KindModel kind = source.type().kind();
-        keys = paged ? null : Keys.find(own, known, value -> value.equals(new Access.Reference(slot, kind)) ? kind : null);
-        Keys owners = Keys.find(own, known, value -> value instanceof Access.Owner owner && owner.slot() == slot ? owner.ownerKind() : null);
+        keys = paged
+                ? null
+                : Keys.find(own, known, value -> value.equals(new Access.Reference(slot, kind)) ? kind : null);
+        Keys owners = Keys.find(
+                own,
+                known,
+                value -> value instanceof Access.Owner owner && owner.slot() == slot ? owner.ownerKind() : null);
         parents = keys == null && owners != null && (owners.isSingle() || !paged) ? owners : null;
         sorts = keys == null && (parents == null || parents.isSingle()) ? sorts(orders) : null;
     }
 
     private @Nullable List<Sort> sorts(List<Arrangement.Order> orders) {
+        if (orders.isEmpty() || !orders.stream().allMatch(order -> isLocal(order.key()))) {
+            return null;
+        }
         Map<String, Sort> found = new LinkedHashMap<>();
         KindModel kind = source.type().kind();
         Expr reference = new Access.Reference(source.slot(), kind);
@@ -67,7 +76,7 @@ final class AccessPath {
         for (Arrangement.Order order : orders) {
             boolean byId = order.key().equals(reference) || order.key().equals(id);
             if (byId && keysSortAsIds) {
-                found.put(dev.kindred.datastore.Query.KEY, new Sort(dev.kindred.datastore.Query.KEY, order.descending()));
+                found.put(Query.KEY, new Sort(Query.KEY, order.descending()));
                 break;
             }
             Column column = columns.find(order.key());
@@ -82,20 +91,26 @@ final class AccessPath {
                 break;
             }
         }
-        return orders.isEmpty() ? null : List.copyOf(found.values());
+        return List.copyOf(found.values());
     }
 
     int selectivity() {
         if (keys != null) {
             return BY_KEY + (keys.isSingle() ? FOR_ORDER + 1 : 0);
         }
-        int narrowing = parents != null ? BY_PARENT : Math.max(restriction(own, known).selectivity(), restriction(later, known).selectivity());
+        int narrowing = parents != null
+                ? BY_PARENT
+                : Math.max(
+                        restriction(own, known).selectivity(),
+                        restriction(later, known).selectivity());
         return narrowing + (isSorted() ? FOR_ORDER : 0);
     }
 
     /** Whether a condition ties the entity, or the elements of its lists, to the row. */
     boolean isJoined() {
-        return own.stream().anyMatch(condition -> !isLocal(condition) && Usage.of(condition).slots.get(source.slot()))
+        return own.stream()
+                        .anyMatch(condition ->
+                                !isLocal(condition) && Usage.of(condition).slots.get(source.slot()))
                 || joinEquality() != null;
     }
 
@@ -126,7 +141,9 @@ final class AccessPath {
             return each;
         }
         Equality equality = joinEquality();
-        if (equality == null && restriction(own, known).selectivity() > restriction(own, NO_SLOTS).selectivity()) {
+        if (equality == null
+                && restriction(own, known).selectivity()
+                        > restriction(own, NO_SLOTS).selectivity()) {
             return each;
         }
         Scan all = scan(own.stream().filter(this::isLocal).toList(), NO_SLOTS, false);
@@ -135,16 +152,19 @@ final class AccessPath {
         }
         Column column = columns.find(equality.unknown());
         if (column != null && column.is(Column.Trait.ELEMENT)) {
-            Source.Elements list = equality.unknown() instanceof Access.Slot element ? columns.lists().get(element.slot()) : null;
-            return list == null ? each : new Join(all, each, new Equality(list.list(), equality.known(), false), column);
+            Source.Elements list = equality.unknown() instanceof Access.Slot element
+                    ? columns.lists().get(element.slot())
+                    : null;
+            return list == null
+                    ? each
+                    : new Join(all, each, new Equality(list.list(), equality.known(), false), column);
         }
         return new Join(all, each, equality, column);
     }
 
     private Scan scan(List<Expr> conditions, BitSet given, boolean keysSuffice) {
         return new Scan(
-                source.slot(),
-                source.type(),
+                source,
                 parents,
                 Condition.and(conditions),
                 restriction(conditions, given),
@@ -155,7 +175,11 @@ final class AccessPath {
     }
 
     private Restriction restriction(List<Expr> conditions, BitSet given) {
-        return new Restriction.Junction(true, conditions.stream().map(condition -> Restriction.of(condition, columns, given)).toList());
+        return new Restriction.Junction(
+                true,
+                conditions.stream()
+                        .map(condition -> Restriction.of(condition, columns, given))
+                        .toList());
     }
 
     private boolean isLocal(Expr condition) {
@@ -166,7 +190,8 @@ final class AccessPath {
     private @Nullable Equality joinEquality() {
         return Stream.concat(own.stream(), later.stream())
                 .flatMap(condition -> Equality.in(condition, known).stream())
-                .filter(equality -> !equality.many() && !Usage.of(equality.known()).isEmpty())
+                .filter(equality ->
+                        !equality.many() && !Usage.of(equality.known()).isEmpty())
                 .filter(equality -> isLocal(equality.unknown()) || columns.find(equality.unknown()) != null)
                 .max(Comparator.comparing(equality -> {
                     Column column = columns.find(equality.unknown());

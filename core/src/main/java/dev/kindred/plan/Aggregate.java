@@ -1,19 +1,20 @@
 package dev.kindred.plan;
 
-import java.util.ArrayList;
-import dev.kindred.plan.function.Casts;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.kindred.plan.function.Numbers;
-import java.util.Objects;
-import dev.kindred.plan.function.Ordering;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import dev.kindred.plan.function.Casts;
+import dev.kindred.plan.function.Numbers;
+import dev.kindred.plan.function.Ordering;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function of a group's rows, whose result goes into a slot. Rows for which the argument is null do not count.

@@ -1,11 +1,11 @@
 package dev.kindred.plan;
 
-import java.util.ArrayList;
 import dev.kindred.plan.function.Casts;
+import dev.kindred.plan.function.Ordering;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.kindred.plan.function.Ordering;
 
 /** The ORDER BY, OFFSET and LIMIT of a query. A null offset or limit means none. */
 public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
@@ -55,7 +55,10 @@ public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
                     held.sort(comparator);
                     held.subList((int) wanted, held.size()).clear();
                 }
-                run.checkHeld(held.size(), "sort", "Set a maximum of results, or order by plain attributes of one entity, for which an index can be declared.");
+                run.checkHeld(
+                        held.size(),
+                        "sort",
+                        "Set a maximum of results, or order by plain attributes of one entity, for which an index can be declared.");
             }
             held.sort(comparator);
             return held;

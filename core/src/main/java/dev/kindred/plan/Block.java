@@ -9,7 +9,9 @@ import java.util.function.Predicate;
 public record Block(List<Source> sources, List<Expr> conditions) {
     public Block {
         sources = List.copyOf(sources);
-        conditions = conditions.stream().flatMap(condition -> Condition.conjuncts(condition).stream()).toList();
+        conditions = conditions.stream()
+                .flatMap(condition -> Condition.conjuncts(condition).stream())
+                .toList();
     }
 
     BitSet declared() {
@@ -43,7 +45,9 @@ public record Block(List<Source> sources, List<Expr> conditions) {
                     return new Block(others, all).simplified(read);
                 }
                 Block rest = new Block(others, conditions);
-                if (outer.dispensable() && !read.slots.intersects(slots) && !rest.usage().slots.intersects(slots)) {
+                if (outer.dispensable()
+                        && !read.slots.intersects(slots)
+                        && !rest.usage().slots.intersects(slots)) {
                     return rest.simplified(read);
                 }
             }
@@ -61,7 +65,9 @@ public record Block(List<Source> sources, List<Expr> conditions) {
         if (condition instanceof Condition.Not not && not.condition() instanceof Condition.IsNull isNull) {
             return isNullWithout(isNull.value(), slots);
         }
-        return condition instanceof Condition.Any any ? isNullWithout(any.value(), slots) : isNullWithout(condition, slots);
+        return condition instanceof Condition.Any any
+                ? isNullWithout(any.value(), slots)
+                : isNullWithout(condition, slots);
     }
 
     private static boolean isNullWithout(Expr value, BitSet slots) {

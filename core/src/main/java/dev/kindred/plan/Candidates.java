@@ -1,10 +1,11 @@
 package dev.kindred.plan;
 
+import dev.kindred.plan.function.Ordering;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.kindred.plan.function.Ordering;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The values on the right of IN, ANY or ALL. */
 public final class Candidates {

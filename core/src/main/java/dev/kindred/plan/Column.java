@@ -1,23 +1,21 @@
 package dev.kindred.plan;
 
-import java.util.ArrayList;
-import dev.kindred.model.Attribute;
-import dev.kindred.plan.function.Casts;
-import java.util.Collections;
 import dev.kindred.datastore.EmbeddedEntity;
-import java.util.EnumSet;
-import dev.kindred.model.IdScheme;
 import dev.kindred.datastore.Key;
-import dev.kindred.model.KindModel;
 import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.Query;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.IdScheme;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.function.Casts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.kindred.model.ValueModel;
-
-import dev.kindred.datastore.Query;
-import java.time.temporal.Temporal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An expression as the datastore's filters and sorts see it.
@@ -73,7 +71,8 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trai
         private @Nullable Column element(Expr expression, List<Attribute> fields) {
             if (expression instanceof Expr.Field field) {
                 // An element that was stored before a primitive was added has no index entry for it.
-                boolean defaulted = field.attribute().value() instanceof ValueModel.Basic basic && basic.fallback() != null;
+                boolean defaulted =
+                        field.attribute().value() instanceof ValueModel.Basic basic && basic.fallback() != null;
                 List<Attribute> longer = new ArrayList<>(fields);
                 longer.add(0, field.attribute());
                 return defaulted ? null : element(field.embedded(), longer);

@@ -1,8 +1,8 @@
 package dev.kindred.plan;
 
+import dev.kindred.plan.function.Ordering;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.kindred.plan.function.Ordering;
 
 /** The ways to compare two values. */
 public enum Comparison {

@@ -1,14 +1,15 @@
 package dev.kindred.plan;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.model.Attribute;
 import dev.kindred.plan.function.Casts;
 import dev.kindred.plan.function.LikePattern;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.kindred.plan.function.Ordering;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** An expression that is true, false or, as null, unknown. */
 public sealed interface Condition extends Expr {
@@ -47,7 +48,9 @@ public sealed interface Condition extends Expr {
             return new Compare(compare.left, compare.comparison.negated(), compare.right);
         }
         if (condition instanceof Junction junction) {
-            return junction(!junction.all, junction.operands.stream().map(Condition::not).toList());
+            return junction(
+                    !junction.all,
+                    junction.operands.stream().map(Condition::not).toList());
         }
         return condition instanceof Not not ? not.condition : new Not(condition);
     }

@@ -21,7 +21,8 @@ record Equality(Expr unknown, Expr known, boolean many) {
         } else if (condition instanceof Condition.Any any && any.comparison() == Comparison.EQUAL) {
             readings.add(new Equality(any.value(), any.candidates(), true));
         }
-        readings.removeIf(reading -> !Usage.of(reading.known).isWithin(known) || Usage.of(reading.unknown).isWithin(known));
+        readings.removeIf(reading -> !Usage.of(reading.known).isWithin(known)
+                || Usage.of(reading.unknown).isWithin(known));
         return readings;
     }
 }

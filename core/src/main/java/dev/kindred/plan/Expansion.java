@@ -1,7 +1,7 @@
 package dev.kindred.plan;
 
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that each batch of the input expands to, in turn. */

@@ -1,23 +1,33 @@
 package dev.kindred.plan;
 
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.model.Attribute;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.function.Functions;
+import dev.kindred.plan.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.kindred.model.Attribute;
-import dev.kindred.plan.function.Functions;
-import dev.kindred.datastore.Key;
-import dev.kindred.model.KindModel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.kindred.datastore.PropertyContainer;
-import dev.kindred.plan.function.ScalarFunction;
-import dev.kindred.model.ValueModel;
-
-import dev.kindred.datastore.Entity;
 
 /** Gives a stored value for a row. An entity counts as its reference; only a {@link Slot} gives the entity itself. */
 public sealed interface Expr
-        permits Condition, Access, Subquery, Expr.Constant, Expr.Parameter, Expr.Now, Expr.Id, Expr.Field, Expr.Call,
-                Expr.Case, Expr.Coalesce, Expr.Guarded, Expr.Tuple, Expr.Listed {
+        permits Condition,
+                Access,
+                Subquery,
+                Expr.Constant,
+                Expr.Parameter,
+                Expr.Now,
+                Expr.Id,
+                Expr.Field,
+                Expr.Call,
+                Expr.Case,
+                Expr.Coalesce,
+                Expr.Guarded,
+                Expr.Tuple,
+                Expr.Listed {
     Expr NULL = new Constant(null);
     Expr TRUE = new Constant(true);
     Expr FALSE = new Constant(false);
@@ -78,7 +88,9 @@ public sealed interface Expr
     record Id(Expr reference, KindModel kind) implements Expr {
         @Override
         public @Nullable Object eval(Object[] row, Run run) {
-            return reference.eval(row, run) instanceof Key key ? kind.ids().partsOf(key).get(0) : null;
+            return reference.eval(row, run) instanceof Key key
+                    ? kind.ids().partsOf(key).get(0)
+                    : null;
         }
 
         @Override
@@ -183,7 +195,7 @@ public sealed interface Expr
         private Candidates collect(Object[] row, Run run) {
             List<@Nullable Object> values = new ArrayList<>();
             for (Object value : evalAll(operands, row, run)) {
-values.addAll(Candidates.valuesOf(value));
+                values.addAll(Candidates.valuesOf(value));
             }
             return new Candidates(values);
         }

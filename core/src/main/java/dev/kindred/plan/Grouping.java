@@ -1,16 +1,16 @@
 package dev.kindred.plan;
 
+import dev.kindred.plan.function.Ordering;
+import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.kindred.plan.function.Ordering;
-import jakarta.persistence.PersistenceException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** GROUP BY and HAVING. A group goes on as its first row, with the aggregates in their slots. */
 public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having) {
@@ -49,9 +49,11 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
     /** @param outer the row that stands for a query without keys if it has no input */
     Rows apply(Rows input, Object[] outer, List<Expr> carried, Run run) {
         run.note(this, keys.isEmpty() ? "aggregate" : "group in memory");
-        return Rows.deferred(input, () -> groups(input, outer, new Expr.Tuple(carried), run).stream()
-                        .map(group -> finish(group, run))
-                        .toList())
+        return Rows.deferred(
+                        input,
+                        () -> groups(input, outer, new Expr.Tuple(carried), run).stream()
+                                .map(group -> finish(group, run))
+                                .toList())
                 .filter(row -> having.holds(row, run));
     }
 
@@ -79,7 +81,12 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
     }
 
     private Group begin(Object[] row, @Nullable Object carried) {
-        return new Group(row, carried, aggregates.stream().map(aggregate -> aggregate.new Accumulator()).toList());
+        return new Group(
+                row,
+                carried,
+                aggregates.stream()
+                        .map(aggregate -> aggregate.new Accumulator())
+                        .toList());
     }
 
     private Object[] finish(Group group, Run run) {

@@ -1,19 +1,19 @@
 package dev.kindred.plan;
 
-import java.util.ArrayList;
 import dev.kindred.model.Attribute;
 import dev.kindred.plan.function.Casts;
+import dev.kindred.plan.function.Ordering;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.kindred.plan.function.Ordering;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the entities that match each row, without a query for each. If an index serves the join, one query finds the
@@ -24,7 +24,11 @@ import java.util.Set;
  * @param each finds the entities for one row
  * @param equality the join's equality, if it has one whose unknown side reads this entity alone or is in the column
  */
-record Join(Scan all, Scan each, @Nullable Equality equality, @Nullable Column column) implements Step {
+record Join(
+        Scan all,
+        Scan each,
+        @Nullable Equality equality,
+        @Nullable Column column) implements Step {
     /** Past this many matches, a query for each row costs little more, and streams. */
     private static final int WORTH_HOLDING = 2_000;
 
@@ -33,12 +37,13 @@ record Join(Scan all, Scan each, @Nullable Equality equality, @Nullable Column c
     @Override
     public Rows apply(Rows input, long wanted, Run run) {
         if (equality != null && column != null && column.is(Column.Trait.INDEXED)) {
-            run.note(all, "join " + all.type() + " by " + column.property());
-            return input.flatMapBatches(wanted, batch -> join(batch, matches(batch, equality, column, run), wanted, run));
+            run.note(all.source(), "join " + all.type() + " by " + column.property());
+            return input.flatMapBatches(
+                    wanted, batch -> join(batch, matches(batch, equality, column, run), wanted, run));
         }
-        run.note(all, "join " + all.type() + " in memory");
-        return input.flatMap(row ->
-                join(Collections.singletonList(row), run.once(this, Held.class, () -> everything(row, run)), wanted, run));
+        run.note(all.source(), "join " + all.type() + " in memory");
+        return input.flatMap(row -> join(
+                Collections.singletonList(row), run.once(this, Held.class, () -> everything(row, run)), wanted, run));
     }
 
     private Held matches(List<Object[]> batch, Equality on, Column indexed, Run run) {
@@ -52,7 +57,8 @@ record Join(Scan all, Scan each, @Nullable Equality equality, @Nullable Column c
     }
 
     private Held everything(Object[] row, Run run) {
-        Held held = hold(row, Pushed.ALWAYS, equality == null ? Math.min(WORTH_HOLDING, run.maxHeld()) : run.maxHeld(), run);
+        Held held = hold(
+                row, Pushed.ALWAYS, equality == null ? Math.min(WORTH_HOLDING, run.maxHeld()) : run.maxHeld(), run);
         if (held.byKey == null && equality != null) {
             String advice = column == null
                     ? "Join on an indexed attribute of " + all.type() + "."
@@ -97,11 +103,17 @@ record Join(Scan all, Scan each, @Nullable Equality equality, @Nullable Column c
         if (byKey == null) {
             return each.apply(Rows.of(batch), wanted, run);
         }
-        return Rows.of(batch).flatMap(row -> {
-            run.checkTime();
-            Object key = equality == null ? null : hashed(equality.known().eval(row, run));
-            Iterator<Object> matches = (key == null && equality != null ? List.of() : byKey.getOrDefault(key, List.of())).iterator();
-            return () -> matches.hasNext() ? Rows.with(row, all.slot(), matches.next()) : null;
-        }).filter(row -> each.condition().holds(row, run));
+        return Rows.of(batch)
+                .flatMap(row -> {
+                    run.checkTime();
+                    Object key =
+                            equality == null ? null : hashed(equality.known().eval(row, run));
+                    Iterator<Object> matches = (key == null && equality != null
+                                    ? List.of()
+                                    : byKey.getOrDefault(key, List.of()))
+                            .iterator();
+                    return () -> matches.hasNext() ? Rows.with(row, all.slot(), matches.next()) : null;
+                })
+                .filter(row -> each.condition().holds(row, run));
     }
 }

@@ -1,11 +1,12 @@
 package dev.kindred.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Puts a block's sources in order, greedily: it starts with the one that its conditions narrow most, goes on along
@@ -71,7 +72,9 @@ final class JoinOrder {
     }
 
     private void test() {
-        List<Expr> ready = conditions.stream().filter(condition -> Usage.of(condition).isWithin(known)).toList();
+        List<Expr> ready = conditions.stream()
+                .filter(condition -> Usage.of(condition).isWithin(known))
+                .toList();
         if (!ready.isEmpty()) {
             conditions.removeAll(ready);
             steps.add(new Step.Where(Condition.and(ready)));
@@ -128,7 +131,8 @@ final class JoinOrder {
         } else if (source instanceof Source.Outer outer) {
             Usage later = readLater();
             Block block = outer.block().simplified(later);
-            steps.add(new Step.LeftJoin(outer.markSlot(), new JoinOrder(block, known, later, List.of(), false, false).steps()));
+            steps.add(new Step.LeftJoin(
+                    outer.markSlot(), new JoinOrder(block, known, later, List.of(), false, false).steps()));
         }
     }
 

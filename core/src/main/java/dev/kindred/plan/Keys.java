@@ -1,13 +1,13 @@
 package dev.kindred.plan;
 
-import java.util.BitSet;
-import java.util.function.Function;
 import dev.kindred.datastore.Key;
 import dev.kindred.model.KindModel;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entities that a condition names outright, as in {@code id = :id} or {@code post in :posts}.
@@ -26,7 +26,8 @@ record Keys(Expr condition, Expr values, KindModel kind, boolean areIds) {
         for (Expr condition : conditions) {
             for (Equality equality : Equality.in(condition, known)) {
                 boolean areIds = equality.unknown() instanceof Expr.Id;
-                KindModel kind = kindOf.apply(areIds ? equality.unknown().operands().get(0) : equality.unknown());
+                KindModel kind =
+                        kindOf.apply(areIds ? equality.unknown().operands().get(0) : equality.unknown());
                 if (kind != null && (found == null || (!found.isSingle() && !equality.many()))) {
                     found = new Keys(condition, equality.known(), kind, areIds);
                 }

@@ -1,14 +1,14 @@
 package dev.kindred.plan;
 
+import dev.kindred.plan.function.Ordering;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.OptionalLong;
-import dev.kindred.plan.function.Ordering;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The plan of one SELECT.
@@ -28,7 +28,11 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
     public Rows open(Object[] row, Run run, Window window) {
         List<Expr> outputs = select.outputs();
         Grouping grouping = select.grouping();
-        if (grouping == null && sorted && steps.size() == 1 && steps.get(0) instanceof Scan scan && (!select.distinct() || leader >= 0)) {
+        if (grouping == null
+                && sorted
+                && steps.size() == 1
+                && steps.get(0) instanceof Scan scan
+                && (!select.distinct() || leader >= 0)) {
             scan.note(run);
             return scan.open(row, Pushed.ALWAYS, window, run).map(found -> Expr.evalAll(outputs, found, run));
         }
@@ -72,7 +76,8 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
     /** Whether the expression differs for every entity in the slot. */
     static boolean identifies(Expr expression, int slot) {
         Expr entity = expression instanceof Expr.Id id ? id.reference() : expression;
-        return (entity instanceof Access.Reference || entity instanceof Access.Slot) && ((Access) entity).slot() == slot;
+        return (entity instanceof Access.Reference || entity instanceof Access.Slot)
+                && ((Access) entity).slot() == slot;
     }
 
     private Rows distinct(Rows rows, Run run) {
@@ -86,7 +91,8 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 seen.clear();
             }
             boolean isNew = seen.add(Ordering.identity(outputs.eval(row, run)));
-            run.checkHeld(seen.size(), "find the distinct results", "Set a maximum of results, or narrow it with WHERE.");
+            run.checkHeld(
+                    seen.size(), "find the distinct results", "Set a maximum of results, or narrow it with WHERE.");
             return isNew;
         });
     }

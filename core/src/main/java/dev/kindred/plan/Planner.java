@@ -19,12 +19,15 @@ public final class Planner {
     public static Plan paged(Select select) {
         List<Expr> outputs = new ArrayList<>(select.outputs());
         outputs.add(new Access.Slot(Run.CURSOR_SLOT));
-        Pipeline plan = plan(new Select(select.from(), select.grouping(), outputs, select.distinct(), select.arrangement()), true);
+        Pipeline plan = plan(
+                new Select(select.from(), select.grouping(), outputs, select.distinct(), select.arrangement()), true);
         String obstacle = select.grouping() != null
                 ? "groups or aggregates"
                 : !plan.sorted() || plan.steps().stream().noneMatch(step -> step instanceof Scan scan && scan.paged())
                         ? "is not ordered by plain attributes of its first entity, with nulls lowest"
-                        : select.distinct() && plan.leader() < 0 ? "has DISTINCT but does not select its first entity" : null;
+                        : select.distinct() && plan.leader() < 0
+                                ? "has DISTINCT but does not select its first entity"
+                                : null;
         if (obstacle != null) {
             throw noCursor(obstacle);
         }
@@ -36,7 +39,6 @@ public final class Planner {
                 + ". Change that, or page it with setFirstResult and setMaxResults.");
     }
 
-
     private static Pipeline plan(Select select, boolean paged) {
         Usage read = select.read();
         Block from = select.from().simplified(read);
@@ -46,7 +48,8 @@ public final class Planner {
         JoinOrder joins = new JoinOrder(from, outer.slots, read, grouping == null ? orders : List.of(), paged, true);
         List<Step> steps = joins.steps();
         int first = joins.firstSlot();
-        boolean leads = grouping == null && select.outputs().stream().anyMatch(output -> Pipeline.identifies(output, first));
+        boolean leads =
+                grouping == null && select.outputs().stream().anyMatch(output -> Pipeline.identifies(output, first));
         List<Expr> carried = List.of();
         if (grouping != null) {
             List<Expr> used = new ArrayList<>(select.outputs());

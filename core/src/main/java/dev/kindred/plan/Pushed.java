@@ -1,8 +1,8 @@
 package dev.kindred.plan;
 
-import java.util.ArrayList;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Limits;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,6 @@ record Pushed(@Nullable Filter filter, boolean exact, int branches, int depth) {
     boolean isNever() {
         return branches == 0;
     }
-
 
     static Pushed all(List<Pushed> parts) {
         List<Filter> filters = new ArrayList<>();
@@ -67,7 +66,9 @@ record Pushed(@Nullable Filter filter, boolean exact, int branches, int depth) {
         int depth = 0;
         for (Pushed part : parts) {
             if (part.filter instanceof Filter.Compare compare && compare.operator() == Filter.Operator.EQUAL) {
-                equalities.computeIfAbsent(compare.property(), unused -> new ArrayList<>()).add(compare.value());
+                equalities
+                        .computeIfAbsent(compare.property(), unused -> new ArrayList<>())
+                        .add(compare.value());
             } else if (part.filter != null) {
                 filters.add(part.filter);
                 branches += part.branches;

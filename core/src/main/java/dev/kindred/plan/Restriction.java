@@ -1,15 +1,15 @@
 package dev.kindred.plan;
 
+import dev.kindred.datastore.Filter;
+import dev.kindred.plan.function.LikePattern;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import dev.kindred.datastore.Filter;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import dev.kindred.plan.function.LikePattern;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The shape of a condition on one entity. It becomes a datastore filter once the values in it are known. */
 sealed interface Restriction {
@@ -33,7 +33,11 @@ sealed interface Restriction {
             return new Decided(condition);
         }
         if (condition instanceof Condition.Junction junction) {
-            return new Junction(junction.all(), junction.operands().stream().map(part -> of(part, columns, known)).toList());
+            return new Junction(
+                    junction.all(),
+                    junction.operands().stream()
+                            .map(part -> of(part, columns, known))
+                            .toList());
         }
         if (condition instanceof Condition.IsTrue isTrue) {
             return of(isTrue.condition(), columns, known);
@@ -41,21 +45,34 @@ sealed interface Restriction {
         if (condition instanceof Condition.Compare compare) {
             return isKnown.test(compare.right())
                     ? compare(columns.find(compare.left()), compare.comparison(), compare.right())
-                    : compare(isKnown.test(compare.left()) ? columns.find(compare.right()) : null, compare.comparison().mirrored(), compare.left());
+                    : compare(
+                            isKnown.test(compare.left()) ? columns.find(compare.right()) : null,
+                            compare.comparison().mirrored(),
+                            compare.left());
         }
-        if (condition instanceof Condition.Any any && any.comparison() == Comparison.EQUAL && isKnown.test(any.candidates())) {
+        if (condition instanceof Condition.Any any
+                && any.comparison() == Comparison.EQUAL
+                && isKnown.test(any.candidates())) {
             return on(columns.find(any.value()), column -> new Among(column, any.candidates(), column.isFaithful()));
         }
         if (condition instanceof Condition.Contains contains && isKnown.test(contains.element())) {
-            return on(columns.elementOf(contains.list(), List.of()), column -> new Among(column, contains.element(), true));
+            return on(
+                    columns.elementOf(contains.list(), List.of()),
+                    column -> new Among(column, contains.element(), true));
         }
         if (condition instanceof Condition.Like like && isKnown.test(like.pattern()) && isKnown.test(like.escape())) {
-            return on(columns.find(like.text()), column -> column.type() == String.class && column.isOrdered() ? new Prefix(column, like) : new Unknown());
+            return on(
+                    columns.find(like.text()),
+                    column -> column.type() == String.class && column.isOrdered()
+                            ? new Prefix(column, like)
+                            : new Unknown());
         }
         boolean negated = condition instanceof Condition.Not;
         Expr tested = negated ? condition.operands().get(0) : condition;
         return tested instanceof Condition.IsNull isNull
-                ? on(columns.find(isNull.value()), column -> column.isFaithful() ? new Nullness(column, !negated) : new Unknown())
+                ? on(
+                        columns.find(isNull.value()),
+                        column -> column.isFaithful() ? new Nullness(column, !negated) : new Unknown())
                 : compare(columns.find(tested), Comparison.EQUAL, negated ? Expr.FALSE : Expr.TRUE);
     }
 
@@ -64,9 +81,11 @@ sealed interface Restriction {
     }
 
     private static Restriction compare(@Nullable Column found, Comparison comparison, Expr value) {
-        return on(found, column -> comparison == Comparison.EQUAL
-                ? new Among(column, value, column.isFaithful())
-                : column.isOrdered() ? new Range(column, comparison, value) : new Unknown());
+        return on(
+                found,
+                column -> comparison == Comparison.EQUAL
+                        ? new Among(column, value, column.isFaithful())
+                        : column.isOrdered() ? new Range(column, comparison, value) : new Unknown());
     }
 
     private static int ifIndexed(Column column, int selectivity) {
@@ -111,7 +130,8 @@ sealed interface Restriction {
 
         @Override
         public int selectivity() {
-            IntStream each = parts.stream().filter(part -> !(part instanceof Decided)).mapToInt(Restriction::selectivity);
+            IntStream each =
+                    parts.stream().filter(part -> !(part instanceof Decided)).mapToInt(Restriction::selectivity);
             return (all ? each.max() : each.min()).orElse(0);
         }
     }
@@ -127,7 +147,9 @@ sealed interface Restriction {
             List<Pushed> equalities = new ArrayList<>();
             for (Object value : wanted) {
                 Object stored = value == null ? null : column.stored(value);
-                if (stored == null && value != null && !(value instanceof Number && Number.class.isAssignableFrom(column.type()))) {
+                if (stored == null
+                        && value != null
+                        && !(value instanceof Number && Number.class.isAssignableFrom(column.type()))) {
                     return Pushed.UNKNOWN;
                 }
                 for (Object form : stored == null ? List.of() : isZero(stored) ? List.of(0.0, -0.0) : List.of(stored)) {

@@ -2,13 +2,13 @@ package dev.kindred.plan;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that are computed as they are asked for. A row that has been handed out is never changed. */
 public interface Rows extends AutoCloseable {
@@ -32,7 +32,8 @@ public interface Rows extends AutoCloseable {
     /** The rows of each part in turn. A part is opened when it is reached. */
     static Rows concat(List<Supplier<Rows>> parts) {
         Iterator<Supplier<Rows>> rest = parts.iterator();
-        return of(Collections.nCopies(parts.size(), new Object[0])).flatMap(unused -> rest.next().get());
+        return of(Collections.nCopies(parts.size(), new Object[0]))
+                .flatMap(unused -> rest.next().get());
     }
 
     /** A copy of a row with one slot filled. */

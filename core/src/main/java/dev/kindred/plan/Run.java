@@ -1,21 +1,19 @@
 package dev.kindred.plan;
 
-import java.util.Collection;
 import dev.kindred.datastore.Cursor;
-import java.time.Duration;
-import java.util.IdentityHashMap;
-import java.time.Instant;
-import dev.kindred.datastore.Key;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import jakarta.persistence.PersistenceException;
-import dev.kindred.datastore.Results;
-import java.util.function.Supplier;
-import dev.kindred.work.UnitOfWork;
-
-import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Results;
+import dev.kindred.work.UnitOfWork;
+import jakarta.persistence.PersistenceException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One execution of a statement: its parameters, what it has computed once and for all, and how it went. */
 public final class Run {
@@ -110,7 +108,8 @@ public final class Run {
 
     void checkTime() {
         if (timeout != null && System.nanoTime() - deadline > 0) {
-            throw new jakarta.persistence.QueryTimeoutException("The query took longer than its timeout of " + timeout.toSeconds() + " s.");
+            throw new jakarta.persistence.QueryTimeoutException(
+                    "The query took longer than its timeout of " + timeout.toSeconds() + " s.");
         }
     }
 
@@ -118,12 +117,12 @@ public final class Run {
         return work.settings().maxRowsInMemory();
     }
 
-
     /** Fails if some work holds more rows than it may. */
     public void checkHeld(long rows, String purpose, String advice) {
         if (rows > maxHeld()) {
-            throw new PersistenceException("The query has to hold over %d rows in memory to %s. %s Or raise kindred.max_rows_in_memory."
-                    .formatted(maxHeld(), purpose, advice));
+            throw new PersistenceException(
+                    "The query has to hold over %d rows in memory to %s. %s Or raise kindred.max_rows_in_memory."
+                            .formatted(maxHeld(), purpose, advice));
         }
     }
 }

@@ -1,15 +1,14 @@
 package dev.kindred.plan;
 
-import dev.kindred.model.ClassModel;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import dev.kindred.datastore.Results;
-import dev.kindred.datastore.Sort;
-import java.util.function.Supplier;
-
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.Sort;
+import dev.kindred.model.ClassModel;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the entities that a datastore query finds, and runs that query for each row.
@@ -21,8 +20,7 @@ import dev.kindred.datastore.Query;
  * @param paged whether it starts at the run's cursor, and leaves one in each row
  */
 record Scan(
-        int slot,
-        ClassModel type,
+        Source.Entities source,
         @Nullable Keys parents,
         Expr condition,
         Restriction restriction,
@@ -37,8 +35,16 @@ record Scan(
         return input.flatMap(row -> open(row, Pushed.ALWAYS, new Window(0, Window.UNLIMITED, wanted), run));
     }
 
+    int slot() {
+        return source.slot();
+    }
+
+    ClassModel type() {
+        return source.type();
+    }
+
     void note(Run run) {
-        run.note(this, "scan " + type);
+        run.note(source, "scan " + type());
     }
 
     private Pushed bind(Object[] row, Pushed extra, Run run) {
@@ -54,11 +60,14 @@ record Scan(
         if (pushed.isNever()) {
             return List.of();
         }
-        Query all = pushed.filter() == null ? type.query() : type.query().where(pushed.filter());
+        Query all = pushed.filter() == null ? type().query() : type().query().where(pushed.filter());
         Query query = sorts.isEmpty() && !paged ? all.inAnyOrder() : all.orderBy(sorts.toArray(Sort[]::new));
         return parents == null
                 ? List.of(query)
-                : run.work().locate(parents.references(row, run)).values().stream().sorted().map(query::childrenOf).toList();
+                : run.work().locate(parents.references(row, run)).values().stream()
+                        .sorted()
+                        .map(query::childrenOf)
+                        .toList();
     }
 
     /** @param extra narrows the scan further, and is not tested again */
@@ -80,7 +89,9 @@ record Scan(
         Pushed pushed = bind(row, Pushed.ALWAYS, run);
         // A count does not say how it ran, so a traced run reads the same index entries as keys.
         return pushed.exact() && !run.isTraced()
-                ? OptionalLong.of(queries(row, pushed, run).stream().mapToLong(run.work().transaction()::count).sum())
+                ? OptionalLong.of(queries(row, pushed, run).stream()
+                        .mapToLong(run.work().transaction()::count)
+                        .sum())
                 : OptionalLong.empty();
     }
 
@@ -101,7 +112,7 @@ record Scan(
                 run.checkTime();
                 Entity entity = results.next();
                 run.work().noteKey(entity.key());
-                Object[] extended = Rows.with(row, slot, entity);
+                Object[] extended = Rows.with(row, slot(), entity);
                 if (paged) {
                     extended[Run.CURSOR_SLOT] = results.cursor();
                 }
@@ -112,7 +123,7 @@ record Scan(
             public void close() {
                 if (!closed) {
                     closed = true;
-                    run.noteRead(Scan.this, results);
+                    run.noteRead(source, results);
                     results.close();
                 }
             }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param grouping null unless it groups or aggregates
  */
-public record Select(Block from, @Nullable Grouping grouping, List<Expr> outputs, boolean distinct, Arrangement arrangement) {
+public record Select(
+        Block from, @Nullable Grouping grouping, List<Expr> outputs, boolean distinct, Arrangement arrangement) {
     /** A query with nothing but sources, conditions and outputs. */
     public static Select of(Block from, Expr... outputs) {
         return new Select(from, null, List.of(outputs), false, Arrangement.NONE);

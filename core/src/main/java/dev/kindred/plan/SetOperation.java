@@ -1,13 +1,13 @@
 package dev.kindred.plan;
 
+import dev.kindred.plan.function.Ordering;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.kindred.plan.function.Ordering;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * UNION, INTERSECT or EXCEPT, from left to right.

@@ -1,8 +1,8 @@
 package dev.kindred.plan;
 
+import dev.kindred.model.ClassModel;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.kindred.model.ClassModel;
 
 /** Something that a query ranges over, which fills slots of its rows. */
 public sealed interface Source {

@@ -1,19 +1,18 @@
 package dev.kindred.plan;
 
-import java.util.ArrayList;
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Tagged;
 import dev.kindred.model.Attribute;
 import dev.kindred.model.ClassModel;
-import dev.kindred.datastore.EmbeddedEntity;
-import java.util.stream.IntStream;
-import dev.kindred.datastore.Key;
+import dev.kindred.model.Plural;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.kindred.model.Plural;
 import java.util.Set;
-import dev.kindred.datastore.Tagged;
-
-import dev.kindred.datastore.Entity;
+import java.util.stream.IntStream;
 
 /** Extends or drops rows. Every step keeps the order of its input. */
 sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, Step.Nested, Step.LeftJoin {
@@ -55,7 +54,8 @@ sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, St
             return Rows.of(batch)
                     .map(row -> Rows.with(row, slot, found.get((Key) row[slot])))
                     .filter(row -> row[slot] instanceof Entity entity
-                            && (type.superclass() == null || type.kind().classOf(entity).isA(type)));
+                            && (type.superclass() == null
+                                    || type.kind().classOf(entity).isA(type)));
         }
     }
 
@@ -106,15 +106,17 @@ sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, St
                 Rows matches = applyAll(steps, Rows.of(marked), Window.UNLIMITED, run);
                 Rows end = Rows.single(Rows.with(batch.get(0), markSlot, batch.size()));
                 int[] unmatched = {0};
-                return Rows.concat(List.of(() -> matches, () -> end)).closing(matches).flatMap(match -> {
-                    int mark = (Integer) match[markSlot];
-                    List<Object[]> rows = new ArrayList<>(batch.subList(Math.min(unmatched[0], mark), mark));
-                    if (mark < batch.size()) {
-                        rows.add(match);
-                    }
-                    unmatched[0] = mark + 1;
-                    return Rows.of(rows);
-                });
+                return Rows.concat(List.of(() -> matches, () -> end))
+                        .closing(matches)
+                        .flatMap(match -> {
+                            int mark = (Integer) match[markSlot];
+                            List<Object[]> rows = new ArrayList<>(batch.subList(Math.min(unmatched[0], mark), mark));
+                            if (mark < batch.size()) {
+                                rows.add(match);
+                            }
+                            unmatched[0] = mark + 1;
+                            return Rows.of(rows);
+                        });
             });
         }
     }

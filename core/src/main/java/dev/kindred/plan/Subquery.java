@@ -1,10 +1,10 @@
 package dev.kindred.plan;
 
+import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import jakarta.persistence.PersistenceException;
 
 /** A query that is used as a value. One that reads nothing of the outer row runs once. */
 public record Subquery(Use use, Plan plan) implements Expr {

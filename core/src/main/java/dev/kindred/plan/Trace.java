@@ -1,16 +1,15 @@
 package dev.kindred.plan;
 
+import dev.kindred.datastore.Explanation;
+import dev.kindred.datastore.Index;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.kindred.datastore.Explanation;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-
-import dev.kindred.datastore.Index;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the steps of a run, in the order in which they began, and what they read. */
 public final class Trace {

@@ -1,30 +1,44 @@
 package dev.kindred.queries;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.time.Duration;
+import dev.kindred.queries.Press.Address;
+import dev.kindred.queries.Press.Animal;
+import dev.kindred.queries.Press.Author;
+import dev.kindred.queries.Press.Book;
+import dev.kindred.queries.Press.Cat;
+import dev.kindred.queries.Press.Dog;
+import dev.kindred.queries.Press.Edition;
+import dev.kindred.queries.Press.Isbn;
+import dev.kindred.queries.Press.Post;
+import dev.kindred.queries.Press.Profile;
+import dev.kindred.queries.Press.Puppy;
+import dev.kindred.queries.Press.Remark;
+import dev.kindred.queries.Press.Review;
+import dev.kindred.queries.Press.Seat;
+import dev.kindred.queries.Press.Shelf;
+import dev.kindred.queries.Press.Size;
+import dev.kindred.queries.Press.Status;
+import dev.kindred.queries.Press.Tag;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
-import java.util.stream.IntStream;
-import java.util.List;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDateTime;
-import java.util.stream.LongStream;
-import java.util.Random;
-import org.hibernate.engine.jdbc.Size;
-import org.hibernate.engine.spi.Status;
-import java.util.UUID;
 import java.time.ZoneOffset;
-
-import dev.kindred.queries.Press.*;
+import java.util.ArrayList;
 import java.util.Date;
-import dev.kindred.queries.Press.Tag;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** The same entities for any provider, with nulls, ties and empty collections throughout. */
 @SuppressWarnings("JavaUtilDate") // old models have Dates
 final class PressData {
     static final int AUTHORS = 12;
     static final int POSTS = 40;
-    static final List<String> WORDS = List.of("ant", "Ant", "antler", "bee", "be_", "50% off", " cat ", "dog", "éclair", "");
+    static final List<String> WORDS =
+            List.of("ant", "Ant", "antler", "bee", "be_", "50% off", " cat ", "dog", "éclair", "");
     private static final LocalDateTime START = LocalDateTime.of(2023, 12, 25, 10, 30, 15);
 
     private final Random random = new Random(7);

@@ -1,20 +1,19 @@
 package dev.kindred.queries;
 
-import dev.kindred.datastore.testing.Backend;
-import java.util.concurrent.ConcurrentHashMap;
-import jakarta.persistence.EntityManager;
-import jakarta.persistence.EntityManagerFactory;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import jakarta.persistence.PersistenceException;
-import dev.kindred.datastore.testing.TestStore;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.testing.Scenario;
-import java.util.regex.MatchResult;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.PersistenceException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Kindred on one store and plain Hibernate on H2, both with the {@link PressData}. */
 final class Providers implements AutoCloseable {
@@ -37,7 +36,11 @@ final class Providers implements AutoCloseable {
 
     static jakarta.persistence.Query bound(String hql, EntityManager em) {
         jakarta.persistence.Query query = em.createQuery(hql);
-        PARAMETER.matcher(hql).results().map(match -> match.group(1)).forEach(name -> query.setParameter(name, PressData.parameter(name, em)));
+        PARAMETER
+                .matcher(hql)
+                .results()
+                .map(match -> match.group(1))
+                .forEach(name -> query.setParameter(name, PressData.parameter(name, em)));
         return query;
     }
 
@@ -73,12 +76,23 @@ final class Providers implements AutoCloseable {
             outermost = outermost.replaceAll("\\([^()]*\\)", "");
         }
         boolean ordered = outermost.contains("order by");
-        agree(hql, em -> new Rendering(em.getEntityManagerFactory(), hql.contains("join fetch") ? 2 : 0).all(bound(hql, em).getResultList(), ordered));
+        agree(
+                hql,
+                em -> new Rendering(em.getEntityManagerFactory(), hql.contains("join fetch") ? 2 : 0)
+                        .all(bound(hql, em).getResultList(), ordered));
     }
 
     void bothFail(String hql) {
         for (EntityManagerFactory factory : List.of(ORACLE, kindred)) {
-            assertThatThrownBy(() -> observe(factory, em -> hql.matches("(update|delete) .*") ? bound(hql, em).executeUpdate() : bound(hql, em).getResultList()))
+            assertThatThrownBy(
+                            () -> observe(
+                                    factory,
+                                    em -> hql.matches("(update|delete) .*")
+                                            ? bound(hql, em).executeUpdate()
+                                            : bound(hql, em).getResultList()),
+                            "%s on %s",
+                            hql,
+                            factory.getName())
                     .isInstanceOf(PersistenceException.class);
         }
     }

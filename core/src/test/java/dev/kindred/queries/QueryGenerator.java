@@ -1,12 +1,13 @@
 package dev.kindred.queries;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** Makes random queries on the {@link Press} model, none of which can fail. */
 final class QueryGenerator {
@@ -23,13 +24,32 @@ final class QueryGenerator {
 
     /** The paths of each entity or element, by type. The empty path is a basic element itself. */
     private static final Map<String, Map<Type, List<String>>> PATHS = Map.of(
-            "Post", Map.of(
-                    Type.NUMBER, List.of(".id", ".views", ".bytes", ".rating", ".price", ".picture.width", ".author.id"),
-                    Type.TEXT, List.of(".title", ".note"),
-                    Type.DATE, List.of(".published"),
-                    Type.STATUS, List.of(".status", ".former")),
-            "Author", Map.of(Type.NUMBER, List.of(".id", ".age", ".address.zip", ".mentor.id"), Type.TEXT, List.of(".name", ".address.city")),
-            "Remark", Map.of(Type.NUMBER, List.of(".id", ".stars", ".post.id", ".author.id"), Type.TEXT, List.of(".text")),
+            "Post",
+                    Map.of(
+                            Type.NUMBER,
+                                    List.of(
+                                            ".id",
+                                            ".views",
+                                            ".bytes",
+                                            ".rating",
+                                            ".price",
+                                            ".picture.width",
+                                            ".author.id"),
+                            Type.TEXT, List.of(".title", ".note"),
+                            Type.DATE, List.of(".published"),
+                            Type.STATUS, List.of(".status", ".former")),
+            "Author",
+                    Map.of(
+                            Type.NUMBER,
+                            List.of(".id", ".age", ".address.zip", ".mentor.id"),
+                            Type.TEXT,
+                            List.of(".name", ".address.city")),
+            "Remark",
+                    Map.of(
+                            Type.NUMBER,
+                            List.of(".id", ".stars", ".post.id", ".author.id"),
+                            Type.TEXT,
+                            List.of(".text")),
             "Tag", Map.of(Type.NUMBER, List.of(".uses"), Type.TEXT, List.of(".name")),
             "Profile", Map.of(Type.NUMBER, List.of(".id"), Type.TEXT, List.of(".bio")),
             "Dog", Map.of(Type.NUMBER, List.of(".id", ".keeper.id"), Type.TEXT, List.of(".name", ".breed")),
@@ -37,8 +57,19 @@ final class QueryGenerator {
             "word", Map.of(Type.TEXT, List.of("")));
 
     private static final Map<String, List<Step>> STEPS = Map.of(
-            "Post", List.of(new Step("author", "Author"), new Step("remarks", "Remark"), new Step("tags", "Tag"), new Step("lines", "word"), new Step("places", "address")),
-            "Author", List.of(new Step("mentor", "Author"), new Step("posts", "Post"), new Step("profile", "Profile"), new Step("nicknames", "word")),
+            "Post",
+                    List.of(
+                            new Step("author", "Author"),
+                            new Step("remarks", "Remark"),
+                            new Step("tags", "Tag"),
+                            new Step("lines", "word"),
+                            new Step("places", "address")),
+            "Author",
+                    List.of(
+                            new Step("mentor", "Author"),
+                            new Step("posts", "Post"),
+                            new Step("profile", "Profile"),
+                            new Step("nicknames", "word")),
             "Remark", List.of(new Step("post", "Post"), new Step("author", "Author")),
             "Tag", List.of(new Step("posts", "Post")),
             "Dog", List.of(new Step("walker", "Author")));
@@ -64,25 +95,36 @@ final class QueryGenerator {
     String next() {
         aliases = 0;
         List<Variable> variables = new ArrayList<>();
-        String from = from(variables, List.of(), random.nextInt(4)) + (oneIn(8) ? "" : " where " + condition(variables, 2));
+        String from =
+                from(variables, List.of(), random.nextInt(4)) + (oneIn(8) ? "" : " where " + condition(variables, 2));
         String first = path(variables, pick(List.of(Type.NUMBER, Type.TEXT)));
         if (oneIn(4)) {
             String number = path(variables, Type.NUMBER);
-            String aggregate = pick(List.of("count(", "count(distinct ", "sum(", "min(", "max(", "avg(")) + number + ")";
+            String aggregate =
+                    pick(List.of("count(", "count(distinct ", "sum(", "min(", "max(", "avg(")) + number + ")";
             return oneIn(3)
                     ? "select count(*), " + aggregate + from
-                    : "select " + first + ", " + aggregate + from + " group by " + first + (oneIn(2) ? " having count(*) > 1" : "");
+                    : "select " + first + ", " + aggregate + from + " group by " + first
+                            + (oneIn(2) ? " having count(*) > 1" : "");
         }
         boolean distinct = oneIn(4);
-        List<String> items = Stream.of(first, value(variables, pick(List.of(Type.NUMBER, Type.TEXT)), random.nextInt(2))).distinct().toList();
+        List<String> items = Stream.of(
+                        first, value(variables, pick(List.of(Type.NUMBER, Type.TEXT)), random.nextInt(2)))
+                .distinct()
+                .toList();
         String select = "select " + (distinct ? "distinct " : "") + String.join(", ", items) + from;
         if (oneIn(3)) {
             return select;
         }
         String order = IntStream.rangeClosed(1, items.size())
-                .mapToObj(position -> position + pick(List.of("", "", " desc", " desc", " nulls last", " desc nulls first")))
+                .mapToObj(position ->
+                        position + pick(List.of("", "", " desc", " desc", " nulls last", " desc nulls first")))
                 .collect(joining(", ", " order by ", ""));
-        return select + order + (oneIn(2) ? " limit " + (1 + random.nextInt(8)) + (oneIn(2) ? " offset " + random.nextInt(5) : "") : "");
+        return select
+                + order
+                + (oneIn(2)
+                        ? " limit " + (1 + random.nextInt(8)) + (oneIn(2) ? " offset " + random.nextInt(5) : "")
+                        : "");
     }
 
     private Variable declare(String type, List<Variable> variables) {
@@ -101,7 +143,8 @@ final class QueryGenerator {
             if (oneIn(6) || !STEPS.containsKey(start.type)) {
                 Variable joined = declare(pick(ROOTS), variables);
                 Type type = pick(List.of(Type.NUMBER, Type.TEXT));
-                from.append(join + joined.type + " " + joined.alias + " on " + path(List.of(joined), type) + " = " + path(before, type));
+                from.append(join + joined.type + " " + joined.alias + " on " + path(List.of(joined), type) + " = "
+                        + path(before, type));
             } else {
                 Step step = pick(STEPS.get(start.type));
                 Variable joined = declare(step.target, variables);
@@ -116,14 +159,16 @@ final class QueryGenerator {
 
     private String path(List<Variable> variables, Type type) {
         List<String> paths = variables.stream()
-                .flatMap(variable -> PATHS.get(variable.type).getOrDefault(type, List.of()).stream().map(path -> variable.alias + path))
+                .flatMap(variable -> PATHS.get(variable.type).getOrDefault(type, List.of()).stream()
+                        .map(path -> variable.alias + path))
                 .toList();
         return paths.isEmpty() ? null : pick(paths);
     }
 
     private String literal(Type type) {
         return switch (type) {
-            case NUMBER -> pick(List.of("0", "1", "2", "3", "5", "9", "25", "30", "-1", "2.5", "0.1", "12.5", "3000000000L"));
+            case NUMBER ->
+                pick(List.of("0", "1", "2", "3", "5", "9", "25", "30", "-1", "2.5", "0.1", "12.5", "3000000000L"));
             case TEXT -> "'" + (oneIn(4) ? pick(List.of("Oslo", "Lima", "jpa", "pug")) : pick(PressData.WORDS)) + "'";
             case DATE -> "{d '2024-01-" + (10 + random.nextInt(20)) + "'}";
             case STATUS -> "dev.kindred.queries.Press$Status." + pick(List.of(Press.Status.values()));
@@ -135,14 +180,25 @@ final class QueryGenerator {
         if (depth == 0 || type == Type.DATE || type == Type.STATUS) {
             return path;
         }
-        return pick(type == Type.NUMBER
-                ? List.of("(" + path + " + " + path(variables, type) + ")", "abs(" + path + ")", "coalesce(" + path + ", 1)", "length(" + path(variables, Type.TEXT) + ")")
-                : List.of("upper(" + path + ")", "substring(" + path + ", 2, 2)", "trim(" + path + ")", "coalesce(" + path + ", 'bee')", "concat(" + path + ", 't')"));
+        return pick(
+                type == Type.NUMBER
+                        ? List.of(
+                                "(" + path + " + " + path(variables, type) + ")",
+                                "abs(" + path + ")",
+                                "coalesce(" + path + ", 1)",
+                                "length(" + path(variables, Type.TEXT) + ")")
+                        : List.of(
+                                "upper(" + path + ")",
+                                "substring(" + path + ", 2, 2)",
+                                "trim(" + path + ")",
+                                "coalesce(" + path + ", 'bee')",
+                                "concat(" + path + ", 't')"));
     }
 
     private String condition(List<Variable> variables, int depth) {
         if (depth > 0 && !oneIn(3)) {
-            String both = "(" + condition(variables, depth - 1) + (oneIn(2) ? " and " : " or ") + condition(variables, depth - 1) + ")";
+            String both = "(" + condition(variables, depth - 1) + (oneIn(2) ? " and " : " or ")
+                    + condition(variables, depth - 1) + ")";
             return oneIn(5) ? "not " + both : both;
         }
         Type type = pick(List.of(Type.NUMBER, Type.NUMBER, Type.NUMBER, Type.TEXT, Type.TEXT, Type.DATE, Type.STATUS));
@@ -158,7 +214,9 @@ final class QueryGenerator {
         return switch (choice) {
             case 1 -> value + " is" + (oneIn(2) ? " not" : "") + " null";
             case 2 -> value + not + " between " + literal(type) + " and " + literal(type);
-            case 3 -> path(variables, Type.TEXT) + not + " like '" + pick(List.of("an%", "%t%", "be_", "ant", "_nt%", "%", "j%a")) + "'";
+            case 3 ->
+                path(variables, Type.TEXT) + not + " like '"
+                        + pick(List.of("an%", "%t%", "be_", "ant", "_nt%", "%", "j%a")) + "'";
             case 4 -> value + pick(COMPARISONS) + path(variables, type);
             case 8, 9 -> subquery(variables, not);
             default -> value + pick(COMPARISONS) + literal(type);
@@ -170,7 +228,9 @@ final class QueryGenerator {
         String from = from(variables, outer, random.nextInt(2));
         Type type = pick(List.of(Type.NUMBER, Type.TEXT));
         String inner = path(variables.subList(0, 1), type);
-        String correlation = oneIn(2) ? " and " + path(variables.subList(0, 1), Type.NUMBER) + pick(COMPARISONS) + path(outer, Type.NUMBER) : "";
+        String correlation = oneIn(2)
+                ? " and " + path(variables.subList(0, 1), Type.NUMBER) + pick(COMPARISONS) + path(outer, Type.NUMBER)
+                : "";
         String rest = from + " where " + condition(variables, 0) + correlation + ")";
         String value = path(outer, type);
         return switch (random.nextInt(4)) {

@@ -1,21 +1,20 @@
 package dev.kindred.queries;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.util.Collection;
 import jakarta.persistence.EntityManagerFactory;
-import org.hibernate.Hibernate;
+import jakarta.persistence.PersistenceUnitUtil;
+import jakarta.persistence.TupleElement;
+import java.lang.reflect.Field;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
-import java.math.MathContext;
-import jakarta.persistence.PersistenceUnitUtil;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import jakarta.persistence.TupleElement;
-
-import java.lang.reflect.Field;
-import java.util.Date;
+import java.util.stream.Stream;
+import org.hibernate.Hibernate;
 
 /** Results as text that two providers agree on if the results have the same values and classes. */
 final class Rendering {
@@ -63,10 +62,16 @@ final class Rendering {
         }
         Class<?> type = Hibernate.getClass(value);
         if (Press.CLASSES.contains(type)) {
-            return type.getSimpleName() + "#" + unit.getIdentifier(value) + (levels == 0 ? "" : loaded(value, type, levels - 1));
+            return type.getSimpleName() + "#" + unit.getIdentifier(value)
+                    + (levels == 0 ? "" : loaded(value, type, levels - 1));
         }
         Object shown = value instanceof Double || value instanceof Float || value instanceof BigDecimal
-                ? (value.toString().equals("NaN") ? value : new BigDecimal(value.toString()).round(DIGITS).stripTrailingZeros().toPlainString())
+                ? (value.toString().equals("NaN")
+                        ? value
+                        : new BigDecimal(value.toString())
+                                .round(DIGITS)
+                                .stripTrailingZeros()
+                                .toPlainString())
                 : value instanceof Date date ? (Object) date.getTime() : value;
         return type.getSimpleName() + ":" + shown;
     }
@@ -76,7 +81,8 @@ final class Rendering {
         for (Field field : type.getDeclaredFields()) {
             try {
                 Object value = field.get(Hibernate.unproxy(entity));
-                boolean isRelation = value instanceof Collection || value instanceof Map || Press.CLASSES.contains(field.getType());
+                boolean isRelation =
+                        value instanceof Collection || value instanceof Map || Press.CLASSES.contains(field.getType());
                 if (isRelation && Hibernate.isInitialized(value)) {
                     relations.put(field.getName(), of(value, levels));
                 }

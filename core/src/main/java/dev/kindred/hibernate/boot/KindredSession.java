@@ -3,11 +3,21 @@ package dev.kindred.hibernate.boot;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.hibernate.persist.Failures;
 import dev.kindred.hibernate.persist.SessionWork;
+import dev.kindred.hibernate.query.KindredQuery;
+import dev.kindred.hibernate.query.NoSql;
+import dev.kindred.hibernate.query.Statements;
 import org.hibernate.FlushMode;
 import org.hibernate.engine.creation.internal.SessionCreationOptions;
 import org.hibernate.engine.spi.ExceptionConverter;
 import org.hibernate.internal.SessionFactoryImpl;
 import org.hibernate.internal.SessionImpl;
+import org.hibernate.procedure.ProcedureCall;
+import org.hibernate.query.SelectionQuery;
+import org.hibernate.query.hql.spi.SqmQueryImplementor;
+import org.hibernate.query.spi.QueryImplementor;
+import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
+import org.hibernate.query.sqm.tree.SqmStatement;
+import org.jspecify.annotations.Nullable;
 
 /** Hibernate's session, which also unwraps to a {@link Datastore} in its transaction. */
 @SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
@@ -44,5 +54,59 @@ final class KindredSession extends SessionImpl {
     @Override
     public ExceptionConverter getExceptionConverter() {
         return Failures.converter(this);
+    }
+
+    @Override
+    protected void applyQuerySettingsAndHints(SelectionQuery<?> query) {
+        super.applyQuerySettingsAndHints(query);
+        Statements.of(getFactory()).check(query);
+    }
+
+    @Override
+    public <T> QueryImplementor<T> createQuery(String hql, @Nullable Class<T> resultType) {
+        return KindredQuery.create(
+                this, () -> configured(new KindredQuery<>(hql, interpretHql(hql, resultType), resultType, this)));
+    }
+
+    @Override
+    protected <T> QueryImplementor<T> createCriteriaQuery(SqmStatement<T> criteria, @Nullable Class<T> resultType) {
+        return configured(new KindredQuery<>(criteria, resultType, this));
+    }
+
+    @Override
+    protected <T> SqmQueryImplementor<T> createSqmQueryImplementor(NamedSqmQueryMemento<T> named) {
+        return createSqmQueryImplementor((Class<T>) named.getResultType(), named);
+    }
+
+    @Override
+    protected <T> SqmQueryImplementor<T> createSqmQueryImplementor(
+            @Nullable Class<T> resultType, NamedSqmQueryMemento<?> named) {
+        return configured(KindredQuery.named(named, resultType, this));
+    }
+
+    private <T> KindredQuery<T> configured(KindredQuery<T> query) {
+        applyQuerySettingsAndHints(query);
+        return query;
+    }
+
+    @Override
+    public ProcedureCall getNamedProcedureCall(String name) {
+        throw NoSql.procedure(name);
+    }
+
+    @Override
+    public ProcedureCall createStoredProcedureQuery(String name) {
+        throw NoSql.procedure(name);
+    }
+
+    @Override
+    public ProcedureCall createStoredProcedureQuery(String name, String... mappings) {
+        throw NoSql.procedure(name);
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // as Hibernate declares it
+    public ProcedureCall createStoredProcedureQuery(String name, Class... resultTypes) {
+        throw NoSql.procedure(name);
     }
 }

@@ -1,10 +1,12 @@
 package dev.kindred.hibernate.boot;
 
 import dev.kindred.hibernate.persist.Failures;
+import dev.kindred.hibernate.query.Statements;
 import org.hibernate.engine.creation.internal.SessionCreationOptions;
 import org.hibernate.engine.spi.ExceptionConverter;
 import org.hibernate.internal.SessionFactoryImpl;
 import org.hibernate.internal.StatelessSessionImpl;
+import org.hibernate.query.SelectionQuery;
 
 /** Hibernate's stateless session, with Kindred's account of a failed commit. */
 @SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
@@ -18,5 +20,15 @@ final class KindredStatelessSession extends StatelessSessionImpl {
     @Override
     public ExceptionConverter getExceptionConverter() {
         return Failures.converter(this);
+    }
+
+    @Override
+    protected void applyQuerySettingsAndHints(SelectionQuery<?> query) {
+        Statements.of(getFactory()).check(query);
+    }
+
+    @Override
+    protected void applyQuerySettingsAndHints(org.hibernate.query.Query<?> query) {
+        applyQuerySettingsAndHints((SelectionQuery<?>) query);
     }
 }

@@ -1,40 +1,44 @@
 package dev.kindred.hibernate.query;
 
-import dev.kindred.model.Attribute;
-import dev.kindred.hibernate.query.compile.CompiledChange;
-import org.hibernate.query.sqm.internal.DomainParameterXref;
-import org.hibernate.query.spi.DomainQueryExecutionContext;
-import org.hibernate.sql.exec.spi.JdbcParameterBindings;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.hibernate.persist.Deletes;
+import dev.kindred.hibernate.persist.SessionWork;
+import dev.kindred.hibernate.query.compile.CompiledChange;
+import dev.kindred.hibernate.query.compile.Types;
+import dev.kindred.model.Attribute;
 import dev.kindred.model.Link;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.hibernate.query.sqm.mutation.spi.MultiTableHandler;
-import org.hibernate.query.sqm.mutation.spi.MultiTableHandlerBuildResult;
-import org.jspecify.annotations.Nullable;
-import jakarta.persistence.PersistenceException;
 import dev.kindred.model.PropertyPaths;
-import org.hibernate.query.spi.QueryOptions;
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Rows;
 import dev.kindred.plan.Run;
-import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.hibernate.query.sqm.tree.SqmDeleteOrUpdateStatement;
-import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
-import dev.kindred.hibernate.query.compile.Types;
-import dev.kindred.work.UnitOfWork;
-import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Window;
-
-import dev.kindred.datastore.Entity;
+import dev.kindred.work.UnitOfWork;
+import jakarta.persistence.PersistenceException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.query.spi.DomainQueryExecutionContext;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.query.sqm.internal.DomainParameterXref;
+import org.hibernate.query.sqm.mutation.spi.MultiTableHandler;
+import org.hibernate.query.sqm.mutation.spi.MultiTableHandlerBuildResult;
+import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
+import org.hibernate.query.sqm.tree.SqmDeleteOrUpdateStatement;
+import org.hibernate.sql.exec.spi.JdbcParameterBindings;
+import org.jspecify.annotations.Nullable;
 
 /** Runs UPDATE and DELETE. It finds every entity and new value first, so that no change affects what is changed. */
 public final class BulkStatements implements SqmMultiTableMutationStrategy {
     @Override
     public MultiTableHandlerBuildResult buildHandler(
-            SqmDeleteOrUpdateStatement<?> statement, DomainParameterXref declared, DomainQueryExecutionContext context) {
+            SqmDeleteOrUpdateStatement<?> statement,
+            DomainParameterXref declared,
+            DomainQueryExecutionContext context) {
         CompiledChange change = Statements.of(context.getSession().getFactory()).change(statement);
         return new MultiTableHandlerBuildResult(
-                new Handler(change, new Parameters(change.frame().parameters(), declared)), JdbcParameterBindings.NO_BINDINGS);
+                new Handler(change, new Parameters(change.frame().parameters(), declared)),
+                JdbcParameterBindings.NO_BINDINGS);
     }
 
     private record Handler(CompiledChange change, Parameters parameters) implements MultiTableHandler {
@@ -59,10 +63,15 @@ public final class BulkStatements implements SqmMultiTableMutationStrategy {
             session.autoFlushIfRequired(change.frame().querySpaces(), false);
             Map<Key, Object[]> targets = new LinkedHashMap<>();
             SessionWork.of(session).write(work -> {
-                Run run = parameters.start(work, context.getQueryParameterBindings(), context.getQueryOptions(), session);
+                Run run =
+                        parameters.start(work, context.getQueryParameterBindings(), context.getQueryOptions(), session);
                 try (Rows rows = change.plan().open(new Object[change.frame().width()], run, Window.ALL)) {
                     for (Object[] row = rows.next(); row != null; row = rows.next()) {
-                        targets.putIfAbsent(row[0] instanceof Entity entity ? change.type().kind().referenceTo(entity.key()) : (Key) row[0], row);
+                        targets.putIfAbsent(
+                                row[0] instanceof Entity entity
+                                        ? change.type().kind().referenceTo(entity.key())
+                                        : (Key) row[0],
+                                row);
                     }
                 }
                 // One read for many, which the changes then find in the transaction.
@@ -86,12 +95,14 @@ public final class BulkStatements implements SqmMultiTableMutationStrategy {
                 Attribute attribute = assignment.path().get(assignment.path().size() - 1);
                 Object value = row[i + 1];
                 if (attribute.is(Attribute.Trait.PLACES_TARGETS)) {
-                    throw new PersistenceException(change.type() + "." + attribute + " owns its target, so it cannot be updated in bulk. Load the entities and set it.");
+                    throw new PersistenceException(change.type() + "." + attribute
+                            + " owns its target, so it cannot be updated in bulk. Load the entities and set it.");
                 }
                 if (attribute.link() instanceof Link.Parent) {
                     work.place(reference, (Key) value);
                 } else {
-                    entity = PropertyPaths.with(entity, assignment.path(), fitted(value, attribute, assignment.javaType()));
+                    entity = PropertyPaths.with(
+                            entity, assignment.path(), fitted(value, attribute, assignment.javaType()));
                 }
             }
             work.update(reference, entity);
@@ -99,14 +110,18 @@ public final class BulkStatements implements SqmMultiTableMutationStrategy {
 
         /** A value that the attribute could not load must not be stored. */
         private @Nullable Object fitted(@Nullable Object value, Attribute attribute, Class<?> javaType) {
-            if (value == null || !(attribute.value() instanceof ValueModel.Basic basic)) {
+            if (!(attribute.value() instanceof ValueModel.Basic basic) || (value == null && basic.fallback() == null)) {
                 return value;
+            }
+            if (value == null) {
+                throw new PersistenceException(change.type() + "." + attribute + " is a primitive, so it cannot be set to null.");
             }
             Object stored = Types.fit(basic.codec(), javaType, value);
             try {
                 basic.codec().toDomain().apply(stored);
             } catch (IllegalArgumentException e) {
-                throw new PersistenceException(change.type() + "." + attribute + " cannot be set to " + value + ": " + e.getMessage(), e);
+                throw new PersistenceException(
+                        change.type() + "." + attribute + " cannot be set to " + value + ": " + e.getMessage(), e);
             }
             return stored;
         }

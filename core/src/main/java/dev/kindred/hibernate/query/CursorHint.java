@@ -2,9 +2,9 @@ package dev.kindred.hibernate.query;
 
 import dev.kindred.datastore.Cursor;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import org.hibernate.query.spi.QueryOptions;
+import org.jspecify.annotations.Nullable;
 
 /** Carries a cursor among a query's database hints, which Hibernate hands on to whatever runs the query. */
 public final class CursorHint {
@@ -15,7 +15,8 @@ public final class CursorHint {
 
     static String encode(@Nullable Object cursor) {
         if (cursor != null && !(cursor instanceof Cursor) && !(cursor instanceof String)) {
-            throw new IllegalArgumentException("The hint " + NAME + " takes a Cursor or its text, not a " + cursor.getClass().getName() + ".");
+            throw new IllegalArgumentException("The hint " + NAME + " takes a Cursor or its text, not a "
+                    + cursor.getClass().getName() + ".");
         }
         return PREFIX + Objects.toString(cursor, "");
     }

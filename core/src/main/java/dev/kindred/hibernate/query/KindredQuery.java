@@ -1,42 +1,69 @@
 package dev.kindred.hibernate.query;
 
-import org.hibernate.query.spi.HqlInterpretation;
 import java.util.Map;
-import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.hibernate.query.sqm.internal.SqmQueryImpl;
 import org.hibernate.query.hql.spi.SqmQueryImplementor;
+import org.hibernate.query.spi.HqlInterpretation;
+import org.hibernate.query.sqm.internal.SqmQueryImpl;
+import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
 import org.hibernate.query.sqm.tree.SqmStatement;
+import org.jspecify.annotations.Nullable;
 
 /** Hibernate's query, which also takes the cursor hint. */
 @SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
 public final class KindredQuery<R> extends SqmQueryImpl<R> {
     private static final long serialVersionUID = 1;
 
-    public KindredQuery(String hql, HqlInterpretation<R> parsed, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+    public KindredQuery(
+            String hql,
+            HqlInterpretation<R> parsed,
+            @Nullable Class<R> resultType,
+            SharedSessionContractImplementor session) {
         super(hql, parsed, resultType, session);
     }
 
-    public KindredQuery(SqmStatement<R> criteria, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+    public KindredQuery(
+            SqmStatement<R> criteria, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
         super(criteria, resultType, session);
     }
 
-    private KindredQuery(NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+    private KindredQuery(
+            NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
         super(named, resultType, session);
     }
 
-    private KindredQuery(NamedSqmQueryMemento<?> named, SqmStatement<R> criteria, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+    private KindredQuery(
+            NamedSqmQueryMemento<?> named,
+            SqmStatement<R> criteria,
+            @Nullable Class<R> resultType,
+            SharedSessionContractImplementor session) {
         super(named, criteria, resultType, session);
     }
 
-    public static <R> KindredQuery<R> named(NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+    @SuppressWarnings("removal") // a named query keeps its lock in no other form
+    public static <R> KindredQuery<R> named(
+            NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
         SqmStatement<R> criteria = (SqmStatement<R>) named.getSqmStatement();
-        KindredQuery<R> query = criteria == null ? new KindredQuery<>(named, resultType, session) : new KindredQuery<>(named, criteria, resultType, session);
+        KindredQuery<R> query = criteria == null
+                ? new KindredQuery<>(named, resultType, session)
+                : new KindredQuery<>(named, criteria, resultType, session);
         if (named.getLockOptions() != null) {
-            query.getQueryOptions().getLockOptions().setLockMode(named.getLockOptions().getLockMode());
+            query.setLockOptions(named.getLockOptions());
         }
         return query;
+    }
+
+    /** Treats a failure as Hibernate's own {@code createQuery} does. */
+    public static <R> KindredQuery<R> create(
+            SharedSessionContractImplementor session, Supplier<KindredQuery<R>> creation) {
+        session.prepareForQueryExecution(false);
+        try {
+            return creation.get();
+        } catch (RuntimeException e) {
+            session.markForRollbackOnly();
+            throw session.getExceptionConverter().convert(e);
+        }
     }
 
     @Override

@@ -1,16 +1,21 @@
 package dev.kindred.hibernate.query;
 
+import jakarta.persistence.PersistenceException;
 import org.hibernate.engine.query.spi.NativeQueryInterpreter;
 import org.hibernate.query.sql.spi.ParameterRecognizer;
-import jakarta.persistence.PersistenceException;
 
 /** Refuses native queries and stored procedures. */
 public final class NoSql implements NativeQueryInterpreter {
     private static final long serialVersionUID = 1;
 
-    public static PersistenceException refusal(String what) {
-        return new PersistenceException("Kindred does not support " + what
-                + ", since entities are not kept in tables of their own. Use JPQL, Criteria or em.unwrap(Datastore.class).");
+    static PersistenceException refusal(String what) {
+        return new PersistenceException(
+                "Kindred does not support " + what
+                        + ", since entities are not kept in tables of their own. Use JPQL, Criteria or em.unwrap(Datastore.class).");
+    }
+
+    public static PersistenceException procedure(String name) {
+        return refusal("stored procedures such as " + name);
     }
 
     /** Every native query asks this when it is created. */

@@ -1,30 +1,32 @@
 package dev.kindred.hibernate.query;
 
-import dev.kindred.plan.Candidates;
-import dev.kindred.plan.function.Casts;
+import dev.kindred.hibernate.persist.StoredForms;
+import dev.kindred.hibernate.persist.Unit;
+import dev.kindred.hibernate.query.compile.ParameterUse;
+import dev.kindred.hibernate.query.compile.Term;
 import dev.kindred.model.ClassModel;
-import java.util.Collection;
-import org.hibernate.query.sqm.internal.DomainParameterXref;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.Candidates;
+import dev.kindred.plan.Run;
+import dev.kindred.plan.function.Casts;
+import dev.kindred.work.UnitOfWork;
+import jakarta.persistence.TemporalType;
 import java.time.Duration;
-import org.hibernate.persister.entity.EntityPersister;
-import org.hibernate.Hibernate;
-import org.hibernate.query.sqm.tree.expression.JpaCriteriaParameter;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import dev.kindred.hibernate.query.compile.ParameterUse;
+import java.util.Collection;
+import java.util.List;
+import org.hibernate.Hibernate;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.query.spi.QueryOptions;
 import org.hibernate.query.spi.QueryParameterBinding;
 import org.hibernate.query.spi.QueryParameterBindings;
 import org.hibernate.query.spi.QueryParameterImplementor;
-import dev.kindred.plan.Run;
-import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.query.sqm.internal.DomainParameterXref;
+import org.hibernate.query.sqm.tree.expression.JpaCriteriaParameter;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
-import jakarta.persistence.TemporalType;
-import dev.kindred.hibernate.query.compile.Term;
-import dev.kindred.work.UnitOfWork;
-import dev.kindred.model.ValueModel;
+import org.jspecify.annotations.Nullable;
 
 /** Begins a run of a statement, with the bound values of its parameters in their stored forms. */
 final class Parameters {
@@ -33,17 +35,25 @@ final class Parameters {
 
     Parameters(List<ParameterUse> uses, DomainParameterXref xref) {
         this.uses = uses;
-        this.declared = uses.stream().<QueryParameterImplementor<?>>map(use -> declared(use.parameter(), xref)).toList();
+        this.declared = uses.stream()
+                .<QueryParameterImplementor<?>>map(use -> declared(use.parameter(), xref))
+                .toList();
     }
 
     private static QueryParameterImplementor<?> declared(SqmParameter<?> parameter, DomainParameterXref xref) {
         SqmParameter<?> wrapper = parameter instanceof JpaCriteriaParameter
-                ? xref.getParameterResolutions().getJpaCriteriaParamResolutions().get(parameter)
+                ? xref.getParameterResolutions()
+                        .getJpaCriteriaParamResolutions()
+                        .get(parameter)
                 : null;
         return xref.getQueryParameter(wrapper != null ? wrapper : parameter);
     }
 
-    Run start(UnitOfWork work, QueryParameterBindings bindings, QueryOptions options, SharedSessionContractImplementor session) {
+    Run start(
+            UnitOfWork work,
+            QueryParameterBindings bindings,
+            QueryOptions options,
+            SharedSessionContractImplementor session) {
         Object[] values = new Object[uses.size()];
         for (int i = 0; i < values.length; i++) {
             values[i] = stored(uses.get(i), bindings.getBinding(declared.get(i)), session);
@@ -55,18 +65,26 @@ final class Parameters {
         return run;
     }
 
-    private static @Nullable Object stored(ParameterUse use, QueryParameterBinding<?> binding, SharedSessionContractImplementor session) {
+    private static @Nullable Object stored(
+            ParameterUse use, QueryParameterBinding<?> binding, SharedSessionContractImplementor session) {
         Object bound = binding.isMultiValued() ? binding.getBindValues() : binding.getBindValue();
         Term like = use.like();
-        if (bound instanceof Collection<?> many && (binding.isMultiValued() || (use.listed() && (like == null || !like.javaType().isInstance(bound))))) {
-            return new Candidates(many.stream().map(value -> stored(value, like, binding, session)).toList());
+        if (bound instanceof Collection<?> many
+                && (binding.isMultiValued()
+                        || (use.listed() && (like == null || !like.javaType().isInstance(bound))))) {
+            return new Candidates(many.stream()
+                    .map(value -> stored(value, like, binding, session))
+                    .toList());
         }
         return stored(bound, like, binding, session);
     }
 
     @SuppressWarnings("deprecation") // JPA still lets a query say what a Date stands for
     private static @Nullable Object stored(
-            @Nullable Object value, @Nullable Term like, QueryParameterBinding<?> binding, SharedSessionContractImplementor session) {
+            @Nullable Object value,
+            @Nullable Term like,
+            QueryParameterBinding<?> binding,
+            SharedSessionContractImplementor session) {
         ValueModel model = like == null ? null : like.model();
         if (model != null && (value == null || !(model instanceof ValueModel.Basic))) {
             return StoredForms.of(session).toStored(model, value);
@@ -74,7 +92,9 @@ final class Parameters {
         if (value == null) {
             return null;
         }
-        EntityPersister entity = model == null ? session.getFactory().getMappingMetamodel().findEntityDescriptor(Hibernate.getClassLazy(value)) : null;
+        EntityPersister entity = model == null
+                ? session.getFactory().getMappingMetamodel().findEntityDescriptor(Hibernate.getClassLazy(value))
+                : null;
         if (entity != null) {
             ClassModel type = Unit.of(session.getFactory()).model(entity.getEntityName());
             return StoredForms.of(session).toStored(new ValueModel.Reference(type, true), value);

@@ -1,18 +1,18 @@
 package dev.kindred.hibernate.query;
 
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.hibernate.ScrollMode;
+import org.hibernate.query.spi.ScrollableResultsImplementor;
 import org.hibernate.sql.exec.spi.ExecutionContext;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 import org.hibernate.sql.exec.spi.JdbcSelect;
 import org.hibernate.sql.exec.spi.JdbcSelectExecutor;
-import java.util.List;
 import org.hibernate.sql.results.spi.ListResultsConsumer;
 import org.hibernate.sql.results.spi.ResultsConsumer;
 import org.hibernate.sql.results.spi.RowTransformer;
-import org.hibernate.ScrollMode;
-import org.hibernate.query.spi.ScrollableResultsImplementor;
 import org.hibernate.sql.results.spi.SingleResultConsumer;
 import org.hibernate.stat.spi.StatisticsImplementor;
-import java.util.concurrent.TimeUnit;
 
 /** Runs plans where Hibernate would send SQL. */
 final class PlanExecutor implements JdbcSelectExecutor {
@@ -20,7 +20,8 @@ final class PlanExecutor implements JdbcSelectExecutor {
 
     private PlanExecutor() {}
 
-    private static <R> Selection<R> selection(JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
+    private static <R> Selection<R> selection(
+            JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
         if (!(select instanceof PlannedSelect planned)) {
             throw NoSql.refusal("SQL such as '" + select.getSqlString() + "'");
         }
@@ -37,10 +38,14 @@ final class PlanExecutor implements JdbcSelectExecutor {
             ListResultsConsumer.UniqueSemantic uniqueness,
             int estimate) {
         long start = System.nanoTime();
-        List<R> results = selection(select, context, transformer).list(uniqueness != ListResultsConsumer.UniqueSemantic.NONE);
+        List<R> results =
+                selection(select, context, transformer).list(uniqueness != ListResultsConsumer.UniqueSemantic.NONE);
         StatisticsImplementor statistics = context.getSession().getFactory().getStatistics();
         if (statistics.isStatisticsEnabled()) {
-            statistics.queryExecuted(context.getQueryIdentifier(""), results.size(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+            statistics.queryExecuted(
+                    context.getQueryIdentifier(""),
+                    results.size(),
+                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
         }
         return results;
     }

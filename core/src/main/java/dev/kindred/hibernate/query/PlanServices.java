@@ -1,13 +1,13 @@
 package dev.kindred.hibernate.query;
 
-import org.hibernate.sql.exec.spi.JdbcSelectExecutor;
-import org.hibernate.engine.jdbc.spi.JdbcServices;
+import java.util.Map;
 import org.hibernate.engine.jdbc.internal.JdbcServicesImpl;
 import org.hibernate.engine.jdbc.internal.JdbcServicesInitiator;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.hibernate.service.spi.ServiceRegistryImplementor;
+import org.hibernate.engine.jdbc.spi.JdbcServices;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.service.spi.ServiceRegistryImplementor;
+import org.hibernate.sql.exec.spi.JdbcSelectExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** Hibernate's JDBC services, with an executor that runs plans. */
 public final class PlanServices extends JdbcServicesImpl {

@@ -1,19 +1,19 @@
 package dev.kindred.hibernate.query;
 
-import org.hibernate.query.sqm.internal.AppliedGraphs;
-import org.hibernate.query.sqm.sql.BaseSqmToSqlAstConverter;
 import dev.kindred.hibernate.query.compile.CompiledSelect;
-import org.hibernate.query.sqm.internal.DomainParameterXref;
-import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
-import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 import java.util.List;
 import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.query.sqm.internal.AppliedGraphs;
+import org.hibernate.query.sqm.internal.DomainParameterXref;
+import org.hibernate.query.sqm.sql.BaseSqmToSqlAstConverter;
+import org.hibernate.query.sqm.tree.domain.SqmTreatedRoot;
 import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
-import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
 import org.hibernate.query.sqm.tree.from.SqmRoot;
+import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
 import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
-import org.hibernate.query.sqm.tree.domain.SqmTreatedRoot;
+import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
+import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 
 /** A compiled SELECT in the form that Hibernate caches and hands to its executor. It suits any parameters and options. */
 final class PlannedSelect extends JdbcOperationQuerySelect {
@@ -52,7 +52,8 @@ final class PlannedSelect extends JdbcOperationQuerySelect {
         }
         return !(statement.getQueryPart() instanceof SqmQuerySpec<?> query)
                 || BaseSqmToSqlAstConverter.ordersByPluralFetchBeforeOwner(query)
-                || !query.getRootList().stream().allMatch(root -> root.getClass() == SqmRoot.class || root.getClass() == SqmTreatedRoot.class)
+                || !query.getRootList().stream()
+                        .allMatch(root -> root.getClass() == SqmRoot.class || root.getClass() == SqmTreatedRoot.class)
                 || !(byGraph || query.getRootList().stream().anyMatch(PlannedSelect::fetchesCollection));
     }
 

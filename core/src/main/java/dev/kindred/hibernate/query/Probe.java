@@ -1,18 +1,18 @@
 package dev.kindred.hibernate.query;
 
-import org.hibernate.query.spi.AbstractSelectionQuery;
-import dev.kindred.datastore.Cursor;
-import dev.kindred.datastore.Explanation;
-import java.util.List;
-import org.hibernate.query.spi.MutableQueryOptions;
-import org.jspecify.annotations.Nullable;
-import org.hibernate.query.ResultListTransformer;
-import org.hibernate.query.SelectionQuery;
-import java.util.function.Supplier;
-import dev.kindred.plan.Trace;
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Cursor;
+import dev.kindred.datastore.Explanation;
+import dev.kindred.plan.Trace;
 import jakarta.persistence.Query;
+import java.util.List;
+import java.util.function.Supplier;
+import org.hibernate.query.ResultListTransformer;
+import org.hibernate.query.SelectionQuery;
+import org.hibernate.query.spi.AbstractSelectionQuery;
+import org.hibernate.query.spi.MutableQueryOptions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks one run of a query for a page or a trace, and takes the answer. It reaches the executor as the query's result
@@ -61,7 +61,8 @@ public final class Probe implements ResultListTransformer<Object> {
     }
 
     static IllegalArgumentException limited() {
-        return new IllegalArgumentException("A page has its own start and size. Take the offset and limit off the query.");
+        return new IllegalArgumentException(
+                "A page has its own start and size. Take the offset and limit off the query.");
     }
 
     @Override

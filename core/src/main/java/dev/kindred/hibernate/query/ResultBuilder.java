@@ -1,33 +1,33 @@
 package dev.kindred.hibernate.query;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.kindred.model.ClassModel;
-import java.util.Collections;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.hibernate.persist.FetchPlan;
+import dev.kindred.hibernate.persist.Loader;
 import dev.kindred.hibernate.query.compile.CompiledSelect;
 import dev.kindred.hibernate.query.compile.Fetch;
 import dev.kindred.hibernate.query.compile.Fill;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.ValueModel;
+import dev.kindred.work.UnitOfWork;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import dev.kindred.datastore.Key;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.hibernate.loader.ast.spi.Loader;
-import org.hibernate.LockMode;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import jakarta.persistence.PersistenceException;
-import org.hibernate.query.spi.QueryOptions;
-import org.hibernate.graph.spi.RootGraphImplementor;
-import org.hibernate.sql.results.spi.RowTransformer;
 import java.util.Set;
+import org.hibernate.LockMode;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import dev.kindred.work.UnitOfWork;
-import dev.kindred.model.ValueModel;
-
-import dev.kindred.datastore.Entity;
+import org.hibernate.graph.spi.RootGraphImplementor;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.sql.results.spi.RowTransformer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a plan's rows into results, a column at a time, so that the entities of a column load together. */
 final class ResultBuilder<R> {
@@ -36,7 +36,11 @@ final class ResultBuilder<R> {
     private final QueryOptions options;
     private final RowTransformer<R> transformer;
 
-    ResultBuilder(CompiledSelect compiled, SharedSessionContractImplementor session, QueryOptions options, RowTransformer<R> transformer) {
+    ResultBuilder(
+            CompiledSelect compiled,
+            SharedSessionContractImplementor session,
+            QueryOptions options,
+            RowTransformer<R> transformer) {
         this.compiled = compiled;
         this.session = session;
         this.options = options;
@@ -53,7 +57,8 @@ final class ResultBuilder<R> {
         for (int column = 0; column < outputs.size(); column++) {
             CompiledSelect.Output output = outputs.get(column);
             if (output.model() instanceof ValueModel.Reference reference) {
-                Map<Key, Object> instances = entities(rows, column, fetchPlan(output, reference.target()), loader, work);
+                Map<Key, Object> instances =
+                        entities(rows, column, fetchPlan(output, reference.target()), loader, work);
                 for (int i = 0; i < values.length; i++) {
                     values[i][column] = instances.get(keyOf(rows.get(i)[column]));
                 }
@@ -79,9 +84,13 @@ final class ResultBuilder<R> {
 
     private static @Nullable Object value(CompiledSelect.Output output, @Nullable Object stored, Loader loader) {
         try {
-            return loader.value(output.model(), stored);
+            // A primitive's default stands in for a missing property, but not for a missing row.
+            return output.model() instanceof ValueModel.Basic basic
+                    ? basic.codec().toDomain().apply(stored)
+                    : loader.value(output.model(), stored);
         } catch (IllegalArgumentException e) {
-            throw new PersistenceException("The query cannot give a " + output.javaType().getSimpleName() + ": " + e.getMessage(), e);
+            throw new PersistenceException(
+                    "The query cannot give a " + output.javaType().getSimpleName() + ": " + e.getMessage(), e);
         }
     }
 
@@ -103,7 +112,8 @@ final class ResultBuilder<R> {
         if (!references.isEmpty()) {
             stored.putAll(work.load(references));
         }
-        Iterator<Object> loaded = loader.entities(new ArrayList<>(stored.values()), plan).iterator();
+        Iterator<Object> loaded =
+                loader.entities(new ArrayList<>(stored.values()), plan).iterator();
         Map<Key, Object> instances = new HashMap<>();
         LockMode lock = options.getLockOptions().getLockMode();
         for (Key key : stored.keySet()) {
@@ -115,10 +125,14 @@ final class ResultBuilder<R> {
     }
 
     private FetchPlan fetchPlan(CompiledSelect.Output output, ClassModel type) {
-        RootGraphImplementor<?> graph = options.getAppliedGraph() == null ? null : options.getAppliedGraph().getGraph();
+        RootGraphImplementor<?> graph = options.getAppliedGraph() == null
+                ? null
+                : options.getAppliedGraph().getGraph();
         Class<?> graphed = graph == null ? Void.class : graph.getGraphedType().getJavaType();
         FetchPlan joined = fetchPlan(output.fetches());
-        return graphed.isAssignableFrom(type.javaType()) || type.javaType().isAssignableFrom(graphed) ? joined.and(FetchPlan.of(graph)) : joined;
+        return graphed.isAssignableFrom(type.javaType()) || type.javaType().isAssignableFrom(graphed)
+                ? joined.and(FetchPlan.of(graph))
+                : joined;
     }
 
     private static FetchPlan fetchPlan(List<Fetch> fetches) {
@@ -139,7 +153,8 @@ final class ResultBuilder<R> {
                 }
             }
         }
-        Iterator<Object> owners = loader.entities(List.copyOf(elements.keySet()), FetchPlan.NONE).iterator();
+        Iterator<Object> owners =
+                loader.entities(List.copyOf(elements.keySet()), FetchPlan.NONE).iterator();
         loader.entities(elements.values().stream().flatMap(Set::stream).toList(), fetchPlan(fill.nested()));
         elements.values().forEach(held -> loader.fill(owners.next(), fill.attribute(), List.copyOf(held)));
     }

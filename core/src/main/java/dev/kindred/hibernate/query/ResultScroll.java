@@ -2,9 +2,9 @@ package dev.kindred.hibernate.query;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.hibernate.ScrollMode;
 import org.hibernate.query.spi.ScrollableResultsImplementor;
+import org.jspecify.annotations.Nullable;
 
 /** Results that are read a chunk at a time. Unless it goes forward only, it keeps those that it has passed. */
 final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
@@ -59,7 +59,8 @@ final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
     private boolean moveTo(long wanted) {
         checkOpen();
         if (forwardOnly && wanted < position) {
-            throw new IllegalStateException("These results go forward only. Scroll with ScrollMode.SCROLL_INSENSITIVE.");
+            throw new IllegalStateException(
+                    "These results go forward only. Scroll with ScrollMode.SCROLL_INSENSITIVE.");
         }
         position = (int) (reach(wanted) ? Math.max(0, wanted) : known() + 1);
         return isOnResult();

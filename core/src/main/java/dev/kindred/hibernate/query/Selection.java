@@ -1,27 +1,28 @@
 package dev.kindred.hibernate.query;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.kindred.hibernate.query.compile.CompiledSelect;
 import dev.kindred.datastore.Cursor;
-import org.hibernate.sql.exec.spi.ExecutionContext;
-import java.util.HashMap;
-import org.hibernate.query.spi.Limit;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.kindred.plan.function.Ordering;
+import dev.kindred.hibernate.persist.SessionWork;
+import dev.kindred.hibernate.query.compile.CompiledSelect;
 import dev.kindred.plan.Plan;
 import dev.kindred.plan.Planner;
-import org.hibernate.query.spi.QueryOptions;
-import org.hibernate.query.ResultListTransformer;
-import org.hibernate.sql.results.spi.RowTransformer;
 import dev.kindred.plan.Rows;
 import dev.kindred.plan.Run;
+import dev.kindred.plan.Window;
+import dev.kindred.plan.function.Ordering;
+import dev.kindred.work.UnitOfWork;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.hibernate.ScrollMode;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import dev.kindred.work.UnitOfWork;
-import dev.kindred.plan.Window;
+import org.hibernate.query.ResultListTransformer;
+import org.hibernate.query.spi.Limit;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.sql.exec.spi.ExecutionContext;
+import org.hibernate.sql.results.spi.RowTransformer;
+import org.jspecify.annotations.Nullable;
 
 /** One execution of a SELECT, as a list, a page or a scroll. */
 final class Selection<R> {
@@ -60,12 +61,15 @@ final class Selection<R> {
         Limit limit = options.peekOriginalLimit();
         return limit == null || limit.isEmpty()
                 ? compiled.plan().window(emptyRow(), run)
-                : new Window(limit.getFirstRowJpa(), limit.getMaxRows() == null ? Window.UNLIMITED : limit.getMaxRows());
+                : new Window(
+                        limit.getFirstRowJpa(), limit.getMaxRows() == null ? Window.UNLIMITED : limit.getMaxRows());
     }
 
     private Rows open(Run run, Window window) {
         Plan plan = run.start() == null ? compiled.plan() : compiled.pagedPlan();
-        return compiled.fills().isEmpty() ? plan.open(emptyRow(), run, window) : owners(plan.open(emptyRow(), run, Window.ALL), window, run);
+        return compiled.fills().isEmpty()
+                ? plan.open(emptyRow(), run, window)
+                : owners(plan.open(emptyRow(), run, Window.ALL), window, run);
     }
 
     /** Where a result has a row for each element of a collection, the window counts results, and keeps all their rows. */
@@ -73,10 +77,14 @@ final class Selection<R> {
         Map<@Nullable Object, Long> positions = new HashMap<>();
         long[] kept = {0};
         return rows.filter(row -> {
-            Object result = Ordering.identity(Arrays.asList(row).subList(0, compiled.outputs().size()));
-            Long position = positions.size() < window.end() ? positions.computeIfAbsent(result, unused -> (long) positions.size()) : positions.get(result);
+            Object result = Ordering.identity(
+                    Arrays.asList(row).subList(0, compiled.outputs().size()));
+            Long position = positions.size() < window.end()
+                    ? positions.computeIfAbsent(result, unused -> (long) positions.size())
+                    : positions.get(result);
             boolean wanted = position != null && position >= window.offset();
-            run.checkHeld(wanted ? ++kept[0] : positions.size(), "fetch a filtered collection", "Set a maximum of results.");
+            run.checkHeld(
+                    wanted ? ++kept[0] : positions.size(), "fetch a filtered collection", "Set a maximum of results.");
             return wanted;
         });
     }
@@ -138,7 +146,8 @@ final class Selection<R> {
                 @Override
                 public List<R> more() {
                     session.checkOpen();
-                    return lease.read(work -> builder.build(rows.take(chunk), !compiled.fills().isEmpty(), work));
+                    return lease.read(work ->
+                            builder.build(rows.take(chunk), !compiled.fills().isEmpty(), work));
                 }
 
                 @Override

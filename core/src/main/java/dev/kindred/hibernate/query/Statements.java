@@ -1,25 +1,27 @@
 package dev.kindred.hibernate.query;
 
-import org.hibernate.query.spi.AbstractSelectionQuery;
+import static java.util.stream.Collectors.joining;
+
+import dev.kindred.hibernate.mapping.BootException;
 import dev.kindred.hibernate.query.compile.CompiledChange;
 import dev.kindred.hibernate.query.compile.CompiledSelect;
+import dev.kindred.hibernate.query.compile.Types;
+import java.util.Map;
+import java.util.TreeMap;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.internal.util.cache.InternalCache;
 import org.hibernate.internal.util.cache.InternalCacheFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.hibernate.query.spi.QueryEngine;
-import org.hibernate.query.hql.internal.QuerySplitter;
 import org.hibernate.query.SelectionQuery;
 import org.hibernate.query.SemanticException;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
-import org.hibernate.query.sqm.tree.delete.SqmDeleteStatement;
-import org.hibernate.query.sqm.tree.SqmDmlStatement;
+import org.hibernate.query.hql.internal.QuerySplitter;
+import org.hibernate.query.spi.AbstractSelectionQuery;
+import org.hibernate.query.spi.QueryEngine;
 import org.hibernate.query.spi.SqmQuery;
-import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.hibernate.query.sqm.tree.SqmDmlStatement;
 import org.hibernate.query.sqm.tree.SqmStatement;
-import java.util.TreeMap;
-import dev.kindred.hibernate.query.compile.Types;
-import static java.util.stream.Collectors.joining;
+import org.hibernate.query.sqm.tree.delete.SqmDeleteStatement;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles one factory's statements, and keeps the plans of those that were parsed from text. */
 public final class Statements {
@@ -45,7 +47,9 @@ public final class Statements {
     Statements(SessionFactoryImplementor factory) {
         this.factory = factory;
         this.types = new Types(factory);
-        this.plans = factory.getServiceRegistry().requireService(InternalCacheFactory.class).createInternalCache(KEPT_PLANS);
+        this.plans = factory.getServiceRegistry()
+                .requireService(InternalCacheFactory.class)
+                .createInternalCache(KEPT_PLANS);
     }
 
     public static Statements of(SessionFactoryImplementor factory) {
@@ -55,7 +59,9 @@ public final class Statements {
     /** Compiles a query that has just been created, so that what is not supported fails now. */
     public void check(SelectionQuery<?> query) {
         if (query instanceof SqmQuery<?> parsed) {
-            check(parsed.getSqmStatement(), !AbstractSelectionQuery.CRITERIA_HQL_STRING.equals(parsed.getQueryString()));
+            check(
+                    parsed.getSqmStatement(),
+                    !AbstractSelectionQuery.CRITERIA_HQL_STRING.equals(parsed.getQueryString()));
         }
     }
 
@@ -66,7 +72,9 @@ public final class Statements {
         }
         SqmStatement<?>[] concrete = statement instanceof SqmSelectStatement<?> select
                 ? QuerySplitter.split(select)
-                : statement instanceof SqmDeleteStatement<?> delete ? QuerySplitter.split(delete) : new SqmStatement<?>[] {statement};
+                : statement instanceof SqmDeleteStatement<?> delete
+                        ? QuerySplitter.split(delete)
+                        : new SqmStatement<?>[] {statement};
         for (SqmStatement<?> each : concrete) {
             Object plan = compiled(each);
             if (keep && each == statement) {
@@ -81,13 +89,20 @@ public final class Statements {
         QueryEngine engine = factory.getQueryEngine();
         engine.getNamedObjectRepository().visitSqmQueryMementos(named -> {
             try {
-                check(named.getSqmStatement() != null ? named.getSqmStatement() : engine.interpretHql(named.getHqlString(), null).getSqmStatement(), false);
+                check(
+                        named.getSqmStatement() != null
+                                ? named.getSqmStatement()
+                                : engine.interpretHql(named.getHqlString(), null)
+                                        .getSqmStatement(),
+                        false);
             } catch (SemanticException e) {
                 faults.put(named.getRegistrationName(), e.getMessage());
             }
         });
         if (!faults.isEmpty()) {
-            throw new BootException(faults.entrySet().stream().map(fault -> "Named query " + fault.getKey() + ": " + fault.getValue()).collect(joining("\n")));
+            throw new BootException(faults.entrySet().stream()
+                    .map(fault -> "Named query " + fault.getKey() + ": " + fault.getValue())
+                    .collect(joining("\n")));
         }
     }
 

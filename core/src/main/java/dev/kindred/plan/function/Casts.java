@@ -1,34 +1,34 @@
 package dev.kindred.plan.function;
 
-import java.math.BigDecimal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kindred.datastore.Bytes;
+import jakarta.persistence.PersistenceException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
-import jakarta.persistence.PersistenceException;
-import java.math.RoundingMode;
-import java.util.UUID;
-import java.util.function.UnaryOperator;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a stored value into one of another class. Local times count as being in the JVM's zone, as in JDBC. */
 public final class Casts {
     private static final Map<Class<?>, UnaryOperator<Object>> TARGETS = Map.ofEntries(
             Map.entry(String.class, Casts::text),
-            Map.entry(Long.class, value -> decimal(value).setScale(0, RoundingMode.HALF_UP).longValueExact()),
+            Map.entry(Long.class, Casts::whole),
             Map.entry(Double.class, value -> (value instanceof Number number ? number : decimal(value)).doubleValue()),
             Map.entry(BigDecimal.class, Casts::decimal),
             Map.entry(Boolean.class, Casts::truth),
@@ -76,7 +76,8 @@ public final class Casts {
         if (value instanceof Number number && Number.class.isAssignableFrom(type)) {
             boolean fits = Numbers.isFinite(number)
                     && (type != Long.class
-                            || (Numbers.compare(number, Long.MIN_VALUE) >= 0 && Numbers.compare(number, Long.MAX_VALUE) <= 0));
+                            || (Numbers.compare(number, Long.MIN_VALUE) >= 0
+                                    && Numbers.compare(number, Long.MAX_VALUE) <= 0));
             return fits ? ifEqual(to(type, value), value) : null;
         }
         boolean dated = type != LocalTime.class && type != OffsetTime.class && !Times.isTimeOfDay(value);
@@ -118,7 +119,15 @@ public final class Casts {
         if (value instanceof Duration duration) {
             return BigDecimal.valueOf(duration.toSeconds(), -9).add(BigDecimal.valueOf(duration.toNanosPart()));
         }
-        return value instanceof Boolean truth ? BigDecimal.valueOf(truth ? 1 : 0) : new BigDecimal(text(value).strip());
+        return value instanceof Boolean truth
+                ? BigDecimal.valueOf(truth ? 1 : 0)
+                : new BigDecimal(text(value).strip());
+    }
+
+    /** A half goes up for a double, and away from zero for a decimal. */
+    private static long whole(Object value) {
+        RoundingMode mode = value instanceof Double real && real < 0 ? RoundingMode.HALF_DOWN : RoundingMode.HALF_UP;
+        return decimal(value).setScale(0, mode).longValueExact();
     }
 
     private static boolean truth(Object value) {

@@ -1,19 +1,20 @@
 package dev.kindred.plan.function;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.kindred.datastore.Bytes;
-import java.util.function.DoubleUnaryOperator;
+import java.math.RoundingMode;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.math.RoundingMode;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import java.time.temporal.Temporal;
+import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The operators and scalar functions, by their names in HQL. Keywords among the arguments are lower-case strings. */
 public final class Functions {
@@ -24,7 +25,9 @@ public final class Functions {
         numbers();
         texts();
         times();
-        BY_NAME.put("nullif", new ScalarFunction("nullif", false, a -> Ordering.compare(a.get(0), a.get(1)) == 0 ? null : a.get(0)));
+        BY_NAME.put(
+                "nullif",
+                new ScalarFunction("nullif", false, a -> Ordering.compare(a.get(0), a.get(1)) == 0 ? null : a.get(0)));
         define("least", a -> a.all().min(Ordering::compare).orElseThrow());
         define("greatest", a -> a.all().max(Ordering::compare).orElseThrow());
     }
@@ -79,7 +82,8 @@ public final class Functions {
 
     /** A duration counts as its nanoseconds, so a multiple of one has to be turned back. */
     private static Object scaled(Arguments operands, Number result) {
-        boolean duration = operands.get(0) instanceof Duration != (operands.count() > 1 && operands.get(1) instanceof Duration);
+        boolean duration =
+                operands.get(0) instanceof Duration != (operands.count() > 1 && operands.get(1) instanceof Duration);
         return duration ? Times.duration("nanosecond", result) : result;
     }
 
@@ -89,9 +93,11 @@ public final class Functions {
         define("floor", a -> Numbers.round(a.number(0), 0, RoundingMode.FLOOR));
         define("ceiling ceil", a -> Numbers.round(a.number(0), 0, RoundingMode.CEILING));
         define("round", a -> Numbers.round(a.number(0), a.whole(1, 0), RoundingMode.HALF_UP));
-        define("trunc truncate", a -> a.get(0) instanceof Temporal
-                ? Times.truncate(a.text(1), a.get(0))
-                : Numbers.round(a.number(0), a.whole(1, 0), RoundingMode.DOWN));
+        define(
+                "trunc truncate",
+                a -> a.get(0) instanceof Temporal
+                        ? Times.truncate(a.text(1), a.get(0))
+                        : Numbers.round(a.number(0), a.whole(1, 0), RoundingMode.DOWN));
         define("power", a -> Math.pow(a.real(0), a.real(1)));
         define("atan2", a -> Math.atan2(a.real(0), a.real(1)));
         define("log", a -> a.count() == 1 ? ln(a.real(0)) : ln(a.real(1)) / ln(a.real(0)));
@@ -137,15 +143,23 @@ public final class Functions {
         define("right", a -> Texts.right(a.text(0), a.whole(1)));
         define("locate position", a -> Texts.locate(a.text(0), a.text(1), a.whole(2, 1)));
         define("replace", a -> a.text(1).isEmpty() ? a.text(0) : a.text(0).replace(a.text(1), a.text(2)));
-        define("overlay", a -> Texts.overlay(a.text(0), a.text(1), a.whole(2), a.whole(3, a.text(1).length())));
+        define(
+                "overlay",
+                a -> Texts.overlay(
+                        a.text(0), a.text(1), a.whole(2), a.whole(3, a.text(1).length())));
+        define("insert", a -> Texts.overlay(a.text(0), a.text(3), a.whole(1), a.whole(2)));
         define("trim", a -> Texts.trim(a.text(0), a.text(1), a.text(2)));
         define("ltrim", a -> Texts.trim("leading", a.text(1, " "), a.text(0)));
         define("rtrim", a -> Texts.trim("trailing", a.text(1, " "), a.text(0)));
         define("lpad", a -> Texts.pad(a.text(0), a.whole(1), a.text(2, " "), true));
         define("rpad", a -> Texts.pad(a.text(0), a.whole(1), a.text(2, " "), false));
-        define("pad", a -> Texts.pad(a.text(0), a.whole(1), a.text(3, " "), a.text(2).equals("leading")));
+        define(
+                "pad",
+                a -> Texts.pad(a.text(0), a.whole(1), a.text(3, " "), a.text(2).equals("leading")));
         define("repeat", a -> Texts.repeat(a.text(0), a.whole(1)));
-        define("ascii", a -> a.text(0).isEmpty() ? null : (Object) (long) a.text(0).charAt(0));
+        define(
+                "ascii",
+                a -> a.text(0).isEmpty() ? null : (Object) (long) a.text(0).charAt(0));
         define("chr char", a -> Character.toString(Math.toIntExact(a.whole(0))));
     }
 

@@ -1,10 +1,10 @@
 package dev.kindred.plan.function;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 import jakarta.persistence.PersistenceException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A pattern of SQL's LIKE. Matching takes at most the product of the two lengths, whatever the pattern. */
 public final class LikePattern {

@@ -1,11 +1,11 @@
 package dev.kindred.plan.function;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
-import java.math.MathContext;
-import java.math.RoundingMode;
 
 /** Arithmetic on {@code Long}, {@code Double} and {@code BigDecimal}. Mixed operands take the widest class. */
 public final class Numbers {
@@ -44,7 +44,11 @@ public final class Numbers {
     }
 
     private static Number apply(
-            Number a, Number b, LongBinaryOperator longs, DoubleBinaryOperator doubles, BinaryOperator<BigDecimal> decimals) {
+            Number a,
+            Number b,
+            LongBinaryOperator longs,
+            DoubleBinaryOperator doubles,
+            BinaryOperator<BigDecimal> decimals) {
         if (a instanceof Long x && b instanceof Long y) {
             return longs.applyAsLong(x, y);
         }

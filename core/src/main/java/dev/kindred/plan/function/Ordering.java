@@ -1,23 +1,22 @@
 package dev.kindred.plan.function;
 
-import java.util.Arrays;
 import dev.kindred.datastore.EmbeddedEntity;
-import java.util.HashMap;
-import java.time.Instant;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import java.util.List;
+import dev.kindred.datastore.Values;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.kindred.datastore.Values;
-import java.time.ZonedDateTime;
-
-import java.time.temporal.Temporal;
-import dev.kindred.datastore.Entity;
+import org.jspecify.annotations.Nullable;
 
 /** Compares stored values as SQL does, where numbers of any class compare by value, and so do dates and times. */
 public final class Ordering {
@@ -55,7 +54,8 @@ public final class Ordering {
     private static int compareProperties(EmbeddedEntity a, EmbeddedEntity b) {
         Set<String> names = new TreeSet<>(a.properties().keySet());
         names.addAll(b.properties().keySet());
-        return compare(names.stream().map(a::get).toList(), names.stream().map(b::get).toList());
+        return compare(
+                names.stream().map(a::get).toList(), names.stream().map(b::get).toList());
     }
 
     private static Class<?> commonType(Object a, Object b) {

@@ -1,9 +1,9 @@
 package dev.kindred.plan.function;
 
-import java.util.Arrays;
-import java.time.DateTimeException;
-import org.jspecify.annotations.Nullable;
 import jakarta.persistence.PersistenceException;
+import java.time.DateTimeException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function of stored values.
@@ -22,10 +22,10 @@ public record ScalarFunction(String name, boolean strict, Body body) {
             return body.apply(new Arguments(arguments));
         } catch (ArithmeticException | DateTimeException | IllegalArgumentException e) {
             throw new PersistenceException(
-                    "The query cannot compute '" + name + "' of " + Arrays.toString(arguments) + ": " + e.getMessage(), e);
+                    "The query cannot compute '" + name + "' of " + Arrays.toString(arguments) + ": " + e.getMessage(),
+                    e);
         }
     }
-
 
     @Override
     public boolean equals(@Nullable Object other) {

@@ -23,9 +23,10 @@ final class Texts {
 
     /** A negative start searches backwards from the end. */
     static long locate(String wanted, String text, long start) {
-        return 1L + (start < 0
-                ? text.lastIndexOf(wanted, (int) Math.max(-1, text.length() + start))
-                : text.indexOf(wanted, within(text, start - 1)));
+        return 1L
+                + (start < 0
+                        ? text.lastIndexOf(wanted, (int) Math.max(-1, text.length() + start))
+                        : text.indexOf(wanted, within(text, start - 1)));
     }
 
     static String trim(String ends, String characters, String text) {

@@ -1,26 +1,25 @@
 package dev.kindred.plan.function;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
-import java.math.RoundingMode;
-import java.util.stream.Stream;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalUnit;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Date and time arithmetic. Fields and units go by their names in HQL. */
 final class Times {
@@ -106,7 +105,8 @@ final class Times {
     }
 
     static Duration between(Object from, Object to) {
-        boolean local = Stream.of(from, to).allMatch(value -> value instanceof LocalDate || value instanceof LocalDateTime);
+        boolean local =
+                Stream.of(from, to).allMatch(value -> value instanceof LocalDate || value instanceof LocalDateTime);
         return local || isTimeOfDay(from)
                 ? Duration.between(Casts.local(from), Casts.local(to))
                 : Duration.between(Casts.zoned(from), Casts.zoned(to));

@@ -5,13 +5,13 @@ import dev.kindred.plan.Aggregate;
 import dev.kindred.plan.Arrangement;
 import dev.kindred.plan.Expr;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.expression.SqmAggregateFunction;
 import org.hibernate.query.sqm.tree.expression.SqmDistinct;
 import org.hibernate.query.sqm.tree.expression.SqmFunction;
 import org.hibernate.query.sqm.tree.expression.SqmOrderedSetAggregateFunction;
 import org.hibernate.query.sqm.tree.expression.SqmStar;
-import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles aggregate functions, each of which gets a slot in its query's groups. */
 final class Aggregates {

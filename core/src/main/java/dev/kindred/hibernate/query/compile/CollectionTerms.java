@@ -1,29 +1,30 @@
 package dev.kindred.hibernate.query.compile;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.model.Attribute;
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Access;
 import dev.kindred.plan.Aggregate;
 import dev.kindred.plan.Arrangement;
-import dev.kindred.model.Attribute;
-import org.hibernate.metamodel.mapping.CollectionPart;
 import dev.kindred.plan.Comparison;
 import dev.kindred.plan.Condition;
 import dev.kindred.plan.Expr;
 import dev.kindred.plan.Grouping;
-import java.util.List;
-import java.util.Locale;
 import dev.kindred.plan.Planner;
 import dev.kindred.plan.Select;
 import dev.kindred.plan.Source;
-import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
-import org.hibernate.query.sqm.tree.expression.SqmCollectionSize;
+import dev.kindred.plan.Subquery;
+import java.util.List;
+import java.util.Locale;
+import org.hibernate.metamodel.mapping.CollectionPart;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.domain.SqmElementAggregateFunction;
 import org.hibernate.query.sqm.tree.domain.SqmIndexAggregateFunction;
-import org.hibernate.query.sqm.tree.predicate.SqmMemberOfPredicate;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
-import org.hibernate.query.sqm.tree.SqmTypedNode;
-import dev.kindred.plan.Subquery;
-import dev.kindred.model.ValueModel;
-import static java.util.Objects.requireNonNull;
+import org.hibernate.query.sqm.tree.expression.SqmCollectionSize;
+import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
+import org.hibernate.query.sqm.tree.predicate.SqmMemberOfPredicate;
 
 /** Compiles what asks about a collection without joining it: SIZE, IS EMPTY, MEMBER OF and the like. */
 final class CollectionTerms {
@@ -31,12 +32,16 @@ final class CollectionTerms {
 
     private static Place.Unjoined collection(SqmPath<?> path, Scope scope) {
         if (path instanceof SqmAttributeJoin<?, ?> join) {
-            return (Place.Unjoined) Paths.step(Paths.resolve(requireNonNull(join.getLhs()), scope), join.getAttribute().getName(), scope);
+            return (Place.Unjoined) Paths.step(
+                    Paths.resolve(requireNonNull(join.getLhs()), scope),
+                    join.getAttribute().getName(),
+                    scope);
         }
         if (Paths.resolve(path, scope) instanceof Place.Unjoined unjoined) {
             return unjoined;
         }
-        throw Unsupported.construct("a collection function on " + path.getNavigablePath(), "Apply it to a collection attribute.");
+        throw Unsupported.construct(
+                "a collection function on " + path.getNavigablePath(), "Apply it to a collection attribute.");
     }
 
     /** Joins the elements, but leaves entities unread where the holder keeps the references. */
@@ -45,7 +50,8 @@ final class CollectionTerms {
         if (attribute.property() == null) {
             return Paths.term(Joins.join(collection, inner), Object.class, inner);
         }
-        Source.Elements source = Joins.elements(collection.stored(), requireNonNull(attribute.plural()).hasEntries(), inner);
+        Source.Elements source = Joins.elements(
+                collection.stored(), requireNonNull(attribute.plural()).hasEntries(), inner);
         return new Term(new Access.Slot(source.slot()), attribute.value(), Object.class);
     }
 
@@ -63,15 +69,19 @@ final class CollectionTerms {
     static Expr memberOf(SqmMemberOfPredicate predicate, Scope scope) {
         Place.Unjoined collection = collection(predicate.getPluralPath(), scope);
         Attribute attribute = collection.attribute();
-        Class<?> elementType = Types.javaType(predicate.getPluralPath().getPluralAttribute().getElementType());
-        Term wanted = Terms.of(predicate.getLeftHandExpression(), new Term(Expr.NULL, attribute.value(), elementType), scope);
+        Class<?> elementType =
+                predicate.getPluralPath().getPluralAttribute().getElementType().getJavaType();
+        Term wanted =
+                Terms.of(predicate.getLeftHandExpression(), new Term(Expr.NULL, attribute.value(), elementType), scope);
         Scope inner = scope.inner();
         if (attribute.property() == null) {
             // Asking which holder the element has lets the query go straight to that holder.
-            Place.InRow target = (Place.InRow) Joins.join(new Place.Value(wanted.expr(), attribute.value(), null), inner);
+            Place.InRow target =
+                    (Place.InRow) Joins.join(new Place.Value(wanted.expr(), attribute.value(), null), inner);
             Expr holder = Joins.backReference(collection, target, inner);
             Expr holders = new Subquery(Subquery.Use.CANDIDATES, Planner.plan(Select.of(inner.block(), holder)));
-            return new Condition.IsTrue(new Condition.Any(Joins.holder(collection).reference(), Comparison.EQUAL, holders));
+            return new Condition.IsTrue(
+                    new Condition.Any(Joins.holder(collection).reference(), Comparison.EQUAL, holders));
         }
         if (!requireNonNull(attribute.plural()).hasEntries() && !(attribute.value() instanceof ValueModel.Embedded)) {
             return new Condition.Contains(collection.stored(), wanted.expr());
@@ -90,16 +100,23 @@ final class CollectionTerms {
             argument = Term.plain(Expr.TRUE);
         } else {
             Place.Unjoined collection = collection(requireNonNull(((SqmPath<?>) node).getLhs()), scope);
-            String function = node instanceof SqmIndexAggregateFunction<?> index ? index.getFunctionName() : ((SqmElementAggregateFunction<?>) node).getFunctionName();
+            String function = node instanceof SqmIndexAggregateFunction<?> index
+                    ? index.getFunctionName()
+                    : ((SqmElementAggregateFunction<?>) node).getFunctionName();
             kind = Aggregate.Kind.valueOf(function.toUpperCase(Locale.ROOT));
             argument = node instanceof SqmIndexAggregateFunction
-                    ? Paths.term(Paths.step(collection, CollectionPart.Nature.INDEX.getName(), inner), Object.class, inner)
+                    ? Paths.term(
+                            Paths.step(collection, CollectionPart.Nature.INDEX.getName(), inner), Object.class, inner)
                     : elements(collection, inner);
         }
         Aggregate aggregate = new Aggregate(scope.compilation.newSlot(), kind, argument.expr(), false);
         Grouping grouping = new Grouping(List.of(), List.of(aggregate), Expr.TRUE);
-        Select select = new Select(inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), false, Arrangement.NONE);
+        Select select = new Select(
+                inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), false, Arrangement.NONE);
         boolean picks = kind == Aggregate.Kind.MIN || kind == Aggregate.Kind.MAX;
-        return new Term(new Subquery(Subquery.Use.SCALAR, Planner.plan(select)), picks ? argument.model() : null, node.getNodeJavaType().getJavaTypeClass());
+        return new Term(
+                new Subquery(Subquery.Use.SCALAR, Planner.plan(select)),
+                picks ? argument.model() : null,
+                node.getNodeJavaType().getJavaTypeClass());
     }
 }

@@ -1,21 +1,22 @@
 package dev.kindred.hibernate.query.compile;
 
+import dev.kindred.hibernate.persist.Unit;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.KindModel;
+import dev.kindred.plan.Run;
+import dev.kindred.plan.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.kindred.model.ClassModel;
-import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
-import org.hibernate.metamodel.model.domain.EntityDomainType;
-import org.hibernate.persister.entity.EntityPersister;
 import java.util.HashSet;
-import dev.kindred.model.KindModel;
 import java.util.List;
-import org.hibernate.metamodel.model.domain.ManagedDomainType;
+import java.util.Set;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.ManagedMappingType;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
-import dev.kindred.plan.Run;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
-import java.util.Set;
-import dev.kindred.plan.Source;
+import org.hibernate.metamodel.model.domain.EntityDomainType;
+import org.hibernate.metamodel.model.domain.ManagedDomainType;
+import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.query.sqm.tree.domain.SqmPolymorphicRootDescriptor;
 
 /** What the queries of one statement share while it is compiled. */
@@ -45,7 +46,8 @@ final class Compilation {
         if (type instanceof EntityDomainType<?> entity && !(type instanceof SqmPolymorphicRootDescriptor)) {
             return unit.model(entity.getHibernateEntityName());
         }
-        throw Unsupported.construct("the type " + type.getTypeName() + " here, which is not an entity", "Name an entity class.");
+        throw Unsupported.construct(
+                "the type " + type.getTypeName() + " here, which is not an entity", "Name an entity class.");
     }
 
     Source.Entities entities(ClassModel type) {
@@ -64,7 +66,8 @@ final class Compilation {
     private void addCollectionSpaces(ManagedMappingType type) {
         type.forEachAttributeMapping(attribute -> {
             if (attribute instanceof PluralAttributeMapping plural) {
-                querySpaces.addAll(Arrays.asList(plural.getCollectionDescriptor().getCollectionSpaces()));
+                querySpaces.addAll(
+                        Arrays.asList(plural.getCollectionDescriptor().getCollectionSpaces()));
             } else if (attribute instanceof EmbeddableValuedModelPart embedded) {
                 addCollectionSpaces(embedded.getEmbeddableTypeDescriptor());
             }

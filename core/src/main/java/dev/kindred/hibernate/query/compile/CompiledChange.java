@@ -1,30 +1,31 @@
 package dev.kindred.hibernate.query.compile;
 
-import dev.kindred.plan.Access;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.model.Attribute;
-import dev.kindred.plan.function.Casts;
 import dev.kindred.model.ClassModel;
-import dev.kindred.plan.Expr;
 import dev.kindred.model.KindModel;
 import dev.kindred.model.Link;
-import java.util.List;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.Access;
+import dev.kindred.plan.Expr;
 import dev.kindred.plan.Plan;
 import dev.kindred.plan.Planner;
-import dev.kindred.plan.function.ScalarFunction;
 import dev.kindred.plan.Select;
-import org.hibernate.query.SemanticException;
+import dev.kindred.plan.function.Casts;
+import dev.kindred.plan.function.ScalarFunction;
+import java.util.ArrayList;
+import java.util.List;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
-import org.hibernate.query.sqm.tree.update.SqmAssignment;
-import org.hibernate.query.sqm.tree.domain.SqmBasicValuedSimplePath;
+import org.hibernate.query.SemanticException;
 import org.hibernate.query.sqm.tree.SqmDeleteOrUpdateStatement;
 import org.hibernate.query.sqm.tree.SqmDmlStatement;
+import org.hibernate.query.sqm.tree.domain.SqmBasicValuedSimplePath;
 import org.hibernate.query.sqm.tree.domain.SqmEntityValuedSimplePath;
-import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
+import org.hibernate.query.sqm.tree.from.SqmFrom;
+import org.hibernate.query.sqm.tree.update.SqmAssignment;
 import org.hibernate.query.sqm.tree.update.SqmUpdateStatement;
-import dev.kindred.model.ValueModel;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A bulk UPDATE or DELETE.
@@ -38,7 +39,8 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
 
     public static CompiledChange of(SqmDmlStatement<?> statement, SessionFactoryImplementor factory, Types types) {
         if (!(statement instanceof SqmDeleteOrUpdateStatement<?> change)) {
-            throw Unsupported.construct("INSERT statements", "Call persist, or StatelessSession.insert for many entities.");
+            throw Unsupported.construct(
+                    "INSERT statements", "Call persist, or StatelessSession.insert for many entities.");
         }
         Compilation compilation = new Compilation(factory, types);
         Scope scope = new Scope(compilation, null);
@@ -53,14 +55,16 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
             outputs.add(new Access.Slot(target.slot()));
             for (SqmAssignment<?> assignment : update.getSetClause().getAssignments()) {
                 List<Attribute> path = assigned(assignment.getTargetPath(), target.type());
-                Term like = new Term(Expr.NULL, path.get(path.size() - 1).value(), Types.javaType(assignment.getTargetPath()));
+                Term like = new Term(
+                        Expr.NULL, path.get(path.size() - 1).value(), Types.javaType(assignment.getTargetPath()));
                 assignments.add(new Assignment(path, like.javaType()));
                 outputs.add(value(assignment, like, scope));
             }
             if (update.isVersioned()) {
                 Attribute version = target.type().version();
                 if (version == null) {
-                    throw new SemanticException("UPDATE VERSIONED needs a @Version attribute in " + target.type() + ".");
+                    throw new SemanticException(
+                            "UPDATE VERSIONED needs a @Version attribute in " + target.type() + ".");
                 }
                 assignments.add(new Assignment(List.of(version), Object.class));
                 outputs.add(nextVersion(target, version));
@@ -74,17 +78,22 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
 
     private static Expr nextVersion(Place.InRow target, Attribute version) {
         Expr current = new Access.Property(target.slot(), target.type().kind(), List.of(version));
-        return version.value() instanceof ValueModel.Basic basic && Number.class.isAssignableFrom(basic.codec().storedType())
+        return version.value() instanceof ValueModel.Basic basic
+                        && Number.class.isAssignableFrom(basic.codec().storedType())
                 ? Expr.call("+", new Expr.Coalesce(List.of(current, new Expr.Constant(0L))), new Expr.Constant(1L))
                 : new Expr.Now();
     }
 
     /** Setting {@code author.id} sets the reference. */
     private static Expr value(SqmAssignment<?> assignment, Term like, Scope scope) {
-        if (like.model() instanceof ValueModel.Reference && assignment.getTargetPath() instanceof SqmBasicValuedSimplePath) {
+        if (like.model() instanceof ValueModel.Reference
+                && assignment.getTargetPath() instanceof SqmBasicValuedSimplePath) {
             KindModel kind = ((ValueModel.Reference) like.model()).target().kind();
             ScalarFunction toReference = new ScalarFunction(
-                    "reference to " + kind, true, id -> kind.ids().keyOf(List.of(Casts.to(kind.ids().parts().get(0).storedType(), id.get(0)))));
+                    "reference to " + kind,
+                    true,
+                    id -> kind.ids()
+                            .keyOf(List.of(Casts.to(kind.ids().parts().get(0).storedType(), id.get(0)))));
             return new Expr.Call(toReference, List.of(Terms.expr(assignment.getValue(), scope)));
         }
         return Terms.of(assignment.getValue(), like, scope).expr();
@@ -101,15 +110,21 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
         List<Attribute> path = type.path(dotted);
         if (path.isEmpty() && target.getLhs() instanceof SqmEntityValuedSimplePath<?> owner) {
             List<Attribute> reference = type.path(dotted(owner));
-            ClassModel targetType = reference.isEmpty() ? null : reference.get(reference.size() - 1).target();
+            ClassModel targetType = reference.isEmpty()
+                    ? null
+                    : reference.get(reference.size() - 1).target();
             path = Paths.isId(targetType, target.getReferencedPathSource().getPathName()) ? reference : path;
         }
         if (path.isEmpty() || type.idAttributes().contains(path.get(0))) {
-            throw Unsupported.construct("updating " + type + "." + dotted + ", which is an id or lies in another entity", "Update that entity, or persist a copy under the new id.");
+            throw Unsupported.construct(
+                    "updating " + type + "." + dotted + ", which is an id or lies in another entity",
+                    "Update that entity, or persist a copy under the new id.");
         }
         Attribute last = path.get(path.size() - 1);
         if (last.plural() != null || (last.property() == null && !(last.link() instanceof Link.Parent))) {
-            throw Unsupported.construct("updating " + type + "." + dotted + " in bulk", "Load the entities and set it, or update the other side.");
+            throw Unsupported.construct(
+                    "updating " + type + "." + dotted + " in bulk",
+                    "Load the entities and set it, or update the other side.");
         }
         return path;
     }

@@ -1,17 +1,17 @@
 package dev.kindred.hibernate.query.compile;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Plan;
 import dev.kindred.plan.Planner;
 import dev.kindred.plan.Select;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.query.sqm.tree.select.SqmJpaCompoundSelection;
 import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
-import java.util.stream.Stream;
-import dev.kindred.model.ValueModel;
+import org.jspecify.annotations.Nullable;
 
 /** A SELECT statement, ready for any number of runs in any session. */
 public final class CompiledSelect {
@@ -34,7 +34,8 @@ public final class CompiledSelect {
         }
         Shapes builder = new Shapes(part.outputs(), compilation);
         shapes = Selects.selection(statement.getQueryPart().getFirstQuerySpec()).stream()
-                .<SqmSelectableNode<?>>flatMap(node -> node instanceof SqmJpaCompoundSelection ? Selects.components(node).stream() : Stream.of(node))
+                .<SqmSelectableNode<?>>flatMap(node ->
+                        node instanceof SqmJpaCompoundSelection ? Selects.components(node).stream() : Stream.of(node))
                 .map(builder::of)
                 .toList();
         fills = items.fills();

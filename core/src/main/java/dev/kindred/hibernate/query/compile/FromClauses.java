@@ -1,32 +1,33 @@
 package dev.kindred.hibernate.query.compile;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Access;
-import org.hibernate.query.sqm.tuple.internal.AnonymousTupleType;
-import java.util.ArrayList;
 import dev.kindred.plan.Condition;
-import org.hibernate.metamodel.model.domain.EntityDomainType;
 import dev.kindred.plan.Expr;
+import dev.kindred.plan.Source;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.hibernate.metamodel.model.domain.EntityDomainType;
 import org.hibernate.query.SemanticException;
-import dev.kindred.plan.Source;
+import org.hibernate.query.sqm.tree.cte.SqmCteStatement;
+import org.hibernate.query.sqm.tree.domain.SqmCteRoot;
+import org.hibernate.query.sqm.tree.domain.SqmDerivedRoot;
+import org.hibernate.query.sqm.tree.domain.SqmFunctionRoot;
+import org.hibernate.query.sqm.tree.domain.SqmPluralPartJoin;
+import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
 import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
 import org.hibernate.query.sqm.tree.from.SqmCteJoin;
-import org.hibernate.query.sqm.tree.domain.SqmCteRoot;
-import org.hibernate.query.sqm.tree.cte.SqmCteStatement;
 import org.hibernate.query.sqm.tree.from.SqmDerivedJoin;
-import org.hibernate.query.sqm.tree.domain.SqmDerivedRoot;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
-import org.hibernate.query.sqm.tree.domain.SqmFunctionRoot;
 import org.hibernate.query.sqm.tree.from.SqmJoin;
-import org.hibernate.query.sqm.tree.domain.SqmPluralPartJoin;
-import org.hibernate.query.sqm.tree.select.SqmQueryPart;
 import org.hibernate.query.sqm.tree.from.SqmRoot;
-import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
-import java.util.function.Supplier;
-import dev.kindred.model.ValueModel;
-import static java.util.Objects.requireNonNull;
+import org.hibernate.query.sqm.tree.select.SqmQueryPart;
+import org.hibernate.query.sqm.tuple.internal.AnonymousTupleType;
 
 /** Declares a query's roots and explicit joins. */
 final class FromClauses {
@@ -108,14 +109,15 @@ final class FromClauses {
         throw setReturningFunction();
     }
 
-    /** A join that is treated as one subclass reaches only that subclass. */
+    /** A join that is treated as subclasses reaches only those. */
     private void restrict(SqmJoin<?, ?> join, Place place) {
         List<SqmFrom<?, ?>> forms = new ArrayList<>(List.of(join));
         forms.addAll(join.getSqmTreats());
         List<Expr> types = new ArrayList<>();
         for (SqmFrom<?, ?> form : forms) {
-            if (form instanceof SqmTreatedPath<?, ?> treated && (form == join || form.getExplicitAlias() != null || isFetched(form))) {
-                types.add(Paths.narrow(Paths.entity(place, scope), scope.compilation.model(treated.getTreatTarget())).guard());
+            if (form instanceof SqmTreatedPath<?, ?> treated) {
+                types.add(Paths.narrow(Paths.entity(place, scope), scope.compilation.model(treated.getTreatTarget()))
+                        .guard());
             }
             if (form instanceof SqmJoin<?, ?> joined && joined.getJoinPredicate() != null) {
                 scope.require(Predicates.of(joined.getJoinPredicate(), scope));
@@ -124,10 +126,6 @@ final class FromClauses {
         if (!types.isEmpty()) {
             scope.require(Condition.or(types));
         }
-    }
-
-    private static boolean isFetched(SqmFrom<?, ?> from) {
-        return from instanceof SqmAttributeJoin<?, ?> join && join.isFetched();
     }
 
     private Place common(SqmCteStatement<?> cte, SqmFrom<?, ?> variable) {
@@ -144,7 +142,8 @@ final class FromClauses {
         Selects.Part part = Selects.nested(query, scope);
         int slot = scope.compilation.newSlot();
         scope.add(new Source.Derived(slot, part.plan()));
-        AnonymousTupleType<?> type = (AnonymousTupleType<?>) variable.getReferencedPathSource().getPathType();
+        AnonymousTupleType<?> type =
+                (AnonymousTupleType<?>) variable.getReferencedPathSource().getPathType();
         Map<String, Place> parts = new LinkedHashMap<>();
         for (int i = 0; i < part.outputs().size(); i++) {
             ValueModel model = scope.compilation.types.modelOf(part.outputs().get(i));

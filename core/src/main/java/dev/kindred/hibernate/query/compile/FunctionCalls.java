@@ -1,33 +1,32 @@
 package dev.kindred.hibernate.query.compile;
 
-import java.util.ArrayList;
 import dev.kindred.model.BasicCodec;
-import java.math.BigDecimal;
-import dev.kindred.plan.function.Casts;
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Expr;
 import dev.kindred.plan.function.Functions;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import dev.kindred.plan.function.ScalarFunction;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.expression.SqmCastTarget;
 import org.hibernate.query.sqm.tree.expression.SqmFunction;
-import org.hibernate.query.sqm.tree.SqmTypedNode;
-import dev.kindred.model.ValueModel;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles calls of scalar functions and aggregates. */
 final class FunctionCalls {
     /** What Hibernate casts to when a cast to BigDecimal gives no scale. */
     private static final int DEFAULT_SCALE = 2;
 
-    private static final Pattern NOW = Pattern.compile("(current|local|offset)_?(date|time|timestamp|datetime|instant)|instant|now");
-    private static final Set<String> ON_THE_CLOCK = Set.of("extract", "format", "year", "quarter", "month", "week", "day", "hour", "minute");
+    private static final Pattern NOW =
+            Pattern.compile("(current|local|offset)_?(date|time|timestamp|datetime|instant)|instant|now");
+    private static final Set<String> ON_THE_CLOCK =
+            Set.of("extract", "format", "year", "quarter", "month", "week", "day", "hour", "minute");
 
     private FunctionCalls() {}
 
@@ -40,7 +39,9 @@ final class FunctionCalls {
         }
         return switch (name) {
             case "coalesce", "ifnull", "nvl" -> Terms.oneOf(arguments, function, like, scope, Expr.Coalesce::new);
-            case "nullif", "least", "greatest" -> Terms.oneOf(arguments, function, like, scope, operands -> new Expr.Call(Functions.named(name), operands));
+            case "nullif", "least", "greatest" ->
+                Terms.oneOf(
+                        arguments, function, like, scope, operands -> new Expr.Call(Functions.named(name), operands));
             default -> new Term(call(name, function, scope), null, Types.javaType(function));
         };
     }
@@ -55,7 +56,9 @@ final class FunctionCalls {
         }
         ScalarFunction scalar = Functions.find(name);
         if (scalar == null) {
-            throw Unsupported.construct("the function " + name + "()", "There is no SQL database to run it; select its arguments and compute it in Java.");
+            throw Unsupported.construct(
+                    "the function " + name + "()",
+                    "There is no SQL database to run it; select its arguments and compute it in Java.");
         }
         List<Expr> operands = new ArrayList<>();
         for (SqmTypedNode<?> argument : arguments) {
@@ -68,19 +71,25 @@ final class FunctionCalls {
 
     private static Expr castTo(Class<?> javaType, Expr value, Scope scope) {
         BasicCodec codec = scope.compilation.types.of(javaType).codec();
-        ScalarFunction cast = new ScalarFunction("cast to " + javaType.getName(), true, a -> Types.fit(codec, javaType, a.get(0)));
+        ScalarFunction cast =
+                new ScalarFunction("cast to " + javaType.getName(), true, a -> Types.fit(codec, javaType, a.get(0)));
         return new Expr.Call(cast, List.of(value));
     }
 
     private static Expr cast(Term value, SqmFunction<?> function, Scope scope) {
         Class<?> javaType = Types.javaType(function);
-        Expr operand = value.model() instanceof ValueModel.Reference reference ? new Expr.Id(value.expr(), reference.target().kind()) : value.expr();
+        Expr operand = value.model() instanceof ValueModel.Reference reference
+                ? new Expr.Id(value.expr(), reference.target().kind())
+                : value.expr();
         Expr cast = castTo(javaType, operand, scope);
         if (function.getArguments().get(function.getArguments().size() - 1) instanceof SqmCastTarget<?> target) {
             if (javaType == BigDecimal.class) {
-                return Expr.call("round", cast, new Expr.Constant((long) Objects.requireNonNullElse(target.getScale(), DEFAULT_SCALE)));
+                return Expr.call("round", cast, new Expr.Constant((long)
+                        Objects.requireNonNullElse(target.getScale(), DEFAULT_SCALE)));
             }
-            Long length = javaType == Character.class ? Long.valueOf(1) : javaType == String.class ? target.getLength() : null;
+            Long length = javaType == Character.class
+                    ? Long.valueOf(1)
+                    : javaType == String.class ? target.getLength() : null;
             return length == null ? cast : Expr.call("left", cast, new Expr.Constant(length));
         }
         return cast;

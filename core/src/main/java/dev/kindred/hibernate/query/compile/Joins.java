@@ -1,18 +1,19 @@
 package dev.kindred.hibernate.query.compile;
 
-import dev.kindred.plan.Access;
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.model.Attribute;
 import dev.kindred.model.ClassModel;
+import dev.kindred.model.Link;
+import dev.kindred.model.Plural;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.Access;
 import dev.kindred.plan.Condition;
 import dev.kindred.plan.Expr;
-import dev.kindred.model.Link;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.kindred.model.Plural;
-import java.util.Set;
 import dev.kindred.plan.Source;
-import dev.kindred.model.ValueModel;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Spells out a join along an attribute as sources and the conditions that tie them, wherever the link is kept. */
 final class Joins {
@@ -30,7 +31,8 @@ final class Joins {
         Plural plural = attribute.plural();
         if (attribute.link() instanceof Link.Children || attribute.link() instanceof Link.Referrers) {
             Place.InRow target = entities(requireNonNull(attribute.target()), scope);
-            scope.require(Condition.equal(backReference(unjoined, target, scope), holder(unjoined).reference()));
+            scope.require(Condition.equal(
+                    backReference(unjoined, target, scope), holder(unjoined).reference()));
             return plural == null ? target : new Place.Member(target, keyInTarget(plural, target, scope));
         }
         if (plural == null) {
@@ -59,7 +61,8 @@ final class Joins {
     }
 
     static Source.Elements elements(Expr list, boolean entries, Scope scope) {
-        Source.Elements elements = new Source.Elements(scope.compilation.newSlot(), scope.compilation.newSlot(), list, entries);
+        Source.Elements elements =
+                new Source.Elements(scope.compilation.newSlot(), scope.compilation.newSlot(), list, entries);
         scope.add(elements);
         return elements;
     }
@@ -67,7 +70,8 @@ final class Joins {
     static Place.InRow holder(Place.Unjoined unjoined) {
         Place.InRow holder = unjoined.holder();
         if (holder == null) {
-            throw Unsupported.construct("a join along " + unjoined.attribute() + " from this value", "Join it from its entity.");
+            throw Unsupported.construct(
+                    "a join along " + unjoined.attribute() + " from this value", "Join it from its entity.");
         }
         return holder;
     }
@@ -82,7 +86,8 @@ final class Joins {
                 return new Access.Property(target.slot(), target.type().kind(), List.of(attribute));
             }
         }
-        return new Access.Slot(elements(new Access.Held(target.slot(), referrers.path()), false, scope).slot());
+        return new Access.Slot(elements(new Access.Held(target.slot(), referrers.path()), false, scope)
+                .slot());
     }
 
     private static @Nullable Place keyInTarget(Plural plural, Place.InRow target, Scope scope) {

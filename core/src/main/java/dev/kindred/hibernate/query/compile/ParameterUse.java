@@ -1,7 +1,7 @@
 package dev.kindred.hibernate.query.compile;
 
-import org.jspecify.annotations.Nullable;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One place where a parameter stands.
@@ -9,4 +9,5 @@ import org.hibernate.query.sqm.tree.expression.SqmParameter;
  * @param like what it is compared with or assigned to, which says how to store its value
  * @param listed whether it stands in an IN, where a collection means its elements
  */
-public record ParameterUse(SqmParameter<?> parameter, @Nullable Term like, boolean listed) {}
+public record ParameterUse(
+        SqmParameter<?> parameter, @Nullable Term like, boolean listed) {}

@@ -1,30 +1,31 @@
 package dev.kindred.hibernate.query.compile;
 
-import dev.kindred.plan.Access;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.model.Attribute;
 import dev.kindred.model.ClassModel;
-import org.hibernate.metamodel.mapping.CollectionPart;
-import dev.kindred.plan.Condition;
-import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
-import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
-import dev.kindred.plan.Expr;
 import dev.kindred.model.KindModel;
 import dev.kindred.model.Link;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.Access;
+import dev.kindred.plan.Condition;
+import dev.kindred.plan.Expr;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import org.hibernate.metamodel.mapping.CollectionPart;
+import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
+import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
 import org.hibernate.query.SemanticException;
 import org.hibernate.query.sqm.tree.domain.SqmFkExpression;
-import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.query.sqm.tree.domain.SqmFunctionPath;
 import org.hibernate.query.sqm.tree.domain.SqmIndexedCollectionAccessPath;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
-import java.util.stream.Stream;
-import dev.kindred.model.ValueModel;
-import static java.util.Objects.requireNonNull;
+import org.hibernate.query.sqm.tree.from.SqmFrom;
+import org.jspecify.annotations.Nullable;
 
 /** Follows paths such as {@code comment.post.author.name}, joining where they lead into another entity. */
 final class Paths {
@@ -40,7 +41,8 @@ final class Paths {
                 return resolve(variable.getCorrelationParent(), scope);
             }
             if (place == null) {
-                throw new SemanticException(variable.getNavigablePath() + " is not in the FROM clause of this query, or comes after its use.");
+                throw new SemanticException(variable.getNavigablePath()
+                        + " is not in the FROM clause of this query, or comes after its use.");
             }
             return place;
         }
@@ -52,15 +54,15 @@ final class Paths {
         if (path instanceof SqmIndexedCollectionAccessPath) {
             return from;
         }
-        return path instanceof SqmFkExpression ? id(from, scope) : step(from, path.getReferencedPathSource().getPathName(), scope);
+        return path instanceof SqmFkExpression
+                ? id(from, scope)
+                : step(from, path.getReferencedPathSource().getPathName(), scope);
     }
 
     private static Place treat(Place place, SqmTreatedPath<?, ?> treated, Scope scope) {
         ClassModel type = scope.compilation.model(treated.getTreatTarget());
         Place.InRow narrowed = narrow(entity(place, scope), type);
-        if (!narrowed.guard().equals(Expr.TRUE)) {
-            scope.treats.add(narrowed.guard());
-        }
+
         return place instanceof Place.Member member ? new Place.Member(narrowed, member.key()) : narrowed;
     }
 
@@ -72,7 +74,8 @@ final class Paths {
                 .filter(member -> member.isA(type))
                 .<Expr>map(member -> new Expr.Constant(member.name()))
                 .toList();
-        return new Place.InRow(entity.slot(), type, Condition.in(new Access.ClassName(entity.slot(), type.kind()), names));
+        return new Place.InRow(
+                entity.slot(), type, Condition.in(new Access.ClassName(entity.slot(), type.kind()), names));
     }
 
     static Place step(Place from, String name, Scope scope) {
@@ -102,18 +105,22 @@ final class Paths {
         Place.InRow entity = entity(place, scope);
         if (name.equals(EntityDiscriminatorMapping.DISCRIMINATOR_ROLE_NAME)) {
             KindModel kind = entity.type().kind();
-            return new Place.Value(entity.guarded(new Access.ClassName(entity.slot(), kind)), Types.classOf(kind), entity);
+            return new Place.Value(
+                    entity.guarded(new Access.ClassName(entity.slot(), kind)), Types.classOf(kind), entity);
         }
         return attribute(entity, name);
     }
 
     static boolean isId(@Nullable ClassModel type, String name) {
-        return type != null && type.idAttributes().size() == 1 && type.idAttributes().get(0).name().equals(name);
+        return type != null
+                && type.idAttributes().size() == 1
+                && type.idAttributes().get(0).name().equals(name);
     }
 
     /** HQL may name an attribute of a subclass without TREAT. */
     private static Place attribute(Place.InRow entity, String name) {
-        for (ClassModel type : Stream.concat(Stream.of(entity.type()), entity.type().kind().classes().stream()).toList()) {
+        for (ClassModel type : Stream.concat(Stream.of(entity.type()), entity.type().kind().classes().stream())
+                .toList()) {
             Attribute attribute = type.isA(entity.type()) ? type.attribute(name) : null;
             if (attribute != null) {
                 Place.InRow holder = narrow(entity, type);
@@ -139,7 +146,9 @@ final class Paths {
                 || attribute.link() instanceof Link.Children
                 || attribute.link() instanceof Link.Referrers
                 || attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET);
-        return needsJoin ? new Place.Unjoined(attribute, stored, holder) : new Place.Value(stored, attribute.value(), holder);
+        return needsJoin
+                ? new Place.Unjoined(attribute, stored, holder)
+                : new Place.Value(stored, attribute.value(), holder);
     }
 
     static Expr field(Expr embedded, Attribute attribute) {
@@ -163,7 +172,8 @@ final class Paths {
         Attribute first = type.idAttributes().get(0);
         if (type.idAttributes().size() == 1 && first.value() instanceof ValueModel.Basic) {
             Place holder = from instanceof Place.Unjoined ? entity(from, scope) : from;
-            return new Place.Value(new Expr.Id(term(holder, Object.class, scope).expr(), type.kind()), first.value(), null);
+            return new Place.Value(
+                    new Expr.Id(term(holder, Object.class, scope).expr(), type.kind()), first.value(), null);
         }
         Place.InRow entity = from instanceof Place.Value ? optionalEntity(from, scope) : entity(from, scope);
         Map<String, Place> parts = new LinkedHashMap<>();
@@ -180,7 +190,9 @@ final class Paths {
         }
         return place instanceof Place.InRow entity
                 ? entity.type()
-                : place instanceof Place.Unjoined unjoined ? unjoined.attribute().target() : null;
+                : place instanceof Place.Unjoined unjoined
+                        ? unjoined.attribute().target()
+                        : null;
     }
 
     static boolean isCollection(Place place) {
@@ -188,7 +200,8 @@ final class Paths {
     }
 
     static Place.Member member(Place place, Scope scope) {
-        return (Place.Member) (place instanceof Place.Member ? place : scope.implicitJoin(place, () -> Joins.join(place, scope)));
+        return (Place.Member)
+                (place instanceof Place.Member ? place : scope.implicitJoin(place, () -> Joins.join(place, scope)));
     }
 
     /** The entity in the row, after an inner join if need be. */
@@ -199,11 +212,14 @@ final class Paths {
         if (place instanceof Place.Member member) {
             return entity(member.element(), scope);
         }
-        return place instanceof Place.InRow entity ? entity : entity(scope.implicitJoin(place, () -> Joins.join(place, scope)), scope);
+        return place instanceof Place.InRow entity
+                ? entity
+                : entity(scope.implicitJoin(place, () -> Joins.join(place, scope)), scope);
     }
 
     static Place.InRow optionalEntity(Place place, Scope scope) {
-        return (Place.InRow) scope.implicitJoin(List.of(place), () -> scope.leftJoin(() -> true, () -> Joins.join(place, scope)));
+        return (Place.InRow) scope.implicitJoin(
+                List.of(place), () -> scope.leftJoin(() -> true, () -> Joins.join(place, scope)));
     }
 
     /** The value at a place. */
@@ -215,7 +231,9 @@ final class Paths {
             return new Term(entity.reference(), new ValueModel.Reference(entity.type(), false), javaType);
         }
         if (place instanceof Place.Named named) {
-            List<Expr> parts = named.parts().values().stream().map(part -> term(part, Object.class, scope).expr()).toList();
+            List<Expr> parts = named.parts().values().stream()
+                    .map(part -> term(part, Object.class, scope).expr())
+                    .toList();
             return new Term(new Expr.Tuple(parts), null, javaType);
         }
         boolean isMember = place instanceof Place.Member || isCollection(place);

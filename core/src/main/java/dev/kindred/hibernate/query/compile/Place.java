@@ -1,12 +1,12 @@
 package dev.kindred.hibernate.query.compile;
 
-import dev.kindred.plan.Access;
 import dev.kindred.model.Attribute;
 import dev.kindred.model.ClassModel;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.Access;
 import dev.kindred.plan.Expr;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.kindred.model.ValueModel;
 
 /** Where a path leads. */
 sealed interface Place {
@@ -41,7 +41,8 @@ sealed interface Place {
      *
      * @param stored the attribute's stored value, which is null if the targets keep the link
      */
-    record Unjoined(Attribute attribute, Expr stored, @Nullable InRow holder) implements Place {}
+    record Unjoined(
+            Attribute attribute, Expr stored, @Nullable InRow holder) implements Place {}
 
     /** An element of a joined collection, with its position or map key if it has one. */
     record Member(Place element, @Nullable Place key) implements Place {}

@@ -1,58 +1,58 @@
 package dev.kindred.hibernate.query.compile;
 
-import java.util.ArrayList;
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Comparison;
 import dev.kindred.plan.Condition;
 import dev.kindred.plan.Expr;
-import java.util.stream.IntStream;
+import dev.kindred.plan.Subquery;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.expression.SqmAny;
+import org.hibernate.query.sqm.tree.expression.SqmEvery;
+import org.hibernate.query.sqm.tree.expression.SqmExpression;
+import org.hibernate.query.sqm.tree.expression.SqmModifiedSubQueryExpression;
+import org.hibernate.query.sqm.tree.expression.SqmParameter;
+import org.hibernate.query.sqm.tree.expression.SqmTuple;
 import org.hibernate.query.sqm.tree.predicate.SqmBetweenPredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmBooleanExpressionPredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmComparisonPredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmEmptinessPredicate;
-import org.hibernate.query.sqm.tree.expression.SqmEvery;
 import org.hibernate.query.sqm.tree.predicate.SqmExistsPredicate;
-import org.hibernate.query.sqm.tree.expression.SqmExpression;
 import org.hibernate.query.sqm.tree.predicate.SqmGroupedPredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmInListPredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmInSubQueryPredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmJunctionPredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmLikePredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmMemberOfPredicate;
-import org.hibernate.query.sqm.tree.expression.SqmModifiedSubQueryExpression;
 import org.hibernate.query.sqm.tree.predicate.SqmNegatablePredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmNegatedPredicate;
 import org.hibernate.query.sqm.tree.predicate.SqmNullnessPredicate;
-import org.hibernate.query.sqm.tree.expression.SqmParameter;
 import org.hibernate.query.sqm.tree.predicate.SqmPredicate;
-import org.hibernate.query.sqm.tree.select.SqmSubQuery;
 import org.hibernate.query.sqm.tree.predicate.SqmTruthnessPredicate;
-import org.hibernate.query.sqm.tree.expression.SqmTuple;
-import org.hibernate.query.sqm.tree.SqmTypedNode;
-import dev.kindred.plan.Subquery;
-import java.util.function.UnaryOperator;
-import dev.kindred.model.ValueModel;
+import org.hibernate.query.sqm.tree.select.SqmSubQuery;
 
 /** Compiles conditions. */
 final class Predicates {
     private Predicates() {}
 
-    /** A predicate on a treated path holds only for entities of that subclass. */
     static Expr of(SqmPredicate predicate, Scope scope) {
-        int before = scope.treats.size();
+
         Expr condition = plain(predicate, scope);
-        List<Expr> treats = scope.treats.subList(before, scope.treats.size());
-        List<Expr> all = new ArrayList<>(treats);
-        treats.clear();
-        all.add(predicate instanceof SqmNegatablePredicate && predicate.isNegated() ? Condition.not(condition) : condition);
-        return Condition.and(all);
+        return predicate instanceof SqmNegatablePredicate && predicate.isNegated()
+                ? Condition.not(condition)
+                : condition;
     }
 
     private static Expr plain(SqmPredicate predicate, Scope scope) {
         if (predicate instanceof SqmJunctionPredicate junction) {
-            List<Expr> parts = junction.getPredicates().stream().map(part -> of(part, scope)).toList();
-            return junction.getOperator() == jakarta.persistence.criteria.Predicate.BooleanOperator.AND ? Condition.and(parts) : Condition.or(parts);
+            List<Expr> parts = junction.getPredicates().stream()
+                    .map(part -> of(part, scope))
+                    .toList();
+            return junction.getOperator() == jakarta.persistence.criteria.Predicate.BooleanOperator.AND
+                    ? Condition.and(parts)
+                    : Condition.or(parts);
         }
         if (predicate instanceof SqmGroupedPredicate grouped) {
             return of(grouped.getSubPredicate(), scope);
@@ -64,16 +64,16 @@ final class Predicates {
             return comparison(comparison, scope);
         }
         if (predicate instanceof SqmBetweenPredicate between) {
-            List<Term> terms = Terms.alike(List.of(between.getExpression(), between.getLowerBound(), between.getUpperBound()), null, scope);
+            List<Term> terms = Terms.alike(
+                    List.of(between.getExpression(), between.getLowerBound(), between.getUpperBound()), null, scope);
             return Condition.and(List.of(
                     compare(terms.get(0), Comparison.GREATER_OR_EQUAL, terms.get(1)),
                     compare(terms.get(0), Comparison.LESS_OR_EQUAL, terms.get(2))));
         }
         if (predicate instanceof SqmNullnessPredicate nullness) {
             Term term = Terms.of(nullness.getExpression(), null, scope);
-            // An embeddable IS NOT NULL only if none of its parts is null.
-            List<Expr> tests = term.parts().stream().<Expr>map(Condition.IsNull::new).toList();
-            return nullness.isNegated() ? Condition.or(tests) : Condition.and(tests);
+            return Condition.and(
+                    term.parts().stream().<Expr>map(Condition.IsNull::new).toList());
         }
         if (predicate instanceof SqmInListPredicate<?> in) {
             return in(in, scope);
@@ -81,7 +81,8 @@ final class Predicates {
         if (predicate instanceof SqmInSubQueryPredicate<?> in) {
             return any(in.getTestExpression(), Comparison.EQUAL, in.getSubQueryExpression(), scope);
         }
-        if (predicate instanceof SqmExistsPredicate exists && exists.getExpression() instanceof SqmSubQuery<?> subquery) {
+        if (predicate instanceof SqmExistsPredicate exists
+                && exists.getExpression() instanceof SqmSubQuery<?> subquery) {
             return Terms.subquery(subquery, Subquery.Use.EXISTS, scope).expr();
         }
         if (predicate instanceof SqmLikePredicate like) {
@@ -107,7 +108,8 @@ final class Predicates {
     static Expr isTrue(SqmTypedNode<?> node, Scope scope) {
         Term term = Terms.of(node, null, scope);
         return term.model() instanceof ValueModel.Basic basic && basic.codec().storedType() != Boolean.class
-                ? Condition.equal(term.expr(), new Expr.Constant(basic.codec().toStored().apply(true)))
+                ? Condition.equal(
+                        term.expr(), new Expr.Constant(basic.codec().toStored().apply(true)))
                 : term.expr();
     }
 
@@ -128,8 +130,11 @@ final class Predicates {
 
     private static Expr same(List<Term> pair) {
         return Condition.or(List.of(
-                new Condition.IsTrue(Condition.equal(pair.get(0).expr(), pair.get(1).expr())),
-                Condition.and(pair.stream().<Expr>map(term -> new Condition.IsNull(term.expr())).toList())));
+                new Condition.IsTrue(
+                        Condition.equal(pair.get(0).expr(), pair.get(1).expr())),
+                Condition.and(pair.stream()
+                        .<Expr>map(term -> new Condition.IsNull(term.expr()))
+                        .toList())));
     }
 
     static Expr compare(SqmExpression<?> left, Comparison comparison, SqmExpression<?> right, Scope scope) {
@@ -145,8 +150,14 @@ final class Predicates {
                     : any(left, comparison, modified.getSubQuery(), scope);
         }
         if (left instanceof SqmTuple<?> a && right instanceof SqmTuple<?> b) {
-            List<List<Term>> pairs = IntStream.range(0, a.getGroupedExpressions().size())
-                    .mapToObj(i -> Terms.alike(List.of(a.getGroupedExpressions().get(i), b.getGroupedExpressions().get(i)), null, scope))
+            List<List<Term>> pairs = IntStream.range(
+                            0, a.getGroupedExpressions().size())
+                    .mapToObj(i -> Terms.alike(
+                            List.of(
+                                    a.getGroupedExpressions().get(i),
+                                    b.getGroupedExpressions().get(i)),
+                            null,
+                            scope))
                     .toList();
             return compare(tuple(pairs, 0), comparison, tuple(pairs, 1));
         }
@@ -155,7 +166,8 @@ final class Predicates {
     }
 
     private static Term tuple(List<List<Term>> pairs, int side) {
-        return Term.plain(new Expr.Tuple(pairs.stream().map(pair -> pair.get(side).expr()).toList()));
+        return Term.plain(
+                new Expr.Tuple(pairs.stream().map(pair -> pair.get(side).expr()).toList()));
     }
 
     /** Embeddables and tuples compare part by part, which lets indexes serve an equality. */
@@ -171,7 +183,9 @@ final class Predicates {
         if (a.size() > 1 && comparison.isRange()) {
             return new Condition.Compare(new Expr.Tuple(a), comparison, new Expr.Tuple(b));
         }
-        List<Expr> parts = IntStream.range(0, a.size()).<Expr>mapToObj(i -> new Condition.Compare(a.get(i), comparison, b.get(i))).toList();
+        List<Expr> parts = IntStream.range(0, a.size())
+                .<Expr>mapToObj(i -> new Condition.Compare(a.get(i), comparison, b.get(i)))
+                .toList();
         return comparison == Comparison.NOT_EQUAL ? Condition.or(parts) : Condition.and(parts);
     }
 
@@ -186,8 +200,11 @@ final class Predicates {
         if (listed.size() == 1 && listed.get(0) instanceof SqmSubQuery<?> subquery) {
             return any(tested, Comparison.EQUAL, subquery, scope);
         }
-        if (tested instanceof SqmTuple || (Terms.isUntyped(tested) && listed.stream().noneMatch(SqmParameter.class::isInstance))) {
-            return Condition.or(listed.stream().map(candidate -> compare(tested, Comparison.EQUAL, candidate, scope)).toList());
+        if (tested instanceof SqmTuple
+                || (Terms.isUntyped(tested) && listed.stream().noneMatch(SqmParameter.class::isInstance))) {
+            return Condition.or(listed.stream()
+                    .map(candidate -> compare(tested, Comparison.EQUAL, candidate, scope))
+                    .toList());
         }
         Term value = Terms.of(tested, null, scope);
         if (value.expr() instanceof Expr.Tuple) {
@@ -196,7 +213,9 @@ final class Predicates {
         return Condition.in(
                 value.expr(),
                 listed.stream()
-                        .map(node -> node instanceof SqmParameter<?> parameter ? Terms.parameter(parameter, value, true, scope) : Terms.of(node, value, scope))
+                        .map(node -> node instanceof SqmParameter<?> parameter
+                                ? Terms.parameter(parameter, value, true, scope)
+                                : Terms.of(node, value, scope))
                         .map(Term::expr)
                         .toList());
     }
@@ -204,7 +223,10 @@ final class Predicates {
     private static Expr like(SqmLikePredicate like, Scope scope) {
         List<Term> terms = Terms.alike(List.of(like.getMatchExpression(), like.getPattern()), null, scope);
         UnaryOperator<Expr> fold = text -> like.isCaseSensitive() ? text : Expr.call("lower", text);
-        Expr escape = like.getEscapeCharacter() == null ? new Expr.Constant("") : Terms.expr(like.getEscapeCharacter(), scope);
-        return new Condition.Like(fold.apply(terms.get(0).expr()), fold.apply(terms.get(1).expr()), fold.apply(escape));
+        Expr escape = like.getEscapeCharacter() == null
+                ? new Expr.Constant("")
+                : Terms.expr(like.getEscapeCharacter(), scope);
+        return new Condition.Like(
+                fold.apply(terms.get(0).expr()), fold.apply(terms.get(1).expr()), fold.apply(escape));
     }
 }

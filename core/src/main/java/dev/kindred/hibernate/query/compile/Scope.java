@@ -1,23 +1,23 @@
 package dev.kindred.hibernate.query.compile;
 
 import dev.kindred.plan.Aggregate;
+import dev.kindred.plan.Block;
+import dev.kindred.plan.Expr;
+import dev.kindred.plan.Source;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.kindred.plan.Block;
-import java.util.function.BooleanSupplier;
 import java.util.Collections;
 import java.util.Deque;
-import dev.kindred.plan.Expr;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.spi.NavigablePath;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.kindred.plan.Source;
-import org.hibernate.query.sqm.tree.from.SqmFrom;
-import java.util.function.Supplier;
 
 /** The variables of one query or subquery, and the sources and conditions that it gathers. */
 final class Scope {
@@ -26,9 +26,6 @@ final class Scope {
 
     /** The variables that a path has started from. */
     final Set<SqmFrom<?, ?>> mentioned = Collections.newSetFromMap(new IdentityHashMap<>());
-
-    /** The tests of the TREATs that have been met since a predicate began. */
-    final List<Expr> treats = new ArrayList<>();
 
     private final @Nullable Scope outer;
     private final Map<SqmFrom<?, ?>, Place> variables = new IdentityHashMap<>();
@@ -101,7 +98,10 @@ final class Scope {
         open.push(new Gathering());
         List<Source> optional = new ArrayList<>();
         for (Source source : all.sources) {
-            (source instanceof Source.Entities entities && entities.slot() == keptSlot ? open.element().sources : optional).add(source);
+            (source instanceof Source.Entities entities && entities.slot() == keptSlot
+                            ? open.element().sources
+                            : optional)
+                    .add(source);
         }
         add(new Source.Outer(compilation.newSlot(), new Block(optional, all.conditions), false));
     }

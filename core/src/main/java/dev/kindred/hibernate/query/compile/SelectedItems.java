@@ -1,29 +1,30 @@
 package dev.kindred.hibernate.query.compile;
 
-import org.hibernate.query.sqm.tree.domain.AbstractSqmSpecificPluralPartPath;
-import dev.kindred.plan.Access;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.model.Attribute;
 import dev.kindred.model.ClassModel;
-import java.util.Collections;
+import dev.kindred.model.Plural;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.Access;
 import dev.kindred.plan.Expr;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.kindred.model.Plural;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.hibernate.query.sqm.tree.SqmJoinType;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.query.sqm.tree.domain.AbstractSqmSpecificPluralPartPath;
+import org.hibernate.query.sqm.tree.domain.SqmPath;
+import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
 import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.query.sqm.tree.from.SqmJoin;
-import org.hibernate.query.sqm.tree.SqmJoinType;
-import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
 import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
-import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
-import org.hibernate.query.sqm.tree.SqmTypedNode;
-import java.util.stream.Stream;
-import dev.kindred.model.ValueModel;
-import static java.util.Objects.requireNonNull;
 
 /** The outputs of a statement's outermost query, where entities are read whole and fetch joins count. */
 final class SelectedItems implements Selects.Outputs {
@@ -45,18 +46,24 @@ final class SelectedItems implements Selects.Outputs {
         }
         Place place = Paths.resolve(path, scope);
         if (place instanceof Place.Named) {
-            throw Unsupported.construct("selecting an id class or a subquery's row as a whole", "Select each of its attributes.");
+            throw Unsupported.construct(
+                    "selecting an id class or a subquery's row as a whole", "Select each of its attributes.");
         }
         if (Paths.target(place) == null) {
             return Terms.of(node, null, scope);
         }
-        Place.InRow entity = place instanceof Place.Unjoined && !Paths.isCollection(place) ? Paths.optionalEntity(place, scope) : Paths.entity(place, scope);
-        return new Term(entity.guarded(new Access.Slot(entity.slot())), new ValueModel.Reference(entity.type(), false), entity.type().javaType());
+        Place.InRow entity = Paths.entity(place, scope);
+        return new Term(
+                entity.guarded(new Access.Slot(entity.slot())),
+                new ValueModel.Reference(entity.type(), false),
+                entity.type().javaType());
     }
 
     @Override
     public boolean dropsDuplicates() {
-        return statement.containsCollectionFetches() && statement.getQueryPart() instanceof SqmQuerySpec && leaves.size() == 1;
+        return statement.containsCollectionFetches()
+                && statement.getQueryPart() instanceof SqmQuerySpec
+                && leaves.size() == 1;
     }
 
     @Override
@@ -74,7 +81,8 @@ final class SelectedItems implements Selects.Outputs {
     }
 
     private static Stream<SqmJoin<?, ?>> joins(SqmFrom<?, ?> from) {
-        return Stream.concat(from.getSqmJoins().stream(), from.getSqmTreats().stream().flatMap(SelectedItems::joins));
+        return Stream.concat(
+                from.getSqmJoins().stream(), from.getSqmTreats().stream().flatMap(SelectedItems::joins));
     }
 
     private List<Fetch> fetches(SqmFrom<?, ?> from, Set<SqmFrom<?, ?>> mentioned, Scope scope) {
@@ -93,7 +101,9 @@ final class SelectedItems implements Selects.Outputs {
 
     private static boolean isNarrowed(SqmFrom<?, ?> join, Set<SqmFrom<?, ?>> mentioned) {
         return mentioned.contains(join)
-                || joins(join).anyMatch(nested -> nested.getSqmJoinType() == SqmJoinType.INNER || isNarrowed(nested, mentioned));
+                || joins(join)
+                        .anyMatch(nested ->
+                                nested.getSqmJoinType() == SqmJoinType.INNER || isNarrowed(nested, mentioned));
     }
 
     private boolean fill(SqmJoin<?, ?> join, String name, List<Fetch> nested, Scope scope) {
@@ -101,12 +111,17 @@ final class SelectedItems implements Selects.Outputs {
         ClassModel holder = Paths.target(from);
         Attribute attribute = holder == null ? null : holder.attribute(name);
         Plural plural = attribute == null ? null : attribute.plural();
-        if (attribute == null || attribute.target() == null || plural == null || plural.shape() == Plural.Shape.LIST || plural.shape() == Plural.Shape.MAP) {
+        if (attribute == null
+                || attribute.target() == null
+                || plural == null
+                || plural.shape() == Plural.Shape.LIST
+                || plural.shape() == Plural.Shape.MAP) {
             return false;
         }
         int first = leaves.size() + extras.size();
         extras.add(new Access.Slot(Paths.entity(from, scope).slot()));
-        extras.add(new Access.Slot(Paths.entity(Paths.resolve(join, scope), scope).slot()));
+        extras.add(
+                new Access.Slot(Paths.entity(Paths.resolve(join, scope), scope).slot()));
         fills.add(new Fill(first, attribute, first + 1, nested));
         return true;
     }

@@ -1,22 +1,21 @@
 package dev.kindred.hibernate.query.compile;
 
-import org.hibernate.transform.AliasToBeanResultTransformer;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.Function;
 import java.util.HashMap;
-import org.hibernate.sql.results.graph.instantiation.internal.InstantiationHelper;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.hibernate.query.SemanticException;
+import org.hibernate.query.sqm.tree.domain.SqmMapEntryReference;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiation;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiationArgument;
-import org.hibernate.query.sqm.tree.domain.SqmMapEntryReference;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
-
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
+import org.hibernate.sql.results.graph.instantiation.internal.InstantiationHelper;
+import org.hibernate.transform.AliasToBeanResultTransformer;
 
 /** Works out how the selected values are put together: constructor calls, lists, maps, arrays and map entries. */
 final class Shapes {
@@ -43,7 +42,8 @@ final class Shapes {
             return new Typed(values -> values[index], outputs.get(index).javaType());
         }
         Function<Object[], Object> combine = combiner(node, parts);
-        Shape shape = values -> combine.apply(parts.stream().map(part -> part.shape.build(values)).toArray());
+        Shape shape = values -> combine.apply(
+                parts.stream().map(part -> part.shape.build(values)).toArray());
         return new Typed(shape, Types.javaType(node));
     }
 
@@ -54,23 +54,27 @@ final class Shapes {
         if (!(node instanceof SqmDynamicInstantiation<?> instantiation)) {
             return values -> values;
         }
-        List<String> aliases = instantiation.getArguments().stream().map(SqmDynamicInstantiationArgument::getAlias).toList();
+        List<String> aliases = instantiation.getArguments().stream()
+                .map(SqmDynamicInstantiationArgument::getAlias)
+                .toList();
         return switch (instantiation.getInstantiationTarget().getNature()) {
             case LIST -> values -> new ArrayList<>(Arrays.asList(values));
-            case MAP -> values -> {
-                Map<String, Object> map = new HashMap<>();
-                for (int i = 0; i < values.length; i++) {
-                    map.put(Objects.toString(aliases.get(i), Integer.toString(i)), values[i]);
-                }
-                return map;
-            };
+            case MAP ->
+                values -> {
+                    Map<String, Object> map = new HashMap<>();
+                    for (int i = 0; i < values.length; i++) {
+                        map.put(Objects.toString(aliases.get(i), Integer.toString(i)), values[i]);
+                    }
+                    return map;
+                };
             case CLASS -> creator(instantiation.getInstantiationTarget().getJavaType(), parts, aliases);
         };
     }
 
     private Function<Object[], Object> creator(Class<?> type, List<Typed> parts, List<String> aliases) {
         List<Class<?>> types = parts.stream().<Class<?>>map(Typed::javaType).toList();
-        Constructor<?> constructor = InstantiationHelper.findMatchingConstructor(type, types, compilation.factory.getTypeConfiguration());
+        Constructor<?> constructor =
+                InstantiationHelper.findMatchingConstructor(type, types, compilation.factory.getTypeConfiguration());
         if (constructor == null && aliases.stream().anyMatch(Objects::isNull)) {
             throw new SemanticException(type.getName() + " has no constructor that takes " + types + ".");
         }

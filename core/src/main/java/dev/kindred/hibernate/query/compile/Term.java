@@ -1,9 +1,9 @@
 package dev.kindred.hibernate.query.compile;
 
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Expr;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.kindred.model.ValueModel;
 
 /**
  * A compiled expression and what is known of its type.
@@ -26,7 +26,8 @@ public record Term(Expr expr, @Nullable ValueModel model, Class<?> javaType) {
         if (model instanceof ValueModel.Embedded embedded) {
             return embedded.attributes().stream()
                     .filter(attribute -> attribute.plural() == null && attribute.property() != null)
-                    .flatMap(attribute -> new Term(Paths.field(expr, attribute), attribute.value(), Object.class).parts().stream())
+                    .flatMap(attribute ->
+                            new Term(Paths.field(expr, attribute), attribute.value(), Object.class).parts().stream())
                     .toList();
         }
         return expr instanceof Expr.Tuple tuple ? tuple.operands() : List.of(expr);

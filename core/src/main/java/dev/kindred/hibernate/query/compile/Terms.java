@@ -1,18 +1,24 @@
 package dev.kindred.hibernate.query.compile;
 
-import java.util.ArrayList;
-import org.hibernate.query.sqm.tree.expression.AsWrapperSqmExpression;
-import java.math.BigDecimal;
-import org.hibernate.query.sqm.BinaryArithmeticOperator;
 import dev.kindred.model.ClassModel;
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Comparison;
-import org.hibernate.query.sqm.DiscriminatorSqmPath;
-import java.time.Duration;
 import dev.kindred.plan.Expr;
-import java.util.function.Function;
+import dev.kindred.plan.Subquery;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import org.hibernate.query.sqm.BinaryArithmeticOperator;
+import org.hibernate.query.sqm.DiscriminatorSqmPath;
+import org.hibernate.query.sqm.UnaryArithmeticOperator;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.query.sqm.tree.domain.SqmElementAggregateFunction;
+import org.hibernate.query.sqm.tree.domain.SqmIndexAggregateFunction;
+import org.hibernate.query.sqm.tree.domain.SqmPath;
+import org.hibernate.query.sqm.tree.expression.AsWrapperSqmExpression;
 import org.hibernate.query.sqm.tree.expression.SqmBinaryArithmetic;
 import org.hibernate.query.sqm.tree.expression.SqmByUnit;
 import org.hibernate.query.sqm.tree.expression.SqmCaseSearched;
@@ -20,30 +26,24 @@ import org.hibernate.query.sqm.tree.expression.SqmCaseSimple;
 import org.hibernate.query.sqm.tree.expression.SqmCoalesce;
 import org.hibernate.query.sqm.tree.expression.SqmCollectionSize;
 import org.hibernate.query.sqm.tree.expression.SqmDurationUnit;
-import org.hibernate.query.sqm.tree.domain.SqmElementAggregateFunction;
 import org.hibernate.query.sqm.tree.expression.SqmExpression;
 import org.hibernate.query.sqm.tree.expression.SqmExtractUnit;
 import org.hibernate.query.sqm.tree.expression.SqmFieldLiteral;
 import org.hibernate.query.sqm.tree.expression.SqmFunction;
-import org.hibernate.query.sqm.tree.domain.SqmIndexAggregateFunction;
 import org.hibernate.query.sqm.tree.expression.SqmLiteral;
 import org.hibernate.query.sqm.tree.expression.SqmLiteralEntityType;
 import org.hibernate.query.sqm.tree.expression.SqmLiteralNull;
 import org.hibernate.query.sqm.tree.expression.SqmOver;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
 import org.hibernate.query.sqm.tree.expression.SqmParameterizedEntityType;
-import org.hibernate.query.sqm.tree.domain.SqmPath;
-import org.hibernate.query.sqm.tree.predicate.SqmPredicate;
-import org.hibernate.query.sqm.tree.select.SqmSubQuery;
 import org.hibernate.query.sqm.tree.expression.SqmSummarization;
 import org.hibernate.query.sqm.tree.expression.SqmToDuration;
 import org.hibernate.query.sqm.tree.expression.SqmTrimSpecification;
 import org.hibernate.query.sqm.tree.expression.SqmTuple;
-import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.expression.SqmUnaryOperation;
-import dev.kindred.plan.Subquery;
-import org.hibernate.query.sqm.UnaryArithmeticOperator;
-import dev.kindred.model.ValueModel;
+import org.hibernate.query.sqm.tree.predicate.SqmPredicate;
+import org.hibernate.query.sqm.tree.select.SqmSubQuery;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles expressions other than predicates and function calls. */
 final class Terms {
@@ -71,11 +71,16 @@ final class Terms {
         if (node instanceof SqmParameterizedEntityType<?> type) {
             return of(type.getDiscriminatorSource(), like, scope);
         }
-        if (node instanceof SqmElementAggregateFunction || node instanceof SqmIndexAggregateFunction || node instanceof SqmCollectionSize) {
+        if (node instanceof SqmElementAggregateFunction
+                || node instanceof SqmIndexAggregateFunction
+                || node instanceof SqmCollectionSize) {
             return CollectionTerms.aggregate(node, scope);
         }
         if (node instanceof SqmPath<?> path) {
-            return Paths.term(Paths.resolve(path, scope), path instanceof DiscriminatorSqmPath ? Class.class : Types.javaType(path), scope);
+            return Paths.term(
+                    Paths.resolve(path, scope),
+                    path instanceof DiscriminatorSqmPath ? Class.class : Types.javaType(path),
+                    scope);
         }
         if (node instanceof SqmPredicate predicate) {
             return new Term(Predicates.of(predicate, scope), null, Boolean.class);
@@ -104,7 +109,9 @@ final class Terms {
             return unary.getOperation() == UnaryArithmeticOperator.UNARY_MINUS ? Expr.call("negate", operand) : operand;
         }
         if (node instanceof SqmTuple<?> tuple) {
-            return new Expr.Tuple(tuple.getGroupedExpressions().stream().map(part -> expr(part, scope)).toList());
+            return new Expr.Tuple(tuple.getGroupedExpressions().stream()
+                    .map(part -> expr(part, scope))
+                    .toList());
         }
         if (node instanceof AsWrapperSqmExpression<?> wrapper) {
             return of(wrapper.getExpression(), like, scope).expr();
@@ -115,13 +122,19 @@ final class Terms {
         if (node instanceof SqmByUnit by) {
             Expr unit = expr(by.getUnit(), scope);
             Expr duration = expr(by.getDuration(), scope);
-            return by.getDuration() instanceof SqmBinaryArithmetic<?> difference && !Types.javaType(difference.getRightHandOperand()).equals(Duration.class)
+            return by.getDuration() instanceof SqmBinaryArithmetic<?> difference
+                            && !Types.javaType(difference.getRightHandOperand()).equals(Duration.class)
                             && difference.getOperator() == BinaryArithmeticOperator.SUBTRACT
-                    ? Expr.call("timestampdiff", unit, duration.operands().get(1), duration.operands().get(0))
+                    ? Expr.call(
+                            "timestampdiff",
+                            unit,
+                            duration.operands().get(1),
+                            duration.operands().get(0))
                     : Expr.call("by", unit, duration);
         }
         if (node instanceof SqmOver) {
-            throw Unsupported.construct("window functions (OVER)", "Use GROUP BY or a subquery, or compute it in Java.");
+            throw Unsupported.construct(
+                    "window functions (OVER)", "Use GROUP BY or a subquery, or compute it in Java.");
         }
         if (node instanceof SqmSummarization) {
             throw Unsupported.construct("ROLLUP and CUBE", "Use a UNION ALL of the groupings.");
@@ -147,9 +160,14 @@ final class Terms {
         BinaryArithmeticOperator operator = node.getOperator();
         boolean subtracts = operator == BinaryArithmeticOperator.SUBTRACT;
         // A month has no fixed length, so it is added to the date rather than turned into a duration.
-        if (node.getRightHandOperand() instanceof SqmToDuration<?> amount && (subtracts || operator == BinaryArithmeticOperator.ADD)) {
+        if (node.getRightHandOperand() instanceof SqmToDuration<?> amount
+                && (subtracts || operator == BinaryArithmeticOperator.ADD)) {
             Expr magnitude = expr(amount.getMagnitude(), scope);
-            return Expr.call("timestampadd", expr(amount.getUnit(), scope), subtracts ? Expr.call("negate", magnitude) : magnitude, left);
+            return Expr.call(
+                    "timestampadd",
+                    expr(amount.getUnit(), scope),
+                    subtracts ? Expr.call("negate", magnitude) : magnitude,
+                    left);
         }
         String name = switch (operator) {
             case ADD, SUBTRACT, MULTIPLY -> String.valueOf(operator.getOperatorSqlText());
@@ -176,11 +194,15 @@ final class Terms {
             // In SQL 0.1 is an exact decimal, whatever Java type its result then gets.
             Class<?> wanted = like == null ? Object.class : like.javaType();
             String text = value.toString();
-            boolean isFloat = wanted == Float.class && Double.parseDouble(Float.valueOf(text).toString()) == Double.parseDouble(text);
-            typed = isFloat ? Float.valueOf(text) : wanted == Double.class ? (Object) Double.valueOf(text) : new BigDecimal(text);
+            boolean isFloat = wanted == Float.class
+                    && Double.parseDouble(Float.valueOf(text).toString()) == Double.parseDouble(text);
+            typed = isFloat
+                    ? Float.valueOf(text)
+                    : wanted == Double.class ? (Object) Double.valueOf(text) : new BigDecimal(text);
         }
         if (like != null && like.model() != null && !(like.model() instanceof ValueModel.Basic)) {
-            throw Unsupported.construct("a literal in place of an entity or embeddable", "Pass it as a parameter, or compare its id.");
+            throw Unsupported.construct(
+                    "a literal in place of an entity or embeddable", "Pass it as a parameter, or compare its id.");
         }
         return new Term(new Expr.Constant(scope.compilation.types.toStored(typed, like)), null, Types.javaType(node));
     }
@@ -193,8 +215,12 @@ final class Terms {
 
     /** Whether it takes its type from what it is used with. */
     static boolean isUntyped(SqmTypedNode<?> node) {
-        return node instanceof SqmParameter || node instanceof SqmLiteral || node instanceof SqmFieldLiteral || node instanceof SqmParameterizedEntityType
-                || (node instanceof SqmCaseSearched<?> choice && choice.getWhenFragments().stream().allMatch(when -> isUntyped(when.getResult())));
+        return node instanceof SqmParameter
+                || node instanceof SqmLiteral
+                || node instanceof SqmFieldLiteral
+                || node instanceof SqmParameterizedEntityType
+                || (node instanceof SqmCaseSearched<?> choice
+                        && choice.getWhenFragments().stream().allMatch(when -> isUntyped(when.getResult())));
     }
 
     /** Compiles expressions that have one type, the typed ones first. */
@@ -215,17 +241,23 @@ final class Terms {
 
     /** An expression that gives the value of one of its operands, and so converts as they do. */
     static Term oneOf(
-            List<? extends SqmTypedNode<?>> operands, SqmTypedNode<?> node, @Nullable Term like, Scope scope, Function<List<Expr>, Expr> combine) {
+            List<? extends SqmTypedNode<?>> operands,
+            SqmTypedNode<?> node,
+            @Nullable Term like,
+            Scope scope,
+            Function<List<Expr>, Expr> combine) {
         List<Term> terms = alike(operands, like, scope);
         Expr expr = combine.apply(terms.stream().map(Term::expr).toList());
         Class<?> javaType = Types.javaType(node);
         for (Term term : terms) {
-            boolean fits = javaType == Object.class || term.javaType() == javaType || !Number.class.isAssignableFrom(javaType);
+            boolean fits =
+                    javaType == Object.class || term.javaType() == javaType || !Number.class.isAssignableFrom(javaType);
             if (term.model() != null && fits) {
                 return term.with(expr);
             }
         }
-        return new Term(expr, null, javaType != Object.class ? javaType : terms.get(0).javaType());
+        return new Term(
+                expr, null, javaType != Object.class ? javaType : terms.get(0).javaType());
     }
 
     private static Term choice(SqmTypedNode<?> node, @Nullable Term like, Scope scope) {

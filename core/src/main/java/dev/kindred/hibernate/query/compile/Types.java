@@ -1,29 +1,29 @@
 package dev.kindred.hibernate.query.compile;
 
-import java.util.Arrays;
+import dev.kindred.hibernate.mapping.BasicCodecs;
 import dev.kindred.model.BasicCodec;
-import jakarta.persistence.metamodel.BasicType;
+import dev.kindred.model.ClassModel;
+import dev.kindred.model.KindModel;
+import dev.kindred.model.ValueModel;
+import dev.kindred.plan.function.Casts;
+import jakarta.persistence.metamodel.EntityType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Calendar;
-import dev.kindred.plan.function.Casts;
-import dev.kindred.model.ClassModel;
-import java.util.concurrent.ConcurrentHashMap;
-import org.hibernate.type.descriptor.java.DateJavaType;
-import jakarta.persistence.metamodel.EntityType;
-import java.util.function.Function;
-import java.util.HashMap;
-import org.hibernate.type.descriptor.java.JavaType;
-import dev.kindred.model.KindModel;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.type.BasicType;
+import org.hibernate.type.descriptor.java.DateJavaType;
+import org.hibernate.type.descriptor.java.JavaType;
 import org.hibernate.type.descriptor.java.TemporalJavaType;
-import dev.kindred.model.ValueModel;
-
-import java.util.Date;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between Java values and stored ones where no attribute says how. One serves a whole factory. */
 public final class Types {
@@ -39,7 +39,8 @@ public final class Types {
 
     /** The class that Hibernate gives an expression's values. */
     static Class<?> javaType(SqmTypedNode<?> node) {
-        JavaType<?> type = node.getNodeType() != null ? node.getNodeType().getExpressibleJavaType() : node.getNodeJavaType();
+        JavaType<?> type =
+                node.getNodeType() != null ? node.getNodeType().getExpressibleJavaType() : node.getNodeJavaType();
         if (type instanceof DateJavaType date) {
             return TemporalJavaType.resolveJavaTypeClass(date.getPrecision());
         }
@@ -59,15 +60,20 @@ public final class Types {
     private ValueModel.Basic create(Class<?> javaType) {
         if (javaType.isEnum()) {
             Map<Object, Object> byName = new HashMap<>();
-            Arrays.stream(javaType.getEnumConstants()).forEach(constant -> byName.put(((Enum<?>) constant).name(), constant));
+            Arrays.stream(javaType.getEnumConstants())
+                    .forEach(constant -> byName.put(((Enum<?>) constant).name(), constant));
             return basic(String.class, value -> ((Enum<?>) value).name(), byName::get);
         }
-        BasicType<?> type = javaType == Object.class ? null : factory.getTypeConfiguration().getBasicTypeForJavaType(javaType);
+        BasicType<?> type =
+                javaType == Object.class ? null : factory.getTypeConfiguration().getBasicTypeForJavaType(javaType);
         if (type == null) {
             return UNCHANGED;
         }
         BasicCodec codec = BasicCodecs.of(type, factory);
-        return basic(codec.storedType(), codec.toStored()::apply, value -> codec.toDomain().apply(fit(codec, javaType, value)));
+        return basic(
+                codec.storedType(),
+                codec.toStored()::apply,
+                value -> codec.toDomain().apply(fit(codec, javaType, value)));
     }
 
     /** A computed value in the stored form of a Java type, rounded as a column of that type would round it. */
@@ -76,11 +82,15 @@ public final class Types {
         if (javaType == Float.class && stored instanceof Double real) {
             return (double) real.floatValue();
         }
-        return javaType == BigInteger.class && stored instanceof BigDecimal decimal ? decimal.setScale(0, RoundingMode.HALF_UP) : stored;
+        return javaType == BigInteger.class && stored instanceof BigDecimal decimal
+                ? decimal.setScale(0, RoundingMode.HALF_UP)
+                : stored;
     }
 
     private static ValueModel.Basic basic(
-            Class<?> storedType, Function<Object, @Nullable Object> toStored, Function<Object, @Nullable Object> toDomain) {
+            Class<?> storedType,
+            Function<Object, @Nullable Object> toStored,
+            Function<Object, @Nullable Object> toDomain) {
         return new ValueModel.Basic(
                 new BasicCodec(
                         storedType,
@@ -95,9 +105,17 @@ public final class Types {
                 String.class,
                 value -> {
                     Object wanted = value instanceof EntityType<?> entity ? entity.getJavaType() : value;
-                    return kind.classes().stream().filter(type -> type.javaType() == wanted).map(ClassModel::name).findAny().orElse("");
+                    return kind.classes().stream()
+                            .filter(type -> type.javaType() == wanted)
+                            .map(ClassModel::name)
+                            .findAny()
+                            .orElse("");
                 },
-                name -> kind.classes().stream().filter(type -> type.name().equals(name)).map(ClassModel::javaType).findAny().orElse(null));
+                name -> kind.classes().stream()
+                        .filter(type -> type.name().equals(name))
+                        .map(ClassModel::javaType)
+                        .findAny()
+                        .orElse(null));
     }
 
     /** The stored form of a basic value: the one that {@code like} would give it, if it is of that type. */
@@ -108,7 +126,9 @@ public final class Types {
         if (value instanceof String || value instanceof Long) {
             return value;
         }
-        Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value instanceof Calendar ? Calendar.class : value.getClass();
+        Class<?> type = value instanceof Enum<?> constant
+                ? constant.getDeclaringClass()
+                : value instanceof Calendar ? Calendar.class : value.getClass();
         return of(type).codec().toStored().apply(value);
     }
 
