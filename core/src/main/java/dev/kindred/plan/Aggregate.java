@@ -37,7 +37,7 @@ public record Aggregate(
     }
 
     public Aggregate(int slot, Kind kind, Expr argument, boolean distinct) {
-        this(slot, kind, argument, distinct, Expr.NULL, List.of());
+        this(slot, kind, argument, distinct, Constant.NULL, List.of());
     }
 
     Stream<Expr> expressions() {
@@ -98,12 +98,12 @@ public record Aggregate(
         }
 
         private String list(Run run) {
-            Comparator<Object[]> comparator = (a, b) -> 0;
-            for (Arrangement.Order order : orders) {
-                comparator = comparator.thenComparing(row -> order.key().eval(row, run), order::compare);
-            }
+            orders.stream()
+                    .map(order ->
+                            Comparator.comparing((Object[] row) -> order.key().eval(row, run), order::compare))
+                    .reduce(Comparator::thenComparing)
+                    .ifPresent(listed::sort);
             return listed.stream()
-                    .sorted(comparator)
                     .map(row -> (String) Casts.to(String.class, requireNonNull(argument.eval(row, run))))
                     .collect(joining(Objects.toString(separator.eval(listed.get(0), run), "")));
         }

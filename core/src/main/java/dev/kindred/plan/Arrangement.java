@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ORDER BY, OFFSET and LIMIT of a query. A null offset or limit means none. */
 public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
-    public static final Arrangement NONE = new Arrangement(List.of(), Expr.NULL, Expr.NULL);
+    public static final Arrangement NONE = new Arrangement(List.of(), Constant.NULL, Constant.NULL);
 
     /** One key to sort by. */
     public record Order(Expr key, boolean descending, boolean nullsFirst) {

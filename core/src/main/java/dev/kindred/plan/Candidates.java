@@ -29,7 +29,7 @@ public final class Candidates {
     Boolean any(@Nullable Object value, Comparison comparison) {
         if (comparison == Comparison.EQUAL && value != null && canHash(value)) {
             boolean found = identities.contains(Ordering.identity(value));
-            return found || !identities.contains(null) ? found : null;
+            return (found || !identities.contains(null)) ? found : null;
         }
         boolean unknown = false;
         for (Object candidate : values) {

@@ -32,7 +32,7 @@ public enum Comparison {
             if (same == null) {
                 unknown = true;
             } else if (!same) {
-                return unknown && isRange() ? null : test(a.get(i), b.get(i));
+                return (unknown && isRange()) ? null : test(a.get(i), b.get(i));
             }
         }
         return unknown ? null : accepts(0);

@@ -167,7 +167,9 @@ public sealed interface Condition extends Expr {
         public @Nullable Object eval(Object[] row, Run run) {
             Object value = text.eval(row, run);
             LikePattern compiled = compiled(row, run);
-            return value == null || compiled == null ? null : compiled.matches((String) Casts.to(String.class, value));
+            return (value == null || compiled == null)
+                    ? null
+                    : compiled.matches((String) Casts.to(String.class, value));
         }
 
         @Nullable

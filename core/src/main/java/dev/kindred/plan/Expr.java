@@ -17,7 +17,7 @@ public sealed interface Expr
         permits Condition,
                 Access,
                 Subquery,
-                Expr.Constant,
+                Constant,
                 Expr.Parameter,
                 Expr.Now,
                 Expr.Id,
@@ -28,9 +28,6 @@ public sealed interface Expr
                 Expr.Guarded,
                 Expr.Tuple,
                 Expr.Listed {
-    Expr NULL = new Constant(null);
-    Expr TRUE = new Constant(true);
-    Expr FALSE = new Constant(false);
 
     @Nullable
     Object eval(Object[] row, Run run);
@@ -58,14 +55,6 @@ public sealed interface Expr
 
     static Expr call(String function, Expr... arguments) {
         return new Call(Functions.named(function), List.of(arguments));
-    }
-
-    /** A value that the query spells out. */
-    record Constant(@Nullable Object value) implements Expr {
-        @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            return value;
-        }
     }
 
     /** A value that is given for each run. */

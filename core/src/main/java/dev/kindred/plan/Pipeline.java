@@ -70,7 +70,7 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 && grouping.aggregates().stream()
                         .allMatch(aggregate -> aggregate.kind() == Aggregate.Kind.COUNT
                                 && (identifies(aggregate.argument(), scan.slot())
-                                        || (aggregate.argument().equals(Expr.TRUE) && !aggregate.distinct())));
+                                        || (aggregate.argument().equals(Constant.TRUE) && !aggregate.distinct())));
     }
 
     /** Whether the expression differs for every entity in the slot. */

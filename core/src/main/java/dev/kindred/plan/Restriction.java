@@ -73,7 +73,7 @@ sealed interface Restriction {
                 ? on(
                         columns.find(isNull.value()),
                         column -> column.isFaithful() ? new Nullness(column, !negated) : new Unknown())
-                : compare(columns.find(tested), Comparison.EQUAL, negated ? Expr.FALSE : Expr.TRUE);
+                : compare(columns.find(tested), Comparison.EQUAL, negated ? Constant.FALSE : Constant.TRUE);
     }
 
     private static Restriction on(@Nullable Column column, Function<Column, Restriction> restriction) {
@@ -205,7 +205,7 @@ sealed interface Restriction {
             if (pattern == null) {
                 return Pushed.NEVER;
             }
-            Expr prefix = new Expr.Constant(pattern.prefix());
+            Expr prefix = new Constant(pattern.prefix());
             if (pattern.isLiteral()) {
                 return new Among(column, prefix, column.isFaithful()).bind(row, run);
             }

@@ -22,7 +22,7 @@ public final class Run {
 
     private final UnitOfWork work;
     private final Object[] parameters;
-    private final Map<Object, Object> computed = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Object, Object> computed = new IdentityHashMap<>(4);
     private @Nullable Instant now;
     private @Nullable Trace trace;
     private @Nullable Cursor cursor;

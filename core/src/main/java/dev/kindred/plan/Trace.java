@@ -7,13 +7,12 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the steps of a run, in the order in which they began, and what they read. */
 public final class Trace {
-    private final Map<Object, Integer> lineByPart = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Integer> lineByPart = new IdentityHashMap<>();
     private final Set<Object> explained = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<String> lines = new ArrayList<>();
     private final Set<Index> indexes = new LinkedHashSet<>();

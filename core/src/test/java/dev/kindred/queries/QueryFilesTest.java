@@ -128,6 +128,8 @@ class QueryFilesTest {
     @TestFactory
     Stream<DynamicTest> generatedQueriesGiveHibernatesResults() {
         QueryGenerator generator = new QueryGenerator(Long.getLong("seed", 1));
-        return Stream.generate(generator::next).limit(backend == Backend.MEMORY ? GENERATED : GENERATED / 8).map(hql -> test(hql, () -> providers.agree(hql)));
+        return Stream.generate(generator::next)
+                .limit(backend == Backend.MEMORY ? GENERATED : GENERATED / 8)
+                .map(hql -> test(hql, () -> providers.agree(hql)));
     }
 }

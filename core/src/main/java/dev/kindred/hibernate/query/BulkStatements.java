@@ -114,7 +114,8 @@ public final class BulkStatements implements SqmMultiTableMutationStrategy {
                 return value;
             }
             if (value == null) {
-                throw new PersistenceException(change.type() + "." + attribute + " is a primitive, so it cannot be set to null.");
+                throw new PersistenceException(
+                        change.type() + "." + attribute + " is a primitive, so it cannot be set to null.");
             }
             Object stored = Types.fit(basic.codec(), javaType, value);
             try {

@@ -67,7 +67,7 @@ public final class PlanTranslators extends StandardSqlAstTranslatorFactory imple
 
     /** Hibernate wants a JDBC type for each parameter, and fails to guess one for an embeddable. None is ever used. */
     private static Map<SqmParameter<?>, MappingModelExpressible<?>> untyped(DomainParameterXref parameters) {
-        Map<SqmParameter<?>, MappingModelExpressible<?>> types = new IdentityHashMap<>();
+        IdentityHashMap<SqmParameter<?>, MappingModelExpressible<?>> types = new IdentityHashMap<>();
         parameters
                 .getParameterResolutions()
                 .getSqmParameters()

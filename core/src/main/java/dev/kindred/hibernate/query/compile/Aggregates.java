@@ -3,6 +3,7 @@ package dev.kindred.hibernate.query.compile;
 import dev.kindred.plan.Access;
 import dev.kindred.plan.Aggregate;
 import dev.kindred.plan.Arrangement;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import java.util.List;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
@@ -40,7 +41,8 @@ final class Aggregates {
         List<? extends SqmTypedNode<?>> arguments = function.getArguments();
         SqmTypedNode<?> first = arguments.isEmpty() ? null : arguments.get(0);
         SqmTypedNode<?> node = first instanceof SqmDistinct<?> distinct ? distinct.getExpression() : first;
-        Term argument = node == null || node instanceof SqmStar ? Term.plain(Expr.TRUE) : Terms.of(node, null, scope);
+        Term argument =
+                node == null || node instanceof SqmStar ? Term.plain(Constant.TRUE) : Terms.of(node, null, scope);
         Expr value = argument.expr();
         if (function instanceof SqmAggregateFunction<?> aggregate && aggregate.getFilter() != null) {
             value = new Expr.Guarded(Predicates.of(aggregate.getFilter(), scope), value);
@@ -48,7 +50,7 @@ final class Aggregates {
         List<Arrangement.Order> orders = function instanceof SqmOrderedSetAggregateFunction<?> ordered
                 ? Selects.orders(ordered.getWithinGroup(), key -> Terms.of(key, null, scope), scope)
                 : List.of();
-        Expr separator = arguments.size() > 1 ? Terms.expr(arguments.get(1), scope) : Expr.NULL;
+        Expr separator = arguments.size() > 1 ? Terms.expr(arguments.get(1), scope) : Constant.NULL;
         int slot = scope.compilation.newSlot();
         scope.aggregates.add(new Aggregate(slot, kind, value, first instanceof SqmDistinct, separator, orders));
         Expr result = new Access.Slot(slot);

@@ -9,6 +9,7 @@ import dev.kindred.plan.Aggregate;
 import dev.kindred.plan.Arrangement;
 import dev.kindred.plan.Comparison;
 import dev.kindred.plan.Condition;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import dev.kindred.plan.Grouping;
 import dev.kindred.plan.Planner;
@@ -63,7 +64,7 @@ final class CollectionTerms {
     }
 
     private static Expr exists(Scope inner) {
-        return new Subquery(Subquery.Use.EXISTS, Planner.plan(Select.of(inner.block(), Expr.TRUE)));
+        return new Subquery(Subquery.Use.EXISTS, Planner.plan(Select.of(inner.block(), Constant.TRUE)));
     }
 
     static Expr memberOf(SqmMemberOfPredicate predicate, Scope scope) {
@@ -71,8 +72,8 @@ final class CollectionTerms {
         Attribute attribute = collection.attribute();
         Class<?> elementType =
                 predicate.getPluralPath().getPluralAttribute().getElementType().getJavaType();
-        Term wanted =
-                Terms.of(predicate.getLeftHandExpression(), new Term(Expr.NULL, attribute.value(), elementType), scope);
+        Term wanted = Terms.of(
+                predicate.getLeftHandExpression(), new Term(Constant.NULL, attribute.value(), elementType), scope);
         Scope inner = scope.inner();
         if (attribute.property() == null) {
             // Asking which holder the element has lets the query go straight to that holder.
@@ -97,7 +98,7 @@ final class CollectionTerms {
         Term argument;
         if (node instanceof SqmCollectionSize size) {
             elements(collection(size.getPluralPath(), scope), inner);
-            argument = Term.plain(Expr.TRUE);
+            argument = Term.plain(Constant.TRUE);
         } else {
             Place.Unjoined collection = collection(requireNonNull(((SqmPath<?>) node).getLhs()), scope);
             String function = node instanceof SqmIndexAggregateFunction<?> index
@@ -110,7 +111,7 @@ final class CollectionTerms {
                     : elements(collection, inner);
         }
         Aggregate aggregate = new Aggregate(scope.compilation.newSlot(), kind, argument.expr(), false);
-        Grouping grouping = new Grouping(List.of(), List.of(aggregate), Expr.TRUE);
+        Grouping grouping = new Grouping(List.of(), List.of(aggregate), Constant.TRUE);
         Select select = new Select(
                 inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), false, Arrangement.NONE);
         boolean picks = kind == Aggregate.Kind.MIN || kind == Aggregate.Kind.MAX;

@@ -8,6 +8,7 @@ import dev.kindred.model.KindModel;
 import dev.kindred.model.Link;
 import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Access;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import dev.kindred.plan.Plan;
 import dev.kindred.plan.Planner;
@@ -56,7 +57,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
             for (SqmAssignment<?> assignment : update.getSetClause().getAssignments()) {
                 List<Attribute> path = assigned(assignment.getTargetPath(), target.type());
                 Term like = new Term(
-                        Expr.NULL, path.get(path.size() - 1).value(), Types.javaType(assignment.getTargetPath()));
+                        Constant.NULL, path.get(path.size() - 1).value(), Types.javaType(assignment.getTargetPath()));
                 assignments.add(new Assignment(path, like.javaType()));
                 outputs.add(value(assignment, like, scope));
             }
@@ -80,7 +81,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
         Expr current = new Access.Property(target.slot(), target.type().kind(), List.of(version));
         return version.value() instanceof ValueModel.Basic basic
                         && Number.class.isAssignableFrom(basic.codec().storedType())
-                ? Expr.call("+", new Expr.Coalesce(List.of(current, new Expr.Constant(0L))), new Expr.Constant(1L))
+                ? Expr.call("+", new Expr.Coalesce(List.of(current, new Constant(0L))), new Constant(1L))
                 : new Expr.Now();
     }
 

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.hibernate.metamodel.model.domain.EntityDomainType;
 import org.hibernate.query.SemanticException;
 import org.hibernate.query.sqm.tree.cte.SqmCteStatement;
@@ -68,18 +67,20 @@ final class FromClauses {
     }
 
     private void declare(SqmJoin<?, ?> join) {
-        Supplier<Place> inner = () -> {
-            Place place = target(join);
-            scope.declare(join, place);
-            restrict(join, place);
-            return place;
-        };
+
         switch (join.getSqmJoinType()) {
-            case INNER, CROSS -> inner.get();
-            case LEFT -> scope.leftJoin(() -> isDispensable(join), inner);
-            case RIGHT -> scope.rightJoin(Paths.entity(inner.get(), scope).slot());
+            case INNER, CROSS -> innerJoin(join);
+            case LEFT -> scope.leftJoin(isDispensable(join), () -> innerJoin(join));
+            case RIGHT -> scope.rightJoin(Paths.entity(innerJoin(join), scope).slot());
             case FULL -> throw Unsupported.construct("FULL JOIN", "Use a UNION of a left and a right join.");
         }
+    }
+
+    private Place innerJoin(SqmJoin<?, ?> join) {
+        Place place = target(join);
+        scope.declare(join, place);
+        restrict(join, place);
+        return place;
     }
 
     private boolean isDispensable(SqmJoin<?, ?> join) {

@@ -2,6 +2,7 @@ package dev.kindred.hibernate.query.compile;
 
 import dev.kindred.model.BasicCodec;
 import dev.kindred.model.ValueModel;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import dev.kindred.plan.function.Functions;
 import dev.kindred.plan.function.ScalarFunction;
@@ -84,13 +85,13 @@ final class FunctionCalls {
         Expr cast = castTo(javaType, operand, scope);
         if (function.getArguments().get(function.getArguments().size() - 1) instanceof SqmCastTarget<?> target) {
             if (javaType == BigDecimal.class) {
-                return Expr.call("round", cast, new Expr.Constant((long)
+                return Expr.call("round", cast, new Constant((long)
                         Objects.requireNonNullElse(target.getScale(), DEFAULT_SCALE)));
             }
             Long length = javaType == Character.class
                     ? Long.valueOf(1)
                     : javaType == String.class ? target.getLength() : null;
-            return length == null ? cast : Expr.call("left", cast, new Expr.Constant(length));
+            return length == null ? cast : Expr.call("left", cast, new Constant(length));
         }
         return cast;
     }

@@ -9,6 +9,7 @@ import dev.kindred.model.Link;
 import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Access;
 import dev.kindred.plan.Condition;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -72,7 +73,7 @@ final class Paths {
         }
         List<Expr> names = type.kind().classes().stream()
                 .filter(member -> member.isA(type))
-                .<Expr>map(member -> new Expr.Constant(member.name()))
+                .<Expr>map(member -> new Constant(member.name()))
                 .toList();
         return new Place.InRow(
                 entity.slot(), type, Condition.in(new Access.ClassName(entity.slot(), type.kind()), names));
@@ -219,7 +220,7 @@ final class Paths {
 
     static Place.InRow optionalEntity(Place place, Scope scope) {
         return (Place.InRow) scope.implicitJoin(
-                List.of(place), () -> scope.leftJoin(() -> true, () -> Joins.join(place, scope)));
+                List.of(place), () -> scope.leftJoin(true, () -> Joins.join(place, scope)));
     }
 
     /** The value at a place. */

@@ -4,6 +4,7 @@ import dev.kindred.model.Attribute;
 import dev.kindred.model.ClassModel;
 import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Access;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +14,15 @@ sealed interface Place {
     /**
      * An entity that is in the row.
      *
-     * @param guard unless it is {@link Expr#TRUE}, the test that the entity is of the type, which is a subclass
+     * @param guard unless it is {@link Constant#TRUE}, the test that the entity is of the type, which is a subclass
      */
     record InRow(int slot, ClassModel type, Expr guard) implements Place {
         InRow(int slot, ClassModel type) {
-            this(slot, type, Expr.TRUE);
+            this(slot, type, Constant.TRUE);
         }
 
         Expr guarded(Expr value) {
-            return guard.equals(Expr.TRUE) ? value : new Expr.Guarded(guard, value);
+            return guard.equals(Constant.TRUE) ? value : new Expr.Guarded(guard, value);
         }
 
         Expr reference() {

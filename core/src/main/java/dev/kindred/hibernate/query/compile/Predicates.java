@@ -3,6 +3,7 @@ package dev.kindred.hibernate.query.compile;
 import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Comparison;
 import dev.kindred.plan.Condition;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import dev.kindred.plan.Subquery;
 import java.util.List;
@@ -109,7 +110,7 @@ final class Predicates {
         Term term = Terms.of(node, null, scope);
         return term.model() instanceof ValueModel.Basic basic && basic.codec().storedType() != Boolean.class
                 ? Condition.equal(
-                        term.expr(), new Expr.Constant(basic.codec().toStored().apply(true)))
+                        term.expr(), new Constant(basic.codec().toStored().apply(true)))
                 : term.expr();
     }
 
@@ -223,9 +224,8 @@ final class Predicates {
     private static Expr like(SqmLikePredicate like, Scope scope) {
         List<Term> terms = Terms.alike(List.of(like.getMatchExpression(), like.getPattern()), null, scope);
         UnaryOperator<Expr> fold = text -> like.isCaseSensitive() ? text : Expr.call("lower", text);
-        Expr escape = like.getEscapeCharacter() == null
-                ? new Expr.Constant("")
-                : Terms.expr(like.getEscapeCharacter(), scope);
+        Expr escape =
+                like.getEscapeCharacter() == null ? new Constant("") : Terms.expr(like.getEscapeCharacter(), scope);
         return new Condition.Like(
                 fold.apply(terms.get(0).expr()), fold.apply(terms.get(1).expr()), fold.apply(escape));
     }

@@ -13,7 +13,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.spi.NavigablePath;
@@ -28,7 +27,7 @@ final class Scope {
     final Set<SqmFrom<?, ?>> mentioned = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private final @Nullable Scope outer;
-    private final Map<SqmFrom<?, ?>, Place> variables = new IdentityHashMap<>();
+    private final IdentityHashMap<SqmFrom<?, ?>, Place> variables = new IdentityHashMap<>();
     private final Map<NavigablePath, Place> variablesByPath = new HashMap<>();
     private final Deque<Gathering> open = new ArrayDeque<>(List.of(new Gathering()));
 
@@ -83,12 +82,12 @@ final class Scope {
     }
 
     /** Makes a left join of all that is added and required meanwhile. */
-    Place leftJoin(BooleanSupplier dispensable, Supplier<Place> join) {
+    Place leftJoin(boolean dispensable, Supplier<Place> join) {
         open.push(new Gathering());
         Place place = join.get();
         Block block = block();
         open.pop();
-        add(new Source.Outer(compilation.newSlot(), block, dispensable.getAsBoolean()));
+        add(new Source.Outer(compilation.newSlot(), block, dispensable));
         return place;
     }
 

@@ -5,6 +5,7 @@ import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Access;
 import dev.kindred.plan.Arrangement;
 import dev.kindred.plan.Condition;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import dev.kindred.plan.Grouping;
 import dev.kindred.plan.Plan;
@@ -141,7 +142,7 @@ final class Selects {
                 .map(Term::expr)
                 .toList();
         SqmPredicate having = query.getHavingClausePredicate();
-        Expr kept = having == null ? Expr.TRUE : Predicates.of(having, scope);
+        Expr kept = having == null ? Constant.TRUE : Predicates.of(having, scope);
         Arrangement arrangement = arrangement(query, key, scope);
         boolean groups = !keys.isEmpty() || !scope.aggregates.isEmpty() || having != null;
         List<Expr> all = new ArrayList<>(items.stream().map(Term::expr).toList());
@@ -200,7 +201,8 @@ final class Selects {
         if (query.getFetchExpression() != null && query.getFetchClauseType() != FetchClauseType.ROWS_ONLY) {
             throw Unsupported.construct("FETCH with PERCENT or WITH TIES", "Fetch a number of rows only.");
         }
-        Function<@Nullable SqmExpression<?>, Expr> count = node -> node == null ? Expr.NULL : Terms.expr(node, scope);
+        Function<@Nullable SqmExpression<?>, Expr> count =
+                node -> node == null ? Constant.NULL : Terms.expr(node, scope);
         return new Arrangement(
                 orders(query.getOrderByClause(), key, scope),
                 count.apply(query.getOffsetExpression()),
@@ -217,7 +219,7 @@ final class Selects {
             Nulls nulls = sort.getNullPrecedence() == null || sort.getNullPrecedence() == Nulls.NONE
                     ? scope.compilation.factory.getSessionFactoryOptions().getDefaultNullPrecedence()
                     : sort.getNullPrecedence();
-            boolean nullsFirst = nulls == null || nulls == Nulls.NONE ? !descending : nulls == Nulls.FIRST;
+            boolean nullsFirst = (nulls == null || nulls == Nulls.NONE) ? !descending : nulls == Nulls.FIRST;
             for (Expr part : sortedParts(key.apply(sort.getSortExpression()), scope)) {
                 orders.add(new Arrangement.Order(
                         sort.isIgnoreCase() ? Expr.call("lower", part) : part, descending, nullsFirst));

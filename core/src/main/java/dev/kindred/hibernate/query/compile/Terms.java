@@ -3,6 +3,7 @@ package dev.kindred.hibernate.query.compile;
 import dev.kindred.model.ClassModel;
 import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Comparison;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import dev.kindred.plan.Subquery;
 import java.math.BigDecimal;
@@ -66,7 +67,7 @@ final class Terms {
         }
         if (node instanceof SqmLiteralEntityType<?> literal) {
             ClassModel type = scope.compilation.model(literal.getNodeType());
-            return new Term(new Expr.Constant(type.name()), Types.classOf(type.kind()), Class.class);
+            return new Term(new Constant(type.name()), Types.classOf(type.kind()), Class.class);
         }
         if (node instanceof SqmParameterizedEntityType<?> type) {
             return of(type.getDiscriminatorSource(), like, scope);
@@ -139,7 +140,7 @@ final class Terms {
         if (node instanceof SqmSummarization) {
             throw Unsupported.construct("ROLLUP and CUBE", "Use a UNION ALL of the groupings.");
         }
-        return new Expr.Constant(keyword(node).name().toLowerCase(Locale.ROOT));
+        return new Constant(keyword(node).name().toLowerCase(Locale.ROOT));
     }
 
     private static Enum<?> keyword(SqmTypedNode<?> node) {
@@ -187,7 +188,7 @@ final class Terms {
 
     private static Term literal(@Nullable Object value, SqmTypedNode<?> node, @Nullable Term like, Scope scope) {
         if (value == null) {
-            return like != null ? like.with(Expr.NULL) : new Term(Expr.NULL, null, Types.javaType(node));
+            return like != null ? like.with(Constant.NULL) : new Term(Constant.NULL, null, Types.javaType(node));
         }
         Object typed = value;
         if ((value instanceof Double || value instanceof Float) && Double.isFinite(((Number) value).doubleValue())) {
@@ -204,7 +205,7 @@ final class Terms {
             throw Unsupported.construct(
                     "a literal in place of an entity or embeddable", "Pass it as a parameter, or compare its id.");
         }
-        return new Term(new Expr.Constant(scope.compilation.types.toStored(typed, like)), null, Types.javaType(node));
+        return new Term(new Constant(scope.compilation.types.toStored(typed, like)), null, Types.javaType(node));
     }
 
     static Term subquery(SqmSubQuery<?> subquery, Subquery.Use use, Scope scope) {
@@ -286,7 +287,7 @@ final class Terms {
             for (int i = 0; i < conditions.size(); i++) {
                 operands.addAll(List.of(conditions.get(i), values.get(i)));
             }
-            operands.add(values.size() > conditions.size() ? values.get(conditions.size()) : Expr.NULL);
+            operands.add(values.size() > conditions.size() ? values.get(conditions.size()) : Constant.NULL);
             return new Expr.Case(operands);
         });
     }
