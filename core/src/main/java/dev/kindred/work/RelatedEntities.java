@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.Sort;
-import dev.kindred.datastore.Transaction;
 import dev.kindred.model.Attribute;
 import dev.kindred.model.ClassModel;
 import dev.kindred.model.KindModel;
@@ -31,12 +31,12 @@ final class RelatedEntities {
     private RelatedEntities() {}
 
     static Map<Key, List<Entity>> of(
-            Transaction transaction, Settings settings, Attribute attribute, KindModel holderKind, List<Key> holders) {
+            Operations reader, Settings settings, Attribute attribute, KindModel holderKind, List<Key> holders) {
         Map<Key, List<Entity>> found = new LinkedHashMap<>();
         // A query by ancestor also guards against new children, and strict mode has no room for the batched ones.
         if (holders.size() == 1 || settings.strict()) {
             holders.forEach(
-                    holder -> found.put(holder, transaction.list(UnitOfWork.related(attribute, holderKind, holder))));
+                    holder -> found.put(holder, reader.list(UnitOfWork.related(attribute, holderKind, holder))));
             return found;
         }
         holders.forEach(holder -> found.put(holder, new ArrayList<>()));
@@ -44,16 +44,16 @@ final class RelatedEntities {
         for (int from = 0; from < holders.size(); from += BATCH) {
             List<Key> batch = holders.subList(from, Math.min(holders.size(), from + BATCH));
             if (attribute.link() instanceof Link.Referrers referrers) {
-                addReferrers(transaction, target, referrers.path(), holderKind, batch, found);
+                addReferrers(reader, target, referrers.path(), holderKind, batch, found);
             } else {
-                addChildren(transaction, target, batch, found);
+                addChildren(reader, target, batch, found);
             }
         }
         return found;
     }
 
     private static void addReferrers(
-            Transaction transaction,
+            Operations reader,
             ClassModel target,
             String path,
             KindModel holderKind,
@@ -63,7 +63,7 @@ final class RelatedEntities {
         holders.forEach(holder -> byReference.put(holderKind.referenceTo(holder), holder));
         Query query =
                 target.query().where(Filter.in(path, byReference.keySet())).orderBy(Sort.asc(Query.KEY));
-        for (Entity referrer : transaction.list(query)) {
+        for (Entity referrer : reader.list(query)) {
             valuesAt(referrer, path)
                     .distinct()
                     .map(byReference::get)
@@ -82,7 +82,7 @@ final class RelatedEntities {
     }
 
     private static void addChildren(
-            Transaction transaction, ClassModel target, List<Key> parents, Map<Key, List<Entity>> found) {
+            Operations reader, ClassModel target, List<Key> parents, Map<Key, List<Entity>> found) {
         String kind = target.kind().name();
         // The keys of one kind under a parent end where those of the next possible kind begin.
         List<Filter> ranges = parents.stream()
@@ -92,7 +92,7 @@ final class RelatedEntities {
                 .toList();
         Set<Key> wanted = new HashSet<>(parents);
         for (Entity child :
-                transaction.list(target.query().where(new Filter.Or(ranges)).orderBy(Sort.asc(Query.KEY)))) {
+                reader.list(target.query().where(new Filter.Or(ranges)).orderBy(Sort.asc(Query.KEY)))) {
             if (wanted.contains(child.key().parent())) {
                 requireNonNull(found.get(child.key().parent())).add(child);
             }

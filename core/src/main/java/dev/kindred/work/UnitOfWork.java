@@ -6,6 +6,7 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.Transaction;
@@ -170,7 +171,16 @@ public final class UnitOfWork implements AutoCloseable {
     /** What an attribute holds for each of many entities, by their keys, in as few round trips as the link allows. */
     public Map<Key, List<Entity>> relatedToEach(Attribute attribute, KindModel holderKind, Collection<Key> holderKeys) {
         return RelatedEntities.of(
-                transaction(), settings(), attribute, holderKind, List.copyOf(new LinkedHashSet<>(holderKeys)));
+                readerOf(attribute, transaction()),
+                settings(),
+                attribute,
+                holderKind,
+                List.copyOf(new LinkedHashSet<>(holderKeys)));
+    }
+
+    /** A strict transaction takes only queries by ancestor, so referrers are read beside it, as on App Engine. */
+    private Operations readerOf(Attribute attribute, Transaction joined) {
+        return settings().strict() && attribute.link() instanceof Link.Referrers ? datastore : joined;
     }
 
     /** Whether the entity is gone, and this transaction may have deleted it or an owner of it. */
@@ -189,7 +199,8 @@ public final class UnitOfWork implements AutoCloseable {
     /** Like {@link #related}, but leaves the waiting changes waiting, and so does not see them. */
     public List<Entity> relatedBeforeChanges(Attribute attribute, KindModel holderKind, Key holder) {
         Key key = keysOf(List.of(holder)).get(holder);
-        List<Entity> found = key == null ? List.of() : transaction.list(related(attribute, holderKind, key));
+        List<Entity> found =
+                key == null ? List.of() : readerOf(attribute, transaction).list(related(attribute, holderKind, key));
         found.forEach(entity -> noteKey(entity.key()));
         return found;
     }

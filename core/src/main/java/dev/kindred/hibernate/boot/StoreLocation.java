@@ -4,6 +4,7 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Settings;
 import dev.kindred.hibernate.mapping.BootException;
+import jakarta.persistence.PersistenceConfiguration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +31,11 @@ final class StoreLocation {
         all.computeIfAbsent(
                 "kindred.password",
                 unused -> first(properties, AvailableSettings.JAKARTA_JDBC_PASSWORD, AvailableSettings.PASS));
-        Object source = first(properties, AvailableSettings.JAKARTA_NON_JTA_DATASOURCE, AvailableSettings.DATASOURCE);
+        Object source = first(
+                properties,
+                PersistenceConfiguration.JDBC_DATASOURCE,
+                AvailableSettings.JAKARTA_NON_JTA_DATASOURCE,
+                AvailableSettings.DATASOURCE);
         Object url = source != null
                 ? properties.get(URL)
                 : first(properties, URL, AvailableSettings.JAKARTA_JDBC_URL, AvailableSettings.URL);

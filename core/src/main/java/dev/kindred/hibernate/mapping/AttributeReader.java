@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.hibernate.annotations.NotFound;
 import org.hibernate.annotations.OnDelete;
 import org.hibernate.annotations.OnDeleteAction;
@@ -29,6 +30,7 @@ import org.hibernate.engine.spi.CascadeStyle;
 import org.hibernate.engine.spi.CascadingActions;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
@@ -36,6 +38,7 @@ import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
+import org.hibernate.metamodel.mapping.ManagedMappingType;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
@@ -168,6 +171,29 @@ final class AttributeReader {
         return name.isEmpty() || name.contains(".") ? attribute : name;
     }
 
+    /** A relation gives way to a basic attribute whose column has its name. */
+    private String propertyName(ToOneAttributeMapping association) {
+        String name = association.getAttributeName();
+        ManagedMappingType holder = association.getDeclaringType();
+        Class<?> holderClass = holder.getMappedJavaType().getJavaTypeClass();
+        boolean taken = IntStream.range(0, holder.getNumberOfAttributeMappings())
+                .mapToObj(holder::getAttributeMapping)
+                .filter(BasicValuedModelPart.class::isInstance)
+                .map(AttributeMapping::getAttributeName)
+                .anyMatch(other -> propertyName(other, boot.annotations(holderClass, other))
+                        .equals(name));
+        return taken ? name + "$" : name;
+    }
+
+    /** The link of a relation that the target's to-one attribute maps. */
+    Link referrers(EntityMappingType target, String mappedBy) {
+        String above = mappedBy.substring(0, mappedBy.lastIndexOf('.') + 1);
+        return new Link.Referrers(
+                target.findByPath(mappedBy) instanceof ToOneAttributeMapping other
+                        ? above + propertyName(other)
+                        : mappedBy);
+    }
+
     private static void addColumnTraits(AttributeMapping attribute, Annotations annotations, Set<Trait> traits) {
         attribute.forEachSelectable((index, column) -> {
             if (column.isInsertable() && attribute.getAttributeMetadata().isInsertable()) {
@@ -248,8 +274,8 @@ final class AttributeReader {
             traits.add(Trait.EAGER);
         }
         Link link = mappedBy.isEmpty()
-                ? new Link.Property(name)
-                : owns ? new Link.Children() : new Link.Referrers(mappedBy);
+                ? new Link.Property(propertyName(association))
+                : owns ? new Link.Children() : referrers(association.getEntityMappingType(), mappedBy);
         if (asChild != null && site.isAmong(asChild.up(), name)) {
             link = new Link.Parent();
         }

@@ -25,6 +25,7 @@ import org.hibernate.annotations.NotFound;
 import org.hibernate.annotations.NotFoundAction;
 import org.hibernate.metamodel.CollectionClassification;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.metamodel.mapping.internal.EntityCollectionPart;
@@ -117,9 +118,8 @@ final class CollectionReader {
                     ? new Link.Referrers(hiddenName(site, name))
                     : new Link.Property(name);
         }
-        ModelPart other = mapping.getElementDescriptor() instanceof EntityCollectionPart element
-                ? element.getEntityMappingType().findByPath(mappedBy)
-                : null;
+        EntityMappingType targetType = ((EntityCollectionPart) mapping.getElementDescriptor()).getEntityMappingType();
+        ModelPart other = targetType.findByPath(mappedBy);
         if (other instanceof PluralAttributeMapping plural) {
             boolean hasEntries = shapeOf(plural) == Plural.Shape.MAP
                     && !boot.annotations(
@@ -131,7 +131,9 @@ final class CollectionReader {
             return new Link.Referrers(hasEntries ? mappedBy + "." + Plural.ENTRY_VALUE : mappedBy);
         }
         // It may be mapped by a plain column, which a hidden reference then mirrors.
-        return new Link.Referrers(other instanceof BasicValuedModelPart ? hiddenName(site, name) : mappedBy);
+        return other instanceof BasicValuedModelPart
+                ? new Link.Referrers(hiddenName(site, name))
+                : attributes.referrers(targetType, mappedBy);
     }
 
     CollectionPersister complete(Attribute attribute, ClassModel owner) {

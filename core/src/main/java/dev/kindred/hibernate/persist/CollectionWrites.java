@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.hibernate.TransientObjectException;
 import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.engine.spi.CollectionEntry;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -37,6 +38,7 @@ final class CollectionWrites {
     private final Attribute attribute;
     private final Plural plural;
     private final StoredForms forms;
+    private final Object collectionKey;
     private final Key owner;
     private final @Nullable EntityEntry ownerEntry;
 
@@ -44,6 +46,7 @@ final class CollectionWrites {
         Mapping mapping = SessionWork.of(session).unit().mapping();
         PersistenceContext context = session.getPersistenceContextInternal();
         this.session = session;
+        this.collectionKey = key;
         this.binding = mapping.collection(persister.getRole());
         this.attribute = binding.attribute();
         this.plural = binding.plural();
@@ -61,12 +64,17 @@ final class CollectionWrites {
     }
 
     /** Makes the store agree with a loaded collection. */
-    void write(PersistentCollection<?> collection, boolean isNew) {
+    void write(PersistentCollection<?> collection) {
         SessionWork.of(session).write(work -> {
             if (attribute.property() != null) {
                 store(work, storedList(collection));
             } else if (attribute.is(Attribute.Trait.PLACES_TARGETS) || plural.keyProperty() != null) {
-                relink(work, collection, isNew ? List.of() : references(Elements.of(collection.getStoredSnapshot())));
+                relink(
+                        work,
+                        collection,
+                        isBeingUpdated(collection)
+                                ? references(Elements.of(collection.getStoredSnapshot()))
+                                : List.of());
             }
         });
     }
@@ -98,7 +106,20 @@ final class CollectionWrites {
         }
     }
 
+    private boolean isBeingUpdated(@Nullable PersistentCollection<?> collection) {
+        CollectionEntry entry = collection == null || session.isStateless()
+                ? null
+                : session.getPersistenceContextInternal().getCollectionEntry(collection);
+        return entry != null && entry.isDoupdate();
+    }
+
     void clear() {
+        PersistentCollection<?> collection = session.getPersistenceContextInternal()
+                .getCollection(session.generateCollectionKey(binding.persister(), collectionKey));
+        if (isBeingUpdated(collection) && !collection.empty()) {
+            // Hibernate rewrites a bag by removing and recreating it, and recreating does the whole job.
+            return;
+        }
         boolean ownerIsDeleted = ownerEntry != null && ownerEntry.getStatus().isDeletedOrGone();
         SessionWork.of(session).write(work -> {
             if (attribute.property() != null) {

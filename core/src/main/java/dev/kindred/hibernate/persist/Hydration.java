@@ -1,5 +1,7 @@
 package dev.kindred.hibernate.persist;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -46,10 +48,6 @@ final class Hydration {
 
     void noteMissing(Key reference) {
         missing.add(reference);
-    }
-
-    boolean isMissing(@Nullable Object reference) {
-        return reference instanceof Key key && missing.contains(key);
     }
 
     void noteInverse(Key holder, Attribute attribute, Object target) {
@@ -134,9 +132,14 @@ final class Hydration {
                 EmbeddedEntity inner = embeddedEntity(stored);
                 return instantiate(embedded, inner, part -> attribute(holder, part, inner));
             }
-            return attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET) && isMissing(stored)
-                    ? null
-                    : value(attribute.value(), stored);
+            if (stored instanceof Key reference && missing.contains(reference) && attribute.is(Attribute.Trait.EAGER)) {
+                if (attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET)) {
+                    return null;
+                }
+                ClassBinding target = mapping.of(requireNonNull(attribute.target()));
+                throw new FetchNotFoundException(target.persister().getEntityName(), target.id(reference, session));
+            }
+            return value(attribute.value(), stored);
         } catch (IllegalArgumentException e) {
             throw misfit(holder.stored().key(), attribute, e);
         }
@@ -205,9 +208,7 @@ final class Hydration {
         }
         ClassBinding binding = mapping.of(type);
         Object id = binding.id(reference, session);
-        if (missing.contains(reference)) {
-            throw new FetchNotFoundException(binding.persister().getEntityName(), id);
-        }
+
         EntityHolder holder = context.getEntityHolder(session.generateEntityKey(id, binding.persister()));
         return holder != null && holder.getEntity() != null
                 ? context.proxyFor(holder, binding.persister())

@@ -35,7 +35,7 @@ public final class TableCollectionPersister extends BasicCollectionPersister {
 
     @Override
     public void recreate(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
-        new CollectionWrites(this, key, session).write(collection, true);
+        new CollectionWrites(this, key, session).write(collection);
     }
 
     @Override
@@ -55,7 +55,7 @@ public final class TableCollectionPersister extends BasicCollectionPersister {
 
     @Override
     public void insertRows(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
-        new CollectionWrites(this, key, session).write(collection, false);
+        new CollectionWrites(this, key, session).write(collection);
     }
 
     @Override

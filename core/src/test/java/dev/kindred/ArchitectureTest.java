@@ -1,0 +1,78 @@
+package dev.kindred;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+/** The layers that ARCHITECTURE.md describes. */
+class ArchitectureTest {
+    private static final JavaClasses CORE = new ClassFileImporter().importPath("target/classes");
+
+    @Test
+    void onlyOnePackageTouchesHibernate() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.kindred.hibernate..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.hibernate..")
+                .check(CORE);
+    }
+
+    @Test
+    void theProviderUsesOnlyTheDatastoresPublicApi() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.kindred.datastore.*..")
+                .check(CORE);
+    }
+
+    @Test
+    void theOwnershipRulesNeedOnlyTheJdk() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.kindred.ownership")
+                .should()
+                .dependOnClassesThat()
+                .resideOutsideOfPackages("dev.kindred.ownership", "java..", "org.jspecify..")
+                .check(CORE);
+    }
+
+    @Test
+    void layersUseOnlyThoseBelow() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .withOptionalLayers(true)
+                .layer("model")
+                .definedBy("dev.kindred.model")
+                .layer("work")
+                .definedBy("dev.kindred.work")
+                .layer("plan")
+                .definedBy("dev.kindred.plan..")
+                .layer("mapping")
+                .definedBy("dev.kindred.hibernate.mapping")
+                .layer("persist")
+                .definedBy("dev.kindred.hibernate.persist")
+                .layer("query")
+                .definedBy("dev.kindred.hibernate.query..")
+                .layer("boot")
+                .definedBy("dev.kindred.hibernate.boot")
+                .whereLayer("model")
+                .mayNotAccessAnyLayer()
+                .whereLayer("work")
+                .mayOnlyAccessLayers("model")
+                .whereLayer("plan")
+                .mayOnlyAccessLayers("model", "work")
+                .whereLayer("mapping")
+                .mayOnlyAccessLayers("model")
+                .whereLayer("persist")
+                .mayOnlyAccessLayers("model", "work", "mapping")
+                .whereLayer("boot")
+                .mayNotBeAccessedByAnyLayer()
+                .check(CORE);
+    }
+}
