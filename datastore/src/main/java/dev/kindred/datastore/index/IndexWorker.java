@@ -91,17 +91,25 @@ public final class IndexWorker implements AutoCloseable {
             for (long start = System.nanoTime(); step(job::equals); start = System.nanoTime()) {
                 LockSupport.parkNanos(System.nanoTime() - start);
             }
-        } catch (StoreException | UnknownOutcomeException e) {
-            LOG.log(System.Logger.Level.WARNING, "Work on the index " + job.definition() + " will be tried again", e);
-            LockSupport.parkNanos(RETRY_NANOS);
         } catch (DatastoreException | IllegalArgumentException e) {
-            failed.add(job.id());
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    "The index " + job.definition()
-                            + " stays unused until its entities are mended and awaitIndexes is called",
-                    e);
+            String index = "The index " + job.definition();
+            if (isPassing(e)) {
+                LOG.log(System.Logger.Level.WARNING, index + " will be worked on again shortly", e);
+                LockSupport.parkNanos(RETRY_NANOS);
+            } else {
+                failed.add(job.id());
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        index + " stays unused until its entities are mended and awaitIndexes is called",
+                        e);
+            }
         }
+    }
+
+    /** Whether the store failed, rather than an entity: one that cannot be decoded has a bad argument as its cause. */
+    private static boolean isPassing(RuntimeException e) {
+        return e instanceof UnknownOutcomeException
+                || (e instanceof StoreException && !(e.getCause() instanceof IllegalArgumentException));
     }
 
     /** Does the work on some indexes in the caller's thread. */

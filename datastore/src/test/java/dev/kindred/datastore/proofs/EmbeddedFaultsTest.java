@@ -6,6 +6,7 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.store.Batch;
 import dev.kindred.datastore.store.Store;
 import dev.kindred.datastore.store.embedded.EmbeddedStore;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -107,6 +109,20 @@ class EmbeddedFaultsTest {
                 assertThat(Ledger.last(datastore, 0)).isEqualTo((long) round * commits);
                 Ledger.append(datastore, 1);
             }
+        }
+    }
+
+    @Test
+    void aSnapshotOutlastsCheckpoints() {
+        String url = "kindred:file:" + directory;
+        try (Datastore datastore = Datastore.open(url, TestStore.SETTINGS)) {
+            IntStream.range(0, 100).forEach(i -> Ledger.append(datastore, 0));
+        }
+        try (Datastore datastore = Datastore.open(url, TestStore.SETTINGS);
+                Transaction old = datastore.begin()) {
+            IntStream.range(0, 1_000).forEach(i -> Ledger.append(datastore, 0));
+            assertThat(Ledger.last(old, 0)).isEqualTo(100);
+            Ledger.verify(datastore.joining(() -> old));
         }
     }
 

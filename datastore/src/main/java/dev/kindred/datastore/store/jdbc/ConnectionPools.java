@@ -33,8 +33,10 @@ final class ConnectionPools {
         config.setAutoCommit(false);
         config.setMaximumPoolSize(sizeOr(OWN_SIZE, settings));
         config.setMinimumIdle(Math.min(2, config.getMaximumPoolSize()));
-        if (url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:")) {
+        if (!url.startsWith("jdbc:h2:") && !url.startsWith("jdbc:postgresql:")) {
             config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
+        }
+        if (url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:")) {
             if (!url.contains("allowMultiQueries")) {
                 config.addDataSourceProperty("allowMultiQueries", "true");
             }

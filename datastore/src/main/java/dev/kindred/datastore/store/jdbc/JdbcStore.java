@@ -39,7 +39,7 @@ public final class JdbcStore implements Store {
         this.ownPool = ownPool;
         this.quota = quota;
         this.table = Table.open(source, settings.table());
-        this.snapshotPreamble = table.snapshotPreamble(ownPool != null && ownPool.getTransactionIsolation() != null);
+        this.snapshotPreamble = table.snapshotPreamble(ownPool != null);
         this.flush = table.dialect() != Dialect.H2 ? null : Sql.of(settings.sync() ? "CHECKPOINT SYNC" : "CHECKPOINT");
         // When these few are busy the machine is too, and a hand-over would only add to that.
         this.rollbacks = new ThreadPoolExecutor(
@@ -117,7 +117,7 @@ public final class JdbcStore implements Store {
         boolean commitSent = false;
         boolean committed = false;
         try (lease) {
-            List<Sql> statements = table.commitPreamble(endsSnapshot);
+            List<Sql> statements = table.commitPreamble(ownPool != null, endsSnapshot);
             statements.addAll(script);
             statements.add(Sql.of("COMMIT"));
             for (Iterator<Sql> trips = table.trips(statements).iterator(); trips.hasNext(); ) {

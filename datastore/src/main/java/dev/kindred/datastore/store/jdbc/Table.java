@@ -107,39 +107,44 @@ record Table(String name, Dialect dialect, boolean pipelined, boolean galera) {
         }
     }
 
-    /** What goes before a snapshot's first read. */
-    List<Sql> snapshotPreamble(boolean repeatableAlready) {
+    /** What goes before a snapshot's first read. Our own pool's connections to MySQL are at the right level already. */
+    List<Sql> snapshotPreamble(boolean ownPool) {
         List<Sql> statements = new ArrayList<>();
         if (galera) {
             // A node applies the others' commits late, unless a read waits for them.
             statements.add(Sql.of("SET SESSION wsrep_sync_wait = @@wsrep_sync_wait | 1"));
         }
         if (dialect == Dialect.POSTGRESQL) {
-            statements.addAll(postgresPreamble("REPEATABLE READ"));
-        } else if (dialect == Dialect.MYSQL && !repeatableAlready) {
+            statements.addAll(postgresPreamble("REPEATABLE READ", ownPool));
+        } else if (dialect == Dialect.MYSQL && !ownPool) {
             statements.add(Sql.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
         }
         return statements;
     }
 
     /** What goes before a commit's first statement. */
-    List<Sql> commitPreamble(boolean endsSnapshot) {
+    List<Sql> commitPreamble(boolean ownPool, boolean endsSnapshot) {
         List<Sql> statements = new ArrayList<>();
         if (endsSnapshot) {
             statements.add(Sql.of(dialect == Dialect.POSTGRESQL ? "ROLLBACK AND CHAIN" : "ROLLBACK"));
         }
         if (dialect == Dialect.POSTGRESQL) {
-            statements.addAll(postgresPreamble("READ COMMITTED"));
+            statements.addAll(postgresPreamble("READ COMMITTED", ownPool || endsSnapshot));
         }
         return statements;
     }
 
-    /** On stale statistics the planner would read and sort a whole range for each page of it. */
-    private static List<Sql> postgresPreamble(String isolation) {
-        return List.of(
-                Sql.of("SET TRANSACTION ISOLATION LEVEL " + isolation),
-                Sql.of("SET LOCAL enable_seqscan = off"),
-                Sql.of("SET LOCAL enable_bitmapscan = off"));
+    private static List<Sql> postgresPreamble(String isolation, boolean untouched) {
+        List<Sql> statements = new ArrayList<>();
+        if (!untouched) {
+            // A pool without auto-commit may have left its own set-up or test query open, which fixes the level.
+            statements.add(Sql.of("COMMIT AND CHAIN"));
+        }
+        statements.add(Sql.of("SET TRANSACTION ISOLATION LEVEL " + isolation));
+        // On stale statistics the planner would read and sort a whole range for each page of it.
+        statements.add(Sql.of("SET LOCAL enable_seqscan = off"));
+        statements.add(Sql.of("SET LOCAL enable_bitmapscan = off"));
+        return statements;
     }
 
     /** Joins statements into as few round trips as the driver allows. */

@@ -118,6 +118,9 @@ class DamageTest {
                 assertThat(commitsIn(flipped(data, at), log)).as("byte %d", at).isEqualTo(SAVED + LOGGED);
             } catch (StoreException loud) {
                 refused++;
+            } catch (AssertionError e) {
+                // With assertions on, MVStore trips over a wrong count of rows, which our reads do not use.
+                assertThat(e.getStackTrace()[0].getClassName()).as(e.toString()).startsWith("org.h2.");
             }
         }
         assertThat(refused).isPositive();

@@ -46,6 +46,9 @@ class DataSourceTest {
         pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         if (backend == Backend.MYSQL) {
             pool.setConnectionInitSql("SET sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES'");
+        } else if (backend == Backend.POSTGRESQL) {
+            pool.setAutoCommit(false);
+            pool.setConnectionInitSql("SELECT 1");
         }
         Datastore datastore = Datastore.open(pool, TestStore.SETTINGS);
         datastore.putAll(LongStream.rangeClosed(1, 3)

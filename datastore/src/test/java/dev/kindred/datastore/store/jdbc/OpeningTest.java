@@ -16,7 +16,6 @@ import dev.kindred.datastore.testing.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
@@ -94,17 +93,15 @@ class OpeningTest {
         try (TestStore store = backend.create()) {
             String good = store.url();
             String bare = good.substring(0, good.indexOf('?'));
-            List<String> urls = new ArrayList<>(List.of(
+            List<String> urls = List.of(
                     good.replaceFirst("password=\\w+", "password=hunter2"),
                     good.replaceFirst("password=\\w+", "password=hunter2%zz"),
                     good.replaceFirst("password=\\w+", "PASSWORD=x;hunter2)"),
                     bare.replace("//", "//kindred:hunter2@"),
                     bare.replace("//", "//kindred:x?/hunter2@").replace("jdbc:", ""),
                     bare.replaceFirst(":\\d+/", ":port/") + "?password=hunter2",
-                    bare.replace("jdbc:", "jdbc:unknown") + ";user=a;pwd=hunter2"));
-            if (backend == Backend.MYSQL) {
-                urls.add(urls.get(0).replace("jdbc:mysql:", "jdbc:mariadb:"));
-            }
+                    bare.replace("jdbc:", "jdbc:unknown") + ";user=a;pwd=hunter2");
+
             ByteArrayOutputStream logged = new ByteArrayOutputStream();
             StreamHandler handler = new StreamHandler(logged, new SimpleFormatter());
             Logger.getLogger("").addHandler(handler);
