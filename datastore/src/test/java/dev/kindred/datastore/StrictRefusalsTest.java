@@ -77,6 +77,15 @@ class StrictRefusalsTest {
     }
 
     @Test
+    void equalAlternativesAreOneSubQuery() {
+        Query query = ALL.where(Filter.or(Filter.le("a", 0), Filter.le("a", 0)))
+                .orderBy(Sort.desc("a"))
+                .keysOnly();
+
+        assertThat(strict.page(query, 1, null).next()).isNotNull();
+    }
+
+    @Test
     void aMissingIndexIsNamedAndThenServes() {
         Map<Query, String> needs = Map.of(
                 ALL.under(KEY).orderBy(Sort.desc("a")), "K(ancestor, a desc)",

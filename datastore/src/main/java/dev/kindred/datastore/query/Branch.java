@@ -9,15 +9,20 @@ import dev.kindred.datastore.codec.OrderedValues;
 import dev.kindred.datastore.store.ByteArrays;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One alternative of a filter in disjunctive normal form: equalities and inequalities that must all hold. */
 record Branch(List<Equality> equalities, Map<String, Inequality> inequalities) {
     static List<Branch> of(Query query) {
-        return alternatives(new Filter.And(query.filters()), 0).stream()
+        List<List<Filter>> alternatives = alternatives(new Filter.And(query.filters()), 0);
+        Set<Set<Filter>> seen = new HashSet<>();
+        return alternatives.stream()
+                .filter(filters -> alternatives.size() == 1 || seen.add(Set.copyOf(filters)))
                 .map(filters -> of(filters, query.namespace()))
                 .toList();
     }
