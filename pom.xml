@@ -24,6 +24,7 @@
     <module>appengine</module>
     <module>core</module>
     <module>processor</module>
+    <module>examples/blog</module>
   </modules>
 
   <properties>

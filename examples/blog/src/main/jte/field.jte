@@ -1,0 +1,21 @@
+@import dev.kindred.blog.web.Field
+@import dev.kindred.blog.web.Form
+@param Form form
+@param Field field
+@param String hint = ""
+!{String problem = form.problem(field);}
+<%-- No maxlength: browsers would cut pasted text short without a word. --%>
+<label>
+  <span>${field.label} <small>${hint}</small></span>
+  @if(field.isMultiline())
+    <%-- Browsers drop the first line break, so that one must not be the user's. --%>
+    <textarea name="${field.parameter()}" dir="auto" required="${field.isRequired()}"
+              autofocus="${form.isFirstProblem(field)}">${"\n" + form.value(field)}</textarea>
+  @else
+    <input name="${field.parameter()}" dir="auto" value="${form.value(field)}" required="${field.isRequired()}"
+           autofocus="${form.isFirstProblem(field)}">
+  @endif
+  @if(problem != null)
+    <span class="problem" role="alert">${problem}</span>
+  @endif
+</label>
