@@ -32,8 +32,7 @@ sealed class EngineTransaction implements Transaction, QueryContext permits Stri
     View view;
     final ReadSet reads = new ReadSet();
     final WriteBuffer writes = new WriteBuffer();
-    /** Deletes whose descendants have yet to be looked for. Waiting lets a run of deletes share one scan. */
-    private final Map<Key, Subtree> cascades = new LinkedHashMap<>();
+    private final Cascades cascades = new Cascades();
 
     private boolean locked;
     private boolean active = true;
@@ -213,13 +212,13 @@ sealed class EngineTransaction implements Transaction, QueryContext permits Stri
     @Override
     public void deleteAll(Collection<Key> keys) {
         deleteWithoutCascade(keys);
-        keys.forEach(key -> cascades.putIfAbsent(key, new Subtree(key, true)));
+        keys.forEach(cascades::addOwned);
     }
 
     @Override
     public void deleteTree(Key key) {
         deleteWithoutCascade(List.of(key));
-        cascades.put(key, new Subtree(key, false));
+        cascades.addAll(key);
     }
 
     @Override
@@ -228,35 +227,6 @@ sealed class EngineTransaction implements Transaction, QueryContext permits Stri
         keys.forEach(EngineTransaction::complete);
         touch(keys);
         keys.forEach(key -> writes.add(key, null, Write.Expectation.NOTHING));
-    }
-
-    private void resolveCascades() {
-        Catalog catalog = view.exactCatalog();
-        List<Subtree> tops = cascades.values().stream()
-                .filter(subtree -> subtree.isPossible(catalog) && !isTakenAlready(subtree, catalog))
-                .toList();
-        Subtree.readAll(tops, view);
-
-        for (Subtree subtree : tops) {
-            reads.add(subtree);
-            for (StoredEntity stored : subtree.found()) {
-                reads.remember(stored);
-                writes.add(stored.key(), null, Write.Expectation.NOTHING);
-            }
-            for (Entity written : writes.overlay(Query.anyKind().under(subtree.ancestor()), catalog)
-                    .entities()) {
-                if (subtree.takes(written.key(), catalog)) {
-                    writes.add(written.key(), null, Write.Expectation.NOTHING);
-                }
-            }
-        }
-        // Only now, so that a cascade that was refused midway fails the commit as well.
-        cascades.clear();
-    }
-
-    private boolean isTakenAlready(Subtree subtree, Catalog catalog) {
-        Subtree above = cascades.get(subtree.ancestor().parent());
-        return above != null && above.covers(subtree, catalog);
     }
 
     @Override
@@ -374,9 +344,7 @@ sealed class EngineTransaction implements Transaction, QueryContext permits Stri
 
     private void prepare() {
         checkActive();
-        if (!cascades.isEmpty()) {
-            resolveCascades();
-        }
+        cascades.resolve(view, reads, writes);
     }
 
     private void prepareWrite() {

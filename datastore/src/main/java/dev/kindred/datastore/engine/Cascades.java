@@ -1,0 +1,57 @@
+package dev.kindred.datastore.engine;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.catalog.Catalog;
+import dev.kindred.datastore.catalog.StoredEntity;
+import dev.kindred.datastore.catalog.View;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A transaction's deletes whose descendants have yet to be looked for. Waiting lets a run of deletes share one scan. */
+final class Cascades {
+    private final Map<Key, Subtree> pending = new LinkedHashMap<>();
+
+    void addOwned(Key top) {
+        pending.putIfAbsent(top, new Subtree(top, true));
+    }
+
+    void addAll(Key top) {
+        pending.put(top, new Subtree(top, false));
+    }
+
+    /** Adds the deletes of the descendants, both stored and written, to the transaction's writes. */
+    void resolve(View view, ReadSet reads, WriteBuffer writes) {
+        if (pending.isEmpty()) {
+            return;
+        }
+        Catalog catalog = view.exactCatalog();
+        List<Subtree> tops = pending.values().stream()
+                .filter(subtree -> subtree.isPossible(catalog) && !isTakenAlready(subtree, catalog))
+                .toList();
+        Subtree.readAll(tops, view);
+
+        for (Subtree subtree : tops) {
+            reads.add(subtree);
+            for (StoredEntity stored : subtree.found()) {
+                reads.remember(stored);
+                writes.add(stored.key(), null, Write.Expectation.NOTHING);
+            }
+            for (Entity written : writes.overlay(Query.anyKind().under(subtree.ancestor()), catalog)
+                    .entities()) {
+                if (subtree.takes(written.key(), catalog)) {
+                    writes.add(written.key(), null, Write.Expectation.NOTHING);
+                }
+            }
+        }
+        // Only now, so that a cascade that was refused midway fails the commit as well.
+        pending.clear();
+    }
+
+    private boolean isTakenAlready(Subtree subtree, Catalog catalog) {
+        Subtree above = pending.get(subtree.ancestor().parent());
+        return above != null && above.covers(subtree, catalog);
+    }
+}
