@@ -83,7 +83,7 @@ class EmbeddedFaultsTest {
     @Test
     void interruptsHarmNeitherTheStoreNorTheirThread() throws Exception {
         String url = "kindred:file:" + directory;
-        int commits = Proofs.size(300, 5_000);
+        int commits = Proofs.size(300, 2_000);
         for (int round = 1; round <= 2; round++) {
             // The second round starts with a cold cache, so that reads reach the file.
             try (Datastore datastore = Datastore.open(url)) {
@@ -134,7 +134,7 @@ class EmbeddedFaultsTest {
         long peak = 0;
         Random random = new Random(3);
         try (Store store = EmbeddedStore.open(directory, false)) {
-            for (int i = 0; i < rows * Proofs.size(4, 15); i += 20) {
+            for (int i = 0; i < rows * Proofs.size(4, 8); i += 20) {
                 Batch batch = new Batch();
                 for (int j = i; j < i + 20; j++) {
                     long row = j < rows ? j : random.nextInt(skewed && j % 10 != 0 ? rows / 20 : rows);

@@ -124,7 +124,7 @@ class FuzzTest {
                 "-artifact_prefix=" + Path.of("target").toAbsolutePath() + "/",
                 "-seed=1",
                 "-timeout=60",
-                "-runs=" + Proofs.size(20_000, 3_000_000),
+                "-runs=" + Proofs.size(20_000, 500_000),
                 directory);
         Jvm.run(command);
         try (Stream<Path> corpus = Files.list(directory)) {

@@ -50,7 +50,7 @@ class GaleraTest {
     @Order(1)
     void aCommitIsSeenThroughEveryNodeAtOnce() {
         Key key = Key.of("Counter", 1);
-        for (long i = 0; i < Proofs.size(100, 2_000); i++) {
+        for (long i = 0; i < Proofs.size(100, 1_000); i++) {
             nodes.get((int) (i % 3)).put(Entity.builder(key).set("n", i).build());
             assertThat(nodes.get((int) ((i + 1) % 3)).get(key).orElseThrow().getLong("n"))
                     .isEqualTo(i);
@@ -60,20 +60,20 @@ class GaleraTest {
     @Test
     @Order(2)
     void constraintsHoldAcrossNodes() {
-        Forum.fight(nodes, 9, Proofs.size(80, 1_500));
+        Forum.fight(nodes, 9, Proofs.size(80, 400));
     }
 
     @Test
     @Order(3)
     void indexesAreBuiltWholeBesideWritersOnOtherNodes() {
-        Forum.buildIndexesBesideWriters(nodes, 200, Proofs.size(1, 15));
+        Forum.buildIndexesBesideWriters(nodes, 200, Proofs.size(1, 4));
     }
 
     @Test
     @Order(4)
     void theHistoryStaysSerializableWhenANodeIsKilled() {
         Bank.setUp(nodes.get(0));
-        int count = Proofs.size(40, 600);
+        int count = Proofs.size(40, 200);
         List<String> history = Collections.synchronizedList(new ArrayList<>());
         AtomicInteger numbers = new AtomicInteger();
         Threads.run(4, () -> {

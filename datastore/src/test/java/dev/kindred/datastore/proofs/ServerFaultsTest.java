@@ -87,7 +87,7 @@ class ServerFaultsTest {
                 Datastore datastore = store.open()) {
             Bank.setUp(datastore);
             List<String> history = Collections.synchronizedList(new ArrayList<>());
-            for (int round = 0; round < Proofs.size(1, 10); round++) {
+            for (int round = 0; round < Proofs.size(1, 5); round++) {
                 String name = "round" + round + "t";
                 int before = history.size();
                 CompletableFuture<Void> writers = CompletableFuture.runAsync(

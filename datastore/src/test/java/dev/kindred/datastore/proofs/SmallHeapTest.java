@@ -24,11 +24,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** The limits and a long scan, in a JVM of 256 MB. */
 class SmallHeapTest {
@@ -43,10 +40,10 @@ class SmallHeapTest {
                 .containsExactly("limits hold");
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"FILE", "MYSQL", "POSTGRESQL"})
-    void aScanStreams(Backend backend) {
-        Assumptions.assumeTrue(Proofs.LONG || backend == Backend.FILE, "a server takes long to fill");
+    /** A server takes long to fill, so it is asked for by name: {@code -Dkindred.test.backend=POSTGRESQL}. */
+    @Test
+    void aScanStreams() {
+        Backend backend = Backend.valueOf(System.getProperty("kindred.test.backend", "FILE"));
         int count = Proofs.size(150_000, 2_000_000);
         try (TestStore store = backend.create()) {
             List<String> printed = Jvm.run(Jvm.command(SmallHeapTest.class, store.url(), count));

@@ -38,9 +38,7 @@ public final class EmbeddedStore implements Store {
     private EmbeddedStore(MVStore tree, @Nullable StoreDirectory directory) {
         this.tree = tree;
         this.directory = directory;
-        this.rows = tree.openMap(
-                "rows",
-                new MVMap.Builder<byte[], byte[]>().keyType(PageColumn.KEYS).valueType(PageColumn.VALUES));
+        this.rows = StoreDirectory.rows(tree);
         long sequence = directory == null ? 0 : directory.recover(batch -> apply(rows, batch));
         this.applied = new State(sequence, rows.flushAndGetRoot());
         this.visible = new AtomicReference<>(applied);
@@ -58,7 +56,7 @@ public final class EmbeddedStore implements Store {
             return new EmbeddedStore(directory.tree(), directory);
         } catch (RuntimeException e) {
             directory.close();
-            throw e instanceof MVStoreException ? StoreDirectory.unreadable(path, e) : e;
+            throw StoreDirectory.unreadable(path, e);
         }
     }
 

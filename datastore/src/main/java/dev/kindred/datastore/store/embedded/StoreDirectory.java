@@ -4,6 +4,7 @@ import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.store.Batch;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,6 @@ import java.util.function.Consumer;
 import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
-import org.h2.mvstore.MVStoreException;
 import org.h2.mvstore.RandomAccessStore;
 
 /** The files of an embedded store: a lock, the B-tree as of the last checkpoint, and the log of later commits. */
@@ -26,7 +26,7 @@ final class StoreDirectory implements AutoCloseable {
     private static final int CACHE_MEGABYTES =
             (int) Math.min(512, Runtime.getRuntime().maxMemory() / (8 << 20));
     private static final int TARGET_FILL_PERCENT = 70;
-    private static final String SEQUENCE = "sequence";
+    private static final byte[] CHECKPOINT = {0};
 
     /** Closing any channel on a file drops the process's lock on it, so a second opener must not get that far. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -62,7 +62,7 @@ final class StoreDirectory implements AutoCloseable {
             throw new StoreException(
                     "Cannot open a store in %s (%s). Give a directory that this user can write to.".formatted(given, e),
                     e);
-        } catch (MVStoreException e) {
+        } catch (RuntimeException e) {
             throw unreadable(given, e);
         }
     }
@@ -111,7 +111,11 @@ final class StoreDirectory implements AutoCloseable {
                         .formatted(path, holder));
     }
 
+    /** MVStore throws all sorts of exceptions at a damaged file. */
     static StoreException unreadable(Path path, RuntimeException cause) {
+        if (cause instanceof StoreException ours) {
+            return ours;
+        }
         return new StoreException(
                 "The store in %s cannot be read (%s). If it is damaged, restore the directory from a backup."
                         .formatted(path, cause.getMessage()),
@@ -128,7 +132,14 @@ final class StoreDirectory implements AutoCloseable {
 
     /** Replays the commits since the last checkpoint, and returns the number of the last one. */
     long recover(Consumer<Batch> apply) {
-        return log.replay(state().getOrDefault(SEQUENCE, 0L), apply);
+        ByteBuffer checkpoint = ByteBuffer.wrap(state().getOrDefault(CHECKPOINT, new byte[2 * Long.BYTES]));
+        long sequence = checkpoint.getLong();
+        // MVStore's list of maps has no checksum, and a map that is lost from it opens as empty.
+        if (checkpoint.getLong() != rows(tree).sizeAsLong()) {
+            throw new StoreException(
+                    "The data file in " + path + " has lost rows. Restore the directory from a backup.");
+        }
+        return log.replay(sequence, apply);
     }
 
     /** The log may grow with the data, so that a small store stays small and a large one saves pages in bulk. */
@@ -190,13 +201,28 @@ final class StoreDirectory implements AutoCloseable {
     }
 
     private void save(long sequence) {
-        state().put(SEQUENCE, sequence);
+        state().put(
+                        CHECKPOINT,
+                        ByteBuffer.allocate(2 * Long.BYTES)
+                                .putLong(sequence)
+                                .putLong(rows(tree).sizeAsLong())
+                                .array());
         tree.commit();
         tree.sync();
     }
 
-    private MVMap<String, Long> state() {
-        return tree.openMap("state");
+    private MVMap<byte[], byte[]> state() {
+        return map(tree, "state");
+    }
+
+    static MVMap<byte[], byte[]> rows(MVStore tree) {
+        return map(tree, "rows");
+    }
+
+    private static MVMap<byte[], byte[]> map(MVStore tree, String name) {
+        return tree.openMap(
+                name,
+                new MVMap.Builder<byte[], byte[]>().keyType(PageColumn.KEYS).valueType(PageColumn.VALUES));
     }
 
     @Override

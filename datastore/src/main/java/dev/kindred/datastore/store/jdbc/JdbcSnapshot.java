@@ -29,6 +29,7 @@ final class JdbcSnapshot implements Snapshot {
     private final Consumer<Lease> giveBack;
     private final AtomicReference<@Nullable Lease> lease = new AtomicReference<>();
     private long lastRead;
+    private boolean failed;
 
     JdbcSnapshot(Table table, List<Sql> preamble, Supplier<Lease> source, Consumer<Lease> giveBack) {
         this.table = table;
@@ -84,6 +85,10 @@ final class JdbcSnapshot implements Snapshot {
         if (selects.isEmpty()) {
             return;
         }
+        if (failed) {
+            // The server may have ended the transaction, and would answer from a later snapshot.
+            throw new StoreException("An earlier read of this transaction failed. Begin another.");
+        }
         List<Sql> statements = new ArrayList<>();
         Lease held = lease.get();
         if (held == null) {
@@ -98,6 +103,7 @@ final class JdbcSnapshot implements Snapshot {
             }
             lastRead = System.nanoTime();
         } catch (SQLException e) {
+            failed = true;
             throw new StoreException("Reading from table " + table.name() + " failed: " + e.getMessage(), e);
         }
     }
@@ -108,7 +114,7 @@ final class JdbcSnapshot implements Snapshot {
      */
     @Nullable
     Lease handOver() {
-        return System.nanoTime() - lastRead < FRESH_NANOS ? lease.getAndSet(null) : null;
+        return !failed && System.nanoTime() - lastRead < FRESH_NANOS ? lease.getAndSet(null) : null;
     }
 
     @Override

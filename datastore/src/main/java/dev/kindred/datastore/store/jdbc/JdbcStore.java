@@ -81,14 +81,11 @@ public final class JdbcStore implements Store {
     private Snapshot snapshotOn(Supplier<Lease> lease) {
         // An application's connection may be tied to the thread that took it.
         boolean later = ownPool != null && table.dialect() != Dialect.H2;
-        return new JdbcSnapshot(
-                table, snapshotPreamble, lease, later ? held -> rollbacks.execute(held::close) : Lease::close);
+        return new JdbcSnapshot(table, snapshotPreamble, lease, later ? held -> held.closeOn(rollbacks) : Lease::close);
     }
 
     private Lease briefLease(int isolationOnH2) {
-        if (ownPool == null) {
-            quota.checkRoomForBriefWork();
-        }
+        quota.checkRoomForBriefWork();
         return lease(isolationOnH2, () -> {});
     }
 

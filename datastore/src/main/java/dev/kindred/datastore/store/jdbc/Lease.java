@@ -3,6 +3,7 @@ package dev.kindred.datastore.store.jdbc;
 import dev.kindred.datastore.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.Executor;
 import javax.sql.DataSource;
 
 /** A borrowed connection with auto-commit off. Closing it rolls back what was not committed, and undoes our settings. */
@@ -13,7 +14,7 @@ final class Lease implements AutoCloseable {
     static final int ANY_ISOLATION = Connection.TRANSACTION_NONE;
 
     private final Connection connection;
-    private final Runnable afterReturn;
+    private Runnable afterReturn;
     private int formerIsolation = ANY_ISOLATION;
     private boolean formerAutoCommit;
     private boolean committed;
@@ -56,6 +57,13 @@ final class Lease implements AutoCloseable {
 
     Connection connection() {
         return connection;
+    }
+
+    /** Closes on another thread. The connection will come back by itself, so it no longer counts as held. */
+    void closeOn(Executor executor) {
+        afterReturn.run();
+        afterReturn = () -> {};
+        executor.execute(this::close);
     }
 
     void markCommitted() {

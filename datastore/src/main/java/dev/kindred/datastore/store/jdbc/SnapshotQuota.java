@@ -1,6 +1,7 @@
 package dev.kindred.datastore.store.jdbc;
 
 import dev.kindred.datastore.StoreException;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -29,9 +30,11 @@ final class SnapshotQuota {
         this.connections = connections;
     }
 
-    private int limitAfter(int own) {
+    private boolean hasRoomAfter(int own) {
         int forFirst = Math.max(1, connections - Math.max(2, connections / 4));
-        return Math.min(connections <= 2 ? connections : connections - 1, forFirst + own);
+        int forAll = connections <= 2 ? connections : connections - 1;
+        // Snapshots may close in any order, so whoever holds the most may always go on.
+        return held < forAll && (held < forFirst + own || (own > 0 && own == Collections.max(heldBy.values())));
     }
 
     private int own() {
@@ -44,7 +47,7 @@ final class SnapshotQuota {
         long start = System.nanoTime();
         lock.lock();
         try {
-            while (held >= limitAfter(own())) {
+            while (!hasRoomAfter(own())) {
                 long waited = System.nanoTime() - start;
                 if (waited > PATIENCE_NANOS || (collectedSinceRelease && waited > 3 * STALL_NANOS && own() == held)) {
                     throw exhausted();

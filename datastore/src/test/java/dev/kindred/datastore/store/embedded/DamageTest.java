@@ -12,6 +12,7 @@ import dev.kindred.datastore.store.Row;
 import dev.kindred.datastore.store.Snapshot;
 import dev.kindred.datastore.store.Store;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -113,7 +114,10 @@ class DamageTest {
     @Test
     void aFlippedBitInTheDataFileIsRefusedOrHarmless() throws IOException {
         int refused = 0;
-        for (int at = 0; at < data.length; at += Integer.getInteger("kindred.test.stride", 401)) {
+        for (int at = 0; at < data.length; at += Integer.getInteger("kindred.test.stride", 97)) {
+            if (data[at] == 0 && data[Math.max(0, at - 16)] == 0 && data[Math.max(0, at - 1)] == 0) {
+                continue;
+            }
             try {
                 assertThat(commitsIn(flipped(data, at), log)).as("byte %d", at).isEqualTo(SAVED + LOGGED);
             } catch (StoreException loud) {
@@ -124,6 +128,16 @@ class DamageTest {
             }
         }
         assertThat(refused).isPositive();
+    }
+
+    @Test
+    void aMapThatLosesItsRootIsRefused() {
+        String text = new String(data, StandardCharsets.ISO_8859_1);
+        assertThat(text).contains("root.");
+        for (String number : List.of("2", "3")) {
+            byte[] damaged = text.replace("root." + number, "root.9").getBytes(StandardCharsets.ISO_8859_1);
+            assertThatThrownBy(() -> commitsIn(damaged, log)).isInstanceOf(StoreException.class);
+        }
     }
 
     @Test

@@ -68,23 +68,28 @@ class DataSourceTest {
     @Test
     void moreThreadsThanConnectionsNestTheirWorkWithoutDeadlock() {
         try (Datastore datastore = open(3)) {
-            Threads.run(12, () -> {
-                try (Stream<Entity> posts = datastore.stream(Query.kind("Post"))) {
-                    posts.forEach(post -> datastore.runInTransaction(transaction -> {
-                        transaction.put(transaction
-                                .get(POST)
-                                .map(found -> found.with("n", found.getLong("n") + 1))
-                                .orElseThrow());
-                        // A third connection, while this thread holds two.
-                        transaction.put(Entity.builder(Key.of("Note", datastore.allocateIds("Note", 1)))
-                                .build());
-                    }));
-                }
-            });
-            assertThat(datastore.get(POST).orElseThrow().getLong("n")).isEqualTo(36);
-            assertThat(datastore.count(Query.kind("Note"))).isEqualTo(36);
+            nestInTwelveThreads(datastore);
             assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+            try (Datastore ownPool = Datastore.open(store.url(), TestStore.SETTINGS.withConnections(3))) {
+                nestInTwelveThreads(ownPool);
+            }
+            assertThat(datastore.get(POST).orElseThrow().getLong("n")).isEqualTo(72);
+            assertThat(datastore.count(Query.kind("Note"))).isEqualTo(72);
         }
+    }
+
+    private static void nestInTwelveThreads(Datastore datastore) {
+        Threads.run(12, () -> {
+            try (Stream<Entity> posts = datastore.stream(Query.kind("Post"))) {
+                posts.forEach(post -> datastore.runInTransaction(transaction -> {
+                    Entity first = transaction.get(POST).orElseThrow();
+                    transaction.put(first.with("n", first.getLong("n") + 1));
+                    // A third connection, while this thread holds two.
+                    transaction.put(Entity.builder(Key.of("Note", datastore.allocateIds("Note", 1)))
+                            .build());
+                }));
+            }
+        });
     }
 
     @Test
