@@ -20,3 +20,6 @@ select p.title, p.author.name from Post p where p.id < 4 => 3; 6; scan Post; loa
 select p from Post p left join p.author a order by p.id limit 3 => 3; 3; scan Post
 select a.id, p.id from Author a join Post p on p.note = a.name => 52; 52; scan Author; join Post in memory
 from Post p order by upper(p.title), p.id limit 3 => 40; 40; scan Post; sort in memory
+select p from Post p join p.author a where a.name = 'ant' order by p.created desc limit 2 => 8; 6; scan Post; load Author by key; scan Author
+select max(p.views) from Post p => 4; 1; subquery; scan Post; aggregate
+select a.id, x.v from Author a left join (select p.author.id as i, max(p.views) as v from Post p group by p.author.id) x on x.i = a.id => 0; 52; scan Author; join subquery in memory; scan Post; group in memory

@@ -127,18 +127,49 @@ final class AccessPath {
         return keys != null ? List.of(keys.condition()) : own;
     }
 
-    /** @param once whether the step gets just one row in the whole run */
-    Step step(boolean keysSuffice, boolean once) {
+    /** The restriction to the entities that refer to one of those which another path finds; null if they are not so joined. */
+    @Nullable
+    Restriction narrowedBy(AccessPath other) {
+        Expr reference =
+                new Access.Reference(other.source.slot(), other.source.type().kind());
+        for (Expr condition : later) {
+            for (Equality equality : Equality.in(condition, other.source.declared())) {
+                Column column = equality.known().equals(reference) ? columns.find(equality.unknown()) : null;
+                if (column != null && column.is(Column.Trait.INDEXED) && !other.isSingle()) {
+                    return new Restriction.Joined(
+                            column, Planner.plan(Select.of(new Block(List.of(other.source), other.own), reference)));
+                }
+            }
+        }
+        return null;
+    }
+
+    /**
+     * The step that adds the entities.
+     *
+     * @param once whether it gets just one row in the whole run
+     * @param narrowing a restriction that follows from a later step
+     */
+    Step step(boolean keysSuffice, boolean once, @Nullable Restriction narrowing) {
         if (keys != null) {
-            return new Step.Load(source.slot(), source.type(), keys);
+            return new Step.Load(source, keys);
         }
         List<Expr> rest = new ArrayList<>(own);
         if (parents != null) {
             rest.remove(parents.condition());
         }
-        Scan each = scan(rest, known, keysSuffice);
-        if (once || parents != null || sorts != null || paged) {
+        Scan each = scan(parents, rest, known, keysSuffice, narrowing);
+        if (once || sorts != null || paged) {
             return each;
+        }
+        if (parents != null) {
+            return parents.isSingle() && !parents.areIds()
+                    ? new Join(
+                            all(),
+                            each,
+                            new Equality(new Access.Owner(source.slot(), parents.kind()), parents.values(), false),
+                            null)
+                    : each;
         }
         Equality equality = joinEquality();
         if (equality == null
@@ -146,7 +177,7 @@ final class AccessPath {
                         > restriction(own, NO_SLOTS).selectivity()) {
             return each;
         }
-        Scan all = scan(own.stream().filter(this::isLocal).toList(), NO_SLOTS, false);
+        Scan all = all();
         if (equality == null) {
             return new Join(all, each, null, null);
         }
@@ -162,13 +193,24 @@ final class AccessPath {
         return new Join(all, each, equality, column);
     }
 
-    private Scan scan(List<Expr> conditions, BitSet given, boolean keysSuffice) {
+    /** The scan for the conditions that do not depend on the row. */
+    private Scan all() {
+        return scan(null, own.stream().filter(this::isLocal).toList(), NO_SLOTS, false, null);
+    }
+
+    private Scan scan(
+            @Nullable Keys under,
+            List<Expr> conditions,
+            BitSet given,
+            boolean keysSuffice,
+            @Nullable Restriction narrowing) {
+        Restriction hint = restriction(later, given);
         return new Scan(
                 source,
-                parents,
+                under,
                 Condition.and(conditions),
                 restriction(conditions, given),
-                restriction(later, given),
+                narrowing == null ? hint : new Restriction.Junction(true, List.of(hint, narrowing)),
                 sorts == null ? List.of() : sorts,
                 keysSuffice,
                 paged);

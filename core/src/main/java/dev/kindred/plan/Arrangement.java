@@ -39,7 +39,7 @@ public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
      * @param firstKey where the keys start in each row
      */
     Rows sort(Rows input, int firstKey, long wanted, Run run) {
-        run.note(this, "sort in memory");
+        
         Comparator<Object[]> comparator = (a, b) -> {
             int order = 0;
             for (int i = 0; order == 0 && i < orders.size(); i++) {
@@ -60,8 +60,8 @@ public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
                         "sort",
                         "Set a maximum of results, or order by plain attributes of one entity, for which an index can be declared.");
             }
-            held.sort(comparator);
-            return held;
+            run.note(this, "sort in memory");
+held.sort(comparator); return held;
         });
     }
 }

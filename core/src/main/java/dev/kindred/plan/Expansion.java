@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows that each batch of the input expands to, in turn. */
 final class Expansion implements Rows {
-    static final int BATCH = 500;
+    static final int BATCH = 250;
 
     private final Rows input;
     private final int maxSize;

@@ -48,7 +48,7 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
 
     /** @param outer the row that stands for a query without keys if it has no input */
     Rows apply(Rows input, Object[] outer, List<Expr> carried, Run run) {
-        run.note(this, keys.isEmpty() ? "aggregate" : "group in memory");
+        
         return Rows.deferred(
                         input,
                         () -> groups(input, outer, new Expr.Tuple(carried), run).stream()
@@ -77,7 +77,8 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
             }
             run.checkHeld(Math.max(groups.size(), values), "group", "Narrow it with WHERE on an indexed attribute.");
         }
-        return groups.isEmpty() && keys.isEmpty() ? List.of(begin(outer, null)) : groups.values();
+        run.note(this, keys.isEmpty() ? "aggregate" : "group in memory");
+return groups.isEmpty() && keys.isEmpty() ? List.of(begin(outer, null)) : groups.values();
     }
 
     private Group begin(Object[] row, @Nullable Object carried) {

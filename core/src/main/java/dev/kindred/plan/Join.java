@@ -1,5 +1,8 @@
 package dev.kindred.plan;
 
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
 import dev.kindred.model.Attribute;
 import dev.kindred.plan.function.Casts;
 import dev.kindred.plan.function.Ordering;
@@ -13,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,24 +40,53 @@ record Join(
 
     @Override
     public Rows apply(Rows input, long wanted, Run run) {
+        Keys parents = each.parents();
+        if (parents != null) {
+            return inBatches(input, "parent", batch -> childrenOf(batch, parents, run), wanted, run);
+        }
         if (equality != null && column != null && column.is(Column.Trait.INDEXED)) {
-            run.note(all.source(), "join " + all.type() + " by " + column.property());
-            return input.flatMapBatches(
-                    wanted, batch -> join(batch, matches(batch, equality, column, run), wanted, run));
+            Restriction.Among among = new Restriction.Among(column, equality.known(), true);
+            return inBatches(
+                    input,
+                    column.property(),
+                    batch -> among.bind(batch.stream()
+                            .map(row -> among.values().eval(row, run))
+                            .distinct()
+                            .toList()),
+                    wanted,
+                    run);
         }
         run.note(all.source(), "join " + all.type() + " in memory");
         return input.flatMap(row -> join(
                 Collections.singletonList(row), run.once(this, Held.class, () -> everything(row, run)), wanted, run));
     }
 
-    private Held matches(List<Object[]> batch, Equality on, Column indexed, Run run) {
-        if (batch.size() == 1) {
-            return new Held(null);
-        }
-        Set<@Nullable Object> values = new LinkedHashSet<>();
-        batch.forEach(row -> values.add(on.known().eval(row, run)));
-        Pushed among = new Restriction.Among(indexed, on.known(), true).bind(values);
-        return hold(batch.get(0), among, Math.min(WORTH_HOLDING, run.maxHeld()), run);
+    private Rows inBatches(Rows input, String by, Function<List<Object[]>, Pushed> matching, long wanted, Run run) {
+        run.note(all.source(), "join " + all.type() + " by " + by);
+        return input.flatMapBatches(wanted, batch -> {
+            // Strict mode limits a filter's alternatives.
+            boolean together = batch.size() > 1 && !run.work().settings().strict();
+            Held held = together
+                    ? hold(batch.get(0), matching.apply(batch), Math.min(WORTH_HOLDING, run.maxHeld()), run)
+                    : new Held(null);
+            return join(batch, held, wanted, run);
+        });
+    }
+
+    private Pushed childrenOf(List<Object[]> batch, Keys parents, Run run) {
+        Set<Key> references = new LinkedHashSet<>();
+        batch.forEach(row -> references.addAll(parents.references(row, run)));
+        return Pushed.any(run.work().locate(references).values().stream()
+                .map(parent -> Pushed.of(under(parent), false))
+                .toList());
+    }
+
+    /** The keys of one kind under a parent end where those of the next possible kind begin. */
+    private Filter under(Key parent) {
+        String kind = all.type().kind().name();
+        return Filter.and(
+                Filter.ge(Query.KEY, parent.child(kind, Long.MIN_VALUE)),
+                Filter.lt(Query.KEY, parent.child(kind + "\0", Long.MIN_VALUE)));
     }
 
     private Held everything(Object[] row, Run run) {
@@ -94,7 +127,7 @@ record Join(
     }
 
     /** Equal values get equal forms, and few others do. */
-    private static @Nullable Object hashed(@Nullable Object value) {
+    static @Nullable Object hashed(@Nullable Object value) {
         return value instanceof java.time.temporal.Temporal ? Casts.to(Instant.class, value) : Ordering.identity(value);
     }
 

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a block's sources in order, greedily: it starts with the one that its conditions narrow most, goes on along
@@ -28,6 +29,9 @@ final class JoinOrder {
     private boolean sorted;
     private boolean started;
     private int firstSlot = -1;
+
+    /** For the first source, if it is read in order though another is more selective: what that other leaves of it. */
+    private @Nullable Restriction narrowing;
 
     /**
      * @param known the slots that the input rows have
@@ -82,9 +86,20 @@ final class JoinOrder {
     }
 
     private Source next() {
-        if (paged && !started) {
-            return sources.get(0);
+        Source best = best();
+        if (!started
+                && known.isEmpty()
+                && sources.get(0) instanceof Source.Entities first
+                && !best.equals(first)
+                && !paged
+                && path(first).isSorted()) {
+            narrowing = best instanceof Source.Entities other ? path(first).narrowedBy(path(other)) : null;
+            return narrowing != null ? first : best;
         }
+        return paged && !started ? sources.get(0) : best;
+    }
+
+    private Source best() {
         Source best = null;
         int bestRank = Integer.MIN_VALUE;
         for (Source source : sources) {
@@ -117,7 +132,8 @@ final class JoinOrder {
         if (source instanceof Source.Entities entities) {
             AccessPath path = path(entities);
             conditions.removeAll(path.tested());
-            steps.add(path.step(!readLater().contents.get(entities.slot()), single && known.isEmpty()));
+            steps.add(path.step(
+                    !readLater().contents.get(entities.slot()), single && known.isEmpty(), started ? null : narrowing));
             firstSlot = started ? firstSlot : entities.slot();
             sorted |= path.isSorted();
             single &= path.isSingle();
@@ -127,13 +143,24 @@ final class JoinOrder {
         if (source instanceof Source.Elements elements) {
             steps.add(new Step.Unnest(elements));
         } else if (source instanceof Source.Derived derived) {
-            steps.add(new Step.Nested(derived));
+            steps.add(known.isEmpty() || !derived.needs().isEmpty() ? new Step.Nested(derived) : kept(derived));
         } else if (source instanceof Source.Outer outer) {
             Usage later = readLater();
             Block block = outer.block().simplified(later);
             steps.add(new Step.LeftJoin(
                     outer.markSlot(), new JoinOrder(block, known, later, List.of(), false, false).steps()));
         }
+    }
+
+    private Step kept(Source.Derived derived) {
+        return new Step.Kept(
+                derived,
+                conditions.stream()
+                        .flatMap(condition -> Equality.in(condition, known).stream())
+                        .filter(equality ->
+                                !equality.many() && Usage.of(equality.unknown()).isWithin(derived.declared()))
+                        .findFirst()
+                        .orElse(new Equality(Constant.TRUE, Constant.TRUE, false)));
     }
 
     private Usage readLater() {

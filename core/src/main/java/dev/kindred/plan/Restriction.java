@@ -165,6 +165,22 @@ sealed interface Restriction {
         }
     }
 
+    /** The column refers to one of a query's results. If there are many, most entities will, and it is left open. */
+    record Joined(Column column, Plan targets) implements Restriction {
+        private static final int FEW = 500;
+
+        @Override
+        public Pushed bind(Object[] row, Run run) {
+            try (Rows rows = targets.open(row, run, new Window(0, FEW + 1))) {
+                List<@Nullable Object> references =
+                        rows.take(FEW + 1).stream().map(result -> result[0]).toList();
+                return references.size() > FEW || run.work().settings().strict()
+                        ? Pushed.UNKNOWN
+                        : new Among(column, Constant.NULL, false).bind(references);
+            }
+        }
+    }
+
     /** The column lies on one side of a value, or on either. */
     record Range(Column column, Comparison comparison, Expr value) implements Restriction {
         @Override

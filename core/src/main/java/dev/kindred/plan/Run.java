@@ -28,6 +28,7 @@ public final class Run {
     private @Nullable Cursor cursor;
     private @Nullable Duration timeout;
     private long deadline;
+    private boolean locks;
 
     /** @param parameters stored values, or {@link Candidates} for a list */
     public Run(UnitOfWork work, Object[] parameters) {
@@ -53,6 +54,21 @@ public final class Run {
     public void limitTime(Duration limit) {
         timeout = limit;
         deadline = System.nanoTime() + limit.toNanos();
+    }
+
+    /** Has the commit check that the entities which the rows come from are unchanged. */
+    public void lockWhatIsRead() {
+        locks = true;
+    }
+
+    /** The same rows, whose entities in a slot are locked if the run asks for that. */
+    Rows locking(Rows rows, Source.Entities source) {
+        return !locks
+                ? rows
+                : rows.map(row -> {
+                    work.lock(source.type().kind().referenceTo(((Entity) row[source.slot()]).key()));
+                    return row;
+                });
     }
 
     UnitOfWork work() {

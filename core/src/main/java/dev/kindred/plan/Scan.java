@@ -128,6 +128,6 @@ record Scan(
                 }
             }
         };
-        return exact ? rows : rows.filter(extended -> condition.holds(extended, run));
+        return run.locking(exact ? rows : rows.filter(extended -> condition.holds(extended, run)), source);
     }
 }

@@ -8,14 +8,16 @@ import dev.kindred.model.Attribute;
 import dev.kindred.model.ClassModel;
 import dev.kindred.model.Plural;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Extends or drops rows. Every step keeps the order of its input. */
-sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, Step.Nested, Step.LeftJoin {
+sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, Step.Nested, Step.Kept, Step.LeftJoin {
     /** @param wanted how many rows will probably be taken */
     Rows apply(Rows input, long wanted, Run run);
 
@@ -36,18 +38,21 @@ sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, St
     }
 
     /** Adds the entities that each row refers to, which are read in batches. */
-    record Load(int slot, ClassModel type, Keys keys) implements Step {
+    record Load(Source.Entities source, Keys keys) implements Step {
         @Override
         public Rows apply(Rows input, long wanted, Run run) {
-            run.note(this, "load " + type + " by key");
+            run.note(this, "load " + source.type() + " by key");
+            int slot = source.slot();
             return input.flatMap(row -> Rows.of(keys.references(row, run).stream()
                             .sorted()
                             .map(reference -> Rows.with(row, slot, reference))
                             .toList()))
-                    .flatMapBatches(wanted, batch -> load(batch, run));
+                    .flatMapBatches(wanted, batch -> run.locking(load(batch, run), source));
         }
 
         private Rows load(List<Object[]> batch, Run run) {
+            int slot = source.slot();
+            ClassModel type = source.type();
             Set<Key> references = new LinkedHashSet<>();
             batch.forEach(row -> references.add((Key) row[slot]));
             Map<Key, Entity> found = run.load(references);
@@ -92,6 +97,39 @@ sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, St
             Plan plan = source.plan();
             return input.flatMap(row ->
                     plan.open(row, run, plan.window(row, run)).map(result -> Rows.with(row, source.slot(), result)));
+        }
+    }
+
+    /** Adds the results of a subquery that runs once, and are kept by their side of an equality with the row. */
+    record Kept(Source.Derived source, Equality equality) implements Step {
+        private record Held(Map<@Nullable Object, List<Object>> byKey) {}
+
+        @Override
+        public Rows apply(Rows input, long wanted, Run run) {
+            return input.flatMap(row -> {
+                Held held = run.once(this, Held.class, () -> hold(row, run));
+                List<Object> results =
+                        held.byKey.getOrDefault(Join.hashed(equality.known().eval(row, run)), List.of());
+                return Rows.of(results.stream()
+                        .map(result -> Rows.with(row, source.slot(), result))
+                        .toList());
+            });
+        }
+
+        private Held hold(Object[] row, Run run) {
+            run.note(this, "join subquery in memory");
+            Plan plan = source.plan();
+            Map<@Nullable Object, List<Object>> byKey = new HashMap<>();
+            try (Rows rows = plan.open(row, run, plan.window(row, run))) {
+                List<Object[]> results = rows.take(run.maxHeld() + 1L);
+                run.checkHeld(results.size(), "join a subquery", "Narrow it with WHERE.");
+                for (Object[] result : results) {
+                    Object key = equality.unknown().eval(Rows.with(row, source.slot(), result), run);
+                    byKey.computeIfAbsent(Join.hashed(key), unused -> new ArrayList<>())
+                            .add(result);
+                }
+            }
+            return new Held(byKey);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.kindred.hibernate.persist.SessionWork;
 import dev.kindred.hibernate.query.KindredQuery;
 import dev.kindred.hibernate.query.NoSql;
 import dev.kindred.hibernate.query.Statements;
+import jakarta.persistence.criteria.CriteriaQuery;
 import org.hibernate.FlushMode;
 import org.hibernate.engine.creation.internal.SessionCreationOptions;
 import org.hibernate.engine.spi.ExceptionConverter;
@@ -13,6 +14,7 @@ import org.hibernate.internal.SessionFactoryImpl;
 import org.hibernate.internal.SessionImpl;
 import org.hibernate.procedure.ProcedureCall;
 import org.hibernate.query.SelectionQuery;
+import org.hibernate.query.criteria.CriteriaDefinition;
 import org.hibernate.query.hql.spi.SqmQueryImplementor;
 import org.hibernate.query.spi.QueryImplementor;
 import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
@@ -82,6 +84,21 @@ final class KindredSession extends SessionImpl {
     protected <T> SqmQueryImplementor<T> createSqmQueryImplementor(
             @Nullable Class<T> resultType, NamedSqmQueryMemento<?> named) {
         return configured(KindredQuery.named(named, resultType, this));
+    }
+
+    @Override
+    public <T> SelectionQuery<T> createSelectionQuery(String hql, @Nullable Class<T> resultType) {
+        return KindredQuery.selecting(createQuery(hql, resultType));
+    }
+
+    @Override
+    public SelectionQuery<?> createSelectionQuery(String hql) {
+        return KindredQuery.selecting(createQuery(hql));
+    }
+
+    @Override
+    public <T> SelectionQuery<T> createSelectionQuery(CriteriaQuery<T> criteria) {
+        return criteria instanceof CriteriaDefinition ? super.createSelectionQuery(criteria) : createQuery(criteria);
     }
 
     private <T> KindredQuery<T> configured(KindredQuery<T> query) {

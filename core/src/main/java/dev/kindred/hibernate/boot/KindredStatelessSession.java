@@ -1,12 +1,15 @@
 package dev.kindred.hibernate.boot;
 
 import dev.kindred.hibernate.persist.Failures;
+import dev.kindred.hibernate.query.KindredQuery;
 import dev.kindred.hibernate.query.Statements;
 import org.hibernate.engine.creation.internal.SessionCreationOptions;
 import org.hibernate.engine.spi.ExceptionConverter;
 import org.hibernate.internal.SessionFactoryImpl;
 import org.hibernate.internal.StatelessSessionImpl;
 import org.hibernate.query.SelectionQuery;
+import org.hibernate.query.spi.QueryImplementor;
+import org.jspecify.annotations.Nullable;
 
 /** Hibernate's stateless session, with Kindred's account of a failed commit. */
 @SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
@@ -30,5 +33,14 @@ final class KindredStatelessSession extends StatelessSessionImpl {
     @Override
     protected void applyQuerySettingsAndHints(org.hibernate.query.Query<?> query) {
         applyQuerySettingsAndHints((SelectionQuery<?>) query);
+    }
+
+    @Override
+    public <T> QueryImplementor<T> createQuery(String hql, @Nullable Class<T> resultType) {
+        return KindredQuery.create(this, () -> {
+            KindredQuery<T> query = new KindredQuery<>(hql, interpretHql(hql, resultType), resultType, this);
+            applyQuerySettingsAndHints(query);
+            return query;
+        });
     }
 }

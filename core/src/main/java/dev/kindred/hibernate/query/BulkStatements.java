@@ -94,10 +94,7 @@ public final class BulkStatements implements SqmMultiTableMutationStrategy {
                 CompiledChange.Assignment assignment = change.assignments().get(i);
                 Attribute attribute = assignment.path().get(assignment.path().size() - 1);
                 Object value = row[i + 1];
-                if (attribute.is(Attribute.Trait.PLACES_TARGETS)) {
-                    throw new PersistenceException(change.type() + "." + attribute
-                            + " owns its target, so it cannot be updated in bulk. Load the entities and set it.");
-                }
+
                 if (attribute.link() instanceof Link.Parent) {
                     work.place(reference, (Key) value);
                 } else {

@@ -3,11 +3,15 @@ package dev.kindred.hibernate.query;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.query.IllegalSelectQueryException;
+import org.hibernate.query.SelectionQuery;
 import org.hibernate.query.hql.spi.SqmQueryImplementor;
 import org.hibernate.query.spi.HqlInterpretation;
+import org.hibernate.query.spi.QueryImplementor;
 import org.hibernate.query.sqm.internal.SqmQueryImpl;
 import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
 import org.hibernate.query.sqm.tree.SqmStatement;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
 import org.jspecify.annotations.Nullable;
 
 /** Hibernate's query, which also takes the cursor hint. */
@@ -64,6 +68,13 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
             session.markForRollbackOnly();
             throw session.getExceptionConverter().convert(e);
         }
+    }
+
+    public static <R> SelectionQuery<R> selecting(QueryImplementor<R> query) {
+        if (!(((KindredQuery<R>) query).getSqmStatement() instanceof SqmSelectStatement)) {
+            throw new IllegalSelectQueryException("A SELECT is needed here.", query.getQueryString());
+        }
+        return query;
     }
 
     @Override

@@ -6,7 +6,7 @@ import org.hibernate.ScrollMode;
 import org.hibernate.query.spi.ScrollableResultsImplementor;
 import org.jspecify.annotations.Nullable;
 
-/** Results that are read a chunk at a time. Unless it goes forward only, it keeps those that it has passed. */
+/** Results that are read as they are reached. Unless it goes forward only, it keeps those that it has passed. */
 final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
     /** Where the results come from. */
     interface Feed<R> {
@@ -171,7 +171,7 @@ final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
         return position(number);
     }
 
-    /** The query's fetch size decides the chunks. */
+    /** The datastore decides how far it reads ahead. */
     @Override
     public void setFetchSize(int size) {}
 }

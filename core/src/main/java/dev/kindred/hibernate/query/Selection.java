@@ -3,6 +3,7 @@ package dev.kindred.hibernate.query;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.hibernate.persist.SessionWork;
 import dev.kindred.hibernate.query.compile.CompiledSelect;
+import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Plan;
 import dev.kindred.plan.Planner;
 import dev.kindred.plan.Rows;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.hibernate.ScrollMode;
+import org.hibernate.SessionEventListener;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.ResultListTransformer;
 import org.hibernate.query.spi.Limit;
@@ -26,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One execution of a SELECT, as a list, a page or a scroll. */
 final class Selection<R> {
-    private static final int CHUNK = 100;
 
     private final PlannedSelect select;
     private final CompiledSelect compiled;
@@ -50,6 +51,10 @@ final class Selection<R> {
         Run run = select.parameters.start(work, context.getQueryParameterBindings(), options, session);
         run.traceTo(probe == null ? null : probe.trace);
         run.startAt(probe != null && probe.next() != null ? probe.next() : CursorHint.in(options));
+        if (options.getLockOptions().getLockMode().isPessimistic()
+                && compiled.outputs().stream().noneMatch(output -> output.model() instanceof ValueModel.Reference)) {
+            run.lockWhatIsRead();
+        }
         return run;
     }
 
@@ -132,34 +137,46 @@ final class Selection<R> {
         return found;
     }
 
+    /** Each result is made when it is reached, since the caller may clear the session at any time. */
     ResultScroll<R> scroll(ScrollMode mode) {
         SessionWork.Lease lease = SessionWork.of(session).lease();
+        Rows rows;
         try {
-            Rows rows = lease.read(work -> {
+            rows = lease.read(work -> {
                 Run run = start(work);
                 return open(run, window(run));
-            });
-            Integer size = options.getFetchSize();
-            // A collection is filled from all of its rows at once.
-            long chunk = !compiled.fills().isEmpty() ? Window.UNLIMITED : size != null && size > 0 ? size : CHUNK;
-            return new ResultScroll<>(mode, new ResultScroll.Feed<>() {
-                @Override
-                public List<R> more() {
-                    session.checkOpen();
-                    return lease.read(work ->
-                            builder.build(rows.take(chunk), !compiled.fills().isEmpty(), work));
-                }
-
-                @Override
-                public void close() {
-                    try (lease) {
-                        rows.close();
-                    }
-                }
             });
         } catch (RuntimeException e) {
             lease.close();
             throw e;
+        }
+        // A collection is filled from all of its rows at once.
+        boolean fills = !compiled.fills().isEmpty();
+        ResultScroll<R> scroll = new ResultScroll<>(mode, new ResultScroll.Feed<>() {
+            @Override
+            public List<R> more() {
+                session.checkOpen();
+                return lease.read(work -> builder.build(rows.take(fills ? Window.UNLIMITED : 1), fills, work));
+            }
+
+            @Override
+            public void close() {
+                try (lease) {
+                    rows.close();
+                }
+            }
+        });
+        if (!session.isTransactionInProgress()) {
+            session.getEventListenerManager().addListener(new Closer(scroll));
+        }
+        return scroll;
+    }
+
+    /** Gives back the snapshot of results that are left open, when their session ends. */
+    private record Closer(ResultScroll<?> scroll) implements SessionEventListener {
+        @Override
+        public void end() {
+            scroll.close();
         }
     }
 }

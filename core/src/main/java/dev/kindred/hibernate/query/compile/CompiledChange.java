@@ -122,7 +122,13 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
                     "Update that entity, or persist a copy under the new id.");
         }
         Attribute last = path.get(path.size() - 1);
-        if (last.plural() != null || (last.property() == null && !(last.link() instanceof Link.Parent))) {
+        if (type.mirrors().stream().map(ClassModel.Mirror::path).anyMatch(path::equals)) {
+            throw Unsupported.construct(
+                    "updating " + type + "." + dotted + ", which follows from another attribute", "Update that one.");
+        }
+        if (last.plural() != null
+                || last.is(Attribute.Trait.PLACES_TARGETS)
+                || (last.property() == null && !(last.link() instanceof Link.Parent))) {
             throw Unsupported.construct(
                     "updating " + type + "." + dotted + " in bulk",
                     "Load the entities and set it, or update the other side.");

@@ -183,7 +183,15 @@ final class Terms {
         List<ParameterUse> uses = scope.compilation.parameters;
         uses.add(new ParameterUse(parameter, like, listed));
         Expr expr = new Expr.Parameter(uses.size() - 1);
-        return like != null && like.model() != null ? like.with(expr) : new Term(expr, null, Types.javaType(parameter));
+        return like != null && like.model() != null ? like.with(expr) : new Term(expr, null, javaType(parameter));
+    }
+
+    /** Hibernate gives no type to an enum that a Criteria query passes as a value. */
+    private static Class<?> javaType(SqmParameter<?> parameter) {
+        Object declared = parameter instanceof SqmJpaCriteriaParameterWrapper<?> wrapper ? wrapper.getJpaCriteriaParameter() : parameter;
+        return declared instanceof ValueBindJpaCriteriaParameter<?> bound && bound.getValue() instanceof Enum<?> constant
+                ? constant.getDeclaringClass()
+                : Types.javaType(parameter);
     }
 
     private static Term literal(@Nullable Object value, SqmTypedNode<?> node, @Nullable Term like, Scope scope) {
@@ -220,7 +228,7 @@ final class Terms {
                 || node instanceof SqmLiteral
                 || node instanceof SqmFieldLiteral
                 || node instanceof SqmParameterizedEntityType
-                || (node instanceof SqmCaseSearched<?> choice
+                || (node instanceof SqmCaseSimple<?, ?> simple && simple.getWhenFragments().stream().allMatch(when -> isUntyped(when.getResult()))) || (node instanceof SqmCaseSearched<?> choice
                         && choice.getWhenFragments().stream().allMatch(when -> isUntyped(when.getResult())));
     }
 
@@ -258,7 +266,7 @@ final class Terms {
             }
         }
         return new Term(
-                expr, null, javaType != Object.class ? javaType : terms.get(0).javaType());
+                expr, null, javaType.isAssignableFrom(terms.get(0).javaType()) ? terms.get(0).javaType() : javaType);
     }
 
     private static Term choice(SqmTypedNode<?> node, @Nullable Term like, Scope scope) {

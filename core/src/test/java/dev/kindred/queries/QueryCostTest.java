@@ -1,0 +1,143 @@
+package dev.kindred.queries;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindred.KindredPersistenceProvider;
+import dev.kindred.Queries;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Explanation;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.queries.Notes.Note;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.PersistenceConfiguration;
+import jakarta.persistence.PersistenceException;
+import jakarta.persistence.TypedQuery;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import javax.sql.DataSource;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Test;
+
+/** What queries read, hold and send. */
+class QueryCostTest {
+    @Test
+    void theNewestTwentyOfTwoHundredThousandCostAboutTwentyIndexEntries() {
+        try (TestStore store = Backend.MEMORY.create();
+                EntityManagerFactory factory = Notes.open(store, Map.of());
+                EntityManager em = factory.createEntityManager()) {
+            Notes.fill(factory, 10, 0, 0);
+            for (long start = 1; start <= 200_000; start += 5_000) {
+                factory.unwrap(Datastore.class)
+                        .putAll(LongStream.range(start, start + 5_000)
+                                .mapToObj(id -> Entity.builder(Key.of("Note", id))
+                                        .set("writer", Key.of("Writer", id % 10 + 1))
+                                        .set("posted", id)
+                                        .build())
+                                .toList());
+            }
+            for (String by : List.of("n.writer.id = 1", "n.writer.name = 'writer 1'")) {
+                TypedQuery<Note> newest = em.createQuery(
+                                "from Note n where " + by + " order by n.posted desc", Note.class)
+                        .setMaxResults(20);
+                assertThat(newest.getResultList())
+                        .extracting(note -> note.id)
+                        .hasSize(20)
+                        .startsWith(200_000L, 199_990L);
+                Explanation explained = Queries.explain(newest);
+                assertThat(explained.indexEntriesRead()).as("%s", explained).isBetween(20L, 23L);
+                assertThat(explained.entitiesRead()).as("%s", explained).isBetween(20L, 22L);
+                assertThat(explained.indexes())
+                        .anyMatch(index -> index.toString().contains("writer, posted desc"));
+            }
+        }
+    }
+
+    /** Counts the statements that anything made by the target executes. */
+    private static <T> T counting(Class<T> type, Object target, AtomicInteger count) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    count.addAndGet(method.getName().startsWith("execute") ? 1 : 0);
+                    try {
+                        Object result = method.invoke(target, arguments);
+                        Class<?> returned = method.getReturnType();
+                        return returned == Connection.class || Statement.class.isAssignableFrom(returned)
+                                ? counting(returned, result, count)
+                                : result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
+    }
+
+    @Test
+    void referencesAndJoinsTakeAFewRoundTripsForAHundredResults() {
+        AtomicInteger trips = new AtomicInteger();
+        JdbcDataSource source = new JdbcDataSource();
+        source.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+        PersistenceConfiguration configuration = new PersistenceConfiguration("counted")
+                .provider(KindredPersistenceProvider.class.getName())
+                .property("jakarta.persistence.nonJtaDataSource", counting(DataSource.class, source, trips));
+        Notes.CLASSES.forEach(configuration::managedClass);
+        try (EntityManagerFactory factory = configuration.createEntityManagerFactory()) {
+            Notes.fill(factory, 100, 100, 1);
+            for (String hql : List.of(
+                    "from Note n order by n.posted",
+                    "from Note n left join fetch n.replies",
+                    "select n.id, n.writer.name from Note n",
+                    "select w.name, n.text from Writer w left join Note n on n.writer = w",
+                    "select n.id, r.id from Note n left join n.replies r",
+                    "select r.note.writer from Reply r")) {
+                trips.set(0);
+                assertThat(factory.<List<?>>callInTransaction(
+                                em -> em.createQuery(hql).getResultList()))
+                        .hasSize(100);
+                assertThat(trips.get()).as(hql).isBetween(1, 15);
+            }
+        }
+    }
+
+    @Test
+    void workInMemoryIsBoundedAndScansAreNot() {
+        try (TestStore store = Backend.MEMORY.create();
+                EntityManagerFactory factory = Notes.open(store, Map.of("kindred.max_rows_in_memory", 20));
+                EntityManager em = factory.createEntityManager()) {
+            Notes.fill(factory, 30, 60, 1);
+            Map.of(
+                            "from Note n order by upper(n.text)", "to sort",
+                            "select n.text, count(*) from Note n group by n.text", "to group",
+                            "select count(distinct n.text) from Note n", "to group",
+                            "select distinct n.text from Note n", "distinct",
+                            "select w from Writer w join Note n on n.text = w.name", "Index Note.text",
+                            "from Writer w where w.name in (select n.text from Note n)", "EXISTS",
+                            "select n.text from Note n union select w.name from Writer w", "UNION ALL",
+                            "from Note n order by n.text", "Note(text)")
+                    .forEach((hql, advice) -> assertThatThrownBy(
+                                    () -> em.createQuery(hql).getResultList(), hql)
+                            .isInstanceOf(PersistenceException.class)
+                            .hasMessageContaining(advice)
+                            .hasMessageContaining("kindred.max_rows_in_memory"));
+            Map.of(
+                            "from Note n where n.text like '%t%' order by n.posted", 60,
+                            "from Note n order by upper(n.text) limit 15", 15,
+                            "select n.status, count(*) from Note n group by n.status", 3,
+                            "select distinct n from Note n join n.replies r", 60,
+                            "select w.id, n.id from Writer w left join Note n on n.writer = w", 60,
+                            "select w.id, n.id from Writer w, Note n", 1_800)
+                    .forEach((hql, size) -> assertThat(em.createQuery(hql).getResultList())
+                            .as(hql)
+                            .hasSize(size));
+        }
+    }
+}

@@ -1,0 +1,277 @@
+package dev.kindred.queries;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindred.Kindred;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.MissingIndexException;
+import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.queries.Notes.Note;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Id;
+import jakarta.persistence.LockModeType;
+import jakarta.persistence.NamedQuery;
+import jakarta.persistence.OptimisticLockException;
+import jakarta.persistence.PersistenceException;
+import jakarta.persistence.TransactionRequiredException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.hibernate.SessionFactory;
+import org.hibernate.StatelessSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Queries among transactions, sessions and settings. */
+class QuerySessionTest {
+    private final TestStore store = Backend.MEMORY.create();
+    private final EntityManagerFactory factory = Notes.open(store, Map.of("hibernate.generate_statistics", true));
+
+    @jakarta.persistence.Entity(name = "Odd")
+    @NamedQuery(name = "Odd.sounds", query = "select soundex(o.name) from Odd o")
+    static class Odd {
+        @Id
+        long id;
+
+        String name;
+    }
+
+    @AfterEach
+    void close() {
+        factory.close();
+    }
+
+    private List<?> list(String hql) {
+        return factory.callInTransaction(em -> em.createQuery(hql).getResultList());
+    }
+
+    @Test
+    void aQuerySeesWhatIsPersistedAndARollbackLeavesNothing() {
+        Providers.observe(factory, em -> {
+            em.persist(new Note());
+            return assertThat(em.createQuery("from Note").getResultList()).hasSize(1);
+        });
+        assertThat(list("from Note")).isEmpty();
+    }
+
+    @Test
+    void aMissingPropertyIsNullOrThePrimitivesDefault() {
+        Notes.fill(factory, 1, 2, 0);
+        factory.unwrap(Datastore.class).put(Entity.builder(Key.of("Note", 9)).build());
+        assertThat(list("select n.id from Note n where n.posted = 0 and n.status is null and n.writer is null"))
+                .isEqualTo(List.of(9L));
+        assertThat(list("select n.id from Note n where n.posted < 2 order by n.posted"))
+                .isEqualTo(List.of(9L, 1L));
+        assertThat(list("select n.id from Note n where n.status < 'z' or n.status <> 'a' order by n.id"))
+                .isEqualTo(List.of(1L, 2L));
+        assertThat(list("select count(n.posted) from Note n")).isEqualTo(List.of(3L));
+    }
+
+    @Test
+    void longStringsAreFoundByEqualityAndPrefix() {
+        Notes.fill(factory, 1, 3, 0);
+        factory.runInTransaction(em -> LongStream.rangeClosed(1, 3)
+                .forEach(id -> em.find(Note.class, id).status = "x".repeat(1_499 + (int) id)));
+        for (long id = 1; id <= 3; id++) {
+            String status = "x".repeat(1_499 + (int) id);
+            assertThat(list("select n.id from Note n where n.status = '" + status + "'"))
+                    .isEqualTo(List.of(id));
+            assertThat(list("select count(n) from Note n where n.status like '" + status + "%'"))
+                    .isEqualTo(List.of(4 - id));
+        }
+    }
+
+    @Test
+    void aBulkDeleteTakesOwnedChildrenAlong() {
+        Notes.fill(factory, 1, 3, 2);
+        assertThat(factory.<Integer>callInTransaction(em ->
+                        em.createQuery("delete from Note n where n.id < 3").executeUpdate()))
+                .isEqualTo(2);
+        assertThat(list("select r.id from Reply r order by r.id")).isEqualTo(List.of(300L, 301L));
+    }
+
+    @Test
+    void aBulkUpdateKeepsUnknownPropertiesAndNeedsATransaction() {
+        Datastore datastore = factory.unwrap(Datastore.class);
+        datastore.put(Entity.builder(Key.of("Note", 1)).set("legacy", "kept").build());
+        factory.runInTransaction(
+                em -> em.createQuery("update Note set posted = posted + 5").executeUpdate());
+        assertThat(datastore.get(Key.of("Note", 1)).orElseThrow().properties())
+                .containsEntry("legacy", "kept")
+                .containsEntry("posted", 5L);
+        try (EntityManager em = factory.createEntityManager()) {
+            assertThatThrownBy(() -> em.createQuery("delete from Note").executeUpdate())
+                    .isInstanceOf(TransactionRequiredException.class);
+        }
+    }
+
+    @Test
+    void concurrentBulkUpdatesLoseNothing() {
+        Notes.fill(factory, 1, 1, 0);
+        IntStream.range(0, 100)
+                .parallel()
+                .forEach(unused -> Kindred.runInTransaction(
+                        factory,
+                        em -> em.createQuery("update Note set posted = posted + 1 where status = 'a'")
+                                .executeUpdate()));
+        assertThat(list("select n.posted from Note n")).isEqualTo(List.of(101L));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "from Note n where n.status = 'a'",
+                "select n.posted from Note n where n.status = 'a'",
+                "select n.posted from Note n where n.id = 1"
+            })
+    void aLockedResultThatAnotherChangesFailsTheCommit(String hql) {
+        Notes.fill(factory, 1, 2, 0);
+        try (EntityManager em = factory.createEntityManager()) {
+            assertThatThrownBy(() -> em.createQuery(hql)
+                            .setLockMode(LockModeType.PESSIMISTIC_WRITE)
+                            .getResultList())
+                    .isInstanceOf(TransactionRequiredException.class);
+            for (long changed : List.of(2L, 1L)) {
+                em.getTransaction().begin();
+                assertThat(em.createQuery(hql)
+                                .setLockMode(LockModeType.PESSIMISTIC_WRITE)
+                                .getResultList())
+                        .hasSize(1);
+                factory.runInTransaction(other -> other.find(Note.class, changed).posted++);
+                if (changed == 2) {
+                    em.getTransaction().commit();
+                } else {
+                    assertThatThrownBy(em.getTransaction()::commit).hasCauseInstanceOf(OptimisticLockException.class);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aStreamSurvivesFlushingAndClearing() {
+        Notes.fill(factory, 2, 250, 0);
+        factory.runInTransaction(em -> em.createQuery("from Note n order by n.posted", Note.class)
+                .getResultStream()
+                .forEach(note -> {
+                    note.posted += 1_000;
+                    if (note.id % 7 == 0) {
+                        em.flush();
+                        em.clear();
+                    }
+                }));
+        assertThat(list("select count(n) from Note n where n.posted = n.id + 1000"))
+                .isEqualTo(List.of(250L));
+    }
+
+    @Test
+    void streamsThatAreLeftOpenGiveBackTheirConnections() {
+        try (TestStore pooled = Backend.H2.create();
+                EntityManagerFactory onJdbc = Notes.open(pooled, Map.of())) {
+            Notes.fill(onJdbc, 1, 3, 0);
+            for (int i = 0; i < 100; i++) {
+                try (EntityManager em = onJdbc.createEntityManager()) {
+                    assertThat(em.createQuery("from Note").getResultStream().findFirst())
+                            .isPresent();
+                }
+            }
+        }
+    }
+
+    @Test
+    void aFilteredFetchIsPagedByItsOwners() {
+        Notes.fill(factory, 1, 5, 3);
+        List<Note> notes = factory.callInTransaction(em -> em.createQuery(
+                        "from Note n join fetch n.replies r where r.posted > 0 order by n.id, r.id desc", Note.class)
+                .setFirstResult(1)
+                .setMaxResults(2)
+                .getResultList());
+        assertThat(notes)
+                .extracting(note -> note.replies.stream().map(reply -> reply.id).toList())
+                .containsExactly(List.of(202L, 201L), List.of(302L, 301L));
+    }
+
+    @Test
+    void readOnlyResultsAreNotWrittenAndQueriesAreCounted() {
+        Notes.fill(factory, 1, 1, 0);
+        factory.runInTransaction(em -> em.createQuery("from Note", Note.class)
+                .setHint("org.hibernate.readOnly", true)
+                .getSingleResult()
+                .status = "changed");
+        assertThat(list("select n.status from Note n")).isEqualTo(List.of("a"));
+        assertThat(factory.unwrap(SessionFactory.class)
+                        .getStatistics()
+                        .getQueryStatistics("from Note")
+                        .getExecutionRowCount())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void aStatelessSessionQueries() {
+        Notes.fill(factory, 1, 3, 1);
+        try (StatelessSession session = factory.unwrap(SessionFactory.class).openStatelessSession()) {
+            assertThat(session.createQuery("from Note n left join fetch n.replies order by n.id", Note.class)
+                            .getResultList())
+                    .extracting(note -> note.writer.name + note.replies.size())
+                    .containsOnly("writer 11")
+                    .hasSize(3);
+            assertThat(session.createSelectionQuery("from Note", Note.class)
+                            .getResultStream()
+                            .map(note -> note.writer.name))
+                    .hasSize(3)
+                    .containsOnly("writer 1");
+            session.inTransaction(unused -> assertThat(
+                            session.createMutationQuery("delete from Reply").executeUpdate())
+                    .isEqualTo(3));
+            assertThatThrownBy(() -> session.createSelectionQuery("select soundex(n.text) from Note n"))
+                    .hasMessageContaining("soundex()");
+        }
+    }
+
+    @Test
+    void sqlIsRefusedAtCreation() {
+        try (EntityManager em = factory.createEntityManager()) {
+            assertThatThrownBy(() -> em.createNativeQuery("delete from Note"))
+                    .isInstanceOf(PersistenceException.class)
+                    .hasMessageContaining("native SQL")
+                    .hasMessageContaining("JPQL");
+            assertThatThrownBy(() -> em.createNativeQuery("select * from Note", Note.class))
+                    .hasMessageContaining("native SQL");
+            assertThatThrownBy(() -> em.createStoredProcedureQuery("tidy"))
+                    .hasMessageContaining("stored procedures such as tidy");
+        }
+    }
+
+    @Test
+    void aNamedQueryThatCannotRunFailsTheBoot() {
+        assertThatThrownBy(() -> Kindred.open(store.url(), Odd.class))
+                .hasMessageContaining("Odd.sounds")
+                .hasMessageContaining("soundex()");
+    }
+
+    @Test
+    void strictModeNamesTheIndexThatASortedAncestorQueryNeeds() {
+        Notes.fill(factory, 1, 2, 3);
+        String hql = "select r.id from Reply r where r.note.id = 1 order by r.posted desc";
+        assertThat(list(hql)).isEqualTo(List.of(102L, 101L, 100L));
+        try (EntityManagerFactory strict = Notes.open(store, Map.of("kindred.strict", true));
+                EntityManager em = strict.createEntityManager()) {
+            assertThatThrownBy(() -> em.createQuery(hql).getResultList())
+                    .hasMessageContaining("posted")
+                    .hasCauseInstanceOf(MissingIndexException.class);
+            assertThat(em.createQuery("select n.id from Note n where n.status < 'b'")
+                            .getResultList())
+                    .isEqualTo(List.of(1L));
+            assertThat(em.createQuery("select n.id from Writer w join Note n on n.writer = w join n.replies r")
+                            .getResultList())
+                    .hasSize(6);
+        }
+    }
+}
