@@ -47,3 +47,19 @@ select trunc(p.edited, month), trunc(p.edited, hour), format(p.edited as 'yyyy/M
 select count(*) from Post p where p.created < instant - 1 day and p.published < local date and p.created < current_instant
 select year(current_date) - year(local datetime), year(offset datetime) - year(current_timestamp)
 select function('upper', p.title) from Post p
+select :word, :three, :day from Tag t
+select cast(:three as String), upper(:word), length(:word) + :three from Tag t
+select cast(p.weight as String), cast(p.rating as String), cast(p.former as Integer), cast(p.pinned as Integer), cast(p.views as Boolean) from Post p where p.rating <> 0
+select p.weight * 10, p.weight + 0.1, cast(p.weight as Double), round(p.weight, 1) from Post p
+select cast(p.created as String), cast(p.slot as String), cast(p.created as LocalDate) from Post p
+select p.id from Post p where p.weight * 10 = 11
+select ordinal(p.former), ordinal(p.status), string(p.former), string(p.status) from Post p
+select substring(p.title, -2, 1), substring(p.title, 2, 0), left(p.title, 0), locate('e', p.title, 9), ltrim(p.title), rtrim(p.title) from Post p
+select concat(p.grade, p.title), upper(p.grade), coalesce(p.grade, 'Z') from Post p
+select p.price / 3, p.price / p.id, 10 / 4.0, 10BD / 4, p.bytes / 7.0 from Post p
+select date(p.edited), time(p.edited), p.published + 2 hour, p.slot + 30 minute, p.due + 1 day, p.stamp - 1 hour from Post p
+select sum(p.reading), max(p.reading) from Post p
+select a.active, not a.active, case when a.active then 1 else 0 end, coalesce(a.active, false) from Author a
+select case when p.pinned then p.author else null end from Post p
+select p.id from Post p where coalesce(p.author, :author) = :author
+select collate(p.title as ucs_basic) from Post p

@@ -39,7 +39,7 @@ public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
      * @param firstKey where the keys start in each row
      */
     Rows sort(Rows input, int firstKey, long wanted, Run run) {
-        
+
         Comparator<Object[]> comparator = (a, b) -> {
             int order = 0;
             for (int i = 0; order == 0 && i < orders.size(); i++) {
@@ -61,7 +61,8 @@ public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
                         "Set a maximum of results, or order by plain attributes of one entity, for which an index can be declared.");
             }
             run.note(this, "sort in memory");
-held.sort(comparator); return held;
+            held.sort(comparator);
+            return held;
         });
     }
 }

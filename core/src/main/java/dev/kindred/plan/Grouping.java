@@ -48,7 +48,7 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
 
     /** @param outer the row that stands for a query without keys if it has no input */
     Rows apply(Rows input, Object[] outer, List<Expr> carried, Run run) {
-        
+
         return Rows.deferred(
                         input,
                         () -> groups(input, outer, new Expr.Tuple(carried), run).stream()
@@ -78,7 +78,7 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
             run.checkHeld(Math.max(groups.size(), values), "group", "Narrow it with WHERE on an indexed attribute.");
         }
         run.note(this, keys.isEmpty() ? "aggregate" : "group in memory");
-return groups.isEmpty() && keys.isEmpty() ? List.of(begin(outer, null)) : groups.values();
+        return groups.isEmpty() && keys.isEmpty() ? List.of(begin(outer, null)) : groups.values();
     }
 
     private Group begin(Object[] row, @Nullable Object carried) {

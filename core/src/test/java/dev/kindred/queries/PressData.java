@@ -23,10 +23,16 @@ import jakarta.persistence.EntityManagerFactory;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.Year;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Date;
+import java.util.GregorianCalendar;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -66,6 +72,7 @@ final class PressData {
             LongStream.rangeClosed(1, 12).forEach(data::animal);
             IntStream.range(0, 6).forEach(data::composites);
             LongStream.rangeClosed(1, 3).forEach(data::shelf);
+            Fleet.fill(em);
         });
     }
 
@@ -101,6 +108,16 @@ final class PressData {
             case "isbn" -> new Isbn("b", 10);
             case "isbns" -> List.of(new Isbn("b", 10), new Isbn("a", 9));
             case "uuid" -> new UUID(0, 2);
+            case "cost" -> new Fleet.Money(150);
+            case "year" -> Year.of(2003);
+            case "offset" -> OffsetDateTime.parse("2024-03-01T14:03:00+02:00");
+            case "calendar" ->
+                GregorianCalendar.from(
+                        ZonedDateTime.parse("2024-03-01T12:03:00Z").withZoneSameInstant(ZoneId.systemDefault()));
+            case "bytes" -> new byte[] {1, 7};
+            case "locale" -> Locale.UK;
+            case "driver" -> em.getReference(Fleet.Driver.class, 3L);
+            case "seat" -> new Press.SeatId("a", 10);
             case "type" -> Dog.class;
             case "types" -> List.of(Dog.class, Cat.class);
             default -> throw new IllegalArgumentException("PressData has no parameter " + name);

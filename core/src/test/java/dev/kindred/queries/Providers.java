@@ -14,11 +14,14 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Kindred on one store and plain Hibernate on H2, both with the {@link PressData}. */
 final class Providers implements AutoCloseable {
+    static final List<Class<?>> CLASSES =
+            Stream.concat(Press.CLASSES.stream(), Fleet.CLASSES.stream()).toList();
     private static final Pattern PARAMETER = Pattern.compile("(?<![\\w']):([a-z]+)");
-    private static final EntityManagerFactory ORACLE = Scenario.hibernate(Press.CLASSES);
+    private static final EntityManagerFactory ORACLE = Scenario.hibernate(CLASSES);
     private static final Map<String, Object> EXPECTED = new ConcurrentHashMap<>();
 
     static {
@@ -30,7 +33,7 @@ final class Providers implements AutoCloseable {
 
     Providers(Backend backend) {
         store = backend.create();
-        kindred = Scenario.kindred(store, Press.CLASSES);
+        kindred = Scenario.kindred(store, CLASSES);
         PressData.fill(kindred);
     }
 

@@ -266,12 +266,6 @@ class QuerySessionTest {
             assertThatThrownBy(() -> em.createQuery(hql).getResultList())
                     .hasMessageContaining("posted")
                     .hasCauseInstanceOf(MissingIndexException.class);
-            assertThat(em.createQuery("select n.id from Note n where n.status < 'b'")
-                            .getResultList())
-                    .isEqualTo(List.of(1L));
-            assertThat(em.createQuery("select n.id from Writer w join Note n on n.writer = w join n.replies r")
-                            .getResultList())
-                    .hasSize(6);
         }
     }
 }

@@ -7,6 +7,7 @@ import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
+import java.util.Calendar;
 import java.util.Collection;
 import java.util.Date;
 import java.util.List;
@@ -60,8 +61,14 @@ final class Rendering {
         if (value instanceof Press.Byline byline) {
             return of(List.of(byline.author(), byline.posts()), levels);
         }
+        if (value instanceof byte[] bytes) {
+            return Arrays.toString(bytes);
+        }
+        if (value instanceof Calendar calendar) {
+            return "Calendar:" + calendar.getTimeInMillis();
+        }
         Class<?> type = Hibernate.getClass(value);
-        if (Press.CLASSES.contains(type)) {
+        if (Providers.CLASSES.contains(type)) {
             return type.getSimpleName() + "#" + unit.getIdentifier(value)
                     + (levels == 0 ? "" : loaded(value, type, levels - 1));
         }
@@ -81,8 +88,9 @@ final class Rendering {
         for (Field field : type.getDeclaredFields()) {
             try {
                 Object value = field.get(Hibernate.unproxy(entity));
-                boolean isRelation =
-                        value instanceof Collection || value instanceof Map || Press.CLASSES.contains(field.getType());
+                boolean isRelation = value instanceof Collection
+                        || value instanceof Map
+                        || Providers.CLASSES.contains(field.getType());
                 if (isRelation && Hibernate.isInitialized(value)) {
                     relations.put(field.getName(), of(value, levels));
                 }

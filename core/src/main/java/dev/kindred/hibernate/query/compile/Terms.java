@@ -31,6 +31,7 @@ import org.hibernate.query.sqm.tree.expression.SqmExpression;
 import org.hibernate.query.sqm.tree.expression.SqmExtractUnit;
 import org.hibernate.query.sqm.tree.expression.SqmFieldLiteral;
 import org.hibernate.query.sqm.tree.expression.SqmFunction;
+import org.hibernate.query.sqm.tree.expression.SqmJpaCriteriaParameterWrapper;
 import org.hibernate.query.sqm.tree.expression.SqmLiteral;
 import org.hibernate.query.sqm.tree.expression.SqmLiteralEntityType;
 import org.hibernate.query.sqm.tree.expression.SqmLiteralNull;
@@ -42,6 +43,7 @@ import org.hibernate.query.sqm.tree.expression.SqmToDuration;
 import org.hibernate.query.sqm.tree.expression.SqmTrimSpecification;
 import org.hibernate.query.sqm.tree.expression.SqmTuple;
 import org.hibernate.query.sqm.tree.expression.SqmUnaryOperation;
+import org.hibernate.query.sqm.tree.expression.ValueBindJpaCriteriaParameter;
 import org.hibernate.query.sqm.tree.predicate.SqmPredicate;
 import org.hibernate.query.sqm.tree.select.SqmSubQuery;
 import org.jspecify.annotations.Nullable;
@@ -188,8 +190,11 @@ final class Terms {
 
     /** Hibernate gives no type to an enum that a Criteria query passes as a value. */
     private static Class<?> javaType(SqmParameter<?> parameter) {
-        Object declared = parameter instanceof SqmJpaCriteriaParameterWrapper<?> wrapper ? wrapper.getJpaCriteriaParameter() : parameter;
-        return declared instanceof ValueBindJpaCriteriaParameter<?> bound && bound.getValue() instanceof Enum<?> constant
+        Object declared = parameter instanceof SqmJpaCriteriaParameterWrapper<?> wrapper
+                ? wrapper.getJpaCriteriaParameter()
+                : parameter;
+        return declared instanceof ValueBindJpaCriteriaParameter<?> bound
+                        && bound.getValue() instanceof Enum<?> constant
                 ? constant.getDeclaringClass()
                 : Types.javaType(parameter);
     }
@@ -228,7 +233,9 @@ final class Terms {
                 || node instanceof SqmLiteral
                 || node instanceof SqmFieldLiteral
                 || node instanceof SqmParameterizedEntityType
-                || (node instanceof SqmCaseSimple<?, ?> simple && simple.getWhenFragments().stream().allMatch(when -> isUntyped(when.getResult()))) || (node instanceof SqmCaseSearched<?> choice
+                || (node instanceof SqmCaseSimple<?, ?> simple
+                        && simple.getWhenFragments().stream().allMatch(when -> isUntyped(when.getResult())))
+                || (node instanceof SqmCaseSearched<?> choice
                         && choice.getWhenFragments().stream().allMatch(when -> isUntyped(when.getResult())));
     }
 
@@ -266,7 +273,11 @@ final class Terms {
             }
         }
         return new Term(
-                expr, null, javaType.isAssignableFrom(terms.get(0).javaType()) ? terms.get(0).javaType() : javaType);
+                expr,
+                null,
+                javaType.isAssignableFrom(terms.get(0).javaType())
+                        ? terms.get(0).javaType()
+                        : javaType);
     }
 
     private static Term choice(SqmTypedNode<?> node, @Nullable Term like, Scope scope) {
