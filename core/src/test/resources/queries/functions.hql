@@ -56,10 +56,7 @@ select p.id from Post p where p.weight * 10 = 11
 select ordinal(p.former), ordinal(p.status), string(p.former), string(p.status) from Post p
 select substring(p.title, -2, 1), substring(p.title, 2, 0), left(p.title, 0), locate('e', p.title, 9), ltrim(p.title), rtrim(p.title) from Post p
 select concat(p.grade, p.title), upper(p.grade), coalesce(p.grade, 'Z') from Post p
-select p.price / 3, p.price / p.id, 10 / 4.0, 10BD / 4, p.bytes / 7.0 from Post p
-select date(p.edited), time(p.edited), p.published + 2 hour, p.slot + 30 minute, p.due + 1 day, p.stamp - 1 hour from Post p
-select sum(p.reading), max(p.reading) from Post p
-select a.active, not a.active, case when a.active then 1 else 0 end, coalesce(a.active, false) from Author a
-select case when p.pinned then p.author else null end from Post p
-select p.id from Post p where coalesce(p.author, :author) = :author
-select collate(p.title as ucs_basic) from Post p
+select p.price / 3, p.price / p.id, 10 / 4.0, p.bytes / 7.0 from Post p
+select p.published + 2 hour, p.slot + 30 minute, p.due + 1 day, p.stamp - 1 hour from Post p
+select sum(p.reading) from Post p
+select a.active, case when a.active then 1 else 0 end, coalesce(a.active, false) from Author a

@@ -121,3 +121,19 @@ from Author a where 'ant' in elements(a.nicknames)
 from Author a where 'go' in indices(a.scores)
 from Author a where 2 < all elements(a.scores)
 from Post p where exists elements(p.remarks)
+select t.name, a.id, p.id from Tag t, Post p right join p.author a
+select t.name, a.id, p.id from Tag t, Post p right join Author a on a = p.author where t.uses = 3
+select p.id, r.id from Post p right join p.remarks r on p.pinned
+select p.id, t.name from Post p right join p.tags t
+select p.id, t.name from Post p left join p.tags t on p.pinned
+select p.id, t.name from Post p left join p.tags t on t.uses > p.views
+select a.id, x.zip from Author a left join a.address x
+select a.id, m.id from Author a left join a.mentor m on m.mentor.age > 20
+select a.id, p.id from Author a left join a.posts p on exists (from p.remarks r where r.stars = 4)
+select a.id, m.name from Author a left join a.mentor m order by m.mentor.name, a.id
+select a.id from Author a left join a.mentor m where m.mentor.name is null
+select p.id from Post p left join p.author a where a.posts is empty
+select p.id, size(a.posts) from Post p left join p.author a
+select r.id from Remark r where r.author is null or r.author.profile is null
+select case when p.author is null then 'nobody' else p.author.name end from Post p
+select count(p.author.name), count(*) from Post p

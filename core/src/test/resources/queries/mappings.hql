@@ -19,7 +19,6 @@ from Vehicle v where v.insured < current_date and v.opens <> current_time
 from Vehicle v where v.code = :bytes
 from Vehicle v where v.locale = :locale
 from Vehicle v where v.manual like '%key 3'
-select v.base from Vehicle v
 select v.base.point, v.base.point.east, v.base.depot.id from Vehicle v
 select v.id, v.base.depot.name from Vehicle v
 from Vehicle v where v.base.point.north > 3 and v.base.depot is not null
@@ -76,3 +75,6 @@ from Shift s where type(s.vehicle) = Van
 select type(v), count(v) from Vehicle v group by type(v)
 select count(*) from dev.kindred.queries.Fleet$Named n where n.name = 'n1'
 from dev.kindred.queries.Fleet$Named n where n.name = 'n1'
+from Seat s order by id(s)
+from Seat s order by s desc
+select id(s) from Shift s

@@ -41,3 +41,12 @@ select p.id, p.title from Post p where p.id < 4 union select a.id, a.name from A
 (select p.title as t from Post p union select a.name as t from Author a) order by t desc limit 4
 (select p.id from Post p order by p.id desc limit 2) union all (select a.id from Author a order by a.id limit 2)
 from Post p where p.id in (select a.id from Author a where a.age = 20 union select r.id from Remark r where r.stars = 0)
+from Post p where not exists (select 1 from Tag t where t.name = p.author.name)
+from Author a where a.address in (select b.address from Author b where b.id < 3)
+from Author a where a = (select p.author from Post p where p.id = 5)
+from Post p where (select count(*) from Remark r where r.post = p group by r.post) is null
+select p.status, (select count(*) from Post q where q.status = p.status) from Post p group by p.status
+select a.id, (select sum(p.views + a.age) from a.posts p) from Author a
+select x.s, count(*) from (select p.status as s from Post p union all select p.status as s from Post p where p.pinned) x group by x.s
+select x.d.city from (select a.address as d from Author a) x
+select p.id, p.title from Post p where p.id < 4 union all select a.id, a.name from Author a where a.id < 4 order by 1, 2

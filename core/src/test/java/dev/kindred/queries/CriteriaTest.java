@@ -190,7 +190,7 @@ class CriteriaTest {
         });
         agree(
                 "treat",
-                (cb, query, post) -> cb.treat(post.join("author").<Author, Animal>join("pets"), Dog.class)
+                (cb, query, post) -> cb.treat(post.join("author").<Author, Animal>joinSet("pets"), Dog.class)
                         .get("breed"));
         agree("entity join", (cb, query, post) -> {
             Join<Post, Author> author = post.join(Author.class, JoinType.LEFT);

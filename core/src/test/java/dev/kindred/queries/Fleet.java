@@ -96,11 +96,6 @@ public final class Fleet {
 
         @ElementCollection
         Set<String> gates = new HashSet<>();
-
-        @Override
-        public String toString() {
-            return point + " " + (depot == null ? null : depot.id);
-        }
     }
 
     @Entity(name = "Vehicle")
@@ -238,8 +233,8 @@ public final class Fleet {
             Driver driver = persisted(em, new Driver(), (long) i);
             depot.drivers.add(driver);
             depot.parking.put(driver, new Point((double) i, i % 3.0));
-            depot.changes.put(Press.Status.values()[i % 3], LocalDate.of(2024, 1, i));
-            depot.states.add(Press.Status.values()[i % 2]);
+            depot.changes.put(List.of(Press.Status.values()).get(i % 3), LocalDate.of(2024, 1, i));
+            depot.states.add(List.of(Press.Status.values()).get(i % 2));
             if (i % 3 > 0) {
                 driver.licence = new Licence();
                 driver.licence.driver = driver;

@@ -135,7 +135,8 @@ class QueryCostTest {
                             "select distinct n from Note n join n.replies r", 60,
                             "select w.id, n.id from Writer w left join Note n on n.writer = w", 60,
                             "select w.id, n.id from Writer w, Note n", 1_800)
-                    .forEach((hql, size) -> assertThat(em.createQuery(hql).getResultList())
+                    .forEach((hql, size) -> assertThat(
+                                    em.createQuery(hql, Object.class).getResultList())
                             .as(hql)
                             .hasSize(size));
         }

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs the queries under {@code resources/queries}, and generated ones, on Kindred and on Hibernate with H2. */
 @ParameterizedClass
-@EnumSource(value = Backend.class, names = "MEMORY")
+@EnumSource(Backend.class)
 class QueryFilesTest {
     private static final int GENERATED = Integer.getInteger("queries", 400);
     private static Providers providers;

@@ -57,7 +57,8 @@ class QuerySessionTest {
     void aQuerySeesWhatIsPersistedAndARollbackLeavesNothing() {
         Providers.observe(factory, em -> {
             em.persist(new Note());
-            return assertThat(em.createQuery("from Note").getResultList()).hasSize(1);
+            return assertThat(em.createQuery("from Note", Note.class).getResultList())
+                    .hasSize(1);
         });
         assertThat(list("from Note")).isEmpty();
     }
@@ -135,13 +136,13 @@ class QuerySessionTest {
     void aLockedResultThatAnotherChangesFailsTheCommit(String hql) {
         Notes.fill(factory, 1, 2, 0);
         try (EntityManager em = factory.createEntityManager()) {
-            assertThatThrownBy(() -> em.createQuery(hql)
+            assertThatThrownBy(() -> em.createQuery(hql, Object.class)
                             .setLockMode(LockModeType.PESSIMISTIC_WRITE)
                             .getResultList())
                     .isInstanceOf(TransactionRequiredException.class);
             for (long changed : List.of(2L, 1L)) {
                 em.getTransaction().begin();
-                assertThat(em.createQuery(hql)
+                assertThat(em.createQuery(hql, Object.class)
                                 .setLockMode(LockModeType.PESSIMISTIC_WRITE)
                                 .getResultList())
                         .hasSize(1);
@@ -178,7 +179,9 @@ class QuerySessionTest {
             Notes.fill(onJdbc, 1, 3, 0);
             for (int i = 0; i < 100; i++) {
                 try (EntityManager em = onJdbc.createEntityManager()) {
-                    assertThat(em.createQuery("from Note").getResultStream().findFirst())
+                    assertThat(em.createQuery("from Note", Note.class)
+                                    .getResultStream()
+                                    .findFirst())
                             .isPresent();
                 }
             }

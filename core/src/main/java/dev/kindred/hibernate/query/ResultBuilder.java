@@ -7,6 +7,7 @@ import dev.kindred.hibernate.persist.Loader;
 import dev.kindred.hibernate.query.compile.CompiledSelect;
 import dev.kindred.hibernate.query.compile.Fetch;
 import dev.kindred.hibernate.query.compile.Fill;
+import dev.kindred.hibernate.query.compile.Types;
 import dev.kindred.model.ClassModel;
 import dev.kindred.model.ValueModel;
 import dev.kindred.work.UnitOfWork;
@@ -82,12 +83,13 @@ final class ResultBuilder<R> {
         return results;
     }
 
-    private static @Nullable Object value(CompiledSelect.Output output, @Nullable Object stored, Loader loader) {
+    private @Nullable Object value(CompiledSelect.Output output, @Nullable Object stored, Loader loader) {
         try {
             // A primitive's default stands in for a missing property, but not for a missing row.
-            return output.model() instanceof ValueModel.Basic basic
+            Object value = output.model() instanceof ValueModel.Basic basic
                     ? basic.codec().toDomain().apply(stored)
                     : loader.value(output.model(), stored);
+            return value instanceof Types.IdOf id ? id.binding().id(id.reference(), session) : value;
         } catch (IllegalArgumentException e) {
             throw new PersistenceException(
                     "The query cannot give a " + output.javaType().getSimpleName() + ": " + e.getMessage(), e);

@@ -106,6 +106,10 @@ public final class Casts {
         if (value instanceof LocalTime time) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
         }
+        if (value instanceof OffsetDateTime time) {
+            return text(time.toLocalDateTime())
+                    + DateTimeFormatter.ofPattern("x", Locale.ROOT).format(time);
+        }
         if (value instanceof LocalDateTime || value instanceof Instant) {
             return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local(value)).replace('T', ' ');
         }

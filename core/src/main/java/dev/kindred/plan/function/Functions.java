@@ -101,6 +101,7 @@ public final class Functions {
         define("power", a -> Math.pow(a.real(0), a.real(1)));
         define("atan2", a -> Math.atan2(a.real(0), a.real(1)));
         define("log", a -> a.count() == 1 ? ln(a.real(0)) : ln(a.real(1)) / ln(a.real(0)));
+        define("float", a -> Double.valueOf(Float.toString((float) a.real(0))));
         define("pi", a -> Math.PI);
         define("rand random", a -> ThreadLocalRandom.current().nextDouble());
         real("ln", Functions::ln);
@@ -175,6 +176,7 @@ public final class Functions {
         define("timestampadd dateadd", a -> Times.add(a.text(0), a.number(1), a.get(2)));
         define("timestampdiff datediff", a -> Times.boundaries(a.text(0), a.get(1), a.get(2)));
         define("utc", a -> Casts.zoned(a.get(0)).toInstant().atOffset(ZoneOffset.UTC));
+
         define("duration", a -> Times.duration(a.text(0), a.number(1)));
         define("by", a -> Times.inUnits(a.text(0), a.get(1)));
         define("format", a -> Times.format(a.get(0), a.text(1)));

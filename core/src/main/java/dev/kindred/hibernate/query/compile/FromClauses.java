@@ -40,6 +40,7 @@ final class FromClauses {
     }
 
     void declare(SqmRoot<?> root) {
+        scope.beginRoot();
         if (root instanceof SqmDerivedRoot<?> derived) {
             scope.declare(root, derived(derived.getQueryPart().getQueryPart(), root));
         } else if (root instanceof SqmCteRoot<?> cte) {
@@ -71,7 +72,7 @@ final class FromClauses {
         switch (join.getSqmJoinType()) {
             case INNER, CROSS -> innerJoin(join);
             case LEFT -> scope.leftJoin(isDispensable(join), () -> innerJoin(join));
-            case RIGHT -> scope.rightJoin(Paths.entity(innerJoin(join), scope).slot());
+            case RIGHT -> scope.rightJoin(Paths.entity(innerJoin(join), scope));
             case FULL -> throw Unsupported.construct("FULL JOIN", "Use a UNION of a left and a right join.");
         }
     }
@@ -150,6 +151,6 @@ final class FromClauses {
             ValueModel model = scope.compilation.types.modelOf(part.outputs().get(i));
             parts.put(type.getComponentName(i), new Place.Value(new Access.Item(slot, i), model, null));
         }
-        return new Place.Named(parts);
+        return new Place.Named(parts, null);
     }
 }

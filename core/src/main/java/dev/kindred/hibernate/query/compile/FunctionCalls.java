@@ -1,5 +1,7 @@
 package dev.kindred.hibernate.query.compile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.model.BasicCodec;
 import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Constant;
@@ -52,6 +54,9 @@ final class FunctionCalls {
         if (name.equals("cast") || name.equals("str")) {
             return cast(Terms.of(arguments.get(0), null, scope), function, scope);
         }
+        if (name.equals("ordinal") || name.equals("string")) {
+            return ofEnum(name, Terms.of(arguments.get(0), null, scope), scope);
+        }
         if (NOW.matcher(name).matches()) {
             return castTo(Types.javaType(function), new Expr.Now(), scope);
         }
@@ -65,9 +70,27 @@ final class FunctionCalls {
         for (SqmTypedNode<?> argument : arguments) {
             Term term = Terms.of(argument, null, scope);
             boolean inUtc = term.javaType() == Instant.class && ON_THE_CLOCK.contains(name);
-            operands.add(inUtc ? Expr.call("utc", term.expr()) : term.expr());
+            operands.add(inUtc || name.equals("concat") ? asShown(term) : term.expr());
         }
         return new Expr.Call(scalar, List.copyOf(operands));
+    }
+
+    /** A float is stored as a double, which has more digits to show, and an instant shows its time in UTC. */
+    private static Expr asShown(Term term) {
+        Class<?> type = term.javaType();
+        return (type == Float.class || type == Instant.class)
+                ? Expr.call(type == Float.class ? "float" : "utc", term.expr())
+                : term.expr();
+    }
+
+    private static Expr ofEnum(String name, Term term, Scope scope) {
+        BasicCodec codec = ((ValueModel.Basic) scope.compilation.types.modelOf(term)).codec();
+        @SuppressWarnings("EnumOrdinal") // the query asks for the ordinal
+        ScalarFunction.Body body = stored -> {
+            Enum<?> constant = (Enum<?>) requireNonNull(codec.toDomain().apply(stored.get(0)));
+            return name.equals("string") ? constant.name() : (Object) (long) constant.ordinal();
+        };
+        return new Expr.Call(new ScalarFunction(name, true, body), List.of(term.expr()));
     }
 
     private static Expr castTo(Class<?> javaType, Expr value, Scope scope) {
@@ -81,7 +104,7 @@ final class FunctionCalls {
         Class<?> javaType = Types.javaType(function);
         Expr operand = value.model() instanceof ValueModel.Reference reference
                 ? new Expr.Id(value.expr(), reference.target().kind())
-                : value.expr();
+                : javaType == String.class ? asShown(value) : value.expr();
         Expr cast = castTo(javaType, operand, scope);
         if (function.getArguments().get(function.getArguments().size() - 1) instanceof SqmCastTarget<?> target) {
             if (javaType == BigDecimal.class) {

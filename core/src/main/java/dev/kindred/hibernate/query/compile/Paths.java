@@ -179,7 +179,7 @@ final class Paths {
         Place.InRow entity = from instanceof Place.Value ? optionalEntity(from, scope) : entity(from, scope);
         Map<String, Place> parts = new LinkedHashMap<>();
         type.idAttributes().forEach(part -> parts.put(part.name(), attribute(entity, part.name())));
-        return parts.size() == 1 ? parts.values().iterator().next() : new Place.Named(parts);
+        return parts.size() == 1 ? parts.values().iterator().next() : new Place.Named(parts, entity);
     }
 
     static @Nullable ClassModel target(Place place) {
@@ -232,10 +232,11 @@ final class Paths {
             return new Term(entity.reference(), new ValueModel.Reference(entity.type(), false), javaType);
         }
         if (place instanceof Place.Named named) {
-            List<Expr> parts = named.parts().values().stream()
-                    .map(part -> term(part, Object.class, scope).expr())
-                    .toList();
-            return new Term(new Expr.Tuple(parts), null, javaType);
+            Place.InRow entity = named.identified();
+            if (entity == null) {
+                throw Unsupported.construct("using a subquery's row as a whole", "Name each of its items.");
+            }
+            return new Term(entity.reference(), scope.compilation.types.idClassOf(entity.type()), javaType);
         }
         boolean isMember = place instanceof Place.Member || isCollection(place);
         return term(isMember ? member(place, scope).element() : optionalEntity(place, scope), javaType, scope);

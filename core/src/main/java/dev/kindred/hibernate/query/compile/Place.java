@@ -48,6 +48,10 @@ sealed interface Place {
     /** An element of a joined collection, with its position or map key if it has one. */
     record Member(Place element, @Nullable Place key) implements Place {}
 
-    /** The results of a subquery in FROM, or the parts of an id class. */
-    record Named(Map<String, Place> parts) implements Place {}
+    /**
+     * The results of a subquery in FROM, or the parts of an id class.
+     *
+     * @param identified for an id class, the entity whose id it is
+     */
+    record Named(Map<String, Place> parts, @Nullable InRow identified) implements Place {}
 }

@@ -208,9 +208,7 @@ final class Predicates {
                     .toList());
         }
         Term value = Terms.of(tested, null, scope);
-        if (value.expr() instanceof Expr.Tuple) {
-            throw Unsupported.construct("IN on an id class", "Compare each attribute of the id by itself.");
-        }
+
         return Condition.in(
                 value.expr(),
                 listed.stream()

@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.spi.NavigablePath;
@@ -30,6 +31,9 @@ final class Scope {
     private final IdentityHashMap<SqmFrom<?, ?>, Place> variables = new IdentityHashMap<>();
     private final Map<NavigablePath, Place> variablesByPath = new HashMap<>();
     private final Deque<Gathering> open = new ArrayDeque<>(List.of(new Gathering()));
+
+    private int rootSources;
+    private int rootConditions;
 
     private static final class Gathering {
         final List<Source> sources = new ArrayList<>();
@@ -91,18 +95,27 @@ final class Scope {
         return place;
     }
 
-    /** Turns all that has been gathered into a left join of one of its sources. */
-    void rightJoin(int keptSlot) {
-        Gathering all = open.pop();
-        open.push(new Gathering());
-        List<Source> optional = new ArrayList<>();
-        for (Source source : all.sources) {
-            (source instanceof Source.Entities entities && entities.slot() == keptSlot
-                            ? open.element().sources
-                            : optional)
-                    .add(source);
-        }
-        add(new Source.Outer(compilation.newSlot(), new Block(optional, all.conditions), false));
+    /** Marks where the sources of the next root begin. */
+    void beginRoot() {
+        rootSources = open.element().sources.size();
+        rootConditions = open.element().conditions.size();
+    }
+
+    /** Turns all that the current root has gathered into a left join of one of its sources. */
+    void rightJoin(Place.InRow kept) {
+        List<Source> sources = open.element()
+                .sources
+                .subList(rootSources, open.element().sources.size());
+        List<Expr> conditions = open.element()
+                .conditions
+                .subList(rootConditions, open.element().conditions.size());
+        Predicate<Source> isOptional =
+                source -> !(source instanceof Source.Entities entities && entities.slot() == kept.slot());
+        Block optional = new Block(sources.stream().filter(isOptional).toList(), conditions);
+        sources.removeIf(isOptional);
+        conditions.clear();
+        open.element().implicitJoins.clear();
+        add(new Source.Outer(compilation.newSlot(), optional, false));
     }
 
     Block block() {

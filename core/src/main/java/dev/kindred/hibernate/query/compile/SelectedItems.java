@@ -7,6 +7,7 @@ import dev.kindred.model.ClassModel;
 import dev.kindred.model.Plural;
 import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Access;
+import dev.kindred.plan.Constant;
 import dev.kindred.plan.Expr;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.domain.AbstractSqmSpecificPluralPartPath;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
+import org.hibernate.query.sqm.tree.expression.SqmParameter;
 import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.query.sqm.tree.from.SqmJoin;
@@ -41,14 +43,14 @@ final class SelectedItems implements Selects.Outputs {
 
     @Override
     public Term item(SqmTypedNode<?> node, Scope scope) {
+        if (node instanceof SqmParameter && Types.javaType(node) == Object.class) {
+            return Terms.of(node, new Term(Constant.NULL, Types.UNCHANGED, Object.class), scope);
+        }
         if (!(node instanceof SqmPath<?> path) || node instanceof AbstractSqmSpecificPluralPartPath) {
             return Terms.of(node, null, scope);
         }
         Place place = Paths.resolve(path, scope);
-        if (place instanceof Place.Named) {
-            throw Unsupported.construct(
-                    "selecting an id class or a subquery's row as a whole", "Select each of its attributes.");
-        }
+
         if (Paths.target(place) == null) {
             return Terms.of(node, null, scope);
         }

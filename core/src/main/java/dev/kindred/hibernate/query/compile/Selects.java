@@ -1,5 +1,6 @@
 package dev.kindred.hibernate.query.compile;
 
+import dev.kindred.model.ClassModel;
 import dev.kindred.model.IdScheme;
 import dev.kindred.model.ValueModel;
 import dev.kindred.plan.Access;
@@ -230,11 +231,19 @@ final class Selects {
 
     /** An entity sorts by its id, which most references do too. */
     private static List<Expr> sortedParts(Term key, Scope scope) {
-        if (key.model() instanceof ValueModel.Reference reference
-                && reference.target().kind().ids().form() == IdScheme.Form.TEXT) {
-            Place id = Paths.id(new Place.Value(key.expr(), reference, null), scope);
-            return Paths.term(id, Object.class, scope).parts();
+        ClassModel type = key.model() instanceof ValueModel.Reference reference
+                ? reference.target()
+                : key.expr() instanceof Access.Reference id ? id.kind().root() : null;
+        if (type == null || type.kind().ids().form() != IdScheme.Form.TEXT) {
+            return key.parts();
         }
-        return key.parts();
+        Place entity = key.expr() instanceof Access.Reference own
+                ? new Place.InRow(own.slot(), type)
+                : new Place.Value(key.expr(), new ValueModel.Reference(type, false), null);
+        Place id = Paths.id(entity, scope);
+        return (id instanceof Place.Named named ? named.parts().values() : List.of(id))
+                .stream()
+                        .flatMap(part -> sortedParts(Paths.term(part, Object.class, scope), scope).stream())
+                        .toList();
     }
 }

@@ -1,6 +1,9 @@
 package dev.kindred.hibernate.query.compile;
 
+import dev.kindred.datastore.Key;
 import dev.kindred.hibernate.mapping.BasicCodecs;
+import dev.kindred.hibernate.mapping.ClassBinding;
+import dev.kindred.hibernate.persist.Unit;
 import dev.kindred.model.BasicCodec;
 import dev.kindred.model.ClassModel;
 import dev.kindred.model.KindModel;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between Java values and stored ones where no attribute says how. One serves a whole factory. */
 public final class Types {
-    private static final ValueModel.Basic UNCHANGED =
+    static final ValueModel.Basic UNCHANGED =
             new ValueModel.Basic(new BasicCodec(Object.class, value -> value, value -> value), null);
 
     private final SessionFactoryImplementor factory;
@@ -99,6 +102,15 @@ public final class Types {
                 null);
     }
 
+    /** An instance of an id class is stored as the reference that it gives. Only a session can turn that back. */
+    ValueModel.Basic idClassOf(ClassModel type) {
+        ClassBinding binding = Unit.of(factory).mapping().of(type);
+        return basic(Key.class, binding::reference, reference -> new IdOf(binding, (Key) reference));
+    }
+
+    /** An id that has yet to be put together. */
+    public record IdOf(ClassBinding binding, Key reference) {}
+
     /** The model of TYPE, whose values are classes and are stored as entity names. */
     static ValueModel.Basic classOf(KindModel kind) {
         return basic(
@@ -123,7 +135,7 @@ public final class Types {
         if (like != null && like.model() instanceof ValueModel.Basic basic && isOfType(value, like.javaType())) {
             return basic.codec().toStored().apply(value);
         }
-        if (value instanceof String || value instanceof Long) {
+        if (value instanceof String || value instanceof Long || (like != null && UNCHANGED.equals(like.model()))) {
             return value;
         }
         Class<?> type = value instanceof Enum<?> constant
