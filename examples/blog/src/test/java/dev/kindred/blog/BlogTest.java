@@ -243,7 +243,9 @@ class BlogTest {
     }
 
     @Test
-    void answersWrongAddressesWithAPage() {
+    void answersWrongAddressesWithAPage() throws IOException {
+        assertThat(statusLine("HEAD /entries/99999 HTTP/1.1\r\nHost: localhost"))
+                .contains("404");
         for (String path : List.of(
                 "/nowhere",
                 "/entries/0",
@@ -276,7 +278,10 @@ class BlogTest {
     }
 
     @Test
-    void refusesAnOversizedRequest() {
+    void refusesRequestsThatNoFormSends() {
+        assertError(visitor.post("/entries", "", "Content-Type", "multipart/form-data"), 415);
+        assertError(
+                visitor.post("/entries", "", "Content-Type", "application/x-www-form-urlencoded; charset=none"), 415);
         assertError(visitor.post("/entries", "body=" + "x".repeat(1_000_000)), 413);
     }
 

@@ -52,7 +52,7 @@ public final class Form {
                     field,
                     field.isMultiline()
                             ? text.replace("\r\n", "\n").stripTrailing()
-                            : text.replaceAll("\\s+", " ").strip());
+                            : text.replaceAll("[\\s\\p{Cc}]+", " ").strip());
         }
         return new Form(values);
     }

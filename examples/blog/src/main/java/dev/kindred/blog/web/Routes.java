@@ -11,8 +11,10 @@ import dev.kindred.datastore.Page;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
+import io.javalin.http.UnsupportedMediaTypeResponse;
 import jakarta.persistence.EntityNotFoundException;
 import java.util.Map;
 import java.util.Optional;
@@ -31,14 +33,28 @@ final class Routes {
     }
 
     void addTo(RoutesConfig routes) {
-        routes.get("/", this::list);
-        routes.get("/entries/new", request -> showNew(request, Form.empty()));
+        routes.before(Routes::checkEncoding);
+        get(routes, "/", this::list);
+        get(routes, "/entries/new", request -> showNew(request, Form.empty()));
         routes.post("/entries", this::post);
-        routes.get("/entries/{id}", request -> show(request, Form.empty()));
-        routes.get("/entries/{id}/edit", this::showEditor);
+        get(routes, "/entries/{id}", request -> show(request, Form.empty()));
+        get(routes, "/entries/{id}/edit", this::showEditor);
         routes.post("/entries/{id}/edit", this::edit);
         routes.post("/entries/{id}/delete", this::delete);
         routes.post("/entries/{id}/comments", this::comment);
+    }
+
+    /** Left to itself, Javalin answers HEAD with 200 even for an entry that does not exist. */
+    private static void get(RoutesConfig routes, String path, Handler handler) {
+        routes.get(path, handler).head(path, handler);
+    }
+
+    /** The limit on a request's size does not cover multipart forms, and the blog has none. */
+    private static void checkEncoding(Context request) {
+        String charset = request.characterEncoding();
+        if (request.isMultipart() || (charset != null && !charset.equalsIgnoreCase("utf-8"))) {
+            throw new UnsupportedMediaTypeResponse("Send forms as application/x-www-form-urlencoded, in UTF-8.");
+        }
     }
 
     private void list(Context request) {
