@@ -28,6 +28,8 @@ public record Attribute(
         EAGER,
         /** Setting this attribute is what links its targets to the entity, or makes them its children. */
         PLACES_TARGETS,
+        /** The collection holds no element twice. */
+        DISTINCT_ELEMENTS,
         /** Refreshing the entity refreshes the targets. */
         CASCADES_REFRESH,
         /** When the target is deleted, so is the entity that has this attribute. */

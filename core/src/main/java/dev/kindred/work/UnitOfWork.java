@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class UnitOfWork implements AutoCloseable {
     private static final int REMEMBERED_KEYS = 20_000;
 
+    private static final AtomicLong NUMBERS = new AtomicLong();
+
+    private final long number = NUMBERS.incrementAndGet();
     private final Datastore datastore;
     private final Transaction transaction;
     private final Map<String, KindModel> kinds;
@@ -50,6 +54,11 @@ public final class UnitOfWork implements AutoCloseable {
         this.datastore = datastore;
         this.kinds = kinds;
         this.transaction = datastore.begin(options);
+    }
+
+    /** Tells this unit from every other, without keeping it in memory. */
+    public long number() {
+        return number;
     }
 
     public Settings settings() {

@@ -11,11 +11,14 @@ import dev.kindred.lifecycle.Library.Book;
 import dev.kindred.lifecycle.Library.Shelf;
 import dev.kindred.lifecycle.Library.Writer;
 import dev.kindred.testing.Scenario;
+import jakarta.persistence.ElementCollection;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Id;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.RollbackException;
+import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
@@ -129,6 +132,36 @@ class ConcurrencyTest {
         }
         assertThat(Kindred.<String>transact(factory, em -> em.find(Shelf.class, 1L).label))
                 .isEqualTo("theirs");
+    }
+
+    @Test
+    void aStaleCollectionIsRefusedEvenAfterAnotherAttributeWasWritten() {
+        try (TestStore other = backend.create();
+                EntityManagerFactory lists = Scenario.kindred(other, List.of(Checklist.class));
+                EntityManager em = lists.createEntityManager()) {
+            Checklist mine = new Checklist();
+            em.getTransaction().begin();
+            em.persist(mine);
+            em.getTransaction().commit();
+            lists.runInTransaction(
+                    theirs -> theirs.find(Checklist.class, 0L).items.add("theirs"));
+            em.getTransaction().begin();
+            mine.title = "renamed";
+            em.flush();
+            mine.items.add("mine");
+            assertThatThrownBy(em.getTransaction()::commit).hasCauseInstanceOf(OptimisticLockException.class);
+        }
+    }
+
+    @jakarta.persistence.Entity(name = "Checklist")
+    static class Checklist {
+        @Id
+        long id;
+
+        String title;
+
+        @ElementCollection
+        List<String> items = new ArrayList<>();
     }
 
     @ParameterizedTest

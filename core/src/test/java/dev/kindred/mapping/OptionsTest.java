@@ -12,9 +12,13 @@ import dev.kindred.datastore.Query;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.testing.Scenario;
+import jakarta.persistence.AttributeOverride;
 import jakarta.persistence.CascadeType;
+import jakarta.persistence.CollectionTable;
 import jakarta.persistence.Column;
 import jakarta.persistence.ConstraintMode;
+import jakarta.persistence.ElementCollection;
+import jakarta.persistence.Embeddable;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -26,6 +30,7 @@ import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.OneToOne;
 import jakarta.persistence.PersistenceConfiguration;
+import jakarta.persistence.PersistenceException;
 import jakarta.persistence.SecondaryTable;
 import jakarta.persistence.Table;
 import jakarta.persistence.UniqueConstraint;
@@ -217,6 +222,49 @@ class OptionsTest {
                             "Player(ancestor, joined desc)",
                             "unique Player($owner, shirt)");
         }
+    }
+
+    @Embeddable
+    record Login(String name) {}
+
+    @Entity(name = "Account")
+    static class Account {
+        @Id
+        long id;
+
+        @AttributeOverride(name = "name", column = @Column(name = "login", unique = true, nullable = false))
+        Login login;
+
+        @ElementCollection
+        @Column(unique = true)
+        Set<String> emails = new HashSet<>();
+
+        @ElementCollection
+        @CollectionTable(uniqueConstraints = @UniqueConstraint(columnNames = {"Account_id", "roles"}))
+        List<String> roles = new ArrayList<>();
+
+        static Account of(long id, String login, String email, String... roles) {
+            Account account = new Account();
+            account.id = id;
+            account.login = login == null ? null : new Login(login);
+            account.emails.add(email);
+            account.roles.addAll(List.of(roles));
+            return account;
+        }
+    }
+
+    @Test
+    void constraintsOnOverridesAndCollectionsAgree() {
+        Scenario.agree(Backend.MEMORY, List.of(Account.class), s -> {
+            s.step(em -> em.persist(Account.of(1, "a", "a@example.org", "admin")));
+            s.step(em -> em.persist(Account.of(2, "b", "b@example.org", "admin", "editor")));
+            s.fails(PersistenceException.class, em -> em.persist(Account.of(3, "a", "c@example.org")));
+            s.fails(PersistenceException.class, em -> em.persist(Account.of(3, null, "c@example.org")));
+            s.fails(PersistenceException.class, em -> em.persist(Account.of(3, "c", "a@example.org")));
+            s.fails(
+                    PersistenceException.class,
+                    em -> em.persist(Account.of(3, "c", "c@example.org", "admin", "admin")));
+        });
     }
 
     static class Pad {

@@ -1,7 +1,7 @@
 package dev.kindred.hibernate.boot;
 
 import dev.kindred.hibernate.mapping.BootMapping;
-import dev.kindred.hibernate.persist.Merges;
+import dev.kindred.hibernate.persist.Owners;
 import dev.kindred.hibernate.persist.Refreshes;
 import dev.kindred.hibernate.persist.Unit;
 import org.hibernate.SessionFactory;
@@ -75,7 +75,8 @@ public final class KindredFactoryBuilders implements SessionFactoryBuilderFactor
             SessionFactoryImplementor factory =
                     new KindredSessionFactory(metadata, buildSessionFactoryOptions(), context);
             try {
-                replaceListener(factory, EventType.MERGE, new Merges());
+                replaceListener(factory, EventType.PERSIST, new Owners.Persists());
+                replaceListener(factory, EventType.MERGE, new Owners.Merges());
                 replaceListener(factory, EventType.REFRESH, new Refreshes());
                 Unit.of(factory).start();
                 return factory;

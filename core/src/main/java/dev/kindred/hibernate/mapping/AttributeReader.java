@@ -137,8 +137,17 @@ final class AttributeReader {
                 null,
                 traits);
         columns.add(read, attribute);
-        if (annotations.has(Column.class, Column::unique)) {
-            columns.markUnique(read);
+        // Only the boot model has the column as it stands after any override.
+        if (!site.inElement() && traits.contains(Trait.INSERTABLE)) {
+            for (org.hibernate.mapping.Column column :
+                    boot.columns(mapping.of(site.entity()).persister(), site.prefix() + name)) {
+                if (column.isUnique()) {
+                    columns.markUnique(read);
+                }
+                if (!column.isNullable() && !declared.isPrimitive()) {
+                    traits.add(Trait.REQUIRED);
+                }
+            }
         }
         return read;
     }

@@ -14,6 +14,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hibernate.annotations.ColumnDefault;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.engine.spi.CascadeStyle;
@@ -25,6 +26,7 @@ import org.hibernate.mapping.RootClass;
 import org.hibernate.mapping.ToOne;
 import org.hibernate.mapping.Value;
 import org.hibernate.models.spi.ClassDetailsRegistry;
+import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.spi.NavigablePath;
 
 /** What is read from Hibernate's boot model: that every construct is supported, and who owns whom. */
@@ -62,6 +64,10 @@ public final class BootMapping {
 
     PersistentClass entity(String entityName) {
         return metadata.getEntityBinding(entityName);
+    }
+
+    List<org.hibernate.mapping.Column> columns(EntityPersister entity, String path) {
+        return entity(entity.getEntityName()).getRecursiveProperty(path).getColumns();
     }
 
     Annotations annotations(Class<?> type) {
@@ -107,6 +113,10 @@ public final class BootMapping {
             String path = prefix + property.getName();
             Annotations annotations = annotations(holder, property.getName());
             SupportedAnnotations.check(annotations, entity.getJpaEntityName() + "." + path);
+            if (entity.useDynamicInsert() && annotations.has(ColumnDefault.class)) {
+                throw new BootException(entity.getJpaEntityName() + "." + path
+                        + " takes its value from an SQL default. Initialize the field instead.");
+            }
             Value value = property.getValue();
             if (value instanceof Component embeddable) {
                 readEmbeddable(entity, embeddable, path + ".");

@@ -84,8 +84,8 @@ final class CollectionReader {
         Attribute attribute = new Attribute(
                 name, link, element, new Plural(shape, key, new ArrayList<>(), keyProperty, new ArrayList<>()), traits);
         sources.put(attribute, new Source(mapping, annotations, site.describe(name)));
-        if (!inTargets && annotations.has(jakarta.persistence.OneToMany.class)) {
-            columns.markUnique(attribute);
+        if (!inTargets) {
+            CollectionConstraints.read(attribute, mapping, annotations, columns, site.describe(name));
         }
         return attribute;
     }

@@ -33,6 +33,11 @@ final class ColumnTable {
         return name.replaceAll("[`\"\\[\\]]", "");
     }
 
+    /** A name in a form that is the same before and after a naming strategy. */
+    static String loosely(String name) {
+        return unquoted(name).replace("_", "").toLowerCase(Locale.ROOT);
+    }
+
     static List<Column> of(ModelPart part) {
         List<Column> found = new ArrayList<>();
         part.forEachSelectable((index, column) -> found.add(Column.of(column)));

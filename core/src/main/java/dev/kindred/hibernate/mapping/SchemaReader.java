@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -213,13 +212,13 @@ final class SchemaReader {
 
     /** Takes an attribute's dotted name, or a column's name before or after a naming strategy. */
     private List<Attribute> resolve(ClassModel type, String name) {
-        String wanted = loosely(name);
+        String wanted = ColumnTable.loosely(name);
         List<List<Attribute>> leaves = kind.classes().stream()
                 .filter(each -> each.isA(type))
                 .flatMap(each -> columns.leaves(each).stream())
                 .toList();
         Predicate<List<Attribute>> byColumn = path -> columns.of(last(path)).stream()
-                .anyMatch(column -> loosely(column.name()).equals(wanted));
+                .anyMatch(column -> ColumnTable.loosely(column.name()).equals(wanted));
         Predicate<List<Attribute>> byName =
                 path -> path.stream().map(Attribute::name).collect(joining(".")).equals(name);
         // Of several attributes on one column, a relation is the one that queries filter by.
@@ -234,7 +233,7 @@ final class SchemaReader {
         }
         EntityDiscriminatorMapping discriminator = mapping.of(type).persister().getDiscriminatorMapping();
         if (discriminator != null
-                && loosely(discriminator.getSelectionExpression()).equals(wanted)) {
+                && ColumnTable.loosely(discriminator.getSelectionExpression()).equals(wanted)) {
             return List.of(new Attribute(
                     name,
                     new Link.Property(KindModel.CLASS_PROPERTY),
@@ -245,10 +244,6 @@ final class SchemaReader {
         throw new BootException(
                 "An index or unique constraint of %s names '%s', which is no column or stored attribute of it. Name one, such as 'address.city'."
                         .formatted(type, name));
-    }
-
-    private static String loosely(String name) {
-        return ColumnTable.unquoted(name).replace("_", "").toLowerCase(Locale.ROOT);
     }
 
     private String columnFor(List<Attribute> path) {

@@ -2,6 +2,7 @@ package dev.kindred.hibernate.persist;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -17,6 +18,7 @@ import dev.kindred.work.UnitOfWork;
 import jakarta.persistence.OptimisticLockException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -84,8 +86,7 @@ final class CollectionWrites {
         if (collection.hasQueuedOperations()
                 && (attribute.is(Attribute.Trait.PLACES_TARGETS) || plural.keyProperty() != null)) {
             SessionWork.of(session).write(work -> {
-                List<@Nullable Object> queued = new ArrayList<>();
-                collection.queuedAdditionIterator().forEachRemaining(queued::add);
+                List<@Nullable Object> queued = Elements.queued(collection);
                 if (queued.contains(null)) {
                     // The queue holds more than additions, such as a clear(), and loading applies it.
                     List<Key> before = members(work);
@@ -164,8 +165,11 @@ final class CollectionWrites {
         if (current == null) {
             throw new OptimisticLockException(owner + " was deleted by another transaction.");
         }
+        if (attribute.is(Attribute.Trait.DISTINCT_ELEMENTS)) {
+            requireDistinct(list);
+        }
         KindModel kind = binding.owner().model().kind();
-        Seen.requireUnchanged(ownerEntry, kind, binding.path(), current);
+        Seen.requireUnchanged(ownerEntry, work, kind, binding.path(), current);
         List<?> before = Attribute.elementsOf(Attribute.read(binding.path(), kind, current, current));
         List<?> after = attribute.value() instanceof ValueModel.Embedded embedded && !plural.hasEntries()
                 ? UnknownProperties.carryOver(embedded, before, list)
@@ -174,6 +178,21 @@ final class CollectionWrites {
             work.update(owner, PropertyPaths.with(current, binding.path(), after.isEmpty() ? null : after));
         }
         Seen.set(ownerEntry, binding.path(), after);
+    }
+
+    private void requireDistinct(List<@Nullable Object> list) {
+        Set<Object> seen = new HashSet<>();
+        for (Object item : list) {
+            Object element =
+                    plural.hasEntries() && item instanceof EmbeddedEntity entry ? entry.get(Plural.ENTRY_VALUE) : item;
+            if (element != null && !seen.add(element)) {
+                throw new ConstraintException(
+                        ConstraintException.Rule.UNIQUE,
+                        owner,
+                        "%s of %s holds an element twice, against its unique constraint. Remove one."
+                                .formatted(attribute, owner));
+            }
+        }
     }
 
     private Key referenceTo(Object element) {

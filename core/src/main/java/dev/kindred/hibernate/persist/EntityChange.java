@@ -124,7 +124,7 @@ final class EntityChange {
         Object form = forms.toStored(attribute.value(), value);
         String property = attribute.property();
         if (current != null) {
-            Seen.requireUnchanged(entry, type.kind(), path, current);
+            Seen.requireUnchanged(entry, work, type.kind(), path, current);
         }
         if (property != null) {
             try {
@@ -157,9 +157,8 @@ final class EntityChange {
 
     private void placeSelf(@Nullable Key owner) {
         work.place(reference, owner);
-        Entity seen = Seen.by(entry);
-        if (seen != null && type.kind().isLocated()) {
-            Seen.set(entry, seen.withKey(reference.withParent(owner)));
+        if (type.kind().isLocated()) {
+            Seen.setOwner(entry, owner);
         }
     }
 

@@ -72,7 +72,7 @@ public final class IdGenerator implements BeforeExecutionGenerator {
         KindModel kind = unit.model(entityName).kind();
         Key incomplete = Key.incomplete(kind.name());
         if (kind.ids().form() == IdScheme.Form.KEY) {
-            Key parent = Owners.keyOfOwner(entity, session);
+            Key parent = SessionWork.of(session).owners().keyOfOwner(entity, session);
             Key key = Failures.translating(() -> unit.datastore().allocateId(incomplete.withParent(parent)));
             return idType == Key.class ? key : key.toWebSafe();
         }

@@ -1,40 +1,95 @@
 package dev.kindred.hibernate.persist;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kindred.datastore.Key;
-import dev.kindred.hibernate.mapping.ClassBinding;
 import dev.kindred.hibernate.mapping.Mapping;
 import dev.kindred.model.Attribute;
 import dev.kindred.model.KindModel;
 import dev.kindred.model.Link;
-import java.util.Iterator;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.hibernate.Hibernate;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
+import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.event.internal.DefaultMergeEventListener;
+import org.hibernate.event.internal.DefaultPersistEventListener;
+import org.hibernate.event.spi.MergeContext;
+import org.hibernate.event.spi.MergeEvent;
+import org.hibernate.event.spi.PersistContext;
+import org.hibernate.event.spi.PersistEvent;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the owner of an instance that is being persisted, for an id that must hold the whole key from the start. */
-final class Owners {
-    private Owners() {}
+public final class Owners {
+    /** The instances that a persist or merge is cascading through, the innermost first. */
+    private final Deque<Frame> cascade = new ArrayDeque<>();
+    /** What the last search of the whole session found: the owner of each child that was not managed yet. */
+    private final IdentityHashMap<Object, Object> found = new IdentityHashMap<>(4);
 
-    static @Nullable Key keyOfOwner(Object child, SharedSessionContractImplementor session) {
+    /** A merge persists its copies before it links them, so who holds whom shows only in the originals. */
+    private static final class Frame {
+        final Object original;
+        final @Nullable MergeContext copies;
+
+        @Nullable
+        Set<Object> children;
+
+        Frame(Object original, @Nullable MergeContext copies) {
+            this.original = original;
+            this.copies = copies;
+        }
+    }
+
+    /** Hibernate's listener, which also notes the way that its cascade takes. */
+    public static final class Persists extends DefaultPersistEventListener {
+        @Override
+        public void onPersist(PersistEvent event, PersistContext context) {
+            within(event.getSession(), new Frame(event.getObject(), null), () -> super.onPersist(event, context));
+        }
+    }
+
+    /** Hibernate's listener, which also notes the way that its cascade takes. */
+    public static final class Merges extends DefaultMergeEventListener {
+        @Override
+        public void onMerge(MergeEvent event, MergeContext context) {
+            within(event.getSession(), new Frame(event.getOriginal(), context), () -> super.onMerge(event, context));
+        }
+    }
+
+    Owners() {}
+
+    private static void within(SharedSessionContractImplementor session, Frame frame, Runnable action) {
+        Deque<Frame> cascade = SessionWork.of(session).owners().cascade;
+        cascade.push(frame);
+        try {
+            action.run();
+        } finally {
+            cascade.pop();
+        }
+    }
+
+    @Nullable
+    Key keyOfOwner(Object child, SharedSessionContractImplementor session) {
         Mapping mapping = SessionWork.of(session).unit().mapping();
-        ClassBinding binding =
-                mapping.of(session.getEntityPersister(null, child).getEntityName());
-        KindModel ownerKind = mapping.kinds()
-                .get(Objects.requireNonNullElse(binding.model().kind().ownerKind(), ""));
-        Object owner = ownerKind == null ? null : ownerOf(child, binding, ownerKind, session);
-        if (owner == null) {
+        KindModel kind = kindOf(child, mapping, session);
+        KindModel ownerKind = kind.ownerKind() == null ? null : mapping.kinds().get(kind.ownerKind());
+        Object owner = ownerKind == null
+                ? null
+                : AttributeValues.of(mapping, session, child, attribute -> attribute.link() instanceof Link.Parent)
+                        .findFirst()
+                        .orElseGet(() -> holderOf(child, kind, mapping, session));
+        if (owner == null || ownerKind == null) {
             return null;
         }
-        Key reference =
-                new StoredForms(mapping).reference(requireNonNull(ownerKind).root(), owner);
+        Key reference = new StoredForms(mapping).reference(ownerKind.root(), owner);
         if (!ownerKind.isLocated()) {
             return reference;
         }
@@ -46,47 +101,60 @@ final class Owners {
                 .read(work -> work.locate(List.of(reference)).getOrDefault(reference, reference));
     }
 
-    private static @Nullable Object ownerOf(
-            Object child, ClassBinding binding, KindModel ownerKind, SharedSessionContractImplementor session) {
-        Mapping mapping = SessionWork.of(session).unit().mapping();
-        Optional<Object> declared = AttributeValues.of(
-                        mapping, session, child, attribute -> attribute.link() instanceof Link.Parent)
-                .findFirst();
-        if (declared.isPresent()) {
-            return declared.get();
-        }
-        KindModel childKind = binding.model().kind();
-        Predicate<Attribute> holdsChildren = attribute -> attribute.target() != null
-                && attribute.target().kind().equals(childKind)
-                && (attribute.link() instanceof Link.Children
-                        || (attribute.is(Attribute.Trait.PLACES_TARGETS) && attribute.plural() == null));
-        Map<Object, Object> merging = Merges.originalsByCopy(session);
-        Object held = merging.getOrDefault(child, child);
-        // The owner is most often the instance that was added last.
-        Map.Entry<Object, EntityEntry>[] entries =
-                session.getPersistenceContextInternal().reentrantSafeEntityEntries();
-        for (int i = entries.length - 1; i >= 0; i--) {
-            ClassBinding candidate =
-                    mapping.of(entries[i].getValue().getPersister().getEntityName());
-            Object owner = entries[i].getKey();
-            if (candidate.model().kind().equals(ownerKind)
-                    && AttributeValues.of(mapping, session, merging.getOrDefault(owner, owner), holdsChildren)
-                            .anyMatch(value -> holds(value, held))) {
-                return owner;
-            }
-        }
-        return null;
+    private static KindModel kindOf(Object instance, Mapping mapping, SharedSessionContractImplementor session) {
+        return mapping.of(session.getEntityPersister(null, instance).getEntityName())
+                .model()
+                .kind();
     }
 
-    private static boolean holds(Object value, Object child) {
-        Iterator<?> elements = value instanceof PersistentCollection<?> lazy && !lazy.wasInitialized()
-                ? lazy.queuedAdditionIterator()
-                : Elements.of(value).iterator();
-        while (elements.hasNext()) {
-            if (elements.next() == child) {
-                return true;
+    private @Nullable Object holderOf(
+            Object child, KindModel kind, Mapping mapping, SharedSessionContractImplementor session) {
+        Object original = child;
+        for (Frame frame : cascade) {
+            Object managed = frame.copies == null ? frame.original : frame.copies.get(frame.original);
+            if (managed == child) {
+                original = frame.original;
+            } else if (managed != null && Hibernate.isInitialized(frame.original)) {
+                if (frame.children == null) {
+                    frame.children = Collections.newSetFromMap(new IdentityHashMap<>());
+                    childrenOf(Hibernate.unproxy(frame.original), mapping, session)
+                            .forEach(frame.children::add);
+                }
+                if (frame.children.contains(original)) {
+                    return managed;
+                }
             }
         }
-        return false;
+        if (!found.containsKey(child)) {
+            searchSession(kind, mapping, session);
+        }
+        return found.remove(child);
+    }
+
+    private void searchSession(KindModel childKind, Mapping mapping, SharedSessionContractImplementor session) {
+        PersistenceContext context = session.getPersistenceContextInternal();
+        found.clear();
+        for (Map.Entry<Object, EntityEntry> entry : context.reentrantSafeEntityEntries()) {
+            if (kindOf(entry.getKey(), mapping, session).name().equals(childKind.ownerKind())) {
+                childrenOf(entry.getKey(), mapping, session)
+                        .filter(child -> context.getEntry(child) == null
+                                || !context.getEntry(child).isExistsInDatabase())
+                        .forEach(child -> found.put(child, entry.getKey()));
+            }
+        }
+    }
+
+    /** The children that an instance holds in memory. Nothing is loaded. */
+    private static Stream<Object> childrenOf(Object owner, Mapping mapping, SharedSessionContractImplementor session) {
+        return AttributeValues.of(
+                        mapping,
+                        session,
+                        owner,
+                        attribute -> attribute.link() instanceof Link.Children
+                                || (attribute.is(Attribute.Trait.PLACES_TARGETS) && attribute.plural() == null))
+                .<Object>flatMap(value -> value instanceof PersistentCollection<?> lazy && !lazy.wasInitialized()
+                        ? Elements.queued(lazy).stream()
+                        : Elements.of(value).stream())
+                .filter(Objects::nonNull);
     }
 }

@@ -3,9 +3,11 @@ package dev.kindred.hibernate.persist;
 import static java.util.stream.Collectors.joining;
 
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
 import dev.kindred.model.Attribute;
 import dev.kindred.model.KindModel;
 import dev.kindred.model.PropertyPaths;
+import dev.kindred.work.UnitOfWork;
 import jakarta.persistence.OptimisticLockException;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Seen implements EntityEntryExtraState {
     private Entity entity;
+    /** The transaction that last wrote through the instance, and the entity as that found it, if it had changed. */
+    private long transaction;
+
+    private @Nullable Entity found;
     private @Nullable EntityEntryExtraState next;
 
     private Seen(Entity entity) {
@@ -41,21 +47,40 @@ final class Seen implements EntityEntryExtraState {
 
     /** Notes the value that one attribute has been loaded or written with. */
     static void set(@Nullable EntityEntry entry, List<Attribute> path, @Nullable Object value) {
-        Entity seen = by(entry);
+        Seen seen = entry == null ? null : entry.getExtraState(Seen.class);
         if (seen != null) {
-            set(entry, PropertyPaths.with(seen, path, value));
+            seen.entity = PropertyPaths.with(seen.entity, path, value);
+            seen.found = seen.found == null ? null : PropertyPaths.with(seen.found, path, value);
+        }
+    }
+
+    /** Notes the owner that the entity has been given. */
+    static void setOwner(@Nullable EntityEntry entry, @Nullable Key owner) {
+        Seen seen = entry == null ? null : entry.getExtraState(Seen.class);
+        if (seen != null) {
+            Key key = seen.entity.key().withParent(owner);
+            seen.entity = seen.entity.withKey(key);
+            seen.found = seen.found == null ? null : seen.found.withKey(key);
         }
     }
 
     /** Refuses to replace a value that another transaction has changed since the instance was loaded. */
-    static void requireUnchanged(@Nullable EntityEntry entry, KindModel kind, List<Attribute> path, Entity current) {
-        Entity seen = by(entry);
-        // An entity that this transaction has written has no version, and was checked then.
-        if (seen == null || current.version() == 0 || current.version() == seen.version()) {
+    static void requireUnchanged(
+            @Nullable EntityEntry entry, UnitOfWork work, KindModel kind, List<Attribute> path, Entity current) {
+        Seen seen = entry == null ? null : entry.getExtraState(Seen.class);
+        if (seen == null) {
             return;
         }
-        Object before = Attribute.read(path, kind, seen, seen);
-        Object now = Attribute.read(path, kind, current, current);
+        if (seen.transaction != work.number()) {
+            seen.transaction = work.number();
+            // Without a version, it was written by a bulk statement or the native API in this very transaction.
+            seen.found = current.version() == 0 || current.version() == seen.entity.version() ? null : current;
+        }
+        if (seen.found == null) {
+            return;
+        }
+        Object before = Attribute.read(path, kind, seen.entity, seen.entity);
+        Object now = Attribute.read(path, kind, seen.found, seen.found);
         boolean plural = path.get(path.size() - 1).plural() != null;
         if (plural ? !Attribute.elementsOf(before).equals(Attribute.elementsOf(now)) : !Objects.equals(before, now)) {
             throw new OptimisticLockException(

@@ -9,7 +9,6 @@ import jakarta.persistence.TransactionRequiredException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.hibernate.event.spi.MergeContext;
 import org.hibernate.resource.transaction.backend.jdbc.spi.JdbcResourceTransaction;
 import org.hibernate.resource.transaction.spi.TransactionCoordinatorOwner;
 import org.hibernate.resource.transaction.spi.TransactionStatus;
@@ -22,16 +21,13 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     private final TransactionCoordinatorOwner owner;
     private @Nullable Unit unit;
+    private @Nullable Owners owners;
     private TransactionStatus status = TransactionStatus.NOT_ACTIVE;
     private @Nullable UnitOfWork transaction;
     /** Outside a transaction, the snapshot of the read under way, which nested reads share. */
     private @Nullable UnitOfWork snapshot;
 
     private long checkedWrites;
-
-    /** The merge under way, which {@link Merges} keeps here. */
-    @Nullable
-    MergeContext merge;
 
     SessionWork(TransactionCoordinatorOwner owner) {
         this.owner = owner;
@@ -50,6 +46,13 @@ public final class SessionWork implements JdbcResourceTransaction {
             unit = Unit.of(session().getFactory());
         }
         return unit;
+    }
+
+    Owners owners() {
+        if (owners == null) {
+            owners = new Owners();
+        }
+        return owners;
     }
 
     private UnitOfWork open(Transaction.Option... options) {
