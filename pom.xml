@@ -25,6 +25,7 @@
     <module>core</module>
     <module>processor</module>
     <module>examples/blog</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

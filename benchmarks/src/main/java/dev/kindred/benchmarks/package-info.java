@@ -1,0 +1,5 @@
+/** JMH benchmarks of Kindred against Hibernate on ordinary tables. Uses only the standard API and JMH. */
+@NullMarked
+package dev.kindred.benchmarks;
+
+import org.jspecify.annotations.NullMarked;
