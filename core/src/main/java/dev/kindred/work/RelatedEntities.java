@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads the children or referrers of many entities with one query for each batch of them. */
-final class RelatedEntities {
+public final class RelatedEntities {
     private static final int BATCH = 500;
 
     private RelatedEntities() {}
@@ -81,14 +81,18 @@ final class RelatedEntities {
                         value -> value instanceof PropertyContainer inner ? valuesAt(inner, steps[1]) : Stream.empty());
     }
 
+    /** The keys of a parent's children of one kind, and of their descendants, as a filter that can stand in an OR. */
+    public static Filter childrenOf(Key parent, String kind) {
+        // They end where the keys of the next possible kind begin.
+        return Filter.and(
+                Filter.ge(Query.KEY, parent.child(kind, Long.MIN_VALUE)),
+                Filter.lt(Query.KEY, parent.child(kind + "\0", Long.MIN_VALUE)));
+    }
+
     private static void addChildren(
             Operations reader, ClassModel target, List<Key> parents, Map<Key, List<Entity>> found) {
-        String kind = target.kind().name();
-        // The keys of one kind under a parent end where those of the next possible kind begin.
         List<Filter> ranges = parents.stream()
-                .map(parent -> Filter.and(
-                        Filter.ge(Query.KEY, parent.child(kind, Long.MIN_VALUE)),
-                        Filter.lt(Query.KEY, parent.child(kind + "\0", Long.MIN_VALUE))))
+                .map(parent -> childrenOf(parent, target.kind().name()))
                 .toList();
         Set<Key> wanted = new HashSet<>(parents);
         for (Entity child :

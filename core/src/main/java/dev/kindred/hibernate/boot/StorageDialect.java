@@ -31,6 +31,7 @@ public class StorageDialect extends H2Dialect {
         return mode.requiresVersion() ? super.getLockingStrategy(persister, mode, scope) : new Locks(persister);
     }
 
+    /** H2's own strategies would create temporary tables at boot. */
     @Override
     public SqmMultiTableMutationStrategy getFallbackSqmMutationStrategy(
             EntityMappingType entity, RuntimeModelCreationContext context) {
