@@ -24,8 +24,10 @@
     <module>appengine</module>
     <module>core</module>
     <module>processor</module>
+    <module>spring-boot-starter</module>
     <module>examples/blog</module>
     <module>benchmarks</module>
+    <module>examples/spring-boot</module>
   </modules>
 
   <properties>
@@ -34,6 +36,7 @@
     <!-- -Dlint.failure=-g lists every warning instead of stopping at the first. -->
     <lint.failure>-Werror</lint.failure>
     <hibernate.version>7.4.17.Final</hibernate.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
 

@@ -1,0 +1,43 @@
+package dev.kindred.spring;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
+import org.springframework.boot.hibernate.autoconfigure.HibernatePropertiesCustomizer;
+import org.springframework.boot.jdbc.SchemaManagement;
+import org.springframework.boot.jdbc.SchemaManagementProvider;
+import org.springframework.boot.jpa.autoconfigure.JpaProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
+import org.springframework.jdbc.support.MetaDataAccessException;
+import org.springframework.orm.jpa.JpaVendorAdapter;
+
+/** Makes Kindred the provider behind Boot's own JPA configuration. */
+@AutoConfiguration(before = HibernateJpaAutoConfiguration.class)
+@EnableConfigurationProperties({KindredProperties.class, JpaProperties.class})
+public final class KindredAutoConfiguration {
+    @Bean
+    StoreChoice kindredStoreChoice(KindredProperties kindred, JpaProperties jpa, ConfigurableListableBeanFactory beans)
+            throws MetaDataAccessException {
+        return new StoreChoice(kindred, jpa, beans);
+    }
+
+    @Bean
+    @Primary
+    JpaVendorAdapter kindredVendorAdapter(StoreChoice store) {
+        return new KindredVendorAdapter(store.settings());
+    }
+
+    /** The adapter's settings are only defaults, and a test's store must also win over spring.jpa.properties. */
+    @Bean
+    HibernatePropertiesCustomizer kindredSettings(StoreChoice store) {
+        return properties -> properties.putAll(store.settings());
+    }
+
+    /** Beside a data source in memory Boot defaults to create-drop, which would empty a store that lies elsewhere. */
+    @Bean
+    SchemaManagementProvider kindredSchemaManagement(StoreChoice store) {
+        return dataSource -> store.isDataSource() ? SchemaManagement.UNMANAGED : SchemaManagement.MANAGED;
+    }
+}

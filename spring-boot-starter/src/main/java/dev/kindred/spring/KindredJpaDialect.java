@@ -1,0 +1,45 @@
+package dev.kindred.spring;
+
+import jakarta.persistence.EntityManager;
+import java.sql.SQLException;
+import org.springframework.dao.InvalidDataAccessApiUsageException;
+import org.springframework.jdbc.datasource.ConnectionHandle;
+import org.springframework.orm.jpa.vendor.HibernateJpaDialect;
+import org.springframework.transaction.InvalidIsolationLevelException;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
+
+/** Spring's transactions on Kindred's, which are optimistic and have no JDBC connection of their own. */
+final class KindredJpaDialect extends HibernateJpaDialect {
+    private static final long serialVersionUID = 1;
+
+    KindredJpaDialect() {
+        setPrepareConnection(false);
+    }
+
+    /** A snapshot with checked writes is at least as strong as every level up to REPEATABLE_READ. */
+    @Override
+    public Object beginTransaction(EntityManager manager, TransactionDefinition definition) throws SQLException {
+        if (definition.getIsolationLevel() == TransactionDefinition.ISOLATION_DEFAULT) {
+            return super.beginTransaction(manager, definition);
+        }
+        if (definition.getIsolationLevel() == TransactionDefinition.ISOLATION_SERIALIZABLE) {
+            throw new InvalidIsolationLevelException(
+                    "Kindred does not offer SERIALIZABLE: a query without an ancestor does not conflict with new matches."
+                            + " Use the default level, and read by id or by parent what must not change, or declare a unique constraint.");
+        }
+        DefaultTransactionDefinition plain = new DefaultTransactionDefinition(definition);
+        plain.setIsolationLevel(TransactionDefinition.ISOLATION_DEFAULT);
+        return super.beginTransaction(manager, plain);
+    }
+
+    /** Given no handle, JdbcTemplate would commit on a connection of its own and seem to be part of the transaction. */
+    @Override
+    public ConnectionHandle getJdbcConnection(EntityManager manager, boolean readOnly) {
+        return () -> {
+            throw new InvalidDataAccessApiUsageException(
+                    "SQL cannot join a Kindred transaction, and would not be rolled back with it. Run it outside, as with"
+                            + " @Transactional(propagation = NOT_SUPPORTED).");
+        };
+    }
+}

@@ -1,0 +1,65 @@
+package dev.kindred.spring;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/**
+ * The {@code kindred.*} properties. One that is not set keeps Kindred's own default.
+ *
+ * @param url The store: kindred:file:DIR, kindred:mem:NAME or a JDBC URL. Defaults to the application's data source or, without one, to kindred:file:./kindred-data.
+ * @param user Database user for a JDBC URL in kindred.url.
+ * @param password Password of that user.
+ * @param table Name of the one table in a database.
+ * @param connections Most database connections that Kindred uses at once.
+ * @param sync Whether an embedded or H2 store syncs each commit to disk.
+ * @param strict Whether App Engine's limits and refusals apply.
+ * @param requireIndexes Whether strict mode refuses a query that no declared index fits.
+ * @param indexes Path of a datastore-indexes.xml or index.yaml whose indexes are declared at start.
+ * @param scatteredIds Whether generated ids are spread over a wide range instead of counted from 1.
+ * @param attempts How often Kindred.transact runs its work before it throws the conflict.
+ * @param maxRowsInMemory Most rows that one sort, group or join may hold.
+ */
+@ConfigurationProperties("kindred")
+public record KindredProperties(
+        @Nullable String url,
+        @Nullable String user,
+        @Nullable String password,
+        @Nullable String table,
+        @Nullable Integer connections,
+        @Nullable Boolean sync,
+        @Nullable Boolean strict,
+        @Nullable Boolean requireIndexes,
+        @Nullable String indexes,
+        @Nullable Boolean scatteredIds,
+        @Nullable Integer attempts,
+        @Nullable Integer maxRowsInMemory) {
+
+    /** Those that are set, under the provider's names. */
+    Map<String, Object> toSettings() {
+        Map<String, Object> settings = new HashMap<>();
+        BiConsumer<String, @Nullable Object> set =
+                (name, value) -> settings.computeIfAbsent("kindred." + name, unused -> value);
+        set.accept("url", url == null || url.isBlank() ? null : url);
+        set.accept("user", user);
+        set.accept("password", password);
+        set.accept("table", table);
+        set.accept("connections", connections);
+        set.accept("sync", sync);
+        set.accept("strict", strict);
+        set.accept("require_indexes", requireIndexes);
+        set.accept("indexes", indexes);
+        set.accept("scattered_ids", scatteredIds);
+        set.accept("attempts", attempts);
+        set.accept("max_rows_in_memory", maxRowsInMemory);
+        return settings;
+    }
+
+    /** Leaves out the URL and the password, which must not reach a log. */
+    @Override
+    public String toString() {
+        return "KindredProperties";
+    }
+}

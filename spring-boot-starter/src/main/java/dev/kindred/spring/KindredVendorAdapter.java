@@ -1,0 +1,38 @@
+package dev.kindred.spring;
+
+import dev.kindred.KindredPersistenceProvider;
+import jakarta.persistence.spi.PersistenceProvider;
+import jakarta.persistence.spi.PersistenceUnitInfo;
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.orm.jpa.vendor.HibernateJpaDialect;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+
+/** Spring's adapter for Hibernate, with Kindred's provider, settings and transactions. */
+final class KindredVendorAdapter extends HibernateJpaVendorAdapter {
+    private final PersistenceProvider provider = new KindredPersistenceProvider();
+    private final HibernateJpaDialect dialect = new KindredJpaDialect();
+    private final Map<String, Object> settings;
+
+    KindredVendorAdapter(Map<String, Object> settings) {
+        this.settings = settings;
+        setPrepareConnection(false);
+    }
+
+    @Override
+    public PersistenceProvider getPersistenceProvider() {
+        return provider;
+    }
+
+    @Override
+    public HibernateJpaDialect getJpaDialect() {
+        return dialect;
+    }
+
+    @Override
+    public Map<String, Object> getJpaPropertyMap(PersistenceUnitInfo unit) {
+        Map<String, Object> properties = new HashMap<>(super.getJpaPropertyMap(unit));
+        properties.putAll(settings);
+        return properties;
+    }
+}

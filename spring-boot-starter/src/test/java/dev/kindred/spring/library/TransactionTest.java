@@ -1,0 +1,161 @@
+package dev.kindred.spring.library;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindred.datastore.testing.Threads;
+import dev.kindred.spring.library.Book.Genre;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.IncorrectResultSizeDataAccessException;
+import org.springframework.dao.InvalidDataAccessApiUsageException;
+import org.springframework.dao.OptimisticLockingFailureException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.InvalidIsolationLevelException;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class TransactionTest extends StockedLibrary {
+    @Autowired
+    Binder binder;
+
+    @Autowired
+    JdbcTemplate jdbc;
+
+    /** Runs work as {@code @Transactional} does, with some of its attributes changed. */
+    private void inTransaction(Consumer<TransactionTemplate> attributes, Runnable work) {
+        TransactionTemplate template = new TransactionTemplate(transaction.getTransactionManager());
+        attributes.accept(template);
+        template.executeWithoutResult(status -> work.run());
+    }
+
+    private void inNewTransaction(Runnable work) {
+        inTransaction(
+                template -> template.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW), work);
+    }
+
+    private void add(String title) {
+        books.save(new Book(title, Genre.NOVEL, 1, null));
+    }
+
+    @Test
+    void seesItsOwnWritesAndRollsThemBack() {
+        assertThatThrownBy(() -> transaction.executeWithoutResult(status -> {
+                    add("Draft");
+                    throw new IllegalStateException("Found " + books.countByGenre(Genre.NOVEL));
+                }))
+                .hasMessage("Found 4");
+        assertThat(books.existsByTitle("Draft")).isFalse();
+    }
+
+    @Test
+    void writesNothingWhenReadOnly() {
+        inTransaction(template -> template.setReadOnly(true), () -> books.findByTitle("Atlas").pageCount = 1);
+        assertThat(books.findByTitle("Atlas").pageCount).isEqualTo(500);
+    }
+
+    @Test
+    void commitsANewTransactionApartFromTheOuter() {
+        transaction.executeWithoutResult(status -> {
+            add("Outer");
+            books.flush();
+            inNewTransaction(() -> add(books.existsByTitle("Outer") ? "Leaked" : "Inner"));
+            status.setRollbackOnly();
+        });
+        assertThat(titles(books.findByPageCountBetweenOrPageCountIsNull(1, 1)))
+                .containsExactlyInAnyOrder("Inner", "E_cho");
+    }
+
+    @Test
+    void commitsNothingAfterItsTimeout() {
+        inTransaction(template -> template.setTimeout(600), () -> add("Early"));
+        assertThatThrownBy(() -> inTransaction(template -> template.setTimeout(1), () -> {
+                    add("Late");
+                    CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(1100, TimeUnit.MILLISECONDS))
+                            .join();
+                }))
+                .isInstanceOfAny(DataAccessException.class, TransactionException.class)
+                .hasMessageMatching("(?is).*time.*");
+        assertThat(books.existsByTitle("Early")).isTrue();
+        assertThat(books.existsByTitle("Late")).isFalse();
+    }
+
+    @Test
+    void takesEveryIsolationLevelThatItMeets() {
+        inTransaction(
+                template -> template.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ),
+                () -> add("Fine"));
+        assertThat(books.existsByTitle("Fine")).isTrue();
+        assertThatThrownBy(() -> inTransaction(
+                        template -> template.setIsolationLevel(TransactionDefinition.ISOLATION_SERIALIZABLE), () -> {}))
+                .isInstanceOf(InvalidIsolationLevelException.class)
+                .hasMessageContaining("SERIALIZABLE");
+    }
+
+    @Test
+    void keepsSqlOutOfItsTransactions() {
+        Runnable sql =
+                () -> assertThat(jdbc.queryForObject("select 7", Integer.class)).isEqualTo(7);
+        transaction.executeWithoutResult(status -> {
+            assertThatThrownBy(sql::run)
+                    .isInstanceOf(InvalidDataAccessApiUsageException.class)
+                    .hasMessageContaining("NOT_SUPPORTED");
+            inTransaction(
+                    template -> template.setPropagationBehavior(TransactionDefinition.PROPAGATION_NOT_SUPPORTED), sql);
+        });
+        assertThatThrownBy(books::countInSql).hasMessageContaining("JPQL");
+    }
+
+    @Test
+    void translatesConflicts() {
+        Book stale = books.findByTitle("Atlas");
+        binder.addPage(stale.id);
+        assertThatThrownBy(() -> books.save(stale)).isInstanceOf(OptimisticLockingFailureException.class);
+
+        // A shelf has no @Version.
+        assertThatThrownBy(() -> transaction.executeWithoutResult(status -> {
+                    Shelf shelf = shelves.findByLabel("top");
+                    inNewTransaction(() -> shelves.findByLabel("top").label = "first");
+                    shelf.label = "second";
+                }))
+                .isInstanceOf(OptimisticLockingFailureException.class);
+        assertThat(shelves.findAll()).extracting("label").containsExactlyInAnyOrder("first", "bottom");
+    }
+
+    @Test
+    void checksALockAtCommit() {
+        assertThatThrownBy(() -> transaction.executeWithoutResult(status -> {
+                    add("Copy of " + books.findLockedByTitle("Atlas").title);
+                    inNewTransaction(() -> books.findByTitle("Atlas").pageCount++);
+                }))
+                .isInstanceOf(OptimisticLockingFailureException.class);
+    }
+
+    @Test
+    void translatesOtherFailures() {
+        assertThatThrownBy(() -> add("Atlas")).isInstanceOf(DataIntegrityViolationException.class);
+        Shelf gone = shelves.save(new Shelf("gone"));
+        shelves.delete(gone);
+        Book homeless = new Book("Homeless", Genre.NOVEL, 1, null);
+        homeless.shelf = shelves.getReferenceById(gone.id);
+        assertThatThrownBy(() -> books.save(homeless)).isInstanceOf(DataIntegrityViolationException.class);
+        assertThatThrownBy(() -> add(null)).isInstanceOf(DataIntegrityViolationException.class);
+        assertThatThrownBy(() -> books.findOneByGenre(Genre.NOVEL))
+                .isInstanceOf(IncorrectResultSizeDataAccessException.class);
+        assertThat(books.count()).isEqualTo(5);
+    }
+
+    @Test
+    void losesNoUpdateWhenConflictsAreRetried() {
+        long id = books.findByTitle("Atlas").id;
+        Threads.run(4, () -> IntStream.range(0, 10).forEach(i -> binder.addPage(id)));
+        assertThat(books.findByTitle("Atlas").pageCount).isEqualTo(540);
+    }
+}
