@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.Kindred;
+import dev.kindred.Queries;
+import dev.kindred.annotations.Parent;
+import dev.kindred.annotations.WebSafeKey;
+import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -15,12 +19,15 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
 import jakarta.persistence.LockModeType;
+import jakarta.persistence.ManyToOne;
 import jakarta.persistence.NamedQuery;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.PersistenceException;
 import jakarta.persistence.TransactionRequiredException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.hibernate.SessionFactory;
@@ -42,6 +49,23 @@ class QuerySessionTest {
         long id;
 
         String name;
+    }
+
+    @jakarta.persistence.Entity(name = "Folder")
+    static class Folder {
+        @Id
+        @WebSafeKey
+        String key;
+    }
+
+    @jakarta.persistence.Entity(name = "Sheet")
+    static class Sheet {
+        @Id
+        Key key;
+
+        @Parent
+        @ManyToOne
+        Folder folder;
     }
 
     @AfterEach
@@ -74,6 +98,15 @@ class QuerySessionTest {
         assertThat(list("select n.id from Note n where n.status < 'z' or n.status <> 'a' order by n.id"))
                 .isEqualTo(List.of(1L, 2L));
         assertThat(list("select count(n.posted) from Note n")).isEqualTo(List.of(3L));
+    }
+
+    @Test
+    void aBulkUpdateRewritesNumbersOfAnOldType() {
+        factory.unwrap(Datastore.class)
+                .put(Entity.builder(Key.of("Note", 9)).set("posted", 4.0).build());
+        factory.runInTransaction(
+                em -> em.createQuery("update Note set posted = posted").executeUpdate());
+        assertThat(list("select n.id from Note n where n.posted = 4")).isEqualTo(List.of(9L));
     }
 
     @Test
@@ -230,6 +263,12 @@ class QuerySessionTest {
                             .map(note -> note.writer.name))
                     .hasSize(3)
                     .containsOnly("writer 1");
+            Cursor cursor = Queries.page(session.createQuery("from Note", Note.class), 1, null)
+                    .next();
+            assertThat(session.createSelectionQuery("from Note", Note.class)
+                            .setHint(Queries.CURSOR, cursor)
+                            .getResultList())
+                    .hasSize(2);
             session.inTransaction(unused -> assertThat(
                             session.createMutationQuery("delete from Reply").executeUpdate())
                     .isEqualTo(3));
@@ -249,6 +288,49 @@ class QuerySessionTest {
                     .hasMessageContaining("native SQL");
             assertThatThrownBy(() -> em.createStoredProcedureQuery("tidy"))
                     .hasMessageContaining("stored procedures such as tidy");
+        }
+    }
+
+    @Test
+    void aRefusalOfSqlIsLikeAnyOtherFailureOfAnEntityManager() {
+        List<Consumer<EntityManager>> uses =
+                List.of(em -> em.createNativeQuery("select 1"), em -> em.createStoredProcedureQuery("tidy"));
+        for (Consumer<EntityManager> use : uses) {
+            EntityManager em = factory.createEntityManager();
+            em.getTransaction().begin();
+            assertThatThrownBy(() -> use.accept(em)).isInstanceOf(PersistenceException.class);
+            assertThat(em.getTransaction().getRollbackOnly()).isTrue();
+            em.getTransaction().rollback();
+            em.close();
+            assertThatThrownBy(() -> use.accept(em)).isInstanceOf(IllegalStateException.class);
+        }
+    }
+
+    @Test
+    void keysServeAsIds() {
+        Key first = Key.of("Folder", "a");
+        List<Key> sheets = List.of(
+                first.child("Sheet", 1),
+                first.child("Sheet", 2),
+                Key.of("Folder", "b").child("Sheet", 1));
+        try (EntityManagerFactory keyed = Kindred.open(store.url(), Folder.class, Sheet.class);
+                EntityManager em = keyed.createEntityManager()) {
+            keyed.unwrap(Datastore.class)
+                    .putAll(sheets.stream()
+                            .flatMap(key -> key.path().stream())
+                            .distinct()
+                            .map(key -> Entity.builder(key).build())
+                            .toList());
+            BiFunction<String, Object, List<?>> where = (condition, value) -> em.createQuery(
+                            "select s.key from Sheet s where " + condition + " order by s.key")
+                    .setParameter("value", value)
+                    .getResultList();
+            assertThat(where.apply("s.key = :value", sheets.get(2))).isEqualTo(sheets.subList(2, 3));
+            assertThat(where.apply("s.key in :value", List.of(first, sheets.get(1))))
+                    .isEqualTo(sheets.subList(1, 2));
+            assertThat(where.apply("s.folder.key = :value", first.toWebSafe())).isEqualTo(sheets.subList(0, 2));
+            assertThat(where.apply("s.folder <> :value", em.find(Folder.class, first.toWebSafe())))
+                    .isEqualTo(sheets.subList(2, 3));
         }
     }
 

@@ -108,22 +108,22 @@ final class KindredSession extends SessionImpl {
 
     @Override
     public ProcedureCall getNamedProcedureCall(String name) {
-        throw NoSql.procedure(name);
+        throw NoSql.procedure(name, this);
     }
 
     @Override
     public ProcedureCall createStoredProcedureQuery(String name) {
-        throw NoSql.procedure(name);
+        throw NoSql.procedure(name, this);
     }
 
     @Override
     public ProcedureCall createStoredProcedureQuery(String name, String... mappings) {
-        throw NoSql.procedure(name);
+        throw NoSql.procedure(name, this);
     }
 
     @Override
     @SuppressWarnings("rawtypes") // as Hibernate declares it
     public ProcedureCall createStoredProcedureQuery(String name, Class... resultTypes) {
-        throw NoSql.procedure(name);
+        throw NoSql.procedure(name, this);
     }
 }

@@ -9,6 +9,7 @@ import org.hibernate.internal.SessionFactoryImpl;
 import org.hibernate.internal.StatelessSessionImpl;
 import org.hibernate.query.SelectionQuery;
 import org.hibernate.query.spi.QueryImplementor;
+import org.hibernate.query.sqm.tree.SqmStatement;
 import org.jspecify.annotations.Nullable;
 
 /** Hibernate's stateless session, with Kindred's account of a failed commit. */
@@ -37,10 +38,22 @@ final class KindredStatelessSession extends StatelessSessionImpl {
 
     @Override
     public <T> QueryImplementor<T> createQuery(String hql, @Nullable Class<T> resultType) {
-        return KindredQuery.create(this, () -> {
-            KindredQuery<T> query = new KindredQuery<>(hql, interpretHql(hql, resultType), resultType, this);
-            applyQuerySettingsAndHints(query);
-            return query;
-        });
+        return KindredQuery.create(
+                this, () -> checked(new KindredQuery<>(hql, interpretHql(hql, resultType), resultType, this)));
+    }
+
+    @Override
+    public <T> SelectionQuery<T> createSelectionQuery(String hql, @Nullable Class<T> resultType) {
+        return KindredQuery.selecting(createQuery(hql, resultType));
+    }
+
+    @Override
+    protected <T> QueryImplementor<T> createCriteriaQuery(SqmStatement<T> criteria, @Nullable Class<T> resultType) {
+        return checked(new KindredQuery<>(criteria, resultType, this));
+    }
+
+    private <T> KindredQuery<T> checked(KindredQuery<T> query) {
+        applyQuerySettingsAndHints(query);
+        return query;
     }
 }

@@ -2,6 +2,7 @@ package dev.kindred.hibernate.query;
 
 import jakarta.persistence.PersistenceException;
 import org.hibernate.engine.query.spi.NativeQueryInterpreter;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.sql.spi.ParameterRecognizer;
 
 /** Refuses native queries and stored procedures. */
@@ -14,8 +15,10 @@ public final class NoSql implements NativeQueryInterpreter {
                         + ", since entities are not kept in tables of their own. Use JPQL, Criteria or em.unwrap(Datastore.class).");
     }
 
-    public static PersistenceException procedure(String name) {
-        return refusal("stored procedures such as " + name);
+    /** Like any failure of an entity manager, the refusal marks its transaction for rollback. */
+    public static RuntimeException procedure(String name, SharedSessionContractImplementor session) {
+        session.checkOpen();
+        return session.getExceptionConverter().convert(refusal("stored procedures such as " + name));
     }
 
     /** Every native query asks this when it is created. */

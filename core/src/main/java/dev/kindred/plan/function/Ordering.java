@@ -84,7 +84,9 @@ public final class Ordering {
             return identity(number);
         }
         if (value instanceof List<?> list) {
-            return list.stream().map(Ordering::identity).toList();
+            Object[] identities = list.toArray();
+            Arrays.setAll(identities, i -> identity(identities[i]));
+            return Arrays.asList(identities);
         }
         if (value instanceof EmbeddedEntity embedded) {
             Map<String, Object> present = new HashMap<>();
