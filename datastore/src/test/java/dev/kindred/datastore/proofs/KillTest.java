@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +56,12 @@ class KillTest {
             }
             verify("kindred:file:" + copy, printed);
         }
+        // About 6 MB are live, and the space that the crashes wasted must come back.
+        try (Datastore datastore = Datastore.open("kindred:file:" + store, TestStore.SETTINGS)) {
+            IntStream.range(0, 600).forEach(i -> Ledger.append(datastore, 0));
+            Ledger.verify(datastore);
+        }
+        assertThat(Files.size(store.resolve("kindred.data"))).isLessThan(18 << 20);
         System.out.println(
                 "Kills during " + kills + ", after " + LongStream.of(kept).sum() + " commits");
     }

@@ -70,6 +70,7 @@ final class StoreDirectory implements AutoCloseable {
     private static StoreDirectory lockAndOpen(Path path, boolean sync) throws IOException {
         FileChannel lock =
                 FileChannel.open(path.resolve("kindred.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+
         MVStore tree = null;
         RedoLog redoLog = null;
         try {
@@ -84,11 +85,12 @@ final class StoreDirectory implements AutoCloseable {
                                 .formatted(path));
             }
             redoLog = RedoLog.open(log, sync);
+            ChunkFile file = new ChunkFile(CACHE_MEGABYTES);
+            file.open(DataFile.nameOf(data), false, null);
             tree = new MVStore.Builder()
-                    .fileName(DataFile.nameOf(data))
+                    .adoptFileStore(file)
                     .autoCommitDisabled()
                     .autoCommitBufferSize(0)
-                    .cacheSize(CACHE_MEGABYTES)
                     .open();
             // Every checkpoint is synced, so replaced pages need no grace period.
             tree.setRetentionTime(0);
