@@ -11,6 +11,8 @@ public interface Transaction extends Operations, AutoCloseable {
     enum Option {
         /** Refuses writes. */
         READ_ONLY,
+        /** Refuses writes, and is free of strict mode's rules for transactions: it only gives reads one snapshot. */
+        SNAPSHOT,
         /** In strict mode, allows 25 entity groups rather than one. */
         CROSS_GROUP
     }

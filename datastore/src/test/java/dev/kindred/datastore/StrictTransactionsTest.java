@@ -73,6 +73,18 @@ class StrictTransactionsTest extends OnEachStore {
     }
 
     @Test
+    void aSnapshotReadsAnyGroupsAndWritesNothing() {
+        List<Key> keys = datastore.putAll(roots(30));
+        try (Transaction snapshot = datastore.begin(Transaction.Option.SNAPSHOT)) {
+            assertThat(snapshot.count(Query.kind("R"))).isEqualTo(30);
+            datastore.deleteAll(keys);
+
+            assertThat(snapshot.getAll(keys)).hasSize(30);
+            assertThatThrownBy(() -> snapshot.put(entity(ROOT))).hasMessageContaining("read-only");
+        }
+    }
+
+    @Test
     void anyWriteToATouchedGroupConflicts() {
         List<Runnable> rivals = List.of(
                 () -> datastore.delete(ROOT.child("Absent", 1)),

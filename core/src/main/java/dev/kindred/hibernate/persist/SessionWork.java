@@ -97,9 +97,7 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     /** For a stream, which reads in several calls. */
     public Lease lease() {
-        return isActive()
-                ? new Lease(write(), false)
-                : new Lease(open(Transaction.Option.READ_ONLY, Transaction.Option.CROSS_GROUP), true);
+        return isActive() ? new Lease(write(), false) : new Lease(open(Transaction.Option.SNAPSHOT), true);
     }
 
     /** The session's transaction as it was when leased, or a snapshot that lasts until this is closed. */

@@ -59,6 +59,9 @@ public final class Engine {
 
     /** A transaction that the caller asked for. */
     EngineTransaction begin(List<Transaction.Option> options) {
+        if (options.contains(Transaction.Option.SNAPSHOT)) {
+            return beginCall(List.of(Transaction.Option.READ_ONLY));
+        }
         checkOpen();
         return settings.strict() ? new StrictTransaction(this, options) : new EngineTransaction(this, options);
     }

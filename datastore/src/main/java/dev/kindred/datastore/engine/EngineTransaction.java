@@ -355,7 +355,8 @@ sealed class EngineTransaction implements Transaction, QueryContext permits Stri
     private void checkWritable() {
         checkActive();
         if (readOnly) {
-            throw new IllegalArgumentException("A read-only transaction cannot write. Begin it without READ_ONLY.");
+            throw new IllegalArgumentException(
+                    "A read-only transaction cannot write. Begin it without READ_ONLY or SNAPSHOT.");
         }
     }
 
