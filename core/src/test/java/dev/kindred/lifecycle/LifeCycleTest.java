@@ -16,6 +16,7 @@ import jakarta.persistence.EntityNotFoundException;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.PersistenceException;
+import jakarta.persistence.PersistenceUnitUtil;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +77,8 @@ class LifeCycleTest {
                         Hibernate.isInitialized(book.shelf),
                         Hibernate.isInitialized(book.chapters),
                         Hibernate.isInitialized(book.writer));
+                PersistenceUnitUtil util = s.factory().getPersistenceUnitUtil();
+                s.see(util.isLoaded(book, "tags"), util.getIdentifier(book.shelf), util.getVersion(book));
                 s.see(book.shelf.getLabel(), book.writer.books, book.cover.book.equals(book));
                 s.see(em.find(Shelf.class, 1L).equals(book.shelf), Hibernate.size(book.tags));
             });

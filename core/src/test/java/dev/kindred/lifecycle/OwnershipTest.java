@@ -140,6 +140,28 @@ class OwnershipTest {
     }
 
     @Test
+    void aChildThatWasAddedWithoutLoadingSurvivesALaterLoadOrMerge() {
+        open(Library.CLASSES);
+        factory.runInTransaction(Library::fill);
+        factory.runInTransaction(em -> {
+            Book book = em.find(Book.class, 10L);
+            book.add(102);
+            assertThat(book.chapters).hasSize(3);
+        });
+        Book detached;
+        try (EntityManager em = factory.createEntityManager()) {
+            detached = em.find(Book.class, 10L);
+            detached.add(103);
+        }
+        factory.runInTransaction(em -> em.merge(detached));
+        assertThat(keys())
+                .contains(
+                        "Shelf(1)/Book(10)/Chapter(100)",
+                        "Shelf(1)/Book(10)/Chapter(102)",
+                        "Shelf(1)/Book(10)/Chapter(103)");
+    }
+
+    @Test
     void theNativeApiJoinsTheTransactionAndCascadesToo() {
         open(Library.CLASSES);
         factory.runInTransaction(Library::fill);

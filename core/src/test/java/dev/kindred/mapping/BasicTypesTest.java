@@ -80,7 +80,7 @@ class BasicTypesTest {
         int whole = Integer.MIN_VALUE;
         long big = Long.MAX_VALUE;
         float single = 0.1f;
-        double real = -0.0;
+        double real = -Double.MIN_VALUE;
         char letter = 'é';
         Integer absent;
 

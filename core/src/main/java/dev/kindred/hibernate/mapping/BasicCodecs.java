@@ -196,7 +196,8 @@ public final class BasicCodecs {
 
     private static BasicCodec number(Class<?> type) {
         if (type == Double.class || type == Float.class) {
-            return codec(Double.class, value -> ((Number) value).doubleValue(), real -> {
+            // Adding zero turns -0.0 into 0.0, as SQL databases do, so that equal values share a place in the index.
+            return codec(Double.class, value -> ((Number) value).doubleValue() + 0.0, real -> {
                 if (type == Float.class && Double.isFinite(real) && !Float.isFinite(real.floatValue())) {
                     throw outOfRange(real, type);
                 }

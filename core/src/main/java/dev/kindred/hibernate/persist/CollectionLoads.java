@@ -265,9 +265,15 @@ final class CollectionLoads {
             if (!collection.wasInitialized()) {
                 collection.beginRead();
                 collection.injectLoadedState(binding.persister().getAttributeMapping(), state);
-                boolean nothingQueued = collection.endRead();
+                // Where the collection places its elements, additions that wait must stay out of its snapshot.
+                boolean snapshotFirst =
+                        binding.attribute().is(Attribute.Trait.PLACES_TARGETS) && collection.hasQueuedOperations();
+                boolean nothingQueued = !snapshotFirst && collection.endRead();
                 ResultsHelper.finalizeCollectionLoading(
                         context, binding.persister(), collection, collection.getKey(), nothingQueued);
+                if (snapshotFirst) {
+                    collection.endRead();
+                }
             }
         }
     }

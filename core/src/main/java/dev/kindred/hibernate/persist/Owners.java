@@ -61,6 +61,7 @@ public final class Owners {
         @Override
         public void onMerge(MergeEvent event, MergeContext context) {
             within(event.getSession(), new Frame(event.getOriginal(), context), () -> super.onMerge(event, context));
+            QueuedAdditions.merge(event.getOriginal(), context, event.getSession());
         }
     }
 
