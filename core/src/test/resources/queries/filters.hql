@@ -141,3 +141,31 @@ from Seat s where s.hall = 'a' and s.place >= 10
 select s.place, s.hall from Seat s order by s.place, s.hall
 from Review r where r.id = :uuid
 from Review r where r.id > :uuid order by r.id desc
+from Post p where :author is null or p.author = :author
+from Post p where :nothing is null or p.author = :nothing
+from Post p where :status is null or p.former = :status
+from Post p where cast(:day as date) is null or p.published < :day
+from Post p where p.title = coalesce(:nothing, p.title)
+from Post p where lower(p.title) like lower(concat('%', :word, '%'))
+from Post p where p.title like :nothing
+from Post p where p.title like :escaped escape :backslash
+from Post p where p.title like '50\%%'
+from Post p where :word like p.title
+from Post p where p.grade = :letter
+from Post p where p.id in :id
+from Post p where p.views = :small or p.id = :three
+from Post p where p.views < :id
+from Post p where p.rating > :three and p.price > :three or p.weight > :half
+from Post p where p.stamp > :timestamp or p.due = :sqldate
+from Post p where p.stamp > :sqldate
+from Post p where p.due <= :timestamp
+from Post p where :three between p.views and p.id
+from Post p where :word in (p.title, p.note)
+from Post p where :status in (p.status)
+from Post p where :yes = true and 1 = 1 and p.id < 3
+from Post p where upper(p.title) in :words or lower(p.title) in :words
+from Post p order by case when :word = 'ant' then p.views else p.id end desc, p.id
+from Post p order by p.pinned desc, p.grade, p.token, p.id
+from Post p order by p.price desc, p.edited, p.id
+from Post p order by p.status, p.id
+from Post p where p.status > DRAFT

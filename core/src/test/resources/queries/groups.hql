@@ -37,3 +37,15 @@ select distinct count(*) from Post p group by p.title
 select p.status from Post p group by p.status having max(p.views) > (select avg(q.views) from Post q)
 select count(s) from Seat s
 select count(distinct e) from Edition e where e.copies > 0
+select count(distinct a.address), count(a.address) from Author a where a.address is not null
+select size(p.remarks), count(*) from Post p group by p.id
+select case when p.views > 3 then 'many' else 'few' end k, count(*) from Post p group by k
+select p.author.id, count(*) from Post p group by p.author order by p.author.id
+select p, count(r) from Post p left join p.remarks r group by p.id having count(r) in (0, :three)
+select max(p.status), min(p.grade), max(p.pinned) from Post p
+select max(p.author.id), min(p.author.name) from Post p
+select coalesce(max(p.id), 0) + 1 from Post p
+select max(r.id) from Remark r
+select max(d.id) from Dog d
+select min(p.picture.width) from Post p
+select sum(p.views * p.price), sum(p.rating * p.views), avg(p.weight), round(avg(p.views), 2) from Post p

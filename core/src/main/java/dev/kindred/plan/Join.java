@@ -1,11 +1,10 @@
 package dev.kindred.plan;
 
-import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
-import dev.kindred.datastore.Query;
 import dev.kindred.model.Attribute;
 import dev.kindred.plan.function.Casts;
 import dev.kindred.plan.function.Ordering;
+import dev.kindred.work.RelatedEntities;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -77,16 +76,9 @@ record Join(
         Set<Key> references = new LinkedHashSet<>();
         batch.forEach(row -> references.addAll(parents.references(row, run)));
         return Pushed.any(run.work().locate(references).values().stream()
-                .map(parent -> Pushed.of(under(parent), false))
+                .map(parent -> Pushed.of(
+                        RelatedEntities.childrenOf(parent, all.type().kind().name()), false))
                 .toList());
-    }
-
-    /** The keys of one kind under a parent end where those of the next possible kind begin. */
-    private Filter under(Key parent) {
-        String kind = all.type().kind().name();
-        return Filter.and(
-                Filter.ge(Query.KEY, parent.child(kind, Long.MIN_VALUE)),
-                Filter.lt(Query.KEY, parent.child(kind + "\0", Long.MIN_VALUE)));
     }
 
     private Held everything(Object[] row, Run run) {

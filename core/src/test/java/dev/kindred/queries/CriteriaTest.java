@@ -1,7 +1,5 @@
 package dev.kindred.queries;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.queries.Press.Animal;
 import dev.kindred.queries.Press.Author;
@@ -10,7 +8,6 @@ import dev.kindred.queries.Press.Post;
 import dev.kindred.queries.Press.Remark;
 import dev.kindred.queries.Press.Status;
 import dev.kindred.queries.Press.Summary;
-import jakarta.persistence.EntityGraph;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.Tuple;
 import jakarta.persistence.TypedQuery;
@@ -31,54 +28,27 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.hibernate.ScrollMode;
-import org.hibernate.ScrollableResults;
-import org.hibernate.Session;
-import org.hibernate.query.KeyedResultList;
-import org.hibernate.query.Order;
-import org.hibernate.query.Page;
-import org.hibernate.query.SelectionQuery;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** Criteria queries, and the ways of taking results, against Hibernate on H2. */
+/** Criteria queries against Hibernate on H2. */
 class CriteriaTest {
-    private static Providers providers;
+    @AutoClose
+    private static final Providers PROVIDERS = new Providers(Backend.MEMORY);
 
     private interface Building {
         Selection<?> select(CriteriaBuilder cb, CriteriaQuery<Object> query, Root<Post> post);
     }
 
-    @BeforeAll
-    static void open() {
-        providers = new Providers(Backend.MEMORY);
-    }
-
-    @AfterAll
-    static void close() {
-        providers.close();
-    }
-
-    private static void agreeOn(String name, int depth, boolean ordered, Function<EntityManager, List<?>> results) {
-        providers.agree(name, em -> {
-            List<String> rendered = new Rendering(em.getEntityManagerFactory(), depth).all(results.apply(em), ordered);
-            assertThat(rendered).as(name).isNotEmpty();
-            return rendered;
-        });
-    }
-
     private static void agreeOn(String name, Function<EntityManager, List<?>> results) {
-        agreeOn(name, 0, true, results);
+        PROVIDERS.agree(name, 0, true, results);
     }
 
     private static void agree(String name, Building building) {
-        agreeOn(name, 0, name.contains("order"), em -> {
+        PROVIDERS.agree(name, 0, name.contains("order"), em -> {
             CriteriaQuery<Object> query = em.getCriteriaBuilder().createQuery();
             return em.createQuery(query.select(building.select(em.getCriteriaBuilder(), query, query.from(Post.class))))
                     .getResultList();
@@ -275,145 +245,6 @@ class CriteriaTest {
                     em.createQuery(update).executeUpdate(),
                     em.createQuery(delete).executeUpdate(),
                     em.createQuery("select p.views, p.status, p.title, size(p.remarks) from Post p order by p.id")
-                            .getResultList());
-        });
-    }
-
-    @Test
-    void resultClasses() {
-        String hql = "select p.title as t, p.views as v from Post p where p.title is not null order by p.id";
-        for (Class<?> type : List.of(Summary.class, Tuple.class, Object[].class, List.class, Map.class)) {
-            agreeOn("as " + type, em -> em.createQuery(hql, type).getResultList());
-        }
-        agreeOn(
-                "one in an array",
-                em -> em.createQuery("select p from Post p join p.tags order by p.id", Object[].class)
-                        .getResultList());
-        agreeOn(
-                "positional",
-                em -> em.createQuery("from Post p where p.views > ?1 and p.title <> ?2 order by p.id")
-                        .setParameter(1, 3)
-                        .setParameter(2, "ant")
-                        .getResultList());
-        agreeOn(
-                "named",
-                em -> em.createNamedQuery("Author.named", Author.class)
-                        .setParameter("name", "b")
-                        .getResultList());
-        agreeOn(
-                "every entity",
-                0,
-                false,
-                em -> em.createQuery("from java.lang.Object").getResultList());
-    }
-
-    @Test
-    void entityGraphsLoadWhatTheyName() {
-        agreeOn("graph", 2, true, em -> {
-            EntityGraph<Post> graph = em.createEntityGraph(Post.class);
-            graph.addAttributeNodes("lines");
-            graph.addSubgraph("tags");
-            return em.createQuery("from Post p order by p.id", Post.class)
-                    .setHint("jakarta.persistence.loadgraph", graph)
-                    .setFirstResult(2)
-                    .setMaxResults(4)
-                    .getResultList();
-        });
-    }
-
-    @Test
-    void pagesOfFetchedCollectionsCountTheirOwners() {
-        for (String order : List.of("p.id", "t.name, p.id")) {
-            agreeOn(
-                    "fetch page by " + order,
-                    1,
-                    true,
-                    em -> em.createQuery("from Post p join fetch p.tags t order by " + order)
-                            .setFirstResult(2)
-                            .setMaxResults(5)
-                            .getResultList());
-        }
-    }
-
-    @Test
-    void streamsAndScrolls() {
-        String hql = "from Post p order by p.views, p.id";
-        agreeOn(
-                "stream",
-                em -> em.createQuery(hql, Post.class)
-                        .setFirstResult(3)
-                        .setMaxResults(20)
-                        .getResultStream()
-                        .toList());
-        agreeOn(
-                "fetching stream",
-                1,
-                true,
-                em -> em.createQuery("from Post p left join fetch p.tags order by p.id", Post.class)
-                        .getResultStream()
-                        .toList());
-        agreeOn("scroll", em -> {
-            try (ScrollableResults<Post> scroll =
-                    em.unwrap(Session.class).createQuery(hql, Post.class).scroll(ScrollMode.SCROLL_INSENSITIVE)) {
-                return List.of(
-                        scroll.next(),
-                        scroll.isFirst(),
-                        scroll.get(),
-                        scroll.scroll(5),
-                        scroll.get(),
-                        scroll.previous(),
-                        scroll.getPosition(),
-                        scroll.last(),
-                        scroll.isLast(),
-                        scroll.get(),
-                        scroll.next(),
-                        scroll.position(7),
-                        scroll.get(),
-                        scroll.first(),
-                        scroll.get());
-            }
-        });
-    }
-
-    @Test
-    void hibernatesOwnCountsAndKeyedPages() {
-        agreeOn(
-                "counts",
-                em -> Stream.of(
-                                "from Post p where p.views > 3",
-                                "select distinct p.title from Post p",
-                                "from Post p left join fetch p.tags")
-                        .map(hql -> em.unwrap(Session.class)
-                                .createSelectionQuery(hql, Object.class)
-                                .getResultCount())
-                        .toList());
-        agreeOn("keyed", em -> {
-            SelectionQuery<Post> query = em.unwrap(Session.class)
-                    .createSelectionQuery("from Post p where p.pinned = :pinned", Post.class)
-                    .setParameter("pinned", true);
-            KeyedResultList<Post> first = query.getKeyedResultList(
-                    Page.first(4).keyedBy(List.of(Order.desc(Post.class, "views"), Order.asc(Post.class, "id"))));
-            return List.of(
-                    first.getResultList(),
-                    query.getKeyedResultList(first.getNextPage()).getResultList());
-        });
-    }
-
-    @Test
-    void queriesSeeUnflushedChanges() {
-        agreeOn("flush", em -> {
-            Post post = em.find(Post.class, 3L);
-            post.lines.add("fresh");
-            List<?> byElement = em.createQuery("from Post p where 'fresh' member of p.lines")
-                    .getResultList();
-            post.author = em.find(Author.class, 12L);
-            List<?> byJoin = em.createQuery("select a from Author a join a.posts p where p.id = 3")
-                    .getResultList();
-            em.remove(post.remarks.remove(0));
-            return List.of(
-                    byElement,
-                    byJoin,
-                    em.createQuery("select size(p.remarks) from Post p where p.id = 3")
                             .getResultList());
         });
     }

@@ -108,6 +108,12 @@ final class PressData {
             case "isbn" -> new Isbn("b", 10);
             case "isbns" -> List.of(new Isbn("b", 10), new Isbn("a", 9));
             case "uuid" -> new UUID(0, 2);
+            case "letter" -> 'A';
+            case "backslash" -> '\\';
+            case "array" -> new Long[] {3L, 5L};
+            case "small" -> (short) 3;
+            case "timestamp" -> java.sql.Timestamp.valueOf(START.plusDays(20));
+            case "sqldate" -> java.sql.Date.valueOf(START.toLocalDate().plusDays(20));
             case "cost" -> new Fleet.Money(150);
             case "year" -> Year.of(2003);
             case "offset" -> OffsetDateTime.parse("2024-03-01T14:03:00+02:00");

@@ -85,19 +85,33 @@ final class Providers implements AutoCloseable {
                         .all(bound(hql, em).getResultList(), ordered));
     }
 
+    /** Requires a statement to fail on both, and to leave a transaction that cannot commit. */
     void bothFail(String hql) {
         for (EntityManagerFactory factory : List.of(ORACLE, kindred)) {
-            assertThatThrownBy(
-                            () -> observe(
-                                    factory,
-                                    em -> hql.matches("(update|delete) .*")
-                                            ? bound(hql, em).executeUpdate()
-                                            : bound(hql, em).getResultList()),
-                            "%s on %s",
-                            hql,
-                            factory.getName())
-                    .isInstanceOf(PersistenceException.class);
+            observe(factory, em -> {
+                jakarta.persistence.Query query = bound(hql, em);
+                assertThatThrownBy(
+                                hql.matches("(update|delete) .*") ? query::executeUpdate : query::getResultList,
+                                "%s on %s",
+                                hql,
+                                factory.getName())
+                        .isInstanceOf(PersistenceException.class);
+                return assertThat(em.getTransaction().getRollbackOnly()).as(hql).isTrue();
+            });
         }
+    }
+
+    /**
+     * Requires the same results, and some.
+     *
+     * @param depth how many levels of loaded relations to compare
+     */
+    void agree(String name, int depth, boolean ordered, Function<EntityManager, List<?>> results) {
+        agree(name, em -> {
+            List<String> rendered = new Rendering(em.getEntityManagerFactory(), depth).all(results.apply(em), ordered);
+            assertThat(rendered).as(name).isNotEmpty();
+            return rendered;
+        });
     }
 
     @Override

@@ -59,6 +59,16 @@ public final class BulkStatements implements SqmMultiTableMutationStrategy {
 
         @Override
         public int execute(JdbcParameterBindings unused, DomainQueryExecutionContext context) {
+            try {
+                return changeAll(context);
+            } catch (RuntimeException e) {
+                // Some entities may be changed already, and must not be committed without the rest.
+                context.getSession().markForRollbackOnly();
+                throw e;
+            }
+        }
+
+        private int changeAll(DomainQueryExecutionContext context) {
             SharedSessionContractImplementor session = context.getSession();
             session.autoFlushIfRequired(change.frame().querySpaces(), false);
             Map<Key, Object[]> targets = new LinkedHashMap<>();

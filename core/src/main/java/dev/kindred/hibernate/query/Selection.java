@@ -11,11 +11,13 @@ import dev.kindred.plan.Run;
 import dev.kindred.plan.Window;
 import dev.kindred.plan.function.Ordering;
 import dev.kindred.work.UnitOfWork;
+import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.hibernate.ScrollMode;
 import org.hibernate.SessionEventListener;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -97,7 +99,7 @@ final class Selection<R> {
     /** @param once whether an entity that several rows give is one result */
     @SuppressWarnings("unchecked") // a transformer is given its own query's results
     List<R> list(boolean once) {
-        List<R> results = SessionWork.of(session).read(work -> {
+        List<R> results = failingTransaction(() -> SessionWork.of(session).read(work -> {
             Run run = start(work);
             if (probe != null && probe.size > 0) {
                 return builder.build(page(probe, run), once, work);
@@ -107,9 +109,21 @@ final class Selection<R> {
                 found = rows.take(Window.UNLIMITED);
             }
             return builder.build(found, once, work);
-        });
+        }));
         ResultListTransformer<R> transformer = (ResultListTransformer<R>) options.getResultListTransformer();
         return transformer == null ? results : transformer.transformList(results);
+    }
+
+    /** As JPA asks, any failure but a timeout marks the transaction for rollback. */
+    private List<R> failingTransaction(Supplier<List<R>> read) {
+        try {
+            return read.get();
+        } catch (PersistenceException e) {
+            if (!(e instanceof jakarta.persistence.QueryTimeoutException)) {
+                session.markForRollbackOnly();
+            }
+            throw e;
+        }
     }
 
     /** A page ends between two of the first entities, since a cursor cannot point among the rows of one. */
@@ -156,7 +170,8 @@ final class Selection<R> {
             @Override
             public List<R> more() {
                 session.checkOpen();
-                return lease.read(work -> builder.build(rows.take(fills ? Window.UNLIMITED : 1), fills, work));
+                return failingTransaction(() ->
+                        lease.read(work -> builder.build(rows.take(fills ? Window.UNLIMITED : 1), fills, work)));
             }
 
             @Override
