@@ -1,9 +1,11 @@
 package dev.kindred.plan;
 
 import dev.kindred.plan.function.Ordering;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ public final class Candidates {
 
     private final List<@Nullable Object> values;
     private final Set<@Nullable Object> identities = new HashSet<>();
+    private final List<@Nullable Object> extremes = new ArrayList<>();
     private final Set<Class<?>> families = new HashSet<>();
 
     public Candidates(List<@Nullable Object> values) {
@@ -32,7 +35,7 @@ public final class Candidates {
             return (found || !identities.contains(null)) ? found : null;
         }
         boolean unknown = false;
-        for (Object candidate : values) {
+        for (Object candidate : (comparison == Comparison.EQUAL || value instanceof List) ? values : extremes()) {
             Boolean result = comparison.test(value, candidate);
             if (result != null && result) {
                 return true;
@@ -40,6 +43,16 @@ public final class Candidates {
             unknown |= result == null;
         }
         return unknown ? null : false;
+    }
+
+    /** The lowest, the highest and any null, which decide every comparison but equality. */
+    private List<@Nullable Object> extremes() {
+        if (extremes.isEmpty()) {
+            values.stream().filter(Objects::nonNull).min(Ordering::compare).ifPresent(extremes::add);
+            values.stream().filter(Objects::nonNull).max(Ordering::compare).ifPresent(extremes::add);
+            values.stream().filter(Objects::isNull).limit(1).forEach(extremes::add);
+        }
+        return extremes;
     }
 
     private boolean canHash(Object value) {

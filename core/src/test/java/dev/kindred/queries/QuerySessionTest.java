@@ -351,6 +351,14 @@ class QuerySessionTest {
             assertThatThrownBy(() -> em.createQuery(hql).getResultList())
                     .hasMessageContaining("posted")
                     .hasCauseInstanceOf(MissingIndexException.class);
+            assertThat(em.createQuery("select n.id from Note n where n.status < 'b'", Long.class)
+                            .getResultList())
+                    .containsExactly(1L);
+            assertThat(em.createQuery(
+                                    "select n.id from Writer w join Note n on n.writer = w join n.replies r",
+                                    Long.class)
+                            .getResultList())
+                    .hasSize(6);
         }
     }
 }
