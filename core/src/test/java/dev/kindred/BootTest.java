@@ -13,6 +13,9 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
+import jakarta.persistence.JoinColumn;
+import jakarta.persistence.JoinTable;
+import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.Persistence;
@@ -25,6 +28,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -170,8 +174,32 @@ class BootTest {
         Long id;
     }
 
+    @Entity(name = "NoteView")
+    @Table(name = "Note")
+    @org.hibernate.annotations.Immutable
+    static class NoteView {
+        @Id
+        Long id;
+    }
+
+    @Entity(name = "Friend")
+    static class Friend {
+        @Id
+        Long id;
+
+        @ManyToMany
+        @JoinTable(name = "likes", joinColumns = @JoinColumn(name = "a"), inverseJoinColumns = @JoinColumn(name = "b"))
+        Set<Friend> likes;
+
+        @ManyToMany
+        @JoinTable(name = "likes", joinColumns = @JoinColumn(name = "b"), inverseJoinColumns = @JoinColumn(name = "a"))
+        Set<Friend> likedBy;
+    }
+
     static Stream<Object[]> unsupportedMappings() {
         return Stream.of(
+                new Object[] {NoteView.class, "map one table, but are two kinds"},
+                new Object[] {Friend.class, "Make one of them the mappedBy side"},
                 new Object[] {Computed.class, "Computed.next has @Formula, which Kindred does not support. Compute"},
                 new Object[] {Restricted.class, "Restricted has @SQLRestriction"},
                 new Object[] {Torn.class, "Torn would have two parents, by Torn.left and by Torn.right"},
@@ -202,6 +230,19 @@ class BootTest {
         factory.getSchemaManager().truncate();
         assertThat(factory.unwrap(Datastore.class).get(foreign)).isPresent();
         assertThat(saveAndCount(factory)).isEqualTo(1);
+    }
+
+    @Test
+    void aCreateDropThatWasMeantForAnotherDatabaseIsRefused() {
+        saveAndCount(Kindred.open(url(), Note.class));
+        Map<String, Object> asSpringBootSets = Map.of(
+                "hibernate.hbm2ddl.auto",
+                "create-drop",
+                "jakarta.persistence.nonJtaDataSource",
+                new org.h2.jdbcx.JdbcDataSource());
+        assertThatThrownBy(() -> Kindred.open(url(), asSpringBootSets, Note.class))
+                .hasMessageContaining("would empty the store");
+        assertThat(saveAndCount(Kindred.open(url(), Note.class))).isEqualTo(2);
     }
 
     @Entity(name = "Board")

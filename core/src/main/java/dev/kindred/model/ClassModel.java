@@ -4,7 +4,9 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Query;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,11 @@ public final class ClassModel {
     private final List<Attribute> idAttributes = new ArrayList<>();
     private final List<Attribute> attributes = new ArrayList<>();
     private final List<Mirror> mirrors = new ArrayList<>();
+    private final Map<Attribute, Feed> feeds = new HashMap<>();
     private @Nullable Attribute version;
+
+    /** Where an attribute's stored value also goes, because a collection of another class maps the same column. */
+    public record Feed(Attribute into, BasicCodec.Conversion value) {}
 
     /**
      * A value that is not written from its own attribute but follows from others, as when two attributes map one
@@ -71,6 +77,10 @@ public final class ClassModel {
 
     public List<Mirror> mirrors() {
         return mirrors;
+    }
+
+    public Map<Attribute, Feed> feeds() {
+        return feeds;
     }
 
     public @Nullable Attribute version() {

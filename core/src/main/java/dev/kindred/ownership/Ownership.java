@@ -29,6 +29,16 @@ public final class Ownership {
                     || up.stream().anyMatch(relation -> relation.has(Relation.Mark.PARENT));
         }
 
+        /** Whether the two sides span the same classes, so that no sibling class is drawn into the ownership. */
+        boolean sidesAgree() {
+            return down.isEmpty()
+                    || up.isEmpty()
+                    || (down.size() == 1
+                            && up.size() == 1
+                            && down.get(0).target().equals(up.get(0).holder())
+                            && up.get(0).target().equals(down.get(0).holder()));
+        }
+
         Relation any() {
             return down.isEmpty() ? up.get(0) : down.get(0);
         }
@@ -115,7 +125,15 @@ public final class Ownership {
                                 || (other.removes()
                                         && other.cardinality() == Relation.Cardinality.ONE_TO_ONE
                                         && relation.mappedBy().isEmpty()));
-        return unowned.isPresent() || yields ? null : bond;
+        if (bond.isMarked()
+                && bond.up().size() > 1
+                && !bond.up().stream().allMatch(up -> up.has(Relation.Mark.PARENT))) {
+            problems.add(new Problem(
+                    relation,
+                    relation + " would also make parents of " + bond.up()
+                            + ". Mark each of those @Parent, or give them different names."));
+        }
+        return unowned.isPresent() || yields || !(bond.isMarked() || bond.sidesAgree()) ? null : bond;
     }
 
     private void choose(Set<Bond> candidates) {

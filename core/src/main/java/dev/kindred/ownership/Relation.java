@@ -8,6 +8,7 @@ import java.util.Set;
  * @param holder the entity class that has the attribute
  * @param attribute its name, dotted if it lies in an embeddable
  * @param holderKind the kind of the holder's hierarchy
+ * @param target the entity class that it leads to
  * @param mappedBy the target's attribute that this one mirrors, or the empty string
  * @param removes whether it cascades REMOVE or removes orphans
  */
@@ -15,6 +16,7 @@ public record Relation(
         String holder,
         String attribute,
         String holderKind,
+        String target,
         String targetKind,
         Cardinality cardinality,
         String mappedBy,

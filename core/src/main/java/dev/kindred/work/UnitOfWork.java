@@ -92,6 +92,20 @@ public final class UnitOfWork implements AutoCloseable {
         return requireNonNull(kinds.get(name));
     }
 
+    /** The kinds that an entity of this one may own, at any depth. */
+    public List<KindModel> ownedKinds(KindModel owner) {
+        List<KindModel> owned = new ArrayList<>();
+        for (int next = -1; next < owned.size(); next++) {
+            String above = (next < 0 ? owner : owned.get(next)).name();
+            for (KindModel kind : kinds.values()) {
+                if (above.equals(kind.ownerKind()) && !owned.contains(kind)) {
+                    owned.add(kind);
+                }
+            }
+        }
+        return owned;
+    }
+
     /** The unit's kind of that name, or null if it has none. */
     @Nullable
     KindModel knownKind(String name) {

@@ -167,8 +167,7 @@ final class OwnershipCheck {
                 new Relation(
                         include(place.entity()),
                         place.prefix() + attribute.name(),
-                        kind(place.entity()),
-                        kind(target),
+                        kind(place.entity()), include(target), kind(target),
                         requireNonNull(RELATIONS.get(annotation)),
                         value.apply("mappedBy"),
                         removes,

@@ -30,6 +30,14 @@ final class SupportedSettings {
                 throw new BootException("The setting " + name + " is not supported. " + reason);
             }
         });
+        // Spring Boot asks for this by itself when it finds H2, and means the in-memory database that it has made.
+        if (String.valueOf(settings.get(StoreLocation.URL)).matches("(kindred:file|jdbc):.*")
+                && settings.get(AvailableSettings.JAKARTA_NON_JTA_DATASOURCE) != null
+                && "create-drop".equals(settings.get(AvailableSettings.HBM2DDL_AUTO))) {
+            throw new BootException(
+                    "hibernate.hbm2ddl.auto=create-drop would empty the store at kindred.url, though the unit's DataSource is another database. Set spring.jpa.hibernate.ddl-auto=none; to empty the store, set "
+                            + AvailableSettings.JAKARTA_HBM2DDL_DATABASE_ACTION + "=drop-and-create instead.");
+        }
         String coordinator = String.valueOf(settings.get(AvailableSettings.TRANSACTION_COORDINATOR_STRATEGY));
         if (coordinator.toLowerCase(Locale.ROOT).contains("jta")) {
             throw new BootException(

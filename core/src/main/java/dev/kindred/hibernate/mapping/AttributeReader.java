@@ -17,6 +17,8 @@ import jakarta.persistence.JoinColumn;
 import jakarta.persistence.Lob;
 import jakarta.persistence.MapsId;
 import jakarta.persistence.OneToOne;
+import jakarta.persistence.PrimaryKeyJoinColumn;
+import jakarta.persistence.PrimaryKeyJoinColumns;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -291,8 +293,11 @@ final class AttributeReader {
         if (!mappedBy.isEmpty()) {
             return new Attribute(name, link, value, null, traits);
         }
-        boolean hasOwnColumns =
-                association.getSideNature() == ForeignKeyDescriptor.Nature.KEY || association.hasJoinTable();
+        boolean sharesIdIfAny = annotations.has(OneToOne.class, OneToOne::optional)
+                && (annotations.has(PrimaryKeyJoinColumn.class) || annotations.has(PrimaryKeyJoinColumns.class))
+                && !annotations.has(MapsId.class);
+        boolean hasOwnColumns = association.hasJoinTable()
+                || (association.getSideNature() == ForeignKeyDescriptor.Nature.KEY && !sharesIdIfAny);
         if (association.hasJoinTable()) {
             traits.addAll(Set.of(Trait.INSERTABLE, Trait.UPDATABLE));
         } else if (hasOwnColumns) {

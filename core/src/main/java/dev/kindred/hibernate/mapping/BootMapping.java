@@ -45,6 +45,7 @@ public final class BootMapping {
         metadata.getEntityBindings().stream()
                 .sorted(Comparator.comparing(PersistentClass::getEntityName))
                 .forEach(this::read);
+        SharedTables.check(metadata);
         this.ownership =
                 new Ownership(associations.stream().map(Association::relation).toList());
         if (!ownership.problems().isEmpty()) {
@@ -175,6 +176,7 @@ public final class BootMapping {
                 entity.getJpaEntityName(),
                 path,
                 entity.getRootClass().getJpaEntityName(),
+                entity(target).getJpaEntityName(),
                 entity(target).getRootClass().getJpaEntityName(),
                 cardinality,
                 annotations.mappedBy(),

@@ -58,6 +58,10 @@ final class ColumnTable {
         hidden.computeIfAbsent(holder, unused -> new ArrayList<>()).add(attribute);
     }
 
+    boolean isHidden(List<Attribute> path) {
+        return hidden.values().stream().anyMatch(attributes -> attributes.contains(path.get(0)));
+    }
+
     List<Column> of(Attribute attribute) {
         return columns.getOrDefault(attribute, List.of());
     }

@@ -41,6 +41,8 @@ final class MappingReader {
         mapping.byEntityName.values().forEach(binding -> readAttributes(binding, attributes));
         for (ClassBinding binding : mapping.byEntityName.values()) {
             registerCollections(binding, List.of(), binding.model().attributes(), attributes);
+        }
+        for (ClassBinding binding : mapping.byEntityName.values()) {
             checkGenerators(binding);
             checkNames(
                     binding.model().name(),

@@ -37,6 +37,8 @@ final class Mirrors {
         mirrors.addId(binding.persister());
         mirrors.addDiscriminator(binding.persister());
         List<List<Attribute>> leaves = columns.leaves(binding.model());
+        // A collection's link goes first: an attribute that writes the same column hands its value to the link.
+        leaves.stream().filter(columns::isHidden).forEach(mirrors::addWriter);
         leaves.forEach(mirrors::addWriter);
         leaves.forEach(mirrors::addMirror);
     }
@@ -101,6 +103,20 @@ final class Mirrors {
         }
         ClassModel target = attribute.target();
         Attribute writer = from.get(0).writer();
+        if (writer != null
+                && columns.isHidden(List.of(writer))
+                && attribute.is(Attribute.Trait.INSERTABLE)
+                && from.size() == columns.of(writer).size()) {
+            ClassModel owner = writer.target();
+            type.feeds()
+                    .put(
+                            attribute,
+                            new ClassModel.Feed(
+                                    writer,
+                                    value -> value == null || owner == null || target != null
+                                            ? value
+                                            : owner.kind().ids().keyOf(List.of(value))));
+        }
         if (target != null
                 && writer != null
                 && target.kind().equals(kindOf(writer))

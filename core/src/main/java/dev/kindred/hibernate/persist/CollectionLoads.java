@@ -47,7 +47,7 @@ final class CollectionLoads {
     private record Wanted(
             PersistentCollection<?> collection,
             CollectionBinding binding,
-            EntityEntry owner,
+            @Nullable EntityEntry owner,
             Key ownerReference,
             FetchPlan plan) {}
 
@@ -92,7 +92,10 @@ final class CollectionLoads {
         Key reference = binding.persister().getCollectionType().useLHSPrimaryKey()
                 ? binding.owner().reference(collection.getKey())
                 : new StoredForms(mapping).reference(binding.owner().model(), collection.getOwner());
-        return new Wanted(collection, binding, context.getEntry(collection.getOwner()), reference, plan);
+        // A collection that was handed to another entity is still loaded from the one that it came from.
+        EntityEntry owner = context.getEntry(collection.getOwner());
+        boolean same = owner != null && reference.equals(binding.owner().referenceOrNull(owner.getId()));
+        return new Wanted(collection, binding, same ? owner : null, reference, plan);
     }
 
     void fill(Object owner, Attribute attribute, List<Entity> elements) {

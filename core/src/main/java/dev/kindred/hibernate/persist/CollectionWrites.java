@@ -128,10 +128,22 @@ final class CollectionWrites {
                     store(work, List.of());
                 }
             } else if (attribute.is(Attribute.Trait.PLACES_TARGETS)
-                    && !(ownerIsDeleted && attribute.link() instanceof Link.Children)) {
-                members(work).forEach(member -> unlink(work, member));
+                    && !(ownerIsDeleted && holdsOnlyDeleted(collection))) {
+                // A child that Hibernate does not delete must leave its owner first, or it would go with it.
+                members(work).stream().filter(member -> !isDeleted(member)).forEach(member -> unlink(work, member));
             }
         });
+    }
+
+    private boolean holdsOnlyDeleted(@Nullable PersistentCollection<?> collection) {
+        return collection != null
+                && collection.wasInitialized()
+                && references(Elements.of(collection.getStoredSnapshot())).stream()
+                        .allMatch(this::isDeleted);
+    }
+
+    private boolean isDeleted(Key element) {
+        return Deletes.isScheduled(requireNonNull(attribute.target()), element, session);
     }
 
     private List<@Nullable Object> storedList(PersistentCollection<?> collection) {

@@ -139,6 +139,16 @@ final class EntityChange {
                 && (form != null || current != null || reference.parent() == null)) {
             placements.add(() -> placeSelf((Key) form));
         }
+        ClassModel.Feed feed = type.feeds().get(attribute);
+        if (feed != null && (form != null || current != null)) {
+            Object fed = feed.value().apply(form);
+            String name = feed.into().property();
+            if (name == null) {
+                placements.add(() -> placeSelf((Key) fed));
+            } else {
+                builder.set(name, fed, feed.into().is(Trait.INDEXED));
+            }
+        }
         if (attribute.is(Trait.PLACES_TARGETS) && property != null) {
             Object before = stored == null ? null : stored.get(property);
             placements.add(() -> {

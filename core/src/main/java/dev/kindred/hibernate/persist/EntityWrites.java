@@ -172,7 +172,8 @@ final class EntityWrites implements InsertCoordinator, UpdateCoordinator, Delete
             Key reference = binding.reference(id);
             // A cascade of the datastore's may have taken it already.
             if (!work.hasDeleted(reference)) {
-                requireCurrent(work, binding, id, version);
+                Entity current = requireCurrent(work, binding, id, version);
+                Deletes.releaseSurvivors(work, binding.model(), current, session);
                 Deletes.delete(work, binding.model().kind(), reference);
             }
         });

@@ -126,7 +126,9 @@ public final class Owners {
                 }
             }
         }
-        if (!found.containsKey(child)) {
+        // A child with an attribute for its owner has none if that is null.
+        if (!found.containsKey(child)
+                && kind.root().attributes().stream().noneMatch(attribute -> attribute.link() instanceof Link.Parent)) {
             searchSession(kind, mapping, session);
         }
         return found.remove(child);

@@ -84,7 +84,7 @@ final class Seen implements EntityEntryExtraState {
         boolean plural = path.get(path.size() - 1).plural() != null;
         if (plural ? !Attribute.elementsOf(before).equals(Attribute.elementsOf(now)) : !Objects.equals(before, now)) {
             throw new OptimisticLockException(
-                    "Another transaction changed %s of %s after this entity manager loaded it. Refresh the entity, and repeat the change."
+                    "Another transaction or a bulk statement changed %s of %s after it was loaded. Refresh the entity, and repeat the change."
                             .formatted(path.stream().map(Attribute::name).collect(joining(".")), current.key()));
         }
     }
