@@ -255,6 +255,19 @@ class BootTest {
     }
 
     @Test
+    void entitiesInAnotherNamespaceCountAsStored() {
+        Key tenants = Key.of("Note", 1).inNamespace("tenant");
+        try (Datastore datastore = Datastore.open(url())) {
+            datastore.put(dev.kindred.datastore.Entity.builder(tenants).build());
+        }
+        assertThatThrownBy(() -> Kindred.open(url(), Note.class, Board.class))
+                .hasMessageContaining("holds Note entities");
+        try (Datastore datastore = Datastore.open(url())) {
+            assertThat(datastore.get(tenants)).isPresent();
+        }
+    }
+
+    @Test
     void aChangeOfOwnershipOverStoredEntitiesIsRefused() {
         saveAndCount(Kindred.open(url(), Note.class));
         assertThatThrownBy(() -> Kindred.open(url(), Note.class, Board.class))

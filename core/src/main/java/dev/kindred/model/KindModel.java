@@ -5,6 +5,7 @@ import dev.kindred.datastore.Key;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class KindModel {
     private final @Nullable String ownerKind;
     private final Map<String, ClassModel> classes = new LinkedHashMap<>();
     private final Set<String> ambiguousProperties = new HashSet<>();
+    private final Map<String, Class<?>> numericProperties = new HashMap<>();
     private final List<Dependent> dependents = new ArrayList<>();
 
     /** A reference to this kind, at the end of a path in another class, that must react when its target is deleted. */
@@ -81,11 +83,17 @@ public final class KindModel {
     }
 
     /**
-     * The dotted properties that sibling classes read in different ways, such as an {@code int} and an {@code Integer}.
+     * The dotted properties that sibling classes read in different ways, such as an {@code int} and an {@code Integer},
+     * or that old entities hold as another class of number.
      * The datastore's view of them may differ from an attribute's, so their filters and sorts stay out of its queries.
      */
     public Set<String> ambiguousProperties() {
         return ambiguousProperties;
+    }
+
+    /** The stored type of each dotted property that holds a number. */
+    public Map<String, Class<?>> numericProperties() {
+        return numericProperties;
     }
 
     public List<Dependent> dependents() {

@@ -14,6 +14,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import jakarta.persistence.NamedQuery;
 import jakarta.persistence.Version;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -120,6 +121,32 @@ class ClassChangesTest {
                     .containsExactly("countess", "Ockham", "England");
             assertThat(person.trips.stream().map(trip -> trip.city + " " + trip.country))
                     .containsExactly("Ockham null", "London England");
+        });
+    }
+
+    @Entity(name = "Person")
+    @NamedQuery(name = "adults", query = "select id from Person where age > 17.5 order by age")
+    static class PrecisePerson {
+        @Id
+        long id;
+
+        double age;
+    }
+
+    @Test
+    void aNumberOfAnotherClassIsStillFoundAndSorted() {
+        as(PrecisePerson.class, em -> {
+            for (double age : List.of(20.5, 40.5)) {
+                PrecisePerson person = new PrecisePerson();
+                person.id = (long) age;
+                person.age = age;
+                em.persist(person);
+            }
+            assertThat(em.createNamedQuery("adults", Long.class).getResultList())
+                    .containsExactly(20L, 1L, 40L);
+            assertThat(em.createQuery("select id from Person where age = 36", Long.class)
+                            .getResultList())
+                    .containsExactly(1L);
         });
     }
 

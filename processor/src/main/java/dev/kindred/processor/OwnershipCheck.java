@@ -167,7 +167,9 @@ final class OwnershipCheck {
                 new Relation(
                         include(place.entity()),
                         place.prefix() + attribute.name(),
-                        kind(place.entity()), include(target), kind(target),
+                        kind(place.entity()),
+                        include(target),
+                        kind(target),
                         requireNonNull(RELATIONS.get(annotation)),
                         value.apply("mappedBy"),
                         removes,

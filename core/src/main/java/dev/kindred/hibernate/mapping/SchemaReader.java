@@ -136,6 +136,10 @@ final class SchemaReader {
         if (indexed) {
             indexes.add(Index.of(kind.name(), Sort.asc(property)));
         }
+        if (value instanceof ValueModel.Basic basic
+                && Number.class.isAssignableFrom(basic.codec().storedType())) {
+            kind.numericProperties().put(property, basic.codec().storedType());
+        }
         defaults.computeIfAbsent(property, unused -> new HashSet<>())
                 .add(Optional.ofNullable(value instanceof ValueModel.Basic basic ? basic.fallback() : null));
         references

@@ -4,16 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
-import dev.kindred.datastore.KindSchema;
-import dev.kindred.datastore.Query;
 import dev.kindred.hibernate.mapping.BootException;
 import dev.kindred.hibernate.mapping.BootMapping;
 import dev.kindred.hibernate.mapping.Mapping;
 import dev.kindred.model.ClassModel;
-import dev.kindred.model.KindModel;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.persister.entity.EntityPersister;
@@ -91,43 +86,12 @@ public final class Unit implements Service, Stoppable {
     /** Declares the unit's kinds, unless the store holds entities whose keys were made by other rules. */
     public void start() {
         try {
-            for (KindSchema stored : datastore().kinds()) {
-                KindModel kind = mapping().kinds().get(stored.kind());
-                if (kind != null) {
-                    reconcileOwnership(kind, stored);
-                }
-            }
+            StoredData.reconcile(datastore(), mapping().kinds());
             datastore().declare(mapping().schemas());
             started = true;
         } catch (DatastoreException | IllegalArgumentException e) {
             throw new BootException(String.valueOf(e.getMessage()), e);
         }
-    }
-
-    private void reconcileOwnership(KindModel kind, KindSchema stored) {
-        Set<String> owners = kind.ownerKind() == null ? Set.of() : Set.of(kind.ownerKind());
-        // Where the id is the whole key, a new owner changes no key that is stored.
-        if (stored.located() == kind.isLocated()
-                && (stored.owners().equals(owners) || (stored.owners().isEmpty() && !kind.isLocated()))) {
-            return;
-        }
-        if (datastore().first(Query.kind(kind.name()).keysOnly()).isPresent()) {
-            throw new BootException(
-                    "The store holds %s entities that are %s, but this unit maps them as %s%s, which gives them other keys. Restore the mapping (with @Owned or @Unowned if need be), or copy the data to a new kind."
-                            .formatted(
-                                    kind,
-                                    describe(stored.owners()),
-                                    describe(owners),
-                                    stored.owners().equals(owners) ? " with another type of id" : ""));
-        }
-        datastore().truncate(List.of(kind.name()));
-        datastore()
-                .retract(List.of(
-                        new KindSchema(kind.name(), stored.owners(), stored.located(), Set.of(), Map.of(), Map.of())));
-    }
-
-    private static String describe(Set<String> owners) {
-        return owners.isEmpty() ? "unowned" : "owned by " + String.join(" and ", owners);
     }
 
     /** Deletes the kinds' entities; a drop also retracts whatever other versions of the mapping have declared. */
