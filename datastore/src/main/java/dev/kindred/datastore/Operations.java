@@ -85,13 +85,21 @@ public interface Operations {
         return list(query.limit(Math.min(1, query.limit()))).stream().findFirst();
     }
 
-    /** Up to {@code size} results after {@code cursor}, or from the start if that is null. */
+    /**
+     * Up to {@code size} results after {@code cursor}, or from the start if that is null.
+     *
+     * @throws IllegalArgumentException if the query has {@linkplain Results#cursor no cursors}
+     */
     default Page<Entity> page(Query query, int size, @Nullable Cursor cursor) {
         if (size < 1) {
             throw new IllegalArgumentException("A page's size must be at least 1, but is " + size + ".");
         }
         try (Results results =
                 run((cursor == null ? query : query.startAt(cursor).offset(0)).limit(size + 1L))) {
+            if (results.cursor() == null) {
+                throw new IllegalArgumentException(
+                        "In strict mode, as on App Engine, a query with OR, IN or != has no cursor to page by. List it with an offset and a limit.");
+            }
             List<Entity> items = new ArrayList<>();
             while (items.size() < size && results.hasNext()) {
                 items.add(results.next());

@@ -66,10 +66,13 @@ class StrictRefusalsTest {
         lenient.put(OnEachStore.entity(KEY, "a", 1));
         for (Query query : List.of(
                 ALL.where(in("a", 200)), ALL.where(in("a", 31)).orderBy(Sort.asc("a")), ALL.where(Filter.ne("a", 0)))) {
-            Page<Entity> page = strict.page(query, 5, null);
-
-            assertThat(page.items()).hasSize(1);
-            assertThat(page.next()).isNull();
+            try (Results results = strict.run(query)) {
+                assertThat(results).toIterable().hasSize(1);
+                assertThat(results.cursor()).isNull();
+            }
+            assertThatThrownBy(() -> strict.page(query, 5, null))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContainingAll("no cursor", "offset");
             assertThatThrownBy(() -> strict.list(
                             query.startAt(lenient.page(query, 1, null).next())))
                     .hasMessageContaining("no cursor");
