@@ -88,11 +88,15 @@ public interface Operations {
     /**
      * Up to {@code size} results after {@code cursor}, or from the start if that is null.
      *
-     * @throws IllegalArgumentException if the query has {@linkplain Results#cursor no cursors}
+     * @throws IllegalArgumentException if the query has a limit, or has {@linkplain Results#cursor no cursors}
      */
     default Page<Entity> page(Query query, int size, @Nullable Cursor cursor) {
         if (size < 1) {
             throw new IllegalArgumentException("A page's size must be at least 1, but is " + size + ".");
+        }
+        if (query.limit() != Long.MAX_VALUE) {
+            throw new IllegalArgumentException(
+                    "A query with a limit cannot be paged, as a cursor counts no results. Take the limit out, or stop it at a cursor with endAt.");
         }
         try (Results results =
                 run((cursor == null ? query : query.startAt(cursor).offset(0)).limit(size + 1L))) {
