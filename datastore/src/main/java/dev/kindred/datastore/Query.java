@@ -1,6 +1,7 @@
 package dev.kindred.datastore;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public final class Query {
     }
 
     public static Query kind(String kind) {
-        return new Query(kind);
+        return new Query(Objects.requireNonNull(kind, "A query needs a kind. For every kind, use Query.anyKind()."));
     }
 
     /** Entities of every kind. Such a query filters and sorts by key only. */

@@ -15,4 +15,9 @@ class QueryMistakesTest {
                     .hasMessageContaining("limit");
         }
     }
+
+    @Test
+    void aNullKindDoesNotMeanEveryKind() {
+        assertThatThrownBy(() -> Query.kind(null)).hasMessageContaining("Query.anyKind()");
+    }
 }
