@@ -3,6 +3,7 @@ package dev.kindred.datastore;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** The named fields of one element of an index file, which mean the same in XML and YAML. */
 record IndexFields(String element, Map<String, String> fields) {
@@ -30,12 +31,11 @@ record IndexFields(String element, Map<String, String> fields) {
                 choice("direction", List.of("desc", "descending"), List.of("asc", "ascending"), false));
     }
 
-    Index asIndex(List<Sort> columns) {
+    /** App Engine allows an index without properties. The order of the keys serves its queries. */
+    Optional<Index> asIndex(List<Sort> columns) {
         String kind = required("kind");
-        if (columns.isEmpty()) {
-            throw fault("on " + kind + " lists no property");
-        }
-        return new Index(kind, columns, flag("ancestor", false), false);
+        boolean ancestor = flag("ancestor", false);
+        return columns.isEmpty() ? Optional.empty() : Optional.of(new Index(kind, columns, ancestor, false));
     }
 
     private String required(String name) {

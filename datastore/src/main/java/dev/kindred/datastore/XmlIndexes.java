@@ -73,7 +73,7 @@ final class XmlIndexes extends DefaultHandler {
         switch (open.size()) {
             case 0 -> autoGenerate = element.only("autoGenerate").flag("autoGenerate", true);
             case 1 -> {
-                indexes.add(element.only("kind", "ancestor", "source").asIndex(columns));
+                element.only("kind", "ancestor", "source").asIndex(columns).ifPresent(indexes::add);
                 columns.clear();
             }
             default -> columns.add(element.asColumn());

@@ -3,6 +3,7 @@ package dev.kindred.datastore;
 import java.io.ByteArrayInputStream;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -34,10 +35,11 @@ final class YamlIndexes {
         }
         Mapping file = mapping(root, "the mapping", "indexes");
         file.fields().only("indexes", "application");
-        return new IndexFile(file.items().stream().map(YamlIndexes::index).toList(), true);
+        return new IndexFile(
+                file.items().stream().flatMap(item -> index(item).stream()).toList(), true);
     }
 
-    private static Index index(Node node) {
+    private static Optional<Index> index(Node node) {
         Mapping index = mapping(node, "the index", "properties");
         index.fields().only("kind", "ancestor", "properties");
         return index.fields()

@@ -63,6 +63,15 @@ class IndexFileTest {
     }
 
     @Test
+    void anIndexWithoutPropertiesIsBuiltIn() throws IOException {
+        assertThat(read("index.yaml", YAML + "- kind: M\n  ancestor: yes\n").indexes())
+                .isEqualTo(INDEXES);
+        assertThat(read("a.xml", XML.replace("<!-- Used 3 times -->", "<datastore-index kind='M' ancestor='true'/>"))
+                        .indexes())
+                .isEqualTo(INDEXES);
+    }
+
+    @Test
     void theSettingDeclaresTheIndexes() throws IOException {
         Path file = Files.writeString(directory.resolve("index.yaml"), YAML);
         try (Datastore datastore =
