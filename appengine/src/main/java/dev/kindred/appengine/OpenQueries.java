@@ -39,7 +39,10 @@ final class OpenQueries {
         this.transactions = transactions;
     }
 
-    QueryResult start(DatastoreV3Pb.Query request) {
+    QueryResult start(DatastoreV3Pb.Query asked) {
+        DatastoreV3Pb.Query request = ProtoQueries.endsAtItsStart(asked)
+                ? asked.toBuilder().setOffset(0).setLimit(0).build()
+                : asked;
         Rest whole = new Rest(
                 count.incrementAndGet(),
                 request.getApp(),

@@ -51,11 +51,12 @@ final class ProtoQueries {
                 .endAt(cursor(request.getEndCompiledCursor()));
         query = request.getKeysOnly() ? query.keysOnly() : query;
         query = request.getGroupByPropertyNameCount() > 0 ? query.distinct() : query;
-        // The client's own cursor for "before the first result" is empty.
-        if (request.hasEndCompiledCursor() && query.end() == null) {
-            return query.limit(0);
-        }
         return request.hasLimit() ? query.limit(request.getLimit()) : query;
+    }
+
+    /** The client's own cursor for "before the first result" is empty. */
+    static boolean endsAtItsStart(DatastoreV3Pb.Query request) {
+        return request.hasEndCompiledCursor() && cursor(request.getEndCompiledCursor()) == null;
     }
 
     private static Filter.Compare filter(DatastoreV3Pb.Query.Filter filter) {

@@ -74,6 +74,18 @@ class RareCallsTest {
     }
 
     @Test
+    void nothingIsCountedBeforeTheFirstCursor() {
+        assertThat(onBoth(side -> {
+                    PreparedQuery all = service.prepare(new Query("K"));
+                    Cursor first = all.asQueryResultIterator().getCursor();
+                    return List.of(
+                            all.countEntities(withEndCursor(first)),
+                            all.asList(withEndCursor(first).offset(1)).size());
+                }))
+                .isEqualTo(Outcomes.describe(List.of(0, 0)));
+    }
+
+    @Test
     void theRarerTypesComeBack() {
         List<Object> values = List.of(
                 new IMHandle(IMHandle.Scheme.xmpp, "a"),
