@@ -44,9 +44,16 @@ final class DatastoreCalls {
         this.queries = new OpenQueries(transactions);
     }
 
+    /** The one refusal that no error code stands for. */
+    private static final class UnsavedParent extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     byte[] answer(String method, byte[] request) {
         try {
             return dispatch(method, request).toByteArray();
+        } catch (UnsavedParent e) {
+            throw new IllegalStateException("An entity's parent has no id yet. Put it first, or allocate its id.", e);
         } catch (IllegalArgumentException | ConstraintException | InvalidProtocolBufferException e) {
             throw failure(ErrorCode.BAD_REQUEST, e);
         } catch (ConflictException e) {
@@ -111,6 +118,9 @@ final class DatastoreCalls {
         for (EntityProto entity : request.getEntityList()) {
             if (entity.getSerializedSize() > ENTITY_BYTES) {
                 throw new ApiProxy.RequestTooLargeException(SERVICE, "Put");
+            }
+            if (ProtoKeys.hasIncompleteParent(entity.getKey())) {
+                throw new UnsavedParent();
             }
             entities.add(ProtoEntities.read(entity));
         }

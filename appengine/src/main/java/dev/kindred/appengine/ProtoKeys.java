@@ -4,6 +4,7 @@ import com.google.appengine.repackaged.com.google.storage.onestore.v3_bytes.prot
 import com.google.appengine.repackaged.com.google.storage.onestore.v3_bytes.proto2api.OnestoreEntity.PropertyValue.ReferenceValue;
 import com.google.appengine.repackaged.com.google.storage.onestore.v3_bytes.proto2api.OnestoreEntity.Reference;
 import dev.kindred.datastore.Key;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Translates keys. A store serves one application, so its id is dropped, and each answer repeats the request's. */
@@ -24,6 +25,13 @@ final class ProtoKeys {
             key = element(element.getType(), element.getId(), element.getName()).withParent(key);
         }
         return placed(key, value.getNameSpace());
+    }
+
+    static boolean hasIncompleteParent(Reference reference) {
+        List<Path.Element> path = reference.getPath().getElementList();
+        return path.stream()
+                .limit(Math.max(0, path.size() - 1))
+                .anyMatch(step -> step.getId() == 0 && step.getName().isEmpty());
     }
 
     private static Key element(String kind, long id, String name) {

@@ -86,6 +86,12 @@ class RareCallsTest {
     }
 
     @Test
+    void aParentWithoutAnIdIsAnIllegalState() {
+        assertThat(onBoth(side -> service.put(new Entity("C", new Entity("P").getKey()))))
+                .isEqualTo("throws IllegalStateException");
+    }
+
+    @Test
     void theRarerTypesComeBack() {
         List<Object> values = List.of(
                 new IMHandle(IMHandle.Scheme.xmpp, "a"),
