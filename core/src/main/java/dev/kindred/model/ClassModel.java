@@ -20,6 +20,7 @@ public final class ClassModel {
     private final List<Attribute> attributes = new ArrayList<>();
     private final List<Mirror> mirrors = new ArrayList<>();
     private final Map<Attribute, Feed> feeds = new HashMap<>();
+    private final List<Attribute> requiredLinks = new ArrayList<>();
     private @Nullable Attribute version;
 
     /** Where an attribute's stored value also goes, because a collection of another class maps the same column. */
@@ -77,6 +78,11 @@ public final class ClassModel {
 
     public List<Mirror> mirrors() {
         return mirrors;
+    }
+
+    /** The links that other classes' collections keep in this one, and that may not be null. */
+    public List<Attribute> requiredLinks() {
+        return requiredLinks;
     }
 
     public Map<Attribute, Feed> feeds() {

@@ -6,7 +6,6 @@ import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
-import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.model.Attribute;
@@ -14,7 +13,6 @@ import dev.kindred.model.ClassModel;
 import dev.kindred.model.KindModel;
 import dev.kindred.model.Link;
 import dev.kindred.model.PropertyPaths;
-import dev.kindred.model.ValueModel;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -168,8 +166,16 @@ final class Settlement {
                     .toList());
         }
         for (Change change : changes.values()) {
+            work.unlinked.remove(change.reference);
             if (change.entity != null) {
                 Entity entity = completed(change.type, change.entity.withKey(requireNonNull(change.newKey)));
+                for (Attribute link : change.type.requiredLinks()) {
+                    if (link.read(change.type.kind(), entity, entity) == null) {
+                        work.unlinked.put(
+                                change.reference,
+                                new MissingValueException(change.type, "<owner by " + link + ">", entity.key()));
+                    }
+                }
                 if (entity.key().equals(change.oldKey)) {
                     transaction.put(entity);
                 } else {
@@ -196,27 +202,7 @@ final class Settlement {
                         PropertyPaths.with(entity, mirror.path(), mirror.value().apply(placed));
             }
         }
-        requireValues(type, entity, entity, type.attributes(), "");
+        RequiredValues.check(type, entity, entity, type.attributes(), "");
         return entity;
-    }
-
-    private static void requireValues(
-            ClassModel type,
-            Entity entity,
-            @Nullable PropertyContainer container,
-            List<Attribute> attributes,
-            String prefix) {
-        for (Attribute attribute : attributes) {
-            boolean required = attribute.is(Attribute.Trait.REQUIRED);
-            if (attribute.plural() == null && (required || attribute.value() instanceof ValueModel.Embedded)) {
-                Object value = attribute.read(type.kind(), entity, container);
-                if (attribute.value() instanceof ValueModel.Embedded embedded) {
-                    PropertyContainer inner = value instanceof PropertyContainer found ? found : null;
-                    requireValues(type, entity, inner, embedded.attributes(), prefix + attribute + ".");
-                } else if (value == null) {
-                    throw new MissingValueException(type, prefix + attribute, entity.key());
-                }
-            }
-        }
     }
 }

@@ -47,6 +47,11 @@ public final class UnitOfWork implements AutoCloseable {
     /** A strict transaction does not see its own writes, yet a second flush must build on the first. */
     private final Map<Key, Optional<Entity>> unseenWrites = new HashMap<>();
 
+    /** Each changed entity as it was before this transaction's first change to it. */
+    private final Map<Key, Entity> originals = new HashMap<>();
+    /** The entities that lack a link which a collection must still give them. */
+    final Map<Key, MissingValueException> unlinked = new HashMap<>();
+
     private long writeCount;
     private boolean anyDeleted;
 
@@ -234,6 +239,11 @@ public final class UnitOfWork implements AutoCloseable {
         return change != null ? change.entity : read(List.of(reference)).get(reference);
     }
 
+    /** What {@link #current} gave, as it was before this transaction changed it. */
+    public Entity original(KindModel kind, Entity current) {
+        return originals.getOrDefault(kind.referenceTo(current.key()), current);
+    }
+
     /** The reference to the entity's owner, with any waiting change. */
     public @Nullable Key ownerOf(Key reference) {
         Change change = changes.get(reference);
@@ -257,6 +267,7 @@ public final class UnitOfWork implements AutoCloseable {
         if (changes.containsKey(reference)) {
             transaction();
         }
+
         changes.put(reference, new Change(type, reference, null, entity, ownerIn(reference)));
     }
 
@@ -286,6 +297,7 @@ public final class UnitOfWork implements AutoCloseable {
                 throw new OptimisticLockException(
                         reference + " does not exist; another transaction may have deleted it.");
             }
+            originals.putIfAbsent(reference, stored);
             ClassModel type = kind(reference.kind()).classOf(stored);
             change = new Change(type, reference, stored.key(), stored, ownerIn(stored.key()));
             changes.put(reference, change);
@@ -295,7 +307,11 @@ public final class UnitOfWork implements AutoCloseable {
 
     public void commit() {
         try (transaction) {
-            transaction().commit();
+            Transaction settled = transaction();
+            if (!unlinked.isEmpty()) {
+                throw unlinked.values().iterator().next();
+            }
+            settled.commit();
         }
     }
 

@@ -4,9 +4,7 @@ import dev.kindred.datastore.testing.Backend;
 import dev.kindred.testing.Scenario;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;
-import jakarta.persistence.ConstraintMode;
 import jakarta.persistence.Entity;
-import jakarta.persistence.ForeignKey;
 import jakarta.persistence.Id;
 import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
@@ -41,7 +39,7 @@ class SharedColumnsTest {
         List<Doe> does = new ArrayList<>();
 
         @OneToOne(cascade = CascadeType.ALL)
-        @PrimaryKeyJoinColumn(foreignKey = @ForeignKey(ConstraintMode.NO_CONSTRAINT))
+        @PrimaryKeyJoinColumn
         Gate gate;
     }
 
@@ -87,6 +85,9 @@ class SharedColumnsTest {
     static class Gate {
         @Id
         long id;
+
+        @OneToOne(mappedBy = "gate")
+        Zoo zoo;
     }
 
     @Test
@@ -99,12 +100,19 @@ class SharedColumnsTest {
                                 em.find(Bat.class, 0L).zoo.id,
                                 em.find(Cod.class, 0L).zooId);
                         for (Zoo zoo : List.of(em.find(Zoo.class, 1L), em.find(Zoo.class, 2L))) {
-                            s.see(zoo.apes.size(), zoo.bats.size(), zoo.cods.size(), zoo.does.size(), zoo.gate);
+                            s.see(
+                                    zoo.apes.size(),
+                                    zoo.bats.size(),
+                                    zoo.cods.size(),
+                                    zoo.does.size(),
+                                    zoo.gate == null ? null : zoo.gate.zoo.id);
                         }
                     });
                     s.step(em -> {
                         Zoo zoo = new Zoo();
                         zoo.id = 1;
+                        zoo.gate = new Gate();
+                        zoo.gate.id = 1;
                         zoo.apes.add(new Ape());
                         zoo.bats.add(new Bat());
                         zoo.cods.add(new Cod());

@@ -139,19 +139,25 @@ final class AttributeReader {
                 null,
                 traits);
         columns.add(read, attribute);
-        // Only the boot model has the column as it stands after any override.
-        if (!site.inElement() && traits.contains(Trait.INSERTABLE)) {
-            for (org.hibernate.mapping.Column column :
-                    boot.columns(mapping.of(site.entity()).persister(), site.prefix() + name)) {
-                if (column.isUnique()) {
-                    columns.markUnique(read);
-                }
-                if (!column.isNullable() && !declared.isPrimitive()) {
-                    traits.add(Trait.REQUIRED);
-                }
-            }
-        }
+        applyOverrides(site, read, declared.isPrimitive());
         return read;
+    }
+
+    /** Only the boot model has a column as it stands after any override. */
+    private void applyOverrides(Site site, Attribute attribute, boolean primitive) {
+        if (site.inElement() || !attribute.is(Trait.INSERTABLE)) {
+            return;
+        }
+        List<org.hibernate.mapping.Column> mapped =
+                boot.columns(mapping.of(site.entity()).persister(), site.prefix() + attribute.name());
+        if (mapped.size() == 1 && mapped.get(0).isUnique()) {
+            columns.markUnique(attribute);
+        }
+        if (mapped.stream().anyMatch(column -> !column.isNullable()) && !primitive) {
+            attribute.traits().add(Trait.REQUIRED);
+        } else if (!site.prefix().isEmpty()) {
+            attribute.traits().remove(Trait.REQUIRED);
+        }
     }
 
     private static Attribute withCascades(Attribute read, AttributeMapping attribute) {
@@ -321,14 +327,16 @@ final class AttributeReader {
                             ? association
                             : mapping.of(site.entity()).persister().getIdentifierMapping());
         }
+        boolean partOfId = annotations.has(MapsId.class) || annotations.has(Id.class);
+        // In a join table the column is never null: an absent reference has no row there.
+if (hasOwnColumns && !annotations.has(JoinTable.class) && !partOfId) {
+            applyOverrides(site, read, false);
+        }
         if (!association.isReferenceToPrimaryKey()) {
             columns.markNotById(read);
         }
         boolean unique = annotations.has(OneToOne.class) || annotations.has(JoinColumn.class, JoinColumn::unique);
-        if (unique
-                && traits.contains(Trait.INSERTABLE)
-                && !annotations.has(MapsId.class)
-                && !annotations.has(Id.class)) {
+        if (unique && traits.contains(Trait.INSERTABLE) && !partOfId) {
             columns.markUnique(read);
         }
         return read;

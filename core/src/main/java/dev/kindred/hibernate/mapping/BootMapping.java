@@ -8,6 +8,7 @@ import dev.kindred.annotations.Unowned;
 import dev.kindred.ownership.Ownership;
 import dev.kindred.ownership.Relation;
 import jakarta.persistence.ManyToMany;
+import jakarta.persistence.PrimaryKeyJoinColumn;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -15,6 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hibernate.annotations.ColumnDefault;
+import org.hibernate.annotations.NotFound;
+import org.hibernate.annotations.OnDelete;
+import org.hibernate.annotations.OnDeleteAction;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.engine.spi.CascadeStyle;
@@ -164,6 +168,18 @@ public final class BootMapping {
                         marks.add(mark);
                     }
                 });
+        // A reference that may dangle, or be cleared, does not die with its target as a child's key would.
+        if (marks.isEmpty()
+                && property.getValue() instanceof ToOne
+                && (annotations.hasNoConstraint()
+                        || annotations.has(
+                                PrimaryKeyJoinColumn.class,
+                                unused -> annotations.has(
+                                        jakarta.persistence.OneToOne.class, jakarta.persistence.OneToOne::optional))
+                        || annotations.has(NotFound.class)
+                        || annotations.has(OnDelete.class, onDelete -> onDelete.action() == OnDeleteAction.SET_NULL))) {
+            marks.add(Relation.Mark.UNOWNED);
+        }
         Relation.Cardinality cardinality = property.getValue() instanceof ToOne
                 ? annotations.has(jakarta.persistence.OneToOne.class)
                         ? Relation.Cardinality.ONE_TO_ONE

@@ -210,6 +210,9 @@ final class CollectionReader {
             AttributeReader.addOnDelete(source.annotations(), traits);
             if (attribute.is(Trait.PLACES_TARGETS)) {
                 traits.add(Trait.INSERTABLE);
+                if (source.annotations().has(JoinColumn.class, join -> !join.nullable())) {
+                    traits.add(Trait.REQUIRED);
+                }
             }
             Link link = attribute.link() instanceof Link.Referrers referrers
                     ? new Link.Property(referrers.path())

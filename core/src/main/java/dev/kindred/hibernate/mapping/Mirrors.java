@@ -41,6 +41,11 @@ final class Mirrors {
         leaves.stream().filter(columns::isHidden).forEach(mirrors::addWriter);
         leaves.forEach(mirrors::addWriter);
         leaves.forEach(mirrors::addMirror);
+        leaves.stream()
+                .filter(columns::isHidden)
+                .map(path -> path.get(0))
+                .filter(link -> link.is(Attribute.Trait.REQUIRED))
+                .forEach(binding.model().requiredLinks()::add);
     }
 
     private void addId(EntityPersister persister) {

@@ -104,7 +104,7 @@ final class SchemaReader {
         String property = Attribute.dottedProperty(path);
         Plural plural = attribute.plural();
         if (columns.isUnique(attribute)) {
-            String column = columnFor(path);
+            String column = uniqueColumnFor(type, path);
             indexes.add(Index.of(
                             kind.name(),
                             Sort.asc(
@@ -171,7 +171,7 @@ final class SchemaReader {
             List<List<Attribute>> paths =
                     items.stream().map(item -> resolve(type, item[0])).toList();
             if (index.unique()) {
-                addUnique(paths);
+                addUnique(type, paths);
             }
             boolean byAncestor = last(paths.get(0)).link() instanceof Link.Parent;
             List<Sort> sorts = new ArrayList<>();
@@ -188,9 +188,11 @@ final class SchemaReader {
             }
         }
         for (UniqueConstraint constraint : constraints) {
-            addUnique(Stream.of(constraint.columnNames())
-                    .map(name -> resolve(type, name))
-                    .toList());
+            addUnique(
+                    type,
+                    Stream.of(constraint.columnNames())
+                            .map(name -> resolve(type, name))
+                            .toList());
         }
     }
 
@@ -200,15 +202,20 @@ final class SchemaReader {
             Set<String> names = naturalId.getNaturalIdAttributes().stream()
                     .map(AttributeMapping::getAttributeName)
                     .collect(Collectors.toSet());
-            addUnique(columns.leaves(type).stream()
-                    .filter(path -> names.contains(path.get(0).name()))
-                    .toList());
+            addUnique(
+                    type,
+                    columns.leaves(type).stream()
+                            .filter(path -> names.contains(path.get(0).name()))
+                            .toList());
         }
     }
 
-    private void addUnique(List<List<Attribute>> paths) {
-        List<Sort> sorts =
-                paths.stream().map(this::columnFor).distinct().map(Sort::asc).toList();
+    private void addUnique(ClassModel type, List<List<Attribute>> paths) {
+        List<Sort> sorts = paths.stream()
+                .map(path -> uniqueColumnFor(type, path))
+                .distinct()
+                .map(Sort::asc)
+                .toList();
         if (!sorts.contains(Sort.asc(Query.KEY))) {
             indexes.add(new Index(kind.name(), sorts, false, true));
         }
@@ -250,14 +257,35 @@ final class SchemaReader {
                         .formatted(type, name));
     }
 
+    /** Sibling classes may each have a column of one name in a table of their own, and then each gets its own copy. */
+    private String uniqueColumnFor(ClassModel type, List<Attribute> path) {
+        String property = columnFor(path);
+        boolean shared = last(path).plural() == null
+                && property.equals(Attribute.dottedProperty(path))
+                && kind.classes().stream()
+                        .flatMap(other -> columns.leaves(other).stream())
+                        .anyMatch(other -> property.equals(Attribute.dottedProperty(other))
+                                && !columns.of(last(other)).equals(columns.of(last(path))));
+        if (!shared) {
+            return property;
+        }
+        String name = "$" + type.name() + "$" + property.replace('.', '$');
+        addCopy(type, name, path);
+        return name;
+    }
+
+    private void addCopy(ClassModel type, String name, List<Attribute> path) {
+        List<Attribute> copy =
+                List.of(new Attribute(name, new Link.Property(name), last(path).value(), null, Set.of()));
+        kind.classes().stream()
+                .filter(each -> each.isA(type))
+                .forEach(each -> each.mirrors()
+                        .add(new ClassModel.Mirror(copy, entity -> Attribute.read(path, kind, entity, entity))));
+    }
+
     private String columnFor(List<Attribute> path) {
-        Attribute attribute = last(path);
-        if (attribute.link() instanceof Link.Parent) {
-            List<Attribute> copy = List.of(new Attribute(
-                    OWNER_PROPERTY, new Link.Property(OWNER_PROPERTY), attribute.value(), null, Set.of()));
-            kind.classes()
-                    .forEach(type -> type.mirrors()
-                            .add(new ClassModel.Mirror(copy, entity -> attribute.read(kind, entity, entity))));
+        if (last(path).link() instanceof Link.Parent) {
+            addCopy(kind.root(), OWNER_PROPERTY, path);
             return OWNER_PROPERTY;
         }
         return Objects.requireNonNullElse(Attribute.dottedProperty(path), Query.KEY);

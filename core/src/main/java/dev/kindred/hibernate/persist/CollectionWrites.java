@@ -14,6 +14,7 @@ import dev.kindred.model.Link;
 import dev.kindred.model.Plural;
 import dev.kindred.model.PropertyPaths;
 import dev.kindred.model.ValueModel;
+import dev.kindred.work.RequiredValues;
 import dev.kindred.work.UnitOfWork;
 import jakarta.persistence.OptimisticLockException;
 import java.util.ArrayList;
@@ -176,6 +177,17 @@ final class CollectionWrites {
         Entity current = work.current(owner);
         if (current == null) {
             throw new OptimisticLockException(owner + " was deleted by another transaction.");
+        }
+        if (attribute.value() instanceof ValueModel.Embedded embedded) {
+            for (Object item : list) {
+                Object element = plural.hasEntries() && item instanceof EmbeddedEntity entry
+                        ? entry.get(Plural.ENTRY_VALUE)
+                        : item;
+                if (element instanceof EmbeddedEntity values) {
+                    RequiredValues.check(
+                            binding.owner().model(), current, values, embedded.attributes(), attribute + ".");
+                }
+            }
         }
         if (attribute.is(Attribute.Trait.DISTINCT_ELEMENTS)) {
             requireDistinct(list);

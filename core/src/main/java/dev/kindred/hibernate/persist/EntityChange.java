@@ -176,7 +176,7 @@ final class EntityChange {
         Entity entity = builder.build();
         if (current == null) {
             work.insert(type, entity);
-            Seen.set(entry, entity);
+            Seen.start(entry, work, entity);
         } else {
             work.update(reference, entity);
         }

@@ -126,6 +126,11 @@ final class EntityWrites implements InsertCoordinator, UpdateCoordinator, Delete
             changed.set(0, values.length);
         } else {
             IntStream.of(dirty).forEach(changed::set);
+            // A @PreUpdate callback may have changed a value in place, which Hibernate writes without noticing.
+            int[] late = oldValues == null ? null : persister.findDirty(values, oldValues, entity, session);
+            if (late != null) {
+                IntStream.of(late).forEach(changed::set);
+            }
         }
         if (persister.isVersioned()) {
             changed.set(persister.getVersionPropertyIndex());

@@ -13,6 +13,7 @@ import org.hibernate.generator.BeforeExecutionGenerator;
 import org.hibernate.generator.EventType;
 import org.hibernate.generator.EventTypeSets;
 import org.hibernate.generator.Generator;
+import org.hibernate.id.IdentityGenerator;
 import org.hibernate.id.IncrementGenerator;
 import org.hibernate.id.PersistentIdentifierGenerator;
 import org.hibernate.id.enhanced.SequenceStyleGenerator;
@@ -29,7 +30,10 @@ public final class IdGenerator implements BeforeExecutionGenerator {
     private final Class<?> idType;
     private final long firstId;
 
-    private IdGenerator(String entityName, Class<?> idType, long firstId) {
+    private final boolean identity;
+
+    private IdGenerator(String entityName, Class<?> idType, long firstId, boolean identity) {
+        this.identity = identity;
         this.entityName = entityName;
         this.idType = idType;
         this.firstId = firstId;
@@ -57,7 +61,7 @@ public final class IdGenerator implements BeforeExecutionGenerator {
         long first = standard instanceof SequenceStyleGenerator sequence
                 ? sequence.getDatabaseStructure().getInitialValue()
                 : standard instanceof TableGenerator table ? table.getInitialValue() : 1;
-        return new IdGenerator(root.getEntityName(), type, first);
+        return new IdGenerator(root.getEntityName(), type, first, standard instanceof IdentityGenerator);
     }
 
     @Override
@@ -70,6 +74,9 @@ public final class IdGenerator implements BeforeExecutionGenerator {
             SharedSessionContractImplementor session, Object entity, @Nullable Object current, EventType event) {
         Unit unit = SessionWork.of(session).unit();
         KindModel kind = unit.model(entityName).kind();
+        if (identity) {
+            SessionWork.of(session).owners().insertWhenCascadeEnds();
+        }
         Key incomplete = Key.incomplete(kind.name());
         if (kind.ids().form() == IdScheme.Form.KEY) {
             Key parent = SessionWork.of(session).owners().keyOfOwner(entity, session);

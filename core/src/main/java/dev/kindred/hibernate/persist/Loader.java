@@ -219,7 +219,7 @@ public final class Loader {
                     true,
                     persister,
                     false);
-            Seen.set(entry, stored);
+            Seen.start(entry, work, stored);
             admitted.add(new Admitted(instance, id, binding, stored, entry, frozen));
             visits.add(new Visit(stored, binding.model(), plan));
         }

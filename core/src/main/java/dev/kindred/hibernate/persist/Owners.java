@@ -21,6 +21,7 @@ import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.event.internal.DefaultMergeEventListener;
 import org.hibernate.event.internal.DefaultPersistEventListener;
+import org.hibernate.event.spi.EventSource;
 import org.hibernate.event.spi.MergeContext;
 import org.hibernate.event.spi.MergeEvent;
 import org.hibernate.event.spi.PersistContext;
@@ -33,6 +34,8 @@ public final class Owners {
     private final Deque<Frame> cascade = new ArrayDeque<>();
     /** What the last search of the whole session found: the owner of each child that was not managed yet. */
     private final IdentityHashMap<Object, Object> found = new IdentityHashMap<>(4);
+
+    private boolean insertsAreDue;
 
     /** A merge persists its copies before it links them, so who holds whom shows only in the originals. */
     private static final class Frame {
@@ -67,13 +70,24 @@ public final class Owners {
 
     Owners() {}
 
-    private static void within(SharedSessionContractImplementor session, Frame frame, Runnable action) {
-        Deque<Frame> cascade = SessionWork.of(session).owners().cascade;
-        cascade.push(frame);
+    /** Programs count on an IDENTITY entity being inserted by persist itself, and not by the next flush. */
+    void insertWhenCascadeEnds() {
+        insertsAreDue |= !cascade.isEmpty();
+    }
+
+    private static void within(EventSource session, Frame frame, Runnable action) {
+        Owners owners = SessionWork.of(session).owners();
+        owners.cascade.push(frame);
         try {
             action.run();
         } finally {
-            cascade.pop();
+            owners.cascade.pop();
+        }
+        if (owners.insertsAreDue && owners.cascade.isEmpty()) {
+            owners.insertsAreDue = false;
+            if (session.isTransactionInProgress()) {
+                session.getActionQueue().executeInserts();
+            }
         }
     }
 

@@ -36,13 +36,19 @@ final class Seen implements EntityEntryExtraState {
         return seen == null ? null : seen.entity;
     }
 
-    static void set(@Nullable EntityEntry entry, Entity entity) {
-        Seen seen = entry == null ? null : entry.getExtraState(Seen.class);
-        if (seen != null) {
-            seen.entity = entity;
-        } else if (entry != null) {
-            entry.addExtraState(new Seen(entity));
+    /** Starts the record of an instance that a transaction has loaded or inserted, and for which it cannot be stale. */
+    static void start(@Nullable EntityEntry entry, UnitOfWork work, Entity entity) {
+        if (entry == null) {
+            return;
         }
+        Seen seen = entry.getExtraState(Seen.class);
+        if (seen == null) {
+            seen = new Seen(entity);
+            entry.addExtraState(seen);
+        }
+        seen.entity = entity;
+        seen.transaction = work.number();
+        seen.found = null;
     }
 
     /** Notes the value that one attribute has been loaded or written with. */
@@ -73,8 +79,8 @@ final class Seen implements EntityEntryExtraState {
         }
         if (seen.transaction != work.number()) {
             seen.transaction = work.number();
-            // Without a version, it was written by a bulk statement or the native API in this very transaction.
-            seen.found = current.version() == 0 || current.version() == seen.entity.version() ? null : current;
+            Entity original = work.original(kind, current);
+            seen.found = original.version() != 0 && original.version() == seen.entity.version() ? null : original;
         }
         if (seen.found == null) {
             return;
