@@ -99,8 +99,12 @@ class ColumnRulesTest {
 
     @Entity(name = "Item")
     static class Item {
-@Id long id;
-@ManyToOne @JoinTable(name = "item_scan") Scan scan;
+        @Id
+        long id;
+
+        @ManyToOne
+        @JoinTable(name = "item_scan")
+        Scan scan;
     }
 
     @Entity(name = "Scan")

@@ -329,7 +329,7 @@ final class AttributeReader {
         }
         boolean partOfId = annotations.has(MapsId.class) || annotations.has(Id.class);
         // In a join table the column is never null: an absent reference has no row there.
-if (hasOwnColumns && !annotations.has(JoinTable.class) && !partOfId) {
+        if (hasOwnColumns && !annotations.has(JoinTable.class) && !partOfId) {
             applyOverrides(site, read, false);
         }
         if (!association.isReferenceToPrimaryKey()) {
