@@ -295,6 +295,16 @@ class PortingTest {
     }
 
     @Test
+    void childrenInAnotherNamespaceCountAsExisting() {
+        service.delete(oldPost.getChild("Vote", 5));
+        Key elsewhere = POST.child("Vote", 1).inNamespace("tenant");
+        service.put(old(KeyFactory.stringToKey(elsewhere.toWebSafe("s~old-app")), Map.of()));
+
+        assertThatThrownBy(this::openWithNumberedVotes).hasMessageContaining("Vote");
+        assertThat(bridge.datastore().get(elsewhere)).isPresent();
+    }
+
+    @Test
     void childrenAreFoundUnderTheirParentAndGoWithIt() {
         ported(em -> {
             Post post = em.find(Post.class, POST);
