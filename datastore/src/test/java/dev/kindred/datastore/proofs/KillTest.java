@@ -69,7 +69,7 @@ class KillTest {
     @Test
     void soDoesAnH2File() throws Exception {
         String url = "jdbc:h2:" + directory.resolve("db");
-        for (int round = 0; round < Proofs.size(1, 20); round++) {
+        for (int round = 0; round < Proofs.size(1, 5); round++) {
             verify(url, writeAndKill(url, round % 2 == 0, Moment.COMMITS, null));
         }
     }

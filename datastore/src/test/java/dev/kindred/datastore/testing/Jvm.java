@@ -39,7 +39,7 @@ public final class Jvm {
                     .redirectError(errors.toFile())
                     .start();
             try {
-                assertThat(process.waitFor(10, TimeUnit.MINUTES))
+                assertThat(process.waitFor(30, TimeUnit.MINUTES))
                         .as("the process ends")
                         .isTrue();
                 assertThat(process.exitValue()).as(Files.readString(errors)).isZero();

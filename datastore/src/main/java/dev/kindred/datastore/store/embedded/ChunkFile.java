@@ -1,14 +1,15 @@
 package dev.kindred.datastore.store.embedded;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import org.h2.mvstore.Chunk;
+import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.SingleFileStore;
 
-/**
- * MVStore's file, with one repair. A crash in a checkpoint may leave a dead chunk overwritten, which recovery marks as
- * having no place. MVStore frees dead chunks in order and stops at such a one, so the file would grow for ever after.
- */
+/** MVStore's file, with two repairs to its behaviour around crashes. */
 final class ChunkFile extends SingleFileStore {
     private static final int FIRST_BLOCK = 2;
 
@@ -16,6 +17,34 @@ final class ChunkFile extends SingleFileStore {
         super(new HashMap<>(Map.<String, Object>of("cacheSize", cacheMegabytes)));
     }
 
+    /**
+     * MVStore's header names the chunk before the newest, and recovery looks for a later one only where that predicted
+     * it and at the end of the file. A chunk in reused space would be lost, so every sync brings the header up to date.
+     */
+    @Override
+    public void sync() {
+        super.sync();
+        Chunk<?> newest = lastChunk;
+        if (newest != null) {
+            storeHeader.putAll(Map.of("block", newest.block, "chunk", newest.id, "version", lastChunkVersion()));
+            StringBuilder text = DataUtils.appendMap(new StringBuilder(), storeHeader);
+            byte[] fields = text.toString().getBytes(ISO_8859_1);
+            DataUtils.appendMap(text, "fletcher", DataUtils.getFletcher32(fields, 0, fields.length));
+            byte[] header = text.append('\n').toString().getBytes(ISO_8859_1);
+            writeFully(
+                    null,
+                    0,
+                    ByteBuffer.allocate(FIRST_BLOCK * DataFile.BLOCK_BYTES)
+                            .put(0, header)
+                            .put(DataFile.BLOCK_BYTES, header));
+            super.sync();
+        }
+    }
+
+    /**
+     * A crash in a checkpoint may leave a dead chunk overwritten, which recovery marks as having no place. MVStore frees
+     * dead chunks in order and stops at such a one, so the file would grow for ever after.
+     */
     @Override
     protected void readStoreHeader(boolean recoveryMode) {
         super.readStoreHeader(recoveryMode);

@@ -17,7 +17,7 @@ import org.h2.store.fs.FilePathWrapper;
  */
 public final class DataFile extends FilePathWrapper {
     private static final String SCHEME = "kindred";
-    private static final int BLOCK_BYTES = 4_096;
+    static final int BLOCK_BYTES = 4_096;
 
     static {
         FilePath.register(new DataFile());

@@ -140,9 +140,10 @@ final class RedoLog implements Closeable {
 
     /** Empties the log but for a marker, by which a data file that is older than this checkpoint is found out. */
     void restartAfter(long checkpoint) throws IOException {
-        file.setLength(0);
+        // In this order, a crash never leaves the log without a marker.
         end = 0;
         write(LogRecord.marker(checkpoint));
+        file.setLength(end);
         markerBytes = end;
         file.getFD().sync();
     }

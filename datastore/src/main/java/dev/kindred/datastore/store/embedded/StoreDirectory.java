@@ -26,6 +26,10 @@ final class StoreDirectory implements AutoCloseable {
     private static final int CACHE_MEGABYTES =
             (int) Math.min(512, Runtime.getRuntime().maxMemory() / (8 << 20));
     private static final int TARGET_FILL_PERCENT = 70;
+
+    /** Keeps MVStore from overwriting any chunk that the last save may list as live, which recovery needs. */
+    private static final int VERSIONS_KEPT = 2;
+
     private static final byte[] CHECKPOINT = {0};
 
     /** Closing any channel on a file drops the process's lock on it, so a second opener must not get that far. */
@@ -92,9 +96,9 @@ final class StoreDirectory implements AutoCloseable {
                     .autoCommitDisabled()
                     .autoCommitBufferSize(0)
                     .open();
-            // Every checkpoint is synced, so replaced pages need no grace period.
+            // Every save is synced, so replaced pages need no grace period in time.
             tree.setRetentionTime(0);
-            tree.setVersionsToKeep(0);
+            tree.setVersionsToKeep(VERSIONS_KEPT);
             return new StoreDirectory(path, lock, tree, redoLog);
         } catch (IOException | RuntimeException e) {
             if (tree != null) {
@@ -149,7 +153,12 @@ final class StoreDirectory implements AutoCloseable {
         long logged = log.size();
         return logged > CHECKPOINT_LOG_BYTES
                 || (logged > LEAST_CHECKPOINT_BYTES && logged > liveBytes / 4)
-                || tree.getUnsavedMemory() > CHECKPOINT_HEAP_BYTES;
+                || tree.getUnsavedMemory() > stepBytes();
+    }
+
+    /** How much a checkpoint saves or compacts. The file holds that much twice over for a while. */
+    private int stepBytes() {
+        return (int) Math.min(CHECKPOINT_HEAP_BYTES, Math.max(2 * CHECKPOINT_LOG_BYTES, liveBytes / 3));
     }
 
     /** MVStore closes itself when a write fails, so a checkpoint that may not fit is better not begun. */
@@ -177,7 +186,7 @@ final class StoreDirectory implements AutoCloseable {
         // MVStore gives up on its lock when the thread is marked as interrupted.
         boolean interrupted = Thread.interrupted();
         try {
-            tree.compact(TARGET_FILL_PERCENT, (int) (CHECKPOINT_HEAP_BYTES / 2));
+            tree.compact(TARGET_FILL_PERCENT, stepBytes());
         } catch (RuntimeException e) {
             if (!(e.getCause() instanceof InterruptedException)) {
                 throw e;
@@ -192,14 +201,16 @@ final class StoreDirectory implements AutoCloseable {
 
     void checkpoint(long sequence) throws IOException {
         save(sequence);
-        log.restartAfter(sequence);
-        // What a save has replaced is freed by the next, once the first is safe on disk.
-        save(sequence);
+        // These small saves free what the large one has replaced, before the next large one needs room.
+        for (int i = 0; i < VERSIONS_KEPT; i++) {
+            save(sequence);
+        }
         FileStore<?> file = tree.getFileStore();
         liveBytes = file.size() * file.getFillRate() / 100 * file.getChunksFillRate() / 100;
         if (file.size() > 2 * liveBytes + LEAST_CHECKPOINT_BYTES && usableSpace() > 4 * CHECKPOINT_HEAP_BYTES) {
             ((RandomAccessStore) file).compactMoveChunks(TARGET_FILL_PERCENT, CHECKPOINT_HEAP_BYTES, tree);
         }
+        log.restartAfter(sequence);
     }
 
     private void save(long sequence) {
@@ -209,6 +220,7 @@ final class StoreDirectory implements AutoCloseable {
                                 .putLong(sequence)
                                 .putLong(rows(tree).sizeAsLong())
                                 .array());
+
         tree.commit();
         tree.sync();
     }
