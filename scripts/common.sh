@@ -34,7 +34,7 @@ if [ "\$1" = start ]; then
   $(printf '%q ' "$@") >>log 2>&1 </dev/null &
   echo \$! >process
   until grep -q '$ready' log; do
-    alive \$! || { cat log >&2; exit 1; }
+    { alive \$! && [ \$SECONDS -lt 180 ]; } || { cat log >&2; exit 1; }
     sleep 0.1
   done
 elif [ -f process ]; then

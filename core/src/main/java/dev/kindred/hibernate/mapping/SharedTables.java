@@ -41,16 +41,18 @@ final class SharedTables {
                                 .formatted(
                                         other != null ? other.getRole() : entities.get(table), collection.getRole()));
             }
+            if (other != null) {
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        "{0} and {1} map one table, but share no data.",
+                        other.getRole(),
+                        collection.getRole());
+            }
         }
     }
 
-    /** Collections of different owners that only use a table's name twice never see each other's rows. */
+    /** Whether one collection's owners are the other's elements. */
     private static boolean isOtherSide(org.hibernate.mapping.Collection a, org.hibernate.mapping.Collection b) {
-        return a.getKey().getSelectables().equals(b.getElement().getSelectables())
-                || (a.getOwner().getRootClass().equals(b.getOwner().getRootClass())
-                        && a.getOwner()
-                                .getMappedClass()
-                                .isAssignableFrom(b.getOwner().getMappedClass())
-                        && a.getElement().getSelectables().equals(b.getElement().getSelectables()));
+        return a.getKey().getSelectables().equals(b.getElement().getSelectables());
     }
 }

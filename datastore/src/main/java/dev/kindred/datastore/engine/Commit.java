@@ -11,6 +11,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +25,18 @@ final class Commit {
     private final Engine engine;
     private final ReadSet reads;
     private final Collection<Write> writes;
+    private final Set<Key> handNumbered;
 
     Commit(Engine engine, ReadSet reads, Collection<Write> writes) {
         this.engine = engine;
         this.reads = reads;
         this.writes = writes;
+        // Asked now: an allocator may be waiting for a connection, and a later attempt holds one of the last.
+        this.handNumbered = writes.stream()
+                .filter(write -> write.entity() != null)
+                .map(Write::key)
+                .filter(engine.ids::noteWrite)
+                .collect(Collectors.toSet());
     }
 
     /** Closes the transaction's view before it commits, so that one connection is enough. */
@@ -44,7 +53,8 @@ final class Commit {
         reads.readGuards(view);
         WritePlan plan;
         try {
-            plan = new WritePlan(engine, engine.catalogs.latest(), reads, writes, byKey(stored), view, null);
+            plan = new WritePlan(
+                    engine, engine.catalogs.latest(), reads, writes, handNumbered, byKey(stored), view, null);
         } catch (ConstraintException e) {
             // The catalog or the snapshot may be out of date, so a fresh view decides.
             plan = null;
@@ -68,7 +78,14 @@ final class Commit {
                 Catalog catalog = later.exactCatalog();
                 reads.revalidate(later);
                 plan = new WritePlan(
-                        engine, catalog, reads, writes, byKey(later.getAll(keys(writes))), later, later.snapshot());
+                        engine,
+                        catalog,
+                        reads,
+                        writes,
+                        handNumbered,
+                        byKey(later.getAll(keys(writes))),
+                        later,
+                        later.snapshot());
                 if (tryToCommit(plan, later)) {
                     return;
                 }
@@ -88,7 +105,14 @@ final class Commit {
     void check(View view) {
         Catalog catalog = view.exactCatalog();
         WritePlan unused = new WritePlan(
-                engine, catalog, reads, writes, byKey(reads.lookUp(view, keys(writes))), view, view.snapshot());
+                engine,
+                catalog,
+                reads,
+                writes,
+                handNumbered,
+                byKey(reads.lookUp(view, keys(writes))),
+                view,
+                view.snapshot());
     }
 
     private static List<Key> keys(Collection<Write> writes) {

@@ -45,6 +45,7 @@ final class WritePlan {
     private final long version;
 
     /**
+     * @param handNumbered the written keys whose ids an allocator may yet reach
      * @param stored the entities that the writes replace, as read from {@code view}
      * @param verified if given, constraints are checked against it at once, and not only by the batch's conditions
      */
@@ -53,6 +54,7 @@ final class WritePlan {
             Catalog base,
             ReadSet reads,
             Collection<Write> writes,
+            Set<Key> handNumbered,
             Map<Key, StoredEntity> stored,
             View view,
             @Nullable Snapshot verified) {
@@ -69,8 +71,10 @@ final class WritePlan {
             newest = Math.max(newest, StoredEntity.versionOf(old));
             if (write.entity() != null) {
                 names.put(write.key(), PropertyValues.names(write.entity()));
-                boolean handNumbered = old == null && engine.ids.noteWrite(write.key());
-                editor.noteWrite(write.entity(), requireNonNull(names.get(write.key())), handNumbered);
+                editor.noteWrite(
+                        write.entity(),
+                        requireNonNull(names.get(write.key())),
+                        old == null && handNumbered.contains(write.key()));
             }
         }
         Set<Key> alwaysStamped = engine.settings.strict() ? touchedGroups(reads, writes) : Set.of();

@@ -1,5 +1,7 @@
 package dev.kindred.datastore.store.embedded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.store.Batch;
 import java.io.Closeable;
@@ -8,14 +10,20 @@ import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The commits since the last checkpoint, as numbered and checksummed records. It uses stream I/O, which an interrupt
  * does not close. One thread at a time appends; any number may wait for a sync, and one sync serves them all.
  */
 final class RedoLog implements Closeable {
+    static final String TO_DISCARD =
+            "to give up any commits since the last checkpoint, make the line 'discard' the log's only content";
+    private static final byte[] DISCARD = "discard\n".getBytes(UTF_8);
+
     private final Path path;
     private final RandomAccessFile file;
     private final boolean sync;
@@ -25,6 +33,9 @@ final class RedoLog implements Closeable {
 
     /** Whether part of a failed record may lie behind {@link #end}. */
     private boolean torn;
+
+    /** The system reports a lost write once, so a later sync that succeeds proves nothing. Guarded by the sync lock. */
+    private @Nullable IOException failedSync;
 
     private volatile long appended;
     private volatile long synced;
@@ -48,6 +59,10 @@ final class RedoLog implements Closeable {
     long replay(long checkpoint, Consumer<Batch> apply) {
         try {
             byte[] bytes = Files.readAllBytes(path);
+            if (Arrays.equals(bytes, DISCARD)) {
+                restartAfter(checkpoint);
+                return replay(checkpoint, apply);
+            }
             long last = checkpoint;
             int offset = 0;
             for (LogRecord record; (record = LogRecord.readAt(bytes, offset)) != null; offset += record.length()) {
@@ -59,8 +74,11 @@ final class RedoLog implements Closeable {
                     last++;
                 }
                 if (record.isMarker()) {
-                    markerBytes += record.length();
+                    markerBytes = record.length();
                 }
+            }
+            if (checkpoint > 0 && offset == 0) {
+                throw damaged("it lacks the marker that every checkpoint leaves (" + TO_DISCARD + ")");
             }
             if (LogRecord.followsDamage(bytes, offset, last)) {
                 throw damaged("the record at byte " + offset + " is damaged, and later commits follow it");
@@ -129,10 +147,16 @@ final class RedoLog implements Closeable {
         syncLock.lock();
         try {
             if (synced < sequence) {
+                if (failedSync != null) {
+                    throw failedSync;
+                }
                 long covered = appended;
                 file.getFD().sync();
                 synced = covered;
             }
+        } catch (IOException e) {
+            failedSync = e;
+            throw e;
         } finally {
             syncLock.unlock();
         }

@@ -85,8 +85,8 @@ final class StoreDirectory implements AutoCloseable {
             Path log = path.resolve("kindred.log");
             if (Files.exists(data) && !Files.exists(log)) {
                 throw new StoreException(
-                        "The store in %s has lost kindred.log, and any commits in it. Restore the whole directory; or, if the store was closed in good order, create that file empty."
-                                .formatted(path));
+                        "The store in %s has lost kindred.log, and any commits in it. Restore the whole directory; or, %s."
+                                .formatted(path, RedoLog.TO_DISCARD));
             }
             redoLog = RedoLog.open(log, sync);
             ChunkFile file = new ChunkFile(CACHE_MEGABYTES);

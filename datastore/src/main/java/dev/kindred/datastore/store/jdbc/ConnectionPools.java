@@ -8,6 +8,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Properties;
 import java.util.WeakHashMap;
 import javax.sql.DataSource;
 
@@ -27,9 +28,10 @@ final class ConnectionPools {
         requireDriver(url);
         HikariConfig config = new HikariConfig();
         config.setPoolName("kindred");
-        config.setJdbcUrl(url);
-        config.setUsername(settings.user());
-        config.setPassword(settings.password());
+        Properties driver = new Properties();
+        driver.computeIfAbsent("user", unused -> settings.user());
+        driver.computeIfAbsent("password", unused -> settings.password());
+        config.setDataSource(new DriverSource(url, driver));
         config.setAutoCommit(false);
         config.setMaximumPoolSize(sizeOr(OWN_SIZE, settings));
         config.setMinimumIdle(Math.min(2, config.getMaximumPoolSize()));
@@ -38,10 +40,10 @@ final class ConnectionPools {
         }
         if (url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:")) {
             if (!url.contains("allowMultiQueries")) {
-                config.addDataSourceProperty("allowMultiQueries", "true");
+                driver.setProperty("allowMultiQueries", "true");
             }
-            config.addDataSourceProperty("useLocalSessionState", "true");
-            config.addDataSourceProperty("useLocalTransactionState", "true");
+            driver.setProperty("useLocalSessionState", "true");
+            driver.setProperty("useLocalTransactionState", "true");
         }
         try {
             return new HikariDataSource(config);

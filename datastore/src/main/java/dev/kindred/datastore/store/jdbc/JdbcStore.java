@@ -41,6 +41,16 @@ public final class JdbcStore implements Store {
         this.table = Table.open(source, settings.table());
         this.snapshotPreamble = table.snapshotPreamble(ownPool != null);
         this.flush = table.dialect() != Dialect.H2 ? null : Sql.of(settings.sync() ? "CHECKPOINT SYNC" : "CHECKPOINT");
+        if (flush != null) {
+            try (Connection connection = source.getConnection()) {
+                flush.run(connection, row -> {});
+            } catch (SQLException e) {
+                throw new StoreException(
+                        "This user cannot make H2 write its commits (" + e.getMessage()
+                                + "). Connect as an admin of the database.",
+                        e);
+            }
+        }
         // When these few are busy the machine is too, and a hand-over would only add to that.
         this.rollbacks = new ThreadPoolExecutor(
                 0, 4, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), JdbcStore::daemon, (task, busy) -> task.run());

@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 /** Keeps the passwords in a URL out of messages. */
 public final class Passwords {
     /** After {@code password=} and its like, and between {@code //user:} and the last {@code @} before any option. */
-    private static final Pattern SECRET =
-            Pattern.compile("(?i)(?:password\\d?|pwd)=([^&]+)|//[^:/@]*:((?:(?![?&;]\\w+=).){1,500})@");
+    private static final Pattern SECRET = Pattern.compile(
+            "(?i)(?:password\\d?|pwd)=([^&]+(?:&(?![\\w.]+=)[^&]*){0,50})|//[^:/@]*:((?:(?![?&;]\\w+=).){1,500})@");
 
     private Passwords() {}
 
@@ -29,7 +29,7 @@ public final class Passwords {
         String hidden = message.replace(url, hideIn(url));
         for (MatchResult found : SECRET.matcher(url).results().toList()) {
             String secret = found.group(found.group(1) != null ? 1 : 2);
-            for (String piece : secret.split("[;,)@/?:#]+", -1)) {
+            for (String piece : secret.split("[;,)@/?:#&]+", -1)) {
                 hidden = piece.length() < 3 ? hidden : hidden.replace(piece, "***");
             }
         }

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DamageTest {
     private static final int SAVED = 300;
     private static final int LOGGED = 3;
+    private static final int MARKER_BYTES = 20;
 
     @TempDir
     Path directory;
@@ -87,7 +88,7 @@ class DamageTest {
 
     @Test
     void aTornTailIsDropped() throws IOException {
-        for (int length = 0; length <= log.length; length += 11) {
+        for (int length = MARKER_BYTES; length <= log.length; length += 11) {
             int cut = length;
             assertThat(commitsIn(data, Arrays.copyOf(log, cut)))
                     .isEqualTo(SAVED
@@ -98,6 +99,18 @@ class DamageTest {
         assertThat(commitsIn(data, lostSector)).isEqualTo(SAVED + 2);
         assertThat(commitsIn(data, Arrays.copyOf(log, log.length + 4_096))).isEqualTo(SAVED + LOGGED);
         assertThat(commitsIn(data, ByteArrays.concat(log, value(1)))).isEqualTo(SAVED + LOGGED);
+    }
+
+    @Test
+    void aDestroyedLogIsRefusedUntilItIsGivenUp() throws IOException {
+        for (byte[] destroyed :
+                List.of(new byte[0], new byte[log.length], Arrays.copyOf(log, MARKER_BYTES - 1), value(1))) {
+            assertThatThrownBy(() -> commitsIn(data, destroyed))
+                    .isInstanceOf(StoreException.class)
+                    .hasMessageContaining("discard");
+            assertThat(Files.readAllBytes(directory.resolve("kindred.log"))).isEqualTo(destroyed);
+        }
+        assertThat(commitsIn(data, "discard\n".getBytes(UTF_8))).isEqualTo(SAVED);
     }
 
     @Test

@@ -28,11 +28,14 @@ final class ErrorPages {
                         }));
         routes.exception(Exception.class, (e, request) -> {
             LOG.log(System.Logger.Level.ERROR, "A request failed", e);
-            show(request, 500, "Something went wrong on the server. Go back and try again in a moment.");
+            show(
+                    request,
+                    500,
+                    "Something went wrong on the server. If you were saving, check whether it was saved before you try again.");
         });
     }
 
-    private static void show(Context request, int status, String message) {
+    static void show(Context request, int status, String message) {
         Templates.render(
                 request.status(status), "error", Map.of("status", HttpStatus.forStatus(status), "message", message));
     }

@@ -147,11 +147,18 @@ final class Routes {
 
     private void comment(Context request) {
         Form form = Form.submitted(request, Form.COMMENT);
-        if (form.isValid()) {
-            entries.comment(id(request), form.author(), form.value(Field.TEXT));
-            request.redirect("/entries/" + id(request) + "#comments", HttpStatus.SEE_OTHER);
-        } else {
-            show(request.status(HttpStatus.BAD_REQUEST), form);
+        try {
+            if (form.isValid()) {
+                entries.comment(id(request), form.author(), form.value(Field.TEXT));
+                request.redirect("/entries/" + id(request) + "#comments", HttpStatus.SEE_OTHER);
+            } else {
+                show(request.status(HttpStatus.BAD_REQUEST), form);
+            }
+        } catch (EntityNotFoundException e) {
+            ErrorPages.show(
+                    request,
+                    404,
+                    "This entry is gone, so your comment was not saved. You wrote: " + form.value(Field.TEXT));
         }
     }
 
