@@ -71,7 +71,7 @@ final class CollectionWrites {
         SessionWork.of(session).write(work -> {
             if (attribute.property() != null) {
                 store(work, storedList(collection));
-            } else if (attribute.is(Attribute.Trait.PLACES_TARGETS) || plural.keyProperty() != null) {
+            } else if (writesToElements()) {
                 relink(
                         work,
                         collection,
@@ -84,8 +84,7 @@ final class CollectionWrites {
 
     /** Links what was added to a collection that was never loaded. */
     void writeQueued(PersistentCollection<?> collection) {
-        if (collection.hasQueuedOperations()
-                && (attribute.is(Attribute.Trait.PLACES_TARGETS) || plural.keyProperty() != null)) {
+        if (collection.hasQueuedOperations() && writesToElements()) {
             SessionWork.of(session).write(work -> {
                 List<@Nullable Object> queued = Elements.queued(collection);
                 if (queued.contains(null)) {
@@ -180,9 +179,7 @@ final class CollectionWrites {
         }
         if (attribute.value() instanceof ValueModel.Embedded embedded) {
             for (Object item : list) {
-                Object element = plural.hasEntries() && item instanceof EmbeddedEntity entry
-                        ? entry.get(Plural.ENTRY_VALUE)
-                        : item;
+                Object element = elementOf(item);
                 if (element instanceof EmbeddedEntity values) {
                     RequiredValues.check(
                             binding.owner().model(), current, values, embedded.attributes(), attribute + ".");
@@ -207,8 +204,7 @@ final class CollectionWrites {
     private void requireDistinct(List<@Nullable Object> list) {
         Set<Object> seen = new HashSet<>();
         for (Object item : list) {
-            Object element =
-                    plural.hasEntries() && item instanceof EmbeddedEntity entry ? entry.get(Plural.ENTRY_VALUE) : item;
+            Object element = elementOf(item);
             if (element != null && !seen.add(element)) {
                 throw new ConstraintException(
                         ConstraintException.Rule.UNIQUE,
@@ -252,6 +248,14 @@ final class CollectionWrites {
         if (attribute.is(Attribute.Trait.PLACES_TARGETS)) {
             gone.forEach(element -> unlink(work, element));
         }
+    }
+
+    private boolean writesToElements() {
+        return attribute.is(Attribute.Trait.PLACES_TARGETS) || plural.keyProperty() != null;
+    }
+
+    private @Nullable Object elementOf(@Nullable Object item) {
+        return plural.hasEntries() && item instanceof EmbeddedEntity entry ? entry.get(Plural.ENTRY_VALUE) : item;
     }
 
     private long stored(long position) {
