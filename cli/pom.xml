@@ -62,7 +62,14 @@
     <dependency>
       <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-analysis-kuromoji</artifactId>
-      <version>9.12.1</version>
+      <version>9.12.3</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.carrot2</groupId>
+      <artifactId>morfologik-polish</artifactId>
+      <version>2.1.9</version>
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>

@@ -39,7 +39,7 @@
     <dependency>
       <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-analysis-common</artifactId>
-      <version>9.12.1</version>
+      <version>9.12.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>

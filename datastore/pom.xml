@@ -13,7 +13,7 @@
   <description>Keys, entities, indexes, queries and transactions on an ordered key-value store.</description>
 
   <properties>
-    <lucene.version>9.12.1</lucene.version>
+    <lucene.version>9.12.3</lucene.version>
   </properties>
 
   <dependencies>
@@ -59,6 +59,12 @@
       <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-analysis-kuromoji</artifactId>
       <version>${lucene.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.carrot2</groupId>
+      <artifactId>morfologik-polish</artifactId>
+      <version>2.1.9</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SearchLibrariesTest {
@@ -27,6 +28,24 @@ class SearchLibrariesTest {
         Entity doc = Entity.builder(DOC).set("body", "Kindred datastore").build();
         assertThat(SearchFields.of("body").inLanguage(language).rank(doc, "\"kindred datastore\""))
                 .isPositive();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "film, filmów",
+        "kot, Kotami",
+        "koty, kot",
+        "miasto, mieście",
+        "Kraków, KRAKOWIE",
+        "człowiek, ludzie",
+        "kindred, Kindred"
+    })
+    void findsAPolishWordInItsOtherForms(String search, String text) {
+        SearchFields polish = SearchFields.of("body").inLanguage("pl");
+        assertThat(polish.rank(Entity.builder(DOC).set("body", text).build(), search))
+                .isPositive();
+        assertThat(polish.rank(Entity.builder(DOC).set("body", "filtr kotlet").build(), search))
+                .isZero();
     }
 
     @Test

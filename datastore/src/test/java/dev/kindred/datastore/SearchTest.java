@@ -87,6 +87,11 @@ class SearchTest extends OnEachStore {
         assertThat(found("ёл*")).isEqualTo("fg");
         assertThat(found("ёлками*")).isEqualTo("fg");
         assertThat(found("\"КОШКА спала\" окна*")).isEqualTo("c");
+        declare(FIELDS.inLanguage("pl"));
+        assertThat(found("ŻÓŁW długi")).isEqualTo("e");
+        assertThat(found("\"żółwiami żyją\" dłu*")).isEqualTo("e");
+        assertThat(found("łódź gęśla")).isEqualTo("d");
+        assertThat(found("żyć żółw dług")).isEmpty();
         declare(FIELDS);
         assertThat(found("кошка")).isEmpty();
         assertThat(found("ŁODZI zazolc")).isEqualTo("d");

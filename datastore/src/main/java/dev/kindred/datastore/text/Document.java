@@ -66,8 +66,8 @@ public final class Document {
                 if (counts.size() <= Limits.INDEX_ENTRIES) {
                     String written = word.written();
                     String folded = splitter.fold(word.text());
-                    counts.merge(word.stem(), 1, Integer::sum);
-                    if (!written.equals(word.stem())) {
+                    word.stems().forEach(stem -> counts.merge(stem, 1, Integer::sum));
+                    if (!word.stems().contains(written)) {
                         counts.merge(written, 1, Integer::sum);
                     }
                     if (!written.startsWith(folded) && !word.stem().startsWith(folded)) {

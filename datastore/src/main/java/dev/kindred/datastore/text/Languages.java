@@ -8,7 +8,13 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The languages in which text can be searched. */
 public final class Languages {
     private static final List<String> CODES =
-            List.of("ar bg ca cs da de el en es fi fr hu it ja lt lv nl no pt ro ru sv tr".split(" "));
+            List.of("ar bg ca cs da de el en es fi fr hu it ja lt lv nl no pl pt ro ru sv tr".split(" "));
+    private static final String COMMON = "org.apache.lucene:lucene-analysis-common:9.12.3";
+    private static final Map<String, String> LIBRARIES = Map.of(
+            "ja",
+            "org.apache.lucene:lucene-analysis-kuromoji:9.12.3",
+            "pl",
+            COMMON + " and org.carrot2:morfologik-polish:2.1.9");
     private static final Map<String, Splitter> SPLITTERS = new ConcurrentHashMap<>();
 
     private Languages() {}
@@ -29,11 +35,14 @@ public final class Languages {
                             .formatted(code, String.join(", ", CODES)));
         }
         try {
-            return new Splitter(code);
+            Splitter splitter = new Splitter(code);
+            // This loads any dictionary.
+            List<Word> unused = splitter.words("a");
+            return splitter;
         } catch (NoClassDefFoundError | ReflectiveOperationException e) {
             throw new DatastoreException(
-                    "Searching or changing searchable text needs Lucene. Add org.apache.lucene:lucene-analysis-%s:9.12.1 to the class path."
-                            .formatted(code.equals("ja") ? "kuromoji" : "common"),
+                    "Searching or changing searchable text needs its language's rules. Add %s to the class path."
+                            .formatted(LIBRARIES.getOrDefault(code, COMMON)),
                     e);
         }
     }

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.CharArraySet;
@@ -64,7 +65,7 @@ final class Splitter {
         this.language = language;
         this.ignoredAccents = accents == null ? null : Pattern.compile("[" + accents + "]");
         this.analyzer = switch (language) {
-            case "" -> new Plain();
+            case "", "pl" -> new Plain(language.isEmpty());
             case "ja" -> Japanese.analyzer();
             default ->
                 Class.forName("org.apache.lucene.analysis.%s.%sAnalyzer"
@@ -78,6 +79,12 @@ final class Splitter {
     }
 
     private static final class Plain extends Analyzer {
+        private final boolean ignoresAccents;
+
+        Plain(boolean ignoresAccents) {
+            this.ignoresAccents = ignoresAccents;
+        }
+
         @Override
         protected TokenStreamComponents createComponents(String field) {
             Tokenizer tokenizer = new StandardTokenizer();
@@ -86,7 +93,8 @@ final class Splitter {
 
         @Override
         protected TokenStream normalize(String field, TokenStream words) {
-            return new ASCIIFoldingFilter(new LowerCaseFilter(words));
+            TokenStream lowercase = new LowerCaseFilter(words);
+            return ignoresAccents ? new ASCIIFoldingFilter(lowercase) : lowercase;
         }
     }
 
@@ -143,12 +151,14 @@ final class Splitter {
     void split(String text, Consumer<Word> words) {
         // English is typed without the accents of the words that it has borrowed.
         String normal = language.equals("en") ? withoutAccents(normalize(text)) : normalize(text);
+        Function<String, List<String>> stems = language.equals("pl") ? new PolishLemmas()::of : List::of;
         try (TokenStream tokens = analyzer.tokenStream("", normal)) {
             CharTermAttribute term = tokens.addAttribute(CharTermAttribute.class);
             OffsetAttribute place = tokens.addAttribute(OffsetAttribute.class);
             tokens.reset();
             while (tokens.incrementToken()) {
-                words.accept(new Word(term.toString(), normal.substring(place.startOffset(), place.endOffset())));
+                words.accept(new Word(
+                        stems.apply(term.toString()), normal.substring(place.startOffset(), place.endOffset())));
             }
             tokens.end();
         } catch (IOException e) {
