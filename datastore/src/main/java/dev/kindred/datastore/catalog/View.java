@@ -202,10 +202,8 @@ public final class View implements AutoCloseable {
             List<byte[]> chunks = new ArrayList<>();
             int count = Bodies.chunkCount(head);
             if (count > 0) {
-                int namespace = exactCatalog().namespaceId(key.namespace());
-                int kind = requireNonNull(catalog.kind(key.kind())).id();
-                Range all =
-                        Range.between(Layout.chunk(namespace, kind, key, 0), Layout.chunk(namespace, kind, key, count));
+                byte[] headRow = requireNonNull(exactCatalog().headRow(key));
+                Range all = Range.between(Layout.chunk(headRow, 0), Layout.chunk(headRow, count));
                 snapshot().scan(all).forEach(row -> chunks.add(row.value()));
             }
             KindInfo kind = catalog.kind(key.kind());

@@ -120,7 +120,17 @@ final class RowPass {
                 view.getAll(List.copyOf(byOwner.keySet())).iterator();
         byOwner.forEach((owner, rows) -> rows.stream()
                 .filter(accountedForBy.apply(owners.next()).negate())
+                .filter(row -> !isLeftover(row, owner))
                 .forEach(row -> reportStray(row, owner)));
+    }
+
+    private boolean isLeftover(Row row, Key owner) {
+        byte[] head = view.catalog().headRow(owner);
+        return head != null
+                && Layout.isIn(Layout.CHUNK, row.key())
+                && !view.snapshot()
+                        .scan(Range.prefixed(Layout.leftovers(head)).first(1))
+                        .isEmpty();
     }
 
     private void reportStray(Row row, @Nullable Key owner) {

@@ -3,6 +3,7 @@ package dev.kindred.datastore.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindred.datastore.Key;
+import java.util.Arrays;
 
 /** Where each sort of row lies in the store. Namespaces, kinds and indexes go by their numbers in the catalog. */
 public final class Layout {
@@ -15,6 +16,7 @@ public final class Layout {
     private static final int INDEX_PROGRESS = 4;
     private static final int USAGE = 5;
     private static final int RUN = 6;
+    private static final int LEFTOVER = 7;
 
     public static final int ENTITY = 1;
     public static final int CHUNK = 2;
@@ -30,7 +32,7 @@ public final class Layout {
     }
 
     public static boolean isSystemSpace(int space) {
-        return space >= CATALOG_VERSION && space <= USAGE;
+        return (space >= CATALOG_VERSION && space <= USAGE) || space == LEFTOVER;
     }
 
     /** Whether a row is of one sort, such as {@link #INDEX}, in any namespace. */
@@ -88,11 +90,31 @@ public final class Layout {
         return in(namespace, CHUNK).varint(kind).toArray();
     }
 
-    public static byte[] chunk(int namespace, int kind, Key key, int number) {
-        return KeyPaths.write(in(namespace, CHUNK).varint(kind), key)
-                .put(0)
-                .bigEndian(number, 2)
+    public static byte[] chunk(byte[] headRow, int number) {
+        ByteReader head = new ByteReader(headRow);
+        ByteWriter chunk = in(head.smallVarint(), CHUNK);
+        head.next();
+        return chunk.put(head.rest()).put(0).bigEndian(number, 2).toArray();
+    }
+
+    public static byte[] leftovers() {
+        return in(SYSTEM, LEFTOVER).toArray();
+    }
+
+    /** The prefix of the notes on the chunks that former entities of one key have left. */
+    public static byte[] leftovers(byte[] headRow) {
+        return in(SYSTEM, LEFTOVER).put(headRow).put(0).toArray();
+    }
+
+    public static byte[] leftover(byte[] headRow, long version) {
+        return new ByteWriter()
+                .put(leftovers(headRow))
+                .bigEndian(version, Long.BYTES)
                 .toArray();
+    }
+
+    public static byte[] headOfLeftover(byte[] note) {
+        return Arrays.copyOfRange(note, leftovers().length, note.length - 1 - Long.BYTES);
     }
 
     public static byte[] index(int namespace, int index) {

@@ -1,5 +1,7 @@
 package dev.kindred.datastore.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Key;
@@ -27,6 +29,7 @@ final class Commit {
     private final ReadSet reads;
     private final Collection<Write> writes;
     private final Set<Key> handNumbered = new HashSet<>();
+    private @Nullable Leftovers leftovers;
 
     Commit(Engine engine, ReadSet reads, Collection<Write> writes) {
         this.engine = engine;
@@ -103,7 +106,13 @@ final class Commit {
             return false;
         }
         engine.catalogs.offer(plan.catalog());
+        leftovers = plan.leftovers();
         return true;
+    }
+
+    /** Frees the space of the large entities that the commit has deleted. */
+    void reclaim() {
+        requireNonNull(leftovers).reclaim(engine.catalogs.store());
     }
 
     /** Checks the constraints against the transaction's own snapshot, and writes nothing. */

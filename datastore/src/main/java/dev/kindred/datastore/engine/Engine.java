@@ -66,6 +66,7 @@ public final class Engine {
             });
             engine.indexWorker.wake();
             engine.droppedNamespaces.wake();
+            Leftovers.resume(store);
             engine.sweeper.wake();
             return datastore;
         } catch (RuntimeException e) {

@@ -285,10 +285,10 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
             deleteExpiredReferrers();
             admitCommit();
             if (!writes.isEmpty() || locked) {
-                engine.cache.around(
-                        () -> writes.all().stream().map(Write::key),
-                        () -> new Commit(engine, reads, writes.all()).run(view));
+                Commit commit = new Commit(engine, reads, writes.all());
+                engine.cache.around(() -> writes.all().stream().map(Write::key), () -> commit.run(view));
                 engine.meter.committed();
+                commit.reclaim();
             }
         } catch (ConflictException e) {
             engine.meter.conflicted(e.key());

@@ -43,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 /** The batch for some writes: entities, changed index entries, locators, stamps and the catalog, with conditions. */
 final class WritePlan {
     private final Batch batch = new Batch();
+    private final Leftovers leftovers = new Leftovers();
     private final Catalog catalog;
     private final Constraints constraints;
     private final long version;
@@ -127,6 +128,10 @@ final class WritePlan {
         return batch;
     }
 
+    Leftovers leftovers() {
+        return leftovers;
+    }
+
     /** The catalog once the batch is committed. */
     Catalog catalog() {
         return catalog;
@@ -158,11 +163,11 @@ final class WritePlan {
             return;
         }
         batch.expect(row, old == null ? null : Bodies.versionPrefix(StoredEntity.versionOf(old)));
-        if (old != null) {
+        if (old != null && write.entity() == null) {
             batch.delete(row);
-            for (int i = 0; i < Bodies.chunkCount(old.head()); i++) {
-                batch.delete(Layout.chunk(namespace, kind.id(), key, i));
-            }
+            leftovers.delete(new Row(row, old.head()), batch);
+        } else if (old != null) {
+            Leftovers.deleteChunks(row, 0, Bodies.chunkCount(old.head()), batch);
         }
         if (write.entity() != null) {
             byte[] payload = Bodies.payload(
@@ -171,9 +176,7 @@ final class WritePlan {
             Bodies.Body body = Bodies.encode(payload, version);
             batch.put(row, body.head());
             for (int i = 0; i < body.chunks().size(); i++) {
-                batch.put(
-                        Layout.chunk(namespace, kind.id(), key, i),
-                        body.chunks().get(i));
+                batch.put(Layout.chunk(row, i), body.chunks().get(i));
             }
         }
     }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** With {@code -Dkindred.test.long=true}, 1 GB (on H2, 400 MB) passes through a heap of 128 MB, on the databases too. */
+/** With {@code -Dkindred.test.long=true}, 1 GB passes through a heap of 128 MB, on the databases too. */
 class LargeValuesTest {
     private static final boolean LONG = Boolean.getBoolean("kindred.test.long");
     private static final Key FILM = Key.of("Film", 1);
@@ -67,7 +67,7 @@ class LargeValuesTest {
     void aBlobPassesThroughASmallerHeap(Backend backend) {
         Assumptions.assumeTrue(LONG || backend == Backend.FILE);
         try (TestStore store = backend.create()) {
-            long size = !LONG ? 80 << 20 : backend == Backend.H2 ? 400 << 20 : 1L << 30;
+            long size = !LONG ? 80 << 20 : 1L << 30;
             assertThat(run(LONG ? 128 : 64, store, "pass", size)).containsExactly(size + " bytes, same: true");
             assertThat(store.dataRows()).isEmpty();
         }

@@ -21,11 +21,6 @@ final class CommitScript {
     /** Each row found is tried against all the tests of its statement. */
     private static final int TESTS_PER_STATEMENT = 100;
 
-    /** H2 holds the rows of a statement in memory, and each may be a chunk of a large entity. */
-    private static final int MANY_DELETES = 64;
-
-    private static final int DELETES_PER_STEP = 16;
-
     private static final int FENCES = 64;
 
     /** "KIND" in ASCII, which keeps our advisory locks apart from the application's. */
@@ -156,20 +151,7 @@ final class CommitScript {
             delete(List.of(inRange(range)));
         }
         addRows(upserts, true);
-        if (table.dialect() == Dialect.H2 && deletes.size() > MANY_DELETES) {
-            deleteInSteps(deletes);
-        } else {
-            delete(Sql.keysIn(deletes));
-        }
-    }
-
-    /** Each statement gives the bytes that it has deleted, for {@link H2File#flushIfLarge}. */
-    private void deleteInSteps(List<byte[]> keys) {
-        for (int from = 0; from < keys.size(); from += DELETES_PER_STEP) {
-            statements.add(Sql.keyIn(keys.subList(from, Math.min(keys.size(), from + DELETES_PER_STEP)))
-                    .within(text -> "SELECT SUM(OCTET_LENGTH(v)) FROM OLD TABLE (DELETE FROM " + table.name()
-                            + " WHERE " + text + ")"));
-        }
+        delete(Sql.keysIn(deletes));
     }
 
     /**

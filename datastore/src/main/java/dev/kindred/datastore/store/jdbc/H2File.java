@@ -6,7 +6,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
@@ -23,13 +22,10 @@ final class H2File {
     /** H2's own saves may leave the header 21 versions behind, and recovery needs all that this version lists. */
     private static final int VERSIONS_KEPT = 32;
 
-    private static final int MOST_UNSAVED_BYTES = 2 << 20;
-
     private static final String REMEDY = " Use kindred:file:DIR, or MySQL, MariaDB or PostgreSQL.";
 
     private final Method writeHeader;
     private final boolean sync;
-    private final AtomicLong unsavedDeletes = new AtomicLong();
 
     private H2File(Method writeHeader, boolean sync) {
         this.writeHeader = writeHeader;
@@ -62,22 +58,12 @@ final class H2File {
         return session.getDatabase().getStore().getMvStore();
     }
 
-    /**
-     * Saves in the middle of a transaction that deletes much. H2 copies what it deletes, guesses the size of the copies
-     * from earlier rows, and so lets them fill the heap.
-     */
-    void flushIfLarge(Connection connection, long deletedBytes) throws SQLException {
-        if (unsavedDeletes.addAndGet(deletedBytes) > MOST_UNSAVED_BYTES) {
-            flush(connection);
-        }
-    }
-
     /** Writes all that has been committed. */
     void flush(Connection connection) throws SQLException {
         try {
             MVStore tree = treeOf(connection);
             if (!tree.isReadOnly()) {
-                unsavedDeletes.set(0);
+
                 tree.setVersionsToKeep(VERSIONS_KEPT);
                 tree.commit();
                 // This also waits for a save that H2's background threads have begun.

@@ -115,11 +115,7 @@ public final class JdbcStore implements Store {
             statements.addAll(script);
             statements.add(table.dialect().end("COMMIT"));
             List<Sql> trips = table.commitTrips(statements);
-            lease.run(trips.subList(0, trips.size() - 1), row -> {
-                if (h2File != null) {
-                    h2File.flushIfLarge(lease.connection(), row.getLong(1));
-                }
-            });
+            lease.run(trips.subList(0, trips.size() - 1), row -> {});
             commitSent = true;
             lease.run(trips.subList(trips.size() - 1, trips.size()), row -> {});
             lease.markCommitted();
