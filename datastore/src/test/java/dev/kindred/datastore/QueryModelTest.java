@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -55,6 +56,56 @@ class QueryModelTest {
                     }
                 }
             }
+        }
+    }
+
+    /** The store counts and skips these by itself, unless ties, lists or long values are in the way. */
+    @ParameterizedTest
+    @EnumSource(Backend.class)
+    void soDoCountsAndDeepOffsets(Backend backend) {
+        RandomData data = new RandomData(1);
+        List<Entity> model = IntStream.rangeClosed(1, 400)
+                .mapToObj(id -> data.entity()
+                        .withKey(Key.of("K", id))
+                        .with("n", data.below(150))
+                        .with("long", "x".repeat(100 + data.below(40)) + data.below(9)))
+                .toList();
+        Query all = Query.kind("K");
+        List<Query> queries = new ArrayList<>(List.of(
+                all.where(Filter.eq("list", 1)),
+                all.where(Filter.gt("list", 0)).orderBy(Sort.asc("list")),
+                all.where(Filter.gt("n", 20)).where(Filter.le("n", 120)).orderBy(Sort.asc("n")),
+                all.where(Filter.lt("long", "x".repeat(135) + 5)).orderBy(Sort.desc("long")),
+                all.where(Filter.gt("long", "x".repeat(105))).orderBy(Sort.asc("long"))));
+        for (boolean descending : List.of(false, true)) {
+            Sort byKey = new Sort(Query.KEY, descending);
+            queries.add(all.orderBy(byKey));
+            for (Sort sort :
+                    List.of(Sort.asc("n"), Sort.desc("n"), Sort.desc("a"), Sort.asc("long"), Sort.desc("long"))) {
+                queries.add(all.orderBy(sort, byKey));
+                queries.add(all.where(Filter.eq("b", 1)).orderBy(sort, byKey));
+            }
+        }
+        try (TestStore store = backend.create();
+                Datastore datastore = store.open()) {
+            datastore.declare(Index.of("K", Sort.asc("b"), Sort.desc("n")));
+            datastore.putAll(model);
+            datastore.awaitIndexes();
+            for (Query query : queries) {
+                List<Entity> expected = QueryModel.answer(model, query);
+                assertThat(datastore.count(query)).as("%s", query).isEqualTo(expected.size());
+                for (int offset : List.of(50 + data.below(40), data.below(400), expected.size(), 500)) {
+                    Query window = query.offset(offset).limit(3);
+                    assertThat(datastore.list(window)).as("%s", window).isEqualTo(QueryModel.answer(model, window));
+                    assertThat(datastore.list(query.startAt(cursorAfter(datastore, query, offset))
+                                    .limit(3)))
+                            .as("after %s", window)
+                            .isEqualTo(QueryModel.answer(model, window));
+                }
+            }
+            Explanation deep =
+                    datastore.explain(all.orderBy(Sort.desc("n")).offset(350).limit(3));
+            assertThat(deep.indexEntriesRead()).isLessThan(50);
         }
     }
 

@@ -76,9 +76,7 @@ public enum Contender {
         if (isPeer() || this == POOLED) {
             // With auto-commit on, EclipseLink reads outside any database transaction, which is its fastest way.
             HikariDataSource pool = location.pool(this != HIBERNATE);
-            if (this == POOLED) {
-                pool.setJdbcUrl(location.kindredUrl() + "&allowMultiQueries=true");
-            }
+
             opened.accept(pool);
             properties.put("jakarta.persistence.nonJtaDataSource", pool);
         } else {

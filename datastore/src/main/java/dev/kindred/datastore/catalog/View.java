@@ -117,6 +117,18 @@ public final class View implements AutoCloseable {
         return rows.subList(0, ranges.size());
     }
 
+    /** Counts a range on the terms of {@link #scanAssuming}. */
+    public long countAssuming(Catalog assumed, Range range) {
+        if (readAhead != null && !catalogIsExact) {
+            readAhead.expect(List.of(Range.only(Layout.catalogVersion())));
+        }
+        long count = snapshot().count(range);
+        if (assumed.version() != exactCatalog().version()) {
+            throw new StaleCatalog();
+        }
+        return count;
+    }
+
     /** Reads a range of any length, with one page in memory at a time. */
     public void forEachPage(Range range, int size, Consumer<List<Row>> action) {
         for (Range rest = range.first(size); ; ) {

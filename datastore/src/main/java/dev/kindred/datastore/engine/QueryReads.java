@@ -36,9 +36,7 @@ final class QueryReads implements QueryContext {
         if (query.start() == null && query.end() == null && !query.isDistinct() && !sortsMatter) {
             counted = counted.inAnyOrder();
         }
-        try (QueryResults results = new QueryResults(counted, this, () -> {})) {
-            return results.count();
-        }
+        return QueryResults.count(counted, this);
     }
 
     @Override

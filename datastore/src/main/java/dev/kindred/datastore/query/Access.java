@@ -98,6 +98,14 @@ record Access(Scannable source, Query query, Branch branch, List<Equality> fixed
         return branch.inequalities().get(boundedProperty());
     }
 
+    /** Whether a bound is longer than what an index keeps of a value, so that the ranges take in its neighbours. */
+    boolean hasCutBound() {
+        Inequality bounds = bounds();
+        return bounds != null
+                && !rest().isEmpty()
+                && bounds.intervals().stream().anyMatch(Interval::hasCutEnd);
+    }
+
     private @Nullable Equality keyList() {
         List<Equality> keys = rest().isEmpty() ? branch.equalitiesOn(Query.KEY) : List.of();
         return keys.isEmpty() || combinations() > 1 ? null : keys.get(0);

@@ -18,12 +18,16 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan against a snapshot: the stored results between the query's cursors, in order. */
 final class Execution implements Match.Source {
     private static final int DEFAULT_PAGE = 128;
+
+    /** Fewer results are read in less time than it takes a server to be asked where they end. */
+    private static final int WORTH_SKIPPING = 50;
 
     final Query query;
     final List<Branch> branches;
@@ -38,6 +42,7 @@ final class Execution implements Match.Source {
     private Cursors.@Nullable Edge start;
     private Match.@Nullable Source source;
     private @Nullable List<Access> sorted;
+    private @Nullable WholeRange rest;
 
     /** The caller will pass over up to {@code hidden} results without counting them towards the query's limit. */
     Execution(Query query, View view, Catalog catalog, Settings settings, Lifetimes lifetimes, long hidden) {
@@ -84,6 +89,34 @@ final class Execution implements Match.Source {
         return null;
     }
 
+    /** A query by ancestor has to see its results, for the commit to compare them. */
+    private @Nullable WholeRange wholeRange() {
+        return query.ancestor() == null && start == null && end == null ? WholeRange.of(plan) : null;
+    }
+
+    /** The number of stored results, if the store can tell it without giving them. None is left to be read then. */
+    OptionalLong countUnread() {
+        WholeRange whole = wholeRange();
+        if (whole == null) {
+            return OptionalLong.empty();
+        }
+        source = () -> null;
+        return OptionalLong.of(fetcher.count(whole.plan().range()));
+    }
+
+    /** Has the store pass over some of the offset. The last of it is always read, for its position. */
+    void skipUnread() {
+        WholeRange whole = query.offset() < WORTH_SKIPPING ? null : wholeRange();
+        rest = whole == null
+                ? null
+                : whole.skipping(query.offset() - 1, fetcher.view().snapshot());
+    }
+
+    /** What the caller has to skip. */
+    long offset() {
+        return query.offset() - (rest == null ? 0 : rest.skipped());
+    }
+
     /** The start cursor, until the first result has been taken. */
     Cursors.@Nullable Edge start() {
         return start;
@@ -108,7 +141,7 @@ final class Execution implements Match.Source {
 
     /** The most results that the caller can take. */
     long needed() {
-        long sum = query.offset() + query.limit();
+        long sum = offset() + query.limit();
         return sum < 0 || sum + hidden < 0 || query.isDistinct() ? Long.MAX_VALUE : sum + hidden;
     }
 
@@ -123,6 +156,9 @@ final class Execution implements Match.Source {
     }
 
     private Entries openMerged() {
+        if (rest != null) {
+            return new RangeReader(rest.plan(), fetcher, firstPage());
+        }
         List<Entries> byBranch = new ArrayList<>();
         for (List<Access> accesses : requireNonNull(plan.ordered())) {
             List<Entries> inputs = new ArrayList<>(accesses.size());

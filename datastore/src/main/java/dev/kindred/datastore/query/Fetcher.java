@@ -88,6 +88,10 @@ final class Fetcher {
         }
     }
 
+    long count(Range range) {
+        return view.countAssuming(catalog, range);
+    }
+
     /** Siblings come in a row, and share their parent's key. */
     private Key keyOf(byte[] path) {
         Key key =

@@ -29,6 +29,10 @@ record Interval(byte @Nullable [] low, boolean lowIncluded, byte @Nullable [] hi
                 && (high == null || ByteArrays.compare(high, value) >= (highIncluded ? 0 : 1));
     }
 
+    boolean hasCutEnd() {
+        return (low != null && Columns.isCut(low)) || (high != null && Columns.isCut(high));
+    }
+
     /** The entries after {@code prefix} whose next column may lie in this interval. */
     Range ofColumn(byte[] prefix, boolean descending) {
         Range range = Range.prefixed(prefix);

@@ -34,9 +34,9 @@ final class OrderedScan implements Match.Source {
         this.order = execution.plan.order();
         this.exact = execution.plan.exact();
         this.goOn = goOn;
-        this.unneeded = !exact ? 0 : execution.query.isKeysOnly() ? Long.MAX_VALUE : execution.query.offset();
+        this.unneeded = !exact ? 0 : execution.query.isKeysOnly() ? Long.MAX_VALUE : execution.offset();
         this.batch = execution.firstPage();
-        if (unneeded == 0 && entries instanceof RangeReader only) {
+        if (unneeded <= 1 && entries instanceof RangeReader only) {
             only.bringEntities();
         }
     }

@@ -37,14 +37,20 @@ public final class QueryResults implements Results {
     private long toSkip;
     private long toGive;
     private boolean closed;
+    private final boolean counts;
+    private long countedUnread;
 
     public QueryResults(Query query, QueryContext context, Runnable onClose) {
+        this(query, context, onClose, false);
+    }
+
+    private QueryResults(Query query, QueryContext context, Runnable onClose, boolean counts) {
         QueryRules.check(query);
+        this.counts = counts;
         this.query = query;
         this.context = context;
         this.onClose = onClose;
 
-        this.toSkip = query.offset();
         this.toGive = query.limit();
 
         try {
@@ -93,6 +99,7 @@ public final class QueryResults implements Results {
                 query, context.view(), reading.forQueries(), context.settings(), context.lifetimes(), overlay.size());
         edge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
         written.clear();
+        countedUnread = 0;
         Collection<Entity> candidates = overlay.entities()
                 .given(entity -> matches(entity, started).findAny().isPresent());
         if (!candidates.isEmpty()) {
@@ -101,6 +108,14 @@ public final class QueryResults implements Results {
                     .sorted(Match.ORDER)
                     .forEach(written::add);
         }
+        if (overlay.size() == 0 && candidates.isEmpty()) {
+            if (counts && query.offset() == 0 && query.limit() == Long.MAX_VALUE) {
+                countedUnread = started.countUnread().orElse(0);
+            } else {
+                started.skipUnread();
+            }
+        }
+        toSkip = started.offset();
         nextStored = started.next();
         storedEnded = nextStored == null;
         return started;
@@ -176,13 +191,15 @@ public final class QueryResults implements Results {
         return context.reading().shown(entity);
     }
 
-    /** Counts the remaining results without building them. */
-    public long count() {
-        long count = 0;
-        for (; hasNext(); count++) {
-            take();
+    /** Counts a query's results without building them. */
+    public static long count(Query query, QueryContext context) {
+        try (QueryResults results = new QueryResults(query, context, () -> {}, true)) {
+            long count = results.countedUnread;
+            for (; results.hasNext(); count++) {
+                results.take();
+            }
+            return count;
         }
-        return count;
     }
 
     @Override

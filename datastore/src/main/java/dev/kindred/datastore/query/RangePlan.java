@@ -25,6 +25,21 @@ record RangePlan(Access access, Order order, Range range, byte[] prefix, byte[][
         return order.keyDescending();
     }
 
+    /** Ties go by key in the order's direction, which may be the opposite of the scan's. */
+    boolean tiesRunAgainstScan() {
+        return backward() != order.keyDescending();
+    }
+
+    /** What the scan reads after all rows that start with {@code group}. */
+    Range past(Range within, byte[] group) {
+        return backward() ? within.below(group) : within.atLeast(ByteArrays.afterPrefix(group));
+    }
+
+    /** What the scan reads from the first row that starts with {@code group} on. */
+    Range from(Range within, byte[] group) {
+        return backward() ? within.below(ByteArrays.afterPrefix(group)) : within.atLeast(group);
+    }
+
     /** The offset in a row's key at which the path begins. */
     int pathOffset(Row row) {
         int offset = prefix.length;

@@ -39,7 +39,7 @@ final class RangeReader implements Entries {
         this.plan = plan;
         this.fetcher = fetcher;
         this.backward = plan.backward();
-        this.tiesRunAgainstScan = backward != plan.order().keyDescending();
+        this.tiesRunAgainstScan = plan.tiesRunAgainstScan();
         this.remaining = plan.range();
         this.page = firstPage;
     }
@@ -94,7 +94,7 @@ final class RangeReader implements Entries {
             whole = new ArrayList<>(rows);
             whole.removeIf(row -> ByteArrays.startsWith(row.key(), group));
             ties = Range.prefixed(group);
-            remaining = past(request, group);
+            remaining = plan.past(request, group);
         } else {
             Range rest = more ? after(request, rows.get(rows.size() - 1).key()) : null;
             if (ties == null) {
@@ -118,16 +118,6 @@ final class RangeReader implements Entries {
 
     private static Range after(Range request, byte[] key) {
         return request.reverse() ? request.below(key) : request.atLeast(ByteArrays.next(key));
-    }
-
-    /** What the scan reads after all rows that start with {@code group}. */
-    private Range past(Range range, byte[] group) {
-        return backward ? range.below(group) : range.atLeast(ByteArrays.afterPrefix(group));
-    }
-
-    /** What the scan reads from the first row that starts with {@code group} on. */
-    private Range from(Range range, byte[] group) {
-        return backward ? range.below(ByteArrays.afterPrefix(group)) : range.atLeast(group);
     }
 
     @Override
@@ -166,14 +156,14 @@ final class RangeReader implements Entries {
             }
             int order = ByteArrays.compare(constants[part], target[part]);
             if (order != 0) {
-                remaining = order > 0 ? from(plan.range(), group) : past(plan.range(), group);
+                remaining = order > 0 ? plan.from(plan.range(), group) : plan.past(plan.range(), group);
                 return;
             }
         }
         boolean keyDescending = plan.order().keyDescending();
         byte[] path = target.length > constants.length ? Order.directed(target[constants.length], keyDescending) : null;
         if (path == null || path.length <= plan.pathStart().length || !ByteArrays.startsWith(path, plan.pathStart())) {
-            remaining = from(plan.range(), group);
+            remaining = plan.from(plan.range(), group);
             return;
         }
         byte[] row = ByteArrays.concat(group, Arrays.copyOfRange(path, plan.pathStart().length, path.length - 1));
@@ -181,7 +171,7 @@ final class RangeReader implements Entries {
                 tiesRunAgainstScan ? plan.range().atLeast(group).below(ByteArrays.afterPrefix(group)) : plan.range();
         within = keyDescending ? within.below(ByteArrays.next(row)) : within.atLeast(row);
         ties = tiesRunAgainstScan ? within : null;
-        remaining = tiesRunAgainstScan ? past(plan.range(), group) : within;
+        remaining = tiesRunAgainstScan ? plan.past(plan.range(), group) : within;
     }
 
     @Override

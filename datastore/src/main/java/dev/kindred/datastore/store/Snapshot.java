@@ -11,6 +11,13 @@ public interface Snapshot extends AutoCloseable {
     /** The rows of each range, in order. */
     List<List<Row>> scanAll(List<Range> ranges);
 
+    /** The number of rows in a range, whatever its limit. */
+    long count(Range range);
+
+    /** The row that follows so many others in the range's direction, whatever its limit; null if there is none. */
+    @Nullable
+    Row rowAt(Range range, long index);
+
     default byte @Nullable [] get(byte[] key) {
         return getAll(List.of(key)).get(0);
     }

@@ -130,7 +130,25 @@ class StoreContractTest {
                                             .limit(range.limit())
                                             .toList());
                 }
+                if (hints != null && round % 2 == 0) {
+                    hints.expect(expected);
+                }
+                assertCountsAndSkips(snapshot, ranges.get(0), model, random);
             }
+        }
+    }
+
+    private static void assertCountsAndSkips(
+            Snapshot snapshot, Range range, NavigableMap<byte[], byte[]> model, Random random) {
+        List<byte[]> keys = (range.reverse() ? model.descendingMap() : model)
+                .keySet().stream().filter(range::contains).toList();
+        assertThat(snapshot.count(range)).isEqualTo(keys.size());
+        assertThat(snapshot.rowAt(range, keys.size())).isNull();
+        if (!keys.isEmpty()) {
+            int index = random.nextInt(keys.size());
+            assertThat(snapshot.rowAt(range, index))
+                    .usingRecursiveComparison()
+                    .isEqualTo(new Row(keys.get(index), model.get(keys.get(index))));
         }
     }
 
@@ -142,6 +160,9 @@ class StoreContractTest {
             assertThat(store.commit(new Batch().delete(bytes("b")).put(bytes("c"), bytes("new"))))
                     .isTrue();
             assertThat(snapshot.getAll(List.of(bytes("b"), bytes("c")))).containsExactly(bytes("of b"), null);
+            assertThat(snapshot.count(Range.prefixed(bytes("c")))).isZero();
+            assertThat(snapshot.rowAt(Range.between(bytes("a"), bytes("z")), 1).key())
+                    .isEqualTo(bytes("b"));
         }
         assertThat(keys()).containsExactly("a", "c");
     }
@@ -204,6 +225,12 @@ class StoreContractTest {
             assertThat(pages.get(0)).hasSize(1_000);
             assertThat(pages.subList(1, 21)).allSatisfy(page -> assertThat(page).hasSize(1));
             assertThat(snapshot.getAll(List.copyOf(batch.writes().keySet()))).doesNotContainNull();
+            Random random = new Random(5);
+            for (int i = 0; i < 20; i++) {
+                Range range = new Range(
+                        bytes("row" + random.nextInt(300)), bytes("row" + random.nextInt(1_000)), i % 2 == 0, 1);
+                assertCountsAndSkips(snapshot, range, batch.writes(), random);
+            }
         }
     }
 

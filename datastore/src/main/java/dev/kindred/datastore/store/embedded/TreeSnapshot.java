@@ -76,6 +76,26 @@ final class TreeSnapshot implements Snapshot {
         return found;
     }
 
+    @Override
+    public long count(Range range) {
+        try {
+            return range.isEmpty() ? 0 : TreeRanks.count(root.root, range.from(), range.to());
+        } catch (MVStoreException e) {
+            throw unreadable(e);
+        }
+    }
+
+    @Override
+    public @Nullable Row rowAt(Range range, long index) {
+        try {
+            return range.isEmpty()
+                    ? null
+                    : TreeRanks.rowAt(root.root, range.from(), range.to(), index, range.reverse());
+        } catch (MVStoreException e) {
+            throw unreadable(e);
+        }
+    }
+
     private static StoreException unreadable(MVStoreException cause) {
         return new StoreException("The embedded store could not be read: " + cause.getMessage(), cause);
     }

@@ -112,8 +112,7 @@ final class CommitScript {
     }
 
     private void requireEmpty() {
-        List<Sql> ranges =
-                batch.emptyAfterwards().stream().map(CommitScript::inRange).toList();
+        List<Sql> ranges = batch.emptyAfterwards().stream().map(Sql::keyIn).toList();
         for (List<Sql> some : Sql.groups(ranges, table.dialect().findsRangesInOr() ? TESTS_PER_STATEMENT : 1)) {
             requireCount(Sql.join(" OR ", some), 0, table.dialect().clause(Lock.NONE));
         }
@@ -148,7 +147,7 @@ final class CommitScript {
         });
         addRows(inserts, false);
         for (Range range : batch.deletedRanges()) {
-            delete(List.of(inRange(range)));
+            delete(List.of(Sql.keyIn(range)));
         }
         addRows(upserts, true);
         delete(Sql.keysIn(deletes));
@@ -208,9 +207,5 @@ final class CommitScript {
         for (Sql condition : conditions) {
             statements.add(condition.within(text -> statement + " WHERE " + text));
         }
-    }
-
-    private static Sql inRange(Range range) {
-        return Sql.of("k >= ? AND k < ?", range.from(), range.to());
     }
 }

@@ -52,8 +52,8 @@ final class ConnectionPools {
             driver.setProperty("useLocalSessionState", "true");
             driver.setProperty("useLocalTransactionState", "true");
             driver.setProperty("cachePrepStmts", "true");
-            driver.setProperty("prepStmtCacheSize", "100");
-            driver.setProperty("prepStmtCacheSqlLimit", "2048");
+            driver.setProperty("prepStmtCacheSize", String.valueOf(CommonTexts.MOST));
+            driver.setProperty("prepStmtCacheSqlLimit", String.valueOf(CommonTexts.LONGEST + 1));
             driver.setProperty("maintainTimeStats", "false");
         }
         try {
@@ -67,6 +67,13 @@ final class ConnectionPools {
                                     Passwords.hideIn(url),
                                     Passwords.hideIn(reason, url).replaceAll("\\s+", " ")));
         }
+    }
+
+    /** MySQL's driver prepares nothing that has a semicolon, unless lists of statements are switched off. */
+    static void prepareOnServer(HikariDataSource pool) {
+        ((DriverSource) pool.getDataSource())
+                .properties.putAll(Map.of("allowMultiQueries", "false", "useServerPrepStmts", "true"));
+        pool.getHikariPoolMXBean().softEvictConnections();
     }
 
     private static int sizeOr(int fallback, Settings settings) {

@@ -41,13 +41,18 @@ enum Dialect {
         return "CREATE TABLE IF NOT EXISTS " + table + " " + columns;
     }
 
+    /** What follows a table's name to keep the planner from reading all of it. */
+    String byKey() {
+        return this == MYSQL ? " FORCE INDEX (PRIMARY)" : "";
+    }
+
     /** Raises an error unless a condition holds for exactly so many rows, and locks them. */
     String requireCount(String table, String condition, String lock, int count) {
         return switch (this) {
             // Overflow is an error in every sql_mode, which division by zero is not.
             case MYSQL ->
-                "SELECT ~0 + (COUNT(*) <> " + count + ") FROM " + table + " FORCE INDEX (PRIMARY) WHERE " + condition
-                        + " LIMIT 1 " + lock;
+                "SELECT ~0 + (COUNT(*) <> " + count + ") INTO @kindred FROM " + table + " FORCE INDEX (PRIMARY) WHERE "
+                        + condition + " LIMIT 1 " + lock;
             case POSTGRESQL ->
                 "SELECT 1 / (COUNT(*) = " + count + ")::int FROM (SELECT k FROM " + table + " WHERE " + condition
                         + " ORDER BY k " + lock + ") found";
@@ -92,9 +97,10 @@ enum Dialect {
         };
     }
 
-    /** The rest of a select list over the table {@code i}: the value of the row that each names, then {@code from}. */
+    /** The rest of a select list over the table {@code i}: the value of the row that each names, then {@code from}.
+     * It takes the prefix, and as many bytes as the offset, which as a number would give each query a text of its own. */
     String selectNamedRow(String table, Lookup lookup, String from) {
-        StringBuilder start = new StringBuilder().append(lookup.offset() + 1);
+        StringBuilder start = new StringBuilder("1 + OCTET_LENGTH(?)");
         for (int i = lookup.firstLength(); i < lookup.endLength(); i++) {
             start.append(
                     this == MYSQL ? " + ASCII(SUBSTRING(i.v, " + (i + 1) + ", 1))" : " + get_byte(i.v, " + i + ")");

@@ -111,6 +111,46 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
         return List.copyOf(results);
     }
 
+    @Override
+    public long count(Range range) {
+        List<Range> ahead = expected;
+        expected = List.of();
+        RangeSelect hinted = new RangeSelect(table, ahead, null, true);
+        List<Sql> statements =
+                new ArrayList<>(List.of(rowsIn(range).within(rows -> "SELECT COUNT(*)" + rows + " LIMIT 1")));
+        statements.addAll(ahead.isEmpty() ? List.of() : hinted.statements());
+        long[] count = {-1};
+        query(statements, row -> {
+            if (count[0] < 0) {
+                count[0] = row.getLong(1);
+            } else {
+                hinted.read(row);
+            }
+        });
+        if (!ahead.isEmpty()) {
+            known.replaceRanges(ahead, hinted.results());
+        }
+        return count[0];
+    }
+
+    @Override
+    public @Nullable Row rowAt(Range range, long index) {
+        List<Row> found = new ArrayList<>();
+        // The server passes over keys alone.
+        query(
+                List.of(rowsIn(range)
+                        .within(rows ->
+                                "SELECT i.k, (SELECT e.v FROM %s e WHERE e.k = i.k) FROM (SELECT k%s ORDER BY k%s LIMIT 1 OFFSET %s) i LIMIT 1"
+                                        .formatted(table.name(), rows, range.reverse() ? " DESC" : "", index))),
+                row -> found.add(new Row(row.getBytes(1), row.getBytes(2))));
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    private Sql rowsIn(Range range) {
+        return Sql.keyIn(range)
+                .within(condition -> " FROM " + table.name() + table.dialect().byKey() + " WHERE " + condition);
+    }
+
     /** Reads the ranges, and with them what has been hinted at. */
     private List<@Nullable List<Row>> read(List<Range> asked, boolean mayMerge) {
         List<Range> ahead = expected;

@@ -34,15 +34,20 @@ public final class JdbcStore implements Store {
         this.quota = quota;
         this.table = Table.open(source, settings.table());
         this.h2File = table.dialect() == Dialect.H2 ? H2File.of(source, settings.sync()) : null;
-        this.finished =
-                ownPool != null && table.pipelined() ? new FinishedSnapshots(ownPool.getHikariPoolMXBean()) : null;
+        this.finished = ownPool != null && table.bundling() != Table.Bundling.NONE
+                ? new FinishedSnapshots(ownPool.getHikariPoolMXBean())
+                : null;
     }
 
     /** Opens the store through a pool of its own. */
     public static JdbcStore open(String url, Settings settings) {
         HikariDataSource pool = ConnectionPools.open(url, settings);
         try {
-            return new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), settings);
+            JdbcStore store = new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), settings);
+            if (store.table.bundling() == Table.Bundling.BLOCK && !url.contains("useServerPrepStmts")) {
+                ConnectionPools.prepareOnServer(pool);
+            }
+            return store;
         } catch (RuntimeException e) {
             pool.close();
             throw e;

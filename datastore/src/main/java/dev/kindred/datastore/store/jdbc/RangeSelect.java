@@ -102,12 +102,12 @@ final class RangeSelect {
 
     private Sql select(String number, boolean follows, List<Range> some, String ending) {
         List<byte[]> parameters = new ArrayList<>();
-        String from =
-                " FROM " + table.name() + " i" + (table.dialect() == Dialect.MYSQL ? " FORCE INDEX (PRIMARY)" : "");
+        String from = " FROM " + table.name() + " i" + table.dialect().byKey();
         StringBuilder text = new StringBuilder("SELECT i.k, i.v");
         if (follows) {
             Lookup lookup = requireNonNull(followed).lookup();
             parameters.add(lookup.prefix());
+            parameters.add(new byte[lookup.offset()]);
             text.append(table.dialect().selectNamedRow(table.name(), lookup, number + from));
         } else {
             // All parts of a union have the same columns.

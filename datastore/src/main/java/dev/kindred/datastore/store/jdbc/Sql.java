@@ -1,10 +1,13 @@
 package dev.kindred.datastore.store.jdbc;
 
+import dev.kindred.datastore.store.Range;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -31,6 +34,10 @@ record Sql(String text, List<byte[]> parameters) {
 
     static Sql keyIn(List<byte[]> keys) {
         return new Sql(keys.size() == 1 ? "k = ?" : "k IN (?" + ", ?".repeat(keys.size() - 1) + ")", keys);
+    }
+
+    static Sql keyIn(Range range) {
+        return of("k >= ? AND k < ?", range.from(), range.to());
     }
 
     /** Conditions that together match the keys, each small enough for one statement. */
@@ -98,20 +105,46 @@ record Sql(String text, List<byte[]> parameters) {
         return new Sql(statement.apply(text), parameters);
     }
 
+    /** The same without parameters, in MySQL's notation. No text has a question mark of any other meaning. */
+    Sql inlined() {
+        StringBuilder whole = new StringBuilder();
+        int from = 0;
+        for (byte[] parameter : parameters) {
+            int mark = text.indexOf('?', from);
+            whole.append(text, from, mark)
+                    .append("x'")
+                    .append(HexFormat.of().formatHex(parameter))
+                    .append('\'');
+            from = mark + 1;
+        }
+        return of(whole.append(text, from, text.length()).toString());
+    }
+
     /** Runs the statements, and reads every result, since a driver that streams reports errors no sooner. */
     void run(Connection connection, RowReader reader) throws SQLException {
+        if (parameters.isEmpty()) {
+            try (Statement statement = connection.createStatement()) {
+                statement.setEscapeProcessing(false);
+                readAll(statement, statement.execute(text), reader);
+            }
+            return;
+        }
         try (PreparedStatement statement = connection.prepareStatement(text)) {
             for (int i = 0; i < parameters.size(); i++) {
                 statement.setBytes(i + 1, parameters.get(i));
             }
-            for (boolean hasRows = statement.execute();
-                    hasRows || statement.getUpdateCount() != -1;
-                    hasRows = statement.getMoreResults()) {
-                if (hasRows) {
-                    ResultSet rows = statement.getResultSet();
-                    while (rows.next()) {
-                        reader.read(rows);
-                    }
+            readAll(statement, statement.execute(), reader);
+        }
+    }
+
+    private static void readAll(Statement statement, boolean firstHasRows, RowReader reader) throws SQLException {
+        for (boolean hasRows = firstHasRows;
+                hasRows || statement.getUpdateCount() != -1;
+                hasRows = statement.getMoreResults()) {
+            if (hasRows) {
+                ResultSet rows = statement.getResultSet();
+                while (rows.next()) {
+                    reader.read(rows);
                 }
             }
         }

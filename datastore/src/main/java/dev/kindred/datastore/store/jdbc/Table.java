@@ -2,7 +2,6 @@ package dev.kindred.datastore.store.jdbc;
 
 import dev.kindred.datastore.StoreException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -19,12 +18,37 @@ import javax.sql.DataSource;
 /**
  * The store's table, and what its server and driver can do.
  *
- * @param pipelined whether several statements can be sent at once
  * @param galera whether other nodes of a Galera cluster may write it too
  */
-record Table(String name, Dialect dialect, boolean pipelined, boolean galera) {
+record Table(String name, Dialect dialect, Bundling bundling, boolean galera, CommonTexts common) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,62}");
     private static final Set<Integer> BINARY = Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
+
+    /** How several statements go in one round trip. */
+    enum Bundling {
+        NONE,
+        /** With semicolons between them, which a driver for MySQL has to be told to allow. */
+        LIST,
+        /** As one compound statement of MariaDB's, which has one reply and can be prepared. */
+        BLOCK;
+
+        Sql join(List<Sql> statements) {
+            Sql list = Sql.join("; ", statements);
+            return this == BLOCK && statements.size() > 1
+                    ? list.within(text -> "BEGIN NOT ATOMIC " + text + "; END")
+                    : list;
+        }
+
+        private boolean worksOn(Connection connection) {
+            try {
+                join(List.of(Sql.of("SELECT 1"), Sql.of("SELECT ?", new byte[1])))
+                        .run(connection, row -> {});
+                return true;
+            } catch (SQLException refused) {
+                return false;
+            }
+        }
+    }
 
     /** Creates the table if it is absent. */
     static Table open(DataSource source, String name) {
@@ -38,11 +62,11 @@ record Table(String name, Dialect dialect, boolean pipelined, boolean galera) {
             connection.setAutoCommit(true);
             try (Statement statement = connection.createStatement()) {
                 createIfAbsent(statement, dialect, name);
-                return new Table(
-                        name,
-                        dialect,
-                        dialect != Dialect.H2 && takesSeveralStatements(connection),
-                        dialect == Dialect.MYSQL && isGalera(statement));
+                boolean galera = dialect == Dialect.MYSQL && isGalera(statement);
+                Bundling bundling = dialect == Dialect.MYSQL && !galera && Bundling.BLOCK.worksOn(connection)
+                        ? Bundling.BLOCK
+                        : dialect != Dialect.H2 && Bundling.LIST.worksOn(connection) ? Bundling.LIST : Bundling.NONE;
+                return new Table(name, dialect, bundling, galera, new CommonTexts());
             } finally {
                 connection.setAutoCommit(autoCommit);
             }
@@ -90,15 +114,6 @@ record Table(String name, Dialect dialect, boolean pipelined, boolean galera) {
                     + " lacks the binary columns k and v, so it is not Kindred's. Name another with kindred.table.");
         }
         return true;
-    }
-
-    private static boolean takesSeveralStatements(Connection connection) {
-        try (PreparedStatement statement = connection.prepareStatement("SELECT ?; SELECT 1")) {
-            statement.setInt(1, 1);
-            return statement.execute();
-        } catch (SQLException switchedOff) {
-            return false;
-        }
     }
 
     private static boolean isGalera(Statement statement) throws SQLException {
@@ -165,11 +180,14 @@ record Table(String name, Dialect dialect, boolean pipelined, boolean galera) {
 
     /** Joins statements into as few round trips as the driver allows. */
     List<Sql> trips(List<Sql> statements) {
-        if (!pipelined || statements.size() == 1) {
+        if (bundling == Bundling.NONE) {
             return statements;
         }
         List<Sql> trips = new ArrayList<>();
-        Sql.groups(statements, Integer.MAX_VALUE).forEach(group -> trips.add(Sql.join("; ", group)));
+        for (List<Sql> group : Sql.groups(statements, Integer.MAX_VALUE)) {
+            Sql trip = bundling.join(group);
+            trips.add(bundling == Bundling.BLOCK && !common.note(trip.text()) ? trip.inlined() : trip);
+        }
         return trips;
     }
 }

@@ -26,25 +26,34 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** An application's pool: small, with the driver's defaults, and with an isolation level of its own. */
+/** An application's pool: small, with the driver's defaults or prepared statements, and with an isolation level of its own. */
 @ParameterizedClass
-@CsvSource({"H2, jdbc:h2:", "MYSQL, jdbc:mysql:", "MYSQL, jdbc:mariadb:", "POSTGRESQL, jdbc:postgresql:"})
+@CsvSource({
+    "H2, jdbc:h2:, ''",
+    "MYSQL, jdbc:mysql:, ''",
+    "MYSQL, jdbc:mysql:, &useServerPrepStmts=true&cachePrepStmts=true&prepStmtCacheSqlLimit=2048&cacheResultSetMetadata=true",
+    "MYSQL, jdbc:mariadb:, ''",
+    "MYSQL, jdbc:mariadb:, &useServerPrepStmts=true",
+    "POSTGRESQL, jdbc:postgresql:, ''"
+})
 class DataSourceTest {
     private static final Key POST = Key.of("Post", 1);
 
     private final Backend backend;
     private final String scheme;
+    private final String options;
     private final HikariDataSource pool = new HikariDataSource();
     private TestStore store;
 
-    DataSourceTest(Backend backend, String scheme) {
+    DataSourceTest(Backend backend, String scheme, String options) {
         this.backend = backend;
+        this.options = options;
         this.scheme = scheme;
     }
 
     private Datastore open(int connections) {
         store = backend.create();
-        pool.setJdbcUrl(store.url().replaceFirst("jdbc:\\w+:", scheme));
+        pool.setJdbcUrl(store.url().replaceFirst("jdbc:\\w+:", scheme) + options);
         pool.setMaximumPoolSize(connections);
         pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         if (backend == Backend.MYSQL) {
@@ -121,6 +130,29 @@ class DataSourceTest {
                     .hasSize(3);
             assertThat(datastore.list(Query.kind("Post").orderBy(Sort.desc("n"))))
                     .hasSize(3);
+        }
+    }
+
+    /** Statements that are used often are sent in another way, and the server may have to prepare them again. */
+    @Test
+    void commonStatementsGiveTheSameAnswersWhileTheTableIsMaintained() {
+        try (Datastore datastore = open(3)) {
+            for (int n = 1; n <= 40; n++) {
+                if (n == 30 && backend == Backend.MYSQL) {
+                    Backend.execute(store.url(), "ALTER TABLE kindred FORCE");
+                }
+                Entity changed =
+                        Entity.builder(POST).set("n", n).set("odd", "'\\\0?é").build();
+                datastore.update(changed);
+                assertThatThrownBy(() -> datastore.insert(changed)).isInstanceOf(ConstraintException.class);
+                assertThat(datastore.list(Query.kind("Post").where(Filter.eq("n", n))))
+                        .containsExactly(changed);
+                try (Transaction reader = datastore.begin()) {
+                    assertThat(reader.count(Query.kind("Post"))).isEqualTo(3);
+                    datastore.put(changed.with("n", -n));
+                    assertThat(reader.get(POST)).contains(changed);
+                }
+            }
         }
     }
 

@@ -113,6 +113,13 @@ class RoundTripsTest {
     }
 
     @Test
+    void aCountTakesOneHoweverManyThereAre() {
+        assertThat(fewestTrips(
+                        id -> assertThat(datastore.count(Query.kind("Comment"))).isEqualTo(287)))
+                .isEqualTo(1);
+    }
+
+    @Test
     void aCascadingDeleteTakesTwo() {
         assertThat(fewestTrips(id -> datastore.delete(post(id)))).isEqualTo(2);
         datastore.delete(post(POSTS));
