@@ -86,6 +86,9 @@ final class JoinOrder {
     }
 
     private Source next() {
+        if (sources.size() == 1) {
+            return sources.get(0);
+        }
         Source best = best();
         if (!started
                 && known.isEmpty()

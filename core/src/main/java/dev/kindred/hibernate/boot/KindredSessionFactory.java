@@ -13,11 +13,15 @@ import org.hibernate.engine.creation.spi.SessionBuilderImplementor;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.StatelessSessionImplementor;
 import org.hibernate.internal.SessionFactoryImpl;
+import org.jspecify.annotations.Nullable;
 
 /** Opens Kindred's sessions, and unwraps to the {@link Datastore}. */
 @SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
 final class KindredSessionFactory extends SessionFactoryImpl {
     private static final long serialVersionUID = 1;
+
+    /** Each new session asks for it, and so may the superclass's constructor. */
+    private transient volatile @Nullable KindredCache cache;
 
     KindredSessionFactory(MetadataImplementor metadata, SessionFactoryOptions options, BootstrapContext context) {
         super(metadata, options, context);
@@ -46,7 +50,12 @@ final class KindredSessionFactory extends SessionFactoryImpl {
     @Override
     public CacheImplementor getCache() {
         validateNotClosed();
-        return new KindredCache(this);
+        KindredCache known = cache;
+        if (known == null) {
+            known = new KindredCache(this);
+            cache = known;
+        }
+        return known;
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.cache.Answers;
 import dev.kindred.datastore.catalog.Catalogs;
 import dev.kindred.datastore.index.IndexWorker;
+import dev.kindred.datastore.query.KnownPlans;
 import dev.kindred.datastore.store.Store;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -31,6 +32,7 @@ public final class Engine {
     final Meter meter;
     final Answers cache;
     final Vocabulary vocabulary = new Vocabulary();
+    final KnownPlans plans = new KnownPlans();
     final TypeCheck types = new TypeCheck(this);
     final IndexAdministration indexes = new IndexAdministration(this);
     private final AtomicLong clock = new AtomicLong();

@@ -10,6 +10,7 @@ import dev.kindred.datastore.catalog.StoredEntity;
 import dev.kindred.datastore.catalog.View;
 import dev.kindred.datastore.codec.ValueType;
 import dev.kindred.datastore.query.AncestorRead;
+import dev.kindred.datastore.query.KnownPlans;
 import dev.kindred.datastore.query.QueryContext;
 import dev.kindred.datastore.query.QueryCost;
 import dev.kindred.datastore.query.QueryResults;
@@ -47,6 +48,11 @@ final class QueryReads implements QueryContext {
     @Override
     public Lifetimes lifetimes() {
         return transaction.lifetimes();
+    }
+
+    @Override
+    public KnownPlans plans() {
+        return engine.plans;
     }
 
     @Override

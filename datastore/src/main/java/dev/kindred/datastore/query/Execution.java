@@ -45,7 +45,14 @@ final class Execution implements Match.Source {
     private @Nullable WholeRange rest;
 
     /** The caller will pass over up to {@code hidden} results without counting them towards the query's limit. */
-    Execution(Query query, View view, Catalog catalog, Settings settings, Lifetimes lifetimes, long hidden) {
+    Execution(
+            Query query,
+            View view,
+            Catalog catalog,
+            Settings settings,
+            Lifetimes lifetimes,
+            long hidden,
+            KnownPlans plans) {
         this.branches = Branch.of(
                 query,
                 query.kind() == null ? null : catalog.features(query.kind()).search());
@@ -53,7 +60,7 @@ final class Execution implements Match.Source {
         this.hidden = hidden;
         this.maxRows = settings.maxRowsInMemory();
         this.planner = new Planner(query, branches, catalog, settings.strict());
-        this.plan = planner.plan();
+        this.plan = plans.planFor(query, branches, catalog, planner::plan);
         KindInfo kind = query.kind() == null ? null : catalog.kind(query.kind());
         this.matcher = new Matcher(
                 query, branches, plan.order(), kind, settings.strict(), entity -> lifetimes.hasExpired(entity, view));

@@ -20,6 +20,8 @@ public interface QueryContext {
 
     Lifetimes lifetimes();
 
+    KnownPlans plans();
+
     /** The view's catalog as the program that runs the query reads it. */
     Reading reading();
 

@@ -96,7 +96,13 @@ public final class QueryResults implements Results {
         overlay = context.overlay(query);
         context.checkTerms(query, overlay);
         Execution started = new Execution(
-                query, context.view(), reading.forQueries(), context.settings(), context.lifetimes(), overlay.size());
+                query,
+                context.view(),
+                reading.forQueries(),
+                context.settings(),
+                context.lifetimes(),
+                overlay.size(),
+                context.plans());
         edge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
         written.clear();
         countedUnread = 0;

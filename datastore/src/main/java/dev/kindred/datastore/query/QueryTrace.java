@@ -64,7 +64,8 @@ final class QueryTrace implements AncestorRead {
     @Override
     public boolean isSameIn(View later) {
         QueryTrace again = new QueryTrace(query, settings, lifetimes, hidden);
-        Execution execution = new Execution(query, later, later.catalog(), settings, lifetimes.anew(), hidden);
+        Execution execution =
+                new Execution(query, later, later.catalog(), settings, lifetimes.anew(), hidden, new KnownPlans());
         while (!again.reachedEnd && (again.count < count || (reachedEnd && again.count == count))) {
             again.add(execution.next());
         }
