@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -53,6 +55,50 @@ class QueryModelTest {
                         assertThat(transaction.list(query))
                                 .as("seed %d: %s", seed, query)
                                 .isEqualTo(QueryModel.answer(model.values(), query));
+                    }
+                }
+            }
+        }
+    }
+
+    /** Plans and decoded entities are kept, and must not outlive what they rest on. */
+    @Test
+    void soDoQueriesOfOneShapeAsValuesAndDataChange() {
+        RandomData data = new RandomData(2);
+        Map<Key, Entity> model = new HashMap<>();
+        try (TestStore store = Backend.MEMORY.create();
+                Datastore datastore = store.open()) {
+            for (int round = 0; round < 60; round++) {
+                // The ids collide in a hash table, and later rounds bring entities without the property, or with a
+                // list.
+                Object n = round > 40 ? List.of(data.below(3), data.below(3)) : (Object) data.below(3);
+                List<Entity> twins = Stream.of(1L + data.below(9), 1L + data.below(9) + (1 << 20))
+                        .map(id -> Entity.builder(Key.of("K", id)).set("a", 1))
+                        .map(
+                                round / 10 == 2
+                                        ? Entity.Builder::build
+                                        : builder -> builder.set("n", n).build())
+                        .toList();
+                datastore.putAll(twins);
+                twins.forEach(entity -> model.put(entity.key(), entity));
+                if (round == 30) {
+                    datastore.declare(Index.of("K", Sort.asc("a"), Sort.desc("n")));
+                    datastore.awaitIndexes();
+                }
+                for (Long value : Arrays.asList(2L, 0L, null)) {
+                    for (Query query : List.of(
+                            Query.kind("K").where(Filter.eq("n", value)),
+                            Query.kind("K").where(Filter.ge("n", value)).orderBy(Sort.desc("n")),
+                            Query.kind("K")
+                                    .where(Filter.eq("a", value == null ? 1 : value))
+                                    .orderBy(Sort.desc("n")))) {
+                        List<Entity> expected = QueryModel.answer(model.values(), query);
+                        assertThat(datastore.list(query))
+                                .as("round %d: %s", round, query)
+                                .isEqualTo(expected);
+                        assertThat(datastore.count(query))
+                                .as("round %d: %s", round, query)
+                                .isEqualTo(expected.size());
                     }
                 }
             }

@@ -19,6 +19,8 @@ public final class Catalogs {
     private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     final Habits habits = new Habits();
+    final DecodedEntities decoded = new DecodedEntities();
+
     private final Store store;
     private final AtomicReference<Catalog> latest;
     private volatile long confirmedAt = System.nanoTime();

@@ -32,7 +32,7 @@ public final class StoredEntity {
     /** The entity. The first call needs the open view that it was read from. */
     public Entity entity(View view) {
         if (decoded == null) {
-            decoded = view.decode(key, head);
+            decoded = view.entityOf(key, head);
         }
         return decoded;
     }

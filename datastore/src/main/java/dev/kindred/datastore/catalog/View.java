@@ -209,7 +209,17 @@ public final class View implements AutoCloseable {
         return catalog.version() == assumed ? found.subList(0, keys.size()) : rowsOf(keys, rowOf);
     }
 
-    Entity decode(Key key, byte[] head) {
+    Entity entityOf(Key key, byte[] head) {
+
+        Entity entity = catalogs.decoded.get(key, head, catalog);
+        if (entity == null) {
+            entity = decode(key, head);
+            catalogs.decoded.offer(entity, head, catalog);
+        }
+        return entity;
+    }
+
+    private Entity decode(Key key, byte[] head) {
         try {
             List<byte[]> chunks = new ArrayList<>();
             int count = Bodies.chunkCount(head);

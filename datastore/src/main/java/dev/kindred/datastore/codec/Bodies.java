@@ -77,6 +77,11 @@ public final class Bodies {
         return new ByteReader(head).bigEndian(Long.BYTES);
     }
 
+    /** Whether the head holds the whole payload as it is. */
+    public static boolean isPlain(byte[] head) {
+        return head[Long.BYTES] == 0;
+    }
+
     public static int chunkCount(byte[] head) {
         ByteReader in = new ByteReader(head, Long.BYTES);
         return (in.next() & CHUNKED) == 0 ? 0 : in.smallVarint();

@@ -14,6 +14,9 @@ import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.datastore.testing.Threads;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -61,6 +64,31 @@ class ServerFaultsTest {
             datastore.runInTransaction(ServerFaultsTest::increment);
             assertThat(datastore.get(COUNTER).orElseThrow().getLong("n")).isEqualTo(cut == Relay.Cut.REPLY ? 3 : 2);
             Soundness.assertSound(datastore);
+        }
+    }
+
+    /** Only a prepared statement has its values as they are, and not in hex. */
+    @ParameterizedTest
+    @EnumSource(Relay.Cut.class)
+    void soHasOneThatTheServerHasPrepared(Relay.Cut cut) throws IOException, SQLException {
+        try (TestStore store = backend.create();
+                Connection connection = DriverManager.getConnection(store.url());
+                Relay relay = new Relay(store.url());
+                Datastore datastore = Datastore.open(relay.url())) {
+            Assumptions.assumeTrue(
+                    connection.getMetaData().getDatabaseProductVersion().contains("MariaDB"));
+
+            for (int i = 0; i < 30; i++) {
+                datastore.put(
+                        Entity.builder(COUNTER).setUnindexed("text", "before").build());
+            }
+            relay.cutAt("the last", cut);
+            assertThatThrownBy(() -> datastore.put(Entity.builder(COUNTER)
+                            .setUnindexed("text", "the last")
+                            .build()))
+                    .isInstanceOf(UnknownOutcomeException.class);
+            assertThat(datastore.get(COUNTER).orElseThrow().getString("text"))
+                    .isEqualTo(cut == Relay.Cut.REPLY ? "the last" : "before");
         }
     }
 

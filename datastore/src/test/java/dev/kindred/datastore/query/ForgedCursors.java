@@ -22,7 +22,8 @@ public final class ForgedCursors {
             parts.add(in.sized());
         }
         try (View view = Engine.catalogsOf(datastore).view()) {
-            return new Execution(query, view, view.catalog(), datastore.settings(), Lifetimes.endless(), 0)
+            return new Execution(
+                            query, view, view.catalog(), datastore.settings(), Lifetimes.endless(), 0, new KnownPlans())
                     .cursors.encode(new Cursors.Edge(new Position(parts.toArray(byte[][]::new)), isAfter));
         }
     }

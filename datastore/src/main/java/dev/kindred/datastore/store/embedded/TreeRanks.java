@@ -19,7 +19,7 @@ final class TreeRanks {
         int first = from == null ? 0 : place(page, from);
         int last = to == null ? page.getKeyCount() : place(page, to);
         if (page.isLeaf()) {
-            return last - first;
+            return (long) last - first;
         }
         long count = 0;
         for (int child = first; child <= last; child++) {

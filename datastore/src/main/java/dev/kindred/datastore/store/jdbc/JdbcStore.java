@@ -44,7 +44,7 @@ public final class JdbcStore implements Store {
         HikariDataSource pool = ConnectionPools.open(url, settings);
         try {
             JdbcStore store = new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), settings);
-            if (store.table.bundling() == Table.Bundling.BLOCK && !url.contains("useServerPrepStmts")) {
+            if (store.table.bundling() == Table.Bundling.BLOCK && !url.contains("useServerPrepStmts=false")) {
                 ConnectionPools.prepareOnServer(pool);
             }
             return store;
