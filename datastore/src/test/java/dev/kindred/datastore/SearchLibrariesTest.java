@@ -34,7 +34,8 @@ class SearchLibrariesTest {
     @CsvSource({
         "film, filmów",
         "kot, Kotami",
-        "koty, kot",
+        "kotom, kot",
+        "polska, w Polsce",
         "miasto, mieście",
         "Kraków, KRAKOWIE",
         "człowiek, ludzie",

@@ -76,7 +76,6 @@ public enum Contender {
         if (isPeer() || this == POOLED) {
             // With auto-commit on, EclipseLink reads outside any database transaction, which is its fastest way.
             HikariDataSource pool = location.pool(this != HIBERNATE);
-
             opened.accept(pool);
             properties.put("jakarta.persistence.nonJtaDataSource", pool);
         } else {

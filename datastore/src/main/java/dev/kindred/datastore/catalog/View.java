@@ -210,7 +210,6 @@ public final class View implements AutoCloseable {
     }
 
     Entity entityOf(Key key, byte[] head) {
-
         Entity entity = catalogs.decoded.get(key, head, catalog);
         if (entity == null) {
             entity = decode(key, head);

@@ -23,6 +23,9 @@ public final class Bodies {
     /** Heads are read by the page, so this bounds the memory of a scan. */
     private static final int HEAD_BYTES = 32 << 10;
 
+    /** A delete holds the heads of all of a blob's parts, however well they compress. */
+    private static final int HEAD_BYTES_OF_LARGE = 1 << 10;
+
     private static final int CHUNK_BYTES = 256 << 10;
     private static final int COMPRESSED = 1;
     private static final int CHUNKED = 2;
@@ -55,7 +58,7 @@ public final class Bodies {
         byte[] packed = payload.length < COMPRESS_FROM_BYTES ? payload : deflate(payload);
         boolean compressed = packed.length < payload.length;
         byte[] content = compressed ? packed : payload;
-        boolean chunked = content.length > HEAD_BYTES;
+        boolean chunked = content.length > (payload.length > CHUNK_BYTES ? HEAD_BYTES_OF_LARGE : HEAD_BYTES);
         ByteWriter head = new ByteWriter().put(versionPrefix(version));
         head.put((compressed ? COMPRESSED : 0) | (chunked ? CHUNKED : 0));
         if (!chunked) {

@@ -1,8 +1,8 @@
 package dev.kindred.datastore.engine;
 
 import dev.kindred.datastore.Datastore;
-import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Retry;
+import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.codec.Bodies;
 import dev.kindred.datastore.codec.ByteReader;
 import dev.kindred.datastore.codec.ByteWriter;
@@ -69,11 +69,14 @@ final class Leftovers {
                 for (int chunks = 0; to < notes.size() && chunks < CHUNKS_PER_COMMIT; to++) {
                     chunks += countIn(notes.get(to));
                 }
-                for (int attempt = 1; !tryToReclaim(notes.subList(from, to), store) && attempt < ATTEMPTS; attempt++) {
+                for (int attempt = 1; !tryToReclaim(notes.subList(from, to), store); attempt++) {
+                    if (attempt == ATTEMPTS) {
+                        throw new StoreException("Their keys keep being written.");
+                    }
                     Retry.pause(attempt);
                 }
             }
-        } catch (DatastoreException | IllegalStateException e) {
+        } catch (RuntimeException e) {
             LOG.log(System.Logger.Level.INFO, "The space of deleted entities will be freed at the next start", e);
         }
     }

@@ -108,7 +108,7 @@ final class Execution implements Match.Source {
             return OptionalLong.empty();
         }
         source = () -> null;
-        return OptionalLong.of(fetcher.count(whole.plan().range()));
+        return OptionalLong.of(fetcher.count(whole.plan()));
     }
 
     /** Has the store pass over some of the offset. The last of it is always read, for its position. */

@@ -88,8 +88,10 @@ final class Fetcher {
         }
     }
 
-    long count(Range range) {
-        return view.countAssuming(catalog, range);
+    long count(RangePlan range) {
+        long count = view.countAssuming(catalog, range.range());
+        indexEntries += range.access().source().index() == null ? 0 : count;
+        return count;
     }
 
     /** Siblings come in a row, and share their parent's key. */

@@ -1,9 +1,9 @@
 package dev.kindred.datastore.text;
 
-import java.util.LinkedHashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.stream.Stream;
 import morfologik.stemming.polish.PolishStemmer;
 
 /** Looks Polish words up in a dictionary. Lucene's stemmer for Polish guesses, and parts "film" from "filmy". */
@@ -12,17 +12,17 @@ final class PolishLemmas {
 
     /** Every word that a lowercase one may be a form of. The first is what a search for it means: itself, if it can. */
     List<String> of(String word) {
-        List<String> common = lookUp(word);
-        Set<String> lemmas = new LinkedHashSet<>(common.contains(word) ? List.of(word) : List.of());
-        lemmas.addAll(common);
         // The dictionary has names with their capitals.
-        lemmas.addAll(lookUp(Character.toUpperCase(word.charAt(0)) + word.substring(1)));
-        return lemmas.isEmpty() ? List.of(word) : List.copyOf(lemmas);
+        List<String> lemmas = Stream.of(word, Character.toUpperCase(word.charAt(0)) + word.substring(1))
+                .flatMap(this::lookUp)
+                .distinct()
+                .sorted(Comparator.comparing(lemma -> !lemma.equals(word)))
+                .toList();
+        return lemmas.isEmpty() ? List.of(word) : lemmas;
     }
 
-    private List<String> lookUp(String form) {
+    private Stream<String> lookUp(String form) {
         return dictionary.lookup(form).stream()
-                .map(found -> found.getStem().toString().toLowerCase(Locale.ROOT))
-                .toList();
+                .map(found -> found.getStem().toString().toLowerCase(Locale.ROOT));
     }
 }

@@ -7,10 +7,15 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.codec.Layout;
+import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.store.Snapshot;
+import dev.kindred.datastore.store.Store;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Jvm;
 import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.datastore.testing.Threads;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -70,6 +75,24 @@ class LargeValuesTest {
             long size = !LONG ? 80 << 20 : 1L << 30;
             assertThat(run(LONG ? 128 : 64, store, "pass", size)).containsExactly(size + " bytes, same: true");
             assertThat(store.dataRows()).isEmpty();
+        }
+    }
+
+    @Test
+    void aDeleteHoldsLittleOfPartsThatCompressWell() {
+        byte[] sparse = new byte[3_000_000];
+        Random random = new Random(1);
+        IntStream.range(0, 20_000).forEach(i -> sparse[random.nextInt(sparse.length)] = (byte) i);
+        try (TestStore store = Backend.MEMORY.create();
+                Datastore datastore = store.open();
+                Store raw = store.openRaw()) {
+            datastore.put(Entity.builder(FILM).build());
+            VIDEO.write(datastore, "application/x-raw-disk-image", () -> new ByteArrayInputStream(sparse));
+            try (Snapshot snapshot = raw.snapshot()) {
+                assertThat(snapshot.scan(Range.prefixed(new byte[] {1, Layout.ENTITY})))
+                        .hasSizeGreaterThan(3)
+                        .allMatch(head -> head.value().length < 1_100);
+            }
         }
     }
 

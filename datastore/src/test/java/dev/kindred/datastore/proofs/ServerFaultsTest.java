@@ -77,7 +77,6 @@ class ServerFaultsTest {
                 Datastore datastore = Datastore.open(relay.url())) {
             Assumptions.assumeTrue(
                     connection.getMetaData().getDatabaseProductVersion().contains("MariaDB"));
-
             for (int i = 0; i < 30; i++) {
                 datastore.put(
                         Entity.builder(COUNTER).setUnindexed("text", "before").build());

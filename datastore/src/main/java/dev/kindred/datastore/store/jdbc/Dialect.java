@@ -51,8 +51,8 @@ enum Dialect {
         return switch (this) {
             // Overflow is an error in every sql_mode, which division by zero is not.
             case MYSQL ->
-                "SELECT ~0 + (COUNT(*) <> " + count + ") INTO @kindred FROM " + table + " FORCE INDEX (PRIMARY) WHERE "
-                        + condition + " LIMIT 1 " + lock;
+                "SELECT ~0 + (COUNT(*) <> " + count + ") INTO @kindred FROM " + table + byKey() + " WHERE " + condition
+                        + " LIMIT 1 " + lock;
             case POSTGRESQL ->
                 "SELECT 1 / (COUNT(*) = " + count + ")::int FROM (SELECT k FROM " + table + " WHERE " + condition
                         + " ORDER BY k " + lock + ") found";
@@ -97,8 +97,10 @@ enum Dialect {
         };
     }
 
-    /** The rest of a select list over the table {@code i}: the value of the row that each names, then {@code from}.
-     * It takes the prefix, and as many bytes as the offset, which as a number would give each query a text of its own. */
+    /**
+     * The rest of a select list over the table {@code i}: the value of the row that each names, then {@code from}. Its
+     * parameters are the lookup's prefix, and an array as long as its offset. A number there would vary the text.
+     */
     String selectNamedRow(String table, Lookup lookup, String from) {
         StringBuilder start = new StringBuilder("1 + OCTET_LENGTH(?)");
         for (int i = lookup.firstLength(); i < lookup.endLength(); i++) {
@@ -107,8 +109,8 @@ enum Dialect {
         }
         // PostgreSQL might hash the whole table for a join, and MariaDB is slow at subqueries.
         return this == MYSQL
-                ? ", e.v AS named" + from + " LEFT JOIN " + table
-                        + " e FORCE INDEX (PRIMARY) ON e.k = CONCAT(?, SUBSTRING(i.k, " + start + "))"
+                ? ", e.v AS named" + from + " LEFT JOIN " + table + " e" + byKey()
+                        + " ON e.k = CONCAT(?, SUBSTRING(i.k, " + start + "))"
                 : ", (SELECT e.v FROM " + table + " e WHERE e.k = ? || SUBSTRING(i.k, " + start + ")) AS named" + from;
     }
 

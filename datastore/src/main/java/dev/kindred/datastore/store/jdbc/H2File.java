@@ -63,7 +63,6 @@ final class H2File {
         try {
             MVStore tree = treeOf(connection);
             if (!tree.isReadOnly()) {
-
                 tree.setVersionsToKeep(VERSIONS_KEPT);
                 tree.commit();
                 // This also waits for a save that H2's background threads have begun.

@@ -103,7 +103,7 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
                     lengthy += ranges.get(i).isOneKey() ? 0 : 1;
                 }
             }
-            Iterator<@Nullable List<Row>> found = read(asked, first && (lengthy <= 1 || lengthy >= MANY_RANGES))
+            Iterator<@Nullable List<Row>> found = read(asked, first && (lengthy <= 1 || lengthy >= MANY_RANGES), null)
                     .iterator();
             results.replaceAll(rows -> rows != null ? rows : found.next());
         }
@@ -113,23 +113,13 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
 
     @Override
     public long count(Range range) {
-        List<Range> ahead = expected;
-        expected = List.of();
-        RangeSelect hinted = new RangeSelect(table, ahead, null, true);
-        List<Sql> statements =
-                new ArrayList<>(List.of(rowsIn(range).within(rows -> "SELECT COUNT(*)" + rows + " LIMIT 1")));
-        statements.addAll(ahead.isEmpty() ? List.of() : hinted.statements());
-        long[] count = {-1};
-        query(statements, row -> {
-            if (count[0] < 0) {
-                count[0] = row.getLong(1);
-            } else {
-                hinted.read(row);
-            }
-        });
-        if (!ahead.isEmpty()) {
-            known.replaceRanges(ahead, hinted.results());
-        }
+        long[] count = {0};
+        read(
+                List.of(),
+                true,
+                new Aside(
+                        rowsIn(range).within(rows -> "SELECT COUNT(*)" + rows + " LIMIT 1"),
+                        row -> count[0] = row.getLong(1)));
         return count[0];
     }
 
@@ -151,15 +141,25 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
                 .within(condition -> " FROM " + table.name() + table.dialect().byKey() + " WHERE " + condition);
     }
 
-    /** Reads the ranges, and with them what has been hinted at. */
-    private List<@Nullable List<Row>> read(List<Range> asked, boolean mayMerge) {
+    /** A statement that gives exactly one row. */
+    private record Aside(Sql select, Sql.RowReader reader) {}
+
+    /** Reads the ranges, and with them any aside and what has been hinted at. */
+    private List<@Nullable List<Row>> read(List<Range> asked, boolean mayMerge, @Nullable Aside aside) {
         List<Range> ahead = expected;
         expected = List.of();
         List<Range> all = new ArrayList<>(asked);
         all.addAll(ahead);
         RangeSelect select = new RangeSelect(
                 table, all, followed != null && asked.contains(followed.range()) ? followed : null, mayMerge);
-        query(select.statements(), select::read);
+        if (aside == null) {
+            query(select.statements(), select::read);
+        } else {
+            List<Sql> statements = new ArrayList<>(List.of(aside.select()));
+            statements.addAll(select.statements());
+            int[] rows = {0};
+            query(statements, row -> (rows[0]++ == 0 ? aside.reader() : (Sql.RowReader) select::read).read(row));
+        }
         List<@Nullable List<Row>> found = select.results();
         if (!ahead.isEmpty()) {
             known.replaceRanges(ahead, found.subList(asked.size(), all.size()));

@@ -62,6 +62,7 @@ final class RangeSelect {
         }
         // An OR costs the server much less than a union.
         this.merged = mayMerge
+                && !ranges.isEmpty()
                 && forward
                 && table.dialect().findsRangesInOr()
                 && ranges.size() <= MOST_MERGED
