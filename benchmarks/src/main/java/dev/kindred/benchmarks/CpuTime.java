@@ -1,6 +1,7 @@
 package dev.kindred.benchmarks;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
@@ -23,10 +24,14 @@ public final class CpuTime implements InternalProfiler {
     static final String JAVA = "cpu.java";
     static final String SERVER = "cpu.server";
 
+    /** The hundredths of a second that a virtual machine's host gave to others; 0 where Linux does not say. */
+    static final String STOLEN = "cpu.stolen";
+
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     private final Optional<ProcessHandle> server;
     private Map<Long, Long> javaBefore = Map.of();
     private long serverBefore;
+    private long stolenBefore;
 
     public CpuTime() throws IOException {
         String control = System.getenv("KINDRED_TEST_MYSQL_CONTROL");
@@ -48,6 +53,17 @@ public final class CpuTime implements InternalProfiler {
                 .orElse(0L);
     }
 
+    private static long stolenTicks() {
+        Path totals = Path.of("/proc/stat");
+        try {
+            return Files.exists(totals)
+                    ? Long.parseLong(Files.readAllLines(totals).get(0).split(" +", -1)[8])
+                    : 0;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
     public String getDescription() {
         return "Processor time for each operation";
@@ -57,6 +73,7 @@ public final class CpuTime implements InternalProfiler {
     public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
         javaBefore = javaNanos();
         serverBefore = serverNanos();
+        stolenBefore = stolenTicks();
     }
 
     @Override
@@ -67,6 +84,7 @@ public final class CpuTime implements InternalProfiler {
                 .mapToLong(thread -> Math.max(0, thread.getValue() - javaBefore.getOrDefault(thread.getKey(), 0L)))
                 .sum();
         return List.of(
+                new ScalarResult(STOLEN, (double) (stolenTicks() - stolenBefore), "ticks", AggregationPolicy.SUM),
                 new ScalarResult(JAVA, scale * java, "us/op", AggregationPolicy.AVG),
                 new ScalarResult(SERVER, scale * (serverNanos() - serverBefore), "us/op", AggregationPolicy.AVG));
     }

@@ -14,6 +14,9 @@ import dev.kindred.benchmarks.subject.Workload;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import net.bytebuddy.ByteBuddy;
@@ -22,12 +25,13 @@ import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.dynamic.loading.ClassLoadingStrategy;
 import net.bytebuddy.matcher.ElementMatchers;
 import net.bytebuddy.pool.TypePool;
-import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.ListStatistics;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -38,6 +42,10 @@ import picocli.CommandLine.Parameters;
  */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class Trial implements Callable<Integer> {
+    private static final int MOST_REPEATS = 15;
+    private static final Comparator<IterationResult> LEAST_DISTURBED =
+            Comparator.comparingDouble(second -> score(second, CpuTime.STOLEN));
+
     @Parameters(index = "0")
     Contender contender;
 
@@ -111,31 +119,64 @@ final class Trial implements Callable<Integer> {
         return 0;
     }
 
+    /** A busy host slows some seconds severalfold, and would decide who wins. Those are measured again. */
     private Figure time(Operation operation, int threads, int warmUp) throws RunnerException {
-        RunResult result = new Runner(new OptionsBuilder()
+        int wanted = selection.iterations;
+        List<IterationResult> seconds = new ArrayList<>(run(operation, threads, warmUp, wanted));
+        seconds.sort(LEAST_DISTURBED);
+        while (isDisturbed(seconds.get(wanted - 1)) && seconds.size() < wanted + MOST_REPEATS) {
+            seconds.addAll(run(operation, threads, 0, 1));
+            seconds.sort(LEAST_DISTURBED);
+        }
+        if (isDisturbed(seconds.get(wanted - 1))) {
+            System.err.println("The machine's host was busy throughout the next figure.");
+        }
+        List<IterationResult> kept = seconds.subList(0, wanted);
+        ListStatistics times = new ListStatistics(kept.stream()
+                .mapToDouble(second -> second.getPrimaryResult().getScore())
+                .toArray());
+        return new Figure(
+                new Figure.Setting(store, model, entities, threads, selection.caches),
+                contender,
+                operation,
+                times.getMean(),
+                times.getStandardDeviation(),
+                mean(kept, CpuTime.JAVA),
+                store == Location.Kind.MYSQL ? mean(kept, CpuTime.SERVER) : 0);
+    }
+
+    private static boolean isDisturbed(IterationResult second) {
+        return score(second, CpuTime.STOLEN) > 1;
+    }
+
+    private static double score(IterationResult second, String name) {
+        return requireNonNull(second.getSecondaryResults().get(name)).getScore();
+    }
+
+    private static double mean(List<IterationResult> seconds, String name) {
+        return seconds.stream()
+                .mapToDouble(second -> score(second, name))
+                .average()
+                .orElseThrow();
+    }
+
+    private static Collection<IterationResult> run(Operation operation, int threads, int warmUp, int seconds)
+            throws RunnerException {
+        return new Runner(new OptionsBuilder()
                         .include(operation == Operation.DELETE ? "Timed.delete" : "Timed.operate")
                         .param("operation", operation.name())
                         .forks(0)
                         .threads(threads)
                         .warmupIterations(warmUp)
                         .warmupTime(TimeValue.seconds(1))
-                        .measurementIterations(selection.iterations)
+                        .measurementIterations(seconds)
                         .measurementTime(TimeValue.seconds(1))
                         .addProfiler(CpuTime.class)
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)
                         .build())
-                .runSingle();
-        return new Figure(
-                new Figure.Setting(store, model, entities, threads, selection.caches),
-                contender,
-                operation,
-                result.getPrimaryResult().getScore(),
-                result.getPrimaryResult().getStatistics().getStandardDeviation(),
-                requireNonNull(result.getSecondaryResults().get(CpuTime.JAVA)).getScore(),
-                store == Location.Kind.MYSQL
-                        ? requireNonNull(result.getSecondaryResults().get(CpuTime.SERVER))
-                                .getScore()
-                        : 0);
+                .runSingle()
+                .getAggregatedResult()
+                .getIterationResults();
     }
 }
