@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.ToDoubleFunction;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.asm.AnnotationRemoval;
 import net.bytebuddy.dynamic.ClassFileLocator;
@@ -139,10 +140,10 @@ final class Trial implements Callable<Integer> {
                 new Figure.Setting(store, model, entities, threads, selection.caches),
                 contender,
                 operation,
-                times.getMean(),
+                mean(kept, second -> second.getPrimaryResult().getScore()),
                 times.getStandardDeviation(),
-                mean(kept, CpuTime.JAVA),
-                store == Location.Kind.MYSQL ? mean(kept, CpuTime.SERVER) : 0);
+                mean(kept, second -> score(second, CpuTime.JAVA)),
+                store == Location.Kind.MYSQL ? mean(kept, second -> score(second, CpuTime.SERVER)) : 0);
     }
 
     private static boolean isDisturbed(IterationResult second) {
@@ -153,11 +154,16 @@ final class Trial implements Callable<Integer> {
         return requireNonNull(second.getSecondaryResults().get(name)).getScore();
     }
 
-    private static double mean(List<IterationResult> seconds, String name) {
-        return seconds.stream()
-                .mapToDouble(second -> score(second, name))
-                .average()
-                .orElseThrow();
+    /** Over the operations. A mean over the seconds would make far too much of one in which a pause let few through. */
+    private static double mean(List<IterationResult> seconds, ToDoubleFunction<IterationResult> perOperation) {
+        double total = 0;
+        long operations = 0;
+        for (IterationResult second : seconds) {
+            long count = second.getMetadata().getMeasuredOps();
+            total += perOperation.applyAsDouble(second) * (double) count;
+            operations += count;
+        }
+        return total / (double) operations;
     }
 
     private static Collection<IterationResult> run(Operation operation, int threads, int warmUp, int seconds)

@@ -20,7 +20,6 @@ public final class Catalogs {
 
     final Habits habits = new Habits();
     final DecodedEntities decoded = new DecodedEntities();
-
     private final Store store;
     private final AtomicReference<Catalog> latest;
     private volatile long confirmedAt = System.nanoTime();

@@ -50,7 +50,6 @@ public final class QueryResults implements Results {
         this.query = query;
         this.context = context;
         this.onClose = onClose;
-
         this.toGive = query.limit();
 
         try {
