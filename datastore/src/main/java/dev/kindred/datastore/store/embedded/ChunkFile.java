@@ -16,6 +16,7 @@ import org.h2.mvstore.SingleFileStore;
 
 /** MVStore's file, with two repairs to its behaviour around crashes and one to its use of memory. */
 final class ChunkFile extends SingleFileStore {
+    static final int TARGET_FILL_PERCENT = 70;
     private static final int FIRST_BLOCK = 2;
     private static final long COMPACTION_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
@@ -78,6 +79,7 @@ final class ChunkFile extends SingleFileStore {
     public Collection<SFChunk> getRewriteCandidates() {
         List<SFChunk> emptiestFirst = getChunks().values().stream()
                 .filter(chunk -> chunk.maxLenLive > 0 && chunk.version < lastChunkVersion())
+                .filter(chunk -> 100 * chunk.maxLenLive < TARGET_FILL_PERCENT * chunk.maxLen)
                 .sorted(Comparator.comparingDouble(chunk -> (double) chunk.maxLenLive / chunk.maxLen))
                 .toList();
         List<SFChunk> fitting = new ArrayList<>();

@@ -151,11 +151,11 @@ public final class EmbeddedStore implements Store {
     private void checkpoint(StoreDirectory files) {
         publish(applied);
         try {
-            files.compact();
-            // Compaction moves pages, and only the moved ones outlast the checkpoint.
-            applied = new State(applied.sequence(), rows.flushAndGetRoot());
-            visible.set(applied);
-            files.checkpoint(applied.sequence());
+            files.checkpoint(applied.sequence(), () -> {
+                // Only the moved pages outlast the checkpoint.
+                applied = new State(applied.sequence(), rows.flushAndGetRoot());
+                visible.set(applied);
+            });
         } catch (IOException | MVStoreException e) {
             stoppedBecause = "a checkpoint failed (" + e.getMessage() + ")";
             throw new StoreException(stoppedMessage(), e);

@@ -25,7 +25,6 @@ final class StoreDirectory implements AutoCloseable {
             Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
     private static final int CACHE_MEGABYTES =
             (int) Math.min(512, Runtime.getRuntime().maxMemory() / (8 << 20));
-    private static final int TARGET_FILL_PERCENT = 70;
 
     /** Keeps MVStore from overwriting any chunk that the last save may list as live, which recovery needs. */
     private static final int VERSIONS_KEPT = 2;
@@ -158,7 +157,7 @@ final class StoreDirectory implements AutoCloseable {
 
     /** How much a checkpoint saves or compacts. The file holds that much twice over for a while. */
     private int stepBytes() {
-        return (int) Math.min(CHECKPOINT_HEAP_BYTES, Math.max(2 * CHECKPOINT_LOG_BYTES, liveBytes / 3));
+        return (int) Math.min(CHECKPOINT_HEAP_BYTES, Math.max(2 * CHECKPOINT_LOG_BYTES, 2 * liveBytes / 3));
     }
 
     /** MVStore closes itself when a write fails, so a checkpoint that may not fit is better not begun. */
@@ -179,14 +178,14 @@ final class StoreDirectory implements AutoCloseable {
     }
 
     /** Moves the live pages out of mostly dead parts of the file. */
-    void compact() {
-        if (usableSpace() < tree.getUnsavedMemory() + 2 * CHECKPOINT_HEAP_BYTES) {
+    private void compact() {
+        if (usableSpace() < 2 * CHECKPOINT_HEAP_BYTES) {
             return;
         }
         // MVStore gives up on its lock when the thread is marked as interrupted.
         boolean interrupted = Thread.interrupted();
         try {
-            tree.compact(TARGET_FILL_PERCENT, stepBytes());
+            tree.compact(ChunkFile.TARGET_FILL_PERCENT, stepBytes());
         } catch (RuntimeException e) {
             if (!(e.getCause() instanceof InterruptedException)) {
                 throw e;
@@ -199,16 +198,25 @@ final class StoreDirectory implements AutoCloseable {
         }
     }
 
-    void checkpoint(long sequence) throws IOException {
+    /**
+     * Pages that compaction moves have outlived their neighbours, so they are saved apart from those that change often.
+     * Mixed with those, they would have to move again at every checkpoint.
+     */
+    void checkpoint(long sequence, Runnable afterCompaction) throws IOException {
         save(sequence);
-        // These small saves free what the large one has replaced, before the next large one needs room.
+        compact();
+        afterCompaction.run();
+        if (tree.hasUnsavedChanges()) {
+            save(sequence);
+        }
+        // These small saves free what the large ones have replaced, before the next large one needs room.
         for (int i = 0; i < VERSIONS_KEPT; i++) {
             save(sequence);
         }
         FileStore<?> file = tree.getFileStore();
         liveBytes = file.size() * file.getFillRate() / 100 * file.getChunksFillRate() / 100;
         if (file.size() > 2 * liveBytes + LEAST_CHECKPOINT_BYTES && usableSpace() > 4 * CHECKPOINT_HEAP_BYTES) {
-            ((RandomAccessStore) file).compactMoveChunks(TARGET_FILL_PERCENT, CHECKPOINT_HEAP_BYTES, tree);
+            ((RandomAccessStore) file).compactMoveChunks(ChunkFile.TARGET_FILL_PERCENT, CHECKPOINT_HEAP_BYTES, tree);
         }
         log.restartAfter(sequence);
     }
