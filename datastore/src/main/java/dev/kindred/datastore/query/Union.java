@@ -12,15 +12,15 @@ final class Union implements Entries {
     private final Fetcher fetcher;
     private final PriorityQueue<Head> heads =
             new PriorityQueue<>(Comparator.comparing(head -> head.entry().position()));
-    /** Inputs whose next entry has not been looked at, since looking may cost a round trip that nobody needs. */
-    private final List<Entries> unseen;
+    /** Inputs that are not in the queue. Looking at their next entry may cost a round trip that nobody needs. */
+    private final List<Entries> unqueued;
 
     private record Head(Entry entry, Entries input) {}
 
     private Union(List<Entries> inputs, Fetcher fetcher) {
         this.inputs = inputs;
         this.fetcher = fetcher;
-        this.unseen = new ArrayList<>(inputs);
+        this.unqueued = new ArrayList<>(inputs);
     }
 
     static Entries of(List<Entries> inputs, Fetcher fetcher) {
@@ -29,35 +29,49 @@ final class Union implements Entries {
 
     @Override
     public @Nullable Entry peek() {
-        if (unseen.size() > 1) {
-            fetcher.fillEmpty(unseen);
+        if (unqueued.size() > 1) {
+            fetcher.fillEmpty(unqueued);
+        } else if (unqueued.size() == 1) {
+            // Ranges seldom interleave, so an input that keeps the lead stays out of the queue.
+            Entry entry = unqueued.get(0).peek();
+            if (entry != null
+                    && (heads.isEmpty()
+                            || entry.position()
+                                            .compareTo(heads.element().entry().position())
+                                    < 0)) {
+                return entry;
+            }
         }
-        for (Entries input : unseen) {
+        for (Entries input : unqueued) {
             Entry entry = input.peek();
             if (entry != null) {
                 heads.add(new Head(entry, input));
             }
         }
-        unseen.clear();
+        unqueued.clear();
         return heads.isEmpty() ? null : heads.element().entry();
     }
 
     @Override
     public void pop() {
+        if (!unqueued.isEmpty()) {
+            unqueued.get(0).pop();
+            return;
+        }
         Position given = heads.element().entry().position();
         while (!heads.isEmpty() && heads.element().entry().position().isAt(given)) {
             Entries input = heads.remove().input();
             input.pop();
-            unseen.add(input);
+            unqueued.add(input);
         }
     }
 
     @Override
     public void seek(Position target) {
         while (!heads.isEmpty() && heads.element().entry().position().compareTo(target) < 0) {
-            unseen.add(heads.remove().input());
+            unqueued.add(heads.remove().input());
         }
-        unseen.forEach(input -> input.seek(target));
+        unqueued.forEach(input -> input.seek(target));
     }
 
     @Override
