@@ -1,7 +1,5 @@
 package dev.kindred.datastore.query;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.catalog.Catalog;
@@ -55,10 +53,7 @@ public final class KnownPlans {
             return choice.planFor(query, branches.get(0));
         }
         Plan plan = planner.get();
-        List<List<Access>> ordered = plan.covered() ? requireNonNull(plan.ordered()) : List.of();
-        Access only = ordered.size() == 1 && ordered.get(0).size() == 1
-                ? ordered.get(0).get(0)
-                : null;
+        Access only = plan.covered() ? plan.onlyAccess() : null;
         // An index that lacks the entities without a value serves some values and not others.
         if (only != null && only.source().absent().isEmpty()) {
             List<Integer> fixed = only.fixed().stream()

@@ -17,4 +17,12 @@ record Plan(
         @Nullable List<List<Access>> ordered,
         boolean covered,
         boolean exact,
-        List<List<Access>> selective) {}
+        List<List<Access>> selective) {
+    /** The access that lists the entities in order by itself; null if it takes several, or a sort. */
+    @Nullable
+    Access onlyAccess() {
+        return ordered != null && ordered.size() == 1 && ordered.get(0).size() == 1
+                ? ordered.get(0).get(0)
+                : null;
+    }
+}

@@ -59,7 +59,7 @@ public final class QueryResults implements Results {
         }
         this.trace = query.ancestor() == null
                 ? null
-                : new QueryTrace(this.query, context.settings(), context.lifetimes(), overlay.size());
+                : new QueryTrace(this.query, context.settings(), context.lifetimes(), overlay.size(), context.plans());
         if (trace != null) {
             trace.add(nextStored);
             context.readByAncestor(trace);

@@ -16,15 +16,17 @@ final class QueryTrace implements AncestorRead {
     private final Settings settings;
     private final Lifetimes lifetimes;
     private final long hidden;
+    private final KnownPlans plans;
     private long count;
     private long digest;
     private boolean reachedEnd;
 
-    QueryTrace(Query query, Settings settings, Lifetimes lifetimes, long hidden) {
+    QueryTrace(Query query, Settings settings, Lifetimes lifetimes, long hidden, KnownPlans plans) {
         this.query = query;
         this.settings = settings;
         this.lifetimes = lifetimes;
         this.hidden = hidden;
+        this.plans = plans;
     }
 
     /** Adds a result, or the end of the results. */
@@ -63,9 +65,8 @@ final class QueryTrace implements AncestorRead {
 
     @Override
     public boolean isSameIn(View later) {
-        QueryTrace again = new QueryTrace(query, settings, lifetimes, hidden);
-        Execution execution =
-                new Execution(query, later, later.catalog(), settings, lifetimes.anew(), hidden, new KnownPlans());
+        QueryTrace again = new QueryTrace(query, settings, lifetimes, hidden, plans);
+        Execution execution = new Execution(query, later, later.catalog(), settings, lifetimes.anew(), hidden, plans);
         while (!again.reachedEnd && (again.count < count || (reachedEnd && again.count == count))) {
             again.add(execution.next());
         }

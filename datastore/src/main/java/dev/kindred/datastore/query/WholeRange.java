@@ -19,14 +19,11 @@ record WholeRange(RangePlan plan, long skipped) {
 
     /** Null if the plan's rows need merging or checking. */
     static @Nullable WholeRange of(Plan plan) {
-        List<List<Access>> ordered = plan.ordered();
-        if (ordered == null || !plan.exact() || plan.order().isByRank() || ordered.size() != 1) {
+        Access only = plan.onlyAccess();
+        if (only == null || !plan.exact() || plan.order().isByRank() || only.hasCutBound()) {
             return null;
         }
-        List<Access> accesses = ordered.get(0);
-        List<RangePlan> ranges = accesses.size() != 1 || accesses.get(0).hasCutBound()
-                ? List.of()
-                : accesses.get(0).ranges(plan.order());
+        List<RangePlan> ranges = only.ranges(plan.order());
         return ranges.size() == 1 ? new WholeRange(ranges.get(0), 0) : null;
     }
 
