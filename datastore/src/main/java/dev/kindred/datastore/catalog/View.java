@@ -119,14 +119,12 @@ public final class View implements AutoCloseable {
 
     /** Counts a range on the terms of {@link #scanAssuming}. */
     public long countAssuming(Catalog assumed, Range range) {
-        if (readAhead != null && !catalogIsExact) {
-            readAhead.expect(List.of(Range.only(Layout.catalogVersion())));
-        }
-        long count = snapshot().count(range);
-        if (assumed.version() != exactCatalog().version()) {
+        Snapshot.Counted counted = snapshot().countAndGet(range, Layout.catalogVersion());
+        adopt(counted.value());
+        if (assumed.version() != catalog.version()) {
             throw new StaleCatalog();
         }
-        return count;
+        return counted.rows();
     }
 
     /** Reads a range of any length, with one page in memory at a time. */

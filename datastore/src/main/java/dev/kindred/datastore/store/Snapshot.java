@@ -14,6 +14,14 @@ public interface Snapshot extends AutoCloseable {
     /** The number of rows in a range, whatever its limit. */
     long count(Range range);
 
+    /** The rows of a range, and the value under some key. */
+    record Counted(long rows, byte @Nullable [] value) {}
+
+    /** {@link #count} and {@link #get} in one round trip. */
+    default Counted countAndGet(Range range, byte[] key) {
+        return new Counted(count(range), get(key));
+    }
+
     /** The row that follows so many others in the range's direction, whatever its limit; null if there is none. */
     @Nullable
     Row rowAt(Range range, long index);

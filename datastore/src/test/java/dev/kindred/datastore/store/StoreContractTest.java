@@ -97,7 +97,7 @@ class StoreContractTest {
             boolean many = round % 7 == 0;
             List<Range> ranges = Stream.generate(() ->
                             new Range(anyKey.get(), anyKey.get(), !many && random.nextBoolean(), random.nextInt(20)))
-                    .limit(many ? 30 : 1 + round % 3)
+                    .limit(many ? 10 + round / 2 : 1 + round % 3)
                     .toList();
             List<byte[]> keys = Stream.generate(anyKey).limit(1 + round % 5).toList();
             try (Snapshot snapshot = store.snapshot()) {
@@ -130,10 +130,10 @@ class StoreContractTest {
                                             .limit(range.limit())
                                             .toList());
                 }
-                if (hints != null && round % 2 == 0) {
-                    hints.expect(expected);
-                }
                 assertCountsAndSkips(snapshot, ranges.get(0), model, random);
+                Snapshot.Counted counted = snapshot.countAndGet(ranges.get(0), keys.get(0));
+                assertThat(counted.rows()).isEqualTo(snapshot.count(ranges.get(0)));
+                assertThat(counted.value()).isEqualTo(model.get(keys.get(0)));
             }
         }
     }

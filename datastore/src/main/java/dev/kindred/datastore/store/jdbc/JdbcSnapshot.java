@@ -103,7 +103,7 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
                     lengthy += ranges.get(i).isOneKey() ? 0 : 1;
                 }
             }
-            Iterator<@Nullable List<Row>> found = read(asked, first && (lengthy <= 1 || lengthy >= MANY_RANGES), null)
+            Iterator<@Nullable List<Row>> found = read(asked, first && (lengthy <= 1 || lengthy >= MANY_RANGES))
                     .iterator();
             results.replaceAll(rows -> rows != null ? rows : found.next());
         }
@@ -114,13 +114,20 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
     @Override
     public long count(Range range) {
         long[] count = {0};
-        read(
-                List.of(),
-                true,
-                new Aside(
-                        rowsIn(range).within(rows -> "SELECT COUNT(*)" + rows + " LIMIT 1"),
-                        row -> count[0] = row.getLong(1)));
+        query(
+                List.of(rowsIn(range).within(rows -> "SELECT COUNT(*)" + rows + " LIMIT 1")),
+                row -> count[0] = row.getLong(1));
         return count[0];
+    }
+
+    @Override
+    public Counted countAndGet(Range range, byte[] key) {
+        List<Counted> found = new ArrayList<>(1);
+        Sql value = Sql.of("SELECT COUNT(*), (SELECT e.v FROM " + table.name() + " e WHERE e.k = ?)", key);
+        query(
+                List.of(Sql.join("", List.of(value, rowsIn(range))).within(text -> text + " LIMIT 1")),
+                row -> found.add(new Counted(row.getLong(1), row.getBytes(2))));
+        return found.get(0);
     }
 
     @Override
@@ -141,25 +148,15 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
                 .within(condition -> " FROM " + table.name() + table.dialect().byKey() + " WHERE " + condition);
     }
 
-    /** A statement that gives exactly one row. */
-    private record Aside(Sql select, Sql.RowReader reader) {}
-
-    /** Reads the ranges, and with them any aside and what has been hinted at. */
-    private List<@Nullable List<Row>> read(List<Range> asked, boolean mayMerge, @Nullable Aside aside) {
+    /** Reads the ranges, and with them what has been hinted at. */
+    private List<@Nullable List<Row>> read(List<Range> asked, boolean mayMerge) {
         List<Range> ahead = expected;
         expected = List.of();
         List<Range> all = new ArrayList<>(asked);
         all.addAll(ahead);
         RangeSelect select = new RangeSelect(
                 table, all, followed != null && asked.contains(followed.range()) ? followed : null, mayMerge);
-        if (aside == null) {
-            query(select.statements(), select::read);
-        } else {
-            List<Sql> statements = new ArrayList<>(List.of(aside.select()));
-            statements.addAll(select.statements());
-            int[] rows = {0};
-            query(statements, row -> (rows[0]++ == 0 ? aside.reader() : (Sql.RowReader) select::read).read(row));
-        }
+        query(select.statements(), select::read);
         List<@Nullable List<Row>> found = select.results();
         if (!ahead.isEmpty()) {
             known.replaceRanges(ahead, found.subList(asked.size(), all.size()));

@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -29,6 +30,9 @@ final class RangeSelect {
 
     /** Bounds the rows of one long range that are read in vain under a shared limit. */
     private static final int MOST_SURPLUS = 10_000;
+
+    private static final int FAN_OUT = 6;
+    private static final Comparator<Range> BY_END = Comparator.comparing(Range::to, ByteArrays.ORDER);
 
     private final Table table;
     private final List<Range> ranges;
@@ -62,7 +66,6 @@ final class RangeSelect {
         }
         // An OR costs the server much less than a union.
         this.merged = mayMerge
-                && !ranges.isEmpty()
                 && forward
                 && table.dialect().findsRangesInOr()
                 && ranges.size() <= MOST_MERGED
@@ -78,7 +81,8 @@ final class RangeSelect {
 
     List<Sql> statements() {
         if (merged) {
-            return List.of(select("", followed != null, ranges, " LIMIT " + rowsToCome));
+            return List.of(
+                    select("", followed != null, open.stream().map(ranges::get).toList(), " LIMIT " + rowsToCome));
         }
         List<Sql> selects = new ArrayList<>();
         for (Range range : ranges) {
@@ -114,18 +118,28 @@ final class RangeSelect {
             // All parts of a union have the same columns.
             text.append(followed == null ? "" : ", i.k AS named").append(number).append(from);
         }
-        String joint = " WHERE ";
-        for (Range range : some) {
-            parameters.add(range.from());
-            if (range.isOneKey()) {
-                text.append(joint).append("i.k = ?");
-            } else {
-                text.append(joint).append("i.k >= ? AND i.k < ?");
-                parameters.add(range.to());
-            }
-            joint = " OR ";
-        }
+        appendAny(some, text.append(" WHERE "), parameters);
         return new Sql(text.append(" ORDER BY i.k").append(ending).toString(), parameters);
+    }
+
+    /** The server tries each row that it has found against the whole condition, so many ranges go as a tree. */
+    private static void appendAny(List<Range> byStart, StringBuilder text, List<byte[]> parameters) {
+        int size = (byStart.size() + FAN_OUT - 1) / FAN_OUT;
+        for (int from = 0; from < byStart.size(); from += size) {
+            List<Range> part = byStart.subList(from, Math.min(byStart.size(), from + size));
+            text.append(from == 0 ? "" : " OR ");
+            parameters.add(part.get(0).from());
+            if (part.size() == 1 && part.get(0).isOneKey()) {
+                text.append("i.k = ?");
+                continue;
+            }
+            text.append("i.k >= ? AND i.k < ?");
+            parameters.add(Collections.max(part, BY_END).to());
+            if (part.size() > 1) {
+                appendAny(part, text.append(" AND ("), parameters);
+                text.append(')');
+            }
+        }
     }
 
     void read(ResultSet result) throws SQLException {
