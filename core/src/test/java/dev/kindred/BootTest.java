@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kindred.annotations.Parent;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Query;
 import dev.kindred.testing.Scenario;
 import jakarta.persistence.CascadeType;
@@ -264,6 +265,12 @@ class BootTest {
                 .isInstanceOf(PersistenceException.class)
                 .hasMessageContaining(message);
         assertThat(directory).isEmptyDirectory();
+
+        assertThat(saveAndCount(Kindred.open(url(), Note.class))).isEqualTo(1);
+        assertThatThrownBy(() -> Kindred.open(url(), Note.class, type)).hasMessageContaining(message);
+        try (Datastore released = Datastore.open(url())) {
+            assertThat(released.kinds()).extracting(KindSchema::kind).containsExactly("Note");
+        }
     }
 
     @Test

@@ -21,33 +21,21 @@ final class Boot {
     private static final String SOURCE = """
             package boot;
 
+            import jakarta.persistence.ElementCollection;
             import jakarta.persistence.Entity;
-import jakarta.persistence.Table;
-import jakarta.persistence.Index;
-import jakarta.persistence.Id;
-import jakarta.persistence.Column;
-import jakarta.persistence.ElementCollection;
-import jakarta.persistence.OneToMany;
-import jakarta.persistence.CascadeType;
-import jakarta.persistence.ManyToOne;
-import jakarta.persistence.FetchType;
-import jakarta.persistence.GeneratedValue;
-import jakarta.persistence.GenerationType;
-import jakarta.persistence.TableGenerator;
-import jakarta.persistence.Version;
-import jakarta.persistence.JoinColumn;
-import jakarta.persistence.Enumerated;
-import jakarta.persistence.EnumType;
-import jakarta.persistence.Embedded;
+            import jakarta.persistence.FetchType;
+            import jakarta.persistence.Id;
+            import jakarta.persistence.ManyToOne;
+            import jakarta.persistence.Version;
 
             @Entity
             public class Thing%d {
-                @Id long id = 1;
+                @Id public long id = 1;
                 @Version int version;
                 String name = "first";
                 java.time.Instant created;
                 java.math.BigDecimal amount;
-                @ManyToOne(fetch = FetchType.LAZY) Thing%d other;
+                @ManyToOne(fetch = FetchType.LAZY) public Thing%d other;
                 @ElementCollection java.util.Set<String> tags = new java.util.HashSet<>();
             }
             """;
@@ -90,8 +78,12 @@ import jakarta.persistence.Embedded;
                 Contender.valueOf(arguments[0]).factory("boot", location, first, false, pool -> {})) {
             Class<?> type = Class.forName("boot.Thing0");
             if (first) {
+                // With a reference, so that the find needs a proxy too.
                 Object thing = type.getConstructor().newInstance();
-                factory.runInTransaction(manager -> manager.persist(thing));
+                Object other = type.getConstructor().newInstance();
+                type.getField("id").set(other, 2L);
+                type.getField("other").set(thing, other);
+                factory.runInTransaction(manager -> List.of(other, thing).forEach(manager::persist));
             }
             factory.runInTransaction(manager -> requireNonNull(manager.find(type, 1L)));
             long micros = 1_000 * ManagementFactory.getRuntimeMXBean().getUptime();
