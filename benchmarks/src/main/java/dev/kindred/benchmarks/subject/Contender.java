@@ -75,7 +75,7 @@ public enum Contender {
         properties.put(PersistenceConfiguration.SCHEMAGEN_DATABASE_ACTION, createSchema ? "create" : "none");
         if (isPeer() || this == POOLED) {
             // With auto-commit on, EclipseLink reads outside any database transaction, which is its fastest way.
-            HikariDataSource pool = location.pool(this != HIBERNATE);
+            HikariDataSource pool = location.pool(this != HIBERNATE, isPeer());
             opened.accept(pool);
             properties.put("jakarta.persistence.nonJtaDataSource", pool);
         } else {

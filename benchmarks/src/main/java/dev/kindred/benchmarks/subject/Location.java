@@ -77,15 +77,16 @@ public record Location(Kind kind, Path directory) {
         return kind == Kind.MYSQL ? databaseUrl() : "kindred:file:" + directory.resolve("data");
     }
 
-    /** A peer's pool, with the statement caches and batching that HikariCP's documentation advises. */
-    HikariDataSource pool(boolean autoCommit) {
+    /** A pool with the statement caches that HikariCP's documentation advises, and its batching for a peer. */
+    HikariDataSource pool(boolean autoCommit, boolean rewriteBatches) {
         HikariDataSource pool = new HikariDataSource();
         pool.setAutoCommit(autoCommit);
         pool.setMaximumPoolSize(16);
         pool.setJdbcUrl(
                 kind == Kind.MYSQL
                         ? databaseUrl() + "&cachePrepStmts=true&prepStmtCacheSize=250&prepStmtCacheSqlLimit=2048"
-                                + "&useServerPrepStmts=true&useLocalSessionState=true&rewriteBatchedStatements=true"
+                                + "&useServerPrepStmts=true&useLocalSessionState=true&rewriteBatchedStatements="
+                                + rewriteBatches
                                 + "&cacheResultSetMetadata=true&elideSetAutoCommits=true&maintainTimeStats=false"
                         : "jdbc:h2:" + directory.resolve("data/db")
                                 + ";WRITE_DELAY=0;QUERY_CACHE_SIZE=64;CACHE_SIZE=262144");

@@ -18,12 +18,15 @@ final class FinishedSnapshots implements AutoCloseable {
     private static final long SWEEP_MILLIS = 25;
 
     private final HikariPoolMXBean pool;
+    private final boolean shared;
     private final Deque<Lease> waiting = new ConcurrentLinkedDeque<>();
     private final AtomicBoolean sweepIsDue = new AtomicBoolean();
     private final ScheduledThreadPoolExecutor sweeper = new ScheduledThreadPoolExecutor(1, FinishedSnapshots::daemon);
 
-    FinishedSnapshots(HikariPoolMXBean pool) {
+    /** @param shared whether others use the pool too, who must not have to wait for a connection that is held here */
+    FinishedSnapshots(HikariPoolMXBean pool, boolean shared) {
         this.pool = pool;
+        this.shared = shared;
     }
 
     private static Thread daemon(Runnable task) {
@@ -33,7 +36,8 @@ final class FinishedSnapshots implements AutoCloseable {
     }
 
     void add(Lease lease) {
-        if (!lease.isFresh() || pool.getThreadsAwaitingConnection() > 0) {
+        // One in steady use goes back too, for the pool to retire or probe it, and not to take it for a leak.
+        if (!lease.isYoung() || pool.getThreadsAwaitingConnection() > 0 || (shared && pool.getIdleConnections() == 0)) {
             lease.close();
             return;
         }
@@ -60,7 +64,6 @@ final class FinishedSnapshots implements AutoCloseable {
         return lease;
     }
 
-    /** Takes those in steady use as well, so that the pool still gets to retire and probe its connections. */
     private void sweep() {
         sweepIsDue.set(false);
         for (int count = waiting.size(); count > 0; count--) {

@@ -25,7 +25,7 @@ public final class JdbcStore implements Store {
     private final CommitGroups groups = new CommitGroups();
     private final @Nullable H2File h2File;
 
-    /** Only for our own pool: an application's connection may be tied to the thread that took it. */
+    /** Only for a plain HikariCP pool: another source may tie a connection to the thread that took it. */
     private final @Nullable FinishedSnapshots finished;
 
     private JdbcStore(DataSource source, @Nullable HikariDataSource ownPool, SnapshotQuota quota, Settings settings) {
@@ -34,8 +34,8 @@ public final class JdbcStore implements Store {
         this.quota = quota;
         this.table = Table.open(source, settings.table());
         this.h2File = table.dialect() == Dialect.H2 ? H2File.of(source, settings.sync()) : null;
-        this.finished = ownPool != null && table.bundling() != Table.Bundling.NONE
-                ? new FinishedSnapshots(ownPool.getHikariPoolMXBean())
+        this.finished = source.getClass() == HikariDataSource.class && table.bundling() != Table.Bundling.NONE
+                ? new FinishedSnapshots(((HikariDataSource) source).getHikariPoolMXBean(), ownPool == null)
                 : null;
     }
 

@@ -19,6 +19,7 @@ final class Lease implements AutoCloseable {
     private final Connection connection;
     private final Dialect dialect;
     private final boolean ownPool;
+    private final long taken = System.nanoTime();
     private Runnable afterReturn;
     private int formerIsolation = ANY_ISOLATION;
     private boolean formerAutoCommit;
@@ -97,6 +98,11 @@ final class Lease implements AutoCloseable {
     /** Whether the connection has just been seen to work. */
     boolean isFresh() {
         return working && System.nanoTime() - lastAnswer < FRESH_NANOS;
+    }
+
+    /** Whether the connection works, and has been out of its pool for a moment only. */
+    boolean isYoung() {
+        return working && System.nanoTime() - taken < FRESH_NANOS;
     }
 
     /** Counts as returned for the former holder. */

@@ -29,7 +29,7 @@ record Table(String name, Dialect dialect, Bundling bundling, boolean galera, Co
         NONE,
         /** With semicolons between them, which a driver for MySQL has to be told to allow. */
         LIST,
-        /** As one compound statement of MariaDB's, which has one reply and can be prepared. */
+        /** As one compound statement of MariaDB's, which can be prepared. */
         BLOCK;
 
         Sql join(List<Sql> statements) {
@@ -145,6 +145,11 @@ record Table(String name, Dialect dialect, Bundling bundling, boolean galera, Co
 
     private List<Sql> begin(Lease.State state, List<Sql> settings) {
         List<Sql> statements = new ArrayList<>();
+        if (state.inSnapshot() && !state.ownPool() && !galera) {
+            // The chained transaction has the snapshot's isolation level, whatever the application's is.
+            statements.add(Sql.of("ROLLBACK AND CHAIN NO RELEASE"));
+            return statements;
+        }
         if (state.inSnapshot()) {
             statements.add(dialect.end("ROLLBACK"));
         }

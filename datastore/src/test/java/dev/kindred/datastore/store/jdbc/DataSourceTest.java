@@ -17,6 +17,8 @@ import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.datastore.testing.Threads;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -82,7 +84,7 @@ class DataSourceTest {
     void moreThreadsThanConnectionsNestTheirWorkWithoutDeadlock() {
         try (Datastore datastore = open(3)) {
             nestInTwelveThreads(datastore);
-            assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+            Threads.await(() -> pool.getHikariPoolMXBean().getActiveConnections() == 0);
             try (Datastore ownPool = Datastore.open(store.url(), TestStore.SETTINGS.withConnections(3))) {
                 nestInTwelveThreads(ownPool);
             }
@@ -118,6 +120,35 @@ class DataSourceTest {
             assertThatThrownBy(() -> second.insert(Entity.builder(POST).build()))
                     .isInstanceOf(ConstraintException.class);
             Soundness.assertSound(second);
+        }
+    }
+
+    /** A connection goes from one transaction to the next without seeing its pool. */
+    @Test
+    void transactionsInQuickSuccessionEachHaveTheirOwnSnapshot() {
+        try (Datastore datastore = open(6);
+                Datastore writer = Datastore.open(store.url(), TestStore.SETTINGS)) {
+            Threads.await(() -> pool.getHikariPoolMXBean().getIdleConnections() == 6);
+            Key other = POST.withId(2);
+            for (long n = 0; n < 30; n++) {
+                try (Transaction reader = datastore.begin()) {
+                    assertThat(reader.get(POST)).isPresent();
+                    writer.put(Entity.builder(other).set("n", n + 1).build());
+                    assertThat(reader.get(other).orElseThrow().getLong("n")).isEqualTo(n);
+                }
+            }
+        }
+    }
+
+    @Test
+    void theLastConnectionIsBackAtOnceAndAsItWas() throws SQLException {
+        try (Datastore datastore = open(1)) {
+            assertThat(datastore.get(POST)).isPresent();
+            assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
+            try (Connection connection = pool.getConnection()) {
+                assertThat(connection.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
+                assertThat(connection.getAutoCommit()).isEqualTo(pool.isAutoCommit());
+            }
         }
     }
 
