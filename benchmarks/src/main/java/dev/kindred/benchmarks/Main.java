@@ -39,6 +39,8 @@ public final class Main implements Callable<Integer> {
     static int execute(Object command, String[] arguments) {
         return new CommandLine(command)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                // Or --jvm=-agentpath:... would be taken for -a.
+                .setAllowOptionsAsOptionParameters(true)
                 .execute(arguments);
     }
 
