@@ -58,7 +58,7 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
     }
 
     private Collection<Group> groups(Rows input, Object[] outer, Expr carried, Run run) {
-        Expr key = new Expr.Tuple(keys);
+        Expr key = keys.size() == 1 ? keys.get(0) : new Expr.Tuple(keys);
         Map<@Nullable Object, Group> groups = new LinkedHashMap<>();
         long values = 0;
         for (Object[] row = input.next(); row != null; row = input.next()) {

@@ -112,9 +112,11 @@ record Join(
 
     private Set<@Nullable Object> keysOf(Object[] match, Run run) {
         Object value = equality == null ? null : equality.unknown().eval(match, run);
-        boolean isList = column != null && column.is(Column.Trait.ELEMENT);
+        if (column == null || !column.is(Column.Trait.ELEMENT)) {
+            return Collections.singleton(hashed(value));
+        }
         Set<@Nullable Object> keys = new HashSet<>();
-        (isList ? Attribute.elementsOf(value) : Collections.singletonList(value)).forEach(key -> keys.add(hashed(key)));
+        Attribute.elementsOf(value).forEach(key -> keys.add(hashed(key)));
         return keys;
     }
 
