@@ -38,7 +38,10 @@ final class References {
 
     @Nullable
     Entity read(Key reference) {
-        return read(List.of(reference)).get(reference);
+        Key key = knownKey(reference);
+        return key != null && unseenWrites.isEmpty()
+                ? transaction.get(key).orElse(null)
+                : read(List.of(reference)).get(reference);
     }
 
     Map<Key, Entity> read(Collection<Key> references) {
@@ -72,11 +75,15 @@ final class References {
         return kind != null && kind.isLocated() && reference.parent() == null;
     }
 
+    private @Nullable Key knownKey(Key reference) {
+        return needsLocating(reference) ? keysByReference.get(reference) : reference;
+    }
+
     Map<Key, Key> keysOf(Collection<Key> references) {
         Map<Key, Key> keys = new LinkedHashMap<>();
         List<Key> unknown = new ArrayList<>();
         for (Key reference : references) {
-            Key key = needsLocating(reference) ? keysByReference.get(reference) : reference;
+            Key key = knownKey(reference);
             keys.put(reference, key);
             if (key == null) {
                 unknown.add(reference);
