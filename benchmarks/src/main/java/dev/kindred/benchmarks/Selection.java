@@ -61,8 +61,9 @@ final class Selection {
 
     @Option(
             names = {"-w", "--warm-up"},
-            description = "Seconds before each operation is measured, and twice that before a JVM's first. Default: 7.")
-    int warmUp = 7;
+            description =
+                    "The most seconds before a figure is measured. Warm-up ends sooner, once the JIT compiler rests. Default: 30.")
+    int warmUp = 30;
 
     @Option(
             names = {"-i", "--iterations"},

@@ -13,6 +13,8 @@ import dev.kindred.benchmarks.subject.Subject;
 import dev.kindred.benchmarks.subject.Workload;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -44,6 +46,11 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class Trial implements Callable<Integer> {
     private static final int MOST_REPEATS = 15;
+
+    /** More than one, since the compiler's time is booked only when it finishes a method. */
+    private static final int RESTFUL_SECONDS = 2;
+
+    private static final int RESTFUL_MILLIS = 100;
     private static final Comparator<IterationResult> LEAST_DISTURBED =
             Comparator.comparingDouble(second -> score(second, CpuTime.STOLEN));
 
@@ -104,15 +111,13 @@ final class Trial implements Callable<Integer> {
         Population population = new Population(entities);
         try (Subject subject = contender.open(new Location(store, directory), model, population, selection.caches)) {
             Timed.workload = new Workload(subject, population);
-            int warmUp = 2 * selection.warmUp;
+
             for (Operation operation : selection.operationsOf(contender, store)) {
                 if (!loadOnly && operation != Operation.SIZE && operation != Operation.BOOT) {
                     for (int threads : selection.threadsOn(store)) {
-                        time(operation, threads, warmUp).appendTo(results);
-                        // Most of the operation's code is compiled by now.
-                        warmUp = selection.warmUp / 2;
+                        warmUp(operation, threads);
+                        time(operation, threads).appendTo(results);
                     }
-                    warmUp = selection.warmUp;
                 }
             }
             Timed.workload.audit();
@@ -120,13 +125,24 @@ final class Trial implements Callable<Integer> {
         return 0;
     }
 
+    /** A fixed time would be wasted on short code, and end while long code still runs unoptimized beside the compiler. */
+    private void warmUp(Operation operation, int threads) throws RunnerException {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        int restful = 0;
+        for (int second = 0; second < selection.warmUp && restful < RESTFUL_SECONDS; second++) {
+            long before = compiler.getTotalCompilationTime();
+            run(operation, threads, 1);
+            restful = compiler.getTotalCompilationTime() - before < RESTFUL_MILLIS ? restful + 1 : 0;
+        }
+    }
+
     /** A busy host slows some seconds severalfold, and would decide who wins. Those are measured again. */
-    private Figure time(Operation operation, int threads, int warmUp) throws RunnerException {
+    private Figure time(Operation operation, int threads) throws RunnerException {
         int wanted = selection.iterations;
-        List<IterationResult> seconds = new ArrayList<>(run(operation, threads, warmUp, wanted));
+        List<IterationResult> seconds = new ArrayList<>(run(operation, threads, wanted));
         seconds.sort(LEAST_DISTURBED);
         while (isDisturbed(seconds.get(wanted - 1)) && seconds.size() < wanted + MOST_REPEATS) {
-            seconds.addAll(run(operation, threads, 0, 1));
+            seconds.addAll(run(operation, threads, 1));
             seconds.sort(LEAST_DISTURBED);
         }
         if (isDisturbed(seconds.get(wanted - 1))) {
@@ -166,15 +182,14 @@ final class Trial implements Callable<Integer> {
         return total / (double) operations;
     }
 
-    private static Collection<IterationResult> run(Operation operation, int threads, int warmUp, int seconds)
+    private static Collection<IterationResult> run(Operation operation, int threads, int seconds)
             throws RunnerException {
         return new Runner(new OptionsBuilder()
                         .include(operation == Operation.DELETE ? "Timed.delete" : "Timed.operate")
                         .param("operation", operation.name())
                         .forks(0)
                         .threads(threads)
-                        .warmupIterations(warmUp)
-                        .warmupTime(TimeValue.seconds(1))
+                        .warmupIterations(0)
                         .measurementIterations(seconds)
                         .measurementTime(TimeValue.seconds(1))
                         .addProfiler(CpuTime.class)
