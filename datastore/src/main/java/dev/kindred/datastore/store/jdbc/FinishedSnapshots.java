@@ -1,5 +1,6 @@
 package dev.kindred.datastore.store.jdbc;
 
+import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class FinishedSnapshots implements AutoCloseable {
     private static final long SWEEP_MILLIS = 25;
 
+    private final HikariDataSource source;
     private final HikariPoolMXBean pool;
     private final boolean shared;
     private final Deque<Lease> waiting = new ConcurrentLinkedDeque<>();
@@ -24,8 +26,9 @@ final class FinishedSnapshots implements AutoCloseable {
     private final ScheduledThreadPoolExecutor sweeper = new ScheduledThreadPoolExecutor(1, FinishedSnapshots::daemon);
 
     /** @param shared whether others use the pool too, who must not have to wait for a connection that is held here */
-    FinishedSnapshots(HikariPoolMXBean pool, boolean shared) {
-        this.pool = pool;
+    FinishedSnapshots(HikariDataSource source, boolean shared) {
+        this.source = source;
+        this.pool = source.getHikariPoolMXBean();
         this.shared = shared;
     }
 
@@ -57,7 +60,7 @@ final class FinishedSnapshots implements AutoCloseable {
     @Nullable
     Lease poll() {
         Lease lease = waiting.pollFirst();
-        if (lease != null && !lease.isFresh()) {
+        if (lease != null && (!lease.isFresh() || source.isClosed())) {
             lease.close();
             return null;
         }

@@ -35,7 +35,7 @@ public final class JdbcStore implements Store {
         this.table = Table.open(source, settings.table());
         this.h2File = table.dialect() == Dialect.H2 ? H2File.of(source, settings.sync()) : null;
         this.finished = source.getClass() == HikariDataSource.class && table.bundling() != Table.Bundling.NONE
-                ? new FinishedSnapshots(((HikariDataSource) source).getHikariPoolMXBean(), ownPool == null)
+                ? new FinishedSnapshots((HikariDataSource) source, ownPool == null)
                 : null;
     }
 

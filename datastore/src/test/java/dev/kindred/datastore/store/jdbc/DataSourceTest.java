@@ -141,6 +141,18 @@ class DataSourceTest {
     }
 
     @Test
+    void aWriteAfterThePoolHasClosedIsKnownToHaveFailed() {
+        try (Datastore datastore = open(6)) {
+            Threads.await(() -> pool.getHikariPoolMXBean().getIdleConnections() == 6);
+            Entity late = Entity.builder(POST.withId(20)).set("n", 0).build();
+            datastore.insert(late.withKey(POST.withId(19)));
+            assertThat(datastore.get(POST)).isPresent();
+            pool.close();
+            assertThatThrownBy(() -> datastore.insert(late)).isExactlyInstanceOf(StoreException.class);
+        }
+    }
+
+    @Test
     void theLastConnectionIsBackAtOnceAndAsItWas() throws SQLException {
         try (Datastore datastore = open(1)) {
             assertThat(datastore.get(POST)).isPresent();
