@@ -20,6 +20,11 @@ public record Location(Kind kind, Path directory) {
     /** Set by scripts/mariadb and scripts/mysql. */
     public static final String SERVER_URL = "KINDRED_TEST_MYSQL_URL";
 
+    /** As large a page cache as the embedded store's. By default H2 answers a repeated query with its last result. */
+    private static final String H2_SETTINGS =
+            ";WRITE_DELAY=0;QUERY_CACHE_SIZE=64;OPTIMIZE_REUSE_RESULTS=FALSE;CACHE_SIZE="
+                    + Runtime.getRuntime().maxMemory() / (8 << 10);
+
     /** The sorts of store that are compared. */
     public enum Kind {
         EMBEDDED,
@@ -88,8 +93,7 @@ public record Location(Kind kind, Path directory) {
                                 + "&useServerPrepStmts=true&useLocalSessionState=true&rewriteBatchedStatements="
                                 + rewriteBatches
                                 + "&cacheResultSetMetadata=true&elideSetAutoCommits=true&maintainTimeStats=false"
-                        : "jdbc:h2:" + directory.resolve("data/db")
-                                + ";WRITE_DELAY=0;QUERY_CACHE_SIZE=64;CACHE_SIZE=262144");
+                        : "jdbc:h2:" + directory.resolve("data/db") + H2_SETTINGS);
         return pool;
     }
 
