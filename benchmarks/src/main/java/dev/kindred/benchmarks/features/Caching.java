@@ -54,6 +54,6 @@ public class Caching extends Posts {
 
     @Benchmark
     public Key put() {
-        return datastore.put(post(1).with("views", System.nanoTime()));
+        return putChecked(post(1).with("views", System.nanoTime()));
     }
 }

@@ -32,12 +32,12 @@ public class Histories extends Posts {
 
     @Benchmark
     public Key put() {
-        return datastore.put(post(1).with("views", System.nanoTime()));
+        return putChecked(post(1).with("views", System.nanoTime()));
     }
 
     @Benchmark
     public Key putWithoutHistory() {
-        return datastore.put(post(1).with("views", System.nanoTime()).withKey(Key.of("Draft", 1)));
+        return putChecked(post(1).with("views", System.nanoTime()).withKey(Key.of("Draft", 1)));
     }
 
     @Benchmark

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
@@ -43,6 +44,7 @@ public abstract class Posts {
 
     Datastore datastore;
     private Location location;
+    private @Nullable Entity lastPut;
 
     void open(Settings settings, KindSchema schema) throws IOException, SQLException {
         location = Location.create(store);
@@ -67,6 +69,12 @@ public abstract class Posts {
         }
     }
 
+    /** The last of these puts is checked at the end. */
+    Key putChecked(Entity entity) {
+        lastPut = entity;
+        return datastore.put(entity);
+    }
+
     static <T> List<T> sized(int size, List<T> results) {
         if (results.size() != size) {
             throw new IllegalStateException("There are " + results.size() + " results, not " + size + ".");
@@ -76,6 +84,10 @@ public abstract class Posts {
 
     @TearDown
     public void close() throws IOException, SQLException {
+        if (lastPut != null
+                && !datastore.get(lastPut.key()).orElseThrow().properties().equals(lastPut.properties())) {
+            throw new IllegalStateException("The store does not hold the last put.");
+        }
         datastore.close();
         location.delete();
     }

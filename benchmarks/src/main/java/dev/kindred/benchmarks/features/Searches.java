@@ -62,6 +62,6 @@ public class Searches extends Posts {
 
     @Benchmark
     public Key rewrite() {
-        return datastore.put(written(1));
+        return putChecked(written(1));
     }
 }

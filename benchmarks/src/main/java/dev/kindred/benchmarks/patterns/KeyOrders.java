@@ -22,7 +22,8 @@ public class KeyOrders extends OnStore {
     public int events;
 
     private @Nullable Cursor halfway;
-    private int serial;
+    private int orderedCount;
+    private int scatteredCount;
 
     private static Entity event(Key key) {
         return Entity.builder(key)
@@ -31,11 +32,12 @@ public class KeyOrders extends OnStore {
     }
 
     private Entity ordered(int unused) {
+        orderedCount++;
         return event(TimeOrderedIds.nextKey("Ordered"));
     }
 
     private Entity scattered(int unused) {
-        return event(ScatteredKeys.of("Scattered", Integer.toString(serial++)));
+        return event(ScatteredKeys.of("Scattered", Integer.toString(scatteredCount++)));
     }
 
     @Override
@@ -69,5 +71,11 @@ public class KeyOrders extends OnStore {
     @Benchmark
     public void put100Scattered() {
         putInBatches(100, this::scattered);
+    }
+
+    @Override
+    void verify() {
+        expect(orderedCount, datastore.count(Query.kind("Ordered")));
+        expect(scatteredCount, datastore.count(Query.kind("Scattered")));
     }
 }

@@ -4,9 +4,11 @@ import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.patterns.Blob;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -22,6 +24,8 @@ public class LargeValues extends OnStore {
     public int megabytes;
 
     private byte[] bytes = {};
+    private long puts;
+    private long blobWrites;
 
     @Override
     void fill() {
@@ -33,7 +37,10 @@ public class LargeValues extends OnStore {
 
     @Benchmark
     public void putEntity() {
-        datastore.put(Entity.builder(OWNER).setUnindexed("body", bytes).build());
+        datastore.put(Entity.builder(OWNER)
+                .setUnindexed("body", bytes)
+                .setUnindexed("put", ++puts)
+                .build());
     }
 
     @Benchmark
@@ -45,6 +52,7 @@ public class LargeValues extends OnStore {
 
     @Benchmark
     public void writeBlob() {
+        ByteBuffer.wrap(bytes).putLong(++blobWrites);
         BLOB.write(datastore, "video/mp4", () -> new ByteArrayInputStream(bytes));
     }
 
@@ -52,6 +60,15 @@ public class LargeValues extends OnStore {
     public void readBlob() throws IOException {
         try (InputStream in = BLOB.find(datastore).orElseThrow().open(datastore)) {
             expect(bytes.length, in.transferTo(OutputStream.nullOutputStream()));
+        }
+    }
+
+    @Override
+    void verify() throws IOException {
+        expect(puts, datastore.get(OWNER).orElseThrow().require("put", Long.class));
+        try (DataInputStream in =
+                new DataInputStream(BLOB.find(datastore).orElseThrow().open(datastore))) {
+            expect(blobWrites, in.readLong());
         }
     }
 }

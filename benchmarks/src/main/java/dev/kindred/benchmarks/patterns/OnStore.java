@@ -67,7 +67,7 @@ public abstract class OnStore {
     }
 
     /** Checks what the benchmark has written. */
-    void verify() {}
+    void verify() throws IOException {}
 
     @TearDown
     public void close() throws IOException, SQLException {

@@ -16,6 +16,8 @@ public class SequencePages extends OnStore {
     @Param({"1000", "100000"})
     public int entries;
 
+    private long drawn;
+
     @Override
     void fill() {
         for (int from = 0; from < entries; from += 1_000) {
@@ -67,7 +69,7 @@ public class SequencePages extends OnStore {
     }
 
     @Benchmark
-    public long next() {
-        return NUMBERS.next(datastore);
+    public void next() {
+        expect(entries + ++drawn, NUMBERS.next(datastore));
     }
 }

@@ -16,6 +16,8 @@ public class SeriesRanges extends OnStore {
     @Param({"10", "1000"})
     public int days;
 
+    private long added;
+
     private static Instant at(long day, long minute) {
         return Instant.ofEpochSecond((day * MINUTES + minute) * 60);
     }
@@ -40,5 +42,13 @@ public class SeriesRanges extends OnStore {
     @Benchmark
     public void add() {
         SERIES.add(datastore, at(days - 1, 0), 1);
+        added++;
+    }
+
+    @Override
+    void verify() {
+        try (Stream<DataSeries.Measurement> minute = SERIES.read(datastore, at(days - 1, 0), at(days - 1, 1))) {
+            expect(added, (long) minute.findFirst().orElseThrow().value());
+        }
     }
 }

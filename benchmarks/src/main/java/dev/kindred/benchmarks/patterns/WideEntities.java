@@ -10,6 +10,8 @@ public class WideEntities extends OnStore {
     @Param({"100", "5000"})
     public int properties;
 
+    private long changes;
+
     @Override
     void fill() {
         Entity.Builder wide = Entity.builder(OWNER);
@@ -28,5 +30,11 @@ public class WideEntities extends OnStore {
             Entity wide = transaction.get(OWNER).orElseThrow();
             transaction.put(wide.with("p0", wide.require("p0", Long.class) + 1));
         });
+        changes++;
+    }
+
+    @Override
+    void verify() {
+        expect(changes, datastore.get(OWNER).orElseThrow().require("p0", Long.class));
     }
 }

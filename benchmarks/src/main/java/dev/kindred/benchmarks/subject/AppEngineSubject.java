@@ -193,6 +193,9 @@ final class AppEngineSubject implements Subject {
                 posts.size(),
                 count(new Query("Comment")),
                 posts.stream()
+                        .mapToLong(post -> ((List<?>) post.getProperty("tags")).size())
+                        .sum(),
+                posts.stream()
                         .mapToLong(post -> (Long) post.getProperty("counter"))
                         .sum());
     }

@@ -84,11 +84,13 @@ final class JpaSubject implements Subject {
 
     @Override
     public boolean loadsWhole(long id) {
-        return factory.callInTransaction(manager -> query(manager, "whole")
-                .setParameter("id", id)
-                .getResultList()
-                .get(0)
-                .isWhole());
+        return factory.callInTransaction(manager -> {
+            Aggregate root = query(manager, "whole")
+                    .setParameter("id", id)
+                    .getResultList()
+                    .get(0);
+            return root.id() == id && root.isWhole();
+        });
     }
 
     @Override
@@ -186,7 +188,10 @@ final class JpaSubject implements Subject {
                 .getJavaType()
                 .getSimpleName();
         return new Totals(
-                total("count(r)" + roots), total("count(c) from " + child + " c"), total("sum(r.counter)" + roots));
+                total("count(r)" + roots),
+                total("count(c) from " + child + " c"),
+                total("count(t)" + roots + " join r.tags t"),
+                total("sum(r.counter)" + roots));
     }
 
     private long total(String selected) {

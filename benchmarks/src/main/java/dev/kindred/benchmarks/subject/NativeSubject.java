@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -134,11 +135,16 @@ final class NativeSubject implements Subject {
 
     @Override
     public Totals totals() {
+        return new Totals(
+                datastore.count(POSTS),
+                datastore.count(Query.kind("Comment")),
+                sum(post -> post.getList("tags", String.class).size()),
+                sum(post -> post.require("counter", Long.class)));
+    }
+
+    private long sum(ToLongFunction<Entity> ofPost) {
         try (Stream<Entity> posts = datastore.stream(POSTS)) {
-            return new Totals(
-                    datastore.count(POSTS),
-                    datastore.count(Query.kind("Comment")),
-                    posts.mapToLong(post -> post.require("counter", Long.class)).sum());
+            return posts.mapToLong(ofPost).sum();
         }
     }
 

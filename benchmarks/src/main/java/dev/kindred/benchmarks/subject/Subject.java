@@ -29,7 +29,7 @@ public interface Subject extends AutoCloseable {
     Totals totals();
 
     /** What is stored, to check the writes by. */
-    record Totals(long roots, long children, long counted) {}
+    record Totals(long roots, long children, long tags, long counted) {}
 
     @Override
     void close();

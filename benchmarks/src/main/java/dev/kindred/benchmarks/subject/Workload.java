@@ -81,7 +81,8 @@ public final class Workload {
     /** Checks that every write so far has had its effect. */
     public void audit() {
         long roots = population.created.get() - population.deleted.sum();
-        Subject.Totals expected = new Subject.Totals(roots, roots * Aggregate.CHILDREN, population.updates.sum());
+        Subject.Totals expected =
+                new Subject.Totals(roots, roots * Aggregate.CHILDREN, roots * Aggregate.TAGS, population.updates.sum());
         Subject.Totals stored = subject.totals();
         if (!stored.equals(expected)) {
             throw new IllegalStateException("The store holds " + stored + " in the place of " + expected + ".");
