@@ -40,17 +40,21 @@ final class JpaSubject implements Subject {
         // Named queries are parsed once on every provider.
         factory.runInTransaction(manager -> {
             model.addReferenceData(manager, population.allGroups());
+            // Joining the tags too would multiply the rows, which costs the peers more than a second statement.
             Map.of(
                             "whole",
-                                    "select r" + roots
-                                            + " left join fetch r.children left join fetch r.tags where r.id = :id",
-                            "newest", "select r" + roots + inGroup + " order by r.created desc",
-                            "all", "select r" + roots + " order by r.id",
-                            "from", "select r" + roots + " where r.id >= :id order by r.id",
-                            "count", "select count(r)" + roots + inGroup,
+                            "select r" + roots + " left join fetch r.children where r.id = :id",
+                            "newest",
+                            "select r" + roots + inGroup + " order by r.created desc",
+                            "all",
+                            "select r" + roots + " order by r.id",
+                            "from",
+                            "select r" + roots + " where r.id >= :id order by r.id",
+                            "count",
+                            "select count(r)" + roots + inGroup,
                             "classes",
-                                    "select count(c)" + roots + " join r.children c" + inGroup + " group by c."
-                                            + model.childClass)
+                            "select count(c)" + roots + " join r.children c" + inGroup + " group by c."
+                                    + model.childClass)
                     .forEach((name, text) -> {
                         Query query = manager.createQuery(text);
                         if (caches && name.equals("newest")) {
