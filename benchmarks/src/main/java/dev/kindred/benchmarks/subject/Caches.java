@@ -1,5 +1,6 @@
 package dev.kindred.benchmarks.subject;
 
+import dev.kindred.benchmarks.model.Model;
 import jakarta.persistence.PersistenceConfiguration;
 import jakarta.persistence.Query;
 import jakarta.persistence.SharedCacheMode;
@@ -32,7 +33,7 @@ final class Caches {
         }
     }
 
-    static Map<String, Object> settings(Contender contender, boolean on) {
+    static Map<String, Object> settings(Contender contender, String unit, boolean on) {
         if (!on) {
             // Hibernate would start the one cache that it finds on the class path.
             return contender == Contender.HIBERNATE
@@ -51,6 +52,11 @@ final class Caches {
                     // The peers' caches never hear of other processes.
                     default -> Map.of("kindred.cache", "local", "kindred.cache_staleness_millis", 3_600_000);
                 });
+        if (contender == Contender.HIBERNATE) {
+            // Its cache mode leaves collections out.
+            settings.put(
+                    "hibernate.collectioncache." + Model.valueOf(unit).root().getName() + ".tags", "read-write");
+        }
         settings.put(PersistenceConfiguration.CACHE_MODE, SharedCacheMode.ALL.name());
         return settings;
     }

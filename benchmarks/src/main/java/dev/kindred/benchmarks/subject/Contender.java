@@ -71,7 +71,7 @@ public enum Contender {
     /** Opens a persistence unit, tuned as the provider's documentation advises. */
     public EntityManagerFactory factory(
             String unit, Location location, boolean createSchema, boolean caches, Consumer<HikariDataSource> opened) {
-        Map<String, Object> properties = new HashMap<>(Caches.settings(this, caches));
+        Map<String, Object> properties = new HashMap<>(Caches.settings(this, unit, caches));
         properties.put(PersistenceConfiguration.SCHEMAGEN_DATABASE_ACTION, createSchema ? "create" : "none");
         if (isPeer() || this == POOLED) {
             // With auto-commit on, EclipseLink reads outside any database transaction, which is its fastest way.
