@@ -111,7 +111,6 @@ final class Trial implements Callable<Integer> {
         Population population = new Population(entities);
         try (Subject subject = contender.open(new Location(store, directory), model, population, selection.caches)) {
             Timed.workload = new Workload(subject, population);
-
             for (Operation operation : selection.operationsOf(contender, store)) {
                 if (!loadOnly && operation != Operation.SIZE && operation != Operation.BOOT) {
                     for (int threads : selection.threadsOn(store)) {

@@ -47,16 +47,15 @@ final class Caches {
                                 "hibernate.cache.region.factory_class",
                                 new ByReference(),
                                 "hibernate.cache.use_query_cache",
-                                true);
+                                true,
+                                // The shared cache mode leaves collections out.
+                                "hibernate.collectioncache."
+                                        + Model.valueOf(unit).root().getName() + ".tags",
+                                "read-write");
                     case ECLIPSELINK -> Map.of("eclipselink.cache.type.default", "Full");
                     // The peers' caches never hear of other processes.
                     default -> Map.of("kindred.cache", "local", "kindred.cache_staleness_millis", 3_600_000);
                 });
-        if (contender == Contender.HIBERNATE) {
-            // Its cache mode leaves collections out.
-            settings.put(
-                    "hibernate.collectioncache." + Model.valueOf(unit).root().getName() + ".tags", "read-write");
-        }
         settings.put(PersistenceConfiguration.CACHE_MODE, SharedCacheMode.ALL.name());
         return settings;
     }

@@ -34,11 +34,7 @@ final class Union implements Entries {
         } else if (unqueued.size() == 1) {
             // Ranges seldom interleave, so an input that keeps the lead stays out of the queue.
             Entry entry = unqueued.get(0).peek();
-            if (entry != null
-                    && (heads.isEmpty()
-                            || entry.position()
-                                            .compareTo(heads.element().entry().position())
-                                    < 0)) {
+            if (entry != null && precedesQueue(entry)) {
                 return entry;
             }
         }
@@ -50,6 +46,11 @@ final class Union implements Entries {
         }
         unqueued.clear();
         return heads.isEmpty() ? null : heads.element().entry();
+    }
+
+    private boolean precedesQueue(Entry entry) {
+        return heads.isEmpty()
+                || entry.position().compareTo(heads.element().entry().position()) < 0;
     }
 
     @Override

@@ -19,7 +19,6 @@ final class FinishedSnapshots implements AutoCloseable {
     private static final long SWEEP_MILLIS = 25;
 
     private final HikariDataSource source;
-    private final HikariPoolMXBean pool;
     private final boolean shared;
     private final Deque<Lease> waiting = new ConcurrentLinkedDeque<>();
     private final AtomicBoolean sweepIsDue = new AtomicBoolean();
@@ -28,7 +27,6 @@ final class FinishedSnapshots implements AutoCloseable {
     /** @param shared whether others use the pool too, who must not have to wait for a connection that is held here */
     FinishedSnapshots(HikariDataSource source, boolean shared) {
         this.source = source;
-        this.pool = source.getHikariPoolMXBean();
         this.shared = shared;
     }
 
@@ -39,6 +37,7 @@ final class FinishedSnapshots implements AutoCloseable {
     }
 
     void add(Lease lease) {
+        HikariPoolMXBean pool = source.getHikariPoolMXBean();
         // One in steady use goes back too, for the pool to retire or probe it, and not to take it for a leak.
         if (!lease.isYoung() || pool.getThreadsAwaitingConnection() > 0 || (shared && pool.getIdleConnections() == 0)) {
             lease.close();
