@@ -281,7 +281,7 @@
             <configuration>
               <skip>${maven.install.skip}</skip>
               <!-- The packages that are no API. -->
-              <excludePackageNames>dev.kindred.admin:dev.kindred.cli:dev.kindred.console.view:dev.kindred.datastore.backup:dev.kindred.datastore.cache:dev.kindred.datastore.catalog:dev.kindred.datastore.check:dev.kindred.datastore.codec:dev.kindred.datastore.engine:dev.kindred.datastore.index:dev.kindred.datastore.query:dev.kindred.datastore.store:dev.kindred.datastore.store.*:dev.kindred.datastore.text:dev.kindred.evolution:dev.kindred.gql:dev.kindred.hibernate:dev.kindred.hibernate.*:dev.kindred.model:dev.kindred.ownership:dev.kindred.plan:dev.kindred.plan.*:dev.kindred.rows:dev.kindred.rules:dev.kindred.work:gg.jte.*</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:dev.kindred.cli:gg.jte.*</excludePackageNames>
               <doclint>none</doclint>
               <quiet>true</quiet>
               <legacyMode>true</legacyMode>

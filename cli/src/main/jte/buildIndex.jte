@@ -1,5 +1,5 @@
-@import dev.kindred.admin.Wire
-@import dev.kindred.console.view.Frame
+@import dev.kindred.cli.internal.admin.Wire
+@import dev.kindred.cli.internal.view.Frame
 @import dev.kindred.datastore.Index
 @param Frame frame
 @param Index index

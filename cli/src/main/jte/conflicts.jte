@@ -1,5 +1,5 @@
-@import dev.kindred.admin.Show
-@import dev.kindred.console.view.Frame
+@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.view.Frame
 @import dev.kindred.datastore.Key
 @import java.util.Map
 @param Frame frame

@@ -1,8 +1,8 @@
-@import dev.kindred.admin.Admin
-@import dev.kindred.admin.Show
-@import dev.kindred.console.view.Family
-@import dev.kindred.console.view.Frame
-@import dev.kindred.console.view.Links
+@import dev.kindred.cli.internal.admin.Admin
+@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.view.Family
+@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Key
 @import dev.kindred.datastore.KeyText
 @param Frame frame

@@ -1,6 +1,6 @@
-@import dev.kindred.console.view.Field
-@import dev.kindred.console.view.Frame
-@import dev.kindred.console.view.Links
+@import dev.kindred.cli.internal.view.Field
+@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.EntityJson
 @import dev.kindred.datastore.Key
 @import dev.kindred.datastore.KeyText

@@ -1,7 +1,7 @@
-@import dev.kindred.console.view.Cell
-@import dev.kindred.console.view.Family
-@import dev.kindred.console.view.Frame
-@import dev.kindred.console.view.Links
+@import dev.kindred.cli.internal.view.Cell
+@import dev.kindred.cli.internal.view.Family
+@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Entity
 @import dev.kindred.datastore.Key
 @import dev.kindred.datastore.KeyText

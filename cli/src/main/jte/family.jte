@@ -1,5 +1,5 @@
-@import dev.kindred.console.view.Family
-@import dev.kindred.console.view.Links
+@import dev.kindred.cli.internal.view.Family
+@import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Key
 @param Family family
 @param Key current

@@ -1,5 +1,5 @@
-@import dev.kindred.admin.Show
-@import dev.kindred.console.view.Grid
+@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.view.Grid
 @param Grid grid
 @param String link
 @if(grid.lines().isEmpty())

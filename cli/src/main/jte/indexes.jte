@@ -1,7 +1,7 @@
-@import dev.kindred.admin.Admin
-@import dev.kindred.admin.Show
-@import dev.kindred.admin.Wire
-@import dev.kindred.console.view.Frame
+@import dev.kindred.cli.internal.admin.Admin
+@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.admin.Wire
+@import dev.kindred.cli.internal.view.Frame
 @import dev.kindred.datastore.IndexStatus
 @import dev.kindred.datastore.IndexSuggestion
 @import java.util.Locale

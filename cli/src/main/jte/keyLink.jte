@@ -1,4 +1,4 @@
-@import dev.kindred.console.view.Links
+@import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Key
 @import dev.kindred.datastore.KeyText
 @param Key key

@@ -1,8 +1,8 @@
-@import dev.kindred.console.view.Frame
-@import dev.kindred.console.view.Grid
-@import dev.kindred.console.view.Links
+@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.Grid
+@import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Key
-@import dev.kindred.gql.Gql
+@import dev.kindred.cli.internal.gql.Gql
 @param Frame frame
 @param String kind
 @param Grid grid

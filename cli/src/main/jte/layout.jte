@@ -1,4 +1,4 @@
-@import dev.kindred.console.view.Frame
+@import dev.kindred.cli.internal.view.Frame
 @import gg.jte.Content
 @import java.util.List
 @import java.util.Locale

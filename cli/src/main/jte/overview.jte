@@ -1,6 +1,6 @@
-@import dev.kindred.admin.Show
-@import dev.kindred.console.view.Frame
-@import dev.kindred.console.view.KindSummary
+@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.KindSummary
 @import dev.kindred.datastore.Statistics
 @import java.util.List
 @param Frame frame

@@ -1,6 +1,6 @@
-@import dev.kindred.admin.Show
-@import dev.kindred.console.view.Frame
-@import dev.kindred.console.view.Grid
+@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.Grid
 @param Frame frame
 @param String gql
 @param Grid grid = null

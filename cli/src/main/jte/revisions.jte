@@ -1,7 +1,7 @@
-@import dev.kindred.admin.Show
-@import dev.kindred.console.view.Change
-@import dev.kindred.console.view.Frame
-@import dev.kindred.console.view.Links
+@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.view.Change
+@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Key
 @import dev.kindred.datastore.KeyText
 @import dev.kindred.datastore.Revision

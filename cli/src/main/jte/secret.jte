@@ -1,3 +1,3 @@
-@import dev.kindred.console.view.Frame
+@import dev.kindred.cli.internal.view.Frame
 @param Frame frame
 <input type="hidden" name="csrf" value="${frame.formSecret()}">

@@ -1,6 +1,6 @@
-@import dev.kindred.admin.Show
-@import dev.kindred.console.view.Frame
-@import dev.kindred.console.view.Links
+@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Inventory
 @import java.util.List
 @param Frame frame

@@ -1,6 +1,6 @@
 package dev.kindred;
 
-import dev.kindred.hibernate.boot.KindredBootstrap;
+import dev.kindred.internal.hibernate.boot.KindredBootstrap;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceConfiguration;
 import jakarta.persistence.spi.PersistenceProvider;

@@ -1,6 +1,6 @@
 package dev.kindred.cli;
 
-import dev.kindred.admin.Show;
+import dev.kindred.cli.internal.admin.Show;
 import dev.kindred.datastore.Checker;
 import java.io.IOException;
 import picocli.CommandLine.Command;

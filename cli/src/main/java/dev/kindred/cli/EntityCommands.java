@@ -2,8 +2,8 @@ package dev.kindred.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kindred.admin.Admin;
-import dev.kindred.admin.Show;
+import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.Show;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.EntityJson;

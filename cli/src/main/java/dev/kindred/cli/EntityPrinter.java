@@ -1,12 +1,12 @@
 package dev.kindred.cli;
 
-import dev.kindred.admin.Show;
-import dev.kindred.admin.TemporaryFile;
+import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.TemporaryFile;
+import dev.kindred.cli.internal.rows.Formulas;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.KeyText;
 import dev.kindred.datastore.Query;
-import dev.kindred.rows.Formulas;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;

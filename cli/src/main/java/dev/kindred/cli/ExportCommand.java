@@ -2,9 +2,9 @@ package dev.kindred.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.admin.Admin;
-import dev.kindred.admin.Show;
-import dev.kindred.admin.TemporaryFile;
+import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.TemporaryFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;

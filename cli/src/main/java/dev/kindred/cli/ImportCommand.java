@@ -1,12 +1,12 @@
 package dev.kindred.cli;
 
-import dev.kindred.admin.Admin;
-import dev.kindred.admin.LocalAdmin;
-import dev.kindred.admin.Show;
-import dev.kindred.admin.TemporaryFile;
-import dev.kindred.datastore.backup.LoadTarget;
-import dev.kindred.rows.ImportOptions;
-import dev.kindred.rows.ImportReport;
+import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.LocalAdmin;
+import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.TemporaryFile;
+import dev.kindred.cli.internal.rows.ImportOptions;
+import dev.kindred.cli.internal.rows.ImportReport;
+import dev.kindred.datastore.internal.backup.LoadTarget;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -2,10 +2,10 @@ package dev.kindred.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kindred.admin.Admin;
-import dev.kindred.admin.IndexText;
-import dev.kindred.admin.Show;
-import dev.kindred.admin.Wire;
+import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.IndexText;
+import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Wire;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.IndexSuggestion;

@@ -2,17 +2,17 @@ package dev.kindred.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kindred.admin.Admin;
-import dev.kindred.admin.LocalAdmin;
-import dev.kindred.admin.RemoteAdmin;
-import dev.kindred.admin.Show;
+import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.LocalAdmin;
+import dev.kindred.cli.internal.admin.RemoteAdmin;
+import dev.kindred.cli.internal.admin.Show;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Inventory;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
-import dev.kindred.datastore.backup.LoadTarget;
-import dev.kindred.datastore.store.jdbc.Passwords;
+import dev.kindred.datastore.internal.backup.LoadTarget;
+import dev.kindred.datastore.internal.jdbc.Passwords;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.kindred.cli;
 
-import dev.kindred.admin.Admin;
-import dev.kindred.admin.Show;
-import dev.kindred.admin.Wire;
+import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Wire;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.Explanation;

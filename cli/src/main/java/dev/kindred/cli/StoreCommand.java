@@ -1,6 +1,6 @@
 package dev.kindred.cli;
 
-import dev.kindred.admin.Admin;
+import dev.kindred.cli.internal.admin.Admin;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.function.Function;

@@ -2,7 +2,7 @@ package dev.kindred.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kindred.admin.Show;
+import dev.kindred.cli.internal.admin.Show;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;

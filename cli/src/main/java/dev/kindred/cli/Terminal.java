@@ -2,7 +2,7 @@ package dev.kindred.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kindred.admin.Show;
+import dev.kindred.cli.internal.admin.Show;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,13 +1,13 @@
 package dev.kindred.console;
 
-import dev.kindred.admin.Admin;
-import dev.kindred.admin.TemporaryFile;
-import dev.kindred.admin.Wire;
+import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.TemporaryFile;
+import dev.kindred.cli.internal.admin.Wire;
+import dev.kindred.cli.internal.rows.ImportOptions;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
-import dev.kindred.rows.ImportOptions;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;

@@ -1,6 +1,6 @@
 package dev.kindred.console;
 
-import dev.kindred.admin.LocalAdmin;
+import dev.kindred.cli.internal.admin.LocalAdmin;
 import dev.kindred.datastore.Datastore;
 import io.javalin.Javalin;
 import io.javalin.util.JavalinException;

@@ -3,8 +3,8 @@ package dev.kindred.console;
 import static dev.kindred.console.Views.field;
 import static dev.kindred.console.Views.number;
 
-import dev.kindred.console.view.Field;
-import dev.kindred.console.view.Links;
+import dev.kindred.cli.internal.view.Field;
+import dev.kindred.cli.internal.view.Links;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Entity;

@@ -1,6 +1,6 @@
 package dev.kindred.console;
 
-import dev.kindred.admin.Wire;
+import dev.kindred.cli.internal.admin.Wire;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;

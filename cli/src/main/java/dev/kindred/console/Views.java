@@ -3,7 +3,7 @@ package dev.kindred.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.console.view.Frame;
+import dev.kindred.cli.internal.view.Frame;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.Query;

@@ -2,8 +2,8 @@ package dev.kindred.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kindred.cli.internal.view.Links;
 import dev.kindred.console.testing.Browser;
-import dev.kindred.console.view.Links;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;

@@ -2,7 +2,7 @@ package dev.kindred.typed;
 
 import dev.kindred.EntityKeys;
 import dev.kindred.datastore.Key;
-import dev.kindred.hibernate.query.EntityIds;
+import dev.kindred.internal.hibernate.query.EntityIds;
 import jakarta.persistence.EntityManager;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,8 @@ package dev.kindred.typed;
 
 import dev.kindred.EntityKeys;
 import dev.kindred.datastore.Key;
-import dev.kindred.hibernate.query.EntityIds;
-import dev.kindred.model.IdScheme;
+import dev.kindred.internal.hibernate.query.EntityIds;
+import dev.kindred.internal.model.IdScheme;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.List;

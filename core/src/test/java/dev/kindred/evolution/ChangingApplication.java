@@ -6,7 +6,7 @@ import dev.kindred.Kindred;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import dev.kindred.ownership.DefaultText;
+import dev.kindred.internal.ownership.DefaultText;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.backup.Export;
-import dev.kindred.datastore.backup.Restore;
-import dev.kindred.datastore.engine.Engine;
+import dev.kindred.datastore.internal.backup.Export;
+import dev.kindred.datastore.internal.backup.Restore;
+import dev.kindred.datastore.internal.engine.Engine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.backup.Batches;
-import dev.kindred.datastore.engine.Loading;
+import dev.kindred.datastore.internal.backup.Batches;
+import dev.kindred.datastore.internal.engine.Loading;
 
 /**
  * Stores any number of entities from a file, in order, in transactions of bounded size. One that is stored already and

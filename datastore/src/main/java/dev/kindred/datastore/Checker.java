@@ -1,7 +1,7 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.check.StoreCheck;
-import dev.kindred.datastore.engine.Engine;
+import dev.kindred.datastore.internal.check.StoreCheck;
+import dev.kindred.datastore.internal.engine.Engine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

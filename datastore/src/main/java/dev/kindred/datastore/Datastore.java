@@ -1,7 +1,7 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.engine.Engine;
-import dev.kindred.datastore.engine.StoreUrls;
+import dev.kindred.datastore.internal.engine.Engine;
+import dev.kindred.datastore.internal.engine.StoreUrls;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

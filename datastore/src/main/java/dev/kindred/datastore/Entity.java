@@ -1,6 +1,6 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.engine.TransactionSize;
+import dev.kindred.datastore.internal.engine.TransactionSize;
 import org.jspecify.annotations.Nullable;
 
 /** A key and its properties. Immutable; entities are equal when their keys and properties are. */

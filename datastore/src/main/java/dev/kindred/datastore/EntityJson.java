@@ -1,7 +1,7 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.backup.JsonInput;
-import dev.kindred.datastore.backup.JsonOutput;
+import dev.kindred.datastore.internal.backup.JsonInput;
+import dev.kindred.datastore.internal.backup.JsonOutput;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;

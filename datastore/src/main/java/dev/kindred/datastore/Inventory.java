@@ -1,15 +1,15 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.catalog.Catalog;
-import dev.kindred.datastore.catalog.IndexInfo;
-import dev.kindred.datastore.catalog.KindInfo;
-import dev.kindred.datastore.catalog.PropertyInfo;
-import dev.kindred.datastore.catalog.View;
-import dev.kindred.datastore.codec.Layout;
-import dev.kindred.datastore.codec.ValueType;
-import dev.kindred.datastore.engine.Engine;
-import dev.kindred.datastore.engine.StoreUrls;
-import dev.kindred.datastore.store.Range;
+import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.catalog.IndexInfo;
+import dev.kindred.datastore.internal.catalog.KindInfo;
+import dev.kindred.datastore.internal.catalog.PropertyInfo;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.internal.codec.ValueType;
+import dev.kindred.datastore.internal.engine.Engine;
+import dev.kindred.datastore.internal.engine.StoreUrls;
+import dev.kindred.datastore.spi.Range;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

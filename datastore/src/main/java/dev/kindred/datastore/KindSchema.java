@@ -2,7 +2,7 @@ package dev.kindred.datastore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.datastore.codec.ValueType;
+import dev.kindred.datastore.internal.codec.ValueType;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;

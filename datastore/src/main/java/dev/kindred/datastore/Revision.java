@@ -1,6 +1,6 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.catalog.RevisionEntities;
+import dev.kindred.datastore.internal.catalog.RevisionEntities;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.UnaryOperator;

@@ -1,7 +1,7 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.text.Document;
-import dev.kindred.datastore.text.TextQuery;
+import dev.kindred.datastore.internal.text.Document;
+import dev.kindred.datastore.internal.text.TextQuery;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

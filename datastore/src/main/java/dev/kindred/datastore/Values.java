@@ -1,7 +1,7 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.codec.OrderedValues;
-import dev.kindred.datastore.codec.ValueType;
+import dev.kindred.datastore.internal.codec.OrderedValues;
+import dev.kindred.datastore.internal.codec.ValueType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

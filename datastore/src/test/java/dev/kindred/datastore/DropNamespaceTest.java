@@ -4,7 +4,7 @@ import static dev.kindred.datastore.testing.Soundness.assertSound;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindred.datastore.engine.Engine;
+import dev.kindred.datastore.internal.engine.Engine;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Threads;
 import java.util.ArrayList;

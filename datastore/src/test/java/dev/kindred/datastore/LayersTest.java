@@ -17,9 +17,8 @@ class LayersTest {
 
     @Test
     void eachLayerUsesOnlyThoseBelowIt() {
-        List<String> layers = Stream.of(
-                        "store", "codec", "catalog", "text", "index", "check", "query", "cache", "engine")
-                .map(name -> "dev.kindred.datastore." + name + "..")
+        List<String> layers = Stream.of("codec", "catalog", "text", "index", "check", "query", "cache", "engine")
+                .map(name -> "dev.kindred.datastore.internal." + name + "..")
                 .toList();
         for (int i = 0; i < layers.size() - 1; i++) {
             noClasses()
@@ -45,7 +44,7 @@ class LayersTest {
     void onlyTheStoresKnowTheirEngines() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..datastore.store..")
+                .resideOutsideOfPackages("..internal.embedded", "..internal.jdbc")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.h2..", "com.zaxxer..", "java.sql..")

@@ -2,12 +2,12 @@ package dev.kindred.datastore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindred.datastore.codec.Layout;
-import dev.kindred.datastore.engine.Engine;
-import dev.kindred.datastore.store.Batch;
-import dev.kindred.datastore.store.Range;
-import dev.kindred.datastore.store.Snapshot;
-import dev.kindred.datastore.store.Store;
+import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.internal.engine.Engine;
+import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.TestStore;

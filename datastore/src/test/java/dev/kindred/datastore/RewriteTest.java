@@ -3,8 +3,8 @@ package dev.kindred.datastore;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindred.datastore.codec.ValueType;
-import dev.kindred.datastore.engine.Engine;
+import dev.kindred.datastore.internal.codec.ValueType;
+import dev.kindred.datastore.internal.engine.Engine;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.TestStore;

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindred.datastore.store.Batch;
-import dev.kindred.datastore.store.Range;
-import dev.kindred.datastore.store.Row;
-import dev.kindred.datastore.store.Snapshot;
-import dev.kindred.datastore.store.Store;
+import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Row;
+import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.Threads;

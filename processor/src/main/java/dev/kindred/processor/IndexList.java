@@ -1,6 +1,6 @@
 package dev.kindred.processor;
 
-import dev.kindred.rules.DeclaredIndex;
+import dev.kindred.internal.rules.DeclaredIndex;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashSet;

@@ -1,15 +1,15 @@
 package dev.kindred.processor;
 
-import static dev.kindred.rules.Annotated.HIBERNATE;
-import static dev.kindred.rules.Annotated.JPA;
+import static dev.kindred.internal.rules.Annotated.HIBERNATE;
+import static dev.kindred.internal.rules.Annotated.JPA;
 
-import dev.kindred.rules.Annotated;
-import dev.kindred.rules.AnnotationUse;
-import dev.kindred.rules.DeclaredIndex.Role;
-import dev.kindred.rules.DeclaredIndex.Target;
-import dev.kindred.rules.MappedAttribute.Form;
-import dev.kindred.rules.RelationRules;
-import dev.kindred.rules.StoredNames;
+import dev.kindred.internal.rules.Annotated;
+import dev.kindred.internal.rules.AnnotationUse;
+import dev.kindred.internal.rules.DeclaredIndex.Role;
+import dev.kindred.internal.rules.DeclaredIndex.Target;
+import dev.kindred.internal.rules.MappedAttribute.Form;
+import dev.kindred.internal.rules.RelationRules;
+import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -5,7 +5,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.WildcardTypeName;
-import dev.kindred.rules.Annotated;
+import dev.kindred.internal.rules.Annotated;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -4,7 +4,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
-import dev.kindred.rules.MappedAttribute;
+import dev.kindred.internal.rules.MappedAttribute;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

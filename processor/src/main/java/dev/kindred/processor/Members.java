@@ -1,6 +1,6 @@
 package dev.kindred.processor;
 
-import dev.kindred.rules.Annotated;
+import dev.kindred.internal.rules.Annotated;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

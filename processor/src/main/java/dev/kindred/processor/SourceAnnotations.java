@@ -1,9 +1,9 @@
 package dev.kindred.processor;
 
-import static dev.kindred.rules.Annotated.JPA;
+import static dev.kindred.internal.rules.Annotated.JPA;
 
-import dev.kindred.rules.Annotated;
-import dev.kindred.rules.AnnotationUse;
+import dev.kindred.internal.rules.Annotated;
+import dev.kindred.internal.rules.AnnotationUse;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.kindred.processor;
 
-import dev.kindred.rules.Annotated;
-import dev.kindred.rules.MappedAttribute;
+import dev.kindred.internal.rules.Annotated;
+import dev.kindred.internal.rules.MappedAttribute;
 import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;

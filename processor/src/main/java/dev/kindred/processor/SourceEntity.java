@@ -1,7 +1,7 @@
 package dev.kindred.processor;
 
-import dev.kindred.rules.Annotated;
-import dev.kindred.rules.StoredNames;
+import dev.kindred.internal.rules.Annotated;
+import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,18 +1,18 @@
 package dev.kindred.processor;
 
-import static dev.kindred.rules.Annotated.HIBERNATE;
-import static dev.kindred.rules.Annotated.JPA;
+import static dev.kindred.internal.rules.Annotated.HIBERNATE;
+import static dev.kindred.internal.rules.Annotated.JPA;
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.ownership.Ownership;
-import dev.kindred.ownership.Relation;
-import dev.kindred.rules.Annotated;
-import dev.kindred.rules.AnnotationRules;
-import dev.kindred.rules.AnnotationUse;
-import dev.kindred.rules.MappedAttribute;
-import dev.kindred.rules.MappedAttribute.Form;
-import dev.kindred.rules.RelationRules;
-import dev.kindred.rules.StoredNames;
+import dev.kindred.internal.ownership.Ownership;
+import dev.kindred.internal.ownership.Relation;
+import dev.kindred.internal.rules.Annotated;
+import dev.kindred.internal.rules.AnnotationRules;
+import dev.kindred.internal.rules.AnnotationUse;
+import dev.kindred.internal.rules.MappedAttribute;
+import dev.kindred.internal.rules.MappedAttribute.Form;
+import dev.kindred.internal.rules.RelationRules;
+import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;

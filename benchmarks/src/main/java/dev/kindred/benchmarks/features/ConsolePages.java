@@ -1,7 +1,7 @@
 package dev.kindred.benchmarks.features;
 
+import dev.kindred.cli.internal.view.Links;
 import dev.kindred.console.Console;
-import dev.kindred.console.view.Links;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Settings;
 import java.io.IOException;

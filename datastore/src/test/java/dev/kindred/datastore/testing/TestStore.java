@@ -2,10 +2,10 @@ package dev.kindred.datastore.testing;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Settings;
-import dev.kindred.datastore.engine.StoreUrls;
-import dev.kindred.datastore.store.Range;
-import dev.kindred.datastore.store.Snapshot;
-import dev.kindred.datastore.store.Store;
+import dev.kindred.datastore.internal.engine.StoreUrls;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

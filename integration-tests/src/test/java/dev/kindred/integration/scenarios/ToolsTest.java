@@ -3,9 +3,9 @@ package dev.kindred.integration.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.kindred.admin.Admin;
-import dev.kindred.admin.LocalAdmin;
 import dev.kindred.annotations.Parent;
+import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.LocalAdmin;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Key;
 import dev.kindred.junit.KindredTest;

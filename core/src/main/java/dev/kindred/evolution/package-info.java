@@ -1,8 +1,0 @@
-/**
- * Fits a unit's classes to what other versions of them have stored. It uses the model and the datastore's API, and
- * nothing of Hibernate.
- */
-@NullMarked
-package dev.kindred.evolution;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Switches Hibernate over to Kindred for one persistence unit: its services, dialect, factory and sessions. */
-@NullMarked
-package dev.kindred.hibernate.boot;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,53 @@
+package dev.kindred.internal.hibernate.boot;
+
+import dev.kindred.internal.hibernate.mapping.BootMapping;
+import dev.kindred.internal.hibernate.persist.Coordinators;
+import dev.kindred.internal.hibernate.persist.IdGenerator;
+import dev.kindred.internal.ownership.Relation;
+import java.util.Set;
+import org.hibernate.annotations.OnDeleteAction;
+import org.hibernate.boot.spi.MetadataImplementor;
+import org.hibernate.mapping.Component;
+import org.hibernate.mapping.GeneratorCreator;
+import org.hibernate.mapping.PersistentClass;
+import org.hibernate.mapping.Property;
+import org.hibernate.mapping.RootClass;
+import org.hibernate.mapping.SimpleValue;
+import org.hibernate.mapping.Value;
+
+/** Points Hibernate's boot model at Kindred's writers and id generators, before persisters are made from it. */
+final class BootTweaks {
+    private BootTweaks() {}
+
+    static void apply(MetadataImplementor metadata, BootMapping mapping) {
+        for (PersistentClass entity : metadata.getEntityBindings()) {
+            if (entity instanceof RootClass root) {
+                root.setStateManagementType(Coordinators.class);
+                replaceGenerators(root.getIdentifier(), root);
+            }
+        }
+        for (BootMapping.Association association : mapping.associations()) {
+            Property property = association.property();
+            Set<Relation.Mark> marks = association.relation().marks();
+            if (marks.contains(Relation.Mark.OWNED) && !association.relation().removes()) {
+                property.setCascade(property.getCascade() == null ? "delete" : property.getCascade() + ",delete");
+            }
+            // Hibernate then accepts that a managed child still points to its removed parent.
+            if (marks.contains(Relation.Mark.PARENT) && property.getValue() instanceof SimpleValue value) {
+                value.setOnDeleteAction(OnDeleteAction.CASCADE);
+            }
+        }
+    }
+
+    private static void replaceGenerators(Value id, RootClass root) {
+        if (id instanceof Component composite) {
+            composite.getProperties().forEach(part -> replaceGenerators(part.getValue(), root));
+        } else if (id instanceof SimpleValue simple && simple.getCustomIdGeneratorCreator() != null) {
+            GeneratorCreator standard = simple.getCustomIdGeneratorCreator();
+            if (!standard.isAssigned()) {
+                simple.setCustomIdGeneratorCreator(
+                        context -> IdGenerator.replacing(standard.createGenerator(context), root, simple));
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.kindred.internal.hibernate.boot;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Set;
+import org.hibernate.bytecode.internal.bytebuddy.BytecodeProviderImpl;
+import org.hibernate.bytecode.spi.BasicProxyFactory;
+import org.hibernate.bytecode.spi.ProxyFactoryFactory;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.proxy.HibernateProxy;
+import org.hibernate.proxy.ProxyFactory;
+import org.hibernate.type.CompositeType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Generates an entity's proxy class at its first use. Many classes never get a proxy, and making all of them takes an
+ * eighth of a boot. This is a subclass since Hibernate deserializes proxies through no other provider.
+ */
+final class DeferredProxies extends BytecodeProviderImpl {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public ProxyFactoryFactory getProxyFactoryFactory() {
+        ProxyFactoryFactory standard = super.getProxyFactoryFactory();
+        return new ProxyFactoryFactory() {
+            @Override
+            public ProxyFactory buildProxyFactory(SessionFactoryImplementor factory) {
+                return new Deferred(standard.buildProxyFactory(factory));
+            }
+
+            @Override
+            @SuppressWarnings("rawtypes") // as Hibernate declares it
+            public BasicProxyFactory buildBasicProxyFactory(Class type) {
+                return standard.buildBasicProxyFactory(type);
+            }
+        };
+    }
+
+    private static final class Deferred implements ProxyFactory {
+        private final ProxyFactory standard;
+        private volatile @Nullable Runnable pending;
+
+        Deferred(ProxyFactory standard) {
+            this.standard = standard;
+        }
+
+        @Override
+        public void postInstantiate(
+                String entityName,
+                Class<?> type,
+                Set<Class<?>> interfaces,
+                Method getId,
+                Method setId,
+                CompositeType idType) {
+            pending = () -> standard.postInstantiate(entityName, type, interfaces, getId, setId, idType);
+            // Hibernate does without proxies for a class that cannot have them, if it hears of that at boot.
+            if (Modifier.isFinal(type.getModifiers())
+                    || type.isSealed()
+                    || type.getModule().isNamed()) {
+                generate();
+            }
+        }
+
+        private synchronized void generate() {
+            Runnable generation = pending;
+            if (generation != null) {
+                generation.run();
+                pending = null;
+            }
+        }
+
+        @Override
+        public HibernateProxy getProxy(Object id, SharedSessionContractImplementor session) {
+            if (pending != null) {
+                generate();
+            }
+            return standard.getProxy(id, session);
+        }
+    }
+}

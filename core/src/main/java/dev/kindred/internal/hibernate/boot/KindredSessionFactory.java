@@ -1,0 +1,68 @@
+package dev.kindred.internal.hibernate.boot;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.internal.hibernate.persist.Unit;
+import org.hibernate.StatelessSessionBuilder;
+import org.hibernate.boot.spi.BootstrapContext;
+import org.hibernate.boot.spi.MetadataImplementor;
+import org.hibernate.boot.spi.SessionFactoryOptions;
+import org.hibernate.cache.spi.CacheImplementor;
+import org.hibernate.engine.creation.internal.SessionBuilderImpl;
+import org.hibernate.engine.creation.internal.StatelessSessionBuilderImpl;
+import org.hibernate.engine.creation.spi.SessionBuilderImplementor;
+import org.hibernate.engine.spi.SessionImplementor;
+import org.hibernate.engine.spi.StatelessSessionImplementor;
+import org.hibernate.internal.SessionFactoryImpl;
+import org.jspecify.annotations.Nullable;
+
+/** Opens Kindred's sessions, and unwraps to the {@link Datastore}. */
+@SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
+final class KindredSessionFactory extends SessionFactoryImpl {
+    private static final long serialVersionUID = 1;
+
+    /** Each new session asks for it, and so may the superclass's constructor. */
+    private transient volatile @Nullable KindredCache cache;
+
+    KindredSessionFactory(MetadataImplementor metadata, SessionFactoryOptions options, BootstrapContext context) {
+        super(metadata, options, context);
+    }
+
+    @Override
+    public SessionBuilderImplementor withOptions() {
+        return new SessionBuilderImpl(this) {
+            @Override
+            protected SessionImplementor createSession() {
+                return new KindredSession(KindredSessionFactory.this, this);
+            }
+        };
+    }
+
+    @Override
+    public StatelessSessionBuilder withStatelessOptions() {
+        return new StatelessSessionBuilderImpl(this) {
+            @Override
+            protected StatelessSessionImplementor createStatelessSession() {
+                return new KindredStatelessSession(KindredSessionFactory.this, this);
+            }
+        };
+    }
+
+    @Override
+    public CacheImplementor getCache() {
+        validateNotClosed();
+        KindredCache known = cache;
+        if (known == null) {
+            known = new KindredCache(this);
+            cache = known;
+        }
+        return known;
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) {
+        if (jakarta.persistence.Cache.class.isAssignableFrom(type)) {
+            return getCache().unwrap(type);
+        }
+        return type == Datastore.class ? type.cast(Unit.of(this).datastore().joining(() -> null)) : super.unwrap(type);
+    }
+}

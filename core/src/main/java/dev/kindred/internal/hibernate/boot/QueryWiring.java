@@ -1,0 +1,51 @@
+package dev.kindred.internal.hibernate.boot;
+
+import dev.kindred.internal.hibernate.query.BulkStatements;
+import dev.kindred.internal.hibernate.query.NoSql;
+import dev.kindred.internal.hibernate.query.PlanServices;
+import dev.kindred.internal.hibernate.query.Statements;
+import org.hibernate.SessionFactory;
+import org.hibernate.SessionFactoryObserver;
+import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
+import org.hibernate.cfg.AvailableSettings;
+import org.hibernate.engine.query.spi.NativeQueryInterpreter;
+import org.hibernate.engine.query.spi.NativeQueryInterpreterInitiator;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.service.spi.SessionFactoryServiceContributor;
+import org.hibernate.service.spi.SessionFactoryServiceInitiatorContext;
+import org.hibernate.service.spi.SessionFactoryServiceRegistryBuilder;
+
+/** Plugs in the dialect and the services that run queries. */
+public final class QueryWiring implements SessionFactoryServiceContributor {
+    static void contribute(StandardServiceRegistryBuilder builder) {
+        builder.applySetting(AvailableSettings.DIALECT, new StorageDialect());
+        builder.applySetting(AvailableSettings.QUERY_MULTI_TABLE_MUTATION_STRATEGY, BulkStatements.class.getName());
+        builder.addInitiator(new PlanServices.Initiator());
+    }
+
+    /** Every factory of the JVM comes this way, whether or not it is Kindred's. */
+    @Override
+    public void contribute(SessionFactoryServiceRegistryBuilder builder) {
+        builder.addInitiator(new NativeQueryInterpreterInitiator() {
+            @Override
+            public NativeQueryInterpreter initiateService(SessionFactoryServiceInitiatorContext context) {
+                if (!(context.getSessionFactory() instanceof KindredSessionFactory factory)) {
+                    return super.initiateService(context);
+                }
+                if (context.getSessionFactoryOptions().isNamedQueryStartupCheckingEnabled()) {
+                    factory.addObserver(new NamedQueryCheck());
+                }
+                return new NoSql();
+            }
+        });
+    }
+
+    private static final class NamedQueryCheck implements SessionFactoryObserver {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public void sessionFactoryCreated(SessionFactory factory) {
+            Statements.of((SessionFactoryImplementor) factory).checkNamed();
+        }
+    }
+}

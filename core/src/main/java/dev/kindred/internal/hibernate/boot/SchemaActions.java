@@ -1,0 +1,105 @@
+package dev.kindred.internal.hibernate.boot;
+
+import dev.kindred.internal.hibernate.mapping.BootException;
+import dev.kindred.internal.hibernate.mapping.BootMapping;
+import dev.kindred.internal.hibernate.persist.Unit;
+import java.util.List;
+import java.util.Map;
+import org.hibernate.boot.Metadata;
+import org.hibernate.boot.registry.classloading.spi.ClassLoaderService;
+import org.hibernate.boot.spi.MetadataImplementor;
+import org.hibernate.cfg.AvailableSettings;
+import org.hibernate.mapping.RootClass;
+import org.hibernate.service.ServiceRegistry;
+import org.hibernate.tool.schema.spi.ContributableMatcher;
+import org.hibernate.tool.schema.spi.DelayedDropAction;
+import org.hibernate.tool.schema.spi.ExecutionOptions;
+import org.hibernate.tool.schema.spi.ExtractionTool;
+import org.hibernate.tool.schema.spi.GenerationTarget;
+import org.hibernate.tool.schema.spi.SchemaCreator;
+import org.hibernate.tool.schema.spi.SchemaDropper;
+import org.hibernate.tool.schema.spi.SchemaManagementTool;
+import org.hibernate.tool.schema.spi.SchemaMigrator;
+import org.hibernate.tool.schema.spi.SchemaTruncator;
+import org.hibernate.tool.schema.spi.SchemaValidator;
+import org.hibernate.tool.schema.spi.SourceDescriptor;
+import org.hibernate.tool.schema.spi.TargetDescriptor;
+
+/** Schema actions, on the unit's kinds only. Dropping or truncating empties them; there is nothing to create. */
+final class SchemaActions implements SchemaManagementTool {
+    private static final long serialVersionUID = 1;
+
+    private static ServiceRegistry services(Metadata metadata) {
+        return ((MetadataImplementor) metadata).getMetadataBuildingOptions().getServiceRegistry();
+    }
+
+    private static void empty(Metadata metadata, boolean drop) {
+        List<String> kinds = metadata.getEntityBindings().stream()
+                .filter(RootClass.class::isInstance)
+                .map(BootMapping::kindOf)
+                .toList();
+        services(metadata).requireService(Unit.class).empty(kinds, drop);
+    }
+
+    @Override
+    public SchemaCreator getSchemaCreator(Map<String, Object> options) {
+        return (metadata, execution, filter, source, target) -> {
+            if (services(metadata).requireService(ClassLoaderService.class).locateResource("import.sql") != null
+                    && !"true"
+                            .equals(String.valueOf(options.get(AvailableSettings.HBM2DDL_SKIP_DEFAULT_IMPORT_FILE)))) {
+                throw new BootException("Kindred cannot run import.sql. Persist that data in code, or set "
+                        + AvailableSettings.HBM2DDL_SKIP_DEFAULT_IMPORT_FILE + "=true.");
+            }
+        };
+    }
+
+    @Override
+    public SchemaDropper getSchemaDropper(Map<String, Object> options) {
+        return new SchemaDropper() {
+            @Override
+            public void doDrop(
+                    Metadata metadata,
+                    ExecutionOptions execution,
+                    ContributableMatcher filter,
+                    SourceDescriptor source,
+                    TargetDescriptor target) {
+                empty(metadata, true);
+            }
+
+            @Override
+            public DelayedDropAction buildDelayedAction(
+                    Metadata metadata,
+                    ExecutionOptions execution,
+                    ContributableMatcher filter,
+                    SourceDescriptor source) {
+                return services -> empty(metadata, true);
+            }
+        };
+    }
+
+    @Override
+    public SchemaTruncator getSchemaTruncator(Map<String, Object> options) {
+        return (metadata, execution, filter, target) -> empty(metadata, false);
+    }
+
+    /** Every boot declares the unit's kinds, and refuses a mapping that the store's do not fit. */
+    @Override
+    public SchemaMigrator getSchemaMigrator(Map<String, Object> options) {
+        return (metadata, execution, filter, target) -> {};
+    }
+
+    @Override
+    public SchemaValidator getSchemaValidator(Map<String, Object> options) {
+        return (metadata, execution, filter) -> {};
+    }
+
+    @Override
+    public void setCustomDatabaseGenerationTarget(GenerationTarget target) {
+        throw new UnsupportedOperationException("Kindred generates no SQL schema, so it takes no target for one.");
+    }
+
+    @Override
+    public ExtractionTool getExtractionTool() {
+        throw new UnsupportedOperationException("Kindred has no SQL schema to extract. Use Datastore.kinds().");
+    }
+}

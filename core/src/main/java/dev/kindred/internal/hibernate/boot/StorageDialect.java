@@ -1,0 +1,115 @@
+package dev.kindred.internal.hibernate.boot;
+
+import dev.kindred.internal.hibernate.persist.Locks;
+import dev.kindred.internal.hibernate.query.PlanTranslators;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.hibernate.LockMode;
+import org.hibernate.Locking;
+import org.hibernate.boot.model.FunctionContributions;
+import org.hibernate.boot.model.TypeContributions;
+import org.hibernate.dialect.DatabaseVersion;
+import org.hibernate.dialect.H2Dialect;
+import org.hibernate.dialect.lock.LockingStrategy;
+import org.hibernate.metamodel.mapping.BasicValuedMapping;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.model.domain.ReturnableType;
+import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.query.sqm.mutation.spi.SqmMultiTableInsertStrategy;
+import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
+import org.hibernate.query.sqm.produce.function.FunctionReturnTypeResolver;
+import org.hibernate.query.sqm.sql.SqmToSqlAstConverter;
+import org.hibernate.query.sqm.sql.SqmTranslatorFactory;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.service.ServiceRegistry;
+import org.hibernate.sql.ast.SqlAstTranslatorFactory;
+import org.hibernate.sql.ast.tree.SqlAstNode;
+import org.hibernate.type.StandardBasicTypes;
+import org.hibernate.type.spi.TypeConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** H2's dialect gives types and functions their meaning, as in the tests' oracle. No SQL of it is ever run. */
+final class StorageDialect extends H2Dialect {
+    StorageDialect() {
+        super(DatabaseVersion.make(2, 3, 232));
+    }
+
+    @Override
+    public void contributeTypes(TypeContributions contributions, ServiceRegistry services) {
+        super.contributeTypes(contributions, services);
+        contributions.contributeJavaType(new KeyJavaType());
+    }
+
+    @Override
+    public void initializeFunctionRegistry(FunctionContributions contributions) {
+        super.initializeFunctionRegistry(contributions);
+        contributions
+                .getFunctionRegistry()
+                .namedDescriptorBuilder("property")
+                .setExactArgumentCount(2)
+                .setReturnTypeResolver(new Untyped())
+                .register();
+        Map.of("search", StandardBasicTypes.BOOLEAN, "search_rank", StandardBasicTypes.LONG)
+                .forEach((name, type) -> contributions
+                        .getFunctionRegistry()
+                        .namedDescriptorBuilder(name)
+                        .setExactArgumentCount(2)
+                        .setInvariantType(contributions
+                                .getTypeConfiguration()
+                                .getBasicTypeRegistry()
+                                .resolve(type))
+                        .register());
+    }
+
+    /** Hibernate lets an expression without a type be compared with anything. */
+    private static final class Untyped implements FunctionReturnTypeResolver {
+        @Override
+        public @Nullable ReturnableType<?> resolveFunctionReturnType(
+                ReturnableType<?> implied,
+                @Nullable SqmToSqlAstConverter converter,
+                List<? extends SqmTypedNode<?>> arguments,
+                TypeConfiguration types) {
+            return implied;
+        }
+
+        @Override
+        public BasicValuedMapping resolveFunctionReturnType(
+                Supplier<BasicValuedMapping> implied, List<? extends SqlAstNode> arguments) {
+            return implied.get();
+        }
+    }
+
+    @Override
+    public LockingStrategy getLockingStrategy(EntityPersister persister, LockMode mode, Locking.Scope scope) {
+        return mode.requiresVersion() ? super.getLockingStrategy(persister, mode, scope) : new Locks(persister);
+    }
+
+    /** H2's own strategies would create temporary tables at boot. */
+    @Override
+    public SqmMultiTableMutationStrategy getFallbackSqmMutationStrategy(
+            EntityMappingType entity, RuntimeModelCreationContext context) {
+        return (statement, parameters, execution) -> {
+            throw new UnsupportedOperationException("UPDATE and DELETE go through BulkStatements.");
+        };
+    }
+
+    @Override
+    public SqmMultiTableInsertStrategy getFallbackSqmInsertStrategy(
+            EntityMappingType entity, RuntimeModelCreationContext context) {
+        return (statement, parameters, execution) -> {
+            throw new UnsupportedOperationException("HQL's INSERT is not supported. Persist each entity instead.");
+        };
+    }
+
+    @Override
+    public SqmTranslatorFactory getSqmTranslatorFactory() {
+        return new PlanTranslators();
+    }
+
+    @Override
+    public SqlAstTranslatorFactory getSqlAstTranslatorFactory() {
+        return new PlanTranslators();
+    }
+}

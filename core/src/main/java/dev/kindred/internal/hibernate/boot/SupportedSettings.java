@@ -1,0 +1,47 @@
+package dev.kindred.internal.hibernate.boot;
+
+import dev.kindred.internal.hibernate.mapping.BootException;
+import java.util.Locale;
+import java.util.Map;
+import org.hibernate.cfg.AvailableSettings;
+
+/** Refuses the settings that ask for something Kindred would otherwise leave undone. */
+final class SupportedSettings {
+    private static final String NO_SCRIPTS =
+            "Kindred has no SQL schema, so it runs and writes no SQL scripts. Remove it.";
+    private static final String ONE_TENANT =
+            "Kindred's JPA provider has no multi-tenancy. Open one store for each tenant.";
+    private static final Map<String, String> REFUSED = Map.of(
+            AvailableSettings.JAKARTA_HBM2DDL_LOAD_SCRIPT_SOURCE, NO_SCRIPTS,
+            AvailableSettings.HBM2DDL_IMPORT_FILES, NO_SCRIPTS,
+            AvailableSettings.JAKARTA_HBM2DDL_CREATE_SCRIPT_SOURCE, NO_SCRIPTS,
+            AvailableSettings.JAKARTA_HBM2DDL_DROP_SCRIPT_SOURCE, NO_SCRIPTS,
+            AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_CREATE_TARGET, NO_SCRIPTS,
+            AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_DROP_TARGET, NO_SCRIPTS,
+            AvailableSettings.MULTI_TENANT_CONNECTION_PROVIDER, ONE_TENANT,
+            AvailableSettings.MULTI_TENANT_IDENTIFIER_RESOLVER, ONE_TENANT,
+            AvailableSettings.MULTI_TENANT_SCHEMA_MAPPER, ONE_TENANT);
+
+    private SupportedSettings() {}
+
+    static void check(Map<String, Object> settings) {
+        REFUSED.forEach((name, reason) -> {
+            if (settings.get(name) != null) {
+                throw new BootException("The setting " + name + " is not supported. " + reason);
+            }
+        });
+        // Spring Boot asks for this by itself when it finds H2, and means the in-memory database that it has made.
+        if (String.valueOf(settings.get(StoreLocation.URL)).matches("(kindred:file|jdbc):.*")
+                && settings.get(AvailableSettings.JAKARTA_NON_JTA_DATASOURCE) != null
+                && "create-drop".equals(settings.get(AvailableSettings.HBM2DDL_AUTO))) {
+            throw new BootException(
+                    "hibernate.hbm2ddl.auto=create-drop would empty the store at kindred.url, though the unit's DataSource is another database. Set spring.jpa.hibernate.ddl-auto=none; to empty the store, set "
+                            + AvailableSettings.JAKARTA_HBM2DDL_DATABASE_ACTION + "=drop-and-create instead.");
+        }
+        String coordinator = String.valueOf(settings.get(AvailableSettings.TRANSACTION_COORDINATOR_STRATEGY));
+        if (coordinator.toLowerCase(Locale.ROOT).contains("jta")) {
+            throw new BootException(
+                    "Kindred cannot join JTA transactions. Set the unit's transaction type to RESOURCE_LOCAL.");
+        }
+    }
+}

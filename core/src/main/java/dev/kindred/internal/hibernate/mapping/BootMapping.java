@@ -1,0 +1,169 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.kindred.annotations.FormerName;
+import dev.kindred.internal.ownership.Ownership;
+import dev.kindred.internal.ownership.Relation;
+import dev.kindred.internal.rules.AnnotationRules;
+import dev.kindred.internal.rules.MappedAttribute;
+import dev.kindred.internal.rules.RelationRules;
+import dev.kindred.internal.rules.StoredNames;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.hibernate.boot.spi.BootstrapContext;
+import org.hibernate.boot.spi.MetadataImplementor;
+import org.hibernate.engine.spi.CascadeStyle;
+import org.hibernate.engine.spi.CascadingActions;
+import org.hibernate.mapping.Component;
+import org.hibernate.mapping.PersistentClass;
+import org.hibernate.mapping.Property;
+import org.hibernate.mapping.RootClass;
+import org.hibernate.models.spi.ClassDetailsRegistry;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.spi.NavigablePath;
+import org.jspecify.annotations.Nullable;
+
+/** What is read from Hibernate's boot model: that every construct is supported, and who owns whom. */
+public final class BootMapping {
+    private final MetadataImplementor metadata;
+    private final ClassDetailsRegistry classes;
+    private final List<Association> associations = new ArrayList<>();
+    private final Ownership ownership;
+    final List<List<String>> sharingTables;
+
+    /** An attribute that leads to an entity. */
+    public record Association(Property property, Relation relation) {}
+
+    public BootMapping(MetadataImplementor metadata, BootstrapContext context) {
+        this.metadata = metadata;
+        this.classes = context.getModelsContext().getClassDetailsRegistry();
+        metadata.getEntityBindings().stream()
+                .sorted(Comparator.comparing(PersistentClass::getEntityName))
+                .forEach(this::read);
+        this.sharingTables = SharedTables.check(metadata);
+        this.ownership =
+                new Ownership(associations.stream().map(Association::relation).toList());
+        if (!ownership.problems().isEmpty()) {
+            throw new BootException(ownership.problems().stream()
+                    .map(Ownership.Problem::message)
+                    .collect(joining("\n")));
+        }
+    }
+
+    public List<Association> associations() {
+        return associations;
+    }
+
+    Ownership ownership() {
+        return ownership;
+    }
+
+    /** Every entity name that a class has had, oldest first. The first is the one that is stored. */
+    static List<String> namesOf(PersistentClass entity) {
+        FormerName former = entity.getMappedClass().getDeclaredAnnotation(FormerName.class);
+        return Stream.concat(
+                        Stream.of(former == null ? new String[0] : former.value()),
+                        Stream.of(entity.getJpaEntityName()))
+                .toList();
+    }
+
+    public static String kindOf(PersistentClass entity) {
+        return namesOf(entity.getRootClass()).get(0);
+    }
+
+    @Nullable
+    String twinOf(String role) {
+        return SharedTables.twinOf(role, metadata);
+    }
+
+    PersistentClass entity(String entityName) {
+        return metadata.getEntityBinding(entityName);
+    }
+
+    List<org.hibernate.mapping.Column> columns(EntityPersister entity, String path) {
+        return entity(entity.getEntityName()).getRecursiveProperty(path).getColumns();
+    }
+
+    Annotations annotations(Class<?> type) {
+        return Annotations.of(classes, type);
+    }
+
+    Annotations annotations(Class<?> type, String attribute) {
+        return Annotations.of(classes, type, attribute);
+    }
+
+    private void read(PersistentClass entity) {
+        Class<?> type = entity.getMappedClass();
+        if (type == null || !annotations(type).has(jakarta.persistence.Entity.class)) {
+            throw new BootException(entity.getEntityName()
+                    + " is not an annotated class. Map it with annotations or orm.xml; hbm.xml is not supported.");
+        }
+        checkClass(type);
+        if (entity instanceof RootClass) {
+            StoredNames.checkKind(kindOf(entity), BootRules.REFUSE);
+            if (entity.getIdentifierProperty() != null) {
+                read(entity, type, "", List.of(entity.getIdentifierProperty()), true);
+            } else if (entity.getIdentifierMapper() != null) {
+                read(entity, type, "", entity.getIdentifierMapper().getProperties(), true);
+            } else if (entity.getIdentifier() instanceof Component id) {
+                read(entity, type, "", id.getProperties(), true);
+            }
+        }
+        read(entity, type, "", entity.getProperties(), false);
+    }
+
+    private void checkClass(Class<?> type) {
+        for (Class<?> each = type; each != null && each != Object.class; each = each.getSuperclass()) {
+            AnnotationRules.check(each.getSimpleName(), annotations(each).annotated(), BootRules.REFUSE);
+        }
+    }
+
+    private void read(PersistentClass entity, Class<?> holder, String prefix, List<Property> properties, boolean inId) {
+        for (Property property : properties) {
+            if (property.isSynthetic()
+                    || property.isBackRef()
+                    || property.getName().equals(NavigablePath.IDENTIFIER_MAPPER_PROPERTY)) {
+                continue;
+            }
+            String path = prefix + property.getName();
+            Annotations annotations = annotations(holder, property.getName());
+            MappedAttribute attribute =
+                    BootRules.describe(entity.getJpaEntityName(), path, property, inId, annotations);
+            attribute.check(annotations(entity.getMappedClass()).annotated(), BootRules.REFUSE);
+            if (attribute.isRelation()) {
+                associations.add(new Association(property, relation(entity, attribute, property)));
+            } else if (BootRules.held(property) instanceof Component embeddable) {
+                readEmbeddable(
+                        entity,
+                        embeddable,
+                        path + (attribute.form() == MappedAttribute.Form.ELEMENTS ? "[]." : "."),
+                        inId);
+            }
+        }
+    }
+
+    private void readEmbeddable(PersistentClass entity, Component embeddable, String prefix, boolean inId) {
+        if (embeddable.isPolymorphic() || embeddable.getTypeName() != null) {
+            throw new BootException(
+                    "The embeddable at %s.%s has subclasses or a custom type, which Kindred does not support. Use one plain embeddable class."
+                            .formatted(entity.getJpaEntityName(), prefix.substring(0, prefix.length() - 1)));
+        }
+        checkClass(embeddable.getComponentClass());
+        read(entity, embeddable.getComponentClass(), prefix, embeddable.getProperties(), inId);
+    }
+
+    private Relation relation(PersistentClass holder, MappedAttribute attribute, Property property) {
+        PersistentClass target = entity(requireNonNull(BootRules.target(property)));
+        CascadeStyle cascade = property.getCascadeStyle();
+        return RelationRules.describe(
+                attribute,
+                kindOf(holder),
+                target.getJpaEntityName(),
+                kindOf(target),
+                cascade.doCascade(CascadingActions.REMOVE) || cascade.hasOrphanDelete());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import dev.kindred.internal.rules.MappedAttribute;
+import dev.kindred.internal.rules.MappedAttribute.Form;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.hibernate.mapping.BasicValue;
+import org.hibernate.mapping.Component;
+import org.hibernate.mapping.OneToMany;
+import org.hibernate.mapping.Property;
+import org.hibernate.mapping.ToOne;
+import org.hibernate.mapping.Value;
+import org.hibernate.models.spi.MemberDetails;
+import org.jspecify.annotations.Nullable;
+
+/** Describes Hibernate's boot model to the rules that the annotation processor shares. */
+final class BootRules {
+    static final Consumer<String> REFUSE = message -> {
+        throw new BootException(message);
+    };
+
+    private BootRules() {}
+
+    /** The value itself, or a collection's element. */
+    static Value held(Property property) {
+        return property.getValue() instanceof org.hibernate.mapping.Collection collection
+                ? collection.getElement()
+                : property.getValue();
+    }
+
+    /** Hibernate's name for the entity that an attribute leads to, if it leads to one. */
+    static @Nullable String target(Property property) {
+        Value held = held(property);
+        return held instanceof ToOne one
+                ? one.getReferencedEntityName()
+                : held instanceof OneToMany many ? many.getReferencedEntityName() : null;
+    }
+
+    static MappedAttribute describe(
+            String entity, String path, Property property, boolean inId, Annotations annotations) {
+        Value value = property.getValue();
+        Form form = value instanceof org.hibernate.mapping.Collection
+                ? target(property) == null ? Form.ELEMENTS : Form.TO_MANY
+                : value instanceof ToOne ? Form.TO_ONE : value instanceof Component ? Form.EMBEDDED : Form.BASIC;
+        Class<?> type = value instanceof BasicValue basic ? typeOf(basic, inId, annotations) : null;
+        return new MappedAttribute(
+                entity,
+                path,
+                form,
+                type == null ? "" : Objects.requireNonNullElse(type.getCanonicalName(), type.getName()),
+                type == null || !type.isEnum()
+                        ? null
+                        : Stream.of(type.getEnumConstants())
+                                .map(constant -> ((Enum<?>) constant).name())
+                                .toList(),
+                inId,
+                annotations.annotated());
+    }
+
+    /** An id's class is often a type argument, which only Hibernate resolves; it may also narrow a declared Date. */
+    private static Class<?> typeOf(BasicValue value, boolean inId, Annotations annotations) {
+        return !inId
+                        && !annotations.targets().isEmpty()
+                        && annotations.targets().get(0) instanceof MemberDetails member
+                ? member.getType().determineRawClass().toJavaClass()
+                : value.getType().getReturnedClass();
+    }
+}

@@ -1,0 +1,242 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.Attribute.Trait;
+import dev.kindred.internal.model.BasicCodec;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.ownership.Ownership;
+import dev.kindred.internal.rules.StoredNames;
+import jakarta.persistence.JoinColumn;
+import jakarta.persistence.Lob;
+import jakarta.persistence.ManyToMany;
+import jakarta.persistence.MapKey;
+import jakarta.persistence.OrderBy;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hibernate.annotations.NotFound;
+import org.hibernate.annotations.NotFoundAction;
+import org.hibernate.metamodel.CollectionClassification;
+import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.mapping.ModelPart;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
+import org.hibernate.metamodel.mapping.internal.EntityCollectionPart;
+import org.hibernate.persister.collection.CollectionPersister;
+
+/** Reads collection attributes. What names other classes' attributes is filled in once those are all read. */
+final class CollectionReader {
+    private final AttributeReader attributes;
+    private final ToOneReader toOnes;
+    private final BootMapping boot;
+    private final ColumnTable columns;
+    private final Map<Attribute, Source> sources = new HashMap<>();
+
+    private record Source(PluralAttributeMapping mapping, Annotations annotations, String where) {}
+
+    CollectionReader(AttributeReader attributes, ToOneReader toOnes, BootMapping boot, ColumnTable columns) {
+        this.attributes = attributes;
+        this.toOnes = toOnes;
+        this.boot = boot;
+        this.columns = columns;
+    }
+
+    Attribute read(Site site, PluralAttributeMapping mapping, Annotations annotations, boolean indexed) {
+        String name = mapping.getAttributeName();
+        if (site.inElement()) {
+            throw new BootException(
+                    site.describe(name) + " is a collection inside a collection. Make its holder an entity.");
+        }
+        Plural.Shape shape = shapeOf(mapping);
+        ValueModel element = attributes.element(site, name, mapping.getElementDescriptor(), annotations, indexed);
+        ValueModel key = shape == Plural.Shape.MAP
+                ? attributes.element(site, name, mapping.getIndexDescriptor(), Annotations.NONE, indexed)
+                : null;
+        Link link = element instanceof ValueModel.Reference reference
+                ? linkTo(reference.target(), site, mapping, annotations)
+                : new Link.Property(name);
+        Set<Trait> traits = AttributeReader.traits(
+                element instanceof ValueModel.Embedded || (indexed && !annotations.has(Lob.class)));
+        if (!mapping.getCollectionDescriptor().isLazy()) {
+            traits.add(Trait.EAGER);
+        }
+        if (annotations.has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE)) {
+            traits.add(Trait.IGNORES_MISSING_TARGET);
+        }
+        boolean inTargets = !(link instanceof Link.Property);
+        boolean readOnly = annotations.has(JoinColumn.class, join -> !join.insertable() && !join.updatable());
+        if (inTargets && annotations.mappedBy().isEmpty() && !readOnly) {
+            traits.add(Trait.PLACES_TARGETS);
+        }
+        boolean storesKeys =
+                shape == Plural.Shape.LIST || (shape == Plural.Shape.MAP && !annotations.has(MapKey.class));
+        if (storesKeys && inTargets && annotations.has(ManyToMany.class)) {
+            throw new BootException(
+                    site.describe(name)
+                            + " is the inverse side of a many-to-many, which cannot keep positions or keys. Use @OrderBy or @MapKey.");
+        }
+        String keyProperty = storesKeys && inTargets ? StoredNames.hiddenKey(site.describe(name)) : null;
+        Attribute attribute = new Attribute(
+                name, link, element, new Plural(shape, key, new ArrayList<>(), keyProperty, new ArrayList<>()), traits);
+        sources.put(attribute, new Source(mapping, annotations, site.describe(name)));
+        if (!inTargets) {
+            CollectionConstraints.read(attribute, mapping, annotations, columns, site.describe(name));
+        }
+        return attribute;
+    }
+
+    private static Plural.Shape shapeOf(PluralAttributeMapping mapping) {
+        CollectionClassification classification =
+                mapping.getMappedType().getCollectionSemantics().getCollectionClassification();
+        return switch (classification) {
+            case BAG, ID_BAG -> Plural.Shape.BAG;
+            case LIST, ARRAY -> Plural.Shape.LIST;
+            case SET, SORTED_SET, ORDERED_SET -> Plural.Shape.SET;
+            case MAP, SORTED_MAP, ORDERED_MAP -> Plural.Shape.MAP;
+        };
+    }
+
+    private Link linkTo(ClassModel target, Site site, PluralAttributeMapping mapping, Annotations annotations) {
+        String name = mapping.getAttributeName();
+        Ownership.Bond bond = boot.ownership().of(target.kind().name());
+        String mappedBy = annotations.mappedBy();
+        if (bond != null && site.isAmong(bond.down(), name)) {
+            return new Link.Children();
+        }
+        if (mappedBy.isEmpty()) {
+            return mapping.getCollectionDescriptor().isOneToMany()
+                    ? new Link.Referrers(StoredNames.hidden(site.describe(name)))
+                    : new Link.Property(name);
+        }
+        EntityMappingType targetType = ((EntityCollectionPart) mapping.getElementDescriptor()).getEntityMappingType();
+        ModelPart other = targetType.findByPath(mappedBy);
+        if (other instanceof PluralAttributeMapping plural) {
+            boolean hasEntries = shapeOf(plural) == Plural.Shape.MAP
+                    && !boot.annotations(
+                                    plural.getDeclaringType()
+                                            .getMappedJavaType()
+                                            .getJavaTypeClass(),
+                                    plural.getAttributeName())
+                            .has(MapKey.class);
+            return new Link.Referrers(hasEntries ? mappedBy + "." + Plural.ENTRY_VALUE : mappedBy);
+        }
+        // It may be mapped by a plain column, which a hidden reference then mirrors.
+        return other instanceof BasicValuedModelPart
+                ? new Link.Referrers(StoredNames.hidden(site.describe(name)))
+                : toOnes.referrers(targetType, mappedBy);
+    }
+
+    CollectionPersister complete(Attribute attribute, ClassModel owner) {
+        Source source = requireNonNull(sources.get(attribute));
+        Plural plural = requireNonNull(attribute.plural());
+        ClassModel target = attribute.target();
+        MapKey mapKey = source.annotations().get(MapKey.class);
+        if (mapKey != null) {
+            plural.keyAttribute()
+                    .addAll(
+                            mapKey.name().isEmpty() && target != null
+                                    ? target.idAttributes().subList(0, 1)
+                                    : path(attribute, mapKey.name(), source));
+        }
+        OrderBy orderBy = source.annotations().get(OrderBy.class);
+        if (orderBy != null) {
+            for (String item : orderBy.value().split(",", -1)) {
+                addOrder(attribute, new ArrayList<>(List.of(item.strip().split("\\s+"))), source);
+            }
+        }
+        if (target != null && !(attribute.link() instanceof Link.Property)) {
+            addTargetSide(attribute, owner, target, source);
+        }
+        return source.mapping().getCollectionDescriptor();
+    }
+
+    private static void addOrder(Attribute attribute, List<String> words, Source source) {
+        String last = words.get(words.size() - 1);
+        boolean descending = last.equalsIgnoreCase("desc");
+        if (descending || last.equalsIgnoreCase("asc") || last.isEmpty()) {
+            words.remove(words.size() - 1);
+        }
+        ClassModel target = attribute.target();
+        List<Plural.Order> order = requireNonNull(attribute.plural()).orderBy();
+        if (words.isEmpty() && target != null) {
+            target.idAttributes().forEach(id -> addOrder(List.of(id), descending, order));
+        } else if (words.isEmpty() || attribute.value() instanceof ValueModel.Basic) {
+            order.add(new Plural.Order(List.of(), descending));
+        } else {
+            addOrder(path(attribute, String.join(" ", words), source), descending, order);
+        }
+    }
+
+    private static void addOrder(List<Attribute> path, boolean descending, List<Plural.Order> order) {
+        if (Attribute.last(path).value() instanceof ValueModel.Embedded embedded) {
+            embedded.attributes().forEach(part -> addOrder(PropertyPaths.plus(path, part), descending, order));
+        } else {
+            order.add(new Plural.Order(path, descending));
+        }
+    }
+
+    private static List<Attribute> path(Attribute collection, String dotted, Source source) {
+        ClassModel target = collection.target();
+        List<Attribute> path = target != null
+                ? target.path(dotted)
+                : collection.value() instanceof ValueModel.Embedded embedded
+                        ? ClassModel.pathFrom(embedded::attribute, dotted)
+                        : List.of();
+        if (path.isEmpty()) {
+            throw new BootException(
+                    "%s is ordered or keyed by '%s', which is no attribute of its elements. Name an attribute, not a column or SQL."
+                            .formatted(source.where(), dotted));
+        }
+        return path;
+    }
+
+    /** Tells the elements' class of the columns that the collection keeps in its table. */
+    private void addTargetSide(Attribute attribute, ClassModel owner, ClassModel target, Source source) {
+        PluralAttributeMapping mapping = source.mapping();
+        String mappedBy = source.annotations().mappedBy();
+        List<Attribute> otherSide = mappedBy.isEmpty() ? List.of() : target.path(mappedBy);
+        if (otherSide.isEmpty() || Attribute.last(otherSide).target() == null) {
+            Set<Trait> traits = AttributeReader.traits(true);
+            ToOneReader.addOnDelete(source.annotations(), traits);
+            if (attribute.is(Trait.PLACES_TARGETS)) {
+                traits.add(Trait.INSERTABLE);
+                if (source.annotations().has(JoinColumn.class, join -> !join.nullable())) {
+                    traits.add(Trait.REQUIRED);
+                }
+            }
+            Link link = attribute.link() instanceof Link.Referrers referrers
+                    ? new Link.Property(referrers.path())
+                    : new Link.Parent();
+            Attribute hidden = new Attribute(
+                    source.where(),
+                    link,
+                    new ValueModel.Reference(owner, source.annotations().hasNoConstraint()),
+                    null,
+                    traits);
+            columns.addHidden(target, hidden, mapping.getKeyDescriptor().getKeyPart());
+            if (!mapping.getCollectionDescriptor().getCollectionType().useLHSPrimaryKey()) {
+                columns.markNotById(hidden);
+            }
+        } else {
+            ToOneReader.addOnDelete(
+                    source.annotations(), Attribute.last(otherSide).traits());
+        }
+        Plural plural = requireNonNull(attribute.plural());
+        if (plural.keyProperty() != null && !(plural.key() instanceof ValueModel.Embedded)) {
+            ValueModel key =
+                    plural.key() != null ? plural.key() : new ValueModel.Basic(BasicCodec.unchanged(Long.class), null);
+            Attribute hidden = new Attribute(
+                    source.where(), new Link.Property(plural.keyProperty()), key, null, EnumSet.of(Trait.INSERTABLE));
+            columns.addHidden(target, hidden, mapping.getIndexDescriptor());
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.rules.StoredNames;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.hibernate.metamodel.mapping.ModelPart;
+import org.hibernate.metamodel.mapping.SelectableMapping;
+
+/** The SQL columns that attributes are mapped to. They matter where two attributes share one, and to name indexes. */
+final class ColumnTable {
+    private final Map<Attribute, List<Column>> columns = new HashMap<>();
+    private final Map<ClassModel, List<Attribute>> hidden = new HashMap<>();
+    private final Map<Attribute, List<String>> formerNames = new HashMap<>();
+    private final Set<Attribute> unique = new HashSet<>();
+    private final Set<Attribute> notById = new HashSet<>();
+
+    record Column(String table, String name) {
+        static Column of(SelectableMapping column) {
+            return new Column(
+                    column.getContainingTableExpression(),
+                    StoredNames.unquoted(column.getSelectionExpression()).toLowerCase(Locale.ROOT));
+        }
+    }
+
+    static List<Column> of(ModelPart part) {
+        List<Column> found = new ArrayList<>();
+        part.forEachSelectable((index, column) -> found.add(Column.of(column)));
+        return found;
+    }
+
+    void add(Attribute attribute, ModelPart part) {
+        columns.put(attribute, of(part));
+    }
+
+    /** Adds what a collection keeps in its elements without an attribute of theirs. */
+    void addHidden(ClassModel holder, Attribute attribute, ModelPart part) {
+        add(attribute, part);
+        hidden.computeIfAbsent(holder, unused -> new ArrayList<>()).add(attribute);
+    }
+
+    boolean isHidden(List<Attribute> path) {
+        return hidden.values().stream().anyMatch(attributes -> attributes.contains(path.get(0)));
+    }
+
+    List<Column> of(Attribute attribute) {
+        return columns.getOrDefault(attribute, List.of());
+    }
+
+    void addFormerNames(Attribute attribute, List<String> names) {
+        formerNames.put(attribute, names);
+    }
+
+    List<String> formerNames(Attribute attribute) {
+        return formerNames.getOrDefault(attribute, List.of());
+    }
+
+    void markUnique(Attribute attribute) {
+        unique.add(attribute);
+    }
+
+    boolean isUnique(Attribute attribute) {
+        return unique.contains(attribute);
+    }
+
+    /** Notes a relation whose columns hold something other than its target's id. */
+    void markNotById(Attribute attribute) {
+        notById.add(attribute);
+    }
+
+    boolean isNotById(Attribute attribute) {
+        return notById.contains(attribute);
+    }
+
+    /** The way to each attribute of a class that is no embeddable, hidden ones included. */
+    List<List<Attribute>> leaves(ClassModel type) {
+        List<List<Attribute>> leaves = new ArrayList<>();
+        addLeaves(List.of(), type.idAttributes(), leaves);
+        addLeaves(List.of(), type.attributes(), leaves);
+        for (ClassModel each = type; each != null; each = each.superclass()) {
+            addLeaves(List.of(), hidden.getOrDefault(each, List.of()), leaves);
+        }
+        return leaves;
+    }
+
+    private static void addLeaves(List<Attribute> above, List<Attribute> attributes, List<List<Attribute>> into) {
+        for (Attribute attribute : attributes) {
+            if (attribute.plural() == null && attribute.value() instanceof ValueModel.Embedded embedded) {
+                addLeaves(PropertyPaths.plus(above, attribute), embedded.attributes(), into);
+            } else {
+                into.add(PropertyPaths.plus(above, attribute));
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.Attribute.Trait;
+import jakarta.persistence.Column;
+import jakarta.persistence.JoinColumn;
+import jakarta.persistence.OneToOne;
+import java.util.List;
+import java.util.Set;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+
+/** Reads what an attribute's columns say of it: whether it is written, required or unique. */
+record ColumnTraits(Mapping mapping, BootMapping boot, ColumnTable columns) {
+    static void add(AttributeMapping attribute, Annotations annotations, Set<Trait> traits) {
+        attribute.forEachSelectable((index, column) -> {
+            if (column.isInsertable() && attribute.getAttributeMetadata().isInsertable()) {
+                traits.add(Trait.INSERTABLE);
+            }
+            if (column.isUpdateable() && attribute.getAttributeMetadata().isUpdatable()) {
+                traits.add(Trait.UPDATABLE);
+            }
+        });
+        boolean notNull = annotations
+                .all()
+                .anyMatch(annotation -> (annotation instanceof Column column && !column.nullable())
+                        || (annotation instanceof JoinColumn join && !join.nullable())
+                        || (annotation instanceof jakarta.persistence.Basic basic && !basic.optional())
+                        || (annotation instanceof jakarta.persistence.ManyToOne many && !many.optional())
+                        || (annotation instanceof OneToOne one && !one.optional()));
+        if (notNull && traits.contains(Trait.INSERTABLE)) {
+            traits.add(Trait.REQUIRED);
+        }
+    }
+
+    /** Only the boot model has a column as it stands after any override. */
+    void applyOverrides(Site site, Attribute attribute, boolean primitive) {
+        if (site.inElement() || !attribute.is(Trait.INSERTABLE)) {
+            return;
+        }
+        List<org.hibernate.mapping.Column> mapped =
+                boot.columns(mapping.of(site.entity()).persister(), site.prefix() + attribute.name());
+        if (mapped.size() == 1 && mapped.get(0).isUnique()) {
+            columns.markUnique(attribute);
+        }
+        if (mapped.stream().anyMatch(column -> !column.isNullable()) && !primitive) {
+            attribute.traits().add(Trait.REQUIRED);
+        } else if (!site.prefix().isEmpty()) {
+            attribute.traits().remove(Trait.REQUIRED);
+        }
+    }
+}

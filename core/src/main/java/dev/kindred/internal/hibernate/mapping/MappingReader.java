@@ -1,0 +1,192 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.BasicCodec;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.IdScheme;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.ownership.Ownership;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.generator.Generator;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.persister.collection.CollectionPersister;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.property.access.internal.PropertyAccessStrategyBackRefImpl;
+import org.hibernate.property.access.internal.PropertyAccessStrategyEmbeddedImpl;
+import org.hibernate.property.access.internal.PropertyAccessStrategyIndexBackRefImpl;
+import org.hibernate.property.access.spi.PropertyAccessStrategy;
+
+/** Builds the model from Hibernate's run-time mapping: first every class, then their attributes, which refer to them. */
+final class MappingReader {
+    private final Mapping mapping;
+    private final BootMapping boot;
+    private final SessionFactoryImplementor factory;
+    private final ColumnTable columns = new ColumnTable();
+    private final Map<String, String> classesByName = new HashMap<>();
+
+    MappingReader(Mapping mapping, BootMapping boot, SessionFactoryImplementor factory) {
+        this.mapping = mapping;
+        this.boot = boot;
+        this.factory = factory;
+    }
+
+    void read() {
+        factory.getMappingMetamodel().forEachEntityDescriptor(this::bindingOf);
+        for (List<String> sharing : boot.sharingTables) {
+            sharing.forEach(kind -> requireNonNull(mapping.kinds.get(kind))
+                    .rivals()
+                    .addAll(sharing.stream()
+                            .filter(other -> !other.equals(kind))
+                            .toList()));
+        }
+        AttributeReader attributes = new AttributeReader(mapping, boot, factory, columns);
+        mapping.byEntityName.values().forEach(binding -> readAttributes(binding, attributes));
+        for (ClassBinding binding : mapping.byEntityName.values()) {
+            registerCollections(binding, List.of(), binding.model().attributes(), attributes);
+        }
+        for (ClassBinding binding : mapping.byEntityName.values()) {
+            checkGenerators(binding);
+            checkNames(
+                    binding.model().name(),
+                    Stream.concat(binding.model().idAttributes().stream(), binding.model().attributes().stream())
+                            .toList());
+            Mirrors.add(binding, columns);
+        }
+        for (KindModel kind : mapping.kinds.values()) {
+            mapping.schemas.add(new SchemaReader(kind, mapping, boot, columns)
+                    .read()
+                    .withFeatures(new FeatureReader(kind, mapping, boot).read()));
+        }
+    }
+
+    private ClassBinding bindingOf(EntityPersister persister) {
+        ClassBinding known = mapping.byEntityName.get(persister.getEntityName());
+        if (known != null) {
+            return known;
+        }
+        List<String> names = BootMapping.namesOf(boot.entity(persister.getEntityName()));
+        String name = names.get(names.size() - 1);
+        for (String each : new LinkedHashSet<>(names)) {
+            String rival = classesByName.put(each, name);
+            if (rival != null) {
+                throw new BootException(
+                        "%s and %s both have, or had, the entity name %s. Give one of them another with @Entity(name)."
+                                .formatted(rival, name, each));
+            }
+        }
+        EntityMappingType above = persister.getSuperMappingType();
+        ClassBinding superclass = above == null ? null : bindingOf(above.getEntityPersister());
+        IdShape id = superclass == null ? idShape(name, persister) : superclass.idShape();
+        KindModel kind = superclass == null
+                ? newKind(names.get(0), id)
+                : superclass.model().kind();
+        ClassModel model =
+                new ClassModel(names, persister.getMappedClass(), kind, superclass == null ? null : superclass.model());
+        ClassBinding binding = new ClassBinding(persister, model, id);
+        mapping.byEntityName.put(persister.getEntityName(), binding);
+        mapping.byModel.put(model, binding);
+        return binding;
+    }
+
+    private IdShape idShape(String name, EntityPersister persister) {
+        try {
+            IdShape shape = IdShape.of(persister.getIdentifierMapping(), boot, factory);
+            if (!shape.codecs().map(BasicCodec::storedType).allMatch(IdScheme::allows)) {
+                throw new IllegalArgumentException("its type cannot be part of a key");
+            }
+            return shape;
+        } catch (IllegalArgumentException e) {
+            throw new BootException(
+                    "The id of " + name + " is not supported: " + e.getMessage()
+                            + ". Use a number, String, UUID or Key.",
+                    e);
+        }
+    }
+
+    private KindModel newKind(String name, IdShape id) {
+        Ownership.Bond bond = boot.ownership().of(name);
+        KindModel kind = new KindModel(
+                name,
+                IdScheme.of(name, id.codecs().toList(), !(id instanceof IdShape.Single)),
+                bond == null ? null : bond.ownerKind());
+        mapping.kinds.put(name, kind);
+        return kind;
+    }
+
+    private void readAttributes(ClassBinding binding, AttributeReader reader) {
+        ClassModel model = binding.model();
+        ClassModel superclass = model.superclass();
+        EntityPersister persister = binding.persister();
+        model.idAttributes().addAll(superclass == null ? reader.idAttributes(binding) : superclass.idAttributes());
+        persister.forEachAttributeMapping(attribute -> {
+            if (!isAddedByHibernate(attribute)) {
+                Attribute inherited = superclass == null ? null : superclass.attribute(attribute.getAttributeName());
+                Attribute read = inherited != null ? inherited : reader.attribute(model, attribute);
+                model.attributes().add(read);
+                binding.attributes()[attribute.getStateArrayPosition()] = read;
+            }
+        });
+        if (persister.isVersioned()) {
+            model.setVersion(binding.attributes()[persister.getVersionPropertyIndex()]);
+        }
+    }
+
+    private static boolean isAddedByHibernate(AttributeMapping attribute) {
+        PropertyAccessStrategy access = attribute.getPropertyAccess().getPropertyAccessStrategy();
+        return access instanceof PropertyAccessStrategyBackRefImpl
+                || access instanceof PropertyAccessStrategyIndexBackRefImpl
+                || access instanceof PropertyAccessStrategyEmbeddedImpl;
+    }
+
+    private void registerCollections(
+            ClassBinding owner, List<Attribute> above, List<Attribute> attributes, AttributeReader reader) {
+        for (Attribute attribute : attributes) {
+            List<Attribute> path = PropertyPaths.plus(above, attribute);
+            if (attribute.plural() != null && !mapping.byAttribute.containsKey(attribute)) {
+                CollectionPersister persister = reader.collections().complete(attribute, owner.model());
+                Mapping.CollectionBinding binding =
+                        new Mapping.CollectionBinding(persister, owner, path, boot.twinOf(persister.getRole()));
+                mapping.byAttribute.put(attribute, binding);
+                mapping.byRole.put(persister.getRole(), binding);
+            } else if (attribute.plural() == null && attribute.value() instanceof ValueModel.Embedded embedded) {
+                registerCollections(owner, path, embedded.attributes(), reader);
+            }
+        }
+    }
+
+    private static void checkGenerators(ClassBinding binding) {
+        Generator[] generators = binding.persister().getGenerators();
+        for (int i = 0; i < generators.length; i++) {
+            if (generators[i] != null && generators[i].generatedOnExecution()) {
+                throw new BootException(
+                        "%s.%s is generated by the database. Generate it in Java, as with source = VM or a @PrePersist callback."
+                                .formatted(binding.model(), binding.persister().getPropertyNames()[i]));
+            }
+        }
+    }
+
+    private static void checkNames(String where, List<Attribute> attributes) {
+        Map<String, Attribute> seen = new HashMap<>();
+        for (Attribute attribute : attributes) {
+            Attribute rival = attribute.property() == null ? null : seen.put(attribute.property(), attribute);
+            if (rival != null) {
+                throw new BootException(
+                        "%s.%s and %s.%s would both be stored as the property '%s'. Give one another @Column name."
+                                .formatted(where, rival, where, attribute, attribute.property()));
+            }
+            if (attribute.value() instanceof ValueModel.Embedded embedded) {
+                checkNames(where + "." + attribute, embedded.attributes());
+            }
+        }
+    }
+}

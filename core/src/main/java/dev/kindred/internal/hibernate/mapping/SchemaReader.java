@@ -1,0 +1,282 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.Attribute.Trait;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.rules.DeclaredIndex;
+import dev.kindred.internal.rules.StoredNames;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.NaturalIdMapping;
+
+/** Derives what the catalog must hold for one kind: its owner, indexes, references and defaults. */
+final class SchemaReader {
+    private record Default(Object value, boolean keepsNull) {}
+
+    private final KindModel kind;
+    private final Mapping mapping;
+    private final BootMapping boot;
+    private final ColumnTable columns;
+    private final Set<Index> indexes = new LinkedHashSet<>();
+    private final Map<String, Set<Optional<Default>>> defaults = new TreeMap<>();
+    private final Map<String, Set<Optional<String>>> references = new TreeMap<>();
+
+    private final Map<String, Set<Optional<Class<?>>>> types = new TreeMap<>();
+    private final Map<String, Set<String>> formerNames = new TreeMap<>();
+
+    SchemaReader(KindModel kind, Mapping mapping, BootMapping boot, ColumnTable columns) {
+        this.kind = kind;
+        this.mapping = mapping;
+        this.boot = boot;
+        this.columns = columns;
+    }
+
+    KindSchema read() {
+        Set<Attribute> seen = new HashSet<>();
+        for (ClassModel type : kind.classes()) {
+            for (List<Attribute> path : columns.leaves(type)) {
+                if (seen.add(Attribute.last(path))) {
+                    readLeaf(type, path);
+                }
+            }
+            readTables(type);
+            readNaturalId(type);
+        }
+        if (kind.classes().size() > 1) {
+            indexes.add(Index.of(kind.name(), Sort.asc(KindModel.CLASS_PROPERTY)));
+        }
+        defaults.forEach((property, values) -> {
+            if (values.size() > 1 || requireNonNull(types.get(property)).size() > 1) {
+                kind.ambiguousProperties().add(property);
+            }
+        });
+        String owner = kind.ownerKind();
+        KindSchema schema = owner == null
+                ? KindSchema.of(kind.name())
+                : KindSchema.of(kind.name()).ownedBy(owner);
+        for (Index index : indexes) {
+            schema = schema.withIndex(index);
+        }
+        for (Map.Entry<String, String> reference : agreed(references).entrySet()) {
+            schema = schema.withReference(reference.getKey(), reference.getValue());
+        }
+        for (Map.Entry<String, Default> entry : agreed(defaults).entrySet()) {
+            Default given = entry.getValue();
+            schema = given.keepsNull
+                    ? schema.withDefaultWhenMissing(entry.getKey(), given.value)
+                    : schema.withDefault(entry.getKey(), given.value);
+        }
+        for (Map.Entry<String, Class<?>> type : agreed(types).entrySet()) {
+            schema = schema.withType(type.getKey(), type.getValue());
+        }
+        for (Map.Entry<String, Set<String>> names : formerNames.entrySet()) {
+            schema = schema.withProperty(names.getKey(), names.getValue().toArray(String[]::new));
+        }
+        reserveNames();
+        return kind.isLocated() ? schema.locatedById() : schema;
+    }
+
+    /** An expando holds what is left. */
+    private void reserveNames() {
+        for (ClassModel type : kind.classes()) {
+            List<Link.Rest> expandos = type.attributes().stream()
+                    .map(Attribute::link)
+                    .filter(Link.Rest.class::isInstance)
+                    .map(Link.Rest.class::cast)
+                    .toList();
+            if (expandos.size() > 1) {
+                throw new BootException(type + " has more than one @Expando. Keep one.");
+            }
+            expandos.forEach(rest -> formerNames.forEach((name, former) -> {
+                rest.declared().add(name);
+                if (!name.contains(".")) {
+                    rest.declared().addAll(former);
+                }
+            }));
+        }
+    }
+
+    private void readName(String dotted, Attribute attribute) {
+        formerNames.computeIfAbsent(dotted, unused -> new LinkedHashSet<>()).addAll(columns.formerNames(attribute));
+    }
+
+    /** The properties for which all classes of the hierarchy give the same value. */
+    private static <V> Map<String, V> agreed(Map<String, Set<Optional<V>>> given) {
+        Map<String, V> agreed = new HashMap<>();
+        given.forEach((property, values) -> {
+            if (values.size() == 1) {
+                values.iterator().next().ifPresent(value -> agreed.put(property, value));
+            }
+        });
+        return agreed;
+    }
+
+    private void readLeaf(ClassModel type, List<Attribute> path) {
+        Attribute attribute = Attribute.last(path);
+        String property = Attribute.dottedProperty(path);
+        Plural plural = attribute.plural();
+        String dotted = "";
+        for (Attribute step : attribute.link() instanceof Link.Rest || attribute.link() instanceof Link.Id
+                ? List.<Attribute>of()
+                : path) {
+            dotted += (dotted.isEmpty() ? "" : ".") + step.storedName();
+            readName(dotted, step);
+            if (step.value() instanceof ValueModel.Embedded) {
+                types.computeIfAbsent(dotted, unused -> new HashSet<>()).add(Optional.of(EmbeddedEntity.class));
+            }
+        }
+        if (columns.isUnique(attribute)) {
+            String column = uniqueColumnFor(type, path);
+            indexes.add(Index.of(
+                            kind.name(),
+                            Sort.asc(
+                                    plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column))
+                    .asUnique());
+        }
+        if (attribute.link() instanceof Link.Id && kind.isLocated() && attribute.is(Trait.INDEXED)) {
+            indexes.add(Index.of(kind.name(), Sort.asc(Query.ID)));
+        }
+        if (property == null) {
+            return;
+        }
+        if (plural != null && plural.hasEntries()) {
+            readValue(property + "." + Plural.ENTRY_KEY, requireNonNull(plural.key()), attribute.is(Trait.INDEXED));
+            readValue(property + "." + Plural.ENTRY_VALUE, attribute.value(), attribute.is(Trait.INDEXED));
+        } else {
+            readValue(property, attribute.value(), attribute.is(Trait.INDEXED));
+        }
+        ClassModel target = attribute.target();
+        if (target != null && (attribute.is(Trait.DELETED_WITH_TARGET) || attribute.is(Trait.CLEARED_WITH_TARGET))) {
+            target.kind().dependents().add(new KindModel.Dependent(type, path));
+        }
+    }
+
+    private void readValue(String property, ValueModel value, boolean indexed) {
+        if (value instanceof ValueModel.Embedded embedded) {
+            for (Attribute inner : embedded.attributes()) {
+                readName(property + "." + inner.property(), inner);
+                readValue(property + "." + inner.property(), inner.value(), inner.is(Trait.INDEXED));
+            }
+            return;
+        }
+        if (indexed) {
+            indexes.add(Index.of(kind.name(), Sort.asc(property)));
+        }
+        Class<?> type = value instanceof ValueModel.Basic basic ? basic.codec().storedType() : Key.class;
+        types.computeIfAbsent(property, unused -> new HashSet<>())
+                .add(type == List.class ? Optional.empty() : Optional.of(type));
+        defaults.computeIfAbsent(property, unused -> new HashSet<>())
+                .add(
+                        value instanceof ValueModel.Basic basic && basic.whenMissing() != null
+                                ? Optional.of(new Default(basic.whenMissing(), basic.fallback() == null))
+                                : Optional.empty());
+        references
+                .computeIfAbsent(property, unused -> new HashSet<>())
+                .add(
+                        value instanceof ValueModel.Reference reference && !reference.mayDangle()
+                                ? Optional.of(reference.target().kind().name())
+                                : Optional.empty());
+    }
+
+    private void readTables(ClassModel type) {
+        for (DeclaredIndex<List<Attribute>> index : DeclaredIndex.of(
+                type.name(),
+                boot.annotations(type.javaType()).annotated(),
+                new IndexTargets(mapping, boot, columns).of(type),
+                BootRules.REFUSE)) {
+            if (index.unique()) {
+                addUnique(
+                        type,
+                        index.parts().stream()
+                                .map(part -> part.target().attribute())
+                                .toList());
+            }
+            List<Sort> sorts = index.sorts().stream()
+                    .map(part -> new Sort(columnFor(part.target().attribute()), part.descending()))
+                    .toList();
+            if (!sorts.isEmpty()) {
+                indexes.add(new Index(kind.name(), sorts, index.byAncestor(), false));
+            }
+        }
+    }
+
+    private void readNaturalId(ClassModel type) {
+        NaturalIdMapping naturalId = mapping.of(type).persister().getNaturalIdMapping();
+        if (naturalId != null && type.superclass() == null) {
+            Set<String> names = naturalId.getNaturalIdAttributes().stream()
+                    .map(AttributeMapping::getAttributeName)
+                    .collect(Collectors.toSet());
+            addUnique(
+                    type,
+                    columns.leaves(type).stream()
+                            .filter(path -> names.contains(path.get(0).name()))
+                            .toList());
+        }
+    }
+
+    private void addUnique(ClassModel type, List<List<Attribute>> paths) {
+        List<Sort> sorts = paths.stream()
+                .map(path -> uniqueColumnFor(type, path))
+                .distinct()
+                .map(Sort::asc)
+                .toList();
+        if (!sorts.contains(Sort.asc(Query.KEY)) && !sorts.contains(Sort.asc(Query.ID))) {
+            indexes.add(new Index(kind.name(), sorts, false, true));
+        }
+    }
+
+    /** Sibling classes may each have a column of one name in a table of their own, and then each gets its own copy. */
+    private String uniqueColumnFor(ClassModel type, List<Attribute> path) {
+        String property = columnFor(path);
+        boolean shared = Attribute.last(path).plural() == null
+                && property.equals(Attribute.dottedProperty(path))
+                && kind.classes().stream()
+                        .flatMap(other -> columns.leaves(other).stream())
+                        .anyMatch(other -> property.equals(Attribute.dottedProperty(other))
+                                && !columns.of(Attribute.last(other)).equals(columns.of(Attribute.last(path))));
+        if (!shared) {
+            return property;
+        }
+        String name = StoredNames.hidden(type.storedName() + "." + property);
+        addCopy(type, name, path);
+        return name;
+    }
+
+    private void addCopy(ClassModel type, String name, List<Attribute> path) {
+        List<Attribute> copy = List.of(new Attribute(
+                name, new Link.Property(name), Attribute.last(path).value(), null, Set.of()));
+        kind.classes().stream()
+                .filter(each -> each.isA(type))
+                .forEach(each -> each.mirrors()
+                        .add(new ClassModel.Mirror(copy, entity -> Attribute.read(path, kind, entity, entity))));
+    }
+
+    private String columnFor(List<Attribute> path) {
+        if (Attribute.last(path).link() instanceof Link.Parent) {
+            addCopy(kind.root(), StoredNames.OWNER, path);
+            return StoredNames.OWNER;
+        }
+        return Objects.requireNonNullElse(Attribute.dottedProperty(path), kind.isLocated() ? Query.ID : Query.KEY);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.ownership.Relation;
+import java.util.List;
+
+/**
+ * Where an attribute is declared.
+ *
+ * @param holder the entity class or embeddable that has it
+ * @param prefix the dotted way from the entity to the holder
+ * @param indexed whether its attributes are indexed unless they say otherwise
+ * @param inElement whether the holder lies in a collection
+ */
+record Site(ClassModel entity, Class<?> holder, String prefix, boolean indexed, boolean inElement) {
+    Site within(String attribute, Class<?> embeddable, boolean indexedThere, boolean isElement) {
+        return new Site(entity, embeddable, prefix + attribute + ".", indexedThere, inElement || isElement);
+    }
+
+    String describe(String attribute) {
+        return entity + "." + prefix + attribute;
+    }
+
+    boolean isAmong(List<Relation> relations, String attribute) {
+        return relations.stream()
+                .anyMatch(relation -> relation.holder().equals(entity.name())
+                        && relation.attribute().equals(prefix + attribute));
+    }
+}

@@ -1,0 +1,131 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.Attribute.Trait;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.ownership.Ownership;
+import jakarta.persistence.Id;
+import jakarta.persistence.JoinColumn;
+import jakarta.persistence.JoinTable;
+import jakarta.persistence.MapsId;
+import jakarta.persistence.OneToOne;
+import jakarta.persistence.PrimaryKeyJoinColumn;
+import jakarta.persistence.PrimaryKeyJoinColumns;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.hibernate.annotations.NotFound;
+import org.hibernate.annotations.OnDelete;
+import org.hibernate.annotations.OnDeleteAction;
+import org.hibernate.engine.FetchTiming;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
+import org.hibernate.metamodel.mapping.ManagedMappingType;
+import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
+
+/** Reads the attributes that lead to one entity. */
+record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
+    Attribute read(Site site, ToOneAttributeMapping association, Annotations annotations, boolean indexed) {
+        String name = association.getAttributeName();
+        ValueModel.Reference value = reference(association.getEntityMappingType(), annotations);
+        Ownership.Bond asChild = boot.ownership().of(site.entity().kind().name());
+        Ownership.Bond asOwner = boot.ownership().of(value.target().kind().name());
+        boolean owns = asOwner != null && site.isAmong(asOwner.down(), name);
+        String mappedBy = annotations.mappedBy();
+        Set<Trait> traits = AttributeReader.traits(indexed);
+        if (association.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE) {
+            traits.add(Trait.EAGER);
+        }
+        Link link = mappedBy.isEmpty()
+                ? new Link.Property(propertyName(association))
+                : owns ? new Link.Children() : referrers(association.getEntityMappingType(), mappedBy);
+        if (asChild != null && site.isAmong(asChild.up(), name)) {
+            link = new Link.Parent();
+        }
+        if (!mappedBy.isEmpty()) {
+            return new Attribute(name, link, value, null, traits);
+        }
+        boolean sharesIdIfAny = annotations.has(OneToOne.class, OneToOne::optional)
+                && (annotations.has(PrimaryKeyJoinColumn.class) || annotations.has(PrimaryKeyJoinColumns.class))
+                && !annotations.has(MapsId.class);
+        boolean hasOwnColumns = association.hasJoinTable()
+                || (association.getSideNature() == ForeignKeyDescriptor.Nature.KEY && !sharesIdIfAny);
+        if (association.hasJoinTable()) {
+            traits.addAll(Set.of(Trait.INSERTABLE, Trait.UPDATABLE));
+        } else if (hasOwnColumns) {
+            ColumnTraits.add(association, annotations, traits);
+        } else {
+            // It shares the entity's id, and whether there is a target shows only by looking.
+            value = new ValueModel.Reference(value.target(), true);
+        }
+        if (!hasOwnColumns || association.isIgnoreNotFound()) {
+            traits.addAll(Set.of(Trait.IGNORES_MISSING_TARGET, Trait.EAGER));
+        }
+        if (owns) {
+            traits.add(Trait.PLACES_TARGETS);
+        }
+        addOnDelete(annotations, traits);
+        Attribute read = new Attribute(name, link, value, null, traits);
+        if (!association.hasJoinTable()) {
+            columns.add(
+                    read,
+                    hasOwnColumns
+                            ? association
+                            : mapping.of(site.entity()).persister().getIdentifierMapping());
+        }
+        boolean partOfId = annotations.has(MapsId.class) || annotations.has(Id.class);
+        // In a join table the column is never null: an absent reference has no row there.
+        if (hasOwnColumns && !annotations.has(JoinTable.class) && !partOfId) {
+            new ColumnTraits(mapping, boot, columns).applyOverrides(site, read, false);
+        }
+        if (!association.isReferenceToPrimaryKey()) {
+            columns.markNotById(read);
+        }
+        boolean unique = annotations.has(OneToOne.class) || annotations.has(JoinColumn.class, JoinColumn::unique);
+        if (unique && traits.contains(Trait.INSERTABLE) && !partOfId) {
+            columns.markUnique(read);
+        }
+        return read;
+    }
+
+    /** A relation gives way to a basic attribute whose column has its name. */
+    private String propertyName(ToOneAttributeMapping association) {
+        String name = association.getAttributeName();
+        ManagedMappingType holder = association.getDeclaringType();
+        Class<?> holderClass = holder.getMappedJavaType().getJavaTypeClass();
+        boolean taken = IntStream.range(0, holder.getNumberOfAttributeMappings())
+                .mapToObj(holder::getAttributeMapping)
+                .filter(BasicValuedModelPart.class::isInstance)
+                .map(AttributeMapping::getAttributeName)
+                .anyMatch(other ->
+                        boot.annotations(holderClass, other).propertyName(other).equals(name));
+        return taken ? name + "$" : name;
+    }
+
+    /** The link of a relation that the target's to-one attribute maps. */
+    Link referrers(EntityMappingType target, String mappedBy) {
+        String above = mappedBy.substring(0, mappedBy.lastIndexOf('.') + 1);
+        return new Link.Referrers(
+                target.findByPath(mappedBy) instanceof ToOneAttributeMapping other
+                        ? above + propertyName(other)
+                        : mappedBy);
+    }
+
+    ValueModel.Reference reference(EntityMappingType target, Annotations annotations) {
+        return new ValueModel.Reference(
+                mapping.of(target.getEntityName()).model(),
+                annotations.has(NotFound.class) || annotations.hasNoConstraint());
+    }
+
+    static void addOnDelete(Annotations annotations, Set<Trait> traits) {
+        OnDelete onDelete = annotations.get(OnDelete.class);
+        if (onDelete != null && onDelete.action() == OnDeleteAction.CASCADE) {
+            traits.add(Trait.DELETED_WITH_TARGET);
+        } else if (onDelete != null
+                && (onDelete.action() == OnDeleteAction.SET_NULL || onDelete.action() == OnDeleteAction.SET_DEFAULT)) {
+            traits.add(Trait.CLEARED_WITH_TARGET);
+        }
+    }
+}

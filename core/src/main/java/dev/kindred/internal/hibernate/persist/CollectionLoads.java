@@ -1,0 +1,279 @@
+package dev.kindred.internal.hibernate.persist;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
+import dev.kindred.internal.hibernate.persist.CollectionContents.Item;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.StoredValues;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.work.UnitOfWork;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.engine.spi.EntityEntry;
+import org.hibernate.engine.spi.PersistenceContext;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.persister.collection.CollectionPersister;
+import org.hibernate.sql.results.internal.ResultsHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Loads collections for a {@link Loader}: all that are wanted of one attribute are read together. */
+final class CollectionLoads {
+    private final Loader loader;
+    private final SharedSessionContractImplementor session;
+    private final PersistenceContext context;
+    private final UnitOfWork work;
+    private final Mapping mapping;
+    private final Map<Attribute, List<Wanted>> wanted = new LinkedHashMap<>();
+    private final Deque<Read> read = new ArrayDeque<>();
+    private final Set<PersistentCollection<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+
+    private record Wanted(
+            PersistentCollection<?> collection,
+            CollectionBinding binding,
+            @Nullable EntityEntry owner,
+            Key ownerReference,
+            FetchPlan plan) {}
+
+    private record Read(Wanted wanted, List<Item> items) {}
+
+    CollectionLoads(Loader loader, SharedSessionContractImplementor session, UnitOfWork work, Mapping mapping) {
+        this.loader = loader;
+        this.session = session;
+        this.context = session.getPersistenceContextInternal();
+        this.work = work;
+        this.mapping = mapping;
+    }
+
+    /** The lazy collection for an attribute of an instance that is being filled. */
+    Object wrapper(Attribute attribute, Loader.Admitted owner, Hydration hydration) {
+        CollectionPersister persister = mapping.collection(attribute).persister();
+        org.hibernate.type.CollectionType type = persister.getCollectionType();
+        Object key = owner.id();
+        if (!type.useLHSPrimaryKey()) {
+            Attribute keyAttribute = requireNonNull(owner.binding().model().attribute(type.getLHSPropertyName()));
+            key = hydration.attribute(owner.binding(), owner.stored(), keyAttribute);
+        }
+        Object value = type.getCollection(key, session, owner.instance(), false);
+        if (attribute.is(Attribute.Trait.EAGER) && value instanceof PersistentCollection<?> collection) {
+            want(collection, FetchPlan.NONE);
+        }
+        return value;
+    }
+
+    boolean want(PersistentCollection<?> collection, FetchPlan plan) {
+        Wanted want = wanted(collection, plan);
+        return want != null
+                && wanted.computeIfAbsent(want.binding().attribute(), unused -> new ArrayList<>())
+                        .add(want);
+    }
+
+    private @Nullable Wanted wanted(PersistentCollection<?> collection, FetchPlan plan) {
+        if (collection.wasInitialized() || !seen.add(collection)) {
+            return null;
+        }
+        CollectionBinding binding = mapping.collection(collection.getRole());
+        Key reference = binding.persister().getCollectionType().useLHSPrimaryKey()
+                ? binding.owner().reference(collection.getKey())
+                : new StoredForms(mapping).reference(binding.owner().model(), collection.getOwner());
+        // A collection that was handed to another entity is still loaded from the one that it came from.
+        EntityEntry owner = context.getEntry(collection.getOwner());
+        boolean same = owner != null && reference.equals(binding.owner().referenceOrNull(owner.getId()));
+        return new Wanted(collection, binding, same ? owner : null, reference, plan);
+    }
+
+    void fill(Object owner, Attribute attribute, List<Entity> elements) {
+        CollectionPersister persister = mapping.collection(attribute).persister();
+        Object key = persister.getCollectionType().getKeyOfOwner(owner, session);
+        PersistentCollection<?> collection =
+                key == null ? null : context.getCollection(session.generateCollectionKey(persister, key));
+        Wanted want = collection == null ? null : wanted(collection, FetchPlan.NONE);
+        if (want == null) {
+            return;
+        }
+        if (attribute.property() == null) {
+            accept(want, linked(want, elements));
+            return;
+        }
+        Map<Key, Entity> byReference = new HashMap<>();
+        elements.forEach(entity ->
+                byReference.put(requireNonNull(attribute.target()).kind().referenceTo(entity.key()), entity));
+        accept(
+                want,
+                withEntities(listed(want, owners(List.of(want)).get(want.ownerReference())), byReference).stream()
+                        .filter(item -> item.entity() != null)
+                        .toList());
+    }
+
+    boolean hasWanted() {
+        return !wanted.isEmpty();
+    }
+
+    /** Reads what is wanted and admits its entities. Says whether there was anything. */
+    boolean readWanted() {
+        if (wanted.isEmpty()) {
+            return false;
+        }
+        List<List<Wanted>> batches = List.copyOf(wanted.values());
+        wanted.clear();
+        for (List<Wanted> batch : batches) {
+            if (batch.get(0).binding().attribute().property() != null) {
+                readLists(batch);
+            } else {
+                readLinked(batch);
+            }
+        }
+        return true;
+    }
+
+    /** Outside a transaction nothing newer is owed than the owner itself, so its own copy saves a round trip. */
+    private Map<Key, Entity> owners(List<Wanted> batch) {
+        Map<Key, Entity> owners = new HashMap<>();
+        List<Key> toRead = new ArrayList<>();
+        for (Wanted want : batch) {
+            Entity seenOwner = Seen.by(want.owner());
+            if (seenOwner == null || session.isTransactionInProgress()) {
+                toRead.add(want.ownerReference());
+            } else {
+                owners.put(want.ownerReference(), seenOwner);
+            }
+        }
+        owners.putAll(toRead.isEmpty() ? Map.of() : work.load(toRead));
+        return owners;
+    }
+
+    private void readLists(List<Wanted> batch) {
+        Map<Key, Entity> owners = owners(batch);
+        List<List<Item>> lists = new ArrayList<>(batch.size());
+        batch.forEach(want -> lists.add(listed(want, owners.get(want.ownerReference()))));
+        Map<Key, Entity> entities = batch.get(0).binding().attribute().target() == null
+                ? Map.of()
+                : work.load(lists.stream()
+                        .flatMap(List::stream)
+                        .map(Item::value)
+                        .filter(Key.class::isInstance)
+                        .map(Key.class::cast)
+                        .distinct()
+                        .toList());
+        for (int i = 0; i < batch.size(); i++) {
+            accept(batch.get(i), withEntities(lists.get(i), entities));
+        }
+    }
+
+    private static List<Item> withEntities(List<Item> items, Map<Key, Entity> entities) {
+        return entities.isEmpty()
+                ? items
+                : items.stream()
+                        .map(item -> new Item(
+                                item.key(), item.value(), item.value() instanceof Key key ? entities.get(key) : null))
+                        .toList();
+    }
+
+    private List<Item> listed(Wanted want, @Nullable Entity owner) {
+        CollectionBinding binding = want.binding();
+        Object stored = owner == null
+                ? null
+                : Attribute.read(binding.path(), binding.owner().model().kind(), owner, owner);
+        if (owner != null && !owner.equals(Seen.by(want.owner()))) {
+            Seen.set(want.owner(), binding.path(), stored);
+        }
+        List<Item> items = new ArrayList<>();
+        for (Object element : Attribute.elementsOf(stored)) {
+            items.add(
+                    binding.plural().hasEntries() && element instanceof EmbeddedEntity entry
+                            ? new Item(entry.get(Plural.ENTRY_KEY), entry.get(Plural.ENTRY_VALUE), null)
+                            : new Item((long) items.size(), element, null));
+        }
+        return items;
+    }
+
+    private void readLinked(List<Wanted> batch) {
+        CollectionBinding binding = batch.get(0).binding();
+        Map<Key, Key> references = new LinkedHashMap<>();
+        batch.forEach(want -> references.put(want.ownerReference(), want.ownerReference()));
+        Map<Key, Key> keys =
+                binding.attribute().link() instanceof Link.Children ? work.locate(references.keySet()) : references;
+        Map<Key, List<Entity>> found =
+                work.relatedToEach(binding.attribute(), binding.owner().model().kind(), keys.values());
+        for (Wanted want : batch) {
+            accept(want, linked(want, found.getOrDefault(keys.get(want.ownerReference()), List.of())));
+        }
+    }
+
+    private static List<Item> linked(Wanted want, List<Entity> elements) {
+        Plural plural = want.binding().plural();
+        KindModel kind = requireNonNull(want.binding().attribute().target()).kind();
+        long base = want.binding().firstPosition();
+        List<Item> items = new ArrayList<>(elements.size());
+        for (Entity element : elements) {
+            Object key = plural.keyProperty() == null ? null : element.get(plural.keyProperty());
+            items.add(new Item(
+                    plural.shape() == Plural.Shape.LIST && key instanceof Long position
+                            ? (Object) (position - base)
+                            : key,
+                    kind.referenceTo(element.key()),
+                    element));
+        }
+        return items;
+    }
+
+    private void accept(Wanted want, List<Item> items) {
+        Attribute attribute = want.binding().attribute();
+        ValueModel keyModel = want.binding().plural().key();
+        for (Item item : items) {
+            if (item.entity() != null) {
+                loader.admit(item.entity(), want.plan(), null);
+            } else if (attribute.target() == null) {
+                loader.follow(attribute.value(), item.value(), true);
+            }
+            if (keyModel != null && want.binding().plural().hasEntries()) {
+                loader.follow(keyModel, item.key(), true);
+            }
+        }
+        read.push(new Read(want, items));
+    }
+
+    /** Fills the collections that were read, the deepest first, since a set's elements may hash their own. */
+    void fillRead(Hydration hydration) {
+        while (!read.isEmpty()) {
+            Read next = read.pop();
+            PersistentCollection<?> collection = next.wanted().collection();
+            CollectionBinding binding = next.wanted().binding();
+            List<@Nullable Object> state;
+            try {
+                state = CollectionContents.of(binding, next.items(), hydration);
+            } catch (IllegalArgumentException e) {
+                throw StoredValues.misfit(next.wanted().ownerReference(), binding.attribute(), e);
+            }
+            if (!collection.wasInitialized()) {
+                collection.beginRead();
+                collection.injectLoadedState(binding.persister().getAttributeMapping(), state);
+                // Where the collection places its elements, additions that wait must stay out of its snapshot.
+                boolean snapshotFirst =
+                        binding.attribute().is(Attribute.Trait.PLACES_TARGETS) && collection.hasQueuedOperations();
+                boolean nothingQueued = !snapshotFirst && collection.endRead();
+                ResultsHelper.finalizeCollectionLoading(
+                        context, binding.persister(), collection, collection.getKey(), nothingQueued);
+                if (snapshotFirst) {
+                    collection.endRead();
+                }
+            }
+        }
+    }
+}

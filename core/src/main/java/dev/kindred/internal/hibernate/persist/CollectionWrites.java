@@ -1,0 +1,316 @@
+package dev.kindred.internal.hibernate.persist;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.work.RequiredValues;
+import dev.kindred.internal.work.UnitOfWork;
+import jakarta.persistence.OptimisticLockException;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.hibernate.TransientObjectException;
+import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.engine.spi.CollectionEntry;
+import org.hibernate.engine.spi.EntityEntry;
+import org.hibernate.engine.spi.PersistenceContext;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.persister.collection.CollectionPersister;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one collection: as a list in its owner, or as links and positions in its elements. */
+final class CollectionWrites {
+    private final SharedSessionContractImplementor session;
+    private final CollectionBinding binding;
+    private final Attribute attribute;
+    private final Plural plural;
+    private final StoredForms forms;
+    private final Object collectionKey;
+    private final Key owner;
+    private final @Nullable EntityEntry ownerEntry;
+
+    CollectionWrites(CollectionPersister persister, Object key, SharedSessionContractImplementor session) {
+        Mapping mapping = SessionWork.mapping(session);
+        PersistenceContext context = session.getPersistenceContextInternal();
+        this.session = session;
+        this.collectionKey = key;
+        this.binding = mapping.collection(persister.getRole());
+        this.attribute = binding.attribute();
+        this.plural = binding.plural();
+        this.forms = new StoredForms(mapping);
+        boolean byId = persister.getCollectionType().useLHSPrimaryKey();
+        Object instance = byId
+                ? context.getEntity(
+                        session.generateEntityKey(key, binding.owner().persister()))
+                : context.getCollection(session.generateCollectionKey(persister, key))
+                        .getOwner();
+        this.ownerEntry = instance == null ? null : context.getEntry(instance);
+        this.owner = byId
+                ? binding.owner().reference(key)
+                : forms.reference(binding.owner().model(), instance);
+    }
+
+    /** Makes the store agree with a loaded collection. */
+    void write(PersistentCollection<?> collection) {
+        SessionWork.of(session).write(work -> {
+            if (attribute.property() != null) {
+                store(work, storedList(collection));
+            } else if (writesToElements()) {
+                relink(
+                        work,
+                        collection,
+                        isBeingUpdated(collection)
+                                ? references(Elements.of(collection.getStoredSnapshot()))
+                                : List.of());
+            }
+        });
+    }
+
+    /** Links what was added to a collection that was never loaded. */
+    void writeQueued(PersistentCollection<?> collection) {
+        if (collection.hasQueuedOperations() && writesToElements()) {
+            SessionWork.of(session).write(work -> {
+                List<@Nullable Object> queued = Elements.queued(collection);
+                if (queued.contains(null)) {
+                    // The queue holds more than additions, such as a clear(), and loading applies it.
+                    List<Key> before = members(work);
+                    collection.forceInitialization();
+                    relink(work, collection, before);
+                    return;
+                }
+                List<Key> added = references(queued);
+                long position = plural.shape() != Plural.Shape.LIST
+                        ? 0
+                        : members(work).stream()
+                                .filter(member -> !added.contains(member))
+                                .count();
+                for (Key element : added) {
+                    link(work, element, stored(position++));
+                }
+            });
+        }
+    }
+
+    private boolean isBeingUpdated(@Nullable PersistentCollection<?> collection) {
+        CollectionEntry entry = collection == null || session.isStateless()
+                ? null
+                : session.getPersistenceContextInternal().getCollectionEntry(collection);
+        return entry != null && entry.isDoupdate();
+    }
+
+    void clear() {
+        PersistentCollection<?> collection = session.getPersistenceContextInternal()
+                .getCollection(session.generateCollectionKey(binding.persister(), collectionKey));
+        if (isBeingUpdated(collection) && !collection.empty()) {
+            // Hibernate rewrites a bag by removing and recreating it, and recreating does the whole job.
+            return;
+        }
+        boolean ownerIsDeleted = ownerEntry != null && ownerEntry.getStatus().isDeletedOrGone();
+        SessionWork.of(session).write(work -> {
+            if (attribute.property() != null) {
+                if (!ownerIsDeleted && work.current(owner) != null) {
+                    store(work, List.of());
+                }
+            } else if (attribute.is(Attribute.Trait.PLACES_TARGETS)
+                    && !(ownerIsDeleted && holdsOnlyDeleted(collection))) {
+                // A child that Hibernate does not delete must leave its owner first, or it would go with it.
+                members(work).stream().filter(member -> !isDeleted(member)).forEach(member -> unlink(work, member));
+            }
+        });
+    }
+
+    private boolean holdsOnlyDeleted(@Nullable PersistentCollection<?> collection) {
+        return collection != null
+                && collection.wasInitialized()
+                && references(Elements.of(collection.getStoredSnapshot())).stream()
+                        .allMatch(this::isDeleted);
+    }
+
+    private boolean isDeleted(Key element) {
+        return Deletes.isScheduled(requireNonNull(attribute.target()), element, session);
+    }
+
+    private List<@Nullable Object> storedList(PersistentCollection<?> collection) {
+        List<@Nullable Object> list = new ArrayList<>();
+        if (plural.hasEntries()) {
+            boolean indexed = attribute.is(Attribute.Trait.INDEXED);
+            ((Map<?, ?>) collection).forEach((key, value) -> {
+                if (value != null) {
+                    list.add(EmbeddedEntity.builder()
+                            .set(Plural.ENTRY_KEY, forms.toStored(requireNonNull(plural.key()), key), indexed)
+                            .set(Plural.ENTRY_VALUE, forms.toStored(attribute.value(), value), indexed)
+                            .build());
+                }
+            });
+            return list;
+        }
+        for (Object element : Elements.of(collection)) {
+            // As in SQL, a null is no row: it is dropped, or leaves a gap between positions.
+            if (element != null || plural.shape() == Plural.Shape.LIST) {
+                list.add(forms.toStored(attribute.value(), element));
+            }
+        }
+        while (!list.isEmpty() && list.get(list.size() - 1) == null) {
+            list.remove(list.size() - 1);
+        }
+        return list;
+    }
+
+    private void store(UnitOfWork work, List<@Nullable Object> list) {
+        if (binding.twin() != null && !list.isEmpty()) {
+            throw new PersistenceException(
+                    "%s and %s map one table, but would share no data. Keep one of them, or give each a table of its own."
+                            .formatted(binding.persister().getRole(), binding.twin()));
+        }
+        Entity current = work.current(owner);
+        if (current == null) {
+            throw new OptimisticLockException(owner + " was deleted by another transaction.");
+        }
+        if (attribute.value() instanceof ValueModel.Embedded embedded) {
+            for (Object item : list) {
+                Object element = elementOf(item);
+                if (element instanceof EmbeddedEntity values) {
+                    RequiredValues.check(
+                            binding.owner().model(), current, values, embedded.attributes(), attribute + ".");
+                }
+            }
+        }
+        if (attribute.is(Attribute.Trait.DISTINCT_ELEMENTS)) {
+            requireDistinct(list);
+        }
+        KindModel kind = binding.owner().model().kind();
+        Seen.requireUnchanged(ownerEntry, work, kind, binding.path(), current);
+        List<?> before = Attribute.elementsOf(Attribute.read(binding.path(), kind, current, current));
+        List<?> after = attribute.value() instanceof ValueModel.Embedded embedded && !plural.hasEntries()
+                ? UnknownProperties.carryOver(embedded, before, list)
+                : list;
+        if (!before.equals(after)) {
+            work.update(owner, PropertyPaths.with(current, binding.path(), after.isEmpty() ? null : after));
+        }
+        Seen.set(ownerEntry, binding.path(), after);
+    }
+
+    private void requireDistinct(List<@Nullable Object> list) {
+        Set<Object> seen = new HashSet<>();
+        for (Object item : list) {
+            Object element = elementOf(item);
+            if (element != null && !seen.add(element)) {
+                throw new ConstraintException(
+                        ConstraintException.Rule.UNIQUE,
+                        owner,
+                        "%s of %s holds an element twice, against its unique constraint. Remove one."
+                                .formatted(attribute, owner));
+            }
+        }
+    }
+
+    private Key referenceTo(Object element) {
+        return forms.reference(requireNonNull(attribute.target()), element);
+    }
+
+    private List<Key> references(Collection<?> elements) {
+        return elements.stream().filter(Objects::nonNull).map(this::referenceTo).toList();
+    }
+
+    private List<Key> members(UnitOfWork work) {
+        KindModel kind = requireNonNull(attribute.target()).kind();
+        return work.relatedBeforeChanges(attribute, binding.owner().model().kind(), owner).stream()
+                .map(entity -> kind.referenceTo(entity.key()))
+                .toList();
+    }
+
+    private void relink(UnitOfWork work, PersistentCollection<?> collection, List<Key> before) {
+        Set<Key> gone = new LinkedHashSet<>(before);
+        long position = 0;
+        for (Object entry : collection instanceof Map<?, ?> map ? map.entrySet() : Elements.of(collection)) {
+            Object element = collection instanceof Map ? ((Map.Entry<?, ?>) entry).getValue() : entry;
+            Object key = plural.keyProperty() == null
+                    ? null
+                    : plural.key() == null
+                            ? stored(position)
+                            : forms.toStored(plural.key(), ((Map.Entry<?, ?>) entry).getKey());
+            position++;
+            if (element != null && (!gone.remove(referenceTo(element)) || plural.keyProperty() != null)) {
+                link(work, referenceTo(element), key);
+            }
+        }
+        if (attribute.is(Attribute.Trait.PLACES_TARGETS)) {
+            gone.forEach(element -> unlink(work, element));
+        }
+    }
+
+    private boolean writesToElements() {
+        return attribute.is(Attribute.Trait.PLACES_TARGETS) || plural.keyProperty() != null;
+    }
+
+    private @Nullable Object elementOf(@Nullable Object item) {
+        return plural.hasEntries() && item instanceof EmbeddedEntity entry ? entry.get(Plural.ENTRY_VALUE) : item;
+    }
+
+    private long stored(long position) {
+        return position + binding.firstPosition();
+    }
+
+    private void link(UnitOfWork work, Key element, @Nullable Object key) {
+        if (work.current(element) == null) {
+            if (work.hasDeleted(element) || !attribute.is(Attribute.Trait.PLACES_TARGETS)) {
+                return;
+            }
+            throw new TransientObjectException(
+                    binding.persister().getRole() + " holds " + element + ", which is not stored. Persist it first.");
+        }
+        if (attribute.is(Attribute.Trait.PLACES_TARGETS)) {
+            setLink(work, element, owner);
+        }
+        setProperty(work, element, plural.keyProperty(), key);
+    }
+
+    /** Leaves alone an element that another collection has taken since. */
+    private void unlink(UnitOfWork work, Key element) {
+        Entity current = work.current(element);
+        if (current != null
+                && owner.equals(
+                        attribute.link() instanceof Link.Referrers referrers
+                                ? current.get(referrers.path())
+                                : work.ownerOf(element))) {
+            setLink(work, element, null);
+            setProperty(work, element, plural.keyProperty(), null);
+        }
+    }
+
+    private void setLink(UnitOfWork work, Key element, @Nullable Key to) {
+        if (attribute.link() instanceof Link.Referrers referrers) {
+            setProperty(work, element, referrers.path(), to);
+        } else {
+            work.place(element, to);
+        }
+    }
+
+    private void setProperty(UnitOfWork work, Key element, @Nullable String name, @Nullable Object value) {
+        Entity current = requireNonNull(work.current(element));
+        if (name != null && !Objects.equals(current.get(name), value)) {
+            work.update(
+                    element,
+                    current.toBuilder()
+                            .set(name, value, !name.equals(plural.keyProperty()))
+                            .build());
+        }
+    }
+}

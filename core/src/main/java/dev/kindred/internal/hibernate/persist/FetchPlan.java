@@ -1,0 +1,51 @@
+package dev.kindred.internal.hibernate.persist;
+
+import dev.kindred.internal.model.Attribute;
+import java.util.HashMap;
+import java.util.Map;
+import org.hibernate.graph.spi.AttributeNodeImplementor;
+import org.hibernate.graph.spi.GraphImplementor;
+import org.hibernate.graph.spi.SubGraphImplementor;
+import org.jspecify.annotations.Nullable;
+
+/** The attributes to load along with an entity, beyond those that its mapping loads eagerly. Immutable. */
+public record FetchPlan(Map<String, FetchPlan> attributes) {
+    public static final FetchPlan NONE = new FetchPlan(Map.of());
+
+    public static FetchPlan of(@Nullable GraphImplementor<?> graph) {
+        FetchPlan plan = NONE;
+        if (graph != null) {
+            for (AttributeNodeImplementor<?, ?, ?> node : graph.getAttributeNodeList()) {
+                FetchPlan below = NONE;
+                for (SubGraphImplementor<?> subgraph : node.getSubGraphs().values()) {
+                    below = below.and(of(subgraph));
+                }
+                plan = node.isRemoved() ? plan : plan.with(node.getAttributeName(), below);
+            }
+            for (SubGraphImplementor<?> treated : graph.getTreatedSubgraphs().values()) {
+                plan = plan.and(of(treated));
+            }
+        }
+        return plan;
+    }
+
+    public FetchPlan with(String attribute, FetchPlan below) {
+        return and(new FetchPlan(Map.of(attribute, below)));
+    }
+
+    public FetchPlan and(FetchPlan other) {
+        Map<String, FetchPlan> both = new HashMap<>(attributes);
+        other.attributes.forEach((name, below) -> both.merge(name, below, FetchPlan::and));
+        return new FetchPlan(both);
+    }
+
+    /** The plan for what an attribute leads to, or null if the attribute is not named. */
+    @Nullable
+    FetchPlan below(Attribute attribute) {
+        return attributes.get(attribute.name());
+    }
+
+    boolean isEmpty() {
+        return attributes.isEmpty();
+    }
+}

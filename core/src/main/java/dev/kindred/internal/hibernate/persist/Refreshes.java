@@ -1,0 +1,46 @@
+package dev.kindred.internal.hibernate.persist;
+
+import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.model.Attribute;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.hibernate.Hibernate;
+import org.hibernate.event.internal.DefaultRefreshEventListener;
+import org.hibernate.event.spi.EventSource;
+import org.hibernate.event.spi.RefreshContext;
+import org.hibernate.event.spi.RefreshEvent;
+
+/** Cascades a refresh to entities, which Hibernate leaves to the joins of its SQL. */
+public final class Refreshes extends DefaultRefreshEventListener {
+    @Override
+    public void onRefresh(RefreshEvent event) {
+        EventSource session = event.getSession();
+        Mapping mapping = SessionWork.mapping(session);
+        RefreshContext done = RefreshContext.create();
+        onRefresh(event, done);
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Object> refreshed = new ArrayDeque<>(List.of(Hibernate.unproxy(event.getObject())));
+        seen.addAll(refreshed);
+        while (!refreshed.isEmpty()) {
+            List<Object> targets = AttributeValues.of(
+                            mapping,
+                            session,
+                            refreshed.remove(),
+                            attribute -> attribute.is(Attribute.Trait.CASCADES_REFRESH))
+                    .<Object>flatMap(value -> Elements.of(value).stream())
+                    .filter(target -> target != null && Hibernate.isInitialized(target))
+                    .map(Hibernate::unproxy)
+                    .toList();
+            for (Object target : targets) {
+                if (seen.add(target) && session.contains(target)) {
+                    onRefresh(new RefreshEvent(target, session), done);
+                    refreshed.add(target);
+                }
+            }
+        }
+    }
+}

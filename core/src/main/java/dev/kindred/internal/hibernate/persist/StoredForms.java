@@ -1,0 +1,59 @@
+package dev.kindred.internal.hibernate.persist;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Key;
+import dev.kindred.internal.hibernate.mapping.ClassBinding;
+import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ValueModel;
+import org.hibernate.TransientObjectException;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.jspecify.annotations.Nullable;
+
+/** Turns attributes' values into stored ones. */
+public final class StoredForms {
+    private final Mapping mapping;
+
+    StoredForms(Mapping mapping) {
+        this.mapping = mapping;
+    }
+
+    public static StoredForms of(SharedSessionContractImplementor session) {
+        return new StoredForms(SessionWork.mapping(session));
+    }
+
+    /** The stored form of a value. An embeddable's collections are left out. */
+    public @Nullable Object toStored(ValueModel model, @Nullable Object value) {
+        if (model instanceof ValueModel.Basic basic) {
+            return basic.codec().toStored().apply(value);
+        }
+        if (value == null) {
+            return null;
+        }
+        if (model instanceof ValueModel.Reference reference) {
+            return reference(reference.target(), value);
+        }
+        ValueModel.Embedded embedded = (ValueModel.Embedded) model;
+        Object[] values = mapping.of(embedded).getValues(value);
+        EmbeddedEntity.Builder builder = EmbeddedEntity.builder();
+        for (int i = 0; i < values.length; i++) {
+            Attribute attribute = embedded.attributes().get(i);
+            String property = attribute.property();
+            if (property != null && attribute.plural() == null) {
+                builder.set(property, toStored(attribute.value(), values[i]), attribute.is(Attribute.Trait.INDEXED));
+            }
+        }
+        return PropertyPaths.orNull(builder.build());
+    }
+
+    Key reference(ClassModel target, Object instance) {
+        ClassBinding binding = mapping.of(target);
+        Key reference = binding.referenceOrNull(ClassBinding.idOf(binding.persister(), instance));
+        if (reference == null) {
+            throw new TransientObjectException("A " + target + " is referred to that has no id yet. Persist it first.");
+        }
+        return reference;
+    }
+}

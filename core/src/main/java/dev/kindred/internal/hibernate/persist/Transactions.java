@@ -1,0 +1,83 @@
+package dev.kindred.internal.hibernate.persist;
+
+import org.hibernate.resource.jdbc.spi.JdbcSessionOwner;
+import org.hibernate.resource.jdbc.spi.PhysicalConnectionHandlingMode;
+import org.hibernate.resource.transaction.backend.jdbc.internal.JdbcResourceLocalTransactionCoordinatorBuilderImpl;
+import org.hibernate.resource.transaction.backend.jdbc.spi.JdbcResourceTransaction;
+import org.hibernate.resource.transaction.backend.jdbc.spi.JdbcResourceTransactionAccess;
+import org.hibernate.resource.transaction.spi.TransactionCoordinator;
+import org.hibernate.resource.transaction.spi.TransactionCoordinatorOwner;
+
+/** Gives each session Hibernate's resource-local coordinator, with a {@link SessionWork} in place of a connection. */
+public class Transactions extends JdbcResourceLocalTransactionCoordinatorBuilderImpl {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public TransactionCoordinator buildTransactionCoordinator(TransactionCoordinatorOwner owner, Options options) {
+        SessionWork work = new SessionWork(owner);
+        return new OfSession(work).build(new Owner(owner, work), options);
+    }
+
+    @Override
+    public PhysicalConnectionHandlingMode getDefaultConnectionHandlingMode() {
+        return PhysicalConnectionHandlingMode.DELAYED_ACQUISITION_AND_RELEASE_AFTER_TRANSACTION;
+    }
+
+    /** A coordinator names its builder, which is how a session's work is found again. */
+    static final class OfSession extends JdbcResourceLocalTransactionCoordinatorBuilderImpl {
+        private static final long serialVersionUID = 1;
+
+        final transient SessionWork work;
+
+        OfSession(SessionWork work) {
+            this.work = work;
+        }
+
+        TransactionCoordinator build(Owner owner, Options options) {
+            return buildTransactionCoordinator(owner, options);
+        }
+    }
+
+    private record Owner(TransactionCoordinatorOwner session, SessionWork work)
+            implements TransactionCoordinatorOwner, JdbcResourceTransactionAccess {
+        @Override
+        public JdbcResourceTransaction getResourceLocalTransaction() {
+            return work;
+        }
+
+        @Override
+        public boolean isActive() {
+            return session.isActive();
+        }
+
+        @Override
+        public void afterTransactionBegin() {
+            session.afterTransactionBegin();
+        }
+
+        @Override
+        public void beforeTransactionCompletion() {
+            session.beforeTransactionCompletion();
+        }
+
+        @Override
+        public void afterTransactionCompletion(boolean successful, boolean delayed) {
+            session.afterTransactionCompletion(successful, delayed);
+        }
+
+        @Override
+        public JdbcSessionOwner getJdbcSessionOwner() {
+            return session.getJdbcSessionOwner();
+        }
+
+        @Override
+        public void setTransactionTimeOut(int seconds) {
+            session.setTransactionTimeOut(seconds);
+        }
+
+        @Override
+        public void flushBeforeTransactionCompletion() {
+            session.flushBeforeTransactionCompletion();
+        }
+    }
+}

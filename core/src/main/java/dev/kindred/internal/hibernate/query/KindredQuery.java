@@ -1,0 +1,105 @@
+package dev.kindred.internal.hibernate.query;
+
+import jakarta.persistence.TypedQueryReference;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.query.IllegalSelectQueryException;
+import org.hibernate.query.SelectionQuery;
+import org.hibernate.query.hql.spi.SqmQueryImplementor;
+import org.hibernate.query.specification.internal.SelectionSpecificationImpl;
+import org.hibernate.query.spi.HqlInterpretation;
+import org.hibernate.query.spi.QueryImplementor;
+import org.hibernate.query.sqm.internal.SqmQueryImpl;
+import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
+import org.hibernate.query.sqm.tree.SqmStatement;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.jspecify.annotations.Nullable;
+
+/** Hibernate's query, which also takes the cursor hint. */
+@SuppressWarnings("unchecked") // inherited from Hibernate's own overrides
+public final class KindredQuery<R> extends SqmQueryImpl<R> {
+    private static final long serialVersionUID = 1;
+
+    public KindredQuery(
+            String hql,
+            HqlInterpretation<R> parsed,
+            @Nullable Class<R> resultType,
+            SharedSessionContractImplementor session) {
+        super(hql, parsed, resultType, session);
+    }
+
+    public KindredQuery(
+            SqmStatement<R> criteria, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+        super(criteria, resultType, session);
+    }
+
+    private KindredQuery(
+            NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+        super(named, resultType, session);
+    }
+
+    private KindredQuery(
+            NamedSqmQueryMemento<?> named,
+            SqmStatement<R> criteria,
+            @Nullable Class<R> resultType,
+            SharedSessionContractImplementor session) {
+        super(named, criteria, resultType, session);
+    }
+
+    @SuppressWarnings("removal") // a named query keeps its lock in no other form
+    public static <R> KindredQuery<R> named(
+            NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
+        SqmStatement<R> criteria = (SqmStatement<R>) named.getSqmStatement();
+        KindredQuery<R> query = criteria == null
+                ? new KindredQuery<>(named, resultType, session)
+                : new KindredQuery<>(named, criteria, resultType, session);
+        if (named.getLockOptions() != null) {
+            query.setLockOptions(named.getLockOptions());
+        }
+        return query;
+    }
+
+    /** Treats a failure as Hibernate's own {@code createQuery} does. */
+    public static <R> KindredQuery<R> create(
+            SharedSessionContractImplementor session, Supplier<KindredQuery<R>> creation) {
+        session.prepareForQueryExecution(false);
+        try {
+            return creation.get();
+        } catch (RuntimeException e) {
+            session.markForRollbackOnly();
+            throw session.getExceptionConverter().convert(e);
+        }
+    }
+
+    /** The query of a specification, which Hibernate would make itself; null for any other reference. */
+    public static <R> @Nullable KindredQuery<R> specified(
+            TypedQueryReference<R> reference, SharedSessionContractImplementor session) {
+        return reference instanceof SelectionSpecificationImpl<R> specification
+                ? create(
+                        session,
+                        () -> new KindredQuery<>(
+                                (SqmStatement<R>) specification.buildCriteria(session.getCriteriaBuilder()),
+                                specification.getResultType(),
+                                session))
+                : null;
+    }
+
+    public static <R> SelectionQuery<R> selecting(QueryImplementor<R> query) {
+        if (!(((KindredQuery<R>) query).getSqmStatement() instanceof SqmSelectStatement)) {
+            throw new IllegalSelectQueryException("A SELECT is needed here.", query.getQueryString());
+        }
+        return query;
+    }
+
+    @Override
+    public SqmQueryImplementor<R> setHint(String name, @Nullable Object value) {
+        return name.equals(CursorHint.NAME) ? addQueryHint(CursorHint.encode(value)) : super.setHint(name, value);
+    }
+
+    @Override
+    protected void collectHints(Map<String, Object> hints) {
+        super.collectHints(hints);
+        putIfNotNull(hints, CursorHint.NAME, CursorHint.in(getQueryOptions()));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.kindred.internal.hibernate.query;
+
+import jakarta.persistence.PersistenceException;
+import org.hibernate.engine.query.spi.NativeQueryInterpreter;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.query.sql.spi.ParameterRecognizer;
+
+/** Refuses native queries and stored procedures. */
+public final class NoSql implements NativeQueryInterpreter {
+    private static final long serialVersionUID = 1;
+
+    static PersistenceException refusal(String what) {
+        return new PersistenceException(
+                "Kindred does not support " + what
+                        + ", since entities are not kept in tables of their own. Use JPQL, Criteria or em.unwrap(Datastore.class).");
+    }
+
+    /** Like any failure of an entity manager, the refusal marks its transaction for rollback. */
+    public static RuntimeException procedure(String name, SharedSessionContractImplementor session) {
+        session.checkOpen();
+        return session.getExceptionConverter().convert(refusal("stored procedures such as " + name));
+    }
+
+    /** Every native query asks this when it is created. */
+    @Override
+    public void recognizeParameters(String sql, ParameterRecognizer recognizer) {
+        throw refusal("native SQL such as '" + sql + "'");
+    }
+}

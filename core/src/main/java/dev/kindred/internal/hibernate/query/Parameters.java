@@ -1,0 +1,108 @@
+package dev.kindred.internal.hibernate.query;
+
+import dev.kindred.internal.hibernate.persist.StoredForms;
+import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.query.compile.ParameterUse;
+import dev.kindred.internal.hibernate.query.compile.Term;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Candidates;
+import dev.kindred.internal.plan.Run;
+import dev.kindred.internal.plan.function.Casts;
+import dev.kindred.internal.work.UnitOfWork;
+import jakarta.persistence.TemporalType;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Collection;
+import java.util.List;
+import org.hibernate.Hibernate;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.query.spi.QueryParameterBinding;
+import org.hibernate.query.spi.QueryParameterBindings;
+import org.hibernate.query.spi.QueryParameterImplementor;
+import org.hibernate.query.sqm.internal.DomainParameterXref;
+import org.hibernate.query.sqm.tree.expression.JpaCriteriaParameter;
+import org.hibernate.query.sqm.tree.expression.SqmParameter;
+import org.jspecify.annotations.Nullable;
+
+/** Begins a run of a statement, with the bound values of its parameters in their stored forms. */
+final class Parameters {
+    private final List<ParameterUse> uses;
+    private final List<QueryParameterImplementor<?>> declared;
+
+    Parameters(List<ParameterUse> uses, DomainParameterXref xref) {
+        this.uses = uses;
+        this.declared = uses.stream()
+                .<QueryParameterImplementor<?>>map(use -> declared(use.parameter(), xref))
+                .toList();
+    }
+
+    private static QueryParameterImplementor<?> declared(SqmParameter<?> parameter, DomainParameterXref xref) {
+        SqmParameter<?> wrapper = parameter instanceof JpaCriteriaParameter
+                ? xref.getParameterResolutions()
+                        .getJpaCriteriaParamResolutions()
+                        .get(parameter)
+                : null;
+        return xref.getQueryParameter(wrapper != null ? wrapper : parameter);
+    }
+
+    Run start(
+            UnitOfWork work,
+            QueryParameterBindings bindings,
+            QueryOptions options,
+            SharedSessionContractImplementor session) {
+        Object[] values = new Object[uses.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = stored(uses.get(i), bindings.getBinding(declared.get(i)), session);
+        }
+        Run run = new Run(work, values);
+        if (options.getTimeout() != null && options.getTimeout() > 0) {
+            run.limitTime(Duration.ofSeconds(options.getTimeout()));
+        }
+        return run;
+    }
+
+    private static @Nullable Object stored(
+            ParameterUse use, QueryParameterBinding<?> binding, SharedSessionContractImplementor session) {
+        Object bound = binding.isMultiValued() ? binding.getBindValues() : binding.getBindValue();
+        Term like = use.like();
+        if (bound instanceof Collection<?> many
+                && (binding.isMultiValued()
+                        || (use.listed() && (like == null || !like.javaType().isInstance(bound))))) {
+            return new Candidates(many.stream()
+                    .map(value -> stored(value, like, binding, session))
+                    .toList());
+        }
+        return stored(bound, like, binding, session);
+    }
+
+    @SuppressWarnings("deprecation") // JPA still lets a query say what a Date stands for
+    private static @Nullable Object stored(
+            @Nullable Object value,
+            @Nullable Term like,
+            QueryParameterBinding<?> binding,
+            SharedSessionContractImplementor session) {
+        ValueModel model = like == null ? null : like.model();
+        if (model != null && (value == null || !(model instanceof ValueModel.Basic))) {
+            return StoredForms.of(session).toStored(model, value);
+        }
+        if (value == null) {
+            return null;
+        }
+        EntityPersister entity = model == null
+                ? session.getFactory().getMappingMetamodel().findEntityDescriptor(Hibernate.getClassLazy(value))
+                : null;
+        if (entity != null) {
+            ClassModel type = Unit.of(session.getFactory()).model(entity.getEntityName());
+            return StoredForms.of(session).toStored(new ValueModel.Reference(type, true), value);
+        }
+        Object stored = Statements.of(session.getFactory()).types().toStored(value, like);
+        TemporalType precision = binding.getExplicitTemporalPrecision();
+        return stored == null || precision == null || precision == TemporalType.TIMESTAMP
+                ? stored
+                : Casts.to(precision == TemporalType.DATE ? LocalDate.class : LocalTime.class, stored);
+    }
+}

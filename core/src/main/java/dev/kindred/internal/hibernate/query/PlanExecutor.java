@@ -1,0 +1,81 @@
+package dev.kindred.internal.hibernate.query;
+
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.hibernate.ScrollMode;
+import org.hibernate.query.spi.ScrollableResultsImplementor;
+import org.hibernate.sql.exec.spi.ExecutionContext;
+import org.hibernate.sql.exec.spi.JdbcParameterBindings;
+import org.hibernate.sql.exec.spi.JdbcSelect;
+import org.hibernate.sql.exec.spi.JdbcSelectExecutor;
+import org.hibernate.sql.results.spi.ListResultsConsumer;
+import org.hibernate.sql.results.spi.ResultsConsumer;
+import org.hibernate.sql.results.spi.RowTransformer;
+import org.hibernate.sql.results.spi.SingleResultConsumer;
+import org.hibernate.stat.spi.StatisticsImplementor;
+
+/** Runs plans where Hibernate would send SQL. */
+final class PlanExecutor implements JdbcSelectExecutor {
+    static final PlanExecutor INSTANCE = new PlanExecutor();
+
+    private PlanExecutor() {}
+
+    private static <R> Selection<R> selection(
+            JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
+        if (!(select instanceof PlannedSelect planned)) {
+            throw NoSql.refusal("SQL such as '" + select.getSqlString() + "'");
+        }
+        return new Selection<>(planned, context, transformer);
+    }
+
+    @Override
+    public <R> List<R> list(
+            JdbcSelect select,
+            JdbcParameterBindings bindings,
+            ExecutionContext context,
+            RowTransformer<R> transformer,
+            Class<R> resultType,
+            ListResultsConsumer.UniqueSemantic uniqueness,
+            int estimate) {
+        long start = System.nanoTime();
+        List<R> results =
+                selection(select, context, transformer).list(uniqueness != ListResultsConsumer.UniqueSemantic.NONE);
+        StatisticsImplementor statistics = context.getSession().getFactory().getStatistics();
+        if (statistics.isStatisticsEnabled()) {
+            statistics.queryExecuted(
+                    context.getQueryIdentifier(""),
+                    results.size(),
+                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+        }
+        return results;
+    }
+
+    @Override
+    public <R> ScrollableResultsImplementor<R> scroll(
+            JdbcSelect select,
+            ScrollMode mode,
+            JdbcParameterBindings bindings,
+            ExecutionContext context,
+            RowTransformer<R> transformer,
+            int estimate) {
+        return selection(select, context, transformer).scroll(mode);
+    }
+
+    /** Hibernate comes this way for the one result of a count. */
+    @Override
+    @SuppressWarnings("unchecked") // that consumer gives its row type
+    public <T, R> T executeQuery(
+            JdbcSelect select,
+            JdbcParameterBindings bindings,
+            ExecutionContext context,
+            RowTransformer<R> transformer,
+            Class<R> resultType,
+            StatementCreator statements,
+            ResultsConsumer<T, R> consumer) {
+        Selection<R> selection = selection(select, context, transformer);
+        if (!(consumer instanceof SingleResultConsumer)) {
+            throw NoSql.refusal("a consumer of JDBC results");
+        }
+        return (T) selection.list(false).get(0);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.kindred.internal.hibernate.query;
+
+import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
+import java.util.List;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.query.sqm.internal.AppliedGraphs;
+import org.hibernate.query.sqm.internal.DomainParameterXref;
+import org.hibernate.query.sqm.sql.BaseSqmToSqlAstConverter;
+import org.hibernate.query.sqm.tree.domain.SqmTreatedRoot;
+import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
+import org.hibernate.query.sqm.tree.from.SqmFrom;
+import org.hibernate.query.sqm.tree.from.SqmRoot;
+import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
+import org.hibernate.sql.exec.spi.JdbcParameterBindings;
+
+/** A compiled SELECT in the form that Hibernate caches and hands to its executor. It suits any parameters and options. */
+final class PlannedSelect extends JdbcOperationQuerySelect {
+    final SqmSelectStatement<?> statement;
+    final CompiledSelect compiled;
+    final Parameters parameters;
+
+    PlannedSelect(SqmSelectStatement<?> statement, CompiledSelect compiled, DomainParameterXref declared) {
+        super("", List.of(), null, compiled.frame().querySpaces());
+        this.statement = statement;
+        this.compiled = compiled;
+        this.parameters = new Parameters(compiled.frame().parameters(), declared);
+    }
+
+    @Override
+    public boolean usesLimitParameters() {
+        return true;
+    }
+
+    @Override
+    public boolean isCompatibleWith(JdbcParameterBindings bindings, QueryOptions options) {
+        return true;
+    }
+
+    /**
+     * Whether Hibernate cuts the result list to the offset and limit itself. It does for the collection fetches that
+     * it could not page in SQL, and does not say so.
+     */
+    boolean isPagedByHibernate(QueryOptions options) {
+        if (Boolean.TRUE.equals(options.isLimitInMemoryEnabled())) {
+            return true;
+        }
+        boolean byGraph = AppliedGraphs.containsCollectionFetches(options);
+        if (!byGraph && !statement.containsCollectionFetches()) {
+            return false;
+        }
+        return !(statement.getQueryPart() instanceof SqmQuerySpec<?> query)
+                || BaseSqmToSqlAstConverter.ordersByPluralFetchBeforeOwner(query)
+                || !query.getRootList().stream()
+                        .allMatch(root -> root.getClass() == SqmRoot.class || root.getClass() == SqmTreatedRoot.class)
+                || !(byGraph || query.getRootList().stream().anyMatch(PlannedSelect::fetchesCollection));
+    }
+
+    private static boolean fetchesCollection(SqmFrom<?, ?> from) {
+        return from.getSqmJoins().stream()
+                        .anyMatch(join -> join instanceof SqmAttributeJoin<?, ?> fetch
+                                && fetch.isFetched()
+                                && (fetch.getAttribute().isCollection() || fetchesCollection(join)))
+                || from.getSqmTreats().stream().anyMatch(PlannedSelect::fetchesCollection);
+    }
+}

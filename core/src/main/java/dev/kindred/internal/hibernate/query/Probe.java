@@ -1,0 +1,90 @@
+package dev.kindred.internal.hibernate.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Cursor;
+import dev.kindred.datastore.Explanation;
+import dev.kindred.internal.plan.Trace;
+import jakarta.persistence.Query;
+import java.util.List;
+import java.util.function.Supplier;
+import org.hibernate.query.ResultListTransformer;
+import org.hibernate.query.spi.AbstractSelectionQuery;
+import org.hibernate.query.spi.MutableQueryOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks one run of a query for a page or a trace, and takes the answer. It reaches the executor as the query's result
+ * list transformer, the one object of the caller's that Hibernate hands on.
+ */
+public final class Probe implements ResultListTransformer<Object> {
+    /** The results that a page has; 0 if no page is asked for. */
+    final int size;
+
+    final @Nullable Trace trace;
+    private @Nullable Cursor cursor;
+    private boolean hasMore;
+    private @Nullable ResultListTransformer<Object> replaced;
+
+    private Probe(int size, @Nullable Cursor cursor, @Nullable Trace trace) {
+        this.size = size;
+        this.cursor = cursor;
+        this.trace = trace;
+    }
+
+    public static Probe paging(int size, @Nullable Cursor cursor) {
+        return new Probe(size, cursor, null);
+    }
+
+    public static Probe tracing() {
+        return new Probe(0, null, new Trace());
+    }
+
+    @SuppressWarnings("unchecked") // a transformer is given its own query's results
+    public <T> T run(Query query, Supplier<T> results) {
+        // Asked for an interface, Spring's proxy for a query gives itself.
+        AbstractSelectionQuery<?> own = query.unwrap(AbstractSelectionQuery.class);
+        if (!(own.getSessionFactory().getJdbcServices() instanceof PlanServices)) {
+            throw new IllegalArgumentException("The query belongs to a persistence unit that does not use Kindred.");
+        }
+        MutableQueryOptions options = (MutableQueryOptions) own.getQueryOptions();
+        if (size > 0 && options.hasLimit()) {
+            throw limited();
+        }
+        replaced = (ResultListTransformer<Object>) options.getResultListTransformer();
+        options.setResultListTransformer(this);
+        try {
+            return results.get();
+        } finally {
+            options.setResultListTransformer(replaced);
+        }
+    }
+
+    static IllegalArgumentException limited() {
+        return new IllegalArgumentException(
+                "A page has its own start and size. Take the offset and limit off the query.");
+    }
+
+    @Override
+    public List<Object> transformList(List<Object> results) {
+        return replaced == null ? results : replaced.transformList(results);
+    }
+
+    void endPage(@Nullable Cursor next, boolean more) {
+        cursor = next;
+        hasMore = more;
+    }
+
+    /** Where the page starts, and once it has been read, where the next one does. */
+    public @Nullable Cursor next() {
+        return cursor;
+    }
+
+    public boolean hasMore() {
+        return hasMore;
+    }
+
+    public Explanation explanation() {
+        return requireNonNull(trace).explanation();
+    }
+}

@@ -1,0 +1,157 @@
+package dev.kindred.internal.hibernate.query;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.internal.hibernate.persist.FetchPlan;
+import dev.kindred.internal.hibernate.persist.Loader;
+import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
+import dev.kindred.internal.hibernate.query.compile.Fetch;
+import dev.kindred.internal.hibernate.query.compile.Fill;
+import dev.kindred.internal.hibernate.query.compile.Types;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.work.UnitOfWork;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hibernate.LockMode;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.graph.spi.RootGraphImplementor;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.sql.results.spi.RowTransformer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a plan's rows into results, a column at a time, so that the entities of a column load together. */
+final class ResultBuilder<R> {
+    private final CompiledSelect compiled;
+    private final SharedSessionContractImplementor session;
+    private final QueryOptions options;
+    private final RowTransformer<R> transformer;
+
+    ResultBuilder(
+            CompiledSelect compiled,
+            SharedSessionContractImplementor session,
+            QueryOptions options,
+            RowTransformer<R> transformer) {
+        this.compiled = compiled;
+        this.session = session;
+        this.options = options;
+        this.transformer = transformer;
+    }
+
+    /** @param once whether an entity that several rows give is one result */
+    List<R> build(List<Object[]> rows, boolean once, UnitOfWork work) {
+        List<CompiledSelect.Output> outputs = compiled.outputs();
+        Loader loader = new Loader(session, work, options.isReadOnly());
+        // Filling comes first, or fetching what lies below it would load the whole collection.
+        compiled.fills().forEach(fill -> fill(fill, rows, loader));
+        Object[][] values = new Object[rows.size()][];
+        Arrays.setAll(values, unused -> new Object[outputs.size()]);
+        for (int column = 0; column < outputs.size(); column++) {
+            CompiledSelect.Output output = outputs.get(column);
+            if (output.model() instanceof ValueModel.Reference reference) {
+                load(rows, column, fetchPlan(output, reference.target()), loader, work, values);
+            } else {
+                for (int i = 0; i < values.length; i++) {
+                    values[i][column] = value(output, rows.get(i)[column], loader);
+                }
+            }
+        }
+        boolean single = outputs.size() == 1 && outputs.get(0).model() instanceof ValueModel.Reference;
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(once ? values.length : 0));
+        List<R> results = new ArrayList<>(values.length);
+        for (Object[] row : values) {
+            Object[] items = new Object[compiled.shapes().size()];
+            Arrays.setAll(items, i -> compiled.shapes().get(i).build(row));
+            R result = transformer.transformRow(items);
+            if (!once || !single || result != row[0] || seen.add(result)) {
+                results.add(result);
+            }
+        }
+        return results;
+    }
+
+    private @Nullable Object value(CompiledSelect.Output output, @Nullable Object stored, Loader loader) {
+        try {
+            // A primitive's default stands in for a missing property, but not for a missing row.
+            Object value = output.model() instanceof ValueModel.Basic basic
+                    ? basic.codec().toDomain().apply(stored)
+                    : loader.value(output.model(), stored);
+            return value instanceof Types.IdOf id ? id.binding().id(id.reference(), session) : value;
+        } catch (IllegalArgumentException e) {
+            throw new PersistenceException(
+                    "The query cannot give a " + output.javaType().getSimpleName() + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** Fills a column of values with the instances for the same column of rows, which has entities or references. */
+    private void load(
+            List<Object[]> rows, int column, FetchPlan plan, Loader loader, UnitOfWork work, Object[][] values) {
+        Set<Key> references = new LinkedHashSet<>();
+        for (Object[] row : rows) {
+            if (row[column] instanceof Key reference) {
+                references.add(reference);
+            }
+        }
+        Map<Key, Entity> referred = references.isEmpty() ? Map.of() : work.load(references);
+        List<Entity> stored = new ArrayList<>(values.length);
+        for (int i = 0; i < values.length; i++) {
+            Object held = rows.get(i)[column];
+            if ((held instanceof Key reference ? referred.get(reference) : held) instanceof Entity entity) {
+                stored.add(entity);
+                values[i][column] = entity;
+            }
+        }
+        Iterator<Object> loaded = loader.entities(stored, plan).iterator();
+        LockMode lock = options.getLockOptions().getLockMode();
+        for (Object[] row : values) {
+            if (row[column] != null) {
+                row[column] = loaded.next();
+                loader.lock(row[column], lock);
+            }
+        }
+    }
+
+    private FetchPlan fetchPlan(CompiledSelect.Output output, ClassModel type) {
+        RootGraphImplementor<?> graph = options.getAppliedGraph() == null
+                ? null
+                : options.getAppliedGraph().getGraph();
+        Class<?> graphed = graph == null ? Void.class : graph.getGraphedType().getJavaType();
+        FetchPlan joined = fetchPlan(output.fetches());
+        return graphed.isAssignableFrom(type.javaType()) || type.javaType().isAssignableFrom(graphed)
+                ? joined.and(FetchPlan.of(graph))
+                : joined;
+    }
+
+    private static FetchPlan fetchPlan(List<Fetch> fetches) {
+        FetchPlan plan = FetchPlan.NONE;
+        for (Fetch fetch : fetches) {
+            plan = plan.with(fetch.attribute(), fetchPlan(fetch.nested()));
+        }
+        return plan;
+    }
+
+    private static void fill(Fill fill, List<Object[]> rows, Loader loader) {
+        Map<Entity, Set<Entity>> elements = new LinkedHashMap<>();
+        for (Object[] row : rows) {
+            if (row[fill.owner()] instanceof Entity owner) {
+                Set<Entity> held = elements.computeIfAbsent(owner, unused -> new LinkedHashSet<>());
+                if (row[fill.element()] instanceof Entity element) {
+                    held.add(element);
+                }
+            }
+        }
+        Iterator<Object> owners =
+                loader.entities(List.copyOf(elements.keySet()), FetchPlan.NONE).iterator();
+        loader.entities(elements.values().stream().flatMap(Set::stream).toList(), fetchPlan(fill.nested()));
+        elements.values().forEach(held -> loader.fill(owners.next(), fill.attribute(), List.copyOf(held)));
+    }
+}

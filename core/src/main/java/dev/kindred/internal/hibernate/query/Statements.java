@@ -1,0 +1,178 @@
+package dev.kindred.internal.hibernate.query;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kindred.datastore.Query;
+import dev.kindred.internal.hibernate.mapping.BootException;
+import dev.kindred.internal.hibernate.query.compile.CompiledChange;
+import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
+import dev.kindred.internal.hibernate.query.compile.Types;
+import dev.kindred.internal.plan.Samples;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.internal.util.cache.InternalCache;
+import org.hibernate.internal.util.cache.InternalCacheFactory;
+import org.hibernate.query.SelectionQuery;
+import org.hibernate.query.hql.internal.QuerySplitter;
+import org.hibernate.query.spi.AbstractSelectionQuery;
+import org.hibernate.query.spi.QueryEngine;
+import org.hibernate.query.spi.SqmQuery;
+import org.hibernate.query.sqm.PathElementException;
+import org.hibernate.query.sqm.tree.SqmDmlStatement;
+import org.hibernate.query.sqm.tree.SqmStatement;
+import org.hibernate.query.sqm.tree.delete.SqmDeleteStatement;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles one factory's statements, and keeps the plans of those that were parsed from text. */
+public final class Statements {
+    private static final int KEPT_PLANS = 2_048;
+
+    private final SessionFactoryImplementor factory;
+    private final Types types;
+    private final InternalCache<Identity, Object> plans;
+
+    /** The plans of Criteria queries, from their creation to their first run. One that is pushed out is compiled again. */
+    private final AtomicReferenceArray<Map.@Nullable Entry<Identity, Object>> awaitingRun =
+            new AtomicReferenceArray<>(256);
+
+    /** Hibernate caches a parsed statement, and never changes it. */
+    private record Identity(SqmStatement<?> statement) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Identity that && statement == that.statement;
+        }
+
+        @Override
+        public int hashCode() {
+            return System.identityHashCode(statement);
+        }
+    }
+
+    Statements(SessionFactoryImplementor factory) {
+        this.factory = factory;
+        this.types = new Types(factory);
+        this.plans = factory.getServiceRegistry()
+                .requireService(InternalCacheFactory.class)
+                .createInternalCache(KEPT_PLANS);
+    }
+
+    public static Statements of(SessionFactoryImplementor factory) {
+        return ((PlanServices) factory.getJdbcServices()).statements(factory);
+    }
+
+    /** Compiles a query that has just been created, so that what is not supported fails now. */
+    public void check(SelectionQuery<?> query) {
+        if (query instanceof SqmQuery<?> parsed) {
+            boolean isText = !AbstractSelectionQuery.CRITERIA_HQL_STRING.equals(parsed.getQueryString());
+            boolean isCopy = factory.getSessionFactoryOptions().isCriteriaCopyTreeEnabled();
+            check(
+                    parsed.getSqmStatement(),
+                    isText ? plans::put : isCopy ? this::keepForOneRun : (statement, plan) -> {});
+        }
+    }
+
+    private void keepForOneRun(Identity statement, Object plan) {
+        awaitingRun.set(slotOf(statement), Map.entry(statement, plan));
+    }
+
+    private int slotOf(Identity statement) {
+        return Math.floorMod(statement.hashCode(), awaitingRun.length());
+    }
+
+    private void check(SqmStatement<?> statement, BiConsumer<Identity, Object> keep) {
+        Identity identity = new Identity(statement);
+        if (plans.get(identity) != null) {
+            return;
+        }
+        for (SqmStatement<?> each : concrete(statement)) {
+            Object plan = compiled(each);
+            if (each == statement) {
+                keep.accept(identity, plan);
+            }
+        }
+    }
+
+    /** Fails, naming each named query that cannot run. */
+    public void checkNamed() {
+        Map<String, String> faults = new TreeMap<>();
+        forEachNamed(statement -> check(statement, (identity, plan) -> {}), faults::put);
+        if (!faults.isEmpty()) {
+            throw new BootException(faults.entrySet().stream()
+                    .map(fault -> "Named query " + fault.getKey() + ": " + fault.getValue())
+                    .collect(joining("\n")));
+        }
+    }
+
+    /** The shapes of the datastore queries that the named queries will run. One that cannot run has none. */
+    public List<Query> namedSamples() {
+        List<Query> samples = new ArrayList<>();
+        forEachNamed(
+                statement -> {
+                    for (SqmStatement<?> each : concrete(statement)) {
+                        samples.addAll(Samples.of(
+                                compiled(each) instanceof CompiledSelect select
+                                        ? select.plan()
+                                        : change((SqmDmlStatement<?>) each).plan()));
+                    }
+                },
+                (name, fault) -> {});
+        return samples;
+    }
+
+    private void forEachNamed(Consumer<SqmStatement<?>> action, BiConsumer<String, String> faults) {
+        QueryEngine engine = factory.getQueryEngine();
+        engine.getNamedObjectRepository().visitSqmQueryMementos(named -> {
+            try {
+                action.accept(
+                        named.getSqmStatement() != null
+                                ? named.getSqmStatement()
+                                : engine.interpretHql(named.getHqlString(), null)
+                                        .getSqmStatement());
+            } catch (org.hibernate.QueryException | PathElementException e) {
+                faults.accept(named.getRegistrationName(), String.valueOf(e.getMessage()));
+            }
+        });
+    }
+
+    private static SqmStatement<?>[] concrete(SqmStatement<?> statement) {
+        return statement instanceof SqmSelectStatement<?> select
+                ? QuerySplitter.split(select)
+                : statement instanceof SqmDeleteStatement<?> delete
+                        ? QuerySplitter.split(delete)
+                        : new SqmStatement<?>[] {statement};
+    }
+
+    private Object compiled(SqmStatement<?> statement) {
+        Identity identity = new Identity(statement);
+        Object known = plans.get(identity);
+        if (known != null) {
+            return known;
+        }
+        Map.Entry<Identity, Object> waiting = awaitingRun.getAndSet(slotOf(identity), null);
+        if (waiting != null && waiting.getKey().equals(identity)) {
+            return waiting.getValue();
+        }
+        return statement instanceof SqmSelectStatement<?> select
+                ? new CompiledSelect(select, factory, types)
+                : CompiledChange.of((SqmDmlStatement<?>) statement, factory, types);
+    }
+
+    CompiledSelect select(SqmSelectStatement<?> statement) {
+        return (CompiledSelect) compiled(statement);
+    }
+
+    CompiledChange change(SqmDmlStatement<?> statement) {
+        return (CompiledChange) compiled(statement);
+    }
+
+    Types types() {
+        return types;
+    }
+}

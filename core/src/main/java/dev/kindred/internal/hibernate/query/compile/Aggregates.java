@@ -1,0 +1,62 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.internal.plan.Access;
+import dev.kindred.internal.plan.Aggregate;
+import dev.kindred.internal.plan.Arrangement;
+import dev.kindred.internal.plan.Constant;
+import dev.kindred.internal.plan.Expr;
+import java.util.List;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.query.sqm.tree.expression.SqmAggregateFunction;
+import org.hibernate.query.sqm.tree.expression.SqmDistinct;
+import org.hibernate.query.sqm.tree.expression.SqmFunction;
+import org.hibernate.query.sqm.tree.expression.SqmOrderedSetAggregateFunction;
+import org.hibernate.query.sqm.tree.expression.SqmStar;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles aggregate functions, each of which gets a slot in its query's groups. */
+final class Aggregates {
+    private Aggregates() {}
+
+    private static Aggregate.@Nullable Kind kind(String name) {
+        return switch (name) {
+            case "count" -> Aggregate.Kind.COUNT;
+            case "sum" -> Aggregate.Kind.SUM;
+            case "avg" -> Aggregate.Kind.AVG;
+            case "min", "every", "bool_and" -> Aggregate.Kind.MIN;
+            case "max", "any", "bool_or" -> Aggregate.Kind.MAX;
+            case "var_pop", "stddev_pop" -> Aggregate.Kind.VAR_POP;
+            case "var_samp", "stddev_samp", "variance", "stddev" -> Aggregate.Kind.VAR_SAMP;
+            case "listagg" -> Aggregate.Kind.LIST;
+            default -> null;
+        };
+    }
+
+    /** Null if the function is no aggregate. */
+    static @Nullable Term of(String name, SqmFunction<?> function, Scope scope) {
+        Aggregate.Kind kind = kind(name);
+        if (kind == null) {
+            return null;
+        }
+        List<? extends SqmTypedNode<?>> arguments = function.getArguments();
+        SqmTypedNode<?> first = arguments.isEmpty() ? null : arguments.get(0);
+        SqmTypedNode<?> node = first instanceof SqmDistinct<?> distinct ? distinct.getExpression() : first;
+        Term argument =
+                node == null || node instanceof SqmStar ? Term.plain(Constant.TRUE) : Terms.of(node, null, scope);
+        Expr value = argument.expr();
+        if (function instanceof SqmAggregateFunction<?> aggregate && aggregate.getFilter() != null) {
+            value = new Expr.Guarded(Predicates.of(aggregate.getFilter(), scope), value);
+        }
+        List<Arrangement.Order> orders = function instanceof SqmOrderedSetAggregateFunction<?> ordered
+                ? Selects.orders(ordered.getWithinGroup(), key -> Terms.of(key, null, scope), scope)
+                : List.of();
+        Expr separator = arguments.size() > 1 ? Terms.expr(arguments.get(1), scope) : Constant.NULL;
+        int slot = scope.compilation.newSlot();
+        scope.aggregates.add(new Aggregate(slot, kind, value, first instanceof SqmDistinct, separator, orders));
+        Expr result = new Access.Slot(slot);
+        if (name.equals("min") || name.equals("max")) {
+            return argument.with(result);
+        }
+        return new Term(name.startsWith("stddev") ? Expr.call("sqrt", result) : result, null, Types.javaType(function));
+    }
+}

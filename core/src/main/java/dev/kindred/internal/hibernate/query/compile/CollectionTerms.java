@@ -1,0 +1,123 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Access;
+import dev.kindred.internal.plan.Aggregate;
+import dev.kindred.internal.plan.Arrangement;
+import dev.kindred.internal.plan.Comparison;
+import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.Constant;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Grouping;
+import dev.kindred.internal.plan.Planner;
+import dev.kindred.internal.plan.Select;
+import dev.kindred.internal.plan.Source;
+import dev.kindred.internal.plan.Subquery;
+import java.util.List;
+import java.util.Locale;
+import org.hibernate.metamodel.mapping.CollectionPart;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.query.sqm.tree.domain.SqmElementAggregateFunction;
+import org.hibernate.query.sqm.tree.domain.SqmIndexAggregateFunction;
+import org.hibernate.query.sqm.tree.domain.SqmPath;
+import org.hibernate.query.sqm.tree.expression.SqmCollectionSize;
+import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
+import org.hibernate.query.sqm.tree.predicate.SqmMemberOfPredicate;
+
+/** Compiles what asks about a collection without joining it: SIZE, IS EMPTY, MEMBER OF and the like. */
+final class CollectionTerms {
+    private CollectionTerms() {}
+
+    private static Place.Unjoined collection(SqmPath<?> path, Scope scope) {
+        if (path instanceof SqmAttributeJoin<?, ?> join) {
+            return (Place.Unjoined) Paths.step(
+                    Paths.resolve(requireNonNull(join.getLhs()), scope),
+                    join.getAttribute().getName(),
+                    scope);
+        }
+        if (Paths.resolve(path, scope) instanceof Place.Unjoined unjoined) {
+            return unjoined;
+        }
+        throw Unsupported.construct(
+                "a collection function on " + path.getNavigablePath(), "Apply it to a collection attribute.");
+    }
+
+    /** Joins the elements, but leaves entities unread where the holder keeps the references. */
+    private static Term elements(Place.Unjoined collection, Scope inner) {
+        Attribute attribute = collection.attribute();
+        if (attribute.property() == null) {
+            return Paths.term(Joins.join(collection, inner), Object.class, inner);
+        }
+        Source.Elements source = Joins.elements(
+                collection.stored(), requireNonNull(attribute.plural()).hasEntries(), inner);
+        return new Term(new Access.Slot(source.slot()), attribute.value(), Object.class);
+    }
+
+    static Expr isEmpty(SqmPath<?> path, Scope scope) {
+        Place.Unjoined collection = collection(path, scope);
+        Scope inner = scope.inner();
+        elements(collection, inner);
+        return Condition.not(exists(inner));
+    }
+
+    private static Expr exists(Scope inner) {
+        return new Subquery(Subquery.Use.EXISTS, Planner.plan(Select.of(inner.block(), Constant.TRUE)));
+    }
+
+    static Expr memberOf(SqmMemberOfPredicate predicate, Scope scope) {
+        Place.Unjoined collection = collection(predicate.getPluralPath(), scope);
+        Attribute attribute = collection.attribute();
+        Class<?> elementType =
+                predicate.getPluralPath().getPluralAttribute().getElementType().getJavaType();
+        Term wanted = Terms.of(
+                predicate.getLeftHandExpression(), new Term(Constant.NULL, attribute.value(), elementType), scope);
+        Scope inner = scope.inner();
+        if (attribute.property() == null) {
+            // Asking which holder the element has lets the query go straight to that holder.
+            Place.InRow target =
+                    (Place.InRow) Joins.join(new Place.Value(wanted.expr(), attribute.value(), null), inner);
+            Expr holder = Joins.backReference(collection, target, inner);
+            Expr holders = new Subquery(Subquery.Use.CANDIDATES, Planner.plan(Select.of(inner.block(), holder)));
+            return new Condition.IsTrue(
+                    new Condition.Any(Joins.holder(collection).reference(), Comparison.EQUAL, holders));
+        }
+        if (!requireNonNull(attribute.plural()).hasEntries() && !(attribute.value() instanceof ValueModel.Embedded)) {
+            return new Condition.Contains(collection.stored(), wanted.expr());
+        }
+        inner.require(Predicates.compare(elements(collection, inner), Comparison.EQUAL, wanted));
+        return exists(inner);
+    }
+
+    /** SIZE, or an aggregate of the elements or indexes. */
+    static Term aggregate(SqmTypedNode<?> node, Scope scope) {
+        Scope inner = scope.inner();
+        Aggregate.Kind kind = Aggregate.Kind.COUNT;
+        Term argument;
+        if (node instanceof SqmCollectionSize size) {
+            elements(collection(size.getPluralPath(), scope), inner);
+            argument = Term.plain(Constant.TRUE);
+        } else {
+            Place.Unjoined collection = collection(requireNonNull(((SqmPath<?>) node).getLhs()), scope);
+            String function = node instanceof SqmIndexAggregateFunction<?> index
+                    ? index.getFunctionName()
+                    : ((SqmElementAggregateFunction<?>) node).getFunctionName();
+            kind = Aggregate.Kind.valueOf(function.toUpperCase(Locale.ROOT));
+            argument = node instanceof SqmIndexAggregateFunction
+                    ? Paths.term(
+                            Paths.step(collection, CollectionPart.Nature.INDEX.getName(), inner), Object.class, inner)
+                    : elements(collection, inner);
+        }
+        Aggregate aggregate = new Aggregate(scope.compilation.newSlot(), kind, argument.expr(), false);
+        Grouping grouping = new Grouping(List.of(), List.of(aggregate), Constant.TRUE);
+        Select select = new Select(
+                inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), false, Arrangement.NONE);
+        boolean picks = kind == Aggregate.Kind.MIN || kind == Aggregate.Kind.MAX;
+        return new Term(
+                new Subquery(Subquery.Use.SCALAR, Planner.plan(select)),
+                picks ? argument.model() : null,
+                node.getNodeJavaType().getJavaTypeClass());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.plan.Run;
+import dev.kindred.internal.plan.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.metamodel.mapping.ManagedMappingType;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
+import org.hibernate.metamodel.model.domain.EntityDomainType;
+import org.hibernate.metamodel.model.domain.ManagedDomainType;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.query.sqm.tree.domain.SqmPolymorphicRootDescriptor;
+
+/** What the queries of one statement share while it is compiled. */
+final class Compilation {
+    final SessionFactoryImplementor factory;
+    final Types types;
+    final List<ParameterUse> parameters = new ArrayList<>();
+    private final Unit unit;
+    private final Set<String> querySpaces = new HashSet<>();
+    private final Set<KindModel> kinds = new HashSet<>();
+    private int slots = Run.CURSOR_SLOT + 1;
+
+    /** The common table expressions that are being expanded, to catch one that uses itself. */
+    final Set<String> expanding = new HashSet<>();
+
+    Compilation(SessionFactoryImplementor factory, Types types) {
+        this.factory = factory;
+        this.types = types;
+        this.unit = Unit.of(factory);
+    }
+
+    int newSlot() {
+        return slots++;
+    }
+
+    ClassModel model(ManagedDomainType<?> type) {
+        if (type instanceof EntityDomainType<?> entity && !(type instanceof SqmPolymorphicRootDescriptor)) {
+            return unit.model(entity.getHibernateEntityName());
+        }
+        throw Unsupported.construct(
+                "the type " + type.getTypeName() + " here, which is not an entity", "Name an entity class.");
+    }
+
+    Source.Entities entities(ClassModel type) {
+        if (kinds.add(type.kind())) {
+            type.kind().classes().forEach(member -> addQuerySpaces(unit.persister(member)));
+        }
+        return new Source.Entities(newSlot(), type);
+    }
+
+    /** Hibernate flushes before a query if one of the tables that it believes the query to read has changes. */
+    private void addQuerySpaces(EntityPersister persister) {
+        querySpaces.addAll(Arrays.asList(persister.getPropertySpaces()));
+        addCollectionSpaces(persister);
+    }
+
+    private void addCollectionSpaces(ManagedMappingType type) {
+        type.forEachAttributeMapping(attribute -> {
+            if (attribute instanceof PluralAttributeMapping plural) {
+                querySpaces.addAll(
+                        Arrays.asList(plural.getCollectionDescriptor().getCollectionSpaces()));
+            } else if (attribute instanceof EmbeddableValuedModelPart embedded) {
+                addCollectionSpaces(embedded.getEmbeddableTypeDescriptor());
+            }
+        });
+    }
+
+    Frame frame() {
+        return new Frame(slots, List.copyOf(parameters), Set.copyOf(querySpaces));
+    }
+}

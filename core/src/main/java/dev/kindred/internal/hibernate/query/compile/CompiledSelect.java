@@ -1,0 +1,80 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Plan;
+import dev.kindred.internal.plan.Planner;
+import dev.kindred.internal.plan.Select;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.query.sqm.tree.select.SqmJpaCompoundSelection;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
+import org.jspecify.annotations.Nullable;
+
+/** A SELECT statement, ready for any number of runs in any session. */
+public final class CompiledSelect {
+    private final Frame frame;
+    private final Selects.Part part;
+    private final List<Output> outputs = new ArrayList<>();
+    private final List<Shape> shapes;
+    private final List<Fill> fills;
+    private volatile @Nullable Plan paged;
+
+    /** One selected value. */
+    public record Output(ValueModel model, Class<?> javaType, List<Fetch> fetches) {}
+
+    public CompiledSelect(SqmSelectStatement<?> statement, SessionFactoryImplementor factory, Types types) {
+        Compilation compilation = new Compilation(factory, types);
+        SelectedItems items = new SelectedItems(statement);
+        part = Selects.compile(statement.getQueryPart(), new Scope(compilation, null), items);
+        for (Term term : part.outputs()) {
+            outputs.add(new Output(types.modelOf(term), term.javaType(), items.fetches(outputs.size())));
+        }
+        Shapes builder = new Shapes(part.outputs(), compilation);
+        shapes = Selects.selection(statement.getQueryPart().getFirstQuerySpec()).stream()
+                .<SqmSelectableNode<?>>flatMap(node ->
+                        node instanceof SqmJpaCompoundSelection ? Selects.components(node).stream() : Stream.of(node))
+                .map(builder::of)
+                .toList();
+        fills = items.fills();
+        frame = compilation.frame();
+    }
+
+    public Frame frame() {
+        return frame;
+    }
+
+    public Plan plan() {
+        return part.plan();
+    }
+
+    /** The plan that takes and gives cursors. */
+    public Plan pagedPlan() {
+        Plan plan = paged;
+        if (plan == null) {
+            Select select = part.select();
+            if (select == null) {
+                throw Planner.noCursor("is a set operation");
+            }
+            plan = Planner.paged(select);
+            paged = plan;
+        }
+        return plan;
+    }
+
+    /** What the plan's first outputs are. Those of the fills follow them. */
+    public List<Output> outputs() {
+        return outputs;
+    }
+
+    /** The items of each result. */
+    public List<Shape> shapes() {
+        return shapes;
+    }
+
+    public List<Fill> fills() {
+        return fills;
+    }
+}

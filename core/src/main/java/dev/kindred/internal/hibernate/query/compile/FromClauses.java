@@ -1,0 +1,156 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Access;
+import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Source;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.hibernate.metamodel.model.domain.EntityDomainType;
+import org.hibernate.query.SemanticException;
+import org.hibernate.query.sqm.tree.cte.SqmCteStatement;
+import org.hibernate.query.sqm.tree.domain.SqmCteRoot;
+import org.hibernate.query.sqm.tree.domain.SqmDerivedRoot;
+import org.hibernate.query.sqm.tree.domain.SqmFunctionRoot;
+import org.hibernate.query.sqm.tree.domain.SqmPluralPartJoin;
+import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
+import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
+import org.hibernate.query.sqm.tree.from.SqmCteJoin;
+import org.hibernate.query.sqm.tree.from.SqmDerivedJoin;
+import org.hibernate.query.sqm.tree.from.SqmFrom;
+import org.hibernate.query.sqm.tree.from.SqmJoin;
+import org.hibernate.query.sqm.tree.from.SqmRoot;
+import org.hibernate.query.sqm.tree.select.SqmQueryPart;
+import org.hibernate.query.sqm.tuple.internal.AnonymousTupleType;
+
+/** Declares a query's roots and explicit joins. */
+final class FromClauses {
+    private final Scope scope;
+    private final boolean dropsDuplicates;
+
+    /** @param dropsDuplicates whether rows that only a fetch join repeats count once */
+    FromClauses(Scope scope, boolean dropsDuplicates) {
+        this.scope = scope;
+        this.dropsDuplicates = dropsDuplicates;
+    }
+
+    void declare(SqmRoot<?> root) {
+        scope.beginRoot();
+        if (root instanceof SqmDerivedRoot<?> derived) {
+            scope.declare(root, derived(derived.getQueryPart().getQueryPart(), root));
+        } else if (root instanceof SqmCteRoot<?> cte) {
+            scope.declare(root, common(cte.getCte(), root));
+        } else if (root instanceof SqmFunctionRoot) {
+            throw setReturningFunction();
+        } else if (!root.isCorrelated()) {
+            scope.declare(root, Joins.entities(scope.compilation.model(root.getModel()), scope));
+        }
+        declareJoins(root);
+    }
+
+    private static SemanticException setReturningFunction() {
+        return Unsupported.construct("a function in FROM", "Pass the values as a list parameter to IN.");
+    }
+
+    private void declareJoins(SqmFrom<?, ?> from) {
+        for (SqmJoin<?, ?> join : from.getSqmJoins()) {
+            if (!join.isCorrelated()) {
+                declare(join);
+            }
+            declareJoins(join);
+        }
+        from.getSqmTreats().forEach(this::declareJoins);
+    }
+
+    private void declare(SqmJoin<?, ?> join) {
+
+        switch (join.getSqmJoinType()) {
+            case INNER, CROSS -> innerJoin(join);
+            case LEFT -> scope.leftJoin(isDispensable(join), () -> innerJoin(join));
+            case RIGHT -> scope.rightJoin(Paths.entity(innerJoin(join), scope));
+            case FULL -> throw Unsupported.construct("FULL JOIN", "Use a UNION of a left and a right join.");
+        }
+    }
+
+    private Place innerJoin(SqmJoin<?, ?> join) {
+        Place place = target(join);
+        scope.declare(join, place);
+        restrict(join, place);
+        return place;
+    }
+
+    private boolean isDispensable(SqmJoin<?, ?> join) {
+        return join instanceof SqmAttributeJoin<?, ?> attributeJoin
+                && (!attributeJoin.getAttribute().isCollection() || (attributeJoin.isFetched() && dropsDuplicates));
+    }
+
+    private Place target(SqmJoin<?, ?> join) {
+        if (join instanceof SqmTreatedPath<?, ?> treated && treated.getWrappedPath() instanceof SqmJoin<?, ?> wrapped) {
+            Place place = target(wrapped);
+            scope.declare(wrapped, place);
+            return place;
+        }
+        if (join instanceof SqmAttributeJoin || join instanceof SqmPluralPartJoin) {
+            Place from = Paths.resolve(requireNonNull(join.getLhs()), scope);
+            return Joins.join(Paths.step(from, join.getReferencedPathSource().getPathName(), scope), scope);
+        }
+        if (join instanceof SqmDerivedJoin<?> derived) {
+            return derived(derived.getQueryPart().getQueryPart(), join);
+        }
+        if (join instanceof SqmCteJoin<?> cte) {
+            return common(cte.getCte(), join);
+        }
+        if (join.getReferencedPathSource() instanceof EntityDomainType<?> entity) {
+            return Joins.entities(scope.compilation.model(entity), scope);
+        }
+        throw setReturningFunction();
+    }
+
+    /** A join that is treated as subclasses reaches only those. */
+    private void restrict(SqmJoin<?, ?> join, Place place) {
+        List<SqmFrom<?, ?>> forms = new ArrayList<>(List.of(join));
+        forms.addAll(join.getSqmTreats());
+        List<Expr> types = new ArrayList<>();
+        for (SqmFrom<?, ?> form : forms) {
+            if (form instanceof SqmTreatedPath<?, ?> treated) {
+                types.add(Paths.narrow(Paths.entity(place, scope), scope.compilation.model(treated.getTreatTarget()))
+                        .guard());
+            }
+            if (form instanceof SqmJoin<?, ?> joined && joined.getJoinPredicate() != null) {
+                scope.require(Predicates.of(joined.getJoinPredicate(), scope));
+            }
+        }
+        if (!types.isEmpty()) {
+            scope.require(Condition.or(types));
+        }
+    }
+
+    private Place common(SqmCteStatement<?> cte, SqmFrom<?, ?> variable) {
+        String name = cte.getCteTable().getCteName();
+        if (!scope.compilation.expanding.add(name)) {
+            throw Unsupported.construct("the recursive WITH query " + name, "Query one level at a time in a loop.");
+        }
+        Place place = derived(cte.getCteDefinition().getQueryPart(), variable);
+        scope.compilation.expanding.remove(name);
+        return place;
+    }
+
+    private Place derived(SqmQueryPart<?> query, SqmFrom<?, ?> variable) {
+        Selects.Part part = Selects.nested(query, scope);
+        int slot = scope.compilation.newSlot();
+        scope.add(new Source.Derived(slot, part.plan()));
+        AnonymousTupleType<?> type =
+                (AnonymousTupleType<?>) variable.getReferencedPathSource().getPathType();
+        Map<String, Place> parts = new LinkedHashMap<>();
+        for (int i = 0; i < part.outputs().size(); i++) {
+            ValueModel model = scope.compilation.types.modelOf(part.outputs().get(i));
+            parts.put(type.getComponentName(i), new Place.Value(new Access.Item(slot, i), model, null));
+        }
+        return new Place.Named(parts, null);
+    }
+}

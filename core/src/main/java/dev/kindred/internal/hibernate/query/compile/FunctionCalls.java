@@ -1,0 +1,134 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.model.BasicCodec;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Access;
+import dev.kindred.internal.plan.Constant;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Undeclared;
+import dev.kindred.internal.plan.function.Functions;
+import dev.kindred.internal.plan.function.ScalarFunction;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.query.sqm.tree.expression.SqmCastTarget;
+import org.hibernate.query.sqm.tree.expression.SqmFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles calls of scalar functions and aggregates. */
+final class FunctionCalls {
+    /** What Hibernate casts to when a cast to BigDecimal gives no scale. */
+    private static final int DEFAULT_SCALE = 2;
+
+    private static final Pattern NOW =
+            Pattern.compile("(current|local|offset)_?(date|time|timestamp|datetime|instant)|instant|now");
+    private static final Set<String> ON_THE_CLOCK =
+            Set.of("extract", "format", "year", "quarter", "month", "week", "day", "hour", "minute");
+
+    private FunctionCalls() {}
+
+    static Term of(SqmFunction<?> function, @Nullable Term like, Scope scope) {
+        String name = function.getFunctionName().toLowerCase(Locale.ROOT);
+        List<? extends SqmTypedNode<?>> arguments = function.getArguments();
+        Term aggregate = Aggregates.of(name, function, scope);
+        if (aggregate != null) {
+            return aggregate;
+        }
+        return switch (name) {
+            case "search", "search_rank" -> SearchCalls.of(name, arguments, scope);
+            case "coalesce", "ifnull", "nvl" -> Terms.oneOf(arguments, function, like, scope, Expr.Coalesce::new);
+            case "nullif", "least", "greatest" ->
+                Terms.oneOf(
+                        arguments, function, like, scope, operands -> new Expr.Call(Functions.named(name), operands));
+            case "property" -> Term.plain(undeclared(arguments, scope));
+            default -> new Term(call(name, function, scope), null, Types.javaType(function));
+        };
+    }
+
+    private static Expr undeclared(List<? extends SqmTypedNode<?>> arguments, Scope scope) {
+        if (arguments.size() == 2 && Terms.expr(arguments.get(0), scope) instanceof Access.Reference entity) {
+            return new Undeclared.Value(entity.slot(), Terms.expr(arguments.get(1), scope));
+        }
+        throw Unsupported.construct(
+                "this use of property()",
+                "Give it a variable of the FROM clause and a name, as in property(p, 'color').");
+    }
+
+    private static Expr call(String name, SqmFunction<?> function, Scope scope) {
+        List<? extends SqmTypedNode<?>> arguments = function.getArguments();
+        if (name.equals("cast") || name.equals("str")) {
+            return cast(Terms.of(arguments.get(0), null, scope), function, scope);
+        }
+        if (name.equals("ordinal") || name.equals("string")) {
+            return ofEnum(name, Terms.of(arguments.get(0), null, scope), scope);
+        }
+        if (NOW.matcher(name).matches()) {
+            return castTo(Types.javaType(function), new Expr.Now(), scope);
+        }
+        ScalarFunction scalar = Functions.find(name);
+        if (scalar == null) {
+            throw Unsupported.construct(
+                    "the function " + name + "()",
+                    "There is no SQL database to run it; select its arguments and compute it in Java.");
+        }
+        List<Expr> operands = new ArrayList<>();
+        for (SqmTypedNode<?> argument : arguments) {
+            Term term = Terms.of(argument, null, scope);
+            boolean inUtc = term.javaType() == Instant.class && ON_THE_CLOCK.contains(name);
+            operands.add(inUtc || name.equals("concat") ? asShown(term) : term.expr());
+        }
+        return new Expr.Call(scalar, List.copyOf(operands));
+    }
+
+    /** A float is stored as a double, which has more digits to show, and an instant shows its time in UTC. */
+    private static Expr asShown(Term term) {
+        Class<?> type = term.javaType();
+        return (type == Float.class || type == Instant.class)
+                ? Expr.call(type == Float.class ? "float" : "utc", term.expr())
+                : term.expr();
+    }
+
+    private static Expr ofEnum(String name, Term term, Scope scope) {
+        BasicCodec codec = ((ValueModel.Basic) scope.compilation.types.modelOf(term)).codec();
+        @SuppressWarnings("EnumOrdinal") // the query asks for the ordinal
+        ScalarFunction.Body body = stored -> {
+            Enum<?> constant = (Enum<?>) requireNonNull(codec.toDomain().apply(stored.get(0)));
+            return name.equals("string") ? constant.name() : (Object) (long) constant.ordinal();
+        };
+        return new Expr.Call(new ScalarFunction(name, true, body), List.of(term.expr()));
+    }
+
+    private static Expr castTo(Class<?> javaType, Expr value, Scope scope) {
+        BasicCodec codec = scope.compilation.types.of(javaType).codec();
+        ScalarFunction cast =
+                new ScalarFunction("cast to " + javaType.getName(), true, a -> Types.fit(codec, javaType, a.get(0)));
+        return new Expr.Call(cast, List.of(value));
+    }
+
+    private static Expr cast(Term value, SqmFunction<?> function, Scope scope) {
+        Class<?> javaType = Types.javaType(function);
+        Expr operand = value.model() instanceof ValueModel.Reference reference
+                ? new Expr.Id(value.expr(), reference.target().kind())
+                : javaType == String.class ? asShown(value) : value.expr();
+        Expr cast = castTo(javaType, operand, scope);
+        if (function.getArguments().get(function.getArguments().size() - 1) instanceof SqmCastTarget<?> target) {
+            if (javaType == BigDecimal.class) {
+                return Expr.call("round", cast, new Constant((long)
+                        Objects.requireNonNullElse(target.getScale(), DEFAULT_SCALE)));
+            }
+            Long length = javaType == Character.class
+                    ? Long.valueOf(1)
+                    : javaType == String.class ? target.getLength() : null;
+            return length == null ? cast : Expr.call("left", cast, new Constant(length));
+        }
+        return cast;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Access;
+import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Source;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Spells out a join along an attribute as sources and the conditions that tie them, wherever the link is kept. */
+final class Joins {
+    private Joins() {}
+
+    /** Adds an inner join to the scope. A value that holds no entity is just itself. */
+    static Place join(Place place, Scope scope) {
+        if (place instanceof Place.Value value && value.model() instanceof ValueModel.Reference reference) {
+            return referenced(value.expr(), reference.target(), scope);
+        }
+        if (!(place instanceof Place.Unjoined unjoined)) {
+            return place;
+        }
+        Attribute attribute = unjoined.attribute();
+        Plural plural = attribute.plural();
+        if (attribute.isKeptByTargets()) {
+            Place.InRow target = entities(requireNonNull(attribute.target()), scope);
+            scope.require(Condition.equal(
+                    backReference(unjoined, target, scope), holder(unjoined).reference()));
+            return plural == null ? target : new Place.Member(target, keyInTarget(plural, target, scope));
+        }
+        if (plural == null) {
+            return referenced(unjoined.stored(), requireNonNull(attribute.target()), scope);
+        }
+        Source.Elements elements = elements(unjoined.stored(), plural.hasEntries(), scope);
+        Place element = join(new Place.Value(new Access.Slot(elements.slot()), attribute.value(), null), scope);
+        boolean keyed = plural.hasEntries() || plural.shape() == Plural.Shape.LIST;
+        return new Place.Member(
+                element,
+                keyed
+                        ? new Place.Value(new Access.Slot(elements.keySlot()), keyModel(plural, scope), null)
+                        : keyAttribute(plural, element, scope));
+    }
+
+    static Place.InRow entities(ClassModel type, Scope scope) {
+        Source.Entities source = scope.compilation.entities(type);
+        scope.add(source);
+        return new Place.InRow(source.slot(), type);
+    }
+
+    private static Place.InRow referenced(Expr reference, ClassModel type, Scope scope) {
+        Place.InRow target = entities(type, scope);
+        scope.require(Condition.equal(target.reference(), reference));
+        return target;
+    }
+
+    static Source.Elements elements(Expr list, boolean entries, Scope scope) {
+        Source.Elements elements =
+                new Source.Elements(scope.compilation.newSlot(), scope.compilation.newSlot(), list, entries);
+        scope.add(elements);
+        return elements;
+    }
+
+    static Place.InRow holder(Place.Unjoined unjoined) {
+        Place.InRow holder = unjoined.holder();
+        if (holder == null) {
+            throw Unsupported.construct(
+                    "a join along " + unjoined.attribute() + " from this value", "Join it from its entity.");
+        }
+        return holder;
+    }
+
+    /** The target's reference to the holder, for an attribute whose targets keep the link. */
+    static Expr backReference(Place.Unjoined unjoined, Place.InRow target, Scope scope) {
+        if (!(unjoined.attribute().link() instanceof Link.Referrers referrers)) {
+            return new Access.Owner(target.slot(), holder(unjoined).type().kind());
+        }
+        for (Attribute attribute : target.type().attributes()) {
+            if (referrers.path().equals(attribute.property()) && attribute.plural() == null) {
+                return new Access.Property(target.slot(), target.type().kind(), List.of(attribute));
+            }
+        }
+        return new Access.Slot(elements(new Access.Held(target.slot(), referrers.path()), false, scope)
+                .slot());
+    }
+
+    private static @Nullable Place keyInTarget(Plural plural, Place.InRow target, Scope scope) {
+        String property = plural.keyProperty();
+        if (property == null) {
+            return keyAttribute(plural, target, scope);
+        }
+        Attribute key = new Attribute(property, new Link.Property(property), keyModel(plural, scope), null, Set.of());
+        return new Place.Value(new Expr.Field(new Access.Slot(target.slot()), key), key.value(), null);
+    }
+
+    private static @Nullable Place keyAttribute(Plural plural, Place element, Scope scope) {
+        Place key = element;
+        for (Attribute step : plural.keyAttribute()) {
+            key = Paths.step(key, step.name(), scope);
+        }
+        return plural.keyAttribute().isEmpty() ? null : key;
+    }
+
+    private static ValueModel keyModel(Plural plural, Scope scope) {
+        ValueModel key = plural.key();
+        return key != null ? key : scope.compilation.types.of(Integer.class);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Access;
+import org.hibernate.query.sqm.tree.domain.SqmPath;
+import org.hibernate.query.sqm.tree.expression.SqmFunction;
+
+/** Compiles {@code parent(e)}: the entity that owns e, which needs no attribute that leads there. */
+final class Parents {
+    private Parents() {}
+
+    static boolean isCall(SqmFunction<?> function) {
+        return function.getFunctionName().equalsIgnoreCase("parent");
+    }
+
+    static Term of(SqmFunction<?> function, Scope scope) {
+        if (function.getArguments().size() == 1
+                && function.getArguments().get(0) instanceof SqmPath<?> path
+                && Paths.resolve(path, scope) instanceof Place.InRow child
+                && child.type().kind().ownerKind() != null) {
+            KindModel owner = requireNonNull(Unit.of(scope.compilation.factory)
+                    .mapping()
+                    .kinds()
+                    .get(child.type().kind().ownerKind()));
+            return new Term(
+                    child.guarded(new Access.Owner(child.slot(), owner)),
+                    new ValueModel.Reference(owner.root(), false),
+                    owner.root().javaType());
+        }
+        throw Unsupported.construct("parent() of anything but an owned entity", "Pass it the alias of one.");
+    }
+}

@@ -1,0 +1,57 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Access;
+import dev.kindred.internal.plan.Constant;
+import dev.kindred.internal.plan.Expr;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where a path leads. */
+sealed interface Place {
+    /**
+     * An entity that is in the row.
+     *
+     * @param guard unless it is {@link Constant#TRUE}, the test that the entity is of the type, which is a subclass
+     */
+    record InRow(int slot, ClassModel type, Expr guard) implements Place {
+        InRow(int slot, ClassModel type) {
+            this(slot, type, Constant.TRUE);
+        }
+
+        Expr guarded(Expr value) {
+            return guard.equals(Constant.TRUE) ? value : new Expr.Guarded(guard, value);
+        }
+
+        Expr reference() {
+            return guarded(new Access.Reference(slot, type.kind()));
+        }
+    }
+
+    /**
+     * A basic value, an embeddable, or the reference to an entity that need not be in the row.
+     *
+     * @param holder the entity that it lies in, if that is known
+     */
+    record Value(Expr expr, ValueModel model, @Nullable InRow holder) implements Place {}
+
+    /**
+     * A collection, or a single entity that only a join can find.
+     *
+     * @param stored the attribute's stored value, which is null if the targets keep the link
+     */
+    record Unjoined(
+            Attribute attribute, Expr stored, @Nullable InRow holder) implements Place {}
+
+    /** An element of a joined collection, with its position or map key if it has one. */
+    record Member(Place element, @Nullable Place key) implements Place {}
+
+    /**
+     * The results of a subquery in FROM, or the parts of an id class.
+     *
+     * @param identified for an id class, the entity whose id it is
+     */
+    record Named(Map<String, Place> parts, @Nullable InRow identified) implements Place {}
+}

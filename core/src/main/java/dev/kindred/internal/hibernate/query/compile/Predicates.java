@@ -1,0 +1,237 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Comparison;
+import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.Constant;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Subquery;
+import dev.kindred.internal.plan.Undeclared;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.query.sqm.tree.expression.SqmAny;
+import org.hibernate.query.sqm.tree.expression.SqmEvery;
+import org.hibernate.query.sqm.tree.expression.SqmExpression;
+import org.hibernate.query.sqm.tree.expression.SqmModifiedSubQueryExpression;
+import org.hibernate.query.sqm.tree.expression.SqmParameter;
+import org.hibernate.query.sqm.tree.expression.SqmTuple;
+import org.hibernate.query.sqm.tree.predicate.SqmBetweenPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmBooleanExpressionPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmComparisonPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmEmptinessPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmExistsPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmGroupedPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmInListPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmInSubQueryPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmJunctionPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmLikePredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmMemberOfPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmNegatablePredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmNegatedPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmNullnessPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmPredicate;
+import org.hibernate.query.sqm.tree.predicate.SqmTruthnessPredicate;
+import org.hibernate.query.sqm.tree.select.SqmSubQuery;
+
+/** Compiles conditions. */
+final class Predicates {
+    private Predicates() {}
+
+    static Expr of(SqmPredicate predicate, Scope scope) {
+
+        Expr condition = plain(predicate, scope);
+        return predicate instanceof SqmNegatablePredicate && predicate.isNegated()
+                ? Condition.not(condition)
+                : condition;
+    }
+
+    private static Expr plain(SqmPredicate predicate, Scope scope) {
+        if (predicate instanceof SqmJunctionPredicate junction) {
+            List<Expr> parts = junction.getPredicates().stream()
+                    .map(part -> of(part, scope))
+                    .toList();
+            return junction.getOperator() == jakarta.persistence.criteria.Predicate.BooleanOperator.AND
+                    ? Condition.and(parts)
+                    : Condition.or(parts);
+        }
+        if (predicate instanceof SqmGroupedPredicate grouped) {
+            return of(grouped.getSubPredicate(), scope);
+        }
+        if (predicate instanceof SqmNegatedPredicate negated) {
+            return Condition.not(of(negated.getWrappedPredicate(), scope));
+        }
+        if (predicate instanceof SqmComparisonPredicate comparison) {
+            return comparison(comparison, scope);
+        }
+        if (predicate instanceof SqmBetweenPredicate between) {
+            List<Term> terms = Terms.alike(
+                    List.of(between.getExpression(), between.getLowerBound(), between.getUpperBound()), null, scope);
+            return Condition.and(List.of(
+                    compare(terms.get(0), Comparison.GREATER_OR_EQUAL, terms.get(1)),
+                    compare(terms.get(0), Comparison.LESS_OR_EQUAL, terms.get(2))));
+        }
+        if (predicate instanceof SqmNullnessPredicate nullness) {
+            Term term = Terms.of(nullness.getExpression(), null, scope);
+            return Condition.and(
+                    term.parts().stream().<Expr>map(Condition.IsNull::new).toList());
+        }
+        if (predicate instanceof SqmInListPredicate<?> in) {
+            return in(in, scope);
+        }
+        if (predicate instanceof SqmInSubQueryPredicate<?> in) {
+            return any(in.getTestExpression(), Comparison.EQUAL, in.getSubQueryExpression(), scope);
+        }
+        if (predicate instanceof SqmExistsPredicate exists
+                && exists.getExpression() instanceof SqmSubQuery<?> subquery) {
+            return Terms.subquery(subquery, Subquery.Use.EXISTS, scope).expr();
+        }
+        if (predicate instanceof SqmLikePredicate like) {
+            return like(like, scope);
+        }
+        if (predicate instanceof SqmMemberOfPredicate memberOf) {
+            return CollectionTerms.memberOf(memberOf, scope);
+        }
+        if (predicate instanceof SqmEmptinessPredicate emptiness) {
+            return CollectionTerms.isEmpty(emptiness.getPluralPath(), scope);
+        }
+        if (predicate instanceof SqmBooleanExpressionPredicate expression) {
+            return isTrue(expression.getBooleanExpression(), scope);
+        }
+        if (predicate instanceof SqmTruthnessPredicate truth) {
+            Expr value = isTrue(truth.getExpression(), scope);
+            return new Condition.IsTrue(truth.getBooleanValue() ? value : Condition.not(value));
+        }
+        throw Unsupported.node(predicate);
+    }
+
+    /** A converter may store a boolean as something else. */
+    static Expr isTrue(SqmTypedNode<?> node, Scope scope) {
+        Term term = Terms.of(node, null, scope);
+        return term.model() instanceof ValueModel.Basic basic && basic.codec().storedType() != Boolean.class
+                ? Condition.equal(
+                        term.expr(), new Constant(basic.codec().toStored().apply(true)))
+                : term.expr();
+    }
+
+    private static Expr comparison(SqmComparisonPredicate predicate, Scope scope) {
+        SqmExpression<?> left = predicate.getLeftHandExpression();
+        SqmExpression<?> right = predicate.getRightHandExpression();
+        return switch (predicate.getSqmOperator()) {
+            case EQUAL -> compare(left, Comparison.EQUAL, right, scope);
+            case NOT_EQUAL -> compare(left, Comparison.NOT_EQUAL, right, scope);
+            case LESS_THAN -> compare(left, Comparison.LESS, right, scope);
+            case LESS_THAN_OR_EQUAL -> compare(left, Comparison.LESS_OR_EQUAL, right, scope);
+            case GREATER_THAN -> compare(left, Comparison.GREATER, right, scope);
+            case GREATER_THAN_OR_EQUAL -> compare(left, Comparison.GREATER_OR_EQUAL, right, scope);
+            case NOT_DISTINCT_FROM -> same(Terms.alike(List.of(left, right), null, scope));
+            case DISTINCT_FROM -> Condition.not(same(Terms.alike(List.of(left, right), null, scope)));
+        };
+    }
+
+    private static Expr same(List<Term> pair) {
+        return Condition.or(List.of(
+                new Condition.IsTrue(
+                        Condition.equal(pair.get(0).expr(), pair.get(1).expr())),
+                Condition.and(pair.stream()
+                        .<Expr>map(term -> new Condition.IsNull(term.expr()))
+                        .toList())));
+    }
+
+    static Expr compare(SqmExpression<?> left, Comparison comparison, SqmExpression<?> right, Scope scope) {
+        if (right instanceof SqmEvery<?> every) {
+            return Condition.not(any(left, comparison.negated(), every.getSubquery(), scope));
+        }
+        if (right instanceof SqmAny<?> any) {
+            return any(left, comparison, any.getSubquery(), scope);
+        }
+        if (right instanceof SqmModifiedSubQueryExpression<?> modified) {
+            return modified.getModifier() == SqmModifiedSubQueryExpression.Modifier.ALL
+                    ? Condition.not(any(left, comparison.negated(), modified.getSubQuery(), scope))
+                    : any(left, comparison, modified.getSubQuery(), scope);
+        }
+        if (left instanceof SqmTuple<?> a && right instanceof SqmTuple<?> b) {
+            List<List<Term>> pairs = IntStream.range(
+                            0, a.getGroupedExpressions().size())
+                    .mapToObj(i -> Terms.alike(
+                            List.of(
+                                    a.getGroupedExpressions().get(i),
+                                    b.getGroupedExpressions().get(i)),
+                            null,
+                            scope))
+                    .toList();
+            return compare(tuple(pairs, 0), comparison, tuple(pairs, 1));
+        }
+        List<Term> terms = Terms.alike(List.of(left, right), null, scope);
+        return compare(terms.get(0), comparison, terms.get(1));
+    }
+
+    private static Term tuple(List<List<Term>> pairs, int side) {
+        return Term.plain(
+                new Expr.Tuple(pairs.stream().map(pair -> pair.get(side).expr()).toList()));
+    }
+
+    /** Embeddables and tuples compare part by part, which lets indexes serve an equality. */
+    static Expr compare(Term left, Comparison comparison, Term right) {
+        if (left.expr() instanceof Undeclared.Value value) {
+            return new Undeclared.Test(value, comparison, right.expr());
+        }
+        if (right.expr() instanceof Undeclared.Value value) {
+            return new Undeclared.Test(value, comparison.mirrored(), left.expr());
+        }
+        List<Expr> a = left.parts();
+        List<Expr> b = right.parts();
+        if (a.size() != b.size()) {
+            if (!(left.expr() instanceof Subquery) && !(right.expr() instanceof Subquery)) {
+                throw Unsupported.construct("comparing several values with one", "Compare each attribute by itself.");
+            }
+            return new Condition.Compare(left.expr(), comparison, right.expr());
+        }
+        if (a.size() > 1 && comparison.isRange()) {
+            return new Condition.Compare(new Expr.Tuple(a), comparison, new Expr.Tuple(b));
+        }
+        List<Expr> parts = IntStream.range(0, a.size())
+                .<Expr>mapToObj(i -> new Condition.Compare(a.get(i), comparison, b.get(i)))
+                .toList();
+        return comparison == Comparison.NOT_EQUAL ? Condition.or(parts) : Condition.and(parts);
+    }
+
+    private static Expr any(SqmExpression<?> value, Comparison comparison, SqmSubQuery<?> subquery, Scope scope) {
+        Term candidates = Terms.subquery(subquery, Subquery.Use.CANDIDATES, scope);
+        return new Condition.Any(Terms.of(value, candidates, scope).expr(), comparison, candidates.expr());
+    }
+
+    private static Expr in(SqmInListPredicate<?> in, Scope scope) {
+        SqmExpression<?> tested = in.getTestExpression();
+        List<? extends SqmExpression<?>> listed = in.getListExpressions();
+        if (listed.size() == 1 && listed.get(0) instanceof SqmSubQuery<?> subquery) {
+            return any(tested, Comparison.EQUAL, subquery, scope);
+        }
+        if (tested instanceof SqmTuple
+                || (Terms.isUntyped(tested) && listed.stream().noneMatch(SqmParameter.class::isInstance))) {
+            return Condition.or(listed.stream()
+                    .map(candidate -> compare(tested, Comparison.EQUAL, candidate, scope))
+                    .toList());
+        }
+        Term value = Terms.of(tested, null, scope);
+
+        return Condition.in(
+                value.expr(),
+                listed.stream()
+                        .map(node -> node instanceof SqmParameter<?> parameter
+                                ? Terms.parameter(parameter, value, true, scope)
+                                : Terms.of(node, value, scope))
+                        .map(Term::expr)
+                        .toList());
+    }
+
+    private static Expr like(SqmLikePredicate like, Scope scope) {
+        List<Term> terms = Terms.alike(List.of(like.getMatchExpression(), like.getPattern()), null, scope);
+        UnaryOperator<Expr> fold = text -> like.isCaseSensitive() ? text : Expr.call("lower", text);
+        Expr escape =
+                like.getEscapeCharacter() == null ? new Constant("") : Terms.expr(like.getEscapeCharacter(), scope);
+        return new Condition.Like(
+                fold.apply(terms.get(0).expr()), fold.apply(terms.get(1).expr()), fold.apply(escape));
+    }
+}

@@ -1,0 +1,124 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.internal.plan.Aggregate;
+import dev.kindred.internal.plan.Block;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Source;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.hibernate.query.sqm.tree.from.SqmFrom;
+import org.hibernate.spi.NavigablePath;
+import org.jspecify.annotations.Nullable;
+
+/** The variables of one query or subquery, and the sources and conditions that it gathers. */
+final class Scope {
+    final Compilation compilation;
+    final List<Aggregate> aggregates = new ArrayList<>();
+
+    /** The variables that a path has started from. */
+    final Set<SqmFrom<?, ?>> mentioned = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private final @Nullable Scope outer;
+    private final IdentityHashMap<SqmFrom<?, ?>, Place> variables = new IdentityHashMap<>();
+    private final Map<NavigablePath, Place> variablesByPath = new HashMap<>();
+    private final Deque<Gathering> open = new ArrayDeque<>(List.of(new Gathering()));
+
+    private int rootSources;
+    private int rootConditions;
+
+    private static final class Gathering {
+        final List<Source> sources = new ArrayList<>();
+        final List<Expr> conditions = new ArrayList<>();
+        final Map<Object, Place> implicitJoins = new HashMap<>();
+    }
+
+    Scope(Compilation compilation, @Nullable Scope outer) {
+        this.compilation = compilation;
+        this.outer = outer;
+    }
+
+    Scope inner() {
+        return new Scope(compilation, this);
+    }
+
+    void declare(SqmFrom<?, ?> variable, Place place) {
+        variables.put(variable, place);
+        variablesByPath.put(variable.getNavigablePath(), place);
+    }
+
+    /** Copies of a Criteria tree may hold several instances of one variable, which then share their path. */
+    @Nullable
+    Place find(SqmFrom<?, ?> variable) {
+        mentioned.add(variable);
+        Place place = variables.get(variable);
+        place = place == null && outer != null ? outer.find(variable) : place;
+        return place != null ? place : variablesByPath.get(variable.getNavigablePath());
+    }
+
+    void add(Source source) {
+        open.element().sources.add(source);
+    }
+
+    void require(Expr condition) {
+        open.element().conditions.add(condition);
+    }
+
+    /** Makes a join once for each key, however many paths need it. */
+    Place implicitJoin(Object key, Supplier<Place> join) {
+        for (Gathering gathering : open) {
+            Place known = gathering.implicitJoins.get(key);
+            if (known != null) {
+                return known;
+            }
+        }
+        Place made = join.get();
+        open.element().implicitJoins.put(key, made);
+        return made;
+    }
+
+    /** Makes a left join of all that is added and required meanwhile. */
+    Place leftJoin(boolean dispensable, Supplier<Place> join) {
+        open.push(new Gathering());
+        Place place = join.get();
+        Block block = block();
+        open.pop();
+        add(new Source.Outer(compilation.newSlot(), block, dispensable));
+        return place;
+    }
+
+    /** Marks where the sources of the next root begin. */
+    void beginRoot() {
+        rootSources = open.element().sources.size();
+        rootConditions = open.element().conditions.size();
+    }
+
+    /** Turns all that the current root has gathered into a left join of one of its sources. */
+    void rightJoin(Place.InRow kept) {
+        List<Source> sources = open.element()
+                .sources
+                .subList(rootSources, open.element().sources.size());
+        List<Expr> conditions = open.element()
+                .conditions
+                .subList(rootConditions, open.element().conditions.size());
+        Predicate<Source> isOptional =
+                source -> !(source instanceof Source.Entities entities && entities.slot() == kept.slot());
+        Block optional = new Block(sources.stream().filter(isOptional).toList(), conditions);
+        sources.removeIf(isOptional);
+        conditions.clear();
+        open.element().implicitJoins.clear();
+        add(new Source.Outer(compilation.newSlot(), optional, false));
+    }
+
+    Block block() {
+        return new Block(open.element().sources, open.element().conditions);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.datastore.SearchFields;
+import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.plan.Access;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.TextSearch;
+import java.util.List;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.query.sqm.tree.expression.SqmParameter;
+
+/** Compiles {@code search(entity, text)} and {@code search_rank(entity, text)}. */
+final class SearchCalls {
+    private SearchCalls() {}
+
+    static Term of(String name, List<? extends SqmTypedNode<?>> arguments, Scope scope) {
+        if (!(Terms.expr(arguments.get(0), scope) instanceof Access.Reference entity)) {
+            throw Unsupported.construct(
+                    "this use of " + name + "()",
+                    "Give it a variable of the FROM clause and a text, as in " + name + "(p, :words).");
+        }
+        SearchFields fields = Unit.of(scope.compilation.factory).mapping().schemas().stream()
+                .filter(schema -> schema.kind().equals(entity.kind().name()))
+                .findFirst()
+                .map(schema -> schema.features().search())
+                .orElseThrow(() -> Unsupported.construct(
+                        name + "() on " + entity.kind(), "Mark some of its attributes @Searchable."));
+        boolean ranks = !name.equals("search");
+        return new Term(
+                new TextSearch(entity.slot(), fields, text(arguments.get(1), scope), ranks),
+                null,
+                ranks ? Long.class : Boolean.class);
+    }
+
+    /** One parameter gives one expression, so that the planner sees when a rank is that of a search. */
+    private static Expr text(SqmTypedNode<?> argument, Scope scope) {
+        int earlier = argument instanceof SqmParameter<?> parameter
+                ? scope.compilation.parameters.indexOf(new ParameterUse(parameter, null, false))
+                : -1;
+        return earlier >= 0 ? new Expr.Parameter(earlier) : Terms.expr(argument, scope);
+    }
+}

@@ -1,0 +1,249 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.IdScheme;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Access;
+import dev.kindred.internal.plan.Arrangement;
+import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.Constant;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Grouping;
+import dev.kindred.internal.plan.Plan;
+import dev.kindred.internal.plan.Planner;
+import dev.kindred.internal.plan.Select;
+import dev.kindred.internal.plan.SetOperation;
+import jakarta.persistence.criteria.Nulls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.hibernate.metamodel.mapping.CollectionPart;
+import org.hibernate.query.SortDirection;
+import org.hibernate.query.common.FetchClauseType;
+import org.hibernate.query.sqm.tree.SqmTypedNode;
+import org.hibernate.query.sqm.tree.domain.SqmMapEntryReference;
+import org.hibernate.query.sqm.tree.domain.SqmMapJoin;
+import org.hibernate.query.sqm.tree.domain.SqmPath;
+import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
+import org.hibernate.query.sqm.tree.expression.SqmAliasedNodeRef;
+import org.hibernate.query.sqm.tree.expression.SqmExpression;
+import org.hibernate.query.sqm.tree.from.SqmFrom;
+import org.hibernate.query.sqm.tree.from.SqmJoin;
+import org.hibernate.query.sqm.tree.predicate.SqmPredicate;
+import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiation;
+import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiationArgument;
+import org.hibernate.query.sqm.tree.select.SqmJpaCompoundSelection;
+import org.hibernate.query.sqm.tree.select.SqmOrderByClause;
+import org.hibernate.query.sqm.tree.select.SqmQueryGroup;
+import org.hibernate.query.sqm.tree.select.SqmQueryPart;
+import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
+import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
+import org.hibernate.query.sqm.tree.select.SqmSelection;
+import org.hibernate.query.sqm.tree.select.SqmSortSpecification;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a query, a subquery, or a set operation on several. */
+final class Selects {
+    /**
+     * A compiled query.
+     *
+     * @param select null for a set operation
+     */
+    record Part(Plan plan, List<Term> outputs, @Nullable Select select) {}
+
+    /** Says what a query gives, once its FROM clause is declared. */
+    interface Outputs {
+        Term item(SqmTypedNode<?> node, Scope scope);
+
+        /** Whether rows that only fetch joins repeat count once. */
+        default boolean dropsDuplicates() {
+            return false;
+        }
+
+        /** What else has to be read from each row, once all the query's clauses are compiled. */
+        default List<Expr> extras(Scope scope) {
+            return List.of();
+        }
+    }
+
+    private Selects() {}
+
+    static Part nested(SqmQueryPart<?> query, Scope outer) {
+        return compile(query, outer, (node, scope) -> Terms.of(node, null, scope));
+    }
+
+    static Part compile(SqmQueryPart<?> query, Scope outer, Outputs outputs) {
+        return query instanceof SqmQueryGroup<?> group
+                ? group(group, outer, outputs)
+                : spec((SqmQuerySpec<?>) query, outer.inner(), outputs);
+    }
+
+    /** What a query selects; without a SELECT clause, its root. */
+    static List<SqmSelectableNode<?>> selection(SqmQuerySpec<?> query) {
+        List<SqmSelection<?>> selections = query.getSelectClause() == null
+                ? List.of()
+                : query.getSelectClause().getSelections();
+        return selections.isEmpty()
+                ? List.copyOf(query.getRootList())
+                : selections.stream()
+                        .<SqmSelectableNode<?>>map(SqmSelection::getSelectableNode)
+                        .toList();
+    }
+
+    /** The parts of a constructor call, array or tuple; none for a single value. */
+    static List<? extends SqmSelectableNode<?>> components(SqmSelectableNode<?> node) {
+        if (node instanceof SqmDynamicInstantiation<?> instantiation) {
+            return instantiation.getArguments().stream()
+                    .map(SqmDynamicInstantiationArgument::getSelectableNode)
+                    .toList();
+        }
+        if (node instanceof SqmMapEntryReference<?, ?> entry) {
+            SqmPath<?> map = entry.getMapPath();
+            return List.of(
+                    map instanceof SqmMapJoin<?, ?, ?> join
+                            ? join.key()
+                            : map.get(CollectionPart.Nature.INDEX.getName()),
+                    map);
+        }
+        return node instanceof SqmJpaCompoundSelection<?> compound ? compound.getSelectionItems() : List.of();
+    }
+
+    private static Stream<SqmSelectableNode<?>> leaves(SqmSelectableNode<?> node) {
+        List<? extends SqmSelectableNode<?>> components = components(node);
+        return components.isEmpty() ? Stream.of(node) : components.stream().flatMap(Selects::leaves);
+    }
+
+    static List<SqmSelectableNode<?>> leaves(SqmQuerySpec<?> query) {
+        return selection(query).stream().flatMap(Selects::leaves).toList();
+    }
+
+    private static Part spec(SqmQuerySpec<?> query, Scope scope, Outputs outputs) {
+        if (query.getFromClause() != null) {
+            query.getRootList().forEach(new FromClauses(scope, outputs.dropsDuplicates())::declare);
+        }
+        scope.mentioned.clear();
+
+        List<SqmSelectableNode<?>> leaves = leaves(query);
+        List<Term> items =
+                leaves.stream().map(node -> outputs.item(node, scope)).toList();
+        restrictToTreated(leaves, scope);
+        if (query.getRestriction() != null) {
+            scope.require(Predicates.of(query.getRestriction(), scope));
+        }
+        Function<SqmExpression<?>, Term> key = node -> {
+            if (!(node instanceof SqmAliasedNodeRef alias)) {
+                return Terms.of(node, null, scope);
+            }
+            SqmSelectableNode<?> named = leaves.get(alias.getPosition() - 1);
+            return named instanceof SqmPath ? Terms.of(named, null, scope) : items.get(alias.getPosition() - 1);
+        };
+        List<Expr> keys = query.getGroupByClauseExpressions().stream()
+                .map(key)
+                .map(Term::expr)
+                .toList();
+        SqmPredicate having = query.getHavingClausePredicate();
+        Expr kept = having == null ? Constant.TRUE : Predicates.of(having, scope);
+        Arrangement arrangement = arrangement(query, key, scope);
+        boolean groups = !keys.isEmpty() || !scope.aggregates.isEmpty() || having != null;
+        List<Expr> all = new ArrayList<>(items.stream().map(Term::expr).toList());
+        all.addAll(outputs.extras(scope));
+        Select select = new Select(
+                scope.block(),
+                groups ? new Grouping(keys, List.copyOf(scope.aggregates), kept) : null,
+                List.copyOf(all),
+                (query.getSelectClause() != null && query.isDistinct()) || outputs.dropsDuplicates(),
+                arrangement);
+        return new Part(Planner.plan(select), items, select);
+    }
+
+    /** A query that selects a variable only as some of its subclasses gives no result for the others. */
+    private static void restrictToTreated(List<SqmSelectableNode<?>> selected, Scope scope) {
+        List<Expr> types = new ArrayList<>();
+        for (SqmSelectableNode<?> node : selected) {
+            SqmPath<?> path = node instanceof SqmPath<?> whole ? whole : null;
+            while (path != null && !(path instanceof SqmTreatedPath) && !(path instanceof SqmFrom)) {
+                path = path.getLhs();
+            }
+            if (!(path instanceof SqmTreatedPath) || path instanceof SqmJoin) {
+                return;
+            }
+            types.add(Paths.entity(Paths.resolve(path, scope), scope).guard());
+        }
+        scope.require(Condition.or(types));
+    }
+
+    private static Part group(SqmQueryGroup<?> group, Scope outer, Outputs outputs) {
+        List<Part> parts = group.getQueryParts().stream()
+                .map(part -> compile(part, outer, outputs))
+                .toList();
+        List<Term> items = parts.get(0).outputs();
+        List<SqmSelectableNode<?>> leaves = leaves(group.getFirstQuerySpec());
+        Function<SqmExpression<?>, Term> key = node -> {
+            int index = node instanceof SqmAliasedNodeRef alias ? alias.getPosition() - 1 : leaves.indexOf(node);
+            if (index < 0) {
+                throw Unsupported.construct(
+                        "ordering a set operation by what it does not select", "Order by an alias or a position.");
+            }
+            return items.get(index).with(new Access.Slot(index));
+        };
+        String operator = group.getSetOperator() == null
+                ? "UNION_ALL"
+                : group.getSetOperator().name();
+        Plan plan = new SetOperation(
+                SetOperation.Kind.valueOf(operator.replace("_ALL", "")),
+                operator.endsWith("_ALL"),
+                parts.stream().map(Part::plan).toList(),
+                arrangement(group, key, outer));
+        return new Part(plan, items, null);
+    }
+
+    private static Arrangement arrangement(SqmQueryPart<?> query, Function<SqmExpression<?>, Term> key, Scope scope) {
+        if (query.getFetchExpression() != null && query.getFetchClauseType() != FetchClauseType.ROWS_ONLY) {
+            throw Unsupported.construct("FETCH with PERCENT or WITH TIES", "Fetch a number of rows only.");
+        }
+        Function<@Nullable SqmExpression<?>, Expr> count =
+                node -> node == null ? Constant.NULL : Terms.expr(node, scope);
+        return new Arrangement(
+                orders(query.getOrderByClause(), key, scope),
+                count.apply(query.getOffsetExpression()),
+                count.apply(query.getFetchExpression()));
+    }
+
+    /** Unless the query or the unit says otherwise, nulls are the lowest values. */
+    static List<Arrangement.Order> orders(
+            @Nullable SqmOrderByClause clause, Function<SqmExpression<?>, Term> key, Scope scope) {
+        List<Arrangement.Order> orders = new ArrayList<>();
+        for (SqmSortSpecification sort :
+                clause == null ? List.<SqmSortSpecification>of() : clause.getSortSpecifications()) {
+            boolean descending = sort.getSortDirection() == SortDirection.DESCENDING;
+            Nulls nulls = sort.getNullPrecedence() == null || sort.getNullPrecedence() == Nulls.NONE
+                    ? scope.compilation.factory.getSessionFactoryOptions().getDefaultNullPrecedence()
+                    : sort.getNullPrecedence();
+            boolean nullsFirst = (nulls == null || nulls == Nulls.NONE) ? !descending : nulls == Nulls.FIRST;
+            for (Expr part : sortedParts(key.apply(sort.getSortExpression()), scope)) {
+                orders.add(new Arrangement.Order(
+                        sort.isIgnoreCase() ? Expr.call("lower", part) : part, descending, nullsFirst));
+            }
+        }
+        return List.copyOf(orders);
+    }
+
+    /** An entity sorts by its id, which most references do too. */
+    private static List<Expr> sortedParts(Term key, Scope scope) {
+        ClassModel type = key.model() instanceof ValueModel.Reference reference
+                ? reference.target()
+                : key.expr() instanceof Access.Reference id ? id.kind().root() : null;
+        if (type == null || type.kind().ids().form() != IdScheme.Form.TEXT) {
+            return key.parts();
+        }
+        Place entity = key.expr() instanceof Access.Reference own
+                ? new Place.InRow(own.slot(), type)
+                : new Place.Value(key.expr(), new ValueModel.Reference(type, false), null);
+        Place id = Paths.id(entity, scope);
+        return (id instanceof Place.Named named ? named.parts().values() : List.of(id))
+                .stream()
+                        .flatMap(part -> sortedParts(Paths.term(part, Object.class, scope), scope).stream())
+                        .toList();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.kindred.internal.hibernate.query.compile;
+
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.Expr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled expression and what is known of its type.
+ *
+ * @param model how its values are stored, if they are an attribute's or convert like one; null if they are plain
+ * @param javaType the class of its values in the application
+ */
+public record Term(Expr expr, @Nullable ValueModel model, Class<?> javaType) {
+    static Term plain(Expr expr) {
+        return new Term(expr, null, Object.class);
+    }
+
+    /** Another expression of the same type. */
+    Term with(Expr other) {
+        return new Term(other, model, javaType);
+    }
+
+    /** The single values that an embeddable or a tuple consists of; for anything else, just the expression. */
+    List<Expr> parts() {
+        if (model instanceof ValueModel.Embedded embedded) {
+            return embedded.attributes().stream()
+                    .filter(attribute -> attribute.plural() == null && attribute.property() != null)
+                    .flatMap(attribute ->
+                            new Term(Paths.field(expr, attribute), attribute.value(), Object.class).parts().stream())
+                    .toList();
+        }
+        return expr instanceof Expr.Tuple tuple ? tuple.operands() : List.of(expr);
+    }
+}

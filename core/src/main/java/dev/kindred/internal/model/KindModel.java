@@ -1,0 +1,152 @@
+package dev.kindred.internal.model;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.MapperRules;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One hierarchy of entity classes, which share a kind. It is filled in at boot and constant afterwards. */
+public final class KindModel {
+    /** The property that names an entity's class. An entity without it is of the hierarchy's root class. */
+    public static final String CLASS_PROPERTY = MapperRules.CLASS_PROPERTY;
+
+    private final String name;
+    private final IdScheme ids;
+    private final @Nullable String ownerKind;
+    private final Map<String, ClassModel> classes = new LinkedHashMap<>();
+    private final Set<String> ambiguousProperties = new HashSet<>();
+    private final Map<String, ClassModel> byAnyName = new HashMap<>();
+    private final List<Dependent> dependents = new ArrayList<>();
+    private final List<String> rivals = new ArrayList<>();
+    private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
+    private boolean cached;
+
+    /** A reference to this kind, at the end of a path in another class, that must react when its target is deleted. */
+    public record Dependent(ClassModel holder, List<Attribute> path) {}
+
+    public KindModel(String name, IdScheme ids, @Nullable String ownerKind) {
+        this.name = name;
+        this.ids = ids;
+        this.ownerKind = ownerKind;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public IdScheme ids() {
+        return ids;
+    }
+
+    /** The kind that owns this one, or null. An entity of an owned kind that has no owner is a root. */
+    public @Nullable String ownerKind() {
+        return ownerKind;
+    }
+
+    /** The kinds that an entity of this one may own, at any depth. */
+    public Set<KindModel> ownedKinds() {
+        return ownedKinds;
+    }
+
+    /** Tells each kind what it may own. */
+    public static void linkOwners(Map<String, KindModel> kinds) {
+        for (KindModel owned : kinds.values()) {
+            KindModel above = kinds.get(owned.ownerKind);
+            while (above != null && above.ownedKinds.add(owned)) {
+                above = kinds.get(above.ownerKind);
+            }
+        }
+    }
+
+    /** Whether an id alone does not give the key, so that the datastore has to locate it. */
+    public boolean isLocated() {
+        return ownerKind != null && ids.form() != IdScheme.Form.KEY;
+    }
+
+    /** What other entities store to refer to this key. It follows from the id, so it stays right after a move. */
+    public Key referenceTo(Key key) {
+        return isLocated() ? key.withParent(null) : key;
+    }
+
+    /** The reference to a key's parent; null unless that is of this kind. */
+    public @Nullable Key referenceToParentOf(Key child) {
+        Key parent = child.parent();
+        return parent != null && parent.kind().equals(name) ? referenceTo(parent) : null;
+    }
+
+    public ClassModel root() {
+        return classes.values().iterator().next();
+    }
+
+    /** Every class of the hierarchy, each after its superclass. */
+    public Collection<ClassModel> classes() {
+        return classes.values();
+    }
+
+    void add(ClassModel type) {
+        classes.put(type.name(), type);
+        type.names().forEach(known -> byAnyName.put(known, type));
+    }
+
+    /** Whether an entity is of one of this unit's classes. */
+    public boolean knows(Entity entity) {
+        Object stored = entity.get(CLASS_PROPERTY);
+        return stored == null || byAnyName.containsKey(stored.toString());
+    }
+
+    public ClassModel classOf(Entity entity) {
+        Object stored = entity.get(CLASS_PROPERTY);
+        ClassModel type = stored == null ? root() : byAnyName.get(stored.toString());
+        if (type == null) {
+            throw new PersistenceException(
+                    "%s is stored as a %s, which is not among this unit's classes of kind %s. Add that class to the unit."
+                            .formatted(entity.key(), stored, name));
+        }
+        return type;
+    }
+
+    /**
+     * The dotted properties that sibling classes read in different ways, such as an {@code int} and an {@code Integer}.
+     * The datastore's view of them may differ from an attribute's, so their filters and sorts stay out of its queries.
+     */
+    public Set<String> ambiguousProperties() {
+        return ambiguousProperties;
+    }
+
+    /** The other kinds whose classes map this one's table, and whose entities it would see in SQL. */
+    public List<String> rivals() {
+        return rivals;
+    }
+
+    public static String sharingNoData(String one, String other) {
+        return "%s and %s map one table, but are two kinds that share no data. Use one class and projections, or give each a table of its own."
+                .formatted(one, other);
+    }
+
+    public boolean isCached() {
+        return cached;
+    }
+
+    public void setCached(boolean value) {
+        cached = value;
+    }
+
+    public List<Dependent> dependents() {
+        return dependents;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.kindred.internal.model;
+
+import dev.kindred.datastore.PropertyContainer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an attribute holds, or each element or map key of a collection. */
+public sealed interface ValueModel {
+    /**
+     * A single value.
+     *
+     * @param fallback for a primitive, the stored form that a missing or null property reads as
+     * @param whenMissing what a missing property reads as, which for a primitive is the same
+     */
+    record Basic(
+            BasicCodec codec,
+            @Nullable Object fallback,
+            @Nullable Object whenMissing) implements ValueModel {
+        public Basic(BasicCodec codec, @Nullable Object fallback) {
+            this(codec, fallback, fallback);
+        }
+
+        /**
+         * The value of a property, in this attribute's stored type.
+         *
+         * @throws IllegalArgumentException if it cannot become that
+         */
+        public @Nullable Object in(PropertyContainer container, String property) {
+            Object value = StoredValues.as(codec.storedType(), container.get(property));
+            return value != null ? value : whenMissing == null || container.has(property) ? fallback : whenMissing;
+        }
+    }
+
+    /** An embeddable, stored as an {@code EmbeddedEntity}, or as null if all of its attributes are null. */
+    record Embedded(Class<?> javaType, List<Attribute> attributes) implements ValueModel {
+        public @Nullable Attribute attribute(String name) {
+            return Attribute.named(attributes, name);
+        }
+    }
+
+    /**
+     * An entity, stored as its {@linkplain KindModel#referenceTo reference}.
+     *
+     * @param mayDangle whether the mapping allows the target not to exist
+     */
+    record Reference(ClassModel target, boolean mayDangle) implements ValueModel {}
+}

@@ -1,0 +1,84 @@
+package dev.kindred.internal.plan;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.PropertyPaths;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression that reads one slot of the row. It is null where an outer join has left the slot empty. */
+public sealed interface Access extends Expr {
+    int slot();
+
+    @Override
+    default void addTo(Usage usage) {
+        usage.addContent(slot());
+    }
+
+    /** What the slot holds. */
+    record Slot(int slot) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot];
+        }
+    }
+
+    /** One of the results of a subquery that the query selects from. */
+    record Item(int slot, int index) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Object[] items ? items[index] : null;
+        }
+    }
+
+    /** The reference to an entity. */
+    record Reference(int slot, KindModel kind) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Entity entity ? kind.referenceTo(entity.key()) : null;
+        }
+
+        @Override
+        public void addTo(Usage usage) {
+            usage.addKey(slot);
+        }
+    }
+
+    /** The reference to an entity's parent, if that is of the given kind. */
+    record Owner(int slot, KindModel ownerKind) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Entity entity ? ownerKind.referenceToParentOf(entity.key()) : null;
+        }
+
+        @Override
+        public void addTo(Usage usage) {
+            usage.addKey(slot);
+        }
+    }
+
+    /** The entity name of an entity's class. */
+    record ClassName(int slot, KindModel kind) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Entity entity ? kind.classOf(entity).name() : null;
+        }
+    }
+
+    /** An entity's attribute, at the end of a path through embeddables. */
+    record Property(int slot, KindModel kind, List<Attribute> path) implements Access {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return row[slot] instanceof Entity entity ? Attribute.read(path, kind, entity, entity) : null;
+        }
+    }
+
+    /** The list of every reference that an entity holds under a dotted name, which may lead through lists. */
+    record Held(int slot, String property) implements Access {
+        @Override
+        public Object eval(Object[] row, Run run) {
+            return PropertyPaths.valuesAt(row[slot], property);
+        }
+    }
+}

@@ -1,0 +1,250 @@
+package dev.kindred.internal.plan;
+
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.internal.model.IdScheme;
+import dev.kindred.internal.model.KindModel;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The best way to find the entities of one source, given the slots that are filled before it. */
+final class AccessPath {
+    static final int BY_KEY = 100;
+    private static final int BY_PARENT = 70;
+
+    /** Reading in the query's order is worth more than a range, since the scan can then stop early. */
+    private static final int FOR_ORDER = Restriction.BY_RANGE + 5;
+
+    private static final BitSet NO_SLOTS = new BitSet();
+
+    private final Source.Entities source;
+    private final Column.Finder columns;
+    private final BitSet known;
+    private final boolean paged;
+    private final @Nullable Keys keys;
+    private final @Nullable Keys parents;
+    private final @Nullable List<Sort> sorts;
+
+    /** The conditions that can be tested once the entity is there. */
+    private final List<Expr> own = new ArrayList<>();
+
+    /** The conditions that need more, such as the elements of its lists. */
+    private final List<Expr> later = new ArrayList<>();
+
+    AccessPath(
+            Source.Entities source,
+            List<Expr> conditions,
+            Map<Integer, Source.Elements> lists,
+            BitSet known,
+            List<Arrangement.Order> orders,
+            boolean paged) {
+        int slot = source.slot();
+        this.source = source;
+        this.columns = new Column.Finder(slot, lists);
+        this.known = known;
+        this.paged = paged;
+        BitSet after = source.declared();
+        after.or(known);
+        conditions.forEach(condition -> (Usage.of(condition).isWithin(after) ? own : later).add(condition));
+        KindModel kind = source.type().kind();
+        keys = paged
+                ? null
+                : Keys.find(own, known, value -> value.equals(new Access.Reference(slot, kind)) ? kind : null);
+        Keys owners = Keys.find(
+                own,
+                known,
+                value -> value instanceof Access.Owner owner && owner.slot() == slot ? owner.ownerKind() : null);
+        parents = keys == null && owners != null && (owners.isSingle() || !paged) ? owners : null;
+        sorts = keys == null && (parents == null || parents.isSingle()) ? sorts(orders) : null;
+    }
+
+    private @Nullable List<Sort> sorts(List<Arrangement.Order> orders) {
+        if (orders.isEmpty() || !orders.stream().allMatch(order -> isLocal(order.key()))) {
+            return null;
+        }
+        Map<String, Sort> found = new LinkedHashMap<>();
+        KindModel kind = source.type().kind();
+        Expr reference = new Access.Reference(source.slot(), kind);
+        Expr id = new Expr.Id(reference, kind);
+        boolean keysSortAsIds = kind.ids().form() != IdScheme.Form.TEXT && (parents != null || !kind.isLocated());
+        for (Arrangement.Order order : orders) {
+            boolean byId = order.key().equals(reference) || order.key().equals(id);
+            if (byId && keysSortAsIds) {
+                found.put(Query.KEY, new Sort(Query.KEY, order.descending()));
+                break;
+            }
+            if (order.key() instanceof TextSearch rank
+                    && rank.isRankUnder(
+                            Stream.concat(own.stream(), later.stream()).toList())) {
+                found.putIfAbsent(Query.RANK, new Sort(Query.RANK, order.descending()));
+                continue;
+            }
+            Column column = columns.find(order.key());
+            if (column == null
+                    || !column.isFaithful()
+                    || !column.isOrdered()
+                    || (order.nullsFirst() == order.descending() && !column.is(Column.Trait.NEVER_NULL))) {
+                return null;
+            }
+            found.putIfAbsent(column.property(), new Sort(column.property(), order.descending()));
+            if (byId) {
+                break;
+            }
+        }
+        return List.copyOf(found.values());
+    }
+
+    int selectivity() {
+        if (keys != null) {
+            return BY_KEY + (keys.isSingle() ? FOR_ORDER + 1 : 0);
+        }
+        int narrowing = parents != null
+                ? BY_PARENT
+                : Math.max(
+                        restriction(own, known).selectivity(),
+                        restriction(later, known).selectivity());
+        return narrowing + (isSorted() ? FOR_ORDER : 0);
+    }
+
+    /** Whether a condition ties the entity, or the elements of its lists, to the row. */
+    boolean isJoined() {
+        return own.stream()
+                        .anyMatch(condition ->
+                                !isLocal(condition) && Usage.of(condition).slots.get(source.slot()))
+                || joinEquality() != null;
+    }
+
+    boolean isSorted() {
+        return sorts != null;
+    }
+
+    boolean isSingle() {
+        return keys != null && keys.isSingle();
+    }
+
+    /** The conditions that the step sees to. */
+    List<Expr> tested() {
+        return keys != null ? List.of(keys.condition()) : own;
+    }
+
+    /** The restriction to the entities that refer to one of those which another path finds; null if they are not so joined. */
+    @Nullable
+    Restriction narrowedBy(AccessPath other) {
+        Expr reference =
+                new Access.Reference(other.source.slot(), other.source.type().kind());
+        for (Expr condition : later) {
+            for (Equality equality : Equality.in(condition, other.source.declared())) {
+                Column column = equality.known().equals(reference) ? columns.find(equality.unknown()) : null;
+                if (column != null && column.is(Column.Trait.INDEXED) && !other.isSingle()) {
+                    return new Restriction.Joined(
+                            column, Planner.plan(Select.of(new Block(List.of(other.source), other.own), reference)));
+                }
+            }
+        }
+        return null;
+    }
+
+    /**
+     * The step that adds the entities.
+     *
+     * @param once whether it gets just one row in the whole run
+     * @param narrowing a restriction that follows from a later step
+     */
+    Step step(boolean keysSuffice, boolean once, @Nullable Restriction narrowing) {
+        if (keys != null) {
+            return new Step.Load(source, keys);
+        }
+        List<Expr> rest = new ArrayList<>(own);
+        if (parents != null) {
+            rest.remove(parents.condition());
+        }
+        Scan each = scan(parents, rest, known, keysSuffice, narrowing);
+        if (once || sorts != null || paged) {
+            return each;
+        }
+        if (parents != null) {
+            return parents.isSingle() && !parents.areIds()
+                    ? new Join(
+                            all(),
+                            each,
+                            new Equality(new Access.Owner(source.slot(), parents.kind()), parents.values(), false),
+                            null)
+                    : each;
+        }
+        Equality equality = joinEquality();
+        if (equality == null
+                && restriction(own, known).selectivity()
+                        > restriction(own, NO_SLOTS).selectivity()) {
+            return each;
+        }
+        Scan all = all();
+        if (equality == null) {
+            return new Join(all, each, null, null);
+        }
+        Column column = columns.find(equality.unknown());
+        if (column != null && column.is(Column.Trait.ELEMENT)) {
+            Source.Elements list = equality.unknown() instanceof Access.Slot element
+                    ? columns.lists().get(element.slot())
+                    : null;
+            return list == null
+                    ? each
+                    : new Join(all, each, new Equality(list.list(), equality.known(), false), column);
+        }
+        return new Join(all, each, equality, column);
+    }
+
+    /** The scan for the conditions that do not depend on the row. */
+    private Scan all() {
+        return scan(null, own.stream().filter(this::isLocal).toList(), NO_SLOTS, false, null);
+    }
+
+    private Scan scan(
+            @Nullable Keys under,
+            List<Expr> conditions,
+            BitSet given,
+            boolean keysSuffice,
+            @Nullable Restriction narrowing) {
+        Restriction hint = restriction(later, given);
+        return new Scan(
+                source,
+                under,
+                Condition.and(conditions),
+                restriction(conditions, given),
+                narrowing == null ? hint : new Restriction.Junction(true, List.of(hint, narrowing)),
+                sorts == null ? List.of() : sorts,
+                keysSuffice,
+                paged);
+    }
+
+    private Restriction restriction(List<Expr> conditions, BitSet given) {
+        return new Restriction.Junction(
+                true,
+                conditions.stream()
+                        .map(condition -> Restriction.of(condition, columns, given))
+                        .toList());
+    }
+
+    private boolean isLocal(Expr condition) {
+        return Usage.of(condition).isWithin(source.declared());
+    }
+
+    /** An equality between this entity and the row, preferring one that an index serves. */
+    private @Nullable Equality joinEquality() {
+        return Stream.concat(own.stream(), later.stream())
+                .flatMap(condition -> Equality.in(condition, known).stream())
+                .filter(equality ->
+                        !equality.many() && !Usage.of(equality.known()).isEmpty())
+                .filter(equality -> isLocal(equality.unknown()) || columns.find(equality.unknown()) != null)
+                .max(Comparator.comparing(equality -> {
+                    Column column = columns.find(equality.unknown());
+                    return column == null ? 0 : new Restriction.Among(column, equality.known(), true).selectivity();
+                }))
+                .orElse(null);
+    }
+}

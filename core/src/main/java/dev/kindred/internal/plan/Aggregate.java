@@ -1,0 +1,111 @@
+package dev.kindred.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.kindred.internal.plan.function.Casts;
+import dev.kindred.internal.plan.function.Numbers;
+import dev.kindred.internal.plan.function.Ordering;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function of a group's rows, whose result goes into a slot. Rows for which the argument is null do not count.
+ *
+ * @param separator for {@link Kind#LIST}, what stands between the values
+ * @param orders for {@link Kind#LIST}, the order of the values
+ */
+public record Aggregate(
+        int slot, Kind kind, Expr argument, boolean distinct, Expr separator, List<Arrangement.Order> orders) {
+    /** The functions. */
+    public enum Kind {
+        COUNT,
+        SUM,
+        AVG,
+        MIN,
+        MAX,
+        VAR_POP,
+        VAR_SAMP,
+        LIST
+    }
+
+    public Aggregate(int slot, Kind kind, Expr argument, boolean distinct) {
+        this(slot, kind, argument, distinct, Constant.NULL, List.of());
+    }
+
+    Stream<Expr> expressions() {
+        return Stream.concat(Stream.of(argument, separator), orders.stream().map(Arrangement.Order::key));
+    }
+
+    /** The state for one group. */
+    final class Accumulator {
+        private final Set<@Nullable Object> seen = distinct ? new HashSet<>() : Set.of();
+        private final List<Object[]> listed = kind == Kind.LIST ? new ArrayList<>() : List.of();
+        private long count;
+        private Number sum = 0L;
+        private double mean;
+        private double squares;
+        private boolean durations;
+        private @Nullable Object extreme;
+
+        /** Returns whether it now holds one more value in memory. */
+        boolean add(Object[] row, Run run) {
+            Object value = argument.eval(row, run);
+            if (value == null || (distinct && !seen.add(Ordering.identity(value)))) {
+                return false;
+            }
+            count++;
+            switch (kind) {
+                case COUNT -> {}
+                case SUM, AVG -> {
+                    durations = value instanceof Duration;
+                    sum = Numbers.addExactly(sum, Numbers.of(value));
+                }
+                case MIN -> extreme = extreme == null || Ordering.compare(value, extreme) < 0 ? value : extreme;
+                case MAX -> extreme = Ordering.compare(value, extreme) > 0 ? value : extreme;
+                case VAR_POP, VAR_SAMP -> {
+                    double real = Numbers.of(value).doubleValue();
+                    double deviation = real - mean;
+                    mean += deviation / (double) count;
+                    squares += deviation * (real - mean);
+                }
+                case LIST -> listed.add(row);
+            }
+            return distinct || kind == Kind.LIST;
+        }
+
+        @Nullable
+        Object result(Run run) {
+            if (count == 0) {
+                return kind == Kind.COUNT ? 0L : null;
+            }
+            return switch (kind) {
+                case COUNT -> count;
+                case SUM -> durations ? Casts.to(Duration.class, sum) : sum;
+                case AVG -> Numbers.ratio(sum, count);
+                case MIN, MAX -> extreme;
+                case VAR_POP -> squares / (double) count;
+                case VAR_SAMP -> count == 1 ? null : (Object) (squares / (double) (count - 1));
+                case LIST -> list(run);
+            };
+        }
+
+        private String list(Run run) {
+            orders.stream()
+                    .map(order ->
+                            Comparator.comparing((Object[] row) -> order.key().eval(row, run), order::compare))
+                    .reduce(Comparator::thenComparing)
+                    .ifPresent(listed::sort);
+            return listed.stream()
+                    .map(row -> (String) Casts.to(String.class, requireNonNull(argument.eval(row, run))))
+                    .collect(joining(Objects.toString(separator.eval(listed.get(0), run), "")));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.kindred.internal.plan;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.Query;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.IdScheme;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.function.Casts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression as the datastore's filters and sorts see it.
+ *
+ * @param property a dotted name, or {@link Query#KEY}
+ * @param type the class of the expression's values
+ * @param idOf if the expression is an id while the property holds references, their kind
+ */
+record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trait> traits) {
+    enum Trait {
+        INDEXED,
+        NEVER_NULL,
+        /** The property holds a list, and the expression is one of its elements. */
+        ELEMENT,
+        /** The expression may be null though the property is not. */
+        GUARDED
+    }
+
+    /** Finds the columns of the entities in one slot. */
+    record Finder(int slot, Map<Integer, Source.Elements> lists) {
+        @Nullable
+        Column find(Expr expression) {
+            if (expression instanceof Expr.Guarded guarded) {
+                Column column = find(guarded.value());
+                return column == null ? null : column.with(Trait.GUARDED);
+            }
+            if (expression instanceof Expr.Id id) {
+                return id(id);
+            }
+            if (expression instanceof Access.Reference reference && reference.slot() == slot) {
+                KindModel kind = reference.kind();
+                if (!kind.isLocated()) {
+                    return new Column(Query.KEY, Key.class, null, EnumSet.of(Trait.INDEXED, Trait.NEVER_NULL));
+                }
+                Attribute id = kind.root().idAttributes().get(0);
+                Column byId = new Column(Query.ID, Key.class, null, EnumSet.of(Trait.NEVER_NULL));
+                return !(id.link() instanceof Link.Id)
+                        ? null
+                        : id.is(Attribute.Trait.INDEXED) ? byId.with(Trait.INDEXED) : byId;
+            }
+            if (expression instanceof Access.Property property && property.slot() == slot) {
+                return Attribute.last(property.path()).plural() == null ? of(property.kind(), property.path()) : null;
+            }
+            return element(expression, List.of());
+        }
+
+        private @Nullable Column id(Expr.Id id) {
+            KindModel kind = id.kind();
+            Column reference = find(id.reference());
+            if (reference != null) {
+                return new Column(reference.property, kind.ids().parts().get(0).storedType(), kind, reference.traits);
+            }
+            Column property = id.reference().equals(new Access.Reference(slot, kind))
+                    ? of(kind, kind.root().idAttributes())
+                    : null;
+            return property == null ? null : property.with(Trait.NEVER_NULL);
+        }
+
+        private @Nullable Column element(Expr expression, List<Attribute> fields) {
+            if (expression instanceof Expr.Field field) {
+                // An element that was stored before a primitive was added has no index entry for it.
+                boolean defaulted =
+                        field.attribute().value() instanceof ValueModel.Basic basic && basic.whenMissing() != null;
+                List<Attribute> longer = new ArrayList<>(fields);
+                longer.add(0, field.attribute());
+                return defaulted ? null : element(field.embedded(), longer);
+            }
+            Source.Elements elements = expression instanceof Access.Slot element ? lists.get(element.slot()) : null;
+            return elements == null || elements.entries() ? null : elementOf(elements.list(), fields);
+        }
+
+        /** The column for some element of a list, or for an attribute of that element. */
+        @Nullable
+        Column elementOf(Expr list, List<Attribute> fields) {
+            if (list instanceof Access.Held held && held.slot() == slot) {
+                return new Column(held.property(), Key.class, null, EnumSet.of(Trait.INDEXED, Trait.ELEMENT));
+            }
+            if (!(list instanceof Access.Property property) || property.slot() != slot) {
+                return null;
+            }
+            List<Attribute> path = new ArrayList<>(property.path());
+            path.addAll(fields);
+            Column column = of(property.kind(), path);
+            return column == null ? null : column.with(Trait.ELEMENT);
+        }
+    }
+
+    private static @Nullable Column of(KindModel kind, List<Attribute> path) {
+        String name = Attribute.dottedProperty(path);
+        ValueModel value = Attribute.last(path).value();
+        Class<?> type = value instanceof ValueModel.Basic basic
+                ? basic.codec().storedType()
+                : value instanceof ValueModel.Reference ? Key.class : EmbeddedEntity.class;
+        if (name == null
+                || kind.ambiguousProperties().contains(name)
+                || type.isAssignableFrom(EmbeddedEntity.class)
+                || type.isAssignableFrom(List.class)) {
+            return null;
+        }
+        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        if (path.stream().allMatch(step -> step.is(Attribute.Trait.INDEXED))) {
+            traits.add(Trait.INDEXED);
+        }
+        if (path.size() == 1 && value instanceof ValueModel.Basic basic && basic.fallback() != null) {
+            traits.add(Trait.NEVER_NULL);
+        }
+        return new Column(name, type, null, traits);
+    }
+
+    private Column with(Trait trait) {
+        Set<Trait> more = EnumSet.of(trait);
+        more.addAll(traits);
+        return new Column(property, type, idOf, more);
+    }
+
+    boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** Whether an entity passes a filter on the property only if the expression passes it too. */
+    boolean isFaithful() {
+        return !is(Trait.ELEMENT) && !is(Trait.GUARDED);
+    }
+
+    /** Whether the property sorts as the expression does. */
+    boolean isOrdered() {
+        return !is(Trait.ELEMENT) && (idOf == null || idOf.ids().form() != IdScheme.Form.TEXT);
+    }
+
+    /** What the property holds when the expression has this value; null if it can hold nothing just like it. */
+    @Nullable
+    Object stored(Object value) {
+        return idOf == null ? Casts.exactly(type, value) : referenceTo(idOf, value);
+    }
+
+    /** The reference to the entity with a simple id; null if no entity of the kind can have it. */
+    static @Nullable Key referenceTo(KindModel kind, Object id) {
+        Class<?> type = kind.ids().parts().get(0).storedType();
+        Object part = id instanceof String ? Casts.to(type, id) : Casts.exactly(type, id);
+        boolean possible = part != null
+                && !part.equals(Long.MIN_VALUE)
+                && !(part instanceof String name && name.length() > Limits.KEY_BYTES)
+                && !(part instanceof Key key && !key.kind().equals(kind.name()));
+        return possible ? kind.ids().keyOf(Collections.singletonList(part)) : null;
+    }
+}

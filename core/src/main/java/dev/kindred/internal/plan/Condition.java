@@ -1,0 +1,193 @@
+package dev.kindred.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.plan.function.Casts;
+import dev.kindred.internal.plan.function.LikePattern;
+import dev.kindred.internal.plan.function.Ordering;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An expression that is true, false or, as null, unknown. */
+public sealed interface Condition extends Expr {
+    static Expr equal(Expr a, Expr b) {
+        return new Compare(a, Comparison.EQUAL, b);
+    }
+
+    static Expr in(Expr value, List<Expr> candidates) {
+        return value instanceof Undeclared.Value undeclared
+                ? new Undeclared.Test(undeclared, Comparison.EQUAL, new Listed(candidates))
+                : new Any(value, Comparison.EQUAL, new Listed(candidates));
+    }
+
+    static Expr and(List<Expr> parts) {
+        return junction(true, parts);
+    }
+
+    static Expr or(List<Expr> parts) {
+        return junction(false, parts);
+    }
+
+    private static Expr junction(boolean all, List<Expr> parts) {
+        List<Expr> flat = new ArrayList<>();
+        for (Expr part : parts) {
+            flat.addAll(part instanceof Junction inner && inner.all == all ? inner.operands : List.of(part));
+        }
+        return flat.size() == 1 ? flat.get(0) : new Junction(all, List.copyOf(flat));
+    }
+
+    /** The conditions that all have to hold for this one to. */
+    static List<Expr> conjuncts(Expr condition) {
+        return condition instanceof Junction junction && junction.all ? junction.operands : List.of(condition);
+    }
+
+    /** Moves the negation inwards, where an index may serve it. */
+    static Expr not(Expr condition) {
+        if (condition instanceof Compare compare) {
+            return new Compare(compare.left, compare.comparison.negated(), compare.right);
+        }
+        if (condition instanceof Junction junction) {
+            return junction(
+                    !junction.all,
+                    junction.operands.stream().map(Condition::not).toList());
+        }
+        return condition instanceof Not not ? not.condition : new Not(condition);
+    }
+
+    /** Compares two values. */
+    record Compare(Expr left, Comparison comparison, Expr right) implements Condition {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return comparison.test(left.eval(row, run), right.eval(row, run));
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(left, right);
+        }
+    }
+
+    /** AND, or else OR. */
+    record Junction(boolean all, List<Expr> operands) implements Condition {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            boolean unknown = false;
+            for (Expr operand : operands) {
+                if (!(operand.eval(row, run) instanceof Boolean truth)) {
+                    unknown = true;
+                } else if (truth != all) {
+                    return truth;
+                }
+            }
+            return unknown ? null : all;
+        }
+    }
+
+    /** The opposite; unknown stays unknown. */
+    record Not(Expr condition) implements Condition {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return condition.eval(row, run) instanceof Boolean truth ? !truth : null;
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(condition);
+        }
+    }
+
+    /** False where the condition is unknown. */
+    record IsTrue(Expr condition) implements Condition {
+        @Override
+        public Object eval(Object[] row, Run run) {
+            return condition.holds(row, run);
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(condition);
+        }
+    }
+
+    /** Never unknown. */
+    record IsNull(Expr value) implements Condition {
+        @Override
+        public Object eval(Object[] row, Run run) {
+            return value.eval(row, run) == null;
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(value);
+        }
+    }
+
+    /** IN and ANY. ALL is the negation of ANY with the opposite comparison. */
+    record Any(Expr value, Comparison comparison, Expr candidates) implements Condition {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return ((Candidates) requireNonNull(candidates.eval(row, run))).any(value.eval(row, run), comparison);
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(value, candidates);
+        }
+    }
+
+    /** Whether a stored list has an element. It is never unknown. */
+    record Contains(Expr list, Expr element) implements Condition {
+        @Override
+        public Object eval(Object[] row, Run run) {
+            Object wanted = element.eval(row, run);
+            return wanted != null
+                    && Attribute.elementsOf(list.eval(row, run)).stream()
+                            .anyMatch(held -> Ordering.compare(held, wanted) == 0);
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(list, element);
+        }
+    }
+
+    /**
+     * LIKE.
+     *
+     * @param escape gives the empty string for none
+     * @param constant whether the pattern is the same for every row
+     */
+    record Like(Expr text, Expr pattern, Expr escape, boolean constant) implements Condition {
+        public Like(Expr text, Expr pattern, Expr escape) {
+            this(text, pattern, escape, Usage.of(List.of(pattern, escape)).isEmpty());
+        }
+
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            Object value = text.eval(row, run);
+            LikePattern compiled = compiled(row, run);
+            return (value == null || compiled == null)
+                    ? null
+                    : compiled.matches((String) Casts.to(String.class, value));
+        }
+
+        @Nullable
+        LikePattern compiled(Object[] row, Run run) {
+            Object source = pattern.eval(row, run);
+            Object escaping = escape.eval(row, run);
+            if (source == null || escaping == null) {
+                return null;
+            }
+            Supplier<LikePattern> compile = () -> new LikePattern(source.toString(), escaping.toString());
+            return constant ? run.once(this, LikePattern.class, compile) : compile.get();
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(text, pattern, escape);
+        }
+    }
+}

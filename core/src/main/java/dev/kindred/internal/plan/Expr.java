@@ -1,0 +1,190 @@
+package dev.kindred.internal.plan;
+
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.plan.function.Functions;
+import dev.kindred.internal.plan.function.ScalarFunction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a stored value for a row. An entity counts as its reference; only a {@link Slot} gives the entity itself. */
+public sealed interface Expr
+        permits Condition,
+                TextSearch,
+                Undeclared,
+                Access,
+                Subquery,
+                Constant,
+                Expr.Parameter,
+                Expr.Now,
+                Expr.Id,
+                Expr.Field,
+                Expr.Call,
+                Expr.Case,
+                Expr.Coalesce,
+                Expr.Guarded,
+                Expr.Tuple,
+                Expr.Listed {
+
+    @Nullable
+    Object eval(Object[] row, Run run);
+
+    /** Whether it is true, rather than false or unknown. */
+    default boolean holds(Object[] row, Run run) {
+        return eval(row, run) instanceof Boolean truth && truth;
+    }
+
+    default List<Expr> operands() {
+        return List.of();
+    }
+
+    default void addTo(Usage usage) {
+        operands().forEach(operand -> operand.addTo(usage));
+    }
+
+    static Object[] evalAll(List<Expr> expressions, Object[] row, Run run) {
+        Object[] values = new Object[expressions.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = expressions.get(i).eval(row, run);
+        }
+        return values;
+    }
+
+    static Expr call(String function, Expr... arguments) {
+        return new Call(Functions.named(function), List.of(arguments));
+    }
+
+    /** A value that is given for each run. */
+    record Parameter(int index) implements Expr {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return run.parameter(index);
+        }
+    }
+
+    /** The instant at which the run began. */
+    record Now() implements Expr {
+        @Override
+        public Object eval(Object[] row, Run run) {
+            return run.now();
+        }
+    }
+
+    /** The simple id that lies in a reference. */
+    record Id(Expr reference, KindModel kind) implements Expr {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return reference.eval(row, run) instanceof Key key
+                    ? kind.ids().partsOf(key).get(0)
+                    : null;
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(reference);
+        }
+    }
+
+    /** An attribute of an embeddable value. */
+    record Field(Expr embedded, Attribute attribute) implements Expr {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            String name = attribute.property();
+            if (name == null || !(embedded.eval(row, run) instanceof PropertyContainer container)) {
+                return null;
+            }
+            return attribute.valueIn(container, name, null);
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(embedded);
+        }
+    }
+
+    /** An operator or a scalar function. */
+    record Call(ScalarFunction function, List<Expr> operands) implements Expr {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            Object[] arguments = evalAll(operands, row, run);
+            return function.strict() && Arrays.asList(arguments).contains(null) ? null : function.apply(arguments);
+        }
+    }
+
+    /** @param operands a condition and its result for each branch, and then the result if none holds */
+    record Case(List<Expr> operands) implements Expr {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            int last = operands.size() - 1;
+            for (int i = 0; i < last; i += 2) {
+                if (operands.get(i).holds(row, run)) {
+                    return operands.get(i + 1).eval(row, run);
+                }
+            }
+            return operands.get(last).eval(row, run);
+        }
+    }
+
+    /** The first operand that is not null. */
+    record Coalesce(List<Expr> operands) implements Expr {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            for (Expr operand : operands) {
+                Object value = operand.eval(row, run);
+                if (value != null) {
+                    return value;
+                }
+            }
+            return null;
+        }
+    }
+
+    /** A value that is null unless a condition holds, such as an attribute of a subclass. */
+    record Guarded(Expr guard, Expr value) implements Expr {
+        @Override
+        public @Nullable Object eval(Object[] row, Run run) {
+            return guard.holds(row, run) ? value.eval(row, run) : null;
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(guard, value);
+        }
+    }
+
+    /** Several values as one list. */
+    record Tuple(List<Expr> operands) implements Expr {
+        @Override
+        public Object eval(Object[] row, Run run) {
+            return Arrays.asList(evalAll(operands, row, run));
+        }
+    }
+
+    /**
+     * The {@link Candidates} that an IN lists. A parameter among them may stand for many.
+     *
+     * @param constant whether they are the same for every row
+     */
+    record Listed(List<Expr> operands, boolean constant) implements Expr {
+        public Listed(List<Expr> operands) {
+            this(operands, Usage.of(operands).isEmpty());
+        }
+
+        @Override
+        public Object eval(Object[] row, Run run) {
+            return constant ? run.once(this, Candidates.class, () -> collect(row, run)) : collect(row, run);
+        }
+
+        private Candidates collect(Object[] row, Run run) {
+            List<@Nullable Object> values = new ArrayList<>();
+            for (Object value : evalAll(operands, row, run)) {
+                values.addAll(Candidates.valuesOf(value));
+            }
+            return new Candidates(values);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.kindred.internal.plan;
+
+import dev.kindred.internal.plan.function.Ordering;
+import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** GROUP BY and HAVING. A group goes on as its first row, with the aggregates in their slots. */
+public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having) {
+    private record Group(Object[] first, @Nullable Object carried, List<Aggregate.Accumulator> accumulators) {}
+
+    List<Expr> expressions() {
+        return Stream.of(keys.stream(), aggregates.stream().flatMap(Aggregate::expressions), Stream.of(having))
+                .flatMap(part -> part)
+                .toList();
+    }
+
+    BitSet declared() {
+        BitSet slots = new BitSet();
+        aggregates.forEach(aggregate -> slots.set(aggregate.slot()));
+        return slots;
+    }
+
+    /** The parts of these expressions that are neither keys nor aggregates, and so must not vary within a group. */
+    List<Expr> carried(List<Expr> expressions, BitSet rowSlots) {
+        List<Expr> carried = new ArrayList<>();
+        for (Expr expression : expressions) {
+            BitSet read = Usage.of(expression).slots;
+            if (read.intersects(declared())) {
+                carried.addAll(carried(expression.operands(), rowSlots));
+            } else if (read.intersects(rowSlots) && !keys.contains(expression) && !givesCandidates(expression)) {
+                carried.add(expression);
+            }
+        }
+        return carried;
+    }
+
+    private static boolean givesCandidates(Expr expression) {
+        return expression instanceof Expr.Listed || expression instanceof Subquery;
+    }
+
+    /** @param outer the row that stands for a query without keys if it has no input */
+    Rows apply(Rows input, Object[] outer, List<Expr> carried, Run run) {
+
+        return Rows.deferred(
+                        input,
+                        () -> groups(input, outer, new Expr.Tuple(carried), run).stream()
+                                .map(group -> finish(group, run))
+                                .toList())
+                .filter(row -> having.holds(row, run));
+    }
+
+    private Collection<Group> groups(Rows input, Object[] outer, Expr carried, Run run) {
+        Expr key = keys.size() == 1 ? keys.get(0) : new Expr.Tuple(keys);
+        Map<@Nullable Object, Group> groups = new LinkedHashMap<>();
+        long values = 0;
+        for (Object[] row = input.next(); row != null; row = input.next()) {
+            Object identity = keys.isEmpty() ? null : Ordering.identity(key.eval(row, run));
+            Object alongside = carried.operands().isEmpty() ? null : Ordering.identity(carried.eval(row, run));
+            Group group = groups.get(identity);
+            if (group == null) {
+                group = begin(row, alongside);
+                groups.put(identity, group);
+            } else if (!Objects.equals(alongside, group.carried)) {
+                throw new PersistenceException("The query selects or sorts by a value that differs within a group."
+                        + " Add it to GROUP BY, or put it in an aggregate such as max().");
+            }
+            for (Aggregate.Accumulator accumulator : group.accumulators) {
+                values += accumulator.add(row, run) ? 1 : 0;
+            }
+            run.checkHeld(Math.max(groups.size(), values), "group", "Narrow it with WHERE on an indexed attribute.");
+        }
+        run.note(this, keys.isEmpty() ? "aggregate" : "group in memory");
+        return groups.isEmpty() && keys.isEmpty() ? List.of(begin(outer, null)) : groups.values();
+    }
+
+    private Group begin(Object[] row, @Nullable Object carried) {
+        return new Group(
+                row,
+                carried,
+                aggregates.stream()
+                        .map(aggregate -> aggregate.new Accumulator())
+                        .toList());
+    }
+
+    private Object[] finish(Group group, Run run) {
+        Object[] row = group.first.clone();
+        for (int i = 0; i < aggregates.size(); i++) {
+            row[aggregates.get(i).slot()] = group.accumulators.get(i).result(run);
+        }
+        return row;
+    }
+}

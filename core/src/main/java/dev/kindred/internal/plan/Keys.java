@@ -1,0 +1,53 @@
+package dev.kindred.internal.plan;
+
+import dev.kindred.datastore.Key;
+import dev.kindred.internal.model.KindModel;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entities that a condition names outright, as in {@code id = :id} or {@code post in :posts}.
+ *
+ * @param values gives one value, or {@link Candidates}
+ * @param areIds whether the values are ids rather than references
+ */
+record Keys(Expr condition, Expr values, KindModel kind, boolean areIds) {
+    /**
+     * The keys to which one of the conditions ties a reference, preferring a single one; null if none does.
+     *
+     * @param kindOf gives the kind for the expression that is the reference, and null for any other
+     */
+    static @Nullable Keys find(List<Expr> conditions, BitSet known, Function<Expr, @Nullable KindModel> kindOf) {
+        Keys found = null;
+        for (Expr condition : conditions) {
+            for (Equality equality : Equality.in(condition, known)) {
+                boolean areIds = equality.unknown() instanceof Expr.Id;
+                KindModel kind =
+                        kindOf.apply(areIds ? equality.unknown().operands().get(0) : equality.unknown());
+                if (kind != null && (found == null || (!found.isSingle() && !equality.many()))) {
+                    found = new Keys(condition, equality.known(), kind, areIds);
+                }
+            }
+        }
+        return found;
+    }
+
+    boolean isSingle() {
+        return condition instanceof Condition.Compare;
+    }
+
+    Set<Key> references(Object[] row, Run run) {
+        Set<Key> references = new LinkedHashSet<>();
+        for (Object value : Candidates.valuesOf(values.eval(row, run))) {
+            Object reference = areIds && value != null ? Column.referenceTo(kind, value) : value;
+            if (reference instanceof Key key && key.kind().equals(kind.name())) {
+                references.add(key);
+            }
+        }
+        return references;
+    }
+}

@@ -1,0 +1,17 @@
+package dev.kindred.internal.plan;
+
+/** A query that is ready to run. */
+public sealed interface Plan permits Pipeline, SetOperation {
+    /**
+     * The results, each an array that starts with the outputs.
+     *
+     * @param outer the outer query's row, or else an empty one
+     */
+    Rows open(Object[] outer, Run run, Window window);
+
+    /** The offset and limit that the query itself states. */
+    Window window(Object[] outer, Run run);
+
+    /** What it reads of the outer query's row. */
+    Usage outer();
+}

@@ -1,0 +1,154 @@
+package dev.kindred.internal.plan;
+
+import dev.kindred.datastore.Cursor;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Results;
+import dev.kindred.internal.work.UnitOfWork;
+import jakarta.persistence.PersistenceException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One execution of a statement: its parameters, what it has computed once and for all, and how it went. */
+public final class Run {
+    /** The slot in which the scan of a paged query leaves the position after each entity. */
+    public static final int CURSOR_SLOT = 0;
+
+    private final UnitOfWork work;
+    private final Object[] parameters;
+    private final IdentityHashMap<Object, Object> computed = new IdentityHashMap<>(4);
+    private @Nullable Instant now;
+    private @Nullable Trace trace;
+    private @Nullable Cursor cursor;
+    private @Nullable Duration timeout;
+    private long deadline;
+    private boolean locks;
+    private boolean cached;
+
+    /** @param parameters stored values, or {@link Candidates} for a list */
+    public Run(UnitOfWork work, Object[] parameters) {
+        this.work = work;
+        this.parameters = parameters;
+    }
+
+    public void traceTo(@Nullable Trace into) {
+        trace = into;
+    }
+
+    /** Where a paged plan starts; null is before the first result. */
+    public void startAt(@Nullable Cursor start) {
+        cursor = start;
+    }
+
+    /** Where a paged plan started. Once its scan has begun, that is null only if the datastore gives no cursors. */
+    public @Nullable Cursor start() {
+        return cursor;
+    }
+
+    /** Makes the run fail once it reads entities later than this from now. */
+    public void limitTime(Duration limit) {
+        timeout = limit;
+        deadline = System.nanoTime() + limit.toNanos();
+    }
+
+    /** Has the results of its datastore queries kept in the cache. */
+    public void cacheResults() {
+        cached = true;
+    }
+
+    public boolean isCached() {
+        return cached && trace == null;
+    }
+
+    /** Has the commit check that the entities which the rows come from are unchanged. */
+    public void lockWhatIsRead() {
+        locks = true;
+    }
+
+    /** The same rows, whose entities in a slot are locked if the run asks for that. */
+    Rows locking(Rows rows, Source.Entities source) {
+        return !locks
+                ? rows
+                : rows.map(row -> {
+                    work.lock(source.type().kind().referenceTo(((Entity) row[source.slot()]).key()));
+                    return row;
+                });
+    }
+
+    UnitOfWork work() {
+        return work;
+    }
+
+    @Nullable
+    Object parameter(int index) {
+        return parameters[index];
+    }
+
+    Instant now() {
+        if (now == null) {
+            now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+        }
+        return now;
+    }
+
+    /** The value that this part of the plan computed first. */
+    <T> T once(Object part, Class<T> type, Supplier<T> compute) {
+        Object value = computed.get(part);
+        if (value == null) {
+            value = compute.get();
+            computed.put(part, value);
+        }
+        return type.cast(value);
+    }
+
+    void note(Object part, String description) {
+        if (trace != null) {
+            trace.note(part, description);
+        }
+    }
+
+    void noteRead(Object part, Results results) {
+        if (trace != null) {
+            trace.add(part, results.explain());
+        }
+    }
+
+    Map<Key, Entity> load(Collection<Key> references) {
+        checkTime();
+        Map<Key, Entity> found = references.isEmpty() ? Map.of() : work.load(references);
+        if (trace != null) {
+            trace.addEntities(found.size());
+        }
+        return found;
+    }
+
+    boolean isTraced() {
+        return trace != null;
+    }
+
+    void checkTime() {
+        if (timeout != null && System.nanoTime() - deadline > 0) {
+            throw new jakarta.persistence.QueryTimeoutException(
+                    "The query took longer than its timeout of " + timeout.toSeconds() + " s.");
+        }
+    }
+
+    int maxHeld() {
+        return work.settings().maxRowsInMemory();
+    }
+
+    /** Fails if some work holds more rows than it may. */
+    public void checkHeld(long rows, String purpose, String advice) {
+        if (rows > maxHeld()) {
+            throw new PersistenceException(
+                    "The query has to hold over %d rows in memory to %s. %s Or raise kindred.max_rows_in_memory."
+                            .formatted(maxHeld(), purpose, advice));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.kindred.internal.rules;
+
+import static dev.kindred.internal.rules.Annotated.HIBERNATE;
+import static dev.kindred.internal.rules.Annotated.JPA;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Hibernate does much inside its SQL, where Kindred would drop it silently. So only listed annotations are taken. */
+public final class AnnotationRules {
+    /** Those that work, and those that only tune SQL or its schema and so change no result. */
+    private static final Set<String> SUPPORTED = Set.of("""
+            Array AttributeAccessor Bag BatchSize Cache Cascade Comment Comments ConverterRegistration
+            ConverterRegistrations CreationTimestamp CurrentTimestamp DiscriminatorOptions DynamicInsert DynamicUpdate
+            EmbeddableInstantiator EmbeddableInstantiatorRegistration EmbeddableInstantiatorRegistrations
+            EmbeddedColumnNaming EmbeddedTable Fetch FractionalSeconds GenericGenerator GenericGenerators Immutable
+            Imported Instantiator JavaType JavaTypeRegistration JavaTypeRegistrations JdbcType JdbcTypeCode LazyGroup
+            ListIndexBase MapKeyJavaType MapKeyJdbcType MapKeyJdbcTypeCode MapKeyMutability Mutability NamedEntityGraph
+            NamedEntityGraphs NamedQueries NamedQuery Nationalized NativeGenerator NaturalId NaturalIdCache
+            NaturalIdClass NotFound OnDelete OptimisticLock PartitionKey QueryCacheLayout SecondaryRow SecondaryRows
+            SortComparator SortNatural TargetEmbeddable UpdateTimestamp UuidGenerator ColumnDefault
+            """.strip().split("\\s+"));
+
+    private static final Map<String, String> WAYS_OUT = Map.ofEntries(
+            Map.entry(
+                    "Formula", "Compute the value in a getter, or store it in a @PrePersist and @PreUpdate callback."),
+            Map.entry("Generated", "Set the value in a @PrePersist callback."),
+            Map.entry("SQLRestriction", "Put the condition in your queries."),
+            Map.entry("Filter", "Put the condition in your queries."),
+            Map.entry("SoftDelete", "Map the flag as an attribute, and put the condition in your queries."),
+            Map.entry("SQLOrder", "Use @OrderBy."),
+            Map.entry("ColumnTransformer", "Use an AttributeConverter."),
+            Map.entry("Type", "Use an AttributeConverter or an embeddable."),
+            Map.entry("Check", "Use Bean Validation."),
+            Map.entry("Any", "Store a Key, which names its kind."),
+            Map.entry("OptimisticLocking", "Remove it: Kindred loses no update, with or without a version."));
+
+    private AnnotationRules() {}
+
+    /** @param where the class or attribute that has the annotations */
+    public static void check(String where, Annotated annotated, Consumer<String> refuse) {
+        for (AnnotationUse use : annotated.uses()) {
+            String name = use.type().substring(use.type().lastIndexOf('.') + 1);
+            if (use.type().equals(HIBERNATE + name) && !SUPPORTED.contains(name)) {
+                refuse.accept("%s has @%s, which Kindred does not support. %s"
+                        .formatted(
+                                where,
+                                name,
+                                WAYS_OUT.getOrDefault(
+                                        name, "Remove it, or keep this entity in a plain Hibernate unit.")));
+            }
+            if (List.of(JPA + "Table", JPA + "Column").contains(use.type())
+                    && !use.values("check").isEmpty()) {
+                refuse.accept(where + " has a @CheckConstraint, which is SQL. Use Bean Validation.");
+            }
+        }
+        if (annotated.has(
+                JPA + "Column",
+                column -> !column.flag("insertable")
+                        && (annotated.has(HIBERNATE + "ColumnDefault")
+                                || column.text("columnDefinition")
+                                        .toLowerCase(Locale.ROOT)
+                                        .contains("default")))) {
+            refuse.accept(sqlDefault(where));
+        }
+    }
+
+    static String sqlDefault(String where) {
+        return where + " takes its value from an SQL default. Initialize the field instead.";
+    }
+}

@@ -1,0 +1,299 @@
+package dev.kindred.internal.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.CacheUse;
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Operations;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.Link;
+import jakarta.persistence.OptimisticLockException;
+import jakarta.persistence.PersistenceException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A datastore transaction in which entities go by {@linkplain KindModel#referenceTo reference}.
+ *
+ * <p>A child may learn of its owner after its own insert, so changes wait here, and get their keys when the
+ * transaction is next read or committed.
+ */
+public final class UnitOfWork implements AutoCloseable {
+    private static final int CACHED_AT_COMMIT = 100;
+
+    private static final AtomicLong NUMBERS = new AtomicLong();
+
+    private final long number = NUMBERS.incrementAndGet();
+    private final Datastore datastore;
+    private final Transaction transaction;
+    private final References stored;
+    private final Map<Key, Change> changes = new LinkedHashMap<>();
+
+    /** Each changed entity as it was before this transaction's first change to it. */
+    private final Map<Key, Entity> originals = new HashMap<>();
+    /** The entities that lack a link which a collection must still give them. */
+    final Map<Key, MissingValueException> unlinked = new HashMap<>();
+
+    /** The first few written entities that the cache may hold. */
+    private final Set<Key> cacheable = new HashSet<>();
+
+    /** The relations, as kind and property, whose referrers this unit has deleted or cleared with their targets. */
+    private final Set<String> swept = new HashSet<>();
+
+    private long writeCount;
+    private boolean anyDeleted;
+    private boolean cachesRelated;
+
+    public UnitOfWork(Datastore datastore, Map<String, KindModel> kinds, Transaction.Option... options) {
+        this.datastore = datastore;
+        this.transaction = datastore.begin(options);
+        this.stored = new References(transaction, kinds, datastore.settings().strict());
+    }
+
+    /** Tells this unit from every other, without keeping it in memory. */
+    public long number() {
+        return number;
+    }
+
+    public Settings settings() {
+        return datastore.settings();
+    }
+
+    public void useCache(CacheUse use) {
+        transaction.useCache(use);
+    }
+
+    /** The transaction, with every change so far in it. */
+    public Transaction transaction() {
+        if (!changes.isEmpty()) {
+            Map<Key, Change> settling = new LinkedHashMap<>(changes);
+            changes.clear();
+            writeCount += settling.size();
+            new Settlement(this, stored, transaction, settling).run();
+        }
+        return transaction;
+    }
+
+    /** The transaction, for a caller who may move or delete entities behind this unit's back. */
+    public Transaction shareTransaction() {
+        Transaction shared = transaction();
+        stored.forgetKeys();
+        return shared;
+    }
+
+    /** The references of some entities that this unit has written, and that are worth caching. */
+    public Set<Key> cacheable() {
+        return cacheable;
+    }
+
+    /** The changes that have gone into the transaction. */
+    public long writeCount() {
+        return writeCount;
+    }
+
+    /** The entities that exist, by reference. It takes one round trip, or two if some have to be located. */
+    public Map<Key, Entity> load(Collection<Key> references) {
+        transaction();
+        Map<Key, Entity> found = stored.read(references);
+        if (found.size() < references.size()) {
+            references.stream()
+                    .filter(reference -> !found.containsKey(reference))
+                    .forEach(missing -> checkRivals(stored.kindOf(missing), missing));
+        }
+        return found;
+    }
+
+    /**
+     * Refuses an answer that would lack what another class has stored in the same table.
+     *
+     * @param id the one entity that was not found, or null if any counts
+     */
+    public void checkRivals(@Nullable KindModel kind, @Nullable Key id) {
+        for (String rival : kind == null ? List.<String>of() : kind.rivals()) {
+            boolean holds = id == null
+                    ? (settings().strict() ? datastore : transaction())
+                            .first(Query.kind(rival).keysOnly())
+                            .isPresent()
+                    : stored.read(id.name() == null ? Key.of(rival, id.id()) : Key.of(rival, id.name())) != null;
+            if (holds) {
+                throw new PersistenceException(
+                        KindModel.sharingNoData(requireNonNull(kind).name(), rival));
+            }
+        }
+    }
+
+    /** The whole key for each reference. One that is left out has no entity; one that is there may have none. */
+    public Map<Key, Key> locate(Collection<Key> references) {
+        transaction();
+        return stored.keysOf(references);
+    }
+
+    /** Remembers where an entity that this transaction has read lies. */
+    public void noteKey(Key key) {
+        stored.noteKey(key);
+    }
+
+    void noteCacheable(KindModel kind, Key reference) {
+        if (kind.isCached() && cacheable.size() < CACHED_AT_COMMIT) {
+            cacheable.add(reference);
+        }
+    }
+
+    /** What an attribute holds for each of many entities, by their keys, in as few round trips as the link allows. */
+    public Map<Key, List<Entity>> relatedToEach(Attribute attribute, KindModel holderKind, Collection<Key> holderKeys) {
+        Operations reader = readerOf(attribute, transaction());
+        return RelatedEntities.of(
+                query -> reader.list(cachesRelated ? query.cached() : query),
+                settings(),
+                attribute,
+                holderKind,
+                List.copyOf(new LinkedHashSet<>(holderKeys)));
+    }
+
+    /** Loads the results of a query. If that is cached, so are the collections that it fetches. */
+    public <T> T loadResults(boolean cached, Supplier<T> load) {
+        boolean outer = cachesRelated;
+        cachesRelated = cached;
+        try {
+            return load.get();
+        } finally {
+            cachesRelated = outer;
+        }
+    }
+
+    /** A strict transaction takes only queries by ancestor, so referrers are read beside it, as on App Engine. */
+    private Operations readerOf(Attribute attribute, Transaction joined) {
+        return settings().strict() && attribute.link() instanceof Link.Referrers ? datastore : joined;
+    }
+
+    /** Whether the entity is gone, and this transaction may have deleted it or an owner of it. */
+    public boolean hasDeleted(Key reference) {
+        return anyDeleted && current(reference) == null;
+    }
+
+    /** Has the commit check that an entity which exists is unchanged. */
+    public void lock(Key reference) {
+        Key key = stored.keyOf(reference);
+        if (key != null) {
+            transaction.lock(key);
+        }
+    }
+
+    /** Like {@link #relatedToEach}, but leaves the waiting changes waiting, and so does not see them. */
+    public List<Entity> relatedBeforeChanges(Attribute attribute, KindModel holderKind, Key holder) {
+        Key key = stored.keyOf(holder);
+        List<Entity> found = key == null
+                ? List.of()
+                : readerOf(attribute, transaction).list(RelatedEntities.query(attribute, holderKind, key));
+        found.forEach(entity -> noteKey(entity.key()));
+        return found;
+    }
+
+    /** The entity's properties with any waiting change, or null if there is none. Its version is 0 once changed. */
+    public @Nullable Entity current(Key reference) {
+        Change change = changes.get(reference);
+        return change != null ? change.entity : stored.read(reference);
+    }
+
+    /** What {@link #current} gave, as it was before this transaction changed it. */
+    public Entity original(KindModel kind, Entity current) {
+        return originals.getOrDefault(kind.referenceTo(current.key()), current);
+    }
+
+    /** The reference to the entity's owner, with any waiting change. */
+    public @Nullable Key ownerOf(Key reference) {
+        Change change = changes.get(reference);
+        if (change != null) {
+            return change.owner;
+        }
+        Key key = stored.keyOf(reference);
+        return key == null ? null : stored.ownerIn(key);
+    }
+
+    /** Adds an entity, whose key is its reference. The commit fails if the id is taken. */
+    public void insert(ClassModel type, Entity entity) {
+        Key reference = entity.key();
+        if (changes.containsKey(reference)) {
+            transaction();
+        }
+
+        changes.put(reference, new Change(type, reference, null, entity, stored.ownerIn(reference)));
+    }
+
+    /** Replaces the properties of an entity that exists. */
+    public void update(Key reference, Entity entity) {
+        change(reference).entity = entity.withVersion(0);
+    }
+
+    /** Puts an entity that exists under another owner, or none, along with all that lies under it. */
+    public void place(Key reference, @Nullable Key owner) {
+        if (!Objects.equals(ownerOf(reference), owner)) {
+            change(reference).owner = owner;
+        }
+    }
+
+    /** Deletes an entity that exists, and all that it owns. */
+    public void delete(Key reference) {
+        change(reference).entity = null;
+        anyDeleted = true;
+    }
+
+    private Change change(Key reference) {
+        Change change = changes.get(reference);
+        if (change == null) {
+            Entity entity = stored.read(reference);
+            if (entity == null) {
+                throw new OptimisticLockException(
+                        reference + " does not exist; another transaction may have deleted it.");
+            }
+            originals.putIfAbsent(reference, entity);
+            ClassModel type = requireNonNull(stored.kindOf(reference)).classOf(entity);
+            change = new Change(type, reference, entity.key(), entity, stored.ownerIn(entity.key()));
+            changes.put(reference, change);
+        }
+        return change;
+    }
+
+    public void commit() {
+        try (transaction) {
+            Transaction settled = transaction();
+            if (!unlinked.isEmpty()) {
+                throw unlinked.values().iterator().next();
+            }
+            settled.commit();
+        } catch (ConstraintException e) {
+            // A referrer that the snapshot did not have goes the same way when the work is run again.
+            throw swept.contains(e.referrer()) ? new ConflictException(e.key()) : e;
+        }
+    }
+
+    /** Says that all which refers to a deleted entity by a property has been deleted or cleared. */
+    public void noteSwept(KindModel holder, String property) {
+        swept.add(holder.name() + "." + property);
+    }
+
+    @Override
+    public void close() {
+        changes.clear();
+        transaction.close();
+    }
+}

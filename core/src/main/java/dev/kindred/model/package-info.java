@@ -1,8 +1,0 @@
-/**
- * How entity classes map to kinds, keys and properties. It describes stored values only, and uses the datastore's API
- * and nothing of Hibernate.
- */
-@NullMarked
-package dev.kindred.model;
-
-import org.jspecify.annotations.NullMarked;

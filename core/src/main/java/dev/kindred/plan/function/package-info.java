@@ -1,8 +1,0 @@
-/**
- * Operations on stored values with the meaning that they have in SQL: comparison, arithmetic, casts and the scalar
- * functions. Nothing here reads the datastore.
- */
-@NullMarked
-package dev.kindred.plan.function;
-
-import org.jspecify.annotations.NullMarked;

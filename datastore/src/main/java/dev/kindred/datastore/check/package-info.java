@@ -1,5 +1,0 @@
-/** The checker's two passes: from entities to their rows, and from rows to their entities. Uses the layers below queries. */
-@NullMarked
-package dev.kindred.datastore.check;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Implements the API: transactions, commits, ids and declarations. Uses every other package of the datastore. */
-@NullMarked
-package dev.kindred.datastore.engine;
-
-import org.jspecify.annotations.NullMarked;

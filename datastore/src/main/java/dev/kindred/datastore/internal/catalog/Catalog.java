@@ -1,0 +1,143 @@
+package dev.kindred.datastore.internal.catalog;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.KindFeatures;
+import dev.kindred.datastore.internal.codec.Bodies;
+import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.spi.Batch;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One immutable version of the catalog.
+ *
+ * @param nextId the next free number for a namespace, kind or index
+ * @param dropped the numbers of dropped namespaces whose rows have yet to be deleted
+ * @param cache null unless processes share a memcached
+ */
+public record Catalog(
+        long version,
+        int nextId,
+        Map<String, Integer> namespaces,
+        Map<String, KindInfo> kinds,
+        Set<Integer> dropped,
+        @Nullable CacheState cache) {
+    private static final int DEFAULT_NAMESPACE = 1;
+
+    static final Catalog EMPTY =
+            new Catalog(0, DEFAULT_NAMESPACE + 1, Map.of("", DEFAULT_NAMESPACE), Map.of(), Set.of(), null);
+
+    /** The namespace's number, or 0 if nothing was ever written in it. */
+    public int namespaceId(String namespace) {
+        return namespace.isEmpty() ? DEFAULT_NAMESPACE : namespaces.getOrDefault(namespace, 0);
+    }
+
+    /** Whether no namespace has been dropped since an earlier catalog. */
+    public boolean keepsNamespacesOf(Catalog earlier) {
+        return version == earlier.version || namespaces.entrySet().containsAll(earlier.namespaces.entrySet());
+    }
+
+    public @Nullable KindInfo kind(String name) {
+        return kinds.get(name);
+    }
+
+    /** The key of an entity's head row, or null if its kind or namespace was never written. */
+    public byte @Nullable [] headRow(Key key) {
+        KindInfo kind = kinds.get(key.kind());
+        int namespace = namespaceId(key.namespace());
+        return kind == null || namespace == 0 ? null : Layout.entity(namespace, kind.id(), key);
+    }
+
+    /** The key of the row that leads from an id to its parent, or null if there can be none. */
+    public byte @Nullable [] locatorRow(Key key) {
+        KindInfo kind = kinds.get(key.kind());
+        int namespace = namespaceId(key.namespace());
+        return kind == null || namespace == 0 || !kind.located() ? null : Layout.locator(namespace, kind.id(), key);
+    }
+
+    /** What references and histories know an entity by: its key, or in a located kind its id, which survives a move. */
+    public Key identityOf(Key key) {
+        KindInfo kind = kinds.get(key.kind());
+        return kind != null && kind.located() ? key.withParent(null) : key;
+    }
+
+    /** The row that must exist for a reference to hold, or null if the value can name no target. */
+    public byte @Nullable [] targetRow(Key referrer, @Nullable Object value, String targetKind) {
+        if (!(value instanceof Key target)
+                || !target.kind().equals(targetKind)
+                || !target.namespace().equals(referrer.namespace())) {
+            return null;
+        }
+        byte[] locator = locatorRow(target);
+        return locator == null ? headRow(target) : target.parent() == null ? locator : null;
+    }
+
+    /** The key of a group's stamp, or null if its namespace was never written. */
+    public byte @Nullable [] groupRow(Key root) {
+        int namespace = namespaceId(root.namespace());
+        return namespace == 0 ? null : Layout.group(namespace, root);
+    }
+
+    /** The kinds that have been written anywhere under a key of the given kind. */
+    public List<KindInfo> kindsUnder(String ancestorKind) {
+        return kinds.values().stream()
+                .filter(kind -> kind.ancestors().contains(ancestorKind))
+                .toList();
+    }
+
+    /** A stored entity under the current names of its properties. */
+    public Entity asRead(Entity stored) {
+        KindInfo kind = kinds.get(stored.key().kind());
+        return kind == null ? stored : kind.renames.asRead(stored);
+    }
+
+    /** An entity that is to be written, under the current names of its properties. */
+    public Entity asWritten(Entity given) {
+        KindInfo kind = kinds.get(given.key().kind());
+        return kind == null ? given : kind.renames.asWritten(given);
+    }
+
+    public boolean declares(Index index) {
+        KindInfo kind = kinds.get(index.kind());
+        return kind != null && kind.index(index.withNames(kind.renames::current)) != null;
+    }
+
+    public boolean owns(String parentKind, String childKind) {
+        KindInfo child = kinds.get(childKind);
+        return child != null && child.owners().contains(parentKind);
+    }
+
+    public KindFeatures features(String kind) {
+        KindInfo info = kinds.get(kind);
+        return info == null ? KindFeatures.NONE : info.features();
+    }
+
+    /** Whether the entities of a kind can expire, or those of a kind that owns it at any depth. */
+    public boolean mayExpire(String kind) {
+        return mayExpire(kind, null);
+    }
+
+    private boolean mayExpire(String name, @Nullable Set<String> seen) {
+        KindInfo kind = kinds.get(name);
+        if (kind == null || kind.features().expiresAt() != null || kind.owners().isEmpty()) {
+            return kind != null && kind.features().expiresAt() != null;
+        }
+        Set<String> visited = seen == null ? new HashSet<>() : seen;
+        for (String owner : kind.owners()) {
+            if (visited.add(owner) && mayExpire(owner, visited)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Makes a batch conditional on this version. */
+    public void guard(Batch batch) {
+        batch.expectEpoch(Layout.catalogVersion(), version == 0 ? null : Bodies.versionPrefix(version));
+    }
+}

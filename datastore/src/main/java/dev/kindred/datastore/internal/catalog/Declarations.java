@@ -1,0 +1,245 @@
+package dev.kindred.datastore.internal.catalog;
+
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.IndexStatus;
+import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.internal.codec.ValueType;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The changes to the catalog that users ask for, and the life cycle of indexes. */
+public final class Declarations {
+    private final CatalogEditor editor;
+
+    public Declarations(CatalogEditor editor) {
+        this.editor = editor;
+    }
+
+    public void declare(KindSchema given) {
+        String kind = given.kind();
+        new Renaming(editor, this, kind).apply(given.formerNames());
+        KindSchema schema = inCurrentNames(given);
+        if (schema.located()) {
+            setLocated(kind, true);
+        }
+        if (!editor.kind(kind).owners.containsAll(schema.owners())) {
+            editor.edit(kind).owners.addAll(schema.owners());
+        }
+        schema.types().forEach((name, type) -> widenNumbers(kind, name, ValueType.ofClass(type)));
+        schema.defaults().keySet().forEach(name -> setDefault(kind, name, Terms.Default.of(schema, name)));
+        for (String name : schema.formerNames().keySet()) {
+            if (editor.kind(kind).property(name) != null) {
+                setDefault(kind, name, Terms.Default.of(schema, name));
+            }
+        }
+        schema.references().forEach((name, target) -> {
+            setReference(kind, name, target);
+            // A delete finds what refers to its entity through this index.
+            addIndex(Index.of(kind, Sort.asc(name)));
+        });
+        for (Index index : schema.indexes()) {
+            if (index.columns().stream().map(Sort::property).anyMatch(Set.of(IndexInfo.WORDS, Query.RANK)::contains)) {
+                throw new IllegalArgumentException(
+                        "The index " + index + " has a reserved column. For words, declare the kind withSearch.");
+            }
+            addIndex(index);
+        }
+        new FeatureDeclarations(editor, this).declare(kind, schema.features());
+        if (!editor.kind(kind).notes.entrySet().containsAll(schema.notes().entrySet())) {
+            editor.edit(kind).notes.putAll(schema.notes());
+        }
+    }
+
+    private KindSchema inCurrentNames(KindSchema schema) {
+        return schema.withNames(editor.kind(schema.kind()).renames::current);
+    }
+
+    /** Ends the references of the properties that a schema uses and declares none for. */
+    public void releaseReferences(KindSchema given) {
+        KindSchema schema = inCurrentNames(given);
+        for (String name : List.copyOf(editor.kind(schema.kind()).references().keySet())) {
+            if (schema.formerNames().containsKey(name) && !schema.references().containsKey(name)) {
+                setReference(schema.kind(), name, null);
+            }
+        }
+    }
+
+    public void retract(KindSchema given) {
+        String kind = given.kind();
+        KindSchema schema = inCurrentNames(given);
+        if (schema.located()) {
+            setLocated(kind, false);
+        }
+        editor.edit(kind).owners.removeAll(schema.owners());
+        new FeatureDeclarations(editor, this).retract(kind, schema.features());
+        editor.edit(kind).notes.keySet().removeAll(schema.notes().keySet());
+        schema.references().keySet().forEach(name -> setReference(kind, name, null));
+        for (Index index : schema.indexes()) {
+            if (editor.kind(kind).checksReference(index)) {
+                throw new IllegalArgumentException(
+                        "The index " + index + " checks a declared reference. Retract the reference with it.");
+            }
+            dropIndex(index);
+        }
+        schema.defaults().keySet().forEach(name -> setDefault(kind, name, new Terms.Default(null, false)));
+        schema.types().keySet().forEach(name -> setNumbers(kind, editor.property(kind, name), null));
+    }
+
+    private void setLocated(String kind, boolean located) {
+        if (editor.kind(kind).located != located) {
+            if (editor.kind(kind).populated) {
+                throw new DatastoreException(
+                        "Kind %s holds entities whose ids %s unique across parents, and that cannot change under them. Copy them to a new kind, or truncate this one."
+                                .formatted(kind, located ? "need not be" : "are"));
+            }
+            editor.edit(kind).located = located;
+        }
+    }
+
+    private void setReference(String kind, String name, @Nullable String target) {
+        PropertyInfo property = editor.property(kind, name);
+        if (!Objects.equals(property.referencedKind(), target)) {
+            editor.edit(kind).put(property.referringTo(target));
+        }
+    }
+
+    private void setDefault(String kind, String name, Terms.Default fallback) {
+        PropertyInfo property = editor.property(kind, name);
+        if (!fallback.in(property).equals(property)) {
+            editor.edit(kind).put(fallback.in(property));
+            if (editor.kind(kind).mayShowDefault(property)) {
+                rebuildIndexes(kind, name);
+            }
+        }
+    }
+
+    /** The class only widens, so that two versions of an application do not undo each other's indexes. */
+    private void widenNumbers(String kind, String name, ValueType type) {
+        if (PropertyInfo.NUMBERS.contains(type)) {
+            PropertyInfo property = editor.property(kind, name);
+            if (property.numbers() == null
+                    || PropertyInfo.NUMBERS.indexOf(type) > PropertyInfo.NUMBERS.indexOf(property.numbers())) {
+                setNumbers(kind, property, type);
+            }
+        }
+    }
+
+    private void setNumbers(String kind, PropertyInfo property, @Nullable ValueType type) {
+        PropertyInfo changed = property.withNumbers(type);
+        if (!changed.equals(property)) {
+            editor.edit(kind).put(changed);
+            if (property.convertsNumbers()
+                    || changed.convertsNumbers()
+                    || (property.defaultValue() != null && editor.kind(kind).mayShowDefault(property))) {
+                rebuildIndexes(kind, property.name());
+            }
+        }
+    }
+
+    /** For when the entries of stored entities no longer hold what queries see. */
+    private void rebuildIndexes(String kind, String property) {
+        for (IndexInfo index : List.copyOf(editor.kind(kind).indexes)) {
+            if (index.isMaintained() && index.covers(property)) {
+                dropIndex(index.definition());
+                addIndex(index.definition());
+            }
+        }
+    }
+
+    /** Forgets the types of a property that may not fit the declared one, unless a count is under way. */
+    public void startRecount(String kind, String name, ValueType declared, long version) {
+        PropertyInfo property = editor.kind(kind).property(name);
+        if (property != null && property.recount() == 0 && property.mayMisfit(declared)) {
+            editor.edit(kind).put(property.recounting(version, 0));
+        }
+    }
+
+    /** @param types those of all entities, as seen at some time after {@code started} */
+    public void finishRecount(KindInfo started, String name, int types) {
+        PropertyInfo then = started.property(name);
+        PropertyInfo now = editor.kind(started.name()).property(name);
+        if (then != null && now != null && now.recount() != 0 && now.recount() == then.recount()) {
+            editor.edit(started.name()).put(now.recounting(0, now.types() | types));
+        }
+    }
+
+    void addIndex(Index definition) {
+        if (editor.kind(definition.kind()).index(definition) == null) {
+            IndexInfo index = new IndexInfo(editor.newId(), definition, IndexStatus.State.BUILDING);
+            KindInfo kind = editor.edit(definition.kind());
+            kind.indexes.add(index);
+            if (!kind.populated) {
+                markReady(index);
+            }
+        }
+    }
+
+    void dropIndex(Index definition) {
+        IndexInfo index = editor.kind(definition.kind()).index(definition);
+        if (index != null) {
+            replace(index, index.in(IndexStatus.State.DROPPING));
+        }
+    }
+
+    public void markReady(IndexInfo index) {
+        replace(index, index.in(IndexStatus.State.READY));
+        String kindName = index.definition().kind();
+        String first = index.definition().columns().get(0).property();
+        if (!index.columns().isEmpty()
+                && !index.holdsPostings()
+                && !first.equals(Query.ID)
+                && index.definition().equals(Index.of(kindName, Sort.asc(first)))) {
+            retireOwnIndex(kindName, first);
+        }
+    }
+
+    void retireOwnIndex(String kindName, String name) {
+        PropertyInfo property = editor.property(kindName, name);
+        if (!property.has(PropertyInfo.RETIRED) && property.has(PropertyInfo.INDEXED)) {
+            editor.edit(kindName)
+                    .indexes
+                    .add(new IndexInfo(
+                            property.indexId(), Index.of(kindName, Sort.asc(name)), IndexStatus.State.DROPPING));
+        }
+        editor.addFacts(kindName, property, PropertyInfo.RETIRED, 0);
+    }
+
+    /** Frees the namespace's name. Its number is never used again, so its rows are out of everyone's reach. */
+    public void dropNamespace(int number) {
+        editor.setDropped(number, true);
+    }
+
+    public void markReclaimed(int namespace) {
+        editor.setDropped(namespace, false);
+    }
+
+    public void markGone(IndexInfo index) {
+        editor.edit(index.definition().kind()).indexes.remove(index);
+    }
+
+    private void replace(IndexInfo index, IndexInfo with) {
+        editor.edit(index.definition().kind()).indexes.replaceAll(each -> each.equals(index) ? with : each);
+    }
+
+    public void markUnpopulated(String kindName) {
+        editor.edit(kindName).populated = false;
+    }
+
+    /** Forgets the facts about a kind whose entities are all being deleted. */
+    public void markEmpty(String kindName) {
+        KindInfo kind = editor.edit(kindName);
+        kind.epoch++;
+        kind.populated = false;
+        kind.handNumbered = false;
+        kind.ancestors.clear();
+        kind.indexes.removeIf(index -> !index.isMaintained());
+        List.copyOf(kind.properties())
+                .forEach(property -> kind.put(property.with(0, 0).recounting(0, 0)));
+        List.copyOf(kind.indexes).forEach(this::markReady);
+    }
+}

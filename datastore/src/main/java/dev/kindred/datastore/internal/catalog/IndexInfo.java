@@ -1,0 +1,54 @@
+package dev.kindred.datastore.internal.catalog;
+
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.IndexStatus.State;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.internal.codec.Layout;
+import java.util.List;
+
+/** A declared index. Once ready, it has an entry for every entity of its kind, whatever is missing or unindexed. */
+public record IndexInfo(int id, Index definition, State state) {
+
+    /** The name under which the planner sees the words of an entity's searchable text. */
+    public static final String WORDS = "__words__";
+
+    /** The index of a kind's words. */
+    static Index postingsOf(String kind) {
+        return Index.of(kind, Sort.asc(WORDS));
+    }
+
+    /** Whether it has an entry for each word of an entity, and so none for an entity without words. */
+    public boolean holdsPostings() {
+        return definition.columns().get(0).property().equals(WORDS);
+    }
+
+    public boolean isMaintained() {
+        return state != State.DROPPING;
+    }
+
+    /** The columns that entries hold. Every entry ends in its key anyway, and can be read in either direction. */
+    public List<Sort> columns() {
+        List<Sort> columns = definition.columns();
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).property().equals(Query.KEY)) {
+                return columns.subList(0, i);
+            }
+        }
+        return columns;
+    }
+
+    boolean covers(String property) {
+        return definition.columns().stream()
+                .anyMatch(column -> column.property().equals(property));
+    }
+
+    /** What the keys of this index's rows start with. */
+    public byte[] prefix(int namespace) {
+        return definition.unique() ? Layout.unique(namespace, id) : Layout.index(namespace, id);
+    }
+
+    IndexInfo in(State other) {
+        return new IndexInfo(id, definition, other);
+    }
+}

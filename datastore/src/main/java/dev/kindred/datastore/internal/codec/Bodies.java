@@ -1,0 +1,141 @@
+package dev.kindred.datastore.internal.codec;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Limits;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+
+/** An entity as a head row, which starts with its version, and as chunk rows too when it is large. */
+public final class Bodies {
+    private static final int COMPRESS_FROM_BYTES = 4 << 10;
+    /** Heads are read by the page, so this bounds the memory of a scan. */
+    private static final int HEAD_BYTES = 32 << 10;
+
+    /** A delete holds the heads of all of a blob's parts, however well they compress. */
+    private static final int HEAD_BYTES_OF_LARGE = 1 << 10;
+
+    private static final int CHUNK_BYTES = 256 << 10;
+    private static final int COMPRESSED = 1;
+    private static final int CHUNKED = 2;
+
+    private Bodies() {}
+
+    /** The rows of one entity. */
+    public record Body(byte[] head, List<byte[]> chunks) {}
+
+    /** The properties alone, each under the number that the catalog has for its name. */
+    public static byte[] payload(Entity entity, ToIntFunction<String> ids) {
+        ByteWriter out = new ByteWriter(512);
+        entity.properties().forEach((name, value) -> {
+            ValueCodec.write(ValueCodec.writeFlagged(out, ids.applyAsInt(name), entity.isIndexed(name)), value);
+            checkSize(out.size(), entity.key(), name);
+        });
+        return out.toArray();
+    }
+
+    /** Refuses an entity that has grown to so many bytes at a property, if that is past the limit. */
+    public static void checkSize(long bytes, Key key, String property) {
+        if (bytes > Limits.ENTITY_BYTES) {
+            throw new IllegalArgumentException(
+                    "%s exceeds the limit of %d MB at property '%s'. Split it into several entities."
+                            .formatted(key, Limits.ENTITY_BYTES >> 20, property));
+        }
+    }
+
+    public static Body encode(byte[] payload, long version) {
+        byte[] packed = payload.length < COMPRESS_FROM_BYTES ? payload : deflate(payload);
+        boolean compressed = packed.length < payload.length;
+        byte[] content = compressed ? packed : payload;
+        boolean chunked = content.length > (payload.length > CHUNK_BYTES ? HEAD_BYTES_OF_LARGE : HEAD_BYTES);
+        ByteWriter head = new ByteWriter().put(versionPrefix(version));
+        head.put((compressed ? COMPRESSED : 0) | (chunked ? CHUNKED : 0));
+        if (!chunked) {
+            return new Body(head.put(content).toArray(), List.of());
+        }
+        List<byte[]> chunks = new ArrayList<>();
+        for (int from = 0; from < content.length; from += CHUNK_BYTES) {
+            chunks.add(Arrays.copyOfRange(content, from, Math.min(content.length, from + CHUNK_BYTES)));
+        }
+        return new Body(head.varint(chunks.size()).toArray(), chunks);
+    }
+
+    /** What the head of an entity at this version starts with. */
+    public static byte[] versionPrefix(long version) {
+        return new ByteWriter().bigEndian(version, Long.BYTES).toArray();
+    }
+
+    public static long version(byte[] head) {
+        return new ByteReader(head).bigEndian(Long.BYTES);
+    }
+
+    /** Whether the head holds the whole payload as it is. */
+    public static boolean isPlain(byte[] head) {
+        return head[Long.BYTES] == 0;
+    }
+
+    public static int chunkCount(byte[] head) {
+        ByteReader in = new ByteReader(head, Long.BYTES);
+        return (in.next() & CHUNKED) == 0 ? 0 : in.smallVarint();
+    }
+
+    /** Reads an entity. Malformed bytes give an {@link IllegalArgumentException}. */
+    public static Entity decode(Key key, Body body, IntFunction<String> names) {
+        ByteReader in = new ByteReader(body.head(), Long.BYTES);
+        int flags = in.next();
+        if (flags > (COMPRESSED | CHUNKED)
+                || chunkCount(body.head()) != body.chunks().size()) {
+            throw new IllegalArgumentException("its flags are unknown, or a chunk is missing");
+        }
+        if ((flags & CHUNKED) != 0) {
+            ByteWriter whole = new ByteWriter();
+            body.chunks().forEach(whole::put);
+            in = new ByteReader(whole.toArray());
+        }
+        if ((flags & COMPRESSED) != 0) {
+            in = new ByteReader(inflate(in.rest()));
+        }
+        Entity.Builder builder = Entity.builder(key);
+        while (in.hasMore()) {
+            int flagged = in.smallVarint();
+            builder.set(names.apply(flagged >> 1), ValueCodec.read(in), (flagged & 1) == 0);
+        }
+        return builder.build().withVersion(version(body.head()));
+    }
+
+    private static byte[] deflate(byte[] payload) {
+        Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (DeflaterOutputStream out = new DeflaterOutputStream(packed, deflater, 8192)) {
+            out.write(payload);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            deflater.end();
+        }
+        return packed.toByteArray();
+    }
+
+    private static byte[] inflate(byte[] packed) {
+        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(packed))) {
+            byte[] payload = in.readNBytes(Limits.ENTITY_BYTES);
+            if (in.read() >= 0) {
+                throw new IllegalArgumentException("it inflates past the limit on an entity");
+            }
+            return payload;
+        } catch (IOException e) {
+            throw new IllegalArgumentException("it cannot be inflated: " + e.getMessage(), e);
+        }
+    }
+}

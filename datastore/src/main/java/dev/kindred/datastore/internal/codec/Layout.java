@@ -1,0 +1,144 @@
+package dev.kindred.datastore.internal.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kindred.datastore.Key;
+import java.util.Arrays;
+
+/** Where each sort of row lies in the store. Namespaces, kinds and indexes go by their numbers in the catalog. */
+public final class Layout {
+    /** The namespace number of rows that belong to the whole store. */
+    public static final int SYSTEM = 0;
+
+    private static final int CATALOG_VERSION = 1;
+    private static final int CATALOG = 2;
+    private static final int ID_COUNTER = 3;
+    private static final int INDEX_PROGRESS = 4;
+    private static final int USAGE = 5;
+    private static final int RUN = 6;
+    private static final int LEFTOVER = 7;
+
+    public static final int ENTITY = 1;
+    public static final int CHUNK = 2;
+    public static final int INDEX = 3;
+    public static final int UNIQUE = 4;
+    public static final int LOCATOR = 5;
+    public static final int GROUP = 6;
+
+    private Layout() {}
+
+    private static ByteWriter in(int namespace, int space) {
+        return new ByteWriter().varint(namespace).put(space);
+    }
+
+    public static boolean isSystemSpace(int space) {
+        return (space >= CATALOG_VERSION && space <= USAGE) || space == LEFTOVER;
+    }
+
+    /** Whether a row is of one sort, such as {@link #INDEX}, in any namespace. */
+    public static boolean isIn(int space, byte[] row) {
+        ByteReader in = new ByteReader(row);
+        return in.varint() != SYSTEM && in.next() == space;
+    }
+
+    public static byte[] catalogVersion() {
+        return in(SYSTEM, CATALOG_VERSION).toArray();
+    }
+
+    public static byte[] catalog() {
+        return in(SYSTEM, CATALOG).toArray();
+    }
+
+    public static byte[] idCounter(String kind) {
+        return in(SYSTEM, ID_COUNTER).put(kind.getBytes(UTF_8)).toArray();
+    }
+
+    public static byte[] indexProgress(int index) {
+        return in(SYSTEM, INDEX_PROGRESS).varint(index).toArray();
+    }
+
+    public static byte[] usage() {
+        return in(SYSTEM, USAGE).toArray();
+    }
+
+    public static byte[] runs() {
+        return in(SYSTEM, RUN).toArray();
+    }
+
+    public static byte[] run(int number, int part) {
+        return in(SYSTEM, RUN)
+                .bigEndian(number, Integer.BYTES)
+                .bigEndian(part, Integer.BYTES)
+                .toArray();
+    }
+
+    /** The prefix of all rows of a namespace. */
+    public static byte[] namespace(int namespace) {
+        return new ByteWriter().varint(namespace).toArray();
+    }
+
+    /** The prefix of a kind's head rows; a path follows. */
+    public static byte[] entities(int namespace, int kind) {
+        return in(namespace, ENTITY).varint(kind).toArray();
+    }
+
+    public static byte[] entity(int namespace, int kind, Key key) {
+        return KeyPaths.write(in(namespace, ENTITY).varint(kind), key).toArray();
+    }
+
+    public static byte[] chunks(int namespace, int kind) {
+        return in(namespace, CHUNK).varint(kind).toArray();
+    }
+
+    public static byte[] chunk(byte[] headRow, int number) {
+        ByteReader head = new ByteReader(headRow);
+        ByteWriter chunk = in(head.smallVarint(), CHUNK);
+        head.next();
+        return chunk.put(head.rest()).put(0).bigEndian(number, 2).toArray();
+    }
+
+    public static byte[] leftovers() {
+        return in(SYSTEM, LEFTOVER).toArray();
+    }
+
+    /** The prefix of the notes on the chunks that former entities of one key have left. */
+    public static byte[] leftovers(byte[] headRow) {
+        return in(SYSTEM, LEFTOVER).put(headRow).put(0).toArray();
+    }
+
+    public static byte[] leftover(byte[] headRow, long version) {
+        return new ByteWriter()
+                .put(leftovers(headRow))
+                .bigEndian(version, Long.BYTES)
+                .toArray();
+    }
+
+    public static byte[] headOfLeftover(byte[] note) {
+        return Arrays.copyOfRange(note, leftovers().length, note.length - 1 - Long.BYTES);
+    }
+
+    public static byte[] index(int namespace, int index) {
+        return in(namespace, INDEX).varint(index).toArray();
+    }
+
+    public static byte[] unique(int namespace, int index) {
+        return in(namespace, UNIQUE).varint(index).toArray();
+    }
+
+    public static byte[] locators(int namespace, int kind) {
+        return in(namespace, LOCATOR).varint(kind).toArray();
+    }
+
+    public static byte[] locator(int namespace, int kind, Key key) {
+        return KeyPaths.writeId(in(namespace, LOCATOR).varint(kind), key).toArray();
+    }
+
+    /** The prefix of the stamps of the groups whose roots are of a kind. */
+    public static byte[] groups(int namespace, String rootKind) {
+        return in(namespace, GROUP).terminated(rootKind.getBytes(UTF_8)).toArray();
+    }
+
+    public static byte[] group(int namespace, Key root) {
+        return KeyPaths.write(in(namespace, GROUP), root).toArray();
+    }
+}

@@ -1,0 +1,196 @@
+package dev.kindred.datastore.internal.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import org.h2.mvstore.MVMap;
+import org.h2.mvstore.MVStore;
+import org.h2.mvstore.MVStoreException;
+import org.h2.mvstore.RootReference;
+import org.jspecify.annotations.Nullable;
+
+/** A store in this process. Commits apply one at a time, and readers see them once they are durable. */
+public final class EmbeddedStore implements Store {
+    private static final Map<String, EmbeddedStore> IN_MEMORY = new ConcurrentHashMap<>();
+
+    private final MVStore tree;
+    private final MVMap<byte[], byte[]> rows;
+    private final @Nullable StoreDirectory directory;
+    private final ReentrantLock writeLock = new ReentrantLock();
+    private final AtomicReference<State> visible;
+    private State applied;
+    private volatile @Nullable String stoppedBecause;
+
+    private record State(long sequence, RootReference<byte[], byte[]> root) {}
+
+    private EmbeddedStore(MVStore tree, @Nullable StoreDirectory directory) {
+        this.tree = tree;
+        this.directory = directory;
+        this.rows = StoreDirectory.rows(tree);
+        long sequence = directory == null ? 0 : directory.recover(batch -> apply(rows, batch));
+        this.applied = new State(sequence, rows.flushAndGetRoot());
+        this.visible = new AtomicReference<>(applied);
+    }
+
+    /** The store of that name, which lives as long as the JVM; closing it does nothing. */
+    public static EmbeddedStore inMemory(String name) {
+        return IN_MEMORY.computeIfAbsent(name, unused -> new EmbeddedStore(new MVStore.Builder().open(), null));
+    }
+
+    /** Opens or creates the store in a directory. Without {@code sync}, commits outlive the process but not the host. */
+    public static EmbeddedStore open(Path path, boolean sync) {
+        StoreDirectory directory = StoreDirectory.open(path, sync);
+        try {
+            return new EmbeddedStore(directory.tree(), directory);
+        } catch (RuntimeException e) {
+            directory.close();
+            throw StoreDirectory.unreadable(path, e);
+        }
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        checkRunning();
+        // Pin first: a checkpoint may free the pages of any root that was read before the pin.
+        MVStore.TxCounter pin = tree.registerVersionUsage();
+        return new TreeSnapshot(rows, requireNonNull(visible.get()).root(), () -> tree.deregisterVersionUsage(pin));
+    }
+
+    @Override
+    public boolean commit(Batch batch) {
+        boolean accepted;
+        State reached;
+        writeLock.lock();
+        try {
+            checkRunning();
+            if (directory != null && directory.needsCheckpoint()) {
+                if (!directory.hasRoomForCheckpoint()) {
+                    throw directory.diskFull();
+                }
+                checkpoint(directory);
+            }
+            accepted = conditionsHold(batch);
+            if (accepted) {
+                logAndApply(batch);
+            }
+            reached = applied;
+        } finally {
+            writeLock.unlock();
+        }
+        // A rejected writer waits too, so that its next snapshot shows what rejected it.
+        publish(reached);
+        return accepted;
+    }
+
+    private boolean conditionsHold(Batch batch) {
+        Snapshot current = new TreeSnapshot(rows, applied.root(), () -> {});
+        for (Map.Entry<byte[], byte @Nullable []> condition : batch.expected().entrySet()) {
+            if (!Batch.meets(current.get(condition.getKey()), condition.getValue())) {
+                return false;
+            }
+        }
+        return batch.emptyAfterwards().stream().allMatch(range -> batch.leavesEmpty(range, current));
+    }
+
+    private void logAndApply(Batch batch) {
+        long sequence = applied.sequence() + 1;
+        if (directory != null) {
+            directory.log().append(sequence, batch);
+        }
+        try {
+            apply(rows, batch);
+        } catch (RuntimeException | Error e) {
+            throw stopWithUnknownOutcome("a logged commit could not be applied", e);
+        }
+        applied = new State(sequence, rows.flushAndGetRoot());
+    }
+
+    private static void apply(MVMap<byte[], byte[]> rows, Batch batch) {
+        for (Range range : batch.deletedRanges()) {
+            Iterator<byte[]> keys = rows.keyIterator(range.from());
+            while (keys.hasNext()) {
+                byte[] key = keys.next();
+                if (!range.contains(key)) {
+                    break;
+                }
+                rows.remove(key);
+            }
+        }
+        batch.writes().forEach((key, value) -> {
+            if (value == null) {
+                rows.remove(key);
+            } else {
+                rows.put(key, value);
+            }
+        });
+    }
+
+    private void publish(State state) {
+        if (directory != null) {
+            try {
+                directory.log().makeDurable(state.sequence());
+            } catch (IOException e) {
+                throw stopWithUnknownOutcome("its log could not be synced", e);
+            }
+        }
+        visible.accumulateAndGet(state, (shown, next) -> next.sequence() > shown.sequence() ? next : shown);
+    }
+
+    private void checkpoint(StoreDirectory files) {
+        publish(applied);
+        try {
+            files.checkpoint(applied.sequence(), () -> {
+                // Only the moved pages outlast the checkpoint.
+                applied = new State(applied.sequence(), rows.flushAndGetRoot());
+                visible.set(applied);
+            });
+        } catch (IOException | MVStoreException e) {
+            stoppedBecause = "a checkpoint failed (" + e.getMessage() + ")";
+            throw new StoreException(stoppedMessage(), e);
+        }
+    }
+
+    private UnknownOutcomeException stopWithUnknownOutcome(String reason, Throwable cause) {
+        stoppedBecause = reason + " (" + cause + ")";
+        return new UnknownOutcomeException(stoppedMessage(), cause);
+    }
+
+    private void checkRunning() {
+        if (stoppedBecause != null) {
+            throw new StoreException(stoppedMessage());
+        }
+    }
+
+    private String stoppedMessage() {
+        return "The embedded store has stopped because " + stoppedBecause
+                + ". Every acknowledged commit is kept; open the store again to go on.";
+    }
+
+    @Override
+    public void close() {
+        if (directory == null) {
+            return;
+        }
+        writeLock.lock();
+        try (StoreDirectory files = directory) {
+            if (stoppedBecause == null && files.log().size() > 0 && files.hasRoomForCheckpoint()) {
+                checkpoint(files);
+            }
+        } finally {
+            stoppedBecause = "it was closed";
+            writeLock.unlock();
+        }
+    }
+}

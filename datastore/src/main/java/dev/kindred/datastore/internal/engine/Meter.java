@@ -1,0 +1,182 @@
+package dev.kindred.datastore.internal.engine;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.IndexSuggestion;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Retry;
+import dev.kindred.datastore.Statistics;
+import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.catalog.Catalogs;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.codec.Bodies;
+import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.internal.query.QueryCost;
+import dev.kindred.datastore.spi.Batch;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what this process does, and now and then adds its {@link Usage} to the store's, for tools to show. */
+final class Meter {
+    private static final System.Logger LOG = System.getLogger(Datastore.class.getName());
+    private static final int SAVE_AFTER_SECONDS = 60;
+
+    /** Below this much reading, a missing index is not worth a line in the log. */
+    private static final int NOTEWORTHY_ROWS = 1_000;
+
+    private final Catalogs catalogs;
+    private final LongAdder commits = new LongAdder();
+    private final LongAdder conflicts = new LongAdder();
+    private final LongAdder queries = new LongAdder();
+    private final LongAdder queriesWithoutIndex = new LongAdder();
+    private final LongAdder indexEntries = new LongAdder();
+    private final LongAdder entities = new LongAdder();
+    private final Set<Index> logged = ConcurrentHashMap.newKeySet();
+
+    /** The indexes that were needed since the last save, kept apart so that a query takes no lock. */
+    private final Set<Integer> needed = ConcurrentHashMap.newKeySet();
+
+    private final ReentrantLock saving = new ReentrantLock();
+    private Usage unsaved = Usage.empty();
+    private @Nullable CompletableFuture<Void> timer;
+    private boolean closed;
+
+    Meter(Catalogs catalogs) {
+        this.catalogs = catalogs;
+    }
+
+    void committed() {
+        commits.increment();
+    }
+
+    void conflicted(Key key) {
+        conflicts.increment();
+        note(usage -> usage.addConflicts(key.root(), 1));
+    }
+
+    void queried(QueryCost cost) {
+        queries.increment();
+        indexEntries.add(cost.indexEntries());
+        entities.add(cost.entities());
+        cost.indexes().forEach(this::needed);
+        Index lacked = cost.lacked();
+        if (lacked != null) {
+            queriesWithoutIndex.increment();
+            long rows = cost.indexEntries() + cost.entities();
+            note(usage -> usage.addLack(new IndexSuggestion(lacked, 1, rows)));
+            if (rows >= NOTEWORTHY_ROWS && logged.size() < 10 * Usage.KEPT && logged.add(lacked)) {
+                LOG.log(
+                        System.Logger.Level.INFO,
+                        "A query read many rows for want of the index {0}. To declare it on the class: {1}",
+                        lacked,
+                        lacked.toAnnotation());
+            }
+        }
+    }
+
+    void needed(int index) {
+        if (!needed.contains(index) && needed.add(index)) {
+            note(usage -> usage.lastNeeded()
+                    .put(index, Instant.now().truncatedTo(ChronoUnit.HOURS).plus(1, ChronoUnit.HOURS)));
+        }
+    }
+
+    private synchronized void note(Consumer<Usage> change) {
+        change.accept(unsaved);
+        if (timer == null && !closed) {
+            timer = new CompletableFuture<Void>().completeOnTimeout(null, SAVE_AFTER_SECONDS, TimeUnit.SECONDS);
+            CompletableFuture<Void> unused = timer.thenRunAsync(this::save);
+        }
+    }
+
+    Statistics statistics() {
+        return new Statistics(
+                commits.sum(),
+                conflicts.sum(),
+                queries.sum(),
+                queriesWithoutIndex.sum(),
+                indexEntries.sum(),
+                entities.sum());
+    }
+
+    /** The usage of all processes, as far as this one knows. */
+    Usage usage() {
+        saving.lock();
+        try {
+            Usage usage = Usage.fromRow(storedRow());
+            synchronized (this) {
+                usage.add(unsaved);
+            }
+            return usage;
+        } finally {
+            saving.unlock();
+        }
+    }
+
+    private byte @Nullable [] storedRow() {
+        try (View view = catalogs.glance()) {
+            return view.snapshot().get(Layout.usage());
+        }
+    }
+
+    private synchronized Usage takeUnsaved() {
+        if (timer != null) {
+            timer.cancel(false);
+            timer = null;
+        }
+        Usage taken = unsaved;
+        unsaved = Usage.empty();
+        needed.clear();
+        return taken;
+    }
+
+    private void save() {
+        saving.lock();
+        try {
+            Usage news = takeUnsaved();
+            for (int attempt = 1; !news.isEmpty() && attempt <= 5 && !tryToAdd(news); attempt++) {
+                Retry.pause(attempt);
+            }
+        } catch (DatastoreException e) {
+            // A user who may only read, or a store that is down, costs some advice and no data.
+            LOG.log(System.Logger.Level.DEBUG, "The use of indexes was not recorded", e);
+        } finally {
+            saving.unlock();
+        }
+    }
+
+    private boolean tryToAdd(Usage news) {
+        byte[] row = storedRow();
+        long version = row == null ? 0 : Bodies.version(row);
+        Usage usage = Usage.fromRow(row);
+        usage.add(news);
+        Catalog catalog = catalogs.refresh();
+        Set<Integer> declared = new HashSet<>();
+        catalog.kinds().values().forEach(kind -> kind.indexes().forEach(index -> declared.add(index.id())));
+        usage.lastNeeded().keySet().retainAll(declared);
+        usage.lacked().keySet().removeIf(catalog::declares);
+        return Arrays.equals(usage.toRow(version), row)
+                || catalogs.store()
+                        .commit(new Batch()
+                                .expect(Layout.usage(), row == null ? null : Bodies.versionPrefix(version))
+                                .put(Layout.usage(), usage.toRow(version + 1)));
+    }
+
+    void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        save();
+    }
+}

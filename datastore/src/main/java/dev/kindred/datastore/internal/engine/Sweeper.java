@@ -1,0 +1,153 @@
+package dev.kindred.datastore.internal.engine;
+
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Page;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.catalog.KindInfo;
+import dev.kindred.datastore.internal.catalog.Lifetimes;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Deletes expired entities with all that they own, in ordinary transactions, so any number of processes may sweep. */
+final class Sweeper {
+    private static final System.Logger LOG = System.getLogger(Datastore.class.getName());
+    private static final int PAGE = 100;
+
+    private final Engine engine;
+    private final ReentrantLock step = new ReentrantLock(true);
+    private @Nullable ScheduledExecutorService timer;
+    private volatile boolean closed;
+
+    Sweeper(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Starts to sweep in the background, if some kind expires. */
+    synchronized void wake() {
+        if (timer == null
+                && !closed
+                && engine.catalogs.latest().kinds().values().stream()
+                        .anyMatch(kind -> kind.features().expiresAt() != null)) {
+            timer = Executors.newSingleThreadScheduledExecutor(work -> {
+                Thread thread = new Thread(work, "kindred-sweeper");
+                thread.setDaemon(true);
+                return thread;
+            });
+            int seconds = engine.settings.sweepSeconds();
+            Future<?> unused =
+                    timer.scheduleWithFixedDelay(this::sweepInBackground, seconds, seconds, TimeUnit.SECONDS);
+        }
+    }
+
+    private void sweepInBackground() {
+        try {
+            sweep();
+        } catch (RuntimeException e) {
+            if (!closed) {
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        "Expired entities stay unseen until the next sweep deletes them",
+                        e);
+            }
+        }
+    }
+
+    /** Returns how many were due and have been deleted, without those that they owned. */
+    long sweep() {
+        Catalog catalog = engine.catalogs.refresh();
+        long swept = 0;
+        for (KindInfo kind : catalog.kinds().values()) {
+            String property = kind.features().expiresAt();
+            if (property != null && kind.populated()) {
+                Query due = Query.kind(kind.name())
+                        .where(Filter.gt(property, null))
+                        .where(Filter.le(property, Instant.now()))
+                        .keysOnly();
+                for (String namespace : catalog.namespaces().keySet()) {
+                    swept += sweep(due.inNamespace(namespace));
+                }
+            }
+        }
+        return swept;
+    }
+
+    private long sweep(Query due) {
+        long swept = 0;
+        Page<Entity> page = null;
+        do {
+            step.lock();
+            try {
+                if (closed) {
+                    break;
+                }
+                try (EngineTransaction reading = begin()) {
+                    page = reading.page(due, PAGE, page == null ? null : page.next());
+                }
+                swept += delete(page.items().stream().map(Entity::key).toList());
+            } finally {
+                step.unlock();
+            }
+        } while (page.hasMore());
+        return swept;
+    }
+
+    /** One entity that cannot be deleted must not keep the others. */
+    private long delete(List<Key> keys) {
+        try {
+            return engine.retrying(() -> deleteIfExpired(keys));
+        } catch (ConflictException | ConstraintException | IllegalArgumentException e) {
+            if (keys.size() > 1) {
+                return keys.stream().mapToLong(key -> delete(List.of(key))).sum();
+            }
+            LOG.log(System.Logger.Level.WARNING, "The expired " + keys + " stays unseen, but could not be deleted", e);
+            return 0;
+        }
+    }
+
+    private int deleteIfExpired(List<Key> keys) {
+        try (EngineTransaction transaction = begin()) {
+            Lifetimes lifetimes = new Lifetimes(key -> null);
+            List<Key> expired = transaction.getAll(keys).values().stream()
+                    .filter(entity -> lifetimes.hasExpired(entity, transaction.view))
+                    .map(Entity::key)
+                    .toList();
+            transaction.deleteAll(expired);
+            transaction.commit();
+            return expired.size();
+        }
+    }
+
+    private EngineTransaction begin() {
+        EngineTransaction transaction = new EngineTransaction(engine, List.of());
+        transaction.lifetimes = Lifetimes.endless();
+        return transaction;
+    }
+
+    /** Waits for the step under way, and starts no other. */
+    void close() {
+        step.lock();
+        try {
+            // In this order, since a step that finds a newer catalog wakes the sweeper.
+            synchronized (this) {
+                closed = true;
+                if (timer != null) {
+                    timer.shutdown();
+                }
+            }
+        } finally {
+            step.unlock();
+        }
+    }
+}

@@ -1,0 +1,296 @@
+package dev.kindred.datastore.internal.index;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.IndexStatus;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.catalog.CatalogEditor;
+import dev.kindred.datastore.internal.catalog.Catalogs;
+import dev.kindred.datastore.internal.catalog.Declarations;
+import dev.kindred.datastore.internal.catalog.IndexInfo;
+import dev.kindred.datastore.internal.catalog.KindInfo;
+import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.codec.Bodies;
+import dev.kindred.datastore.internal.codec.ByteReader;
+import dev.kindred.datastore.internal.codec.ByteWriter;
+import dev.kindred.datastore.internal.codec.KeyPaths;
+import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Row;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills the indexes that are building and empties those that are dropping, a page at a time. Its progress is stored
+ * and every step is conditional, so any process can take over. One that sees another at work only watches.
+ */
+public final class IndexWorker implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(IndexWorker.class.getName());
+    private static final int LARGEST_PAGE = 500;
+    private static final int STEP_BYTES = 4 << 20;
+    private static final int REPORTED_DUPLICATES = 10;
+    private static final long WATCH_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Catalogs catalogs;
+    private final ReentrantLock stepLock = new ReentrantLock(true);
+    private final AtomicBoolean running = new AtomicBoolean();
+
+    /** The indexes that the background thread has given up on, so that they do not hold up the others. */
+    private final Map<Integer, String> failed = new ConcurrentHashMap<>();
+
+    private volatile boolean closed;
+    private int page = LARGEST_PAGE;
+
+    public IndexWorker(Catalogs catalogs) {
+        this.catalogs = catalogs;
+    }
+
+    /** Starts a background thread, if there is work and none is running. */
+    public void wake() {
+        if (!closed
+                && nextJob(catalogs.latest(), index -> !failed.containsKey(index.id())) != null
+                && running.compareAndSet(false, true)) {
+            Thread thread = new Thread(this::workInBackground, "kindred-indexes");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private void workInBackground() {
+        try {
+            IndexInfo job = nextJob(catalogs.latest(), index -> !failed.containsKey(index.id()));
+            if (job != null) {
+                workOn(job);
+            }
+        } finally {
+            running.set(false);
+        }
+        wake();
+    }
+
+    private void workOn(IndexInfo job) {
+        try {
+            long known = progressOf(job);
+            for (boolean more = true; more; ) {
+                long start = System.nanoTime();
+                boolean othersWork = progressOf(job) != known;
+                more = othersWork || step(job::equals);
+                known = progressOf(job);
+                // Resting twice as long as a step took leaves writers most of the store's time.
+                LockSupport.parkNanos(othersWork ? WATCH_NANOS : more ? 2 * (System.nanoTime() - start) : 0);
+            }
+        } catch (DatastoreException | IllegalArgumentException e) {
+            String index = "The index " + job.definition();
+            if (isPassing(e)) {
+                LOG.log(System.Logger.Level.WARNING, index + " will be worked on again shortly", e);
+                LockSupport.parkNanos(RETRY_NANOS);
+            } else {
+                failed.put(job.id(), String.valueOf(e.getMessage()));
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        index + " stays unused until its entities are mended and awaitIndexes is called",
+                        e);
+            }
+        }
+    }
+
+    private long progressOf(IndexInfo job) {
+        stepLock.lock();
+        try {
+            if (closed || !job.isMaintained()) {
+                return 0;
+            }
+            try (View view = catalogs.glance()) {
+                return entitiesDone(view, job);
+            }
+        } finally {
+            stepLock.unlock();
+        }
+    }
+
+    /** Whether the store failed, rather than an entity: one that cannot be decoded has a bad argument as its cause. */
+    private static boolean isPassing(RuntimeException e) {
+        return e instanceof UnknownOutcomeException
+                || (e instanceof StoreException && !(e.getCause() instanceof IllegalArgumentException));
+    }
+
+    /** Why the background thread has given up on an index, or null if it has not. */
+    public @Nullable String problemOf(IndexInfo index) {
+        return index.state() == IndexStatus.State.BUILDING ? failed.get(index.id()) : null;
+    }
+
+    public static long entitiesDone(View view, IndexInfo index) {
+        return countIn(view.snapshot().get(Layout.indexProgress(index.id())));
+    }
+
+    private static long countIn(byte @Nullable [] progress) {
+        return progress == null ? 0 : new ByteReader(progress).bigEndian(Long.BYTES);
+    }
+
+    /** Does the work on some indexes in the caller's thread. */
+    public void finish(Predicate<IndexInfo> which) {
+        boolean more = true;
+        while (more) {
+            more = step(which);
+        }
+    }
+
+    private static @Nullable IndexInfo nextJob(Catalog catalog, Predicate<IndexInfo> which) {
+        return catalog.kinds().values().stream()
+                .flatMap(kind -> kind.indexes().stream())
+                .filter(index -> index.state() != IndexStatus.State.READY && which.test(index))
+                .min(Comparator.comparing(IndexInfo::state).thenComparing(IndexInfo::id))
+                .orElse(null);
+    }
+
+    private boolean step(Predicate<IndexInfo> which) {
+        stepLock.lock();
+        try {
+            if (closed) {
+                return false;
+            }
+            Batch batch = new Batch();
+            Catalog after;
+            try (View view = catalogs.glance()) {
+                IndexInfo index = nextJob(view.exactCatalog(), which);
+                if (index == null) {
+                    return false;
+                }
+                CatalogEditor editor = new CatalogEditor(view.catalog());
+                if (index.isMaintained() ? !fillPage(view, index, batch) : !emptyPage(view, index, batch)) {
+                    batch.delete(Layout.indexProgress(index.id()));
+                    if (index.isMaintained()) {
+                        new Declarations(editor).markReady(index);
+                    } else {
+                        new Declarations(editor).markGone(index);
+                    }
+                }
+                after = editor.finish(batch);
+            }
+            if (catalogs.store().commit(batch)) {
+                catalogs.offer(after);
+                page = Math.min(LARGEST_PAGE, 2 * page);
+            } else {
+                page = Math.max(1, page / 4);
+            }
+            return true;
+        } finally {
+            stepLock.unlock();
+        }
+    }
+
+    /** Adds the entries of the next entities to the batch, and says whether there were any. */
+    private boolean fillPage(View view, IndexInfo index, Batch batch) {
+        KindInfo kind = requireNonNull(view.catalog().kind(index.definition().kind()));
+        byte[] progressRow = Layout.indexProgress(index.id());
+        byte[] progress = view.snapshot().get(progressRow);
+        batch.expect(progressRow, progress);
+        byte[] lastDone = progress == null ? null : Arrays.copyOfRange(progress, Long.BYTES, progress.length);
+        long done = countIn(progress);
+        Map<Key, Key> duplicates = new LinkedHashMap<>();
+        NavigableMap<byte[], String> namespaces = new TreeMap<>(ByteArrays.ORDER);
+        view.catalog().namespaces().forEach((name, id) -> namespaces.put(Layout.entities(id, kind.id()), name));
+        for (Map.Entry<byte[], String> namespace : namespaces.entrySet()) {
+            Range rest = Range.prefixed(namespace.getKey()).first(page);
+            List<Row> heads = view.snapshot().scan(lastDone == null ? rest : rest.atLeast(ByteArrays.next(lastDone)));
+            for (Row head : heads) {
+                Key key = KeyPaths.decode(namespace.getValue(), head.key(), namespace.getKey().length);
+                batch.expect(head.key(), Bodies.versionPrefix(Bodies.version(head.value())));
+                fill(view, new StoredEntity(key, head.value()).entity(view), kind, index, batch, duplicates);
+                batch.put(
+                        progressRow,
+                        new ByteWriter()
+                                .bigEndian(++done, Long.BYTES)
+                                .put(head.key())
+                                .toArray());
+                if (batch.size() > STEP_BYTES) {
+                    break;
+                }
+            }
+            if (!duplicates.isEmpty()) {
+                throw broken(index, duplicates);
+            }
+            if (!heads.isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static ConstraintException broken(IndexInfo index, Map<Key, Key> duplicates) {
+        String pairs = duplicates.entrySet().stream()
+                .limit(REPORTED_DUPLICATES)
+                .map(pair -> pair.getValue() + " and " + pair.getKey())
+                .collect(joining(", "));
+        return new ConstraintException(
+                ConstraintException.Rule.UNIQUE,
+                duplicates.keySet().iterator().next(),
+                "The index %s cannot be built: %s have the same values, and others may. Change or delete one of each pair."
+                        .formatted(index.definition(), pairs));
+    }
+
+    /** @param duplicates takes each entity whose unique values another holds, with that other */
+    private static void fill(
+            View view, Entity entity, KindInfo kind, IndexInfo index, Batch batch, Map<Key, Key> duplicates) {
+        String namespace = entity.key().namespace();
+        for (Row row : new IndexRows(entity, kind, view.catalog().namespaceId(namespace)).of(index)) {
+            if (index.definition().unique()) {
+                byte[] stored = view.snapshot().get(row.key());
+                byte[] holder = stored != null ? stored : batch.writes().get(row.key());
+                if (holder != null && !Arrays.equals(holder, row.value())) {
+                    duplicates.put(entity.key(), KeyPaths.decode(namespace, holder, 0));
+                    continue;
+                }
+                batch.expect(row.key(), stored);
+            }
+            batch.put(row.key(), row.value());
+        }
+    }
+
+    /** Adds the deletion of the next entries to the batch, and says whether there were any. */
+    private static boolean emptyPage(View view, IndexInfo index, Batch batch) {
+        for (int namespace : view.catalog().namespaces().values()) {
+            List<Row> rows =
+                    view.snapshot().scan(Range.prefixed(index.prefix(namespace)).first(LARGEST_PAGE));
+            rows.forEach(row -> batch.delete(row.key()));
+            if (!rows.isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Waits for the step under way, and starts no other. */
+    @Override
+    public void close() {
+        stepLock.lock();
+        try {
+            closed = true;
+        } finally {
+            stepLock.unlock();
+        }
+    }
+}

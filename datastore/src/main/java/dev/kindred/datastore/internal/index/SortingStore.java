@@ -1,0 +1,118 @@
+package dev.kindred.datastore.internal.index;
+
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/**
+ * A store with one owner, who only loads entities into it. Their index entries arrive in no order, and each would have a
+ * page rewritten. So a commit stores them together as a {@link Run}, and the runs are merged into the indexes at the end.
+ * Until then queries by index miss them, so whoever opens the store after a crash must {@link #finish} that first.
+ */
+public final class SortingStore implements Store {
+    /** A merge holds one part of each in memory. */
+    private static final int MOST_RUNS =
+            (int) Math.min(1 << 15, Runtime.getRuntime().maxMemory() / 8 / Run.PART_BYTES);
+
+    private static final int BATCH_BYTES = 1 << 20;
+
+    private final Store store;
+    private int runs;
+
+    /** Takes over a store that is {@linkplain #finish finished}. */
+    public SortingStore(Store store) {
+        this.store = store;
+    }
+
+    /** Merges any runs that a crash has left, and returns the store. If that fails, it is closed. */
+    public static Store finish(Store store) {
+        try {
+            merge(store);
+            return store;
+        } catch (RuntimeException e) {
+            try (store) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return store.snapshot();
+    }
+
+    @Override
+    public synchronized boolean commit(Batch batch) {
+        boolean loads = isLoad(batch);
+        if (!loads || runs == MOST_RUNS) {
+            merge(store);
+            runs = 0;
+        }
+        boolean hasRun = loads && Run.pack(runs, batch);
+        boolean accepted = store.commit(batch);
+        if (accepted && hasRun) {
+            runs++;
+        }
+        return accepted;
+    }
+
+    /** Other batches have a condition on an index, or come from work that reads one until it is empty. */
+    private static boolean isLoad(Batch batch) {
+        return batch.deletedRanges().isEmpty()
+                && batch.emptyAfterwards().isEmpty()
+                && (batch.writes().entrySet().stream()
+                                .anyMatch(
+                                        write -> write.getValue() != null && Layout.isIn(Layout.ENTITY, write.getKey()))
+                        || !batch.writes().containsValue(null));
+    }
+
+    /** The runs go last, and merging them again gives the same, so this may stop anywhere. */
+    private static void merge(Store store) {
+        Queue<Run> waiting = new PriorityQueue<>();
+        for (Run run = new Run(store, 0); run.advance(); run = new Run(store, waiting.size())) {
+            waiting.add(run);
+        }
+        if (waiting.isEmpty()) {
+            return;
+        }
+        Batch sorted = new Batch();
+        for (Run least = waiting.poll(); least != null; least = waiting.poll()) {
+            least.writeTo(sorted);
+            if (least.advance()) {
+                waiting.add(least);
+            }
+            if (sorted.size() > BATCH_BYTES) {
+                commitPlain(store, sorted);
+                sorted = new Batch();
+            }
+        }
+        commitPlain(store, sorted.deleteRange(Range.prefixed(Layout.runs())));
+    }
+
+    private static void commitPlain(Store store, Batch batch) {
+        if (!store.commit(batch)) {
+            throw new IllegalStateException("A batch without conditions was rejected.");
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        try (store) {
+            if (runs > 0) {
+                runs = 0;
+                merge(store);
+            }
+        } catch (DatastoreException e) {
+            throw new StoreException(
+                    e.getMessage()
+                            + " The entities are stored, and their indexes are finished when the store is next opened.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package dev.kindred.datastore.internal.jdbc;
+
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.spi.Lookup;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.ReadAhead;
+import dev.kindred.datastore.spi.Row;
+import dev.kindred.datastore.spi.Snapshot;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One read-only database transaction. It takes a connection at its first read. Every SELECT has a LIMIT, without which
+ * MySQL's sql_select_limit would silently cut it short.
+ */
+final class JdbcSnapshot implements Snapshot, ReadAhead {
+    /** More keys than this are no lead-in to what a hint expects. */
+    private static final int KEYS_WITH_HINTS = 4;
+
+    /** A few ranges tend to be long ones of an index, and many the short ones of a batch's children. */
+    private static final int MANY_RANGES = 9;
+
+    private final Table table;
+    private final Supplier<Lease> source;
+    private final Consumer<Lease> giveBack;
+    private final AtomicReference<@Nullable Lease> lease = new AtomicReference<>();
+    private final KnownRows known = new KnownRows();
+    private List<Range> expected = List.of();
+    private RangeSelect.@Nullable Followed followed;
+    private boolean failed;
+
+    JdbcSnapshot(Table table, Supplier<Lease> source, Consumer<Lease> giveBack) {
+        this.table = table;
+        this.source = source;
+        this.giveBack = giveBack;
+    }
+
+    @Override
+    public @Nullable ReadAhead readAhead() {
+        return table.dialect() == Dialect.H2 ? null : this;
+    }
+
+    @Override
+    public void expect(List<Range> ranges) {
+        expected = ranges;
+    }
+
+    @Override
+    public void expect(Range range, Lookup lookup) {
+        followed = new RangeSelect.Followed(range, lookup);
+    }
+
+    @Override
+    public List<byte @Nullable []> getAll(List<byte[]> keys) {
+        List<byte @Nullable []> values = new ArrayList<>(keys.size());
+        if (!expected.isEmpty() && keys.size() <= KEYS_WITH_HINTS) {
+            scanAll(keys.stream().map(Range::only).toList())
+                    .forEach(rows ->
+                            values.add(rows.isEmpty() ? null : rows.get(0).value()));
+            return values;
+        }
+        List<byte[]> unknown = new ArrayList<>(keys);
+        unknown.removeIf(known::knows);
+        Map<ByteBuffer, byte[]> found = new HashMap<>();
+        if (unknown.size() == 1) {
+            query(
+                    List.of(new Sql("SELECT v FROM " + table.name() + " WHERE k = ? LIMIT 1", unknown)),
+                    row -> found.put(ByteBuffer.wrap(unknown.get(0)), row.getBytes(1)));
+        } else if (!unknown.isEmpty()) {
+            query(
+                    Sql.keysIn(unknown).stream()
+                            .map(some -> some.within(text -> "SELECT k, v FROM " + table.name() + " WHERE " + text
+                                    + " LIMIT " + some.parameters().size()))
+                            .toList(),
+                    row -> found.put(ByteBuffer.wrap(row.getBytes(1)), row.getBytes(2)));
+        }
+        for (byte[] key : keys) {
+            byte[] value = found.get(ByteBuffer.wrap(key));
+            values.add(value != null ? value : known.get(key));
+        }
+        return values;
+    }
+
+    @Override
+    public List<List<Row>> scanAll(List<Range> ranges) {
+        List<@Nullable List<Row>> results = new ArrayList<>(ranges.size());
+        ranges.forEach(range -> results.add(known.scan(range)));
+        // The second round is for what a shared limit has crowded out.
+        for (boolean first = true; results.contains(null); first = false) {
+            List<Range> asked = new ArrayList<>();
+            int lengthy = 0;
+            for (int i = 0; i < ranges.size(); i++) {
+                if (results.get(i) == null) {
+                    asked.add(ranges.get(i));
+                    lengthy += ranges.get(i).isOneKey() ? 0 : 1;
+                }
+            }
+            Iterator<@Nullable List<Row>> found = read(asked, first && (lengthy <= 1 || lengthy >= MANY_RANGES))
+                    .iterator();
+            results.replaceAll(rows -> rows != null ? rows : found.next());
+        }
+        followed = null;
+        return List.copyOf(results);
+    }
+
+    @Override
+    public long count(Range range) {
+        long[] count = {0};
+        query(
+                List.of(rowsIn(range).within(rows -> "SELECT COUNT(*)" + rows + " LIMIT 1")),
+                row -> count[0] = row.getLong(1));
+        return count[0];
+    }
+
+    @Override
+    public Counted countAndGet(Range range, byte[] key) {
+        List<Counted> found = new ArrayList<>(1);
+        Sql value = Sql.of("SELECT COUNT(*), (SELECT e.v FROM " + table.name() + " e WHERE e.k = ?)", key);
+        query(
+                List.of(Sql.join("", List.of(value, rowsIn(range))).within(text -> text + " LIMIT 1")),
+                row -> found.add(new Counted(row.getLong(1), row.getBytes(2))));
+        return found.get(0);
+    }
+
+    @Override
+    public @Nullable Row rowAt(Range range, long index) {
+        List<Row> found = new ArrayList<>();
+        // The server passes over keys alone.
+        query(
+                List.of(rowsIn(range)
+                        .within(rows ->
+                                "SELECT i.k, (SELECT e.v FROM %s e WHERE e.k = i.k) FROM (SELECT k%s ORDER BY k%s LIMIT 1 OFFSET %s) i LIMIT 1"
+                                        .formatted(table.name(), rows, range.reverse() ? " DESC" : "", index))),
+                row -> found.add(new Row(row.getBytes(1), row.getBytes(2))));
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    private Sql rowsIn(Range range) {
+        return Sql.keyIn(range)
+                .within(condition -> " FROM " + table.name() + table.dialect().byKey() + " WHERE " + condition);
+    }
+
+    /** Reads the ranges, and with them what has been hinted at. */
+    private List<@Nullable List<Row>> read(List<Range> asked, boolean mayMerge) {
+        List<Range> ahead = expected;
+        expected = List.of();
+        List<Range> all = new ArrayList<>(asked);
+        all.addAll(ahead);
+        RangeSelect select = new RangeSelect(
+                table, all, followed != null && asked.contains(followed.range()) ? followed : null, mayMerge);
+        query(select.statements(), select::read);
+        List<@Nullable List<Row>> found = select.results();
+        if (!ahead.isEmpty()) {
+            known.replaceRanges(ahead, found.subList(asked.size(), all.size()));
+        }
+        if (!select.lookedUp().isEmpty()) {
+            known.replaceLookedUp(select.lookedUp());
+        }
+        return found.subList(0, asked.size());
+    }
+
+    private void query(List<Sql> selects, Sql.RowReader reader) {
+        if (failed) {
+            // The server may have ended the transaction, and would answer from a later snapshot.
+            throw new StoreException("An earlier read of this transaction failed. Begin another.");
+        }
+        List<Sql> statements = selects;
+        Lease held = lease.get();
+        if (held == null) {
+            held = source.get();
+            lease.set(held);
+            statements = table.snapshotPreamble(held.state());
+            statements.addAll(selects);
+        }
+        try {
+            held.run(table.trips(statements), reader);
+        } catch (SQLException e) {
+            failed = true;
+            throw new StoreException("Reading from table " + table.name() + " failed: " + e.getMessage(), e);
+        }
+    }
+
+    /**
+     * Ends the snapshot and passes its connection on, if that has just been seen to work. A commit on a connection that
+     * died while idle would have an unknown outcome.
+     */
+    @Nullable
+    Lease handOver() {
+        Lease held = lease.get();
+        return held != null && held.isFresh() ? lease.getAndSet(null) : null;
+    }
+
+    @Override
+    public void close() {
+        Lease held = lease.getAndSet(null);
+        if (held != null) {
+            giveBack.accept(held);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package dev.kindred.datastore.internal.jdbc;
+
+import dev.kindred.datastore.StoreException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Keeps snapshots from filling a pool. They last as long as their callers like, and a caller may wait for another
+ * connection meanwhile: for a second snapshot, or to allocate ids. So a thread's first snapshot leaves some connections
+ * free, each further one may go one deeper into those, and the last is for brief work alone.
+ */
+final class SnapshotQuota {
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
+    private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final int connections;
+    private final ReentrantLock lock = new ReentrantLock(true);
+    private final Condition roomForFirst = lock.newCondition();
+    private final Condition roomForMore = lock.newCondition();
+    private final Map<Thread, Integer> heldBy = new ConcurrentHashMap<>();
+    private int held;
+    private long lastRelease = System.nanoTime();
+    private boolean collectedSinceRelease;
+
+    SnapshotQuota(int connections) {
+        this.connections = connections;
+    }
+
+    private boolean hasRoomAfter(int own) {
+        int forFirst = Math.max(1, connections - Math.max(2, connections / 4));
+        int forAll = connections <= 2 ? connections : connections - 1;
+        // Snapshots may close in any order, so whoever holds the most may always go on.
+        return held < forAll && (held < forFirst + own || (own > 0 && own == Collections.max(heldBy.values())));
+    }
+
+    private int own() {
+        return heldBy.getOrDefault(Thread.currentThread(), 0);
+    }
+
+    /** Waits for room, and returns what gives it back, from any thread. */
+    Runnable take() {
+        Thread thread = Thread.currentThread();
+        long start = System.nanoTime();
+        lock.lock();
+        try {
+            while (!hasRoomAfter(own())) {
+                long waited = System.nanoTime() - start;
+                if (waited > PATIENCE_NANOS || (collectedSinceRelease && waited > 3 * STALL_NANOS && own() == held)) {
+                    throw exhausted();
+                }
+                if ((own() == 0 ? roomForFirst : roomForMore).awaitNanos(STALL_NANOS) <= 0) {
+                    collectAbandoned();
+                }
+            }
+            held++;
+            heldBy.merge(thread, 1, Integer::sum);
+            return () -> release(thread);
+        } catch (InterruptedException e) {
+            thread.interrupt();
+            throw new StoreException("Interrupted while waiting for a connection.", e);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Only the collector finds a stream that was dropped unclosed, and a quiet heap may not run it for hours. */
+    private void collectAbandoned() {
+        if (!collectedSinceRelease && System.nanoTime() - lastRelease >= STALL_NANOS) {
+            collectedSinceRelease = true;
+            System.gc();
+        }
+    }
+
+    private void release(Thread thread) {
+        lock.lock();
+        try {
+            held--;
+            heldBy.computeIfPresent(thread, (unused, count) -> count == 1 ? null : count - 1);
+            lastRelease = System.nanoTime();
+            collectedSinceRelease = false;
+            roomForMore.signalAll();
+            roomForFirst.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Refuses brief work for which this thread's own snapshots have left no connection. */
+    void checkRoomForBriefWork() {
+        if (own() >= connections) {
+            throw exhausted();
+        }
+    }
+
+    private StoreException exhausted() {
+        return new StoreException(
+                "None of the " + connections + " database connections is free for this thread, which holds " + own()
+                        + ". End transactions and close streams when they are done, or enlarge the pool (kindred.connections).");
+    }
+}

@@ -1,0 +1,63 @@
+package dev.kindred.datastore.internal.query;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.internal.catalog.Lifetimes;
+import dev.kindred.datastore.internal.catalog.Reading;
+import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.catalog.View;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The transaction in which a query runs. */
+public interface QueryContext {
+    View view();
+
+    Settings settings();
+
+    Lifetimes lifetimes();
+
+    KnownPlans plans();
+
+    /** The view's catalog as the program that runs the query reads it. */
+    Reading reading();
+
+    /** Hears of a query in the catalog's terms before it is planned, and may refuse it. */
+    void checkTerms(Query query, Overlay overlay);
+
+    /** The transaction's writes so far that could bear on a query; later ones do not show in the result. */
+    Overlay overlay(Query query);
+
+    /** Hears of each stored entity that the query gives to the caller. */
+    void loaded(StoredEntity entity);
+
+    /** Hears once of a query by ancestor, with a record that grows as its results are read. */
+    void readByAncestor(AncestorRead read);
+
+    /** Hears what the query read, when it ends. */
+    void finished(QueryCost cost);
+
+    /**
+     * Uncommitted writes.
+     *
+     * @param entities the written entities, to be asked for before the next write
+     * @param hides whether a stored entity has been replaced or deleted
+     * @param size at least the number of stored entities that are hidden
+     */
+    record Overlay(Candidates entities, Predicate<Key> hides, int size) {
+        public static final Overlay NONE = new Overlay(List.of(), key -> false, 0);
+
+        public Overlay(Collection<Entity> entities, Predicate<Key> hides, int size) {
+            this(isResult -> entities, hides, size);
+        }
+    }
+
+    /** Picks written entities for a query. */
+    interface Candidates {
+        /** Among them are all that are results within the query's offset and limit. */
+        Collection<Entity> given(Predicate<Entity> isResult);
+    }
+}

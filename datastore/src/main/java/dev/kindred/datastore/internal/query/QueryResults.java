@@ -1,0 +1,235 @@
+package dev.kindred.datastore.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Cursor;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Explanation;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.internal.catalog.Reading;
+import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.catalog.View;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A query's results: the stored ones merged with the transaction's own writes, then distinct, offset and limit. */
+public final class QueryResults implements Results {
+
+    private Query query;
+    private final QueryContext context;
+    private QueryContext.Overlay overlay = QueryContext.Overlay.NONE;
+    private final Runnable onClose;
+    private final @Nullable QueryTrace trace;
+    private final Deque<Match> written = new ArrayDeque<>();
+    private Execution execution;
+    private @Nullable Match nextStored;
+    private boolean storedEnded;
+    private @Nullable Match upcoming;
+    private Cursors.Edge edge = Cursors.Edge.FIRST;
+    private long toSkip;
+    private long toGive;
+    private boolean closed;
+    private final boolean counts;
+    private long countedUnread;
+
+    public QueryResults(Query query, QueryContext context, Runnable onClose) {
+        this(query, context, onClose, false);
+    }
+
+    private QueryResults(Query query, QueryContext context, Runnable onClose, boolean counts) {
+        QueryRules.check(query);
+        this.counts = counts;
+        this.query = query;
+        this.context = context;
+        this.onClose = onClose;
+        this.toGive = query.limit();
+
+        try {
+            this.execution = start();
+        } catch (View.StaleCatalog e) {
+            this.execution = start();
+        }
+        this.trace = query.ancestor() == null
+                ? null
+                : new QueryTrace(this.query, context.settings(), context.lifetimes(), overlay.size(), context.plans());
+        if (trace != null) {
+            trace.add(nextStored);
+            context.readByAncestor(trace);
+        }
+    }
+
+    /** The indexes that a query would use and lack, by its plan alone. */
+    public static QueryCost foresee(Query asked, Reading reading, Settings settings) {
+        QueryRules.check(asked);
+        if (Branch.searches(asked)) {
+            return new QueryCost(0, 0, List.of(), null);
+        }
+        Query query = reading.resolved(asked);
+        Planner planner = new Planner(query, Branch.of(query), reading.forQueries(), settings.strict());
+        Plan plan = planner.plan();
+        return new QueryCost(
+                0,
+                0,
+                Access.declaredIds(Objects.requireNonNullElse(plan.ordered(), List.of())),
+                planner.suggestion(plan));
+    }
+
+    /** Plans and reads the first stored result, by when the view has checked its catalog. */
+    private Execution start() {
+        if (query.kind() != null
+                && Branch.searches(query)
+                && context.view().catalog().features(query.kind()).search() == null) {
+            // Another process may have declared it just now.
+            context.view().exactCatalog();
+        }
+        Reading reading = context.reading();
+        query = reading.resolved(query);
+        overlay = context.overlay(query);
+        context.checkTerms(query, overlay);
+        Execution started = new Execution(
+                query,
+                context.view(),
+                reading.forQueries(),
+                context.settings(),
+                context.lifetimes(),
+                overlay.size(),
+                context.plans());
+        edge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
+        written.clear();
+        countedUnread = 0;
+        Collection<Entity> candidates = overlay.entities()
+                .given(entity -> matches(entity, started).findAny().isPresent());
+        if (!candidates.isEmpty()) {
+            candidates.stream()
+                    .flatMap(entity -> matches(entity, started))
+                    .sorted(Match.ORDER)
+                    .forEach(written::add);
+        }
+        if (overlay.size() == 0 && candidates.isEmpty()) {
+            if (counts && query.offset() == 0 && query.limit() == Long.MAX_VALUE) {
+                countedUnread = started.countUnread().orElse(0);
+            } else {
+                started.skipUnread();
+            }
+        }
+        toSkip = started.offset();
+        nextStored = started.next();
+        storedEnded = nextStored == null;
+        return started;
+    }
+
+    private static Stream<Match> matches(Entity written, Execution execution) {
+        return execution.matcher.match(written, null).stream().filter(match -> execution.isWanted(match.position()));
+    }
+
+    private @Nullable Match nextMerged() {
+        while (!storedEnded
+                && (nextStored == null || (overlay.size() > 0 && overlay.hides().test(nextStored.key())))) {
+            nextStored = execution.next();
+            storedEnded = nextStored == null;
+            if (trace != null) {
+                trace.add(nextStored);
+            }
+        }
+        if (nextStored == null || (!written.isEmpty() && Match.ORDER.compare(written.getFirst(), nextStored) < 0)) {
+            return written.pollFirst();
+        }
+        Match match = nextStored;
+        nextStored = null;
+        return match;
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (upcoming == null && !closed) {
+            Match match = toGive == 0 && toSkip == 0 ? null : nextMerged();
+            if (match == null) {
+                close();
+            } else if (!query.isDistinct()
+                    || !edge.isAfter()
+                    || !match.position().sharesFirst(query.projection().size(), edge.position())) {
+                if (toSkip == 0) {
+                    upcoming = match;
+                } else {
+                    toSkip--;
+                    edge = Cursors.Edge.after(match.position());
+                }
+            }
+        }
+        return upcoming != null;
+    }
+
+    private Match take() {
+        if (!hasNext()) {
+            throw new NoSuchElementException("The query has no more results.");
+        }
+        Match match = requireNonNull(upcoming);
+        upcoming = null;
+        toGive--;
+        edge = Cursors.Edge.after(match.position());
+        return match;
+    }
+
+    @Override
+    public Entity next() {
+        Match match = take();
+        if (query.isKeysOnly()) {
+            return Entity.builder(match.key()).build();
+        }
+        StoredEntity stored = match.stored();
+        if (stored == null && match.result() == null) {
+            stored = execution.fetcher.load(match.key()).get(0);
+        }
+        Entity entity =
+                match.result() != null ? match.result() : requireNonNull(stored).entity(execution.fetcher.view());
+        if (stored != null) {
+            context.loaded(stored);
+        }
+        return context.reading().shown(entity);
+    }
+
+    /** Counts a query's results without building them. */
+    public static long count(Query query, QueryContext context) {
+        try (QueryResults results = new QueryResults(query, context, () -> {}, true)) {
+            long count = results.countedUnread;
+            for (; results.hasNext(); count++) {
+                results.take();
+            }
+            return count;
+        }
+    }
+
+    @Override
+    public @Nullable Cursor cursor() {
+        if (context.settings().strict() && StrictQueries.isSplit(execution.branches)) {
+            return null;
+        }
+        if (toSkip > 0) {
+            boolean unused = hasNext();
+        }
+        return execution.cursors.encode(edge);
+    }
+
+    @Override
+    public Explanation explain() {
+        return execution.explain();
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            upcoming = null;
+            onClose.run();
+            context.finished(execution.cost());
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.kindred.datastore.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.internal.catalog.Lifetimes;
+import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.catalog.View;
+import org.jspecify.annotations.Nullable;
+
+/** A digest of the stored results that a query by ancestor has read so far. */
+final class QueryTrace implements AncestorRead {
+    private final Query query;
+    private final Settings settings;
+    private final Lifetimes lifetimes;
+    private final long hidden;
+    private final KnownPlans plans;
+    private long count;
+    private long digest;
+    private boolean reachedEnd;
+
+    QueryTrace(Query query, Settings settings, Lifetimes lifetimes, long hidden, KnownPlans plans) {
+        this.query = query;
+        this.settings = settings;
+        this.lifetimes = lifetimes;
+        this.hidden = hidden;
+        this.plans = plans;
+    }
+
+    /** Adds a result, or the end of the results. */
+    void add(@Nullable Match match) {
+        if (match == null) {
+            reachedEnd = true;
+            return;
+        }
+        for (byte[] part : match.position().parts()) {
+            for (byte next : part) {
+                mix(next);
+            }
+        }
+        // The caller never sees the properties of skipped or keys-only results, nor more of a projection.
+        if (count++ >= query.offset()
+                && !query.isKeysOnly()
+                && query.projection().isEmpty()) {
+            mix(StoredEntity.versionOf(match.stored()));
+        }
+    }
+
+    private void mix(long value) {
+        digest = Long.rotateLeft((digest + value + 1) * 0x9E3779B97F4A7C15L, 29);
+    }
+
+    @Override
+    public Key ancestor() {
+        return requireNonNull(query.ancestor());
+    }
+
+    @Override
+    public boolean includesAncestor() {
+        return !query.isChildrenOnly()
+                && (query.kind() == null || ancestor().kind().equals(query.kind()));
+    }
+
+    @Override
+    public boolean isSameIn(View later) {
+        QueryTrace again = new QueryTrace(query, settings, lifetimes, hidden, plans);
+        Execution execution = new Execution(query, later, later.catalog(), settings, lifetimes.anew(), hidden, plans);
+        while (!again.reachedEnd && (again.count < count || (reachedEnd && again.count == count))) {
+            again.add(execution.next());
+        }
+        return again.count == count && again.digest == digest;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.kindred.datastore.spi;
+
+/** An ordered map of bytes to bytes. Keys compare as unsigned bytes. Safe for use by many threads. */
+public interface Store extends AutoCloseable {
+    /** The longest key that every supported database can index. */
+    int MAX_KEY_BYTES = 2_680;
+
+    /** The largest value; larger content is split over rows by the caller. */
+    int MAX_VALUE_BYTES = 1 << 20;
+
+    /** A view that holds every commit acknowledged before this call, and stays fixed from its first read on. */
+    Snapshot snapshot();
+
+    /**
+     * A snapshot that the caller closes before it does anything else with the store. It never waits for other
+     * snapshots to close, so a thread that holds one may call this.
+     */
+    default Snapshot glance() {
+        return snapshot();
+    }
+
+    /**
+     * Applies the whole batch durably, or none of it.
+     *
+     * @return false if nothing was written, because a condition failed or the batch lost a race for its rows
+     * @throws UnknownOutcomeException if the batch may or may not have been applied
+     */
+    boolean commit(Batch batch);
+
+    /** Closes a snapshot and commits, which may spare a round trip. */
+    default boolean commitAfter(Snapshot finished, Batch batch) {
+        finished.close();
+        return commit(batch);
+    }
+
+    @Override
+    void close();
+}

@@ -1,5 +1,0 @@
-/** Full-text search: the words of an entity, and what a search asks of them. Only this package uses Lucene. */
-@NullMarked
-package dev.kindred.datastore.text;
-
-import org.jspecify.annotations.NullMarked;

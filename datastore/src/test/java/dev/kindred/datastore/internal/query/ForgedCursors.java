@@ -1,0 +1,30 @@
+package dev.kindred.datastore.internal.query;
+
+import dev.kindred.datastore.Cursor;
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.catalog.Lifetimes;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.codec.ByteReader;
+import dev.kindred.datastore.internal.engine.Engine;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Cursors with any position and the right digest, which anyone can work out. */
+public final class ForgedCursors {
+    private ForgedCursors() {}
+
+    public static Cursor of(Datastore datastore, Query query, byte[] bytes) {
+        ByteReader in = new ByteReader(bytes);
+        boolean isAfter = in.next() != 0;
+        List<byte[]> parts = new ArrayList<>();
+        while (in.hasMore()) {
+            parts.add(in.sized());
+        }
+        try (View view = Engine.catalogsOf(datastore).view()) {
+            return new Execution(
+                            query, view, view.catalog(), datastore.settings(), Lifetimes.endless(), 0, new KnownPlans())
+                    .cursors.encode(new Cursors.Edge(new Position(parts.toArray(byte[][]::new)), isAfter));
+        }
+    }
+}
