@@ -34,8 +34,18 @@ public interface Transaction extends Operations, AutoCloseable {
     /** Throws now the {@link ConstraintException} that the commit would throw, as far as the snapshot can tell. Takes time in proportion to all the writes so far. */
     void checkConstraints();
 
-    /** Reads an entity and has the commit check that it is unchanged, even if the transaction writes nothing. */
+    /**
+     * Reads an entity and has the commit check, even if the transaction writes nothing, that it is unchanged and that no
+     * {@linkplain #lockExclusively exclusive} holder has committed since the snapshot began.
+     */
     Optional<Entity> lock(Key key);
+
+    /**
+     * Like {@link #lock}, but the commit also conflicts if any transaction that held a plain lock on the key has written
+     * something since the snapshot began. So what the holders of one key do is as if done in turn. Nobody waits, and the
+     * entity, which need not exist, keeps its version.
+     */
+    Optional<Entity> lockExclusively(Key key);
 
     /**
      * Says how the reads from now on use the cache, which they bypass at first. What comes from the cache is current, but

@@ -83,6 +83,12 @@ public record Catalog(
         return namespace == 0 ? null : Layout.group(namespace, root);
     }
 
+    /** The key of the row that the holders of a lock replace, or null if its namespace was never written. */
+    public byte @Nullable [] lockRow(Key key) {
+        int namespace = namespaceId(key.namespace());
+        return namespace == 0 ? null : Layout.lock(namespace, key);
+    }
+
     /** The kinds that have been written anywhere under a key of the given kind. */
     public List<KindInfo> kindsUnder(String ancestorKind) {
         return kinds.values().stream()

@@ -96,6 +96,14 @@ public final class CatalogEditor {
         }
     }
 
+    /** Records that a lock's row is being written. */
+    public void noteLock(Key key) {
+        noteNamespace(key.namespace());
+        if (!kind(key.kind()).locked) {
+            edit(key.kind()).locked = true;
+        }
+    }
+
     /** Adds a namespace's number to those that are dropped, or takes it out once its rows are gone. */
     void setDropped(int namespace, boolean isDropped) {
         dropped = new HashSet<>(dropped);

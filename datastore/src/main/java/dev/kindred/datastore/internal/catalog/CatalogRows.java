@@ -101,6 +101,7 @@ final class CatalogRows {
         kind.populated = flag(fields, "populated");
         kind.handNumbered = flag(fields, "handNumbered");
         kind.located = flag(fields, "located");
+        kind.locked = fields.has("locked");
         kind.features = KindFeatures.readFrom(fields);
         kind.owners.addAll(fields.getList("owners", String.class));
         kind.ancestors.addAll(fields.getList("ancestors", String.class));
@@ -178,8 +179,12 @@ final class CatalogRows {
         kind.notes.forEach(notes::set);
         EmbeddedEntity.Builder names = EmbeddedEntity.builder();
         kind.renames.names().forEach(names::set);
+        EmbeddedEntity.Builder fields = EmbeddedEntity.builder();
+        if (kind.locked) {
+            fields.set("locked", true);
+        }
         return kind.features
-                .writeTo(EmbeddedEntity.builder())
+                .writeTo(fields)
                 .set("id", kind.id())
                 .set("epoch", kind.epoch)
                 .set("populated", kind.populated)

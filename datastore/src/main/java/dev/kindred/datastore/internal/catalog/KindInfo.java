@@ -24,6 +24,7 @@ public final class KindInfo {
     int epoch;
     boolean populated;
     boolean handNumbered;
+    boolean locked;
     boolean located;
     Renames renames = Renames.NONE;
     KindFeatures features = KindFeatures.NONE;
@@ -47,6 +48,7 @@ public final class KindInfo {
         copy.epoch = epoch;
         copy.populated = populated;
         copy.handNumbered = handNumbered;
+        copy.locked = locked;
         copy.located = located;
         copy.features = features;
         copy.renames = renames;
@@ -99,6 +101,11 @@ public final class KindInfo {
     /** Whether an entity may have a numeric id that the allocator has yet to reach. */
     public boolean handNumbered() {
         return handNumbered;
+    }
+
+    /** Whether an entity may have a {@linkplain Catalog#lockRow lock's row}, which is deleted with it. */
+    public boolean locked() {
+        return locked;
     }
 
     public boolean located() {

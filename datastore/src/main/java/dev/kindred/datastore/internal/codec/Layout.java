@@ -141,4 +141,9 @@ public final class Layout {
     public static byte[] group(int namespace, Key root) {
         return KeyPaths.write(in(namespace, GROUP), root).toArray();
     }
+
+    /** It lies among the stamps, where a row may outlast its entity. */
+    public static byte[] lock(int namespace, Key key) {
+        return KeyPaths.write(in(namespace, GROUP), key).put(0).toArray();
+    }
 }

@@ -35,7 +35,6 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
     final QueryReads queries;
     Lifetimes lifetimes = new Lifetimes(byKey::written);
 
-    private boolean locked;
     private boolean active = true;
 
     EngineTransaction(Engine engine, List<Option> options) {
@@ -84,9 +83,21 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
 
     @Override
     public Optional<Entity> lock(Key key) {
+        return lock(key, false);
+    }
+
+    @Override
+    public Optional<Entity> lockExclusively(Key key) {
+        return lock(key, true);
+    }
+
+    private Optional<Entity> lock(Key key, boolean exclusive) {
         cached.leave();
-        locked = true;
-        return get(key);
+        Optional<Entity> entity = get(key);
+        // A key that the transaction has written already was not read just now.
+        reads.read(view, List.of(key));
+        reads.locks.take(key, exclusive, view);
+        return entity;
     }
 
     @Override
@@ -284,7 +295,7 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
             prepare();
             deleteExpiredReferrers();
             admitCommit();
-            if (!writes.isEmpty() || locked) {
+            if (!writes.isEmpty() || !reads.locks.isEmpty()) {
                 Commit commit = new Commit(engine, reads, writes.all());
                 engine.cache.around(() -> writes.all().stream().map(Write::key), () -> commit.run(view));
                 engine.meter.committed();

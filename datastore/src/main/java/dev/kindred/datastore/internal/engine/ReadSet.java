@@ -36,6 +36,8 @@ final class ReadSet {
     /** Set by a restore, whose commit needs no owner or target to exist, and makes no entities of its own. */
     boolean verbatim;
 
+    final Locks locks = new Locks();
+
     private static final long CACHED_BYTES =
             Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 256);
     private static final int BYTES_PER_ENTITY = 100;
@@ -197,6 +199,7 @@ final class ReadSet {
             expect(batch, catalog.groupRow(root), group.stampBytes());
         });
         idsNotFound.forEach(id -> expect(batch, catalog.locatorRow(id), null));
+        locks.addConditions(catalog, batch);
     }
 
     private static void expect(Batch batch, byte @Nullable [] row, byte @Nullable [] prefix) {
@@ -208,6 +211,7 @@ final class ReadSet {
     /** Throws a conflict if a later view differs in anything that was read, and else moves the guards up to it. */
     void revalidate(View later) {
         extendGroups(later, List.of());
+        locks.revalidate(later);
         List<Key> keys = List.copyOf(versions.keySet());
         List<@Nullable StoredEntity> now = later.getAll(keys);
         for (int i = 0; i < keys.size(); i++) {

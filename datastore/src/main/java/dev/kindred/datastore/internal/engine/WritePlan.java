@@ -89,7 +89,11 @@ final class WritePlan {
         }
         Set<Key> alwaysStamped = engine.settings.strict() ? touchedGroups(reads, asked) : Set.of();
         alwaysStamped.forEach(root -> editor.noteNamespace(root.namespace()));
+        List<Key> signed =
+                reads.locks.toSign(!asked.isEmpty(), key -> names.containsKey(key) || stored.containsKey(key));
+        signed.forEach(editor::noteLock);
         this.catalog = editor.finish(batch);
+        signed.forEach(key -> reads.locks.sign(key, catalog, batch));
         this.version = engine.nextVersion(newest);
         this.constraints = new Constraints(catalog, batch);
         reads.addConditions(catalog, batch);
@@ -166,6 +170,9 @@ final class WritePlan {
         if (old != null && write.entity() == null) {
             batch.delete(row);
             leftovers.delete(new Row(row, old.head()), batch);
+            if (kind.locked()) {
+                batch.delete(Layout.lock(namespace, key));
+            }
         } else if (old != null) {
             Leftovers.deleteChunks(row, 0, Bodies.chunkCount(old.head()), batch);
         }
