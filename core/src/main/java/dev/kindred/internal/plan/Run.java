@@ -29,6 +29,7 @@ public final class Run {
     private @Nullable Duration timeout;
     private long deadline;
     private boolean locks;
+    private boolean exclusive;
     private boolean cached;
 
     /** @param parameters stored values, or {@link Candidates} for a list */
@@ -67,7 +68,8 @@ public final class Run {
     }
 
     /** Has the commit check that the entities which the rows come from are unchanged. */
-    public void lockWhatIsRead() {
+    public void lockWhatIsRead(boolean exclusively) {
+        exclusive = exclusively;
         locks = true;
     }
 
@@ -76,7 +78,7 @@ public final class Run {
         return !locks
                 ? rows
                 : rows.map(row -> {
-                    work.lock(source.type().kind().referenceTo(((Entity) row[source.slot()]).key()));
+                    work.lock(source.type().kind().referenceTo(((Entity) row[source.slot()]).key()), exclusive);
                     return row;
                 });
     }

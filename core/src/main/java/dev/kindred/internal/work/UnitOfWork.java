@@ -190,10 +190,12 @@ public final class UnitOfWork implements AutoCloseable {
         return anyDeleted && current(reference) == null;
     }
 
-    /** Has the commit check that an entity which exists is unchanged. */
-    public void lock(Key reference) {
+    /** Locks an entity that exists, as {@link Transaction#lock} or {@link Transaction#lockExclusively} does. */
+    public void lock(Key reference, boolean exclusive) {
         Key key = stored.keyOf(reference);
-        if (key != null) {
+        if (key != null && exclusive) {
+            transaction.lockExclusively(key);
+        } else if (key != null) {
             transaction.lock(key);
         }
     }

@@ -2,14 +2,19 @@ package dev.kindred.internal.hibernate.boot;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Map;
 import java.util.Set;
+import org.hibernate.boot.registry.StandardServiceInitiator;
+import org.hibernate.bytecode.internal.BytecodeProviderInitiator;
 import org.hibernate.bytecode.internal.bytebuddy.BytecodeProviderImpl;
 import org.hibernate.bytecode.spi.BasicProxyFactory;
+import org.hibernate.bytecode.spi.BytecodeProvider;
 import org.hibernate.bytecode.spi.ProxyFactoryFactory;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.proxy.HibernateProxy;
 import org.hibernate.proxy.ProxyFactory;
+import org.hibernate.service.spi.ServiceRegistryImplementor;
 import org.hibernate.type.CompositeType;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +40,20 @@ final class DeferredProxies extends BytecodeProviderImpl {
                 return standard.buildBasicProxyFactory(type);
             }
         };
+    }
+
+    /** Takes the place of Hibernate's default provider only. One that the application registers or finds stays. */
+    static final class Initiator implements StandardServiceInitiator<BytecodeProvider> {
+        @Override
+        public Class<BytecodeProvider> getServiceInitiated() {
+            return BytecodeProvider.class;
+        }
+
+        @Override
+        public BytecodeProvider initiateService(Map<String, Object> settings, ServiceRegistryImplementor registry) {
+            BytecodeProvider found = BytecodeProviderInitiator.INSTANCE.initiateService(settings, registry);
+            return found.getClass() == BytecodeProviderImpl.class ? new DeferredProxies() : found;
+        }
     }
 
     private static final class Deferred implements ProxyFactory {

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.mapping.BootMapping;
 import dev.kindred.internal.hibernate.persist.Flushes;
+import dev.kindred.internal.hibernate.persist.Locks;
 import dev.kindred.internal.hibernate.persist.NewInstances;
 import dev.kindred.internal.hibernate.persist.Owners;
 import dev.kindred.internal.hibernate.persist.Refreshes;
@@ -89,6 +90,8 @@ public final class KindredFactoryBuilders implements SessionFactoryBuilderFactor
                         .appendListeners(
                                 EventType.EVICT,
                                 event -> SessionWork.of(event.getSession()).noteDetached());
+                factory.getEventListenerRegistry().appendListeners(EventType.LOCK, new Locks.OnWritten());
+                factory.getEventListenerRegistry().appendListeners(EventType.LOAD, new Locks.OnWritten());
                 Unit.of(factory).start(() -> Statements.of(factory).namedSamples());
                 return factory;
             } catch (RuntimeException e) {

@@ -9,7 +9,6 @@ import java.util.Map;
 import org.hibernate.Version;
 import org.hibernate.boot.registry.StandardServiceInitiator;
 import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
-import org.hibernate.bytecode.spi.BytecodeProvider;
 import org.hibernate.cfg.AvailableSettings;
 import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
 import org.hibernate.engine.jdbc.connections.spi.DatabaseConnectionInfo;
@@ -43,7 +42,7 @@ public final class KindredServices implements ServiceContributor {
         SupportedSettings.check(settings);
         builder.addInitiator(new UnitInitiator());
         builder.addInitiator(new UnloggedJdbcEnvironment());
-        builder.addService(BytecodeProvider.class, new DeferredProxies());
+        builder.addInitiator(new DeferredProxies.Initiator());
         builder.addService(JtaPlatform.class, NoJtaPlatform.INSTANCE);
         builder.addService(ConnectionProvider.class, new NoConnections());
         builder.addService(PersisterClassResolver.class, new Persisters());

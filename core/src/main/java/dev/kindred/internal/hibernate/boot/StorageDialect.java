@@ -83,7 +83,7 @@ final class StorageDialect extends H2Dialect {
 
     @Override
     public LockingStrategy getLockingStrategy(EntityPersister persister, LockMode mode, Locking.Scope scope) {
-        return mode.requiresVersion() ? super.getLockingStrategy(persister, mode, scope) : new Locks(persister);
+        return mode.requiresVersion() ? super.getLockingStrategy(persister, mode, scope) : new Locks(persister, mode);
     }
 
     /** H2's own strategies would create temporary tables at boot. */

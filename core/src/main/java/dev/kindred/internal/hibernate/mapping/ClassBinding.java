@@ -8,7 +8,12 @@ import dev.kindred.internal.model.ClassModel;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.proxy.HibernateProxy;
 import org.hibernate.proxy.LazyInitializer;
@@ -20,12 +25,23 @@ public final class ClassBinding {
     private final ClassModel model;
     private final IdShape idShape;
     private final @Nullable Attribute[] attributes;
+    private final boolean relationInId;
 
     ClassBinding(EntityPersister persister, ClassModel model, IdShape idShape) {
         this.persister = persister;
         this.model = model;
         this.idShape = idShape;
         this.attributes = new Attribute[persister.getNumberOfAttributeMappings()];
+        this.relationInId = persister.getIdentifierMapping() instanceof CompositeIdentifierMapping id
+                && hasRelation(id.getEmbeddableTypeDescriptor());
+    }
+
+    private static boolean hasRelation(EmbeddableMappingType type) {
+        return IntStream.range(0, type.getNumberOfAttributeMappings())
+                .mapToObj(type::getAttributeMapping)
+                .anyMatch(part -> part instanceof EmbeddableValuedModelPart inner
+                        ? hasRelation(inner.getEmbeddableTypeDescriptor())
+                        : part instanceof EntityValuedModelPart);
     }
 
     public EntityPersister persister() {
@@ -39,6 +55,11 @@ public final class ClassBinding {
     /** The attribute at each position of Hibernate's state arrays; null for those that Hibernate adds for itself. */
     public @Nullable Attribute[] attributes() {
         return attributes;
+    }
+
+    /** Whether the id, or an attribute marked as a part of it, is or holds a relation. */
+    public boolean hasRelationInId() {
+        return relationInId;
     }
 
     IdShape idShape() {

@@ -24,6 +24,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
@@ -67,8 +68,7 @@ final class CollectionLoads {
         org.hibernate.type.CollectionType type = persister.getCollectionType();
         Object key = owner.id();
         if (!type.useLHSPrimaryKey()) {
-            Attribute keyAttribute = requireNonNull(owner.binding().model().attribute(type.getLHSPropertyName()));
-            key = hydration.attribute(owner.binding(), owner.stored(), keyAttribute);
+            key = hydration.uniqueKey(owner.binding(), owner.stored(), type.getLHSPropertyName());
         }
         Object value = type.getCollection(key, session, owner.instance(), false);
         if (attribute.is(Attribute.Trait.EAGER) && value instanceof PersistentCollection<?> collection) {
@@ -236,6 +236,10 @@ final class CollectionLoads {
     private void accept(Wanted want, List<Item> items) {
         Attribute attribute = want.binding().attribute();
         ValueModel keyModel = want.binding().plural().key();
+        if (attribute.target() != null && mapping.of(attribute.target()).hasRelationInId()) {
+            loader.admitTargetsOfIds(
+                    items.stream().map(Item::entity).filter(Objects::nonNull).toList(), want.plan());
+        }
         for (Item item : items) {
             if (item.entity() != null) {
                 loader.admit(item.entity(), want.plan(), null);

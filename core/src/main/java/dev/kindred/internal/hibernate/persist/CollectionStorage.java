@@ -34,7 +34,7 @@ final class CollectionStorage {
         PersistentCollection<?> collection =
                 session.getPersistenceContextInternal().getCollection(session.generateCollectionKey(persister, key));
         return SessionWork.of(session).read(work -> {
-            new Loader(session, work, null).initialize(collection);
+            new Loader(session, work, null).initialize(persister, collection);
             return collection;
         });
     }

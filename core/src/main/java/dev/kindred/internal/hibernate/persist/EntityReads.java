@@ -84,23 +84,38 @@ final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdEntityLo
             if (into != null || lock.getLockMode().greaterThan(LockMode.READ)) {
                 work.useCache(CacheUse.BYPASS);
             }
-            Entity stored = stored(work, List.of(id), session).get(0);
-            if (stored == null) {
-                return null;
+            boolean batched = into == null && !lock.getLockMode().greaterThan(LockMode.READ);
+            BatchFetches batches = new BatchFetches(session);
+            List<Object> ids = batched ? batches.with(persister, id) : List.of(id);
+            List<@Nullable Entity> stored = stored(work, ids, session);
+            List<Entity> found = new ArrayList<>(ids.size());
+            for (int i = 0; i < ids.size(); i++) {
+                Entity entity = stored.get(i);
+                if (entity != null) {
+                    found.add(entity);
+                } else {
+                    batches.noteRead(session.generateEntityKey(ids.get(i), persister));
+                }
             }
             Loader loader = new Loader(session, work, readOnly);
             Object instance = into;
             if (instance == null) {
-                instance = loader.entities(List.of(stored), graph(session)).get(0);
-            } else {
-                loader.refresh(stored, instance);
+                instance = found.isEmpty()
+                        ? null
+                        : loader.entities(found, graph(persister, session)).get(0);
+            } else if (!found.isEmpty()) {
+                loader.refresh(found.get(0), instance);
             }
-            loader.lock(instance, lock.getLockMode());
+            if (instance == null || stored.get(0) == null) {
+                return null;
+            }
+            Locks.take(instance, lock.getLockMode(), session);
             return instance;
         });
     }
 
-    private FetchPlan graph(SharedSessionContractImplementor session) {
+    /** What the session's entity graph, if it has one for this class, asks for. */
+    static FetchPlan graph(EntityPersister persister, SharedSessionContractImplementor session) {
         RootGraphImplementor<?> graph =
                 session.getLoadQueryInfluencers().getEffectiveEntityGraph().getGraph();
         return graph != null && graph.getGraphedType().getJavaType().isAssignableFrom(persister.getMappedClass())
@@ -133,7 +148,7 @@ final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdEntityLo
                     stored(work, wanted, session).stream()
                             .filter(Objects::nonNull)
                             .toList(),
-                    graph(session));
+                    graph(persister, session));
             List<Object> results = new ArrayList<>();
             for (Object id : wanted) {
                 Object instance = context.getEntity(session.generateEntityKey(id, persister));
@@ -142,11 +157,12 @@ final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdEntityLo
                 if (instance != null
                         && persister.isInstance(instance)
                         && (!removed || options.getRemovalsMode() == RemovalsMode.INCLUDE)) {
-                    loader.lock(
+                    Locks.take(
                             instance,
                             options.getLockOptions() == null
                                     ? LockMode.NONE
-                                    : options.getLockOptions().getLockMode());
+                                    : options.getLockOptions().getLockMode(),
+                            session);
                     results.add(context.proxyFor(instance));
                 } else if (options.getOrderingMode() == OrderingMode.ORDERED
                         && !(removed && options.getRemovalsMode() == RemovalsMode.EXCLUDE)) {

@@ -12,8 +12,10 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.StoredValues;
 import dev.kindred.internal.model.ValueModel;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -25,6 +27,8 @@ import org.hibernate.engine.spi.Status;
 import org.hibernate.event.spi.EventSource;
 import org.hibernate.event.spi.PreLoadEvent;
 import org.hibernate.event.spi.PreLoadEventListener;
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.type.TypeHelper;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +113,24 @@ final class Hydration {
                         holder.binding().persister().getValue(holder.admitted().instance(), i);
             }
         }
+    }
+
+    /** The value that a relation refers to in place of the id. For several columns, Hibernate makes up an embeddable. */
+    @Nullable
+    Object uniqueKey(ClassBinding binding, Entity stored, String name) {
+        List<Attribute> path = binding.model().path(name);
+        if (!path.isEmpty()) {
+            return value(
+                    Attribute.last(path).value(),
+                    Attribute.read(path, binding.model().kind(), stored, stored));
+        }
+        EmbeddableMappingType parts =
+                ((EmbeddableValuedModelPart) binding.persister().findByPath(name)).getEmbeddableTypeDescriptor();
+        Object[] values = new Object[parts.getNumberOfAttributeMappings()];
+        Arrays.setAll(
+                values,
+                i -> uniqueKey(binding, stored, parts.getAttributeMapping(i).getAttributeName()));
+        return parts.getRepresentationStrategy().getInstantiator().instantiate(() -> values);
     }
 
     /** One attribute of an entity that needs no instance. */

@@ -15,6 +15,7 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,17 +24,16 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.hibernate.Hibernate;
 import org.hibernate.LockMode;
-import org.hibernate.Timeouts;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.EntityHolder;
 import org.hibernate.engine.spi.EntityKey;
 import org.hibernate.engine.spi.PersistenceContext;
-import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.event.spi.EventSource;
 import org.hibernate.event.spi.PostLoadEvent;
 import org.hibernate.event.spi.PostLoadEventListener;
+import org.hibernate.persister.collection.CollectionPersister;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.proxy.HibernateProxy;
 import org.hibernate.proxy.LazyInitializer;
@@ -52,17 +52,16 @@ public final class Loader {
     private final boolean readOnly;
     private final Hydration hydration;
     private final CollectionLoads collections;
+    private final BatchFetches batches;
     private final List<Admitted> admitted = new ArrayList<>();
     private final Map<Key, Object> instances = new HashMap<>();
-    private final Map<Key, Wanted> wanted = new LinkedHashMap<>();
+    private final Map<Key, FetchPlan> wanted = new LinkedHashMap<>();
     private List<Visit> visits = new ArrayList<>();
     private int hydrated;
     private boolean loading;
 
     record Admitted(
             Object instance, Object id, ClassBinding binding, Entity stored, EntityEntry entry, boolean readOnly) {}
-
-    private record Wanted(ClassModel type, FetchPlan plan) {}
 
     /** A stored entity whose eager references have yet to be followed. */
     private record Visit(Entity stored, ClassModel type, FetchPlan plan) {}
@@ -74,6 +73,7 @@ public final class Loader {
         this.mapping = SessionWork.mapping(session);
         this.readOnly = readOnly != null ? readOnly : session.isDefaultReadOnly();
         this.collections = new CollectionLoads(this, session, work, mapping);
+        this.batches = new BatchFetches(session);
         this.hydration = new Hydration(session, mapping, collections);
     }
 
@@ -81,6 +81,7 @@ public final class Loader {
     public List<Object> entities(List<Entity> stored, FetchPlan plan) {
         List<Object> loaded = load(() -> {
             List<Object> found = new ArrayList<>(stored.size());
+            admitTargetsOfIds(stored, plan);
             stored.forEach(entity -> found.add(admit(entity, plan, null)));
             drain();
             if (!plan.isEmpty()) {
@@ -121,18 +122,12 @@ public final class Loader {
         return hydration.snapshot(binding, stored);
     }
 
-    void initialize(PersistentCollection<?> collection) {
-        load(() -> collections.want(collection, FetchPlan.NONE));
-    }
-
-    public void lock(Object instance, LockMode mode) {
-        if (mode.greaterThan(LockMode.READ) && session instanceof SessionImplementor stateful) {
-            stateful.lock(instance, mode);
-        } else if (mode.isPessimistic()) {
-            EntityPersister persister = session.getEntityPersister(null, instance);
-            new Locks(persister)
-                    .lock(persister.getIdentifier(instance, session), null, instance, Timeouts.WAIT_FOREVER, session);
-        }
+    void initialize(CollectionPersister persister, PersistentCollection<?> collection) {
+        load(() -> {
+            collections.want(collection, FetchPlan.NONE);
+            batches.with(persister, collection).forEach(other -> collections.want(other, FetchPlan.NONE));
+            return true;
+        });
     }
 
     private <T extends @Nullable Object> T load(Supplier<T> step) {
@@ -192,6 +187,9 @@ public final class Loader {
         }
         ClassBinding binding = mapping.of(stored);
         EntityPersister persister = binding.persister();
+        if (binding.hasRelationInId()) {
+            admitTargetsOfIds(List.of(stored), plan);
+        }
         Object id = binding.id(stored.key(), session);
         EntityKey key = session.generateEntityKey(id, persister);
         EntityHolder holder = context.getEntityHolder(key);
@@ -214,12 +212,33 @@ public final class Loader {
                     true,
                     persister,
                     false);
+            if (proxy != null) {
+                proxy.setImplementation(instance);
+            }
+            batches.noteRead(key);
             Seen.start(entry, work, stored);
             admitted.add(new Admitted(instance, id, binding, stored, entry, frozen));
             visits.add(new Visit(stored, binding.model(), plan));
         }
+        batches.noteResult(key);
         instances.put(stored.key(), instance);
         return instance;
+    }
+
+    /** An id is made only once, so the eager targets in it must have their instances first, or it would hold proxies. */
+    void admitTargetsOfIds(Collection<Entity> entities, FetchPlan plan) {
+        boolean any = false;
+        for (Entity stored : entities) {
+            ClassBinding binding = mapping.of(stored);
+            if (binding.hasRelationInId() && !instances.containsKey(stored.key())) {
+                ClassModel type = binding.model();
+                follow(new Visit(stored, type, plan), stored, type.idAttributes(), plan, Map.of());
+                any = true;
+            }
+        }
+        if (any) {
+            admitWanted();
+        }
     }
 
     /** Asks for the entities that a stored value refers to: all of them, or only the eager ones inside embeddables. */
@@ -237,11 +256,34 @@ public final class Loader {
 
     void want(ClassModel type, Key reference, FetchPlan plan) {
         ClassBinding binding = mapping.of(type);
-        EntityHolder holder =
-                context.getEntityHolder(session.generateEntityKey(binding.id(reference, session), binding.persister()));
+        // Making an id with a relation in it would leave a proxy there.
+        EntityHolder holder = binding.hasRelationInId()
+                ? null
+                : context.getEntityHolder(
+                        session.generateEntityKey(binding.id(reference, session), binding.persister()));
         if (holder == null || holder.getEntity() == null || !holder.isInitialized()) {
-            wanted.putIfAbsent(reference, new Wanted(type, plan));
+            wanted.putIfAbsent(reference, plan);
+        } else if (holder.getProxy() != null) {
+            context.proxyFor(holder, binding.persister());
         }
+    }
+
+    private void admitWanted() {
+        if (wanted.isEmpty()) {
+            return;
+        }
+        Map<Key, FetchPlan> asked = new LinkedHashMap<>(wanted);
+        wanted.clear();
+        Map<Key, Entity> found = work.load(asked.keySet());
+        admitTargetsOfIds(found.values(), FetchPlan.NONE);
+        asked.forEach((reference, plan) -> {
+            Entity stored = found.get(reference);
+            if (stored == null) {
+                hydration.noteMissing(reference);
+            } else {
+                admit(stored, plan, null);
+            }
+        });
     }
 
     private void followReferences() {
@@ -251,19 +293,7 @@ public final class Loader {
         for (Visit visit : level) {
             follow(visit, visit.stored(), visit.type().attributes(), visit.plan(), inverse);
         }
-        Map<Key, Wanted> asked = new LinkedHashMap<>(wanted);
-        wanted.clear();
-        if (!asked.isEmpty()) {
-            Map<Key, Entity> found = work.load(asked.keySet());
-            asked.forEach((reference, want) -> {
-                Entity stored = found.get(reference);
-                if (stored == null) {
-                    hydration.noteMissing(reference);
-                } else {
-                    admit(stored, want.plan(), null);
-                }
-            });
-        }
+        admitWanted();
         inverse.forEach((attribute, holders) -> {
             List<Key> keys = holders.stream().map(visit -> visit.stored().key()).toList();
             work.relatedToEach(attribute, holders.get(0).type().kind(), keys).forEach((holder, targets) -> {

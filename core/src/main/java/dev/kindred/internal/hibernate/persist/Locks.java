@@ -1,20 +1,39 @@
 package dev.kindred.internal.hibernate.persist;
 
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.model.Attribute;
-import dev.kindred.internal.model.ValueModel;
+import org.hibernate.Hibernate;
+import org.hibernate.LockMode;
+import org.hibernate.Timeouts;
 import org.hibernate.dialect.lock.LockingStrategy;
+import org.hibernate.engine.spi.EntityEntry;
+import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.event.spi.EventSource;
+import org.hibernate.event.spi.LoadEvent;
+import org.hibernate.event.spi.LoadEventListener;
+import org.hibernate.event.spi.LockEvent;
+import org.hibernate.event.spi.LockEventListener;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
-/** Kindred takes no locks. Locking an entity has the commit check that nobody has changed it. */
+/**
+ * JPA's lock modes. Nobody waits for a lock: the commit checks that the entity is unchanged, and that no other holder
+ * whom the mode excludes has committed meanwhile.
+ */
 public final class Locks implements LockingStrategy {
     private final EntityPersister persister;
+    private final LockMode mode;
 
-    public Locks(EntityPersister persister) {
+    public Locks(EntityPersister persister, LockMode mode) {
         this.persister = persister;
+        this.mode = mode;
+    }
+
+    public static boolean isExclusive(LockMode mode) {
+        return mode.greaterThan(LockMode.PESSIMISTIC_READ);
     }
 
     @Override
@@ -27,8 +46,45 @@ public final class Locks implements LockingStrategy {
         ClassBinding binding = SessionWork.mapping(session).of(persister);
         SessionWork.of(session).inTransaction(work -> {
             EntityWrites.requireCurrent(work, binding, id, version);
-            work.lock(binding.reference(id));
+            work.lock(binding.reference(id), isExclusive(mode));
         });
+    }
+
+    /** Locks an instance that has just been loaded. */
+    public static void take(Object instance, LockMode mode, SharedSessionContractImplementor session) {
+        if (mode.greaterThan(LockMode.READ) && session instanceof SessionImplementor stateful) {
+            stateful.lock(instance, mode);
+        } else if (mode.isPessimistic()) {
+            EntityPersister persister = session.getEntityPersister(null, instance);
+            new Locks(persister, mode)
+                    .lock(persister.getIdentifier(instance, session), null, instance, Timeouts.WAIT_FOREVER, session);
+        }
+    }
+
+    /** Takes the locks that Hibernate leaves out because it has written the entity, which in SQL locks the row. */
+    public static final class OnWritten implements LockEventListener, LoadEventListener {
+        @Override
+        public void onLock(LockEvent event) {
+            take(event.getObject(), event.getLockOptions().getLockMode(), event.getSession());
+        }
+
+        @Override
+        public void onLoad(LoadEvent event, LoadType type) {
+            take(event.getResult(), event.getLockOptions().getLockMode(), event.getSession());
+        }
+
+        private static void take(@Nullable Object instance, LockMode mode, EventSource session) {
+            EntityEntry entry = instance != null && mode.isPessimistic() && Hibernate.isInitialized(instance)
+                    ? session.getPersistenceContextInternal().getEntry(Hibernate.unproxy(instance))
+                    : null;
+            if (entry != null
+                    && entry.getLockMode().greaterThan(LockMode.PESSIMISTIC_WRITE)
+                    && session.isTransactionInProgress()) {
+                Key reference =
+                        SessionWork.mapping(session).of(entry.getPersister()).reference(entry.getId());
+                SessionWork.of(session).inTransaction(work -> work.lock(reference, isExclusive(mode)));
+            }
+        }
     }
 
     /** The version that an optimistic lock is verified against just before the commit, which then checks it again. */
@@ -41,11 +97,9 @@ public final class Locks implements LockingStrategy {
             if (current == null || version == null) {
                 return current == null ? null : persister;
             }
-            work.lock(binding.reference(id));
-            return ((ValueModel.Basic) version.value())
-                    .codec()
-                    .toDomain()
-                    .apply(version.read(binding.model().kind(), current, current));
+            work.lock(binding.reference(id), false);
+            return new Loader(session, work, true)
+                    .value(version.value(), version.read(binding.model().kind(), current, current));
         });
     }
 }

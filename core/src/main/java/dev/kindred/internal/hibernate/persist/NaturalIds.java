@@ -1,20 +1,9 @@
 package dev.kindred.internal.hibernate.persist;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.kindred.datastore.EmbeddedEntity;
-import dev.kindred.datastore.Entity;
-import dev.kindred.datastore.Filter;
-import dev.kindred.datastore.Key;
-import dev.kindred.datastore.Query;
-import dev.kindred.internal.hibernate.mapping.ClassBinding;
-import dev.kindred.internal.model.Attribute;
-import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.ValueModel;
-import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.LockMode;
@@ -42,55 +31,18 @@ final class NaturalIds implements NaturalIdLoader<Object>, MultiNaturalIdLoader<
         return persister;
     }
 
-    private ClassBinding binding(SharedSessionContractImplementor session) {
-        return SessionWork.mapping(session).of(persister);
-    }
-
-    private Optional<Entity> find(UnitOfWork work, Object naturalId, SharedSessionContractImplementor session) {
-        ClassModel type = binding(session).model();
+    private Map<String, @Nullable Object> values(Object naturalId) {
         List<SingularAttributeMapping> parts = persister.getNaturalIdMapping().getNaturalIdAttributes();
         Object normal = persister.getNaturalIdMapping().normalizeInput(naturalId);
-        Object[] values = parts.size() == 1 ? new Object[] {normal} : (Object[]) normal;
-        Query query = type.query();
-        for (int i = 0; i < values.length; i++) {
-            Attribute attribute = requireNonNull(type.attribute(parts.get(i).getAttributeName()));
-            Object stored = StoredForms.of(session).toStored(attribute.value(), values[i]);
-            if (attribute.property() != null) {
-                query = where(query, attribute.property(), attribute.value(), stored);
-            } else if (stored instanceof Key owner) {
-                query = query.childrenOf(work.locate(List.of(owner)).getOrDefault(owner, owner));
-            }
+        Map<String, @Nullable Object> values = new HashMap<>();
+        for (int i = 0; i < parts.size(); i++) {
+            values.put(parts.get(i).getAttributeName(), parts.size() == 1 ? normal : ((Object[]) normal)[i]);
         }
-        return work.transaction().first(query);
-    }
-
-    private static Query where(Query query, String property, ValueModel model, @Nullable Object stored) {
-        if (!(model instanceof ValueModel.Embedded embedded)) {
-            return query.where(Filter.eq(property, stored));
-        }
-        Query narrowed = query;
-        for (Attribute part : embedded.attributes()) {
-            String name = requireNonNull(part.property());
-            narrowed = where(
-                    narrowed,
-                    property + "." + name,
-                    part.value(),
-                    stored instanceof EmbeddedEntity entity ? entity.get(name) : null);
-        }
-        return narrowed;
+        return values;
     }
 
     private @Nullable Object load(Object naturalId, @Nullable LockMode mode, SharedSessionContractImplementor session) {
-        return SessionWork.of(session)
-                .read(work -> find(work, naturalId, session)
-                        .map(stored -> {
-                            Loader loader = new Loader(session, work, null);
-                            Object instance = loader.entities(List.of(stored), FetchPlan.NONE)
-                                    .get(0);
-                            loader.lock(instance, mode == null ? LockMode.NONE : mode);
-                            return instance;
-                        })
-                        .orElse(null));
+        return UniqueKeyReads.load(persister, values(naturalId), mode == null ? LockMode.NONE : mode, null, session);
     }
 
     @Override
@@ -124,10 +76,7 @@ final class NaturalIds implements NaturalIdLoader<Object>, MultiNaturalIdLoader<
 
     @Override
     public @Nullable Object resolveNaturalIdToId(Object naturalId, SharedSessionContractImplementor session) {
-        return SessionWork.of(session)
-                .read(work -> find(work, naturalId, session)
-                        .map(stored -> binding(session).id(stored.key(), session))
-                        .orElse(null));
+        return UniqueKeyReads.idOf(persister, values(naturalId), session);
     }
 
     @Override

@@ -8,6 +8,7 @@ import org.hibernate.loader.ast.spi.MultiIdEntityLoader;
 import org.hibernate.loader.ast.spi.MultiNaturalIdLoader;
 import org.hibernate.loader.ast.spi.NaturalIdLoader;
 import org.hibernate.loader.ast.spi.SingleIdEntityLoader;
+import org.hibernate.loader.ast.spi.SingleUniqueKeyEntityLoader;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
 import org.hibernate.persister.entity.SingleTableEntityPersister;
@@ -39,6 +40,12 @@ public final class SingleTablePersister extends SingleTableEntityPersister {
     @Override
     protected MultiIdEntityLoader<?> buildMultiIdLoader() {
         return reads;
+    }
+
+    @Override
+    protected SingleUniqueKeyEntityLoader<?> getUniqueKeyLoader(
+            String attribute, SharedSessionContractImplementor session) {
+        return new UniqueKeyReads(this, attribute);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.persist.FetchPlan;
 import dev.kindred.internal.hibernate.persist.Loader;
+import dev.kindred.internal.hibernate.persist.Locks;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.Fetch;
 import dev.kindred.internal.hibernate.query.compile.Fill;
@@ -115,7 +116,7 @@ final class ResultBuilder<R> {
         for (Object[] row : values) {
             if (row[column] != null) {
                 row[column] = loaded.next();
-                loader.lock(row[column], lock);
+                Locks.take(row[column], lock, session);
             }
         }
     }

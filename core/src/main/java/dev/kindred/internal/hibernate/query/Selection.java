@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Cursor;
+import dev.kindred.internal.hibernate.persist.Locks;
 import dev.kindred.internal.hibernate.persist.SessionWork;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.model.ValueModel;
@@ -62,7 +63,7 @@ final class Selection<R> {
         run.startAt(probe != null && probe.next() != null ? probe.next() : CursorHint.in(options));
         if (options.getLockOptions().getLockMode().isPessimistic()
                 && compiled.outputs().stream().noneMatch(output -> output.model() instanceof ValueModel.Reference)) {
-            run.lockWhatIsRead();
+            run.lockWhatIsRead(Locks.isExclusive(options.getLockOptions().getLockMode()));
         }
         return run;
     }
