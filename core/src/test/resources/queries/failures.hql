@@ -9,3 +9,4 @@ select p.title, count(*) from Post p
 update Post p set p.views = p.bytes where p.bytes > 0
 update Post p set p.views = null
 delete from Author a where a.id = 3
+select p.views + 9876543210 from Post p

@@ -169,3 +169,9 @@ from Post p order by p.pinned desc, p.grade, p.token, p.id
 from Post p order by p.price desc, p.edited, p.id
 from Post p order by p.status, p.id
 from Post p where p.status > DRAFT
+select p.id from Post p where p.bytes = 3000000000 or p.bytes in (1, 9000000000)
+select p.id from Post p where p.views < 99999999999999999999999 and p.id > -9876543210
+select v.id from Vehicle v where v.serial = 100000000000000000001
+select p.id from Post p where p.price < 12.50000000000000000001 and p.price > 12
+select p.id from Post p where p.rating < 0.10000000000000000001 and p.rating > 0
+select p.id from Post p where p.weight <> 1.10000000000000000001

@@ -60,3 +60,5 @@ select p.price / 3, p.price / p.id, 10 / 4.0, p.bytes / 7.0 from Post p
 select p.published + 2 hour, p.slot + 30 minute, p.due + 1 day, p.stamp - 1 hour from Post p
 select sum(p.reading) from Post p
 select a.active, case when a.active then 1 else 0 end, coalesce(a.active, false) from Author a
+select p.id + 9876543210, 7 / 2bi, 7 / 2D from Post p where p.id = 1
+select str(1.50), str(1.5e-3), str(1.23456789012345678901234567890), str(2F)

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Cursors and plans for JPQL and Criteria queries. */
 public final class Queries {
     /** The query hint that starts a query's results after a {@link Cursor}, or after the cursor with that text. */
-    public static final String CURSOR = CursorHint.NAME;
+    public static final String CURSOR = CursorHint.NAME_FOR_ANY_QUERY;
 
     private Queries() {}
 

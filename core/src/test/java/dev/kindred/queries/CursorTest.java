@@ -148,6 +148,16 @@ class CursorTest {
                                 .getResultList()
                                 .size())
                         .containsOnly(3);
+                assertThat(SelectionSpecification.create(Note.class, hql)
+                                .createQuery(em)
+                                .setHint(Queries.CURSOR, cursor.toString())
+                                .getResultList())
+                        .hasSize(3);
+                assertThat(session.createQuery(hql, Note.class)
+                                .addQueryHint("by_posted")
+                                .setHint("hibernate.query.database", "by_posted")
+                                .getResultList())
+                        .hasSize(7);
             }
         }
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,14 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 .sort(rows.map(found -> Expr.evalAll(withKeys, found, run)), outputs.size(), window.end(), run)
                 .slice(window)
                 .map(result -> Arrays.copyOf(result, outputs.size()));
+    }
+
+    @Override
+    public int clusteredBy() {
+        return IntStream.range(0, sorted ? select.outputs().size() : 0)
+                .filter(i -> identifies(select.outputs().get(i), leader))
+                .findFirst()
+                .orElse(-1);
     }
 
     private Rows grouped(Grouping grouping, Object[] row, Run run) {

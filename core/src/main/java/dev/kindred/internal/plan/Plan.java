@@ -12,6 +12,11 @@ public sealed interface Plan permits Pipeline, SetOperation {
     /** The offset and limit that the query itself states. */
     Window window(Object[] outer, Run run);
 
+    /** An output whose equal values come in adjacent results, or -1. */
+    default int clusteredBy() {
+        return -1;
+    }
+
     /** What it reads of the outer query's row. */
     Usage outer();
 }

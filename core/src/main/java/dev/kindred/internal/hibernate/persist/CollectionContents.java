@@ -10,8 +10,11 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.Plural;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a collection's stored elements in order, and into the form in which Hibernate takes them. */
@@ -54,6 +57,48 @@ final class CollectionContents {
             }
         }
         return state;
+    }
+
+    /** The stored form of a map's entry. */
+    static EmbeddedEntity entry(Attribute map, @Nullable Object key, @Nullable Object value) {
+        boolean indexed = map.is(Attribute.Trait.INDEXED);
+        return EmbeddedEntity.builder()
+                .set(Plural.ENTRY_KEY, key, indexed)
+                .set(Plural.ENTRY_VALUE, value, indexed)
+                .build();
+    }
+
+    /**
+     * Adds to a list that is about to be stored the elements that a query left out when it was loaded. One that the
+     * application has put in again, by its value in a set or by its key in a map, is left out no more.
+     */
+    static List<@Nullable Object> withFilteredOut(
+            Attribute attribute, List<@Nullable Object> list, List<Item> filteredOut) {
+        if (filteredOut.isEmpty()) {
+            return list;
+        }
+        Plural plural = requireNonNull(attribute.plural());
+        if (plural.shape() == Plural.Shape.SET || plural.shape() == Plural.Shape.MAP) {
+            Set<@Nullable Object> present = new HashSet<>();
+            list.forEach(held -> present.add(
+                    plural.hasEntries() && held instanceof EmbeddedEntity entry ? entry.get(Plural.ENTRY_KEY) : held));
+            filteredOut.removeIf(item -> present.contains(plural.hasEntries() ? item.key() : item.value()));
+        }
+        List<@Nullable Object> displaced = new ArrayList<>();
+        for (Item item : filteredOut) {
+            if (plural.shape() == Plural.Shape.LIST && item.key() instanceof Long position) {
+                list.addAll(Collections.nCopies(Math.max(0, position.intValue() + 1 - list.size()), null));
+                if (list.get(position.intValue()) == null) {
+                    list.set(position.intValue(), item.value());
+                    continue;
+                }
+            }
+            if (item.value() != null) {
+                displaced.add(plural.hasEntries() ? entry(attribute, item.key(), item.value()) : item.value());
+            }
+        }
+        list.addAll(displaced);
+        return list;
     }
 
     private static Comparator<Item> order(Attribute attribute, Plural plural) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Tagged;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.hibernate.persist.CollectionContents.Item;
@@ -22,10 +23,12 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.PersistenceContext;
@@ -42,6 +45,7 @@ final class CollectionLoads {
     private final UnitOfWork work;
     private final Mapping mapping;
     private final Map<Attribute, List<Wanted>> wanted = new LinkedHashMap<>();
+    private final Map<List<Object>, Included> included = new HashMap<>(0);
     private final Deque<Read> read = new ArrayDeque<>();
     private final Set<PersistentCollection<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
 
@@ -51,6 +55,9 @@ final class CollectionLoads {
             @Nullable EntityEntry owner,
             Key ownerReference,
             FetchPlan plan) {}
+
+    /** The elements of an owner's collection that a query has joined. */
+    private record Included(Entity owner, Set<Object> elements) {}
 
     private record Read(Wanted wanted, List<Item> items) {}
 
@@ -98,27 +105,39 @@ final class CollectionLoads {
         return new Wanted(collection, binding, same ? owner : null, reference, plan);
     }
 
-    void fill(Object owner, Attribute attribute, List<Entity> elements) {
-        CollectionPersister persister = mapping.collection(attribute).persister();
-        Object key = persister.getCollectionType().getKeyOfOwner(owner, session);
-        PersistentCollection<?> collection =
-                key == null ? null : context.getCollection(session.generateCollectionKey(persister, key));
-        Wanted want = collection == null ? null : wanted(collection, FetchPlan.NONE);
-        if (want == null) {
-            return;
+    void include(Attribute attribute, Entity owner, @Nullable Object element) {
+        Key reference = mapping.of(owner).model().kind().referenceTo(owner.key());
+        Included known = included.computeIfAbsent(
+                List.of(attribute, reference), unused -> new Included(owner, new LinkedHashSet<>()));
+        if (element != null) {
+            known.elements().add(element);
         }
-        if (attribute.property() == null) {
-            accept(want, linked(want, elements));
-            return;
+    }
+
+    /** Reads a collection that a query has filtered, and says whether it is one. */
+    private boolean readIncluded(Wanted want) {
+        Included filter = included.get(List.of(want.binding().attribute(), want.ownerReference()));
+        if (filter == null) {
+            return false;
         }
-        Map<Key, Entity> byReference = new HashMap<>();
-        elements.forEach(entity ->
-                byReference.put(requireNonNull(attribute.target()).kind().referenceTo(entity.key()), entity));
-        accept(
-                want,
-                withEntities(listed(want, owners(List.of(want)).get(want.ownerReference())), byReference).stream()
-                        .filter(item -> item.entity() != null)
-                        .toList());
+        if (want.binding().attribute().property() == null) {
+            accept(
+                    want,
+                    linked(
+                            want,
+                            filter.elements().stream().map(Entity.class::cast).toList()));
+            return true;
+        }
+        Map<@Nullable Object, Item> rest = new LinkedHashMap<>();
+        listed(want, filter.owner())
+                .forEach(item -> rest.put(item.key() instanceof Tagged tagged ? tagged.value() : item.key(), item));
+        List<Item> items = filter.elements().stream()
+                .map(rest::remove)
+                .filter(Objects::nonNull)
+                .toList();
+        accept(want, withEntities(items, targets(want.binding().attribute(), items.stream())));
+        Seen.filteredOut(want.owner(), want.binding().attribute()).addAll(rest.values());
+        return true;
     }
 
     boolean hasWanted() {
@@ -133,6 +152,9 @@ final class CollectionLoads {
         List<List<Wanted>> batches = List.copyOf(wanted.values());
         wanted.clear();
         for (List<Wanted> batch : batches) {
+            if (!included.isEmpty() && batch.removeIf(this::readIncluded) && batch.isEmpty()) {
+                continue;
+            }
             if (batch.get(0).binding().attribute().property() != null) {
                 readLists(batch);
             } else {
@@ -162,18 +184,21 @@ final class CollectionLoads {
         Map<Key, Entity> owners = owners(batch);
         List<List<Item>> lists = new ArrayList<>(batch.size());
         batch.forEach(want -> lists.add(listed(want, owners.get(want.ownerReference()))));
-        Map<Key, Entity> entities = batch.get(0).binding().attribute().target() == null
+        Map<Key, Entity> entities =
+                targets(batch.get(0).binding().attribute(), lists.stream().flatMap(List::stream));
+        for (int i = 0; i < batch.size(); i++) {
+            accept(batch.get(i), withEntities(lists.get(i), entities));
+        }
+    }
+
+    private Map<Key, Entity> targets(Attribute attribute, Stream<Item> items) {
+        return attribute.target() == null
                 ? Map.of()
-                : work.load(lists.stream()
-                        .flatMap(List::stream)
-                        .map(Item::value)
+                : work.load(items.map(Item::value)
                         .filter(Key.class::isInstance)
                         .map(Key.class::cast)
                         .distinct()
                         .toList());
-        for (int i = 0; i < batch.size(); i++) {
-            accept(batch.get(i), withEntities(lists.get(i), entities));
-        }
     }
 
     private static List<Item> withEntities(List<Item> items, Map<Key, Entity> entities) {

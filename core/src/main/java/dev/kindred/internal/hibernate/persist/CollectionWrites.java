@@ -71,7 +71,10 @@ final class CollectionWrites {
     void write(PersistentCollection<?> collection) {
         SessionWork.of(session).write(work -> {
             if (attribute.property() != null) {
-                store(work, storedList(collection));
+                store(
+                        work,
+                        CollectionContents.withFilteredOut(
+                                attribute, storedList(collection), Seen.filteredOut(ownerEntry, attribute)));
             } else if (writesToElements()) {
                 relink(
                         work,
@@ -126,6 +129,7 @@ final class CollectionWrites {
         SessionWork.of(session).write(work -> {
             if (attribute.property() != null) {
                 if (!ownerIsDeleted && work.current(owner) != null) {
+                    Seen.filteredOut(ownerEntry, attribute).clear();
                     store(work, List.of());
                 }
             } else if (attribute.is(Attribute.Trait.PLACES_TARGETS)
@@ -150,13 +154,13 @@ final class CollectionWrites {
     private List<@Nullable Object> storedList(PersistentCollection<?> collection) {
         List<@Nullable Object> list = new ArrayList<>();
         if (plural.hasEntries()) {
-            boolean indexed = attribute.is(Attribute.Trait.INDEXED);
+
             ((Map<?, ?>) collection).forEach((key, value) -> {
                 if (value != null) {
-                    list.add(EmbeddedEntity.builder()
-                            .set(Plural.ENTRY_KEY, forms.toStored(requireNonNull(plural.key()), key), indexed)
-                            .set(Plural.ENTRY_VALUE, forms.toStored(attribute.value(), value), indexed)
-                            .build());
+                    list.add(CollectionContents.entry(
+                            attribute,
+                            forms.toStored(requireNonNull(plural.key()), key),
+                            forms.toStored(attribute.value(), value)));
                 }
             });
             return list;

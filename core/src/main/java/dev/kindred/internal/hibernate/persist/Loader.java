@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.hibernate.Hibernate;
 import org.hibernate.LockMode;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
@@ -110,12 +109,13 @@ public final class Loader {
         });
     }
 
-    /** Initializes a collection of entities with these elements, unless it is loaded already. */
-    public void fill(Object owner, Attribute attribute, List<Entity> elements) {
-        load(() -> {
-            collections.fill(Hibernate.unproxy(owner), attribute, elements);
-            return true;
-        });
+    /**
+     * Limits an owner's collection, should this load it, to the elements that are named so.
+     *
+     * @param element its position or map key in the owner or, if the elements keep the link, its entity; null for none
+     */
+    public void include(Attribute collection, Entity owner, @Nullable Object element) {
+        collections.include(collection, owner, element);
     }
 
     Object[] snapshot(ClassBinding binding, Entity stored) {

@@ -9,7 +9,10 @@ import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.OptimisticLockException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.EntityEntryExtraState;
@@ -25,6 +28,8 @@ final class Seen implements EntityEntryExtraState {
     private long transaction;
 
     private @Nullable Entity found;
+    private @Nullable Map<Attribute, List<CollectionContents.Item>> filteredOut;
+
     private @Nullable EntityEntryExtraState next;
 
     private Seen(Entity entity) {
@@ -53,6 +58,17 @@ final class Seen implements EntityEntryExtraState {
         seen.entity = entity;
         seen.transaction = work.number();
         seen.found = null;
+        seen.filteredOut = null;
+    }
+
+    /** The stored elements that a query left out of one of the instance's collections, and that a write has to keep. */
+    static List<CollectionContents.Item> filteredOut(@Nullable EntityEntry entry, Attribute collection) {
+        Seen seen = of(entry);
+        if (seen == null) {
+            return new ArrayList<>();
+        }
+        seen.filteredOut = seen.filteredOut == null ? new HashMap<>() : seen.filteredOut;
+        return seen.filteredOut.computeIfAbsent(collection, unused -> new ArrayList<>());
     }
 
     /** Notes the value that one attribute has been loaded or written with. */

@@ -4,6 +4,7 @@ import jakarta.persistence.TypedQueryReference;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.jpa.HibernateHints;
 import org.hibernate.query.IllegalSelectQueryException;
 import org.hibernate.query.SelectionQuery;
 import org.hibernate.query.hql.spi.SqmQueryImplementor;
@@ -94,7 +95,16 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
 
     @Override
     public SqmQueryImplementor<R> setHint(String name, @Nullable Object value) {
-        return name.equals(CursorHint.NAME) ? addQueryHint(CursorHint.encode(value)) : super.setHint(name, value);
+        if (CursorHint.isNamed(name)) {
+            return super.addQueryHint(CursorHint.encode(value));
+        }
+        return name.equals(HibernateHints.HINT_QUERY_DATABASE) ? this : super.setHint(name, value);
+    }
+
+    /** A hint for an SQL database's planner changes no result. */
+    @Override
+    public SqmQueryImplementor<R> addQueryHint(String hint) {
+        return this;
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.kindred.internal.hibernate.persist.Loader;
 import dev.kindred.internal.hibernate.persist.Locks;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.Fetch;
-import dev.kindred.internal.hibernate.query.compile.Fill;
+import dev.kindred.internal.hibernate.query.compile.FilteredFetch;
 import dev.kindred.internal.hibernate.query.compile.Types;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ValueModel;
@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -48,12 +47,14 @@ final class ResultBuilder<R> {
         this.transformer = transformer;
     }
 
-    /** @param once whether an entity that several rows give is one result */
-    List<R> build(List<Object[]> rows, boolean once, UnitOfWork work) {
+    /**
+     * @param joined the rows that have the elements of the results' filtered collections
+     * @param once whether an entity that several rows give is one result
+     */
+    List<R> build(List<Object[]> rows, List<Object[]> joined, boolean once, UnitOfWork work) {
         List<CompiledSelect.Output> outputs = compiled.outputs();
         Loader loader = new Loader(session, work, options.isReadOnly());
-        // Filling comes first, or fetching what lies below it would load the whole collection.
-        compiled.fills().forEach(fill -> fill(fill, rows, loader));
+        compiled.filteredFetches().forEach(fetch -> filter(fetch, joined, loader));
         Object[][] values = new Object[rows.size()][];
         Arrays.setAll(values, unused -> new Object[outputs.size()]);
         for (int column = 0; column < outputs.size(); column++) {
@@ -140,19 +141,11 @@ final class ResultBuilder<R> {
         return plan;
     }
 
-    private static void fill(Fill fill, List<Object[]> rows, Loader loader) {
-        Map<Entity, Set<Entity>> elements = new LinkedHashMap<>();
+    private static void filter(FilteredFetch fetch, List<Object[]> rows, Loader loader) {
         for (Object[] row : rows) {
-            if (row[fill.owner()] instanceof Entity owner) {
-                Set<Entity> held = elements.computeIfAbsent(owner, unused -> new LinkedHashSet<>());
-                if (row[fill.element()] instanceof Entity element) {
-                    held.add(element);
-                }
+            if (row[fetch.owner()] instanceof Entity owner) {
+                loader.include(fetch.attribute(), owner, row[fetch.element()]);
             }
         }
-        Iterator<Object> owners =
-                loader.entities(List.copyOf(elements.keySet()), FetchPlan.NONE).iterator();
-        loader.entities(elements.values().stream().flatMap(Set::stream).toList(), fetchPlan(fill.nested()));
-        elements.values().forEach(held -> loader.fill(owners.next(), fill.attribute(), List.copyOf(held)));
     }
 }

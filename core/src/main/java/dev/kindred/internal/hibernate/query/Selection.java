@@ -11,14 +11,10 @@ import dev.kindred.internal.plan.Planner;
 import dev.kindred.internal.plan.Rows;
 import dev.kindred.internal.plan.Run;
 import dev.kindred.internal.plan.Window;
-import dev.kindred.internal.plan.function.Ordering;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.hibernate.LockMode;
 import org.hibernate.ScrollMode;
@@ -87,26 +83,9 @@ final class Selection<R> {
 
     private Rows open(Run run, Window window) {
         Plan plan = run.start() == null ? compiled.plan() : compiled.pagedPlan();
-        return compiled.fills().isEmpty()
+        return compiled.resultKey().isEmpty()
                 ? plan.open(emptyRow(), run, window)
-                : owners(plan.open(emptyRow(), run, Window.ALL), window, run);
-    }
-
-    /** Where a result has a row for each element of a collection, the window counts results, and keeps all their rows. */
-    private Rows owners(Rows rows, Window window, Run run) {
-        Map<@Nullable Object, Long> positions = new HashMap<>();
-        long[] kept = {0};
-        return rows.filter(row -> {
-            Object result = Ordering.identity(
-                    Arrays.asList(row).subList(0, compiled.outputs().size()));
-            Long position = positions.size() < window.end()
-                    ? positions.computeIfAbsent(result, unused -> (long) positions.size())
-                    : positions.get(result);
-            boolean wanted = position != null && position >= window.offset();
-            run.checkHeld(
-                    wanted ? ++kept[0] : positions.size(), "fetch a filtered collection", "Set a maximum of results.");
-            return wanted;
-        });
+                : new FetchJoinRows(plan, emptyRow(), compiled.resultKey(), window, run);
     }
 
     /** @param once whether an entity that several rows give is one result */
@@ -115,7 +94,7 @@ final class Selection<R> {
         List<R> results = failingTransaction(() -> SessionWork.of(session).read(work -> {
             Run run = start(work);
             List<Object[]> found = probe != null && probe.size > 0 ? page(probe, run) : all(run);
-            return work.loadResults(run.isCached(), () -> builder.build(found, once, work));
+            return work.loadResults(run.isCached(), () -> builder.build(found, found, once, work));
         }));
         ResultListTransformer<R> transformer = (ResultListTransformer<R>) options.getResultListTransformer();
         return transformer == null ? results : transformer.transformList(results);
@@ -177,14 +156,12 @@ final class Selection<R> {
             lease.close();
             throw e;
         }
-        // A collection is filled from all of its rows at once.
-        boolean fills = !compiled.fills().isEmpty();
+
         ResultScroll<R> scroll = new ResultScroll<>(mode, new ResultScroll.Feed<>() {
             @Override
             public List<R> more() {
                 session.checkOpen();
-                return failingTransaction(() ->
-                        lease.read(work -> builder.build(rows.take(fills ? Window.UNLIMITED : 1), fills, work)));
+                return failingTransaction(() -> lease.read(work -> nextResults(rows, work)));
             }
 
             @Override
@@ -198,6 +175,14 @@ final class Selection<R> {
             session.getEventListenerManager().addListener(new Closer(scroll));
         }
         return scroll;
+    }
+
+    private List<R> nextResults(Rows rows, UnitOfWork work) {
+        if (rows instanceof FetchJoinRows joined) {
+            List<Object[]> cluster = joined.nextCluster();
+            return builder.build(joined.firstOfEach(cluster), cluster, false, work);
+        }
+        return builder.build(rows.take(1), List.of(), false, work);
     }
 
     /** Gives back the snapshot of results that are left open, when their session ends. */

@@ -31,7 +31,7 @@ import org.hibernate.query.sqm.tree.predicate.SqmMemberOfPredicate;
 final class CollectionTerms {
     private CollectionTerms() {}
 
-    private static Place.Unjoined collection(SqmPath<?> path, Scope scope) {
+    static Place.Unjoined collection(SqmPath<?> path, Scope scope) {
         if (path instanceof SqmAttributeJoin<?, ?> join) {
             return (Place.Unjoined) Paths.step(
                     Paths.resolve(requireNonNull(join.getLhs()), scope),

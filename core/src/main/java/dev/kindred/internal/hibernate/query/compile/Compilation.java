@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.query.compile;
 import dev.kindred.internal.hibernate.persist.Unit;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Run;
 import dev.kindred.internal.plan.Source;
 import java.util.ArrayList;
@@ -51,10 +52,24 @@ final class Compilation {
     }
 
     Source.Entities entities(ClassModel type) {
-        if (kinds.add(type.kind())) {
-            type.kind().classes().forEach(member -> addQuerySpaces(unit.persister(member)));
-        }
+        flushFirst(type.kind());
         return new Source.Entities(newSlot(), type);
+    }
+
+    /** Has the session flush before the statement runs, if it holds changes to entities of the kind. */
+    void flushFirst(KindModel kind) {
+        if (kinds.add(kind)) {
+            kind.classes().forEach(member -> addQuerySpaces(unit.persister(member)));
+        }
+    }
+
+    /** The same for each kind that a value refers to. */
+    void flushFirst(ValueModel value) {
+        if (value instanceof ValueModel.Reference reference) {
+            flushFirst(reference.target().kind());
+        } else if (value instanceof ValueModel.Embedded embedded) {
+            embedded.attributes().forEach(attribute -> flushFirst(attribute.value()));
+        }
     }
 
     /** Hibernate flushes before a query if one of the tables that it believes the query to read has changes. */

@@ -58,6 +58,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
                 List<Attribute> path = assigned(assignment.getTargetPath(), target.type());
                 Term like = new Term(
                         Constant.NULL, Attribute.last(path).value(), Types.javaType(assignment.getTargetPath()));
+                compilation.flushFirst(Attribute.last(path).value());
                 assignments.add(new Assignment(path, like.javaType()));
                 outputs.add(value(assignment, like, scope));
             }
@@ -72,6 +73,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
             }
         } else {
             outputs.add(target.reference());
+            target.type().kind().ownedKinds().forEach(compilation::flushFirst);
         }
         Plan plan = Planner.plan(Select.of(scope.block(), outputs.toArray(Expr[]::new)));
         return new CompiledChange(compilation.frame(), plan, target.type(), List.copyOf(assignments));

@@ -19,7 +19,8 @@ public final class CompiledSelect {
     private final Selects.Part part;
     private final List<Output> outputs = new ArrayList<>();
     private final List<Shape> shapes;
-    private final List<Fill> fills;
+    private final List<FilteredFetch> filteredFetches;
+    private final List<Integer> resultKey;
     private volatile @Nullable Plan paged;
 
     /** One selected value. */
@@ -38,7 +39,8 @@ public final class CompiledSelect {
                         node instanceof SqmJpaCompoundSelection ? Selects.components(node).stream() : Stream.of(node))
                 .map(builder::of)
                 .toList();
-        fills = items.fills();
+        filteredFetches = items.filteredFetches();
+        resultKey = items.resultKey();
         frame = compilation.frame();
     }
 
@@ -64,7 +66,7 @@ public final class CompiledSelect {
         return plan;
     }
 
-    /** What the plan's first outputs are. Those of the fills follow them. */
+    /** What the plan's first outputs are. Those of the filtered fetches follow them. */
     public List<Output> outputs() {
         return outputs;
     }
@@ -74,7 +76,12 @@ public final class CompiledSelect {
         return shapes;
     }
 
-    public List<Fill> fills() {
-        return fills;
+    public List<FilteredFetch> filteredFetches() {
+        return filteredFetches;
+    }
+
+    /** The outputs that tell one result from the next, if a fetch join gives each several rows; else none. */
+    public List<Integer> resultKey() {
+        return resultKey;
     }
 }

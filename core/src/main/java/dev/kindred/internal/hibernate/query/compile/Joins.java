@@ -9,6 +9,7 @@ import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Source;
 import java.util.List;
@@ -33,7 +34,9 @@ final class Joins {
             Place.InRow target = entities(requireNonNull(attribute.target()), scope);
             scope.require(Condition.equal(
                     backReference(unjoined, target, scope), holder(unjoined).reference()));
-            return plural == null ? target : new Place.Member(target, keyInTarget(plural, target, scope));
+            return plural == null
+                    ? target
+                    : new Place.Member(target, keyInTarget(plural, target, scope), Constant.NULL);
         }
         if (plural == null) {
             return referenced(unjoined.stored(), requireNonNull(attribute.target()), scope);
@@ -45,7 +48,8 @@ final class Joins {
                 element,
                 keyed
                         ? new Place.Value(new Access.Slot(elements.keySlot()), keyModel(plural, scope), null)
-                        : keyAttribute(plural, element, scope));
+                        : keyAttribute(plural, element, scope),
+                new Access.Slot(elements.keySlot()));
     }
 
     static Place.InRow entities(ClassModel type, Scope scope) {

@@ -15,7 +15,6 @@ import dev.kindred.internal.plan.Expr;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
@@ -64,19 +63,25 @@ final class Paths {
         ClassModel type = scope.compilation.model(treated.getTreatTarget());
         Place.InRow narrowed = narrow(entity(place, scope), type);
 
-        return place instanceof Place.Member member ? new Place.Member(narrowed, member.key()) : narrowed;
+        return place instanceof Place.Member member
+                ? new Place.Member(narrowed, member.key(), member.position())
+                : narrowed;
     }
 
     static Place.InRow narrow(Place.InRow entity, ClassModel type) {
         if (entity.type().isA(type)) {
             return entity;
         }
-        List<Expr> names = type.kind().classes().stream()
-                .filter(member -> member.isA(type))
+        return new Place.InRow(entity.slot(), type, isAnyOf(entity, List.of(type)));
+    }
+
+    private static Expr isAnyOf(Place.InRow entity, List<ClassModel> types) {
+        KindModel kind = entity.type().kind();
+        List<Expr> names = kind.classes().stream()
+                .filter(member -> types.stream().anyMatch(member::isA))
                 .<Expr>map(member -> new Constant(member.name()))
                 .toList();
-        return new Place.InRow(
-                entity.slot(), type, Condition.in(new Access.ClassName(entity.slot(), type.kind()), names));
+        return Condition.in(new Access.ClassName(entity.slot(), kind), names);
     }
 
     static Place step(Place from, String name, Scope scope) {
@@ -118,17 +123,33 @@ final class Paths {
                 && type.idAttributes().get(0).name().equals(name);
     }
 
-    /** HQL may name an attribute of a subclass without TREAT. */
     private static Place attribute(Place.InRow entity, String name) {
-        for (ClassModel type : Stream.concat(Stream.of(entity.type()), entity.type().kind().classes().stream())
-                .toList()) {
-            Attribute attribute = type.isA(entity.type()) ? type.attribute(name) : null;
-            if (attribute != null) {
-                Place.InRow holder = narrow(entity, type);
-                return attribute(attribute, holder.guarded(read(holder, attribute)), holder);
-            }
+        Attribute attribute = entity.type().attribute(name);
+        return attribute == null
+                ? ofSubclasses(entity, name)
+                : attribute(attribute, entity.guarded(read(entity, attribute)), entity);
+    }
+
+    /** HQL may name an attribute of subclasses without TREAT. It then means that of each subclass that has one. */
+    private static Place ofSubclasses(Place.InRow entity, String name) {
+        List<ClassModel> types = entity.type().kind().classes().stream()
+                .filter(type -> type.isA(entity.type()) && type.attribute(name) != null)
+                .toList();
+        if (types.isEmpty()) {
+            throw unmapped(entity.type().name(), name);
         }
-        throw unmapped(entity.type().name(), name);
+        Attribute first = requireNonNull(types.get(0).attribute(name));
+        Place.InRow holder = new Place.InRow(entity.slot(), types.get(0), isAnyOf(entity, types));
+        boolean storedAlike = !entity.type().kind().ambiguousProperties().contains(first.storedName())
+                && types.stream()
+                        .allMatch(type ->
+                                requireNonNull(type.attribute(name)).link().equals(first.link()));
+        Expr stored = storedAlike
+                ? holder.guarded(read(holder, first))
+                : new Expr.Coalesce(types.stream()
+                        .map(type -> narrow(entity, type).guarded(read(entity, requireNonNull(type.attribute(name)))))
+                        .toList());
+        return attribute(first, stored, holder);
     }
 
     private static SemanticException unmapped(String type, String name) {

@@ -45,8 +45,13 @@ sealed interface Place {
     record Unjoined(
             Attribute attribute, Expr stored, @Nullable InRow holder) implements Place {}
 
-    /** An element of a joined collection, with its position or map key if it has one. */
-    record Member(Place element, @Nullable Place key) implements Place {}
+    /**
+     * An element of a joined collection.
+     *
+     * @param key its index or map key, if the mapping gives it one
+     * @param position where the holder stores the collection, what tells it from the other elements; else null
+     */
+    record Member(Place element, @Nullable Place key, Expr position) implements Place {}
 
     /**
      * The results of a subquery in FROM, or the parts of an id class.

@@ -1,10 +1,5 @@
 package dev.kindred.internal.hibernate.query.compile;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.kindred.internal.model.Attribute;
-import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Constant;
@@ -14,11 +9,14 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.query.sqm.tree.SqmJoinType;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.domain.AbstractSqmSpecificPluralPartPath;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
+import org.hibernate.query.sqm.tree.domain.SqmPluralPartJoin;
 import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
 import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
@@ -27,13 +25,14 @@ import org.hibernate.query.sqm.tree.from.SqmJoin;
 import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
 import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
+import org.jspecify.annotations.Nullable;
 
 /** The outputs of a statement's outermost query, where entities are read whole and fetch joins count. */
 final class SelectedItems implements Selects.Outputs {
     private final SqmSelectStatement<?> statement;
     private final List<SqmSelectableNode<?>> leaves;
     private final List<List<Fetch>> fetches = new ArrayList<>();
-    private final List<Fill> fills = new ArrayList<>();
+    private final List<FilteredFetch> filtered = new ArrayList<>();
     private final List<Expr> extras = new ArrayList<>();
 
     SelectedItems(SqmSelectStatement<?> statement) {
@@ -65,21 +64,36 @@ final class SelectedItems implements Selects.Outputs {
     public boolean dropsDuplicates() {
         return statement.containsCollectionFetches()
                 && statement.getQueryPart() instanceof SqmQuerySpec
-                && leaves.size() == 1;
+                && leaves.size() == 1
+                && leaves.equals(Selects.selection(statement.getQueryPart().getFirstQuerySpec()));
     }
 
     @Override
     public List<Expr> extras(Scope scope) {
         if (fetches.isEmpty()) {
             Set<SqmFrom<?, ?>> mentioned = Collections.newSetFromMap(new IdentityHashMap<>());
-            // A set operation compares whole results, which extra outputs would upset.
-            mentioned.addAll(statement.getQueryPart() instanceof SqmQuerySpec ? scope.mentioned : Set.of());
+            mentioned.addAll(scope.mentioned);
             for (SqmSelectableNode<?> leaf : leaves) {
-                SqmTypedNode<?> node = leaf instanceof SqmTreatedPath<?, ?> treated ? treated.getWrappedPath() : leaf;
-                fetches.add(node instanceof SqmFrom<?, ?> from ? fetches(from, mentioned, scope) : List.of());
+                SqmFrom<?, ?> from = variable(leaf);
+                fetches.add(from == null ? List.of() : fetches(from, mentioned, scope));
             }
         }
         return extras;
+    }
+
+    /** The variable of the FROM clause that an item selects, if it is one. */
+    private static @Nullable SqmFrom<?, ?> variable(SqmSelectableNode<?> item) {
+        if (item instanceof SqmTreatedPath<?, ?> treated) {
+            return variable(treated.getWrappedPath());
+        }
+        if (item instanceof SqmFrom<?, ?> from) {
+            return from;
+        }
+        return item instanceof SqmPath<?> path
+                        && path.getLhs() instanceof SqmFrom<?, ?> collection
+                        && path.getReferencedPathSource().getPathName().equals(CollectionPart.Nature.ELEMENT.getName())
+                ? collection
+                : null;
     }
 
     private static Stream<SqmJoin<?, ?>> joins(SqmFrom<?, ?> from) {
@@ -91,11 +105,14 @@ final class SelectedItems implements Selects.Outputs {
         List<Fetch> found = new ArrayList<>();
         for (SqmJoin<?, ?> join : joins(from).toList()) {
             if (join instanceof SqmAttributeJoin<?, ?> fetched && fetched.isFetched()) {
-                List<Fetch> nested = fetches(join, mentioned, scope);
-                String name = fetched.getAttribute().getName();
-                if (mentioned.isEmpty() || !isNarrowed(join, mentioned) || !fill(join, name, nested, scope)) {
-                    found.add(new Fetch(name, nested));
+                found.add(new Fetch(fetched.getAttribute().getName(), fetches(join, mentioned, scope)));
+                if (fetched.getAttribute().isCollection()
+                        && statement.getQueryPart() instanceof SqmQuerySpec
+                        && isNarrowed(join, mentioned)) {
+                    filter(fetched, scope);
                 }
+            } else if (join instanceof SqmPluralPartJoin) {
+                found.addAll(fetches(join, mentioned, scope));
             }
         }
         return List.copyOf(found);
@@ -108,31 +125,43 @@ final class SelectedItems implements Selects.Outputs {
                                 nested.getSqmJoinType() == SqmJoinType.INNER || isNarrowed(nested, mentioned));
     }
 
-    private boolean fill(SqmJoin<?, ?> join, String name, List<Fetch> nested, Scope scope) {
-        Place from = Paths.resolve(requireNonNull(join.getLhs()), scope);
-        ClassModel holder = Paths.target(from);
-        Attribute attribute = holder == null ? null : holder.attribute(name);
-        Plural plural = attribute == null ? null : attribute.plural();
-        if (attribute == null
-                || attribute.target() == null
-                || plural == null
-                || plural.shape() == Plural.Shape.LIST
-                || plural.shape() == Plural.Shape.MAP) {
-            return false;
+    /** Not for a set operation, which compares whole results: extra outputs would upset that. */
+    private void filter(SqmAttributeJoin<?, ?> join, Scope scope) {
+        Place.Unjoined collection = CollectionTerms.collection(join, scope);
+        Place.Member member = Paths.member(Paths.resolve(join, scope), scope);
+        Place.InRow holder = collection.holder();
+        if (holder != null) {
+            int first = leaves.size() + extras.size();
+            extras.add(holder.guarded(new Access.Slot(holder.slot())));
+            extras.add(
+                    collection.attribute().isKeptByTargets()
+                            ? new Access.Slot(Paths.entity(member, scope).slot())
+                            : member.position());
+            filtered.add(new FilteredFetch(first, collection.attribute(), first + 1));
         }
-        int first = leaves.size() + extras.size();
-        extras.add(new Access.Slot(Paths.entity(from, scope).slot()));
-        extras.add(
-                new Access.Slot(Paths.entity(Paths.resolve(join, scope), scope).slot()));
-        fills.add(new Fill(first, attribute, first + 1, nested));
-        return true;
+    }
+
+    List<Integer> resultKey() {
+        boolean repeats = statement.containsCollectionFetches() && !(dropsDuplicates() && filtered.isEmpty());
+        return IntStream.range(0, repeats ? leaves.size() : 0)
+                .filter(i -> leaves.get(i) instanceof SqmPath<?> path && !isInFetchedCollection(path))
+                .boxed()
+                .toList();
+    }
+
+    private static boolean isInFetchedCollection(@Nullable SqmPath<?> path) {
+        return path != null
+                && ((path instanceof SqmAttributeJoin<?, ?> join
+                                && join.isFetched()
+                                && join.getAttribute().isCollection())
+                        || isInFetchedCollection(path.getLhs()));
     }
 
     List<Fetch> fetches(int output) {
         return fetches.get(output);
     }
 
-    List<Fill> fills() {
-        return List.copyOf(fills);
+    List<FilteredFetch> filteredFetches() {
+        return List.copyOf(filtered);
     }
 }

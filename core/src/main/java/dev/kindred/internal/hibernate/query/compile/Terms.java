@@ -1,7 +1,6 @@
 package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Comparison;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
@@ -34,7 +33,6 @@ import org.hibernate.query.sqm.tree.expression.SqmFunction;
 import org.hibernate.query.sqm.tree.expression.SqmJpaCriteriaParameterWrapper;
 import org.hibernate.query.sqm.tree.expression.SqmLiteral;
 import org.hibernate.query.sqm.tree.expression.SqmLiteralEntityType;
-import org.hibernate.query.sqm.tree.expression.SqmLiteralNull;
 import org.hibernate.query.sqm.tree.expression.SqmOver;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
 import org.hibernate.query.sqm.tree.expression.SqmParameterizedEntityType;
@@ -62,10 +60,10 @@ final class Terms {
             return parameter(parameter, like, false, scope);
         }
         if (node instanceof SqmLiteral<?> literal) {
-            return literal(literal instanceof SqmLiteralNull ? null : literal.getLiteralValue(), node, like, scope);
+            return Literals.of(literal, like, scope);
         }
         if (node instanceof SqmFieldLiteral<?> literal) {
-            return literal(literal.getValue(), node, like, scope);
+            return Literals.of(literal.getValue(), node, like, scope);
         }
         if (node instanceof SqmLiteralEntityType<?> literal) {
             ClassModel type = scope.compilation.model(literal.getNodeType());
@@ -197,28 +195,6 @@ final class Terms {
                         && bound.getValue() instanceof Enum<?> constant
                 ? constant.getDeclaringClass()
                 : Types.javaType(parameter);
-    }
-
-    private static Term literal(@Nullable Object value, SqmTypedNode<?> node, @Nullable Term like, Scope scope) {
-        if (value == null) {
-            return like != null ? like.with(Constant.NULL) : new Term(Constant.NULL, null, Types.javaType(node));
-        }
-        Object typed = value;
-        if ((value instanceof Double || value instanceof Float) && Double.isFinite(((Number) value).doubleValue())) {
-            // In SQL 0.1 is an exact decimal, whatever Java type its result then gets.
-            Class<?> wanted = like == null ? Object.class : like.javaType();
-            String text = value.toString();
-            boolean isFloat = wanted == Float.class
-                    && Double.parseDouble(Float.valueOf(text).toString()) == Double.parseDouble(text);
-            typed = isFloat
-                    ? Float.valueOf(text)
-                    : wanted == Double.class ? (Object) Double.valueOf(text) : new BigDecimal(text);
-        }
-        if (like != null && like.model() != null && !(like.model() instanceof ValueModel.Basic)) {
-            throw Unsupported.construct(
-                    "a literal in place of an entity or embeddable", "Pass it as a parameter, or compare its id.");
-        }
-        return new Term(new Constant(scope.compilation.types.toStored(typed, like)), null, Types.javaType(node));
     }
 
     static Term subquery(SqmSubQuery<?> subquery, Subquery.Use use, Scope scope) {
