@@ -61,6 +61,24 @@ install_mariadb() {
     { cat "$dir/log" >&2; exit 1; }
 }
 
+# Makes one in $dir/seed that has the user already, for several servers to start from.
+seed_mariadb() {
+  install_mariadb "$dir/seed"
+  (echo 'FLUSH PRIVILEGES;' && cat "$dir/init.sql") |
+    mariadbd --no-defaults --datadir="$dir/seed" --user="$(id -un)" --bootstrap >"$dir/log" 2>&1 ||
+    { cat "$dir/log" >&2; exit 1; }
+}
+
+# PostgreSQL and PgBouncer refuse to run as root. Sets $as_owner, which runs a command as the owner of the directory.
+give_to_postgres() {
+  as_owner=(env)
+  if [ "$(id -u)" = 0 ]; then
+    as_owner=(setpriv --reuid=postgres --regid=postgres --clear-groups)
+    chmod 711 "$dir"
+    chown -R postgres "$1"
+  fi
+}
+
 # define_mysql PROGRAM NAME [OPTION...]: mariadbd or mysqld, on the data in $dir/NAME/data. Sets $url.
 define_mysql() {
   local program=$1 name=$2 home="$dir/$2"

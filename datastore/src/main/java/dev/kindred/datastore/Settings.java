@@ -1,9 +1,11 @@
 package dev.kindred.datastore;
 
+import dev.kindred.datastore.internal.config.SettingNames;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** How a datastore is opened. Immutable; start from {@link #DEFAULTS} or {@link #from}. */
@@ -25,6 +27,7 @@ public final class Settings {
     private static final String CACHE_LEASE = "kindred.cache_lease_millis";
     private static final String ATTEMPTS = "kindred.attempts";
     private static final String CONNECTIONS = "kindred.connections";
+    private static final String NETWORK_TIMEOUT = "kindred.network_timeout_seconds";
     private static final String MAX_ROWS_IN_MEMORY = "kindred.max_rows_in_memory";
 
     private final Map<String, String> given;
@@ -37,6 +40,7 @@ public final class Settings {
     private final int sweepSeconds;
     private final int maxRowsInMemory;
     private final int connections;
+    private final Duration networkTimeout;
 
     private Settings(Map<String, String> given) {
         this.given = given;
@@ -54,14 +58,27 @@ public final class Settings {
         this.attempts = positive(given, ATTEMPTS, 50);
         this.maxRowsInMemory = positive(given, MAX_ROWS_IN_MEMORY, 250_000);
         this.connections = given.containsKey(CONNECTIONS) ? positive(given, CONNECTIONS, 1) : 0;
+        this.networkTimeout = Duration.ofSeconds(positive(given, NETWORK_TIMEOUT, 60));
     }
 
-    /** Reads the {@code kindred.*} entries of a map of properties. */
+    /**
+     * Reads the {@code kindred.*} entries of a map of properties, and passes over those of other programs.
+     *
+     * @throws IllegalArgumentException for a misspelt name or a wrong value
+     */
     public static Settings from(Map<?, ?> properties) {
+        Map<Object, @Nullable Object> all = new HashMap<>(properties);
+        if (properties instanceof Properties withDefaults) {
+            withDefaults.stringPropertyNames().forEach(name -> all.putIfAbsent(name, withDefaults.getProperty(name)));
+        }
         Map<String, String> given = new HashMap<>();
-        properties.forEach((name, value) -> {
-            if (name instanceof String text && text.startsWith("kindred.") && value != null) {
-                given.put(text, value.toString());
+        all.forEach((key, value) -> {
+            if (key instanceof String name && value != null) {
+                SettingNames.check(
+                        name, value.equals(System.getProperties().get(name)), SettingNames.ALL, all::containsKey);
+                if (SettingNames.ALL.contains(name)) {
+                    given.put(name, value.toString());
+                }
             }
         });
         return new Settings(given);
@@ -192,6 +209,15 @@ public final class Settings {
 
     public Settings withConnections(int value) {
         return with(CONNECTIONS, value);
+    }
+
+    /** The longest wait for one answer of a database server. {@code kindred.network_timeout_seconds}, 60 by default. */
+    public Duration networkTimeout() {
+        return networkTimeout;
+    }
+
+    public Settings withNetworkTimeout(Duration value) {
+        return with(NETWORK_TIMEOUT, value.toSeconds());
     }
 
     /** The pause between two sweeps of expired entities. {@code kindred.sweep_seconds}, 60 by default. */

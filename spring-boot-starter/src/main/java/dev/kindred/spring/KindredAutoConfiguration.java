@@ -10,6 +10,7 @@ import org.springframework.boot.jdbc.SchemaManagementProvider;
 import org.springframework.boot.jpa.autoconfigure.JpaProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
+import org.springframework.core.env.Environment;
 import org.springframework.core.io.Resource;
 import org.springframework.jdbc.support.MetaDataAccessException;
 import org.springframework.orm.jpa.JpaVendorAdapter;
@@ -19,9 +20,13 @@ import org.springframework.orm.jpa.JpaVendorAdapter;
 @EnableConfigurationProperties({KindredProperties.class, JpaProperties.class})
 public final class KindredAutoConfiguration {
     @Bean
-    StoreChoice kindredStoreChoice(KindredProperties kindred, JpaProperties jpa, ConfigurableListableBeanFactory beans)
+    StoreChoice kindredStoreChoice(
+            KindredProperties kindred,
+            JpaProperties jpa,
+            ConfigurableListableBeanFactory beans,
+            Environment environment)
             throws MetaDataAccessException {
-        return new StoreChoice(kindred, jpa, beans);
+        return new StoreChoice(kindred, jpa, beans, environment);
     }
 
     @Bean

@@ -18,6 +18,7 @@ import org.springframework.core.io.Resource;
  * @param password Password of that user.
  * @param table Name of the one table in a database.
  * @param connections Most database connections that Kindred uses at once.
+ * @param networkTimeoutSeconds Longest wait for one answer of a database server.
  * @param sync Whether an embedded or H2 store syncs each commit to disk.
  * @param strict Whether App Engine's limits and refusals apply.
  * @param requireIndexes Whether strict mode refuses a query that no declared index fits.
@@ -41,6 +42,7 @@ public record KindredProperties(
         @Nullable String password,
         @Nullable String table,
         @Nullable Integer connections,
+        @Nullable Integer networkTimeoutSeconds,
         @Nullable Boolean sync,
         @Nullable Boolean strict,
         @Nullable Boolean requireIndexes,
@@ -65,6 +67,7 @@ public record KindredProperties(
         set.accept("password", password);
         set.accept("table", table);
         set.accept("connections", connections);
+        set.accept("network_timeout_seconds", networkTimeoutSeconds);
         set.accept("sync", sync);
         set.accept("strict", strict);
         set.accept("require_indexes", requireIndexes);

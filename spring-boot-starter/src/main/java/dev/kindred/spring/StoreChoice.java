@@ -11,6 +11,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.boot.jpa.autoconfigure.JpaProperties;
+import org.springframework.core.env.Environment;
 import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.jdbc.support.MetaDataAccessException;
 import org.springframework.util.StringUtils;
@@ -22,8 +23,14 @@ final class StoreChoice {
 
     private final Map<String, Object> settings;
 
-    StoreChoice(KindredProperties kindred, JpaProperties jpa, ConfigurableListableBeanFactory beans)
+    StoreChoice(
+            KindredProperties kindred,
+            JpaProperties jpa,
+            ConfigurableListableBeanFactory beans,
+            Environment environment)
             throws MetaDataAccessException {
+        UnreadProperties unread = new UnreadProperties(environment);
+        unread.refuseMisspeltNames();
         settings = kindred.toSettings();
         settings.computeIfAbsent(Kindred.URL, jpa.getProperties()::get);
         if (hasTestDatabase(beans)) {
@@ -31,6 +38,9 @@ final class StoreChoice {
             settings.put(Kindred.URL, "kindred:mem:test-" + UUID.randomUUID());
             settings.put("kindred.cache", "none");
         } else if (!kindred.useDataSource() || !hasOwnDatabase(beans)) {
+            if (kindred.useDataSource() && isDataSource()) {
+                unread.refuseDatabases();
+            }
             settings.putIfAbsent(Kindred.URL, DEFAULT_URL);
         } else if (isDataSource() || namesTheDataSource(beans)) {
             settings.remove(Kindred.URL);

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -124,6 +125,26 @@ class KindredAutoConfigurationTest {
         assertUrl(own.withPropertyValues("kindred.url=jdbc:h2:mem:own"), null);
         assertUrl(both.withPropertyValues("kindred.use-data-source=false"), "kindred:mem:a");
         assertUrl(own.withPropertyValues("kindred.use-data-source=false"), "kindred:file:./kindred-data");
+    }
+
+    @Test
+    void refusesWhatWasMeantToNameAStore() {
+        assertRefused(withoutJpa.withPropertyValues("kindred.uri=kindred:mem:a"), "The nearest is kindred.url.");
+        assertRefused(withoutJpa.withPropertyValues("spring.kindred.url=kindred:mem:a"), "The nearest is kindred.url.");
+        assertRefused(withoutJpa.withSystemProperties("kindred.ulr=kindred:mem:a"), "The nearest is kindred.url.");
+        assertRefused(withoutJpa.withPropertyValues("kindred.seeds=a.jsonl"), "The nearest is kindred.seed.");
+        assertRefused(
+                application.withPropertyValues("spring.jpa.properties.kindred.tabel=a"),
+                "The nearest is kindred.table.");
+        for (String property : List.of(
+                "spring.datasource.jdbc-url=jdbc:h2:mem:own",
+                "spring.jpa.properties.kindred.uri=kindred:mem:a",
+                "spring.jpa.properties.jakarta.persistence.jdbc.url=jdbc:h2:mem:own",
+                "spring.jpa.properties.hibernate.connection.provider_class=com.example.Connections")) {
+            assertRefused(withoutJpa.withPropertyValues(property), "Set spring.datasource.url or kindred.url");
+        }
+        assertUrl(withoutJpa.withSystemProperties("kindred.home=/opt/kindred"), "kindred:file:./kindred-data");
+        assertThat(Path.of("kindred-data")).doesNotExist();
     }
 
     @Test

@@ -15,8 +15,12 @@ public interface Store extends AutoCloseable {
      * A snapshot that the caller closes before it does anything else with the store. It never waits for other
      * snapshots to close, so a thread that holds one may call this.
      */
-    default Snapshot glance() {
+    default Snapshot briefSnapshot() {
         return snapshot();
+    }
+
+    default Snapshot glance() {
+        return briefSnapshot();
     }
 
     /**

@@ -24,7 +24,7 @@ import org.hibernate.tool.schema.spi.SchemaManagementTool;
 
 /** Replaces Hibernate's SQL services, in the units that name Kindred's provider or set {@code kindred.url}. */
 public final class KindredServices implements ServiceContributor {
-    static final String SWITCH = "kindred.provider";
+    static final String SWITCH = "dev.kindred.provider";
     private static final String CACHE = "kindred.cache";
     private static final String HIBERNATE_MINOR = "7.4.";
 

@@ -6,11 +6,15 @@ import dev.kindred.datastore.Settings;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import jakarta.persistence.PersistenceConfiguration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.hibernate.cfg.AvailableSettings;
+import org.hibernate.engine.jndi.JndiException;
 import org.hibernate.engine.jndi.spi.JndiService;
 import org.hibernate.service.ServiceRegistry;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class StoreLocation {
     static final String URL = "kindred.url";
     private static final String DEFAULT_URL = "kindred:file:./kindred-data";
+
+    /** The settings by which JPA, Hibernate, its pools and Spring reach a database or log in to it. */
+    private static final Pattern NAMES_A_DATABASE =
+            Pattern.compile("(?i)kindred\\.(user|password)|spring\\.datasource\\..*"
+                    + "|(javax|jakarta)\\.persistence\\.(jdbc\\..*|.*data-?source)"
+                    + "|(hibernate\\.)?connection\\.(url|datasource|provider_class|driver_class|username|password)"
+                    + "|hibernate\\.(hikari|c3p0|agroal|ucp|dbcp|vibur)\\..*");
 
     private StoreLocation() {}
 
@@ -41,16 +52,44 @@ final class StoreLocation {
                 : first(properties, URL, AvailableSettings.JAKARTA_JDBC_URL, AvailableSettings.URL);
         try {
             Settings settings = Settings.from(all);
-            if (url != null || source == null) {
-                return Datastore.open(url == null ? DEFAULT_URL : url.toString().strip(), settings);
+            if (url != null) {
+                return Datastore.open(url.toString().strip(), settings);
+            }
+            if (source == null) {
+                refuseUnreadDatabase(properties);
+                return Datastore.open(DEFAULT_URL, settings);
             }
             Object found = source instanceof String name
                     ? services.requireService(JndiService.class).locate(name)
                     : source;
             return Datastore.open((DataSource) found, settings);
-        } catch (DatastoreException | IllegalArgumentException e) {
+        } catch (DatastoreException | JndiException | IllegalArgumentException e) {
             throw new BootException(String.valueOf(e.getMessage()), e);
         }
+    }
+
+    /** The default store is for a unit that names none. One that has tried to would come up empty, beside its data. */
+    private static void refuseUnreadDatabase(Map<String, Object> properties) {
+        // Hibernate reads the system properties once, when its first unit boots.
+        Map<String, Object> all = new TreeMap<>(properties);
+        System.getProperties().forEach((name, value) -> all.putIfAbsent(name.toString(), value));
+        all.computeIfAbsent("KINDRED_URL", System::getenv);
+        all.forEach((name, value) -> {
+            boolean ours = name.toLowerCase(Locale.ROOT).contains("kindred");
+            if (value instanceof DataSource
+                    || NAMES_A_DATABASE.matcher(name).matches()
+                    || (String.valueOf(value).matches("(?is)\\s*(jdbc|kindred):.*")
+                            && (ours || System.getProperty(name) == null))) {
+                throw new BootException(
+                        "%s speaks of a database, but Kindred does not find one there, and the unit names no store. Give the unit %s, %s or %s. To keep the entities in a local directory, set %2$s=%5$s."
+                                .formatted(
+                                        name,
+                                        URL,
+                                        AvailableSettings.JAKARTA_JDBC_URL,
+                                        AvailableSettings.JAKARTA_NON_JTA_DATASOURCE,
+                                        DEFAULT_URL));
+            }
+        });
     }
 
     private static @Nullable Object first(Map<String, Object> properties, String... names) {

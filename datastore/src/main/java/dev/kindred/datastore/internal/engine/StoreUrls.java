@@ -1,62 +1,74 @@
 package dev.kindred.datastore.internal.engine;
 
+import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Settings;
-import dev.kindred.datastore.internal.embedded.EmbeddedStore;
+import dev.kindred.datastore.internal.embedded.EmbeddedProvider;
 import dev.kindred.datastore.internal.index.SortingStore;
 import dev.kindred.datastore.internal.jdbc.JdbcStore;
 import dev.kindred.datastore.internal.jdbc.Passwords;
-import dev.kindred.datastore.internal.jdbc.TableProbe;
 import dev.kindred.datastore.spi.Store;
-import java.nio.file.Files;
+import dev.kindred.datastore.spi.StoreProvider;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.LinkedHashSet;
+import java.util.ServiceLoader;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the store that a URL names. */
+/** Opens the store that a URL names, through the first {@link StoreProvider} that accepts it, and logs which it is. */
 public final class StoreUrls {
-    private static final String FILE = "kindred:file:";
-    private static final String MEMORY = "kindred:mem:";
+    private static final System.Logger LOG = System.getLogger(Datastore.class.getName());
 
     private StoreUrls() {}
 
     public static Store open(String url, Settings settings) {
+        Store store = providerOf(url).open(url, settings);
         Path directory = directoryOf(url);
-        if (directory != null) {
-            return SortingStore.finish(EmbeddedStore.open(directory, settings.sync()));
-        }
-        if (url.startsWith(MEMORY) && url.length() > MEMORY.length()) {
-            return EmbeddedStore.inMemory(url.substring(MEMORY.length()));
-        }
-        if (url.startsWith("jdbc:")) {
-            return JdbcStore.open(url, settings);
-        }
-        throw new IllegalArgumentException("'" + Passwords.hideIn(url)
-                + "' is not the URL of a store. Use kindred:file:DIR, kindred:mem:NAME or a jdbc: URL.");
+        logOpening(
+                directory != null ? "kindred:file:" + directory.toAbsolutePath().normalize() : url, settings);
+        return directory != null ? SortingStore.finish(store) : store;
     }
 
-    /** False only for a well-formed URL at which {@link #open} would create a store. */
+    public static Store open(DataSource dataSource, Settings settings) {
+        JdbcStore store = JdbcStore.open(dataSource, settings);
+        logOpening(store.url(), settings);
+        return store;
+    }
+
+    /** Options are left off, since any of them might be a secret. */
+    private static void logOpening(String url, Settings settings) {
+        LOG.log(
+                System.Logger.Level.INFO,
+                "Kindred opened " + (url.startsWith("jdbc:") ? "table " + settings.table() + " in " : "")
+                        + Passwords.hideIn(url).replaceFirst("(?s)[?;].*", ""));
+    }
+
+    /** False if {@link #open} would create a store. */
     public static boolean exists(String url, Settings settings) {
-        Path directory = directoryOf(url);
-        if (directory != null) {
-            return Stream.of("kindred.data", "kindred.log")
-                    .map(directory::resolve)
-                    .anyMatch(Files::exists);
-        }
-        return !url.startsWith("jdbc:") || TableProbe.exists(url, settings);
+        return providerOf(url).exists(url, settings);
     }
 
     /** The directory of an embedded store's URL; null for any other. */
     public static @Nullable Path directoryOf(String url) {
-        String path = url.startsWith(FILE) ? url.substring(FILE.length()) : "";
-        if (path.isBlank()) {
-            return null;
-        }
-        // No shell expands a tilde inside a URL, and nobody wants a directory of that name.
-        return path.startsWith("~/") ? Path.of(System.getProperty("user.home"), path.substring(2)) : Path.of(path);
+        return EmbeddedProvider.directoryOf(url);
     }
 
-    public static Store open(DataSource dataSource, Settings settings) {
-        return JdbcStore.open(dataSource, settings);
+    /** A container may have loaded Kindred apart from the application, whose loader is the thread's. */
+    private static StoreProvider providerOf(String url) {
+        Set<String> forms = new LinkedHashSet<>();
+        for (ClassLoader loader : new ClassLoader[] {
+            StoreProvider.class.getClassLoader(), Thread.currentThread().getContextClassLoader()
+        }) {
+            for (StoreProvider provider : ServiceLoader.load(StoreProvider.class, loader)) {
+                if (provider.accepts(url)) {
+                    return provider;
+                }
+                forms.add(provider.urlForms());
+            }
+        }
+        throw new IllegalArgumentException("'" + Passwords.hideIn(url) + "' is not the URL of a store. "
+                + (forms.isEmpty()
+                        ? "No store was found: a merged jar must keep the files in META-INF/services."
+                        : "Use " + String.join(" or ", forms) + "."));
     }
 }

@@ -59,13 +59,18 @@ public final class JdbcStore implements Store {
         return new JdbcStore(source, null, ConnectionPools.quotaOf(source, settings), settings);
     }
 
+    /** The database's URL, as its driver gives it. */
+    public String url() {
+        return table.url();
+    }
+
     @Override
     public Snapshot snapshot() {
         return snapshotOn(() -> lease(H2_SNAPSHOT_ISOLATION, quota.take()));
     }
 
     @Override
-    public Snapshot glance() {
+    public Snapshot briefSnapshot() {
         return snapshotOn(() -> briefLease(H2_SNAPSHOT_ISOLATION));
     }
 

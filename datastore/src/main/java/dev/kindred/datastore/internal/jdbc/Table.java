@@ -20,7 +20,7 @@ import javax.sql.DataSource;
  *
  * @param galera whether other nodes of a Galera cluster may write it too
  */
-record Table(String name, Dialect dialect, Bundling bundling, boolean galera, CommonTexts common) {
+record Table(String url, String name, Dialect dialect, Bundling bundling, boolean galera, CommonTexts common) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,62}");
     private static final Set<Integer> BINARY = Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
 
@@ -66,7 +66,13 @@ record Table(String name, Dialect dialect, Bundling bundling, boolean galera, Co
                 Bundling bundling = dialect == Dialect.MYSQL && !galera && Bundling.BLOCK.worksOn(connection)
                         ? Bundling.BLOCK
                         : dialect != Dialect.H2 && Bundling.LIST.worksOn(connection) ? Bundling.LIST : Bundling.NONE;
-                return new Table(name, dialect, bundling, galera, new CommonTexts());
+                return new Table(
+                        String.valueOf(connection.getMetaData().getURL()),
+                        name,
+                        dialect,
+                        bundling,
+                        galera,
+                        new CommonTexts());
             } finally {
                 connection.setAutoCommit(autoCommit);
             }

@@ -3,18 +3,34 @@ package dev.kindred.datastore.internal.jdbc;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.spi.Store;
+import dev.kindred.datastore.spi.StoreProvider;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Locale;
 
-/** Looks for a store's table without creating it, or its H2 database. */
-public final class TableProbe {
+/** Opens the stores at JDBC URLs. */
+public final class JdbcProvider implements StoreProvider {
     private static final String H2_DATABASE_NOT_FOUND = "[90146-";
 
-    private TableProbe() {}
+    @Override
+    public String urlForms() {
+        return "a jdbc: URL";
+    }
 
-    public static boolean exists(String url, Settings settings) {
+    @Override
+    public boolean accepts(String url) {
+        return url.startsWith("jdbc:");
+    }
+
+    @Override
+    public Store open(String url, Settings settings) {
+        return JdbcStore.open(url, settings);
+    }
+
+    @Override
+    public boolean exists(String url, Settings settings) {
         boolean wouldCreate =
                 url.startsWith("jdbc:h2:") && !url.toUpperCase(Locale.ROOT).contains(";IFEXISTS=");
         try (HikariDataSource pool =
