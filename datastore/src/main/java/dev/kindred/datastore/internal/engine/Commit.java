@@ -112,7 +112,7 @@ final class Commit {
 
     /** Frees the space of the large entities that the commit has deleted. */
     void reclaim() {
-        requireNonNull(leftovers).reclaim(engine.catalogs.store());
+        requireNonNull(leftovers).reclaim(engine.catalogs.store(), engine.scheduler);
     }
 
     /** Checks the constraints against the transaction's own snapshot, and writes nothing. */

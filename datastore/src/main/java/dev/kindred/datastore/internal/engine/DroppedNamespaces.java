@@ -1,39 +1,37 @@
 package dev.kindred.datastore.internal.engine;
 
-import dev.kindred.datastore.Datastore;
-import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.internal.tasks.Scheduler;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Drops namespaces from the catalog, and deletes their rows in the background. No commit can reach those rows again, so
  * any process may delete them at any time, and the rows that remain are all the progress there is to keep.
  */
-final class DroppedNamespaces implements AutoCloseable {
-    private static final System.Logger LOG = System.getLogger(Datastore.class.getName());
+final class DroppedNamespaces {
+
     private static final int PAGE = 500;
     private static final int PAGE_OF_CHUNKS = 16;
-    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Catalogs catalogs;
-    private final ReentrantLock stepLock = new ReentrantLock(true);
-    private final AtomicBoolean running = new AtomicBoolean();
-    private volatile boolean closed;
+    private final Scheduler.Job background;
 
-    DroppedNamespaces(Catalogs catalogs) {
+    /** What is left of the namespace that the background job is deleting. */
+    private @Nullable Range remaining;
+
+    DroppedNamespaces(Catalogs catalogs, Scheduler scheduler) {
         this.catalogs = catalogs;
+        this.background =
+                scheduler.job(Duration.ZERO, "The space of a dropped namespace will be freed later", this::step);
     }
 
     void drop(String name) {
@@ -48,39 +46,24 @@ final class DroppedNamespaces implements AutoCloseable {
         wake();
     }
 
-    /** Starts a background thread, if there is work and none is running. */
+    /** Starts to work in the background, if there is work. */
     void wake() {
-        if (!closed && !catalogs.latest().dropped().isEmpty() && running.compareAndSet(false, true)) {
-            Thread thread = new Thread(this::workInBackground, "kindred-namespaces");
-            thread.setDaemon(true);
-            thread.start();
+        if (!catalogs.latest().dropped().isEmpty()) {
+            background.wake();
         }
     }
 
-    private void workInBackground() {
-        try {
-            catalogs.latest().dropped().forEach(this::reclaim);
-        } catch (DatastoreException e) {
-            LOG.log(System.Logger.Level.WARNING, "The space of a dropped namespace will be freed later", e);
-            LockSupport.parkNanos(RETRY_NANOS);
-        } finally {
-            running.set(false);
+    private @Nullable Duration step() {
+        Integer namespace =
+                catalogs.latest().dropped().stream().min(Integer::compare).orElse(null);
+        if (namespace == null) {
+            return null;
         }
-        wake();
-    }
-
-    private void reclaim(int namespace) {
-        for (Range rest = Range.prefixed(Layout.namespace(namespace)); rest != null; ) {
-            long start = System.nanoTime();
-            stepLock.lock();
-            try {
-                rest = closed ? null : deletePage(namespace, rest);
-            } finally {
-                stepLock.unlock();
-            }
-            // Resting as long as a step took leaves writers at least half of the store's time.
-            LockSupport.parkNanos(System.nanoTime() - start);
-        }
+        long start = System.nanoTime();
+        Range all = Range.prefixed(Layout.namespace(namespace));
+        remaining = deletePage(namespace, remaining != null && all.contains(remaining.from()) ? remaining : all);
+        // Resting as long as a step took leaves writers at least half of the store's time.
+        return Duration.ofNanos(System.nanoTime() - start);
     }
 
     /** Deletes the first rows of the range, and returns what is left of it; null once the namespace is forgotten. */
@@ -107,17 +90,6 @@ final class DroppedNamespaces implements AutoCloseable {
             byte[] sort = Arrays.copyOf(first.get(0).key(), Layout.namespace(namespace).length + 1);
             int page = sort[sort.length - 1] == Layout.CHUNK ? PAGE_OF_CHUNKS : PAGE;
             return snapshot.scan(rest.below(ByteArrays.afterPrefix(sort)).first(page));
-        }
-    }
-
-    /** Waits for the step under way, and starts no other. */
-    @Override
-    public void close() {
-        stepLock.lock();
-        try {
-            closed = true;
-        } finally {
-            stepLock.unlock();
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.kindred.datastore.internal.cache.Answers;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.index.IndexWorker;
 import dev.kindred.datastore.internal.query.KnownPlans;
+import dev.kindred.datastore.internal.tasks.Scheduler;
 import dev.kindred.datastore.spi.Store;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,7 +29,8 @@ public final class Engine {
     final IdAllocator ids;
     final IndexWorker indexWorker;
     final DroppedNamespaces droppedNamespaces;
-    final Sweeper sweeper = new Sweeper(this);
+    final Scheduler scheduler = new Scheduler("background");
+    final Sweeper sweeper;
     final Meter meter;
     final Answers cache;
     final Vocabulary vocabulary = new Vocabulary();
@@ -48,9 +50,10 @@ public final class Engine {
                 settings.strict() ? () -> "strict" + vocabulary.digest() : vocabulary::digest);
 
         this.ids = new IdAllocator(catalogs, settings.scatteredIds());
-        this.indexWorker = new IndexWorker(catalogs);
-        this.droppedNamespaces = new DroppedNamespaces(catalogs);
-        this.meter = new Meter(catalogs);
+        this.indexWorker = new IndexWorker(catalogs, scheduler);
+        this.droppedNamespaces = new DroppedNamespaces(catalogs, scheduler);
+        this.meter = new Meter(catalogs, scheduler);
+        this.sweeper = new Sweeper(this);
     }
 
     /** Opens a datastore, which closes the store when it is closed itself. */
@@ -68,7 +71,7 @@ public final class Engine {
             });
             engine.indexWorker.wake();
             engine.droppedNamespaces.wake();
-            Leftovers.resume(store);
+            Leftovers.resume(store, engine.scheduler);
             engine.sweeper.wake();
             return datastore;
         } catch (RuntimeException e) {
@@ -119,10 +122,8 @@ public final class Engine {
         if (closed.compareAndSet(false, true)) {
             try (Store unused = catalogs.store();
                     cache) {
-                sweeper.close();
-                indexWorker.close();
-                droppedNamespaces.close();
-                meter.close();
+                scheduler.close();
+                meter.save();
                 ids.giveBack();
             }
         }

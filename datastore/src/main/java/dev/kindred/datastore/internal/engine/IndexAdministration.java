@@ -23,7 +23,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -113,7 +112,7 @@ final class IndexAdministration {
                 && lacks.computeIfAbsent(index, unused -> new AtomicInteger()).incrementAndGet()
                         == QUERIES_BEFORE_BUILDING) {
             // The query's thread may hold the last connection.
-            CompletableFuture<Void> unused = CompletableFuture.runAsync(() -> build(index));
+            engine.scheduler.soon(() -> build(index));
         }
     }
 

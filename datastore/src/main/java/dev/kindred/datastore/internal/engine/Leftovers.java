@@ -7,6 +7,7 @@ import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.internal.codec.ByteReader;
 import dev.kindred.datastore.internal.codec.ByteWriter;
 import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.internal.tasks.Scheduler;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
@@ -14,7 +15,6 @@ import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,20 +52,20 @@ final class Leftovers {
     }
 
     /** Takes up, in the background, what other processes have noted and not finished. */
-    static void resume(Store store) {
+    static void resume(Store store, Scheduler scheduler) {
         Leftovers found = new Leftovers();
         try (Snapshot snapshot = store.glance()) {
             found.notes.addAll(snapshot.scan(Range.prefixed(Layout.leftovers())));
         }
         if (!found.notes.isEmpty()) {
-            CompletableFuture<Void> unused = CompletableFuture.runAsync(() -> found.reclaim(store));
+            scheduler.soon(() -> found.reclaim(store, scheduler));
         }
     }
 
     /** Deletes the noted chunks, once their batch is committed. A failure leaves them to {@link #resume}. */
-    void reclaim(Store store) {
+    void reclaim(Store store, Scheduler scheduler) {
         try {
-            for (int from = 0, to = 0; from < notes.size(); from = to) {
+            for (int from = 0, to = 0; from < notes.size() && !scheduler.isClosed(); from = to) {
                 for (int chunks = 0; to < notes.size() && chunks < CHUNKS_PER_COMMIT; to++) {
                     chunks += countIn(notes.get(to));
                 }

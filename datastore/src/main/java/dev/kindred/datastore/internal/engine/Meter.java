@@ -13,15 +13,15 @@ import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.internal.query.QueryCost;
+import dev.kindred.datastore.internal.tasks.Scheduler;
 import dev.kindred.datastore.spi.Batch;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts what this process does, and now and then adds its {@link Usage} to the store's, for tools to show. */
 final class Meter {
     private static final System.Logger LOG = System.getLogger(Datastore.class.getName());
-    private static final int SAVE_AFTER_SECONDS = 60;
+    private static final Duration SAVE_AFTER = Duration.ofMinutes(1);
 
     /** Below this much reading, a missing index is not worth a line in the log. */
     private static final int NOTEWORTHY_ROWS = 1_000;
@@ -49,11 +49,14 @@ final class Meter {
 
     private final ReentrantLock saving = new ReentrantLock();
     private Usage unsaved = Usage.empty();
-    private @Nullable CompletableFuture<Void> timer;
-    private boolean closed;
+    private final Scheduler.Job saver;
 
-    Meter(Catalogs catalogs) {
+    Meter(Catalogs catalogs, Scheduler scheduler) {
         this.catalogs = catalogs;
+        this.saver = scheduler.job(SAVE_AFTER, "The use of indexes was not recorded", () -> {
+            save();
+            return null;
+        });
     }
 
     void committed() {
@@ -94,10 +97,7 @@ final class Meter {
 
     private synchronized void note(Consumer<Usage> change) {
         change.accept(unsaved);
-        if (timer == null && !closed) {
-            timer = new CompletableFuture<Void>().completeOnTimeout(null, SAVE_AFTER_SECONDS, TimeUnit.SECONDS);
-            CompletableFuture<Void> unused = timer.thenRunAsync(this::save);
-        }
+        saver.wake();
     }
 
     Statistics statistics() {
@@ -131,17 +131,14 @@ final class Meter {
     }
 
     private synchronized Usage takeUnsaved() {
-        if (timer != null) {
-            timer.cancel(false);
-            timer = null;
-        }
+
         Usage taken = unsaved;
         unsaved = Usage.empty();
         needed.clear();
         return taken;
     }
 
-    private void save() {
+    void save() {
         saving.lock();
         try {
             Usage news = takeUnsaved();
@@ -171,12 +168,5 @@ final class Meter {
                         .commit(new Batch()
                                 .expect(Layout.usage(), row == null ? null : Bodies.versionPrefix(version))
                                 .put(Layout.usage(), usage.toRow(version + 1)));
-    }
-
-    void close() {
-        synchronized (this) {
-            closed = true;
-        }
-        save();
     }
 }

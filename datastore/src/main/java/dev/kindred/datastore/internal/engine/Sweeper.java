@@ -11,14 +11,10 @@ import dev.kindred.datastore.Query;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.Lifetimes;
+import dev.kindred.datastore.internal.tasks.Scheduler;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /** Deletes expired entities with all that they own, in ordinary transactions, so any number of processes may sweep. */
 final class Sweeper {
@@ -26,41 +22,23 @@ final class Sweeper {
     private static final int PAGE = 100;
 
     private final Engine engine;
-    private final ReentrantLock step = new ReentrantLock(true);
-    private @Nullable ScheduledExecutorService timer;
-    private volatile boolean closed;
+    private final Scheduler.Job background;
 
     Sweeper(Engine engine) {
         this.engine = engine;
+        Duration pause = Duration.ofSeconds(engine.settings.sweepSeconds());
+        this.background =
+                engine.scheduler.job(pause, "Expired entities stay unseen until the next sweep deletes them", () -> {
+                    sweep();
+                    return pause;
+                });
     }
 
     /** Starts to sweep in the background, if some kind expires. */
-    synchronized void wake() {
-        if (timer == null
-                && !closed
-                && engine.catalogs.latest().kinds().values().stream()
-                        .anyMatch(kind -> kind.features().expiresAt() != null)) {
-            timer = Executors.newSingleThreadScheduledExecutor(work -> {
-                Thread thread = new Thread(work, "kindred-sweeper");
-                thread.setDaemon(true);
-                return thread;
-            });
-            int seconds = engine.settings.sweepSeconds();
-            Future<?> unused =
-                    timer.scheduleWithFixedDelay(this::sweepInBackground, seconds, seconds, TimeUnit.SECONDS);
-        }
-    }
-
-    private void sweepInBackground() {
-        try {
-            sweep();
-        } catch (RuntimeException e) {
-            if (!closed) {
-                LOG.log(
-                        System.Logger.Level.WARNING,
-                        "Expired entities stay unseen until the next sweep deletes them",
-                        e);
-            }
+    void wake() {
+        if (engine.catalogs.latest().kinds().values().stream()
+                .anyMatch(kind -> kind.features().expiresAt() != null)) {
+            background.wake();
         }
     }
 
@@ -86,20 +64,12 @@ final class Sweeper {
     private long sweep(Query due) {
         long swept = 0;
         Page<Entity> page = null;
-        do {
-            step.lock();
-            try {
-                if (closed) {
-                    break;
-                }
-                try (EngineTransaction reading = begin()) {
-                    page = reading.page(due, PAGE, page == null ? null : page.next());
-                }
-                swept += delete(page.items().stream().map(Entity::key).toList());
-            } finally {
-                step.unlock();
+        while (!engine.scheduler.isClosed() && (page == null || page.hasMore())) {
+            try (EngineTransaction reading = begin()) {
+                page = reading.page(due, PAGE, page == null ? null : page.next());
             }
-        } while (page.hasMore());
+            swept += delete(page.items().stream().map(Entity::key).toList());
+        }
         return swept;
     }
 
@@ -133,21 +103,5 @@ final class Sweeper {
         EngineTransaction transaction = new EngineTransaction(engine, List.of());
         transaction.lifetimes = Lifetimes.endless();
         return transaction;
-    }
-
-    /** Waits for the step under way, and starts no other. */
-    void close() {
-        step.lock();
-        try {
-            // In this order, since a step that finds a newer catalog wakes the sweeper.
-            synchronized (this) {
-                closed = true;
-                if (timer != null) {
-                    timer.shutdown();
-                }
-            }
-        } finally {
-            step.unlock();
-        }
     }
 }

@@ -21,7 +21,6 @@ import dev.kindred.datastore.spi.Row;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -73,17 +72,18 @@ final class TypeCheck {
                     }
                 }));
         if (recounting.add(kind)) {
-            CompletableFuture<Void> unused = CompletableFuture.runAsync(() -> recount(kind, used));
+            engine.scheduler.soon(() -> recount(kind, used));
         }
     }
 
-    private static void forEach(View view, String kindName, String namespace, Consumer<Entity> action) {
+    private void forEach(View view, String kindName, String namespace, Consumer<Entity> action) {
         Catalog catalog = view.exactCatalog();
         byte[] prefix = Layout.entities(
                 catalog.namespaceId(namespace),
                 requireNonNull(catalog.kind(kindName)).id());
         if (catalog.namespaceId(namespace) != 0) {
             view.forEachPage(Range.prefixed(prefix), PAGE, heads -> {
+                engine.checkOpen();
                 for (Row head : heads) {
                     Key key = KeyPaths.decode(namespace, head.key(), prefix.length);
                     action.accept(new StoredEntity(key, head.value()).entity(view));

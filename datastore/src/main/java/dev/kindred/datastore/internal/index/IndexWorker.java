@@ -23,10 +23,12 @@ import dev.kindred.datastore.internal.codec.ByteReader;
 import dev.kindred.datastore.internal.codec.ByteWriter;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.internal.tasks.Scheduler;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -35,9 +37,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -46,88 +45,79 @@ import org.jspecify.annotations.Nullable;
  * Fills the indexes that are building and empties those that are dropping, a page at a time. Its progress is stored
  * and every step is conditional, so any process can take over. One that sees another at work only watches.
  */
-public final class IndexWorker implements AutoCloseable {
+public final class IndexWorker {
     private static final System.Logger LOG = System.getLogger(IndexWorker.class.getName());
     private static final int LARGEST_PAGE = 500;
     private static final int STEP_BYTES = 4 << 20;
     private static final int REPORTED_DUPLICATES = 10;
-    private static final long WATCH_NANOS = TimeUnit.SECONDS.toNanos(1);
-    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final Duration WATCH = Duration.ofSeconds(1);
 
     private final Catalogs catalogs;
     private final ReentrantLock stepLock = new ReentrantLock(true);
-    private final AtomicBoolean running = new AtomicBoolean();
+    private final Scheduler scheduler;
+    private final Scheduler.Job background;
 
-    /** The indexes that the background thread has given up on, so that they do not hold up the others. */
+    /** The indexes that the background job has given up on, so that they do not hold up the others. */
     private final Map<Integer, String> failed = new ConcurrentHashMap<>();
 
-    private volatile boolean closed;
+    /** The index that the background job worked on last, and how far that had come then. */
+    private @Nullable IndexInfo watched;
+
+    private long watchedProgress;
     private int page = LARGEST_PAGE;
 
-    public IndexWorker(Catalogs catalogs) {
+    public IndexWorker(Catalogs catalogs, Scheduler scheduler) {
         this.catalogs = catalogs;
+        this.scheduler = scheduler;
+        this.background =
+                scheduler.job(Duration.ZERO, "An index will be worked on again shortly", this::stepInBackground);
     }
 
-    /** Starts a background thread, if there is work and none is running. */
+    /** Starts to work in the background, if there is work. */
     public void wake() {
-        if (!closed
-                && nextJob(catalogs.latest(), index -> !failed.containsKey(index.id())) != null
-                && running.compareAndSet(false, true)) {
-            Thread thread = new Thread(this::workInBackground, "kindred-indexes");
-            thread.setDaemon(true);
-            thread.start();
+        if (nextInBackground() != null) {
+            background.wake();
         }
     }
 
-    private void workInBackground() {
-        try {
-            IndexInfo job = nextJob(catalogs.latest(), index -> !failed.containsKey(index.id()));
-            if (job != null) {
-                workOn(job);
-            }
-        } finally {
-            running.set(false);
-        }
-        wake();
+    private @Nullable IndexInfo nextInBackground() {
+        return nextJob(catalogs.latest(), index -> !failed.containsKey(index.id()));
     }
 
-    private void workOn(IndexInfo job) {
+    private @Nullable Duration stepInBackground() {
+        IndexInfo index = nextInBackground();
+        if (index == null) {
+            return null;
+        }
+        long start = System.nanoTime();
+        boolean othersWork = index.equals(watched) && progressOf(index) != watchedProgress;
         try {
-            long known = progressOf(job);
-            for (boolean more = true; more; ) {
-                long start = System.nanoTime();
-                boolean othersWork = progressOf(job) != known;
-                more = othersWork || step(job::equals);
-                known = progressOf(job);
-                // Resting twice as long as a step took leaves writers most of the store's time.
-                LockSupport.parkNanos(othersWork ? WATCH_NANOS : more ? 2 * (System.nanoTime() - start) : 0);
+            if (!othersWork) {
+                step(index::equals);
             }
         } catch (DatastoreException | IllegalArgumentException e) {
-            String index = "The index " + job.definition();
             if (isPassing(e)) {
-                LOG.log(System.Logger.Level.WARNING, index + " will be worked on again shortly", e);
-                LockSupport.parkNanos(RETRY_NANOS);
-            } else {
-                failed.put(job.id(), String.valueOf(e.getMessage()));
-                LOG.log(
-                        System.Logger.Level.WARNING,
-                        index + " stays unused until its entities are mended and awaitIndexes is called",
-                        e);
+                throw e;
             }
+            failed.put(index.id(), String.valueOf(e.getMessage()));
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "The index " + index.definition()
+                            + " stays unused until its entities are mended and awaitIndexes is called",
+                    e);
         }
+        watched = index;
+        watchedProgress = progressOf(index);
+        // Resting twice as long as a step took leaves writers most of the store's time.
+        return othersWork ? WATCH : Duration.ofNanos(2 * (System.nanoTime() - start));
     }
 
-    private long progressOf(IndexInfo job) {
-        stepLock.lock();
-        try {
-            if (closed || !job.isMaintained()) {
-                return 0;
-            }
-            try (View view = catalogs.glance()) {
-                return entitiesDone(view, job);
-            }
-        } finally {
-            stepLock.unlock();
+    private long progressOf(IndexInfo index) {
+        if (!index.isMaintained()) {
+            return 0;
+        }
+        try (View view = catalogs.glance()) {
+            return entitiesDone(view, index);
         }
     }
 
@@ -137,7 +127,7 @@ public final class IndexWorker implements AutoCloseable {
                 || (e instanceof StoreException && !(e.getCause() instanceof IllegalArgumentException));
     }
 
-    /** Why the background thread has given up on an index, or null if it has not. */
+    /** Why the background job has given up on an index, or null if it has not. */
     public @Nullable String problemOf(IndexInfo index) {
         return index.state() == IndexStatus.State.BUILDING ? failed.get(index.id()) : null;
     }
@@ -169,7 +159,7 @@ public final class IndexWorker implements AutoCloseable {
     private boolean step(Predicate<IndexInfo> which) {
         stepLock.lock();
         try {
-            if (closed) {
+            if (scheduler.isClosed()) {
                 return false;
             }
             Batch batch = new Batch();
@@ -281,16 +271,5 @@ public final class IndexWorker implements AutoCloseable {
             }
         }
         return false;
-    }
-
-    /** Waits for the step under way, and starts no other. */
-    @Override
-    public void close() {
-        stepLock.lock();
-        try {
-            closed = true;
-        } finally {
-            stepLock.unlock();
-        }
     }
 }
