@@ -20,6 +20,8 @@ public final class KeyText {
     private static final Pattern SPECIAL = Pattern.compile("[\"\\\\\\p{Cc}]");
     private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(?:u(\\p{XDigit}{4})|(.))");
 
+    private static final int LONGEST_ID = Long.toString(Long.MIN_VALUE).length();
+
     private KeyText() {}
 
     /** Text on one line that {@link #parse} reads as the same key. */
@@ -65,9 +67,12 @@ public final class KeyText {
         if (!ID.matcher(id).matches()) {
             return Key.of(kind, unquote(id));
         }
-        BigInteger number = new BigInteger(id);
-        if (number.bitLength() >= Long.SIZE || !number.toString().equals(id)) {
-            throw new IllegalArgumentException(id + " is not a numeric id. If it is a name, put it in quotes.");
+        BigInteger number = id.length() > LONGEST_ID ? null : new BigInteger(id);
+        if (number == null
+                || number.bitLength() >= Long.SIZE
+                || !number.toString().equals(id)) {
+            throw new IllegalArgumentException(
+                    Values.brief(id) + " is not a numeric id. If it is a name, put it in quotes.");
         }
         return Key.of(kind, number.longValue());
     }
@@ -94,7 +99,7 @@ public final class KeyText {
     }
 
     private static IllegalArgumentException notAKey(String text) {
-        return new IllegalArgumentException(
-                "'" + text + "' is not a key. Write one as Post(7), User(\"ada\") or Post(7)/Comment(2).");
+        return new IllegalArgumentException("'" + Values.brief(text)
+                + "' is not a key. Write one as Post(7), User(\"ada\") or Post(7)/Comment(2).");
     }
 }

@@ -36,5 +36,8 @@ public final class Limits {
     /** Characters in the text of a full-text search. */
     public static final int SEARCH_LENGTH = 500;
 
+    /** Characters of a decimal that is given as text. */
+    public static final int DECIMAL_LENGTH = 100_000;
+
     private Limits() {}
 }

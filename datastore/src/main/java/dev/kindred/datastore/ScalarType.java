@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.NumberInput;
 import tools.jackson.core.io.NumberOutput;
 
 /** The types of value that have an exact form as text, with the names that exports and the tools give them. */
@@ -25,7 +26,7 @@ public enum ScalarType {
     STRING("string", String.class, text -> text, "text"),
     INTEGER("integer", Long.class, Long::valueOf, "42"),
     DOUBLE("double", Double.class, ScalarType::parseDouble, "1.5"),
-    DECIMAL("decimal", BigDecimal.class, BigDecimal::new, "19.90"),
+    DECIMAL("decimal", BigDecimal.class, ScalarType::parseDecimal, "19.90"),
     BOOLEAN("boolean", Boolean.class, ScalarType::parseBoolean, "true"),
     KEY("key", Key.class, KeyText::parse, "Post(7)"),
     INSTANT("instant", Instant.class, Instant::parse, "2026-01-31T09:30:00Z"),
@@ -87,12 +88,16 @@ public enum ScalarType {
 
     /** Reads what {@link #format} writes. */
     public Object parse(String text) {
+        if (this == DECIMAL && text.length() > Limits.DECIMAL_LENGTH) {
+            throw new IllegalArgumentException("A decimal has at most %d characters, not %d. Store it as a string."
+                    .formatted(Limits.DECIMAL_LENGTH, text.length()));
+        }
         try {
             return parser.apply(text);
         } catch (IllegalArgumentException | DateTimeException e) {
-            String shown = text.length() > 80 ? text.substring(0, 80) + "..." : text;
+
             throw new IllegalArgumentException(
-                    "'" + shown + "' is no " + label + ". Write it like " + example + ".", e);
+                    "'" + Values.brief(text) + "' is no " + label + ". Write it like " + example + ".", e);
         }
     }
 
@@ -115,6 +120,11 @@ public enum ScalarType {
             require(Double.isFinite(number) && Character.isDigit(text.charAt(text.length() - 1)));
         }
         return number;
+    }
+
+    /** The time that Java's own parser takes grows with the square of the length. */
+    private static BigDecimal parseDecimal(String text) {
+        return text.length() < 500 ? new BigDecimal(text) : NumberInput.parseBigDecimal(text, true);
     }
 
     private static Boolean parseBoolean(String text) {

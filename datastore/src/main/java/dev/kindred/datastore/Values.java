@@ -41,7 +41,17 @@ public final class Values {
         if (declared == BigDecimal.class) {
             return exact;
         }
-        return exact.compareTo(BigDecimal.valueOf(number.longValue())) == 0 ? (Number) number.longValue() : number;
+        try {
+            // It rules out 1e999999999 by the exponent, where longValue would work out every digit.
+            return exact.longValueExact();
+        } catch (ArithmeticException noInteger) {
+            return number;
+        }
+    }
+
+    /** The start of some input, for a message. */
+    static String brief(String text) {
+        return text.length() > 80 ? text.substring(0, 80) + "..." : text;
     }
 
     /** Compares by code point, which is the order of the UTF-8 bytes. */

@@ -13,9 +13,15 @@ public final class IndexText {
             Pattern.compile("(?i)(unique\\s+)?([^(]*[^(\\s])\\s*\\(\\s*((?:ancestor|__ancestor__)\\s*,)?(.+)\\)");
     private static final Pattern COLUMN = Pattern.compile("(?i)(.+?)(?:\\s+(asc|desc))?");
 
+    private static final int LONGEST = 2_000;
+
     private IndexText() {}
 
     public static Index parse(String text) {
+        if (text.length() > LONGEST) {
+            throw new IllegalArgumentException(
+                    "An index has at most " + LONGEST + " characters, not " + text.length() + ".");
+        }
         Matcher index = INDEX.matcher(text.strip());
         if (!index.matches()) {
             throw notAnIndex(text);

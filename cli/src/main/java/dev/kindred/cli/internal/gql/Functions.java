@@ -72,7 +72,7 @@ final class Functions {
     static Instant instant(String given) {
         String text = given.replace(' ', 'T') + (given.matches("[0-9-]+") ? "T00:00" : "");
         try {
-            return OffsetDateTime.parse(text.matches(".*T.*[-+Z].*") ? text : text + "Z")
+            return OffsetDateTime.parse(text.matches("[^T]*+T.*[-+Z].*") ? text : text + "Z")
                     .toInstant();
         } catch (DateTimeException e) {
             throw new IllegalArgumentException("'" + given + "' is no time. Write it like '2026-01-31 09:30:00'", e);

@@ -29,6 +29,8 @@ public final class Gql {
             ">", Filter.Operator.GREATER,
             ">=", Filter.Operator.GREATER_OR_EQUAL);
 
+    private static final int MOST_NAMES = 2_000;
+
     private final Tokens tokens;
     private final Literals literals;
     private final Datastore datastore;
@@ -39,6 +41,7 @@ public final class Gql {
     private Query source;
 
     private @Nullable Key ancestor;
+    private int names;
 
     private Gql(String text, String namespace, Bindings bindings, Datastore datastore) {
         this.tokens = new Tokens(text);
@@ -133,11 +136,9 @@ public final class Gql {
 
     private Query where(Query query) {
         Filter filter = disjunction(0);
+        FilterSize.check(filter);
         Query filtered = ancestor == null ? query : query.under(ancestor);
-        for (Filter each : filter instanceof Filter.And and ? and.filters() : List.of(filter)) {
-            filtered = filtered.where(each);
-        }
-        return filtered;
+        return filter instanceof Filter.And and && and.filters().isEmpty() ? filtered : filtered.where(filter);
     }
 
     private Filter disjunction(int depth) {
@@ -225,6 +226,14 @@ public final class Gql {
     private String name(String what) {
         if (tokens.peek().type() != Shape.WORD && tokens.peek().type() != Shape.QUOTED) {
             throw tokens.expected(what);
+        }
+        if (++names > MOST_NAMES) {
+            throw Tokens.error(
+                    tokens.peek().offset(),
+                    "a query names properties at most " + MOST_NAMES + " times. Use IN for the values of one property");
+        }
+        if (tokens.peek().text().length() > Limits.KEY_BYTES) {
+            throw Tokens.error(tokens.peek().offset(), "a name has at most " + Limits.KEY_BYTES + " characters");
         }
         return tokens.take().text();
     }

@@ -34,10 +34,17 @@ final class Tokens {
             |(?<SYMBOL><=|>=|!=|<>|[=<>(),*;])
             """, Pattern.COMMENTS);
 
+    private static final int LONGEST_QUERY = 1_000_000;
+    private static final int LONGEST_NUMBER = 1_000;
+
     private final List<Token> tokens = new ArrayList<>();
     private int next;
 
     Tokens(String text) {
+        if (text.length() > LONGEST_QUERY) {
+            throw error(
+                    LONGEST_QUERY, "a query has at most " + LONGEST_QUERY + " characters. Bind long values and lists");
+        }
         Matcher matcher = TOKEN.matcher(text);
         for (int at = 0; at < text.length(); ) {
             if (Character.isWhitespace(text.charAt(at)) || Character.isSpaceChar(text.charAt(at))) {
@@ -64,6 +71,11 @@ final class Tokens {
                 .findFirst()
                 .orElseThrow();
         String text = matcher.group();
+        if (type == Shape.NUMBER && text.length() > LONGEST_NUMBER) {
+            throw error(
+                    matcher.start(),
+                    "a number has at most " + LONGEST_NUMBER + " characters. Write a longer one as DECIMAL('...')");
+        }
         if (type == Shape.STRING || type == Shape.QUOTED) {
             String quote = text.substring(0, 1);
             text = text.substring(1, text.length() - 1).replace(quote + quote, quote);

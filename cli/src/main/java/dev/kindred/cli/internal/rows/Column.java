@@ -188,7 +188,7 @@ final class Column {
         if (converted != null) {
             return converted;
         }
-        if (zone == null && WITH_ZONES.contains(wanted) && !text.matches(".*:.*[-+Z].*")) {
+        if (zone == null && WITH_ZONES.contains(wanted) && !text.matches("[^:]*+:.*[-+Z].*")) {
             throw new IllegalArgumentException("'" + Survey.shown(text) + "' is no " + wanted.label()
                     + ". If it is a time without an offset, give --zone, such as UTC.");
         }

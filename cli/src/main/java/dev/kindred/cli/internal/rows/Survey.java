@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Survey {
     /** What a spreadsheet shows in a column of numbers or dates. */
     private static final Pattern FORMATTED = Pattern.compile(
-            "(?U)[-(~<>\\u2212]?\\s?\\p{Sc}?\\s?-?(?!0\\d)\\d{1,3}(?:\\d*|(?:[.,\\s'’]\\d{3})+)(?:[.,\\uFF0E]\\d+)?(?:\\s?[%\\p{Sc}*]|\\s\\p{L}{1,3})?[-)]?"
+            "(?U)[-(~<>\\u2212]?\\s?\\p{Sc}?\\s?-?(?!0\\d)\\d{1,3}(?:\\d*|(?:[.,\\s'’]\\d{3}){1,30})(?:[.,\\uFF0E]\\d+)?(?:\\s?[%\\p{Sc}*]|\\s\\p{L}{1,3})?[-)]?"
                     + "|\\d{1,4}([-/])\\d{1,2}\\1\\d{1,4}(?:[ T]\\d.*)?|\\d\\d\\.\\d\\d\\.\\d{4}");
 
     private static final Pattern PLACEHOLDER =

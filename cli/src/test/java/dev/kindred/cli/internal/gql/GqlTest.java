@@ -11,15 +11,18 @@ import dev.kindred.datastore.GeoPoint;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.User;
+import dev.kindred.datastore.Values;
 import dev.kindred.datastore.testing.Backend;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -82,6 +85,46 @@ class GqlTest {
         return DATASTORE.list(Gql.parse(gql, namespace, bindings, DATASTORE)).stream()
                 .map(entity -> entity.key().name())
                 .collect(joining());
+    }
+
+    private static String joined(int count, String part, String separator) {
+        return IntStream.range(0, count).mapToObj(part::formatted).collect(joining(separator));
+    }
+
+    @Test
+    @Timeout(10)
+    void hugeQueriesAreAnsweredOrRefusedQuickly() {
+        String where = "SELECT * FROM P WHERE ";
+        String digits = "9".repeat(400_000);
+        assertThat(names(where + "n NOT IN (" + joined(50_000, "3%d", ",") + ") AND n > 2", ""))
+                .isEqualTo("c");
+        assertThat(names(where + joined(1_000, "n = %d", " OR "), "")).hasSize(3);
+
+        Map.of(
+                        "n = " + digits,
+                        "a number has at most 1000 characters",
+                        "price = DECIMAL('" + digits + "')",
+                        "at most 100000 characters",
+                        "by = KEY('U(" + digits + ")')",
+                        "is not a numeric id",
+                        "by = KEY('" + "U(1)/".repeat(100_000) + "U(1)')",
+                        "more than 256 levels",
+                        "time = '" + "T".repeat(400_000) + "'",
+                        "is no time",
+                        "e.".repeat(200_000) + "f = 1",
+                        "a name has at most",
+                        joined(40_000, "n = %d", " AND "),
+                        "at most 2000 times",
+                        joined(101, "n = %d", " AND "),
+                        "AND joins at most 100",
+                        joined(10, "(n = %d OR ok = true)", " AND ") + " AND n IN (" + joined(5_000, "%d", ",") + ")",
+                        "1000000 values",
+                        "t = '" + digits.repeat(3) + "'",
+                        "at most 1000000 characters")
+                .forEach((condition, limit) -> assertThatThrownBy(() -> names(where + condition, ""))
+                        .isInstanceOf(IllegalArgumentException.class)
+                        .hasMessageContaining(limit));
+        assertThat(Values.comparedAs(Long.class, new BigDecimal("1e999999999"))).isInstanceOf(BigDecimal.class);
     }
 
     @ParameterizedTest
