@@ -142,10 +142,10 @@ final class DatastoreCalls {
     }
 
     private AllocateIdsResponse allocateIds(AllocateIdsRequest request) {
-        String kind = ProtoKeys.read(request.getModelKey()).kind();
+        Key model = ProtoKeys.read(request.getModelKey());
         long start = request.hasSize()
-                ? datastore.allocateIds(kind, request.getSize())
-                : datastore.allocateIdsThrough(kind, request.getMax());
+                ? datastore.allocateIds(model, request.getSize())
+                : datastore.allocateIdsThrough(model.kind(), request.getMax());
         long end = request.hasSize() ? start + request.getSize() - 1 : Math.max(request.getMax(), start - 1);
         return AllocateIdsResponse.newBuilder().setStart(start).setEnd(end).build();
     }

@@ -185,6 +185,15 @@ class BridgeTest {
     }
 
     @Test
+    void allocatedIdsPassOverStoredOnes() {
+        Key user = KeyFactory.createKey("User", "ada");
+        service.put(List.of(new Entity("Invoice", 1), new Entity("Address", 2, user)));
+
+        assertThat(service.allocateIds("Invoice", 1).getStart().getId()).isEqualTo(2);
+        assertThat(service.allocateIds(user, "Address", 2).getStart().getId()).isEqualTo(3);
+    }
+
+    @Test
     void idsAndGroupVersionsWork() throws EntityNotFoundException {
         assertThat(service.allocateIds("K", 10).getEnd().getId()).isEqualTo(10);
         assertThat(service.allocateIdRange(new KeyRange(null, "K", 5, 20)))

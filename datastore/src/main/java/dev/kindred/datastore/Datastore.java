@@ -66,8 +66,20 @@ public interface Datastore extends Operations, AutoCloseable {
     /** Gives an incomplete key an id that no entity has and that will not be given again. */
     Key allocateId(Key incomplete);
 
-    /** Reserves {@code count} consecutive ids of a kind, which will never be generated, and returns the first. */
+    /**
+     * Like {@link #allocateId}, but mostly without a read, for a key that goes to {@link #insert}. That fails if another
+     * process has meanwhile given the id by hand, where {@link #put} would overwrite its entity.
+     */
+    Key allocateIdForInsert(Key incomplete);
+
+    /**
+     * Reserves {@code count} consecutive ids that no entity of the kind has and that will never be generated, and returns the
+     * first. If some were given by hand in a kind that has parents and is not located, this reads all of the kind's keys.
+     */
     long allocateIds(String kind, long count);
+
+    /** Like {@link #allocateIds(String, long)}, for use in one key's namespace and under its parent. It reads little. */
+    long allocateIds(Key beside, long count);
 
     /**
      * Keeps every id of a kind up to {@code last} from being generated from now on.
@@ -77,21 +89,7 @@ public interface Datastore extends Operations, AutoCloseable {
     long allocateIdsThrough(String kind, long last);
 
     /** Reserves the ids from {@code first}'s to {@code last}, for entities that are imported, and says if they are free. */
-    default IdRangeState allocateIdRange(Key first, long last) {
-        if (first.id() < 1 || last < first.id()) {
-            throw new IllegalArgumentException(
-                    "A range of ids runs upward from a positive one, not from " + first + " to " + last + ".");
-        }
-        long untouched = allocateIdsThrough(first.kind(), last);
-        Query within = Query.kind(first.kind())
-                .inNamespace(first.namespace())
-                .where(Filter.ge(Query.KEY, first))
-                .where(Filter.le(Query.KEY, first.withId(last)));
-        if (joining(() -> null).first(within.keysOnly()).isPresent()) {
-            return IdRangeState.COLLISION;
-        }
-        return first.id() < untouched ? IdRangeState.CONTENTION : IdRangeState.EMPTY;
-    }
+    IdRangeState allocateIdRange(Key first, long last);
 
     /**
      * Adds to what the catalog says about kinds. Every writer of the store keeps to it from then on. Indexes over

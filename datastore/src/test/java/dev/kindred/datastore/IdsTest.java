@@ -2,7 +2,9 @@ package dev.kindred.datastore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.kindred.datastore.testing.Backend;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -56,6 +58,44 @@ class IdsTest extends OnEachStore {
         assertThatThrownBy(() -> datastore.allocateIds("K", 0)).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() -> datastore.allocateIdsThrough("K", Long.MAX_VALUE))
                 .isInstanceOf(IllegalArgumentException.class);
+    }
+
+    @Test
+    void allocatedRangesPassOverIdsGivenByHandAnywhere() {
+        Key parent = Key.of("P", 1);
+        datastore.declare(List.of(KindSchema.of("Located").locatedById()));
+        Stream.of(
+                        Key.of("K", 2),
+                        Key.of("K", 5).inNamespace("n"),
+                        parent.child("Child", 2),
+                        parent.child("Beside", 1),
+                        parent.child("Located", 3))
+                .forEach(this::put);
+        datastore.putAll(LongStream.rangeClosed(1, 1_000)
+                .mapToObj(id -> entity(Key.of("Dense", id)))
+                .toList());
+        reopen(settings());
+
+        assertThat(datastore.allocateIds("K", 3)).isEqualTo(6);
+        assertThat(datastore.allocateIds("Child", 3)).isEqualTo(3);
+        assertThat(datastore.allocateIds(parent.incompleteChild("Beside"), 3)).isEqualTo(2);
+        assertThat(datastore.allocateIds(Key.incomplete("Located"), 3)).isEqualTo(4);
+        assertThat(datastore.allocateIdRange(Key.of("Located", 3), 3)).isEqualTo(IdRangeState.COLLISION);
+        assertThat(datastore.allocateIds("Dense", 1)).isEqualTo(1_001);
+    }
+
+    @Test
+    void allocatedIdsPassOverThoseOfOpenTransactionsAndOfOtherProcesses() {
+        assumeTrue(backend != Backend.FILE, "A directory has one process");
+        assertThat(datastore.allocateId(NEW).id()).isEqualTo(1);
+        try (Datastore other = store.open();
+                Transaction open = datastore.begin()) {
+            other.putAll(List.of(entity(Key.of("K", 2)), entity(Key.of("K", 3)), entity(Key.of("L", 1))));
+            open.put(entity(Key.of("L", 3)));
+
+            assertThat(datastore.allocateId(NEW).id()).isEqualTo(4);
+            assertThat(datastore.allocateIds("L", 2)).isEqualTo(4);
+        }
     }
 
     @Test

@@ -80,7 +80,7 @@ public final class IdGenerator implements BeforeExecutionGenerator {
         Key incomplete = Key.incomplete(kind.name());
         if (kind.ids().form() == IdScheme.Form.KEY) {
             Key parent = SessionWork.of(session).owners().keyOfOwner(entity, session);
-            Key key = Failures.translating(() -> unit.datastore().allocateId(incomplete.withParent(parent)));
+            Key key = Failures.translating(() -> unit.datastore().allocateIdForInsert(incomplete.withParent(parent)));
             return idType == Key.class ? key : key.toWebSafe();
         }
         long id = Failures.translating(() -> next(unit.datastore(), incomplete));
@@ -100,15 +100,10 @@ public final class IdGenerator implements BeforeExecutionGenerator {
     }
 
     private long next(Datastore datastore, Key incomplete) {
-        long id = datastore.allocateId(incomplete).id();
+        long id = datastore.allocateIdForInsert(incomplete).id();
         if (id < firstId) {
-            for (long end = datastore.allocateIds(incomplete.kind(), 1) + 1; end < firstId; ) {
-                long count = Math.min(firstId - end, 1_000_000_000);
-                end = datastore.allocateIds(incomplete.kind(), count) + count;
-            }
-        }
-        while (id < firstId) {
-            id = datastore.allocateId(incomplete).id();
+            datastore.allocateIdsThrough(incomplete.kind(), firstId - 1);
+            return datastore.allocateIdForInsert(incomplete).id();
         }
         return id;
     }

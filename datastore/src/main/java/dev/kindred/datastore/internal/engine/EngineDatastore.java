@@ -4,6 +4,7 @@ import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreCache;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.IdRangeState;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.IndexSuggestion;
@@ -172,9 +173,27 @@ final class EngineDatastore implements Datastore {
     }
 
     @Override
+    public Key allocateIdForInsert(Key incomplete) {
+        engine.checkOpen();
+        return engine.ids.generate(incomplete);
+    }
+
+    @Override
     public long allocateIds(String kind, long count) {
         engine.checkOpen();
-        return engine.ids.reserve(kind, count);
+        return engine.ids.reserve(kind, null, count);
+    }
+
+    @Override
+    public long allocateIds(Key beside, long count) {
+        engine.checkOpen();
+        return engine.ids.reserve(beside.kind(), beside, count);
+    }
+
+    @Override
+    public IdRangeState allocateIdRange(Key first, long last) {
+        engine.checkOpen();
+        return engine.ids.reserveRange(first, last);
     }
 
     @Override

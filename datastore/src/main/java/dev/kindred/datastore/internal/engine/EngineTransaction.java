@@ -162,9 +162,9 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
     }
 
     private Key generate(Key incomplete) {
-        Key key = engine.ids.allocate(incomplete);
+        Key key = engine.ids.generate(incomplete);
         while (writes.get(key) != null) {
-            key = engine.ids.allocate(incomplete);
+            key = engine.ids.generate(incomplete);
         }
         return key;
     }

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.engine;
 
+import dev.kindred.datastore.IdRangeState;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.StoreException;
@@ -10,24 +11,25 @@ import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.ByteReader;
 import dev.kindred.datastore.internal.codec.ByteWriter;
-import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.spi.Batch;
-import dev.kindred.datastore.spi.Range;
-import dev.kindred.datastore.spi.Row;
-import dev.kindred.datastore.spi.Snapshot;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BiFunction;
-import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out each kind's ids from blocks that it reserves in the store, passing over those that were given by hand. */
+/**
+ * Hands out each kind's ids from blocks that it reserves by moving a counter in the store. No id is handed out twice.
+ *
+ * <p>Ids that were given by hand do not move the counter, so they are passed over: those in this process's open
+ * transactions are remembered, and stored ones are looked for if the catalog says that the kind has any. {@link
+ * #generate} looks once for each block, which is enough for a write that fails on a taken key. A caller who may go on
+ * to overwrite gets an id that was looked for just now.
+ */
 final class IdAllocator {
     private static final long FIRST_BLOCK = 64;
     private static final long LARGEST_BLOCK = 8_192;
@@ -36,6 +38,7 @@ final class IdAllocator {
     private static final long HIGHEST_RESERVABLE = Long.MAX_VALUE / 2;
 
     private static final int SCATTERED_BITS = 51;
+    private static final int GROWTH = 256;
     private static final int REMEMBERED = 10_000;
     private static final int ATTEMPTS = 100;
 
@@ -48,7 +51,7 @@ final class IdAllocator {
         this.catalogs = catalogs;
     }
 
-    /** One kind's current block, from {@code next} up to {@code end}. Guarded by itself. */
+    /** One kind's current block, from {@code next} up to {@code end}. Changed only under its own lock. */
     private static final class Sequence {
         final int epoch;
         long next;
@@ -59,10 +62,17 @@ final class IdAllocator {
         /** The starts and ends of this process's latest blocks. */
         final NavigableMap<Long, Long> blocks = new TreeMap<>();
         /** The lowest ids ahead that this process saw given by hand, perhaps in transactions still open. */
-        final NavigableSet<Long> taken = new TreeSet<>();
+        final NavigableSet<Long> taken = new ConcurrentSkipListSet<>();
 
         Sequence(int epoch) {
             this.epoch = epoch;
+        }
+
+        void remember(long from, long to) {
+            blocks.put(from, to);
+            if (blocks.size() > REMEMBERED) {
+                blocks.pollFirstEntry();
+            }
         }
     }
 
@@ -76,27 +86,59 @@ final class IdAllocator {
                         kindName, (unused, old) -> old != null && old.epoch >= epoch ? old : new Sequence(epoch));
     }
 
+    /** An id that no entity has at this moment. */
     Key allocate(Key incomplete) {
-        if (incomplete.isComplete()) {
-            throw new IllegalArgumentException(incomplete + " has an id already.");
-        }
-        Key key = nextInSequence(incomplete);
-        while (scattered && key.id() < 1L << SCATTERED_BITS) {
-            Key spread = key.withId((2L << SCATTERED_BITS) + Long.reverse(key.id() << (Long.SIZE - SCATTERED_BITS)));
-            if (!exists(spread)) {
-                return spread;
+        Key key = generate(incomplete);
+        while (!scattered && exists(key)) {
+            Sequence sequence = sequence(key.kind());
+            synchronized (sequence) {
+                sequence.searched = false;
             }
-            key = nextInSequence(incomplete);
+            key = generate(incomplete);
         }
         return key;
     }
 
-    /** Entities imported from App Engine hold the very ids that the first counts scatter to. */
+    /** An id that another process may have given by hand since its block was reserved. */
+    Key generate(Key incomplete) {
+        if (incomplete.isComplete()) {
+            throw new IllegalArgumentException(incomplete + " has an id already.");
+        }
+        while (true) {
+            Key key = nextInSequence(incomplete);
+            if (!scattered) {
+                return key;
+            }
+            Key spread = key.id() >= 1L << SCATTERED_BITS
+                    ? key
+                    : key.withId((2L << SCATTERED_BITS) + Long.reverse(key.id() << (Long.SIZE - SCATTERED_BITS)));
+            // Entities imported from App Engine hold the very ids that the first counts scatter to.
+            if (!exists(spread)) {
+                return spread;
+            }
+        }
+    }
+
     private boolean exists(Key key) {
         try (View view = catalogs.glance()) {
-            return view.getAll(List.of(key)).get(0) != null
-                    || view.locateAll(List.of(key.withParent(null))).get(0) != null;
+            return highestTaken(key.kind(), key, key.id(), key.id() + 1, view) != 0;
         }
+    }
+
+    /**
+     * The highest id of a range that was given by hand, or 0.
+     *
+     * @param beside has the only parent and namespace that matter; null if all do
+     */
+    private long highestTaken(String kindName, @Nullable Key beside, long from, long to, View view) {
+        KindInfo kind = view.exactCatalog().kind(kindName);
+        long stored = kind == null || !kind.handNumbered()
+                ? 0
+                : beside != null
+                        ? StoredIds.highestBeside(beside, from, to, view)
+                        : StoredIds.highestAnywhere(kind, from, to, view);
+        Long pending = sequence(kindName).taken.lower(to);
+        return pending != null && pending >= from ? Math.max(pending, stored) : stored;
     }
 
     private Key nextInSequence(Key incomplete) {
@@ -118,39 +160,28 @@ final class IdAllocator {
     }
 
     private void nextBlock(String kind, Sequence sequence) {
-        sequence.next = reserve(kind, sequence.blockSize);
+        sequence.next = advanceCounter(kind, (next, view) -> next + sequence.blockSize).from;
         sequence.end = sequence.next + sequence.blockSize;
         sequence.blockSize = Math.min(LARGEST_BLOCK, 2 * sequence.blockSize);
         sequence.searched = false;
         sequence.taken.headSet(sequence.next).clear();
-        sequence.blocks.put(sequence.next, sequence.end);
-        if (sequence.blocks.size() > REMEMBERED) {
-            sequence.blocks.pollFirstEntry();
-        }
+        sequence.remember(sequence.next, sequence.end);
     }
 
     private void skipExisting(Key incomplete, Sequence sequence) {
-        Catalog catalog = catalogs.latest();
-        KindInfo kind = catalog.kind(incomplete.kind());
+        KindInfo kind = catalogs.latest().kind(incomplete.kind());
         if (kind == null || !kind.handNumbered()) {
             return;
         }
         // Under a parent or in a namespace, the same id may be free here and taken there.
         boolean oneSpace = (kind.located() || incomplete.parent() == null)
                 && incomplete.namespace().isEmpty();
-        BiFunction<Catalog, Key, byte @Nullable []> rowOf = kind.located() ? Catalog::locatorRow : Catalog::headRow;
-        byte[] from = rowOf.apply(catalog, incomplete.withId(sequence.next));
-        byte[] to = rowOf.apply(catalog, incomplete.withId(sequence.end));
-        if ((oneSpace && sequence.searched) || from == null || to == null) {
-            return;
-        }
-        sequence.searched |= oneSpace;
-        try (Snapshot snapshot = catalogs.store().glance()) {
-            for (Row last : snapshot.scan(Range.between(from, to).last(1))) {
-                int idLength = KeyPaths.writeId(new ByteWriter(), incomplete.withId(sequence.next))
-                        .size();
-                sequence.next = KeyPaths.readId(new ByteReader(last.key(), from.length - idLength)) + 1;
+        if (!oneSpace || !sequence.searched) {
+            try (View view = catalogs.glance()) {
+                sequence.next = Math.max(
+                        sequence.next, StoredIds.highestBeside(incomplete, sequence.next, sequence.end, view) + 1);
             }
+            sequence.searched |= oneSpace;
         }
     }
 
@@ -162,7 +193,9 @@ final class IdAllocator {
         Sequence sequence = sequence(key.kind());
         synchronized (sequence) {
             Map.Entry<Long, Long> block = sequence.blocks.floorEntry(key.id());
-            if (block != null && key.id() < block.getValue() && key.id() < sequence.next) {
+            if (block != null
+                    && key.id() < block.getValue()
+                    && (key.id() < sequence.next || key.id() >= sequence.end)) {
                 return false;
             }
             if ((sequence.taken.size() < REMEMBERED || key.id() < sequence.taken.last())
@@ -174,11 +207,48 @@ final class IdAllocator {
         }
     }
 
-    long reserve(String kind, long count) {
+    /**
+     * Reserves consecutive ids that no entity has, and returns the first.
+     *
+     * @param beside has the parent and namespace that they are for; null for any
+     */
+    long reserve(String kind, @Nullable Key beside, long count) {
         if (count < 1 || count > LARGEST_RESERVATION) {
             throw new IllegalArgumentException("Allocate 1 to " + LARGEST_RESERVATION + " ids, not " + count + ".");
         }
-        return advanceCounter(kind, next -> next + count);
+        Sequence sequence = sequence(kind);
+        long first =
+                advanceCounter(kind, (next, view) -> firstFree(kind, beside, next, count, view) + count).to - count;
+        synchronized (sequence) {
+            sequence.remember(first, first + count);
+        }
+        return first;
+    }
+
+    /** Looks further ahead each time, so that a long run of taken ids costs few reads. */
+    private long firstFree(String kind, @Nullable Key beside, long from, long count, View view) {
+        long first = from;
+        for (long window = count; highestTaken(kind, beside, first, first + count, view) != 0; ) {
+            window = Math.min(GROWTH * window, GROWTH * LARGEST_RESERVATION);
+            first = Math.max(first, highestTaken(kind, beside, first, first + window, view)) + 1;
+        }
+        return first;
+    }
+
+    /** Reserves a range for entities that are imported, and says whether it is free. */
+    IdRangeState reserveRange(Key first, long last) {
+        if (first.id() < 1 || last < first.id()) {
+            throw new IllegalArgumentException(
+                    "A range of ids runs upward from a positive one, not from " + first + " to " + last + ".");
+        }
+        long untouched = reserveThrough(first.kind(), last);
+        try (View view = catalogs.glance()) {
+            view.exactCatalog();
+            if (StoredIds.highestBeside(first, first.id(), last + 1, view) != 0) {
+                return IdRangeState.COLLISION;
+            }
+        }
+        return first.id() < untouched ? IdRangeState.CONTENTION : IdRangeState.EMPTY;
     }
 
     /** Passes over the ids up to {@code last}, and returns the lowest from which on none had been handed out. */
@@ -188,28 +258,31 @@ final class IdAllocator {
         }
         Sequence sequence = sequence(kind);
         synchronized (sequence) {
-            long unreserved = advanceCounter(kind, next -> Math.max(next, last + 1));
+            long unreserved = advanceCounter(kind, (next, view) -> Math.max(next, last + 1)).from;
             long untouched = unreserved == sequence.end ? sequence.next : unreserved;
             sequence.next = Math.min(sequence.end, Math.max(sequence.next, last + 1));
             return untouched;
         }
     }
 
-    /** Moves the stored counter, and returns where it stood. */
-    private long advanceCounter(String kind, LongUnaryOperator move) {
+    /** Where the stored counter stood, and where it was moved. */
+    private record Advance(long from, long to) {}
+
+    private Advance advanceCounter(String kind, BiFunction<Long, View, Long> move) {
         byte[] row = Layout.idCounter(kind);
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
             byte[] stored;
+            Advance advance;
             try (View view = catalogs.glance()) {
                 // Another process may have numbered entities by hand.
                 view.exactCatalog();
                 stored = view.snapshot().get(row);
+                long first = stored == null ? 1 : new ByteReader(stored).bigEndian(Long.BYTES);
+                advance = new Advance(first, move.apply(first, view));
             }
-            long first = stored == null ? 1 : new ByteReader(stored).bigEndian(Long.BYTES);
             try {
-                if (catalogs.store()
-                        .commit(new Batch().expect(row, stored).put(row, counter(move.applyAsLong(first))))) {
-                    return first;
+                if (catalogs.store().commit(new Batch().expect(row, stored).put(row, counter(advance.to)))) {
+                    return advance;
                 }
             } catch (UnknownOutcomeException e) {
                 throw new StoreException("No ids for " + kind + " could be reserved: " + e.getMessage(), e);
