@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Values;
 import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.ValueModel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -27,7 +29,8 @@ final class CollectionContents {
             @Nullable Object value,
             @Nullable Entity entity) {}
 
-    static List<@Nullable Object> of(CollectionBinding binding, List<Item> stored, Hydration hydration) {
+    static List<@Nullable Object> of(
+            CollectionBinding binding, Key owner, Object collection, List<Item> stored, Hydration hydration) {
         Attribute attribute = binding.attribute();
         Plural plural = binding.plural();
         List<Item> items = new ArrayList<>(stored);
@@ -38,9 +41,11 @@ final class CollectionContents {
             items.sort(order(attribute, plural));
         }
         List<@Nullable Object> state = new ArrayList<>(items.size());
+        List<@Nullable Object> elements = new ArrayList<>(items.size());
         for (Item item : items) {
             boolean dangling = attribute.target() != null && item.entity() == null;
             Object element = dangling ? null : hydration.value(attribute.value(), item.value());
+            elements.add(element);
             if (plural.shape() == Plural.Shape.LIST) {
                 while (item.key() instanceof Long position && state.size() < position) {
                     state.add(null);
@@ -55,6 +60,14 @@ final class CollectionContents {
             } else if (element != null) {
                 state.add(element);
             }
+        }
+        if (attribute.value() instanceof ValueModel.Embedded) {
+            new ElementOrigins(owner, binding.persister().getRole())
+                    .record(
+                            collection,
+                            attribute.value(),
+                            elements,
+                            items.stream().map(Item::value).toList());
         }
         return state;
     }

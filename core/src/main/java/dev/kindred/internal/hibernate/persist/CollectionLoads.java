@@ -286,7 +286,8 @@ final class CollectionLoads {
             CollectionBinding binding = next.wanted().binding();
             List<@Nullable Object> state;
             try {
-                state = CollectionContents.of(binding, next.items(), hydration);
+                state = CollectionContents.of(
+                        binding, next.wanted().ownerReference(), collection, next.items(), hydration);
             } catch (IllegalArgumentException e) {
                 throw StoredValues.misfit(next.wanted().ownerReference(), binding.attribute(), e);
             }

@@ -18,7 +18,6 @@ import dev.kindred.internal.work.RequiredValues;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.PersistenceException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.hibernate.TransientObjectException;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.CollectionEntry;
@@ -73,8 +73,8 @@ final class CollectionWrites {
             if (attribute.property() != null) {
                 store(
                         work,
-                        CollectionContents.withFilteredOut(
-                                attribute, storedList(collection), Seen.filteredOut(ownerEntry, attribute)));
+                        before -> CollectionContents.withFilteredOut(
+                                attribute, storedList(collection, before), Seen.filteredOut(ownerEntry, attribute)));
             } else if (writesToElements()) {
                 relink(
                         work,
@@ -130,7 +130,7 @@ final class CollectionWrites {
             if (attribute.property() != null) {
                 if (!ownerIsDeleted && work.current(owner) != null) {
                     Seen.filteredOut(ownerEntry, attribute).clear();
-                    store(work, List.of());
+                    store(work, before -> List.of());
                 }
             } else if (attribute.is(Attribute.Trait.PLACES_TARGETS)
                     && !(ownerIsDeleted && holdsOnlyDeleted(collection))) {
@@ -151,41 +151,43 @@ final class CollectionWrites {
         return Deletes.isScheduled(requireNonNull(attribute.target()), element, session);
     }
 
-    private List<@Nullable Object> storedList(PersistentCollection<?> collection) {
-        List<@Nullable Object> list = new ArrayList<>();
+    private List<@Nullable Object> storedList(PersistentCollection<?> collection, List<?> before) {
+        UnknownProperties keeping = new UnknownProperties(binding, owner, session);
         if (plural.hasEntries()) {
-
-            ((Map<?, ?>) collection).forEach((key, value) -> {
-                if (value != null) {
-                    list.add(CollectionContents.entry(
-                            attribute,
-                            forms.toStored(requireNonNull(plural.key()), key),
-                            forms.toStored(attribute.value(), value)));
-                }
-            });
-            return list;
+            return keeping.entries(collection, before);
         }
-        for (Object element : Elements.of(collection)) {
-            // As in SQL, a null is no row: it is dropped, or leaves a gap between positions.
-            if (element != null || plural.shape() == Plural.Shape.LIST) {
-                list.add(forms.toStored(attribute.value(), element));
-            }
+        // What a query left out of a list stays in it as it is, so no other element stands for that.
+        Set<@Nullable Object> leftOut = new HashSet<>();
+        if (plural.shape() != Plural.Shape.SET) {
+            Seen.filteredOut(ownerEntry, attribute).forEach(item -> leftOut.add(item.value()));
         }
+        List<@Nullable Object> list = keeping.elements(
+                collection,
+                leftOut.isEmpty()
+                        ? before
+                        : before.stream()
+                                .map(held -> leftOut.contains(held) ? null : held)
+                                .toList());
         while (!list.isEmpty() && list.get(list.size() - 1) == null) {
             list.remove(list.size() - 1);
         }
         return list;
     }
 
-    private void store(UnitOfWork work, List<@Nullable Object> list) {
+    /** @param replacing gives the list to store, from the one that it replaces */
+    private void store(UnitOfWork work, Function<List<?>, List<@Nullable Object>> replacing) {
+        Entity current = work.current(owner);
+        if (current == null) {
+            throw new OptimisticLockException(owner + " was deleted by another transaction.");
+        }
+        KindModel kind = binding.owner().model().kind();
+        List<?> before = listIn(current);
+        // Hibernate replaces a collection by emptying it first.
+        List<@Nullable Object> list = replacing.apply(before.isEmpty() ? listIn(work.original(kind, current)) : before);
         if (binding.twin() != null && !list.isEmpty()) {
             throw new PersistenceException(
                     "%s and %s map one table, but would share no data. Keep one of them, or give each a table of its own."
                             .formatted(binding.persister().getRole(), binding.twin()));
-        }
-        Entity current = work.current(owner);
-        if (current == null) {
-            throw new OptimisticLockException(owner + " was deleted by another transaction.");
         }
         if (attribute.value() instanceof ValueModel.Embedded embedded) {
             for (Object item : list) {
@@ -199,23 +201,23 @@ final class CollectionWrites {
         if (attribute.is(Attribute.Trait.DISTINCT_ELEMENTS)) {
             requireDistinct(list);
         }
-        KindModel kind = binding.owner().model().kind();
         Seen.requireUnchanged(ownerEntry, work, kind, binding.path(), current);
-        List<?> before = Attribute.elementsOf(Attribute.read(binding.path(), kind, current, current));
-        List<?> after = attribute.value() instanceof ValueModel.Embedded embedded && !plural.hasEntries()
-                ? UnknownProperties.carryOver(embedded, before, list)
-                : list;
-        if (!before.equals(after)) {
-            work.update(owner, PropertyPaths.with(current, binding.path(), after.isEmpty() ? null : after));
+        if (!before.equals(list)) {
+            work.update(owner, PropertyPaths.with(current, binding.path(), list.isEmpty() ? null : list));
         }
-        Seen.set(ownerEntry, binding.path(), after);
+        Seen.set(ownerEntry, binding.path(), list);
+    }
+
+    private List<?> listIn(Entity entity) {
+        return Attribute.elementsOf(
+                Attribute.read(binding.path(), binding.owner().model().kind(), entity, entity));
     }
 
     private void requireDistinct(List<@Nullable Object> list) {
         Set<Object> seen = new HashSet<>();
         for (Object item : list) {
             Object element = elementOf(item);
-            if (element != null && !seen.add(element)) {
+            if (element != null && !seen.add(ElementMatcher.knownValues(attribute.value(), element))) {
                 throw new ConstraintException(
                         ConstraintException.Rule.UNIQUE,
                         owner,

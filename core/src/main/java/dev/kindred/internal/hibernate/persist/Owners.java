@@ -73,7 +73,11 @@ public final class Owners {
     public static final class Merges extends DefaultMergeEventListener {
         @Override
         public void onMerge(MergeEvent event, MergeContext context) {
-            within(event.getSession(), new Frame(event.getOriginal(), context), () -> super.onMerge(event, context));
+            within(
+                    event.getSession(),
+                    new Frame(event.getOriginal(), context),
+                    () -> ElementOrigins.merging(
+                            event.getOriginal(), context, event.getSession(), () -> super.onMerge(event, context)));
             QueuedAdditions.merge(event.getOriginal(), context, event.getSession());
         }
     }
