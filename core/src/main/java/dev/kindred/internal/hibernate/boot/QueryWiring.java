@@ -1,8 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
-import dev.kindred.internal.hibernate.query.BulkStatements;
+import dev.kindred.internal.hibernate.query.QueryHooks;
 import dev.kindred.internal.hibernate.query.NoSql;
-import dev.kindred.internal.hibernate.query.PlanServices;
 import dev.kindred.internal.hibernate.query.Statements;
 import org.hibernate.SessionFactory;
 import org.hibernate.SessionFactoryObserver;
@@ -19,8 +18,7 @@ import org.hibernate.service.spi.SessionFactoryServiceRegistryBuilder;
 public final class QueryWiring implements SessionFactoryServiceContributor {
     static void contribute(StandardServiceRegistryBuilder builder) {
         builder.applySetting(AvailableSettings.DIALECT, new StorageDialect());
-        builder.applySetting(AvailableSettings.QUERY_MULTI_TABLE_MUTATION_STRATEGY, BulkStatements.class.getName());
-        builder.addInitiator(new PlanServices.Initiator());
+        QueryHooks.install(builder);
     }
 
     /** Every factory of the JVM comes this way, whether or not it is Kindred's. */

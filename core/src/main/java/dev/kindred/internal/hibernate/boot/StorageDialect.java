@@ -1,7 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
+import dev.kindred.internal.hibernate.query.QueryHooks;
 import dev.kindred.internal.hibernate.persist.Locks;
-import dev.kindred.internal.hibernate.query.PlanTranslators;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -90,26 +90,22 @@ final class StorageDialect extends H2Dialect {
     @Override
     public SqmMultiTableMutationStrategy getFallbackSqmMutationStrategy(
             EntityMappingType entity, RuntimeModelCreationContext context) {
-        return (statement, parameters, execution) -> {
-            throw new UnsupportedOperationException("UPDATE and DELETE go through BulkStatements.");
-        };
+        return new QueryHooks.Mutations();
     }
 
     @Override
     public SqmMultiTableInsertStrategy getFallbackSqmInsertStrategy(
             EntityMappingType entity, RuntimeModelCreationContext context) {
-        return (statement, parameters, execution) -> {
-            throw new UnsupportedOperationException("HQL's INSERT is not supported. Persist each entity instead.");
-        };
+        return new QueryHooks.Inserts();
     }
 
     @Override
     public SqmTranslatorFactory getSqmTranslatorFactory() {
-        return new PlanTranslators();
+        return new QueryHooks.Translators();
     }
 
     @Override
     public SqlAstTranslatorFactory getSqlAstTranslatorFactory() {
-        return new PlanTranslators();
+        return new QueryHooks.Translators();
     }
 }

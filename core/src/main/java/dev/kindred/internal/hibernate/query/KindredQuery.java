@@ -1,5 +1,7 @@
 package dev.kindred.internal.hibernate.query;
 
+import org.hibernate.query.spi.AbstractSelectionQuery;
+import org.hibernate.query.spi.MutableQueryOptions;
 import jakarta.persistence.TypedQueryReference;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -86,7 +88,17 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
                 : null;
     }
 
-    public static <R> SelectionQuery<R> selecting(QueryImplementor<R> query) {
+    /** The options of any query of a Kindred unit, however it was made or wrapped. */
+static MutableQueryOptions optionsOf(jakarta.persistence.Query query) {
+    // Asked for an interface, Spring's proxy for a query gives itself.
+    AbstractSelectionQuery<?> own = query.unwrap(AbstractSelectionQuery.class);
+    if (!QueryHooks.isInstalled(own.getSessionFactory())) {
+        throw new IllegalArgumentException("The query belongs to a persistence unit that does not use Kindred.");
+    }
+    return (MutableQueryOptions) own.getQueryOptions();
+}
+
+public static <R> SelectionQuery<R> selecting(QueryImplementor<R> query) {
         if (!(((KindredQuery<R>) query).getSqmStatement() instanceof SqmSelectStatement)) {
             throw new IllegalSelectQueryException("A SELECT is needed here.", query.getQueryString());
         }

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query;
 
+import java.util.function.Function;
 import dev.kindred.internal.hibernate.persist.StoredForms;
 import dev.kindred.internal.hibernate.persist.Unit;
 import dev.kindred.internal.hibernate.query.compile.ParameterUse;
@@ -33,23 +34,12 @@ final class Parameters {
     private final List<ParameterUse> uses;
     private final List<QueryParameterImplementor<?>> declared;
 
-    Parameters(List<ParameterUse> uses, DomainParameterXref xref) {
-        this.uses = uses;
-        this.declared = uses.stream()
-                .<QueryParameterImplementor<?>>map(use -> declared(use.parameter(), xref))
-                .toList();
-    }
+    Parameters(List<ParameterUse> uses, Function<SqmParameter<?>, QueryParameterImplementor<?>> declaration) {
+this.uses = uses;
+this.declared = uses.stream().map(ParameterUse::parameter).map(declaration).toList();
+}
 
-    private static QueryParameterImplementor<?> declared(SqmParameter<?> parameter, DomainParameterXref xref) {
-        SqmParameter<?> wrapper = parameter instanceof JpaCriteriaParameter
-                ? xref.getParameterResolutions()
-                        .getJpaCriteriaParamResolutions()
-                        .get(parameter)
-                : null;
-        return xref.getQueryParameter(wrapper != null ? wrapper : parameter);
-    }
-
-    Run start(
+Run start(
             UnitOfWork work,
             QueryParameterBindings bindings,
             QueryOptions options,

@@ -22,7 +22,8 @@ final class PlanExecutor implements JdbcSelectExecutor {
 
     private static <R> Selection<R> selection(
             JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
-        if (!(select instanceof PlannedSelect planned)) {
+        PlannedSelect planned = QueryHooks.planIn(select);
+if (planned == null) {
             throw NoSql.refusal("SQL such as '" + select.getSqlString() + "'");
         }
         return new Selection<>(planned, context, transformer);

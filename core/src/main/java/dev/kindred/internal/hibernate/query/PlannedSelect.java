@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query;
 
+import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import java.util.List;
 import org.hibernate.query.spi.QueryOptions;
@@ -15,29 +16,8 @@ import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
 import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 
-/** A compiled SELECT in the form that Hibernate caches and hands to its executor. It suits any parameters and options. */
-final class PlannedSelect extends JdbcOperationQuerySelect {
-    final SqmSelectStatement<?> statement;
-    final CompiledSelect compiled;
-    final Parameters parameters;
-
-    PlannedSelect(SqmSelectStatement<?> statement, CompiledSelect compiled, DomainParameterXref declared) {
-        super("", List.of(), null, compiled.frame().querySpaces());
-        this.statement = statement;
-        this.compiled = compiled;
-        this.parameters = new Parameters(compiled.frame().parameters(), declared);
-    }
-
-    @Override
-    public boolean usesLimitParameters() {
-        return true;
-    }
-
-    @Override
-    public boolean isCompatibleWith(JdbcParameterBindings bindings, QueryOptions options) {
-        return true;
-    }
-
+/** A compiled SELECT, with the parameters that its query declares. */
+record PlannedSelect(SqmSelectStatement<?> statement, CompiledSelect compiled, Parameters parameters) {
     /**
      * Whether Hibernate cuts the result list to the offset and limit itself. It does for the collection fetches that
      * it could not page in SQL, and does not say so.
@@ -46,12 +26,12 @@ final class PlannedSelect extends JdbcOperationQuerySelect {
         if (Boolean.TRUE.equals(options.isLimitInMemoryEnabled())) {
             return true;
         }
-        boolean byGraph = AppliedGraphs.containsCollectionFetches(options);
+        boolean byGraph = SqmInternals.graphFetchesCollection(options);
         if (!byGraph && !statement.containsCollectionFetches()) {
             return false;
         }
         return !(statement.getQueryPart() instanceof SqmQuerySpec<?> query)
-                || BaseSqmToSqlAstConverter.ordersByPluralFetchBeforeOwner(query)
+                || SqmInternals.ordersByFetchedElementsFirst(query)
                 || !query.getRootList().stream()
                         .allMatch(root -> root.getClass() == SqmRoot.class || root.getClass() == SqmTreatedRoot.class)
                 || !(byGraph || query.getRootList().stream().anyMatch(PlannedSelect::fetchesCollection));

@@ -42,12 +42,7 @@ public final class Probe implements ResultListTransformer<Object> {
 
     @SuppressWarnings("unchecked") // a transformer is given its own query's results
     public <T> T run(Query query, Supplier<T> results) {
-        // Asked for an interface, Spring's proxy for a query gives itself.
-        AbstractSelectionQuery<?> own = query.unwrap(AbstractSelectionQuery.class);
-        if (!(own.getSessionFactory().getJdbcServices() instanceof PlanServices)) {
-            throw new IllegalArgumentException("The query belongs to a persistence unit that does not use Kindred.");
-        }
-        MutableQueryOptions options = (MutableQueryOptions) own.getQueryOptions();
+        MutableQueryOptions options = KindredQuery.optionsOf(query);
         if (size > 0 && options.hasLimit()) {
             throw limited();
         }

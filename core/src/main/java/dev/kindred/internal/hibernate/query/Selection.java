@@ -40,7 +40,7 @@ final class Selection<R> {
 
     Selection(PlannedSelect select, ExecutionContext context, RowTransformer<R> transformer) {
         this.select = select;
-        this.compiled = select.compiled;
+        this.compiled = select.compiled();
         this.context = context;
         this.session = context.getSession();
         this.options = context.getQueryOptions();
@@ -49,7 +49,7 @@ final class Selection<R> {
     }
 
     private Run start(UnitOfWork work) {
-        Run run = select.parameters.start(work, context.getQueryParameterBindings(), options, session);
+        Run run = select.parameters().start(work, context.getQueryParameterBindings(), options, session);
         if (options.getLockOptions().getLockMode().greaterThan(LockMode.READ)) {
             work.useCache(CacheUse.BYPASS);
         } else if (Boolean.TRUE.equals(options.isResultCachingEnabled())) {

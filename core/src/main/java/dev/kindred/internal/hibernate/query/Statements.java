@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query;
 
+import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import static java.util.stream.Collectors.joining;
 
 import dev.kindred.datastore.Query;
@@ -36,7 +37,7 @@ public final class Statements {
 
     private final SessionFactoryImplementor factory;
     private final Types types;
-    private final InternalCache<Identity, Object> plans;
+    private final SqmInternals.BoundedCache<Identity, Object> plans;
 
     /** The plans of Criteria queries, from their creation to their first run. One that is pushed out is compiled again. */
     private final AtomicReferenceArray<Map.@Nullable Entry<Identity, Object>> awaitingRun =
@@ -58,23 +59,21 @@ public final class Statements {
     Statements(SessionFactoryImplementor factory) {
         this.factory = factory;
         this.types = new Types(factory);
-        this.plans = factory.getServiceRegistry()
-                .requireService(InternalCacheFactory.class)
-                .createInternalCache(KEPT_PLANS);
+        this.plans = SqmInternals.cache(factory, KEPT_PLANS);
     }
 
     public static Statements of(SessionFactoryImplementor factory) {
-        return ((PlanServices) factory.getJdbcServices()).statements(factory);
+        return QueryHooks.statements(factory);
     }
 
     /** Compiles a query that has just been created, so that what is not supported fails now. */
     public void check(SelectionQuery<?> query) {
         if (query instanceof SqmQuery<?> parsed) {
-            boolean isText = !AbstractSelectionQuery.CRITERIA_HQL_STRING.equals(parsed.getQueryString());
+            boolean isText = !SqmInternals.isCriteria(parsed);
             boolean isCopy = factory.getSessionFactoryOptions().isCriteriaCopyTreeEnabled();
             check(
                     parsed.getSqmStatement(),
-                    isText ? plans::put : isCopy ? this::keepForOneRun : (statement, plan) -> {});
+                    isText ? plans.put() : isCopy ? this::keepForOneRun : (statement, plan) -> {});
         }
     }
 
@@ -88,10 +87,10 @@ public final class Statements {
 
     private void check(SqmStatement<?> statement, BiConsumer<Identity, Object> keep) {
         Identity identity = new Identity(statement);
-        if (plans.get(identity) != null) {
+        if (plans.get().apply(identity) != null) {
             return;
         }
-        for (SqmStatement<?> each : concrete(statement)) {
+        for (SqmStatement<?> each : SqmInternals.split(statement)) {
             Object plan = compiled(each);
             if (each == statement) {
                 keep.accept(identity, plan);
@@ -115,7 +114,7 @@ public final class Statements {
         List<Query> samples = new ArrayList<>();
         forEachNamed(
                 statement -> {
-                    for (SqmStatement<?> each : concrete(statement)) {
+                    for (SqmStatement<?> each : SqmInternals.split(statement)) {
                         samples.addAll(Samples.of(
                                 compiled(each) instanceof CompiledSelect select
                                         ? select.plan()
@@ -141,17 +140,11 @@ public final class Statements {
         });
     }
 
-    private static SqmStatement<?>[] concrete(SqmStatement<?> statement) {
-        return statement instanceof SqmSelectStatement<?> select
-                ? QuerySplitter.split(select)
-                : statement instanceof SqmDeleteStatement<?> delete
-                        ? QuerySplitter.split(delete)
-                        : new SqmStatement<?>[] {statement};
-    }
+    
 
     private Object compiled(SqmStatement<?> statement) {
         Identity identity = new Identity(statement);
-        Object known = plans.get(identity);
+        Object known = plans.get().apply(identity);
         if (known != null) {
             return known;
         }

@@ -40,8 +40,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
 
     public static CompiledChange of(SqmDmlStatement<?> statement, SessionFactoryImplementor factory, Types types) {
         if (!(statement instanceof SqmDeleteOrUpdateStatement<?> change)) {
-            throw Unsupported.construct(
-                    "INSERT statements", "Call persist, or StatelessSession.insert for many entities.");
+            throw noInsert();
         }
         Compilation compilation = new Compilation(factory, types);
         Scope scope = new Scope(compilation, null);
@@ -79,7 +78,11 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
         return new CompiledChange(compilation.frame(), plan, target.type(), List.copyOf(assignments));
     }
 
-    private static Expr nextVersion(Place.InRow target, Attribute version) {
+    public static SemanticException noInsert() {
+return Unsupported.construct("INSERT statements", "Call persist, or StatelessSession.insert for many entities.");
+}
+
+private static Expr nextVersion(Place.InRow target, Attribute version) {
         Expr current = new Access.Property(target.slot(), target.type().kind(), List.of(version));
         return version.value() instanceof ValueModel.Basic basic
                         && Number.class.isAssignableFrom(basic.codec().storedType())

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import org.hibernate.query.sqm.tuple.TupleType;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.internal.model.ValueModel;
@@ -144,8 +145,7 @@ final class FromClauses {
         Selects.Part part = Selects.nested(query, scope);
         int slot = scope.compilation.newSlot();
         scope.add(new Source.Derived(slot, part.plan()));
-        AnonymousTupleType<?> type =
-                (AnonymousTupleType<?>) variable.getReferencedPathSource().getPathType();
+        TupleType<?> type = (TupleType<?>) variable.getReferencedPathSource().getPathType();
         Map<String, Place> parts = new LinkedHashMap<>();
         for (int i = 0; i < part.outputs().size(); i++) {
             ValueModel model = scope.compilation.types.modelOf(part.outputs().get(i));

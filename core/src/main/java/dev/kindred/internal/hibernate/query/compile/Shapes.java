@@ -74,7 +74,7 @@ final class Shapes {
     private Function<Object[], Object> creator(Class<?> type, List<Typed> parts, List<String> aliases) {
         List<Class<?>> types = parts.stream().<Class<?>>map(Typed::javaType).toList();
         Constructor<?> constructor =
-                InstantiationHelper.findMatchingConstructor(type, types, compilation.factory.getTypeConfiguration());
+                SqmInternals.constructor(type, types, compilation.factory);
         if (constructor == null && aliases.stream().anyMatch(Objects::isNull)) {
             throw new SemanticException(type.getName() + " has no constructor that takes " + types + ".");
         }
@@ -87,7 +87,7 @@ final class Shapes {
             try {
                 return constructor.newInstance(values);
             } catch (ReflectiveOperationException | IllegalArgumentException e) {
-                throw new org.hibernate.query.sqm.sql.internal.InstantiationException(
+                throw SqmInternals.instantiationFailure(
                         "The query cannot call " + constructor + " with " + Arrays.toString(values),
                         e instanceof InvocationTargetException thrown ? thrown.getCause() : e);
             }

@@ -29,19 +29,7 @@ import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 import org.jspecify.annotations.Nullable;
 
 /** Runs UPDATE and DELETE. It finds every entity and new value first, so that no change affects what is changed. */
-public final class BulkStatements implements SqmMultiTableMutationStrategy {
-    @Override
-    public MultiTableHandlerBuildResult buildHandler(
-            SqmDeleteOrUpdateStatement<?> statement,
-            DomainParameterXref declared,
-            DomainQueryExecutionContext context) {
-        CompiledChange change = Statements.of(context.getSession().getFactory()).change(statement);
-        return new MultiTableHandlerBuildResult(
-                new Handler(change, new Parameters(change.frame().parameters(), declared)),
-                JdbcParameterBindings.NO_BINDINGS);
-    }
-
-    private record Handler(CompiledChange change, Parameters parameters) implements MultiTableHandler {
+record BulkStatement(CompiledChange change, Parameters parameters) implements MultiTableHandler {
         @Override
         public JdbcParameterBindings createJdbcParameterBindings(DomainQueryExecutionContext context) {
             return JdbcParameterBindings.NO_BINDINGS;
@@ -134,4 +122,3 @@ public final class BulkStatements implements SqmMultiTableMutationStrategy {
             return stored;
         }
     }
-}
