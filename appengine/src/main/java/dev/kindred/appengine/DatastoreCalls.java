@@ -19,6 +19,7 @@ import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.DeleteOption;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.MissingIndexException;
@@ -136,7 +137,7 @@ final class DatastoreCalls {
     private DatastoreV3Pb.DeleteResponse delete(DeleteRequest request) {
         List<Key> keys = request.getKeyList().stream().map(ProtoKeys::read).toList();
         return transactions.within(request.getTransaction().getHandle(), store -> {
-            store.deleteWithoutCascade(keys);
+            store.deleteAll(keys, DeleteOption.KEEP_OWNED);
             return DatastoreV3Pb.DeleteResponse.getDefaultInstance();
         });
     }

@@ -27,6 +27,9 @@ public final class KindSchema {
     /** The note that holds the {@link #keyRule}. */
     public static final String KEY_RULE = "__keys__";
 
+    /** Starts the name of each note that {@link #withPosition} writes. */
+    public static final String POSITION = "__position__";
+
     private final String kind;
     // Only a copy that nobody has seen yet is changed.
     private final Set<String> owners = new TreeSet<>();
@@ -119,6 +122,21 @@ public final class KindSchema {
         return changed(copy -> copy.references.put(property, targetKind));
     }
 
+    /** Has a delete, by any writer, change the entities of this kind that refer to its entity. */
+    public KindSchema onDelete(DeleteRule rule) {
+        return withNote(rule.noteName(), rule.noteText());
+    }
+
+    /**
+     * Says that entities of this kind are elements of lists. When one is deleted, those after it move up.
+     *
+     * @param property holds an entity's position, an integer
+     * @param list the property that refers to the entity whose list it is in; null if that is its parent
+     */
+    public KindSchema withPosition(String property, @Nullable String list) {
+        return withNote(POSITION + property, list == null ? property : property + "\t" + list);
+    }
+
     /** For a property, the value that queries see where it is missing; and where it is null, unless it {@link #keepsNull}. */
     public Map<String, Object> defaults() {
         return Collections.unmodifiableMap(defaults);
@@ -159,7 +177,7 @@ public final class KindSchema {
 
     /**
      * Names a property that this program uses. The datastore that it is declared through goes on calling it so, even if
-     * another program renames it. It has no default or reference but what this schema gives it.
+     * another program renames it. It has no default, reference or delete rule but what this schema gives it.
      *
      * @param property its name, dotted if it lies in an embedded entity
      * @param former what the last part of that name was before, oldest first; this renames the stored property

@@ -3,7 +3,6 @@ package dev.kindred.datastore;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -30,11 +29,7 @@ public final class MapperRules {
     /** A note that is not empty if the mapper works out some property from another, or from the parent. */
     public static final String DERIVES = "__derives__";
 
-    /** Of the mapper's own properties, which start with {@code $}, only this one says nothing of other entities. */
-    public static final String CLASS_PROPERTY = "$class";
-
     private final Map<String, Map<String, String>> notes = new HashMap<>();
-    private final List<OnDelete> onDelete = new ArrayList<>();
 
     /**
      * A reference that does not keep its target from being deleted.
@@ -53,12 +48,6 @@ public final class MapperRules {
     private MapperRules(Collection<KindSchema> kinds) {
         for (KindSchema kind : kinds) {
             notes.put(kind.kind(), kind.notes());
-            note(kind.kind(), ON_DELETE)
-                    .lines()
-                    .map(line -> line.split("\t", 3))
-                    .filter(parts -> parts.length == 3)
-                    .forEach(parts -> onDelete.add(
-                            new OnDelete(kind.kind(), parts[2], parts[1], Boolean.parseBoolean(parts[0]))));
         }
     }
 
@@ -69,11 +58,6 @@ public final class MapperRules {
 
     private String note(String kind, String name) {
         return notes.getOrDefault(kind, Map.of()).getOrDefault(name, "");
-    }
-
-    /** The references that give way when an entity of a kind is deleted. */
-    public List<OnDelete> onDeleteOf(String target) {
-        return onDelete.stream().filter(rule -> rule.target().equals(target)).toList();
     }
 
     public boolean hasVersion(String kind) {
@@ -151,9 +135,10 @@ public final class MapperRules {
         return mended.build();
     }
 
+    /** Of the mapper's own properties, which start with {@code $}, only the class says nothing of other entities. */
     private static Stream<String> places(Entity one, Entity other) {
         return Stream.concat(one.properties().keySet().stream(), other.properties().keySet().stream())
-                .filter(name -> name.startsWith("$") && !name.equals(CLASS_PROPERTY));
+                .filter(name -> name.startsWith("$") && !name.equals(DeleteRule.CLASS_PROPERTY));
     }
 
     /** Whether only the mapper can finish a {@link #restore}, since it derives properties from what differs. */

@@ -44,8 +44,14 @@ public interface Operations {
     /** Like {@link #update}, but fails too unless the stored {@link Entity#version} is the expected one. */
     void update(Entity entity, long expectedVersion);
 
-    /** Deletes entities, and all that they {@linkplain KindSchema#ownedBy own}. An absent key is no error. */
+    /**
+     * Deletes entities, and all that they {@linkplain KindSchema#ownedBy own}. An absent key is no error. The
+     * {@linkplain KindSchema#onDelete rules} for what refers to them apply when the transaction next reads or commits, unless
+     * the entity has been put again by then.
+     */
     void deleteAll(Collection<Key> keys);
+
+    void deleteAll(Collection<Key> keys, DeleteOption option);
 
     default void delete(Key key) {
         deleteAll(List.of(key));
@@ -54,7 +60,7 @@ public interface Operations {
     /** Like {@link #delete(Key)}, but fails with a {@link ConstraintException} unless the version is as expected. */
     void delete(Key key, long expectedVersion);
 
-    /** Deletes these entities alone, as App Engine does, and leaves even the descendants that they own. */
+    /** Deletes these entities alone: it leaves even the descendants that they own, and applies no delete rule. */
     void deleteWithoutCascade(Collection<Key> keys);
 
     /** Deletes an entity and everything under its key, owned or not. */

@@ -1,5 +1,6 @@
 package dev.kindred.datastore;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -33,6 +34,17 @@ public interface Transaction extends Operations, AutoCloseable {
 
     /** Throws now the {@link ConstraintException} that the commit would throw, as far as the snapshot can tell. Takes time in proportion to all the writes so far. */
     void checkConstraints();
+
+    /**
+     * What the deletes so far come to.
+     *
+     * @param deleted the stored entities that go, in key order
+     * @param cleared how many others lose a reference to one of them
+     */
+    record Deletions(List<Key> deleted, long cleared) {}
+
+    /** Works out all that the deletes so far take along, for a tool to show before it commits. */
+    Deletions deletions();
 
     /**
      * Reads an entity and has the commit check, even if the transaction writes nothing, that it is unchanged and that no

@@ -1,8 +1,8 @@
 package dev.kindred.internal.model;
 
+import dev.kindred.datastore.DeleteRule;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import dev.kindred.datastore.MapperRules;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One hierarchy of entity classes, which share a kind. It is filled in at boot and constant afterwards. */
 public final class KindModel {
     /** The property that names an entity's class. An entity without it is of the hierarchy's root class. */
-    public static final String CLASS_PROPERTY = MapperRules.CLASS_PROPERTY;
+    public static final String CLASS_PROPERTY = DeleteRule.CLASS_PROPERTY;
 
     private final String name;
     private final IdScheme ids;
@@ -26,13 +26,10 @@ public final class KindModel {
     private final Map<String, ClassModel> classes = new LinkedHashMap<>();
     private final Set<String> ambiguousProperties = new HashSet<>();
     private final Map<String, ClassModel> byAnyName = new HashMap<>();
-    private final List<Dependent> dependents = new ArrayList<>();
+
     private final List<String> rivals = new ArrayList<>();
     private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
     private boolean cached;
-
-    /** A reference to this kind, at the end of a path in another class, that must react when its target is deleted. */
-    public record Dependent(ClassModel holder, List<Attribute> path) {}
 
     public KindModel(String name, IdScheme ids, @Nullable String ownerKind) {
         this.name = name;
@@ -139,10 +136,6 @@ public final class KindModel {
 
     public void setCached(boolean value) {
         cached = value;
-    }
-
-    public List<Dependent> dependents() {
-        return dependents;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.kindred.internal.work;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.DeleteOption;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
@@ -210,7 +211,7 @@ final class Settlement {
             }
         }
         if (!deleted.isEmpty()) {
-            transaction.deleteAll(deleted);
+            transaction.deleteAll(deleted, DeleteOption.MAPPED);
         }
     }
 

@@ -3,8 +3,6 @@ package dev.kindred.internal.work;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.CacheUse;
-import dev.kindred.datastore.ConflictException;
-import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -55,9 +53,6 @@ public final class UnitOfWork implements AutoCloseable {
 
     /** The first few written entities that the cache may hold. */
     private final Set<Key> cacheable = new HashSet<>();
-
-    /** The relations, as kind and property, whose referrers this unit has deleted or cleared with their targets. */
-    private final Set<String> swept = new HashSet<>();
 
     private long writeCount;
     private boolean anyDeleted;
@@ -253,7 +248,7 @@ public final class UnitOfWork implements AutoCloseable {
         }
     }
 
-    /** Deletes an entity that exists, and all that it owns. */
+    /** Deletes an entity that exists. The datastore deletes what it owns, and applies {@code @OnDelete}. */
     public void delete(Key reference) {
         change(reference).entity = null;
         anyDeleted = true;
@@ -282,15 +277,7 @@ public final class UnitOfWork implements AutoCloseable {
                 throw unlinked.values().iterator().next();
             }
             settled.commit();
-        } catch (ConstraintException e) {
-            // A referrer that the snapshot did not have goes the same way when the work is run again.
-            throw swept.contains(e.referrer()) ? new ConflictException(e.key()) : e;
         }
-    }
-
-    /** Says that all which refers to a deleted entity by a property has been deleted or cleared. */
-    public void noteSwept(KindModel holder, String property) {
-        swept.add(holder.name() + "." + property);
     }
 
     @Override

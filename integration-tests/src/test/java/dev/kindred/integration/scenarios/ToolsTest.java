@@ -1,7 +1,6 @@
 package dev.kindred.integration.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.annotations.Parent;
 import dev.kindred.cli.internal.admin.Admin;
@@ -106,7 +105,7 @@ class ToolsTest {
     }
 
     @Test
-    void aReferenceIsClearedUnlessAnotherAttributeFollowsIt(EntityManagerFactory factory, EntityManager em) {
+    void aReferenceIsClearedWithTheAttributesThatFollowIt(EntityManagerFactory factory, EntityManager em) {
         factory.runInTransaction(writer -> {
             Pin pin = new Pin();
             Twice twice = new Twice();
@@ -119,8 +118,8 @@ class ToolsTest {
         admin.delete(List.of(Key.of("Remark", 1)), false);
 
         assertThat(em.find(Pin.class, 1L).remark).isNull();
-        assertThatThrownBy(() -> admin.delete(List.of(Key.of("Shelf", 1)), false))
-                .hasMessageContaining("Twice.shelf refers to it");
+        admin.delete(List.of(Key.of("Shelf", 1)), false);
+        assertThat(em.find(Twice.class, 1L)).returns(null, twice -> twice.shelf).returns(null, twice -> twice.shelfId);
     }
 
     @Test

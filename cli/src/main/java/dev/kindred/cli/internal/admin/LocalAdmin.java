@@ -64,10 +64,13 @@ public record LocalAdmin(Datastore datastore) implements Admin {
         Schemas schemas = new Schemas(datastore);
         return datastore.transact(
                 transaction -> {
-                    Removal removal = new Removal(keys, transaction, schemas);
-                    Deletion deletion = removal.summary();
+                    transaction.deleteAll(schemas.locate(keys, transaction));
+                    Transaction.Deletions all = transaction.deletions();
+                    Deletion deletion = new Deletion(
+                            all.deleted().size(),
+                            all.deleted().stream().limit(LISTED_KEYS).toList(),
+                            all.cleared());
                     approval.accept(deletion);
-                    removal.write();
                     if (dryRun) {
                         transaction.checkConstraints();
                         transaction.rollback();

@@ -17,6 +17,7 @@ import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.rules.DeclaredIndex;
 import dev.kindred.internal.rules.StoredNames;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -44,6 +45,7 @@ final class SchemaReader {
 
     private final Map<String, Set<Optional<Class<?>>>> types = new TreeMap<>();
     private final Map<String, Set<String>> formerNames = new TreeMap<>();
+    private final Map<Attribute, List<String>> copies = new HashMap<>();
 
     SchemaReader(KindModel kind, Mapping mapping, BootMapping boot, ColumnTable columns) {
         this.kind = kind;
@@ -93,6 +95,7 @@ final class SchemaReader {
         for (Map.Entry<String, Set<String>> names : formerNames.entrySet()) {
             schema = schema.withProperty(names.getKey(), names.getValue().toArray(String[]::new));
         }
+        schema = new DeleteRuleReader(kind, mapping, columns).addTo(schema, copies);
         reserveNames();
         return kind.isLocated() ? schema.locatedById() : schema;
     }
@@ -166,10 +169,6 @@ final class SchemaReader {
         } else {
             readValue(property, attribute.value(), attribute.is(Trait.INDEXED));
         }
-        ClassModel target = attribute.target();
-        if (target != null && (attribute.is(Trait.DELETED_WITH_TARGET) || attribute.is(Trait.CLEARED_WITH_TARGET))) {
-            target.kind().dependents().add(new KindModel.Dependent(type, path));
-        }
     }
 
     private void readValue(String property, ValueModel value, boolean indexed) {
@@ -188,7 +187,7 @@ final class SchemaReader {
                 .add(type == List.class ? Optional.empty() : Optional.of(type));
         defaults.computeIfAbsent(property, unused -> new HashSet<>())
                 .add(
-                        value instanceof ValueModel.Basic basic && basic.whenMissing() != null
+                        value instanceof ValueModel.Basic basic && basic.whenMissing() != null && type != List.class
                                 ? Optional.of(new Default(basic.whenMissing(), basic.fallback() == null))
                                 : Optional.empty());
         references
@@ -264,6 +263,8 @@ final class SchemaReader {
     }
 
     private void addCopy(ClassModel type, String name, List<Attribute> path) {
+        copies.computeIfAbsent(Attribute.last(path), unused -> new ArrayList<>())
+                .add(name);
         List<Attribute> copy = List.of(new Attribute(
                 name, new Link.Property(name), Attribute.last(path).value(), null, Set.of()));
         kind.classes().stream()

@@ -67,6 +67,10 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
             traits.add(Trait.PLACES_TARGETS);
         }
         addOnDelete(annotations, traits);
+        if (annotations.has(JoinTable.class) && traits.remove(Trait.DELETED_WITH_TARGET)) {
+            // A database deletes the row of the join table, and not the entity.
+            traits.add(Trait.CLEARED_WITH_TARGET);
+        }
         Attribute read = new Attribute(name, link, value, null, traits);
         if (!association.hasJoinTable()) {
             columns.add(

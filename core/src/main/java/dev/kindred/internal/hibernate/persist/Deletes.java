@@ -4,25 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
-import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
-import dev.kindred.datastore.Query;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
-import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import org.hibernate.engine.spi.EntityKey;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 
-/** Deletes an entity, and does what {@code @OnDelete} asks for to those that refer to it. */
+/**
+ * Tells what a session has removed, and keeps from a delete the children that it has not.
+ */
 public final class Deletes {
     private Deletes() {}
 
@@ -66,41 +62,6 @@ public final class Deletes {
     }
 
     public static void delete(UnitOfWork work, KindModel kind, Key reference) {
-        Deque<Map.Entry<KindModel, Key>> deleted = new ArrayDeque<>();
-        delete(work, kind, reference, deleted);
-        while (!deleted.isEmpty()) {
-            Map.Entry<KindModel, Key> target = deleted.remove();
-            for (KindModel.Dependent dependent : target.getKey().dependents()) {
-                KindModel holderKind = dependent.holder().kind();
-                String property = requireNonNull(Attribute.dottedProperty(dependent.path()));
-                Filter refers = Filter.eq(property, target.getValue());
-                work.noteSwept(holderKind, property);
-                for (Entity holder :
-                        work.transaction().list(dependent.holder().query().where(refers))) {
-                    Key holderReference = holderKind.referenceTo(holder.key());
-                    if (Attribute.last(dependent.path()).is(Attribute.Trait.DELETED_WITH_TARGET)) {
-                        if (work.current(holderReference) != null) {
-                            delete(work, holderKind, holderReference, deleted);
-                        }
-                    } else {
-                        work.update(holderReference, PropertyPaths.with(holder, dependent.path(), null));
-                    }
-                }
-            }
-        }
-    }
-
-    private static void delete(
-            UnitOfWork work, KindModel kind, Key reference, Deque<Map.Entry<KindModel, Key>> deleted) {
-        deleted.add(Map.entry(kind, reference));
-        for (KindModel owned : kind.ownedKinds()) {
-            if (!owned.dependents().isEmpty()) {
-                Key key = requireNonNull(work.locate(List.of(reference)).get(reference));
-                work.transaction()
-                        .list(Query.kind(owned.name()).under(key).keysOnly())
-                        .forEach(below -> deleted.add(Map.entry(owned, owned.referenceTo(below.key()))));
-            }
-        }
         work.delete(reference);
     }
 }

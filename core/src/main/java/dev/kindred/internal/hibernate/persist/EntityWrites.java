@@ -174,7 +174,7 @@ final class EntityWrites implements InsertCoordinator, UpdateCoordinator, Delete
             if (!work.hasDeleted(reference)) {
                 Entity current = requireCurrent(work, binding, id, version);
                 Deletes.releaseSurvivors(work, binding.model(), current, session);
-                Deletes.delete(work, binding.model().kind(), reference);
+                work.delete(reference);
             }
         });
     }

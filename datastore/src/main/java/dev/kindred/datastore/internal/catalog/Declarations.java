@@ -8,6 +8,7 @@ import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.codec.ValueType;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +51,11 @@ public final class Declarations {
             addIndex(index);
         }
         new FeatureDeclarations(editor, this).declare(kind, schema.features());
-        if (!editor.kind(kind).notes.entrySet().containsAll(schema.notes().entrySet())) {
-            editor.edit(kind).notes.putAll(schema.notes());
+        Map<String, String> notes = DeleteRules.released(editor.kind(kind).notes, editor.kind(kind).renames, schema);
+        notes.putAll(schema.notes());
+        if (!notes.equals(editor.kind(kind).notes)) {
+            editor.edit(kind).notes.clear();
+            editor.edit(kind).notes.putAll(notes);
         }
     }
 

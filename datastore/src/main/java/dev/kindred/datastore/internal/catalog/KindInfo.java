@@ -29,6 +29,7 @@ public final class KindInfo {
     Renames renames = Renames.NONE;
     KindFeatures features = KindFeatures.NONE;
     private boolean comparesNumbers;
+    private volatile @Nullable DeleteRules deleteRules;
     final Set<String> owners = new TreeSet<>();
     final Set<String> ancestors = new TreeSet<>();
     final List<IndexInfo> indexes = new ArrayList<>();
@@ -147,8 +148,22 @@ public final class KindInfo {
         return references;
     }
 
+    public Map<String, String> notes() {
+        return notes;
+    }
+
     public Renames renames() {
         return renames;
+    }
+
+    /** Only for a kind of a finished catalog, since it is worked out once. */
+    public DeleteRules deleteRules() {
+        DeleteRules rules = deleteRules;
+        if (rules == null) {
+            rules = DeleteRules.of(notes, renames);
+            deleteRules = rules;
+        }
+        return rules;
     }
 
     public @Nullable String keyRule() {

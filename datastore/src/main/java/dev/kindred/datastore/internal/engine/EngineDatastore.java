@@ -3,6 +3,7 @@ package dev.kindred.datastore.internal.engine;
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreCache;
+import dev.kindred.datastore.DeleteOption;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.IdRangeState;
 import dev.kindred.datastore.Index;
@@ -124,6 +125,11 @@ final class EngineDatastore implements Datastore {
     @Override
     public void deleteAll(Collection<Key> keys) {
         callToWrite(transaction -> transaction.deleteAll(keys));
+    }
+
+    @Override
+    public void deleteAll(Collection<Key> keys, DeleteOption option) {
+        callToWrite(transaction -> transaction.deleteAll(keys, option));
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.kindred.datastore.internal.engine;
 
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.DeleteOption;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
@@ -21,6 +23,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Reads through one view, and buffers its writes for a {@link Commit}. Strict mode overrides the hooks. */
 sealed class EngineTransaction implements Transaction permits StrictCall {
@@ -29,7 +32,7 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
     View view;
     final ReadSet reads = new ReadSet();
     final WriteBuffer writes = new WriteBuffer();
-    private final Cascades cascades = new Cascades();
+    private final Cascades cascades = new Cascades(this);
     private final KeyReads byKey = new KeyReads(this, reads, writes);
     private final CachedReads cached;
     final QueryReads queries;
@@ -40,7 +43,7 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
     EngineTransaction(Engine engine, List<Option> options) {
         this.engine = engine;
         this.cached = new CachedReads(engine, this);
-        this.queries = new QueryReads(this);
+        this.queries = new QueryReads(this, false);
         this.readOnly = options.contains(Option.READ_ONLY);
         this.view = engine.catalogs.view();
     }
@@ -146,15 +149,16 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
     private void deleteExpired(List<Key> keys) {
         if (!keys.isEmpty()) {
             reads.read(view, keys);
-            keys.forEach(key -> writes.add(key, null, Write.Expectation.NOTHING));
-            keys.forEach(cascades::addOwned);
-            prepare();
+            keys.forEach(key -> cascades.deleteWithOwned(key, false));
+            cascades.resolve();
         }
     }
 
-    /** Nobody sees them any more, so they must not keep their targets from being deleted. */
-    private void deleteExpiredReferrers() {
+    /** Adds the writes that follow from the others. Nobody sees expired referrers, so they must not block a delete. */
+    private void finishWrites() {
+        checkActive();
         for (boolean more = !writes.isEmpty(); more; ) {
+            cascades.resolve();
             List<Key> expired = Obstacles.expiredReferrers(this);
             deleteExpired(expired);
             more = !expired.isEmpty();
@@ -205,22 +209,47 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
 
     @Override
     public void deleteAll(Collection<Key> keys) {
-        deleteWithoutCascade(keys);
-        keys.forEach(cascades::addOwned);
+        prepareDelete(keys).forEach(key -> cascades.deleteWithOwned(key, false));
+    }
+
+    @Override
+    public void deleteAll(Collection<Key> keys, DeleteOption option) {
+        for (Key key : prepareDelete(keys)) {
+            switch (option) {
+                case KEEP_OWNED -> cascades.delete(key, false);
+                case MAPPED -> cascades.deleteWithOwned(key, true);
+            }
+        }
     }
 
     @Override
     public void deleteTree(Key key) {
-        deleteWithoutCascade(List.of(key));
-        cascades.addAll(key);
+        prepareDelete(List.of(key)).forEach(cascades::deleteTree);
     }
 
     @Override
     public void deleteWithoutCascade(Collection<Key> keys) {
+        prepareDelete(keys).forEach(key -> writes.add(key, null, Write.Expectation.NOTHING));
+    }
+
+    private Collection<Key> prepareDelete(Collection<Key> keys) {
         checkWritable();
         keys.forEach(EngineTransaction::complete);
         touch(keys);
-        keys.forEach(key -> writes.add(key, null, Write.Expectation.NOTHING));
+        return keys;
+    }
+
+    @Override
+    public Deletions deletions() {
+        finishWrites();
+        return cascades.summary();
+    }
+
+    /** Gives the results as the datastore itself sees them: in the default mode, over the writes so far, and expired or not. */
+    void forEachStored(Query query, Consumer<Entity> action) {
+        try (Results results = new QueryReads(this, true).open(query, () -> {})) {
+            results.forEachRemaining(entity -> action.accept(view.catalog().asWritten(entity)));
+        }
     }
 
     @Override
@@ -280,8 +309,7 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
 
     @Override
     public void checkConstraints() {
-        prepare();
-        deleteExpiredReferrers();
+        finishWrites();
         if (!writes.isEmpty()) {
             new Commit(engine, reads, writes.all()).check(view);
         }
@@ -292,12 +320,11 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
         checkActive();
         try {
             cached.checkNotStale();
-            prepare();
-            deleteExpiredReferrers();
+            finishWrites();
             admitCommit();
             if (!writes.isEmpty() || !reads.locks.isEmpty()) {
                 Commit commit = new Commit(engine, reads, writes.all());
-                engine.cache.around(() -> writes.all().stream().map(Write::key), () -> commit.run(view));
+                engine.cache.around(() -> writes.all().stream().map(Write::key), () -> run(commit));
                 engine.meter.committed();
                 commit.reclaim();
             }
@@ -306,6 +333,15 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
             throw e;
         } finally {
             close();
+        }
+    }
+
+    private void run(Commit commit) {
+        try {
+            commit.run(view);
+        } catch (ConstraintException e) {
+            // A referrer that the snapshot did not have goes the same way when the work is run again.
+            throw cascades.hasSwept(e.referrer()) ? new ConflictException(e.key()) : e;
         }
     }
 
@@ -328,12 +364,12 @@ sealed class EngineTransaction implements Transaction permits StrictCall {
 
     void prepare() {
         checkActive();
-        cascades.resolve(view, reads, writes);
+        cascades.beforeRead();
     }
 
     private void prepareWrite() {
         checkWritable();
-        prepare();
+        cascades.beforeWrite();
     }
 
     private void checkWritable() {

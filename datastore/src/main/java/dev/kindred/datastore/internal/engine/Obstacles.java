@@ -6,7 +6,6 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
-import dev.kindred.datastore.Results;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.IndexInfo;
 import dev.kindred.datastore.internal.catalog.KindInfo;
@@ -60,20 +59,13 @@ final class Obstacles {
     /** The expired entities that refer to those which a transaction deletes. */
     static List<Key> expiredReferrers(EngineTransaction transaction) {
         List<Key> expired = new ArrayList<>();
-        Lifetimes real = transaction.lifetimes;
-        View view = transaction.view;
-        for (Query query : referrers(transaction.writes.all(), view.catalog())) {
-            transaction.lifetimes = Lifetimes.endless();
-            try (Results referrers = transaction.open(query)) {
-                referrers.forEachRemaining(entity -> {
-                    if (transaction.writes.get(entity.key()) == null
-                            && real.hasExpired(view.catalog().asWritten(entity), view)) {
-                        expired.add(entity.key());
-                    }
-                });
-            } finally {
-                transaction.lifetimes = real;
-            }
+        for (Query query : referrers(transaction.writes.all(), transaction.view.catalog())) {
+            transaction.forEachStored(query, entity -> {
+                if (transaction.writes.get(entity.key()) == null
+                        && transaction.lifetimes.hasExpired(entity, transaction.view)) {
+                    expired.add(entity.key());
+                }
+            });
         }
         return expired;
     }

@@ -21,7 +21,11 @@ final class QueryReads implements QueryContext {
     private final EngineTransaction transaction;
     private final Engine engine;
 
-    QueryReads(EngineTransaction transaction) {
+    private final boolean internal;
+
+    /** @param internal whether the datastore asks for itself, and so sees all that is stored or written */
+    QueryReads(EngineTransaction transaction, boolean internal) {
+        this.internal = internal;
         this.transaction = transaction;
         this.engine = transaction.engine;
     }
@@ -47,17 +51,17 @@ final class QueryReads implements QueryContext {
 
     @Override
     public Lifetimes lifetimes() {
-        return transaction.lifetimes();
+        return internal ? Lifetimes.endless() : transaction.lifetimes();
     }
 
     @Override
     public KnownPlans plans() {
-        return engine.plans;
+        return internal ? new KnownPlans() : engine.plans;
     }
 
     @Override
     public Settings settings() {
-        return engine.settings;
+        return internal ? engine.settings.withStrict(false) : engine.settings;
     }
 
     @Override
@@ -69,7 +73,7 @@ final class QueryReads implements QueryContext {
     public void checkTerms(Query query, Overlay overlay) {
         engine.vocabulary.checkKeyRule(view().catalog(), query.kind());
         Map<String, ValueType> doubtful = reading().doubtful(query.kind());
-        if (!doubtful.isEmpty()) {
+        if (!internal && !doubtful.isEmpty()) {
             engine.types.before(query, doubtful, view(), overlay.hides());
         }
     }
@@ -79,7 +83,7 @@ final class QueryReads implements QueryContext {
         if (Metadata.isQueryable(query.kind())) {
             return new Overlay(MetadataEntities.of(query, view()), key -> false, 0);
         }
-        return transaction.writes.isEmpty() || !transaction.seesOwnWrites()
+        return transaction.writes.isEmpty() || !(internal || transaction.seesOwnWrites())
                 ? Overlay.NONE
                 : transaction.writes.overlay(query, reading().forQueries());
     }
