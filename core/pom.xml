@@ -32,6 +32,19 @@
       <version>1.1.2</version>
     </dependency>
     <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <!-- hibernate-core brings it at run time; class files are read with it. -->
+      <version>1.18.14</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.1.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.kindred</groupId>
       <artifactId>kindred-datastore</artifactId>
       <type>test-jar</type>

@@ -223,7 +223,7 @@ final class SourceModel {
                 member,
                 held,
                 enclosing);
-        attribute.mapped().check(SourceAnnotations.of(entity.type), at(member.element()));
+        attribute.mapped().check(at(member.element()));
         // An expando has no property of its own to query or index.
         if (annotated.has(Annotated.KINDRED + "Expando")) {
             return;

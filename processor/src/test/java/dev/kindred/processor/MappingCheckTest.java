@@ -69,11 +69,12 @@ class MappingCheckTest {
                 @Entity class A extends Base { @Id long id;
                     @org.hibernate.annotations.Formula("id + 1") long next; // A.next has @Formula
                     @Column(check = @CheckConstraint(constraint = "n > 0")) int n; // A.n has a @CheckConstraint
-                    @Column(insertable = false, columnDefinition = "int DEFAULT 3") int d; // A.d takes its value from an SQL default
+                    @Column(columnDefinition = "int CHECK (d > 3)") int d; // A.d has 'check' in its column's SQL
+                    @Column(insertable = false, columnDefinition = "int DEFAULT 3") int applied;
                     @org.hibernate.annotations.CreationTimestamp java.time.Instant fine;
                 }
                 @org.hibernate.annotations.DynamicInsert @Entity class B extends Base { @Id long id;
-                    @org.hibernate.annotations.ColumnDefault("1") Integer n; // B.n takes its value from an SQL default
+                    @org.hibernate.annotations.ColumnDefault("(id + 1)") Integer n; // B.n has an SQL expression for its default
                 }
                 """);
     }

@@ -28,6 +28,8 @@ public record Attribute(
         REQUIRED,
         INSERTABLE,
         UPDATABLE,
+        /** An object that is encoded whole, and whose changes in place may escape Hibernate's dirty check. */
+        OPAQUE,
         /** Loaded with the entity that has it. */
         EAGER,
         /** Setting this attribute is what links its targets to the entity, or makes them its children. */

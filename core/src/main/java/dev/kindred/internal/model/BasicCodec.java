@@ -1,6 +1,7 @@
 package dev.kindred.internal.model;
 
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,14 +11,46 @@ import org.jspecify.annotations.Nullable;
  * @param storedType the class of the stored form, such as {@code Long} for an {@code int} or an ordinal enum
  * @param toDomain throws {@link IllegalArgumentException} for a stored value that the attribute cannot hold
  * @param ordinals the constants of an enum that is stored by position; else empty
+ * @param fromText where a value may be stored as text instead, gives its stored form
  */
-public record BasicCodec(Class<?> storedType, Conversion toStored, Conversion toDomain, List<String> ordinals) {
+public record BasicCodec(
+        Class<?> storedType,
+        Conversion toStored,
+        Conversion toDomain,
+        List<String> ordinals,
+        @Nullable Conversion fromText) {
+    public BasicCodec(Class<?> storedType, Conversion toStored, Conversion toDomain, List<String> ordinals) {
+        this(storedType, toStored, toDomain, ordinals, null);
+    }
+
     public BasicCodec(Class<?> storedType, Conversion toStored, Conversion toDomain) {
         this(storedType, toStored, toDomain, List.of());
     }
+
     /** For values that are stored as they are. */
     public static BasicCodec unchanged(Class<?> type) {
         return new BasicCodec(type, value -> value, value -> value);
+    }
+
+    /** From functions that never see null. */
+    public static <S> BasicCodec of(Class<S> storedType, Function<Object, S> toStored, Function<S, Object> toDomain) {
+        return new BasicCodec(storedType, value -> value == null ? null : toStored.apply(value), stored -> {
+            S fitted = StoredValues.as(storedType, stored);
+            return fitted == null ? null : toDomain.apply(fitted);
+        });
+    }
+
+    public BasicCodec readingText(@Nullable Conversion conversion) {
+        return new BasicCodec(storedType, toStored, toDomain, ordinals, conversion);
+    }
+
+    /**
+     * What a property holds, in the stored type.
+     *
+     * @throws IllegalArgumentException if it cannot become that
+     */
+    public @Nullable Object read(@Nullable Object held) {
+        return fromText != null && held instanceof String ? fromText.apply(held) : StoredValues.as(storedType, held);
     }
 
     /** One direction. A converter may turn null into a value, or a value into null. */

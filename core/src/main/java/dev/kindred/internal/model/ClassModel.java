@@ -23,6 +23,7 @@ public final class ClassModel {
     private final Map<Attribute, Feed> feeds = new HashMap<>();
     private final List<Attribute> requiredLinks = new ArrayList<>();
     private @Nullable Attribute version;
+    private volatile @Nullable List<List<Attribute>> setOnUpdate;
 
     /** Where an attribute's stored value also goes, because a collection of another class maps the same column. */
     public record Feed(Attribute into, BasicCodec.Conversion value) {}
@@ -90,6 +91,16 @@ public final class ClassModel {
     /** The other attributes, inherited ones included. A subclass shares its superclass's instances. */
     public List<Attribute> attributes() {
         return attributes;
+    }
+
+    /** The ways to the attributes whose columns have {@code ON UPDATE}. */
+    List<List<Attribute>> setOnUpdate() {
+        List<List<Attribute>> known = setOnUpdate;
+        if (known == null) {
+            known = ColumnRules.setOnUpdate(List.of(), attributes).toList();
+            setOnUpdate = known;
+        }
+        return known;
     }
 
     public List<Mirror> mirrors() {

@@ -15,9 +15,10 @@ public sealed interface ValueModel {
     record Basic(
             BasicCodec codec,
             @Nullable Object fallback,
-            @Nullable Object whenMissing) implements ValueModel {
+            @Nullable Object whenMissing,
+            ColumnRules rules) implements ValueModel {
         public Basic(BasicCodec codec, @Nullable Object fallback) {
-            this(codec, fallback, fallback);
+            this(codec, fallback, fallback, ColumnRules.NONE);
         }
 
         /**
@@ -26,7 +27,7 @@ public sealed interface ValueModel {
          * @throws IllegalArgumentException if it cannot become that
          */
         public @Nullable Object in(PropertyContainer container, String property) {
-            Object value = StoredValues.as(codec.storedType(), container.get(property));
+            Object value = codec.read(container.get(property));
             return value != null ? value : whenMissing == null || container.has(property) ? fallback : whenMissing;
         }
     }

@@ -3,8 +3,6 @@ package dev.kindred.internal.rules;
 import static dev.kindred.internal.rules.Annotated.HIBERNATE;
 import static dev.kindred.internal.rules.Annotated.JPA;
 
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -21,7 +19,7 @@ public final class AnnotationRules {
             ListIndexBase MapKeyJavaType MapKeyJdbcType MapKeyJdbcTypeCode MapKeyMutability Mutability NamedEntityGraph
             NamedEntityGraphs NamedQueries NamedQuery Nationalized NativeGenerator NaturalId NaturalIdCache
             NaturalIdClass NotFound OnDelete OptimisticLock PartitionKey QueryCacheLayout SecondaryRow SecondaryRows
-            SortComparator SortNatural TargetEmbeddable UpdateTimestamp UuidGenerator ColumnDefault
+            SortComparator SortNatural TargetEmbeddable TimeZoneStorage UpdateTimestamp UuidGenerator ColumnDefault
             """.strip().split("\\s+"));
 
     private static final Map<String, String> WAYS_OUT = Map.ofEntries(
@@ -52,23 +50,15 @@ public final class AnnotationRules {
                                 WAYS_OUT.getOrDefault(
                                         name, "Remove it, or keep this entity in a plain Hibernate unit.")));
             }
-            if (List.of(JPA + "Table", JPA + "Column").contains(use.type())
-                    && !use.values("check").isEmpty()) {
-                refuse.accept(where + " has a @CheckConstraint, which is SQL. Use Bean Validation.");
-            }
+            TableRules.check(where, use, refuse);
         }
-        if (annotated.has(
-                JPA + "Column",
-                column -> !column.flag("insertable")
-                        && (annotated.has(HIBERNATE + "ColumnDefault")
-                                || column.text("columnDefinition")
-                                        .toLowerCase(Locale.ROOT)
-                                        .contains("default")))) {
-            refuse.accept(sqlDefault(where));
+        annotated
+                .text(HIBERNATE + "ColumnDefault", "value")
+                .ifPresent(value -> TableRules.parse(where, "", "default " + value, refuse));
+        if (annotated.has(JPA + "OneToMany")
+                || annotated.has(JPA + "ManyToMany")
+                || annotated.has(JPA + "ElementCollection")) {
+            annotated.uses().forEach(use -> TableRules.checkOnCollection(where, use, refuse));
         }
-    }
-
-    static String sqlDefault(String where) {
-        return where + " takes its value from an SQL default. Initialize the field instead.";
     }
 }

@@ -1,6 +1,5 @@
 package dev.kindred.internal.rules;
 
-import static dev.kindred.internal.rules.Annotated.HIBERNATE;
 import static dev.kindred.internal.rules.Annotated.JPA;
 import static dev.kindred.internal.rules.Annotated.KINDRED;
 
@@ -58,12 +57,8 @@ public record MappedAttribute(
         return form == Form.BASIC ? StoredNames.property(name(), annotated) : name();
     }
 
-    /** @param entityClass the annotations of the entity's class */
-    public void check(Annotated entityClass, Consumer<String> refuse) {
+    public void check(Consumer<String> refuse) {
         AnnotationRules.check(toString(), annotated, refuse);
-        if (entityClass.has(HIBERNATE + "DynamicInsert") && annotated.has(HIBERNATE + "ColumnDefault")) {
-            refuse.accept(AnnotationRules.sqlDefault(toString()));
-        }
         if (!isRelation() && (annotated.has(KINDRED + "Owned") || annotated.has(KINDRED + "Parent"))) {
             refuse.accept(this + " is marked @Owned or @Parent, but is no relation of an entity. Remove the mark.");
         }

@@ -8,12 +8,15 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ColumnRules;
 import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.ownership.DefaultText;
 import jakarta.persistence.Lob;
+import jakarta.persistence.MapsId;
+import jakarta.persistence.Version;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -55,6 +58,7 @@ final class AttributeReader {
     private final BootMapping boot;
     private final SessionFactoryImplementor factory;
     private final ColumnTable columns;
+    private final ColumnTraits constraints;
     private final ToOneReader toOnes;
     private final CollectionReader collections;
 
@@ -63,6 +67,7 @@ final class AttributeReader {
         this.boot = boot;
         this.factory = factory;
         this.columns = columns;
+        this.constraints = new ColumnTraits(mapping, boot, columns);
         this.toOnes = new ToOneReader(mapping, boot, columns);
         this.collections = new CollectionReader(this, toOnes, boot, columns);
     }
@@ -72,7 +77,15 @@ final class AttributeReader {
     }
 
     private Site siteOf(ClassModel entity) {
-        return new Site(entity, entity.javaType(), "", !isUnindexed(entity.javaType()), false);
+        Class<?> type = entity.javaType();
+        return new Site(
+                entity, type, "", !isUnindexed(type), false, withOwn(ColumnOverrides.NONE, type), Site.Part.COLUMNS);
+    }
+
+    private ColumnOverrides withOwn(ColumnOverrides outer, @Nullable Class<?> type) {
+        return type == null || type == Object.class
+                ? outer
+                : withOwn(outer.and(boot.annotations(type)), type.getSuperclass());
     }
 
     private static boolean isUnindexed(@Nullable Class<?> type) {
@@ -81,7 +94,7 @@ final class AttributeReader {
 
     List<Attribute> idAttributes(ClassBinding binding) {
         EntityIdentifierMapping id = binding.persister().getIdentifierMapping();
-        Site site = siteOf(binding.model());
+        Site site = siteOf(binding.model()).in(Site.Part.ID);
         if (id instanceof NonAggregatedIdentifierMapping parts) {
             List<Attribute> attributes = new ArrayList<>();
             parts.getVirtualIdEmbeddable().forEachAttributeMapping(part -> attributes.add(attribute(site, part)));
@@ -91,14 +104,17 @@ final class AttributeReader {
         Annotations annotations = boot.annotations(site.holder(), name);
         boolean indexed = isIndexed(site, annotations);
         if (id instanceof CompositeIdentifierMapping composite) {
-            return List.of(embedded(site, name, composite.getMappedIdEmbeddableTypeDescriptor(), indexed));
+            return List.of(embedded(site, name, composite.getMappedIdEmbeddableTypeDescriptor(), annotations, indexed));
         }
         KindModel kind = binding.model().kind();
         boolean inKeyOnly = kind.ids().form() != IdScheme.Form.TEXT;
+        BasicCodec codec = kind.ids().parts().get(0);
+        DeclaredColumn column = DeclaredColumn.of(annotations, site.overrides().of(name));
+        ColumnRules rules = new ColumnRulesReader(site.describe(name), column, id.getSingleJdbcMapping(), codec).ofId();
         Attribute attribute = new Attribute(
                 name,
                 inKeyOnly ? new Link.Id() : new Link.Property(annotations.propertyName(name)),
-                new ValueModel.Basic(kind.ids().parts().get(0), null),
+                new ValueModel.Basic(codec, null, null, rules),
                 null,
                 traits(indexed));
         columns.add(attribute, id);
@@ -127,35 +143,68 @@ final class AttributeReader {
             return withCascades(collections.read(site, plural, annotations, indexed), attribute);
         }
         if (attribute instanceof ToOneAttributeMapping association) {
-            return withCascades(toOnes.read(site, association, annotations, indexed), attribute);
+            Attribute read = toOnes.read(site, association, annotations, indexed);
+            if (site.part() == Site.Part.COLUMNS && !annotations.has(MapsId.class)) {
+                constraints.applyJoinColumns(site, read, annotations);
+            }
+            return withCascades(read, attribute);
         }
         if (attribute instanceof EmbeddableValuedModelPart embedded) {
-            return embedded(site, name, embedded.getEmbeddableTypeDescriptor(), indexed);
+            return embedded(site, name, embedded.getEmbeddableTypeDescriptor(), annotations, indexed);
         }
+        return basic(site, attribute, annotations, indexed);
+    }
+
+    private Attribute basic(Site site, AttributeMapping attribute, Annotations annotations, boolean indexed) {
+        String name = attribute.getAttributeName();
         BasicCodec codec = codec(site, name, attribute);
+        DeclaredColumn column = site.part() == Site.Part.DOCUMENT
+                ? DeclaredColumn.NONE
+                : DeclaredColumn.of(annotations, site.overrides().of(name));
+        ColumnRulesReader reader =
+                new ColumnRulesReader(site.describe(name), column, attribute.getSingleJdbcMapping(), codec);
         Class<?> declared = attribute.getPropertyAccess().getGetter().getReturnTypeClass();
         Object fallback = null;
         if (declared.isPrimitive()) {
             fallback = codec.toStored()
                     .apply(java.lang.reflect.Array.get(java.lang.reflect.Array.newInstance(declared, 1), 0));
-        } else if (annotations.has(jakarta.persistence.Version.class)) {
+        } else if (annotations.has(Version.class)) {
             // Without a version, Hibernate would take an entity from before the attribute for a new one.
             fallback = FIRST_VERSIONS.get(codec.storedType());
         }
         WhenMissing given = annotations.get(WhenMissing.class);
-        Object whenMissing =
-                given == null ? fallback : whenMissing(site.describe(name), given.value(), declared, codec);
         boolean searchable = codec.storedType() != List.class && !annotations.has(Lob.class);
         Set<Trait> traits = traits(indexed && searchable);
         ColumnTraits.add(attribute, annotations, traits);
+        if (BasicCodecs.isOpaque(attribute.getSingleJdbcMapping())) {
+            traits.add(Trait.OPAQUE);
+        }
+        boolean inId = site.part() == Site.Part.ID;
+        Object stated = given != null
+                ? whenMissing(site.describe(name), given.value(), declared, codec)
+                : inId ? null : reader.whenMissing();
+        Object whenMissing = stated == null ? fallback : stated;
+        ColumnRules rules;
+        if (inId) {
+            rules = reader.ofId();
+        } else if (site.inElement()) {
+            rules = reader.inElement(traits.contains(Trait.INSERTABLE));
+        } else {
+            rules = annotations.has(Version.class) ? reader.ofVersion() : reader.ofAttribute();
+        }
         Attribute read = new Attribute(
                 name,
                 new Link.Property(annotations.propertyName(name)),
-                new ValueModel.Basic(codec, fallback == null ? null : whenMissing, whenMissing),
+                new ValueModel.Basic(codec, fallback == null ? null : whenMissing, whenMissing, rules),
                 null,
                 traits);
         columns.add(read, attribute);
-        new ColumnTraits(mapping, boot, columns).applyOverrides(site, read, declared.isPrimitive());
+        constraints.applyOverrides(site, read, declared.isPrimitive());
+        constraints.applyConstraints(
+                site,
+                read,
+                column.definition().notNull() || (site.inElement() && column.notNull()),
+                column.definition().unique() || (site.inElement() && column.unique()));
         return read;
     }
 
@@ -210,19 +259,36 @@ final class AttributeReader {
     }
 
     /** The embedded entity itself is always marked as indexed, so that each of its attributes decides for itself. */
-    private Attribute embedded(Site site, String name, EmbeddableMappingType type, boolean indexed) {
+    private Attribute embedded(
+            Site site, String name, EmbeddableMappingType type, Annotations annotations, boolean indexed) {
+        if (type.getAggregateMapping() != null
+                && DeclaredColumn.of(annotations, site.overrides().of(name))
+                        .definition()
+                        .hasRules()) {
+            throw new BootException(
+                    site.describe(name)
+                            + " is an embeddable in one column, whose SQL has a default or a constraint. Leave only its type, and initialize the field.");
+        }
+        ColumnOverrides overrides = site.overrides().within(name).and(annotations);
         return new Attribute(
                 name,
                 new Link.Property(name),
-                embeddable(site, name, type, indexed, false),
+                embeddable(site, name, type, indexed, false, overrides),
                 null,
                 EnumSet.of(Trait.INDEXED, Trait.INSERTABLE, Trait.UPDATABLE));
     }
 
     private ValueModel.Embedded embeddable(
-            Site site, String name, EmbeddableMappingType type, boolean indexed, boolean isElement) {
+            Site site,
+            String name,
+            EmbeddableMappingType type,
+            boolean indexed,
+            boolean isElement,
+            ColumnOverrides overrides) {
         Class<?> javaType = type.getMappedJavaType().getJavaTypeClass();
-        Site inside = site.within(name, javaType, indexed && !isUnindexed(javaType), isElement);
+        Site inside = site.within(
+                        name, javaType, indexed && !isUnindexed(javaType), isElement, withOwn(overrides, javaType))
+                .in(type.getAggregateMapping() == null ? site.part() : Site.Part.DOCUMENT);
         List<Attribute> attributes = new ArrayList<>();
         type.forEachAttributeMapping(attribute -> attributes.add(attribute(inside, attribute)));
         ValueModel.Embedded embedded = new ValueModel.Embedded(javaType, attributes);
@@ -235,8 +301,42 @@ final class AttributeReader {
         if (part instanceof EntityCollectionPart entity) {
             return toOnes.reference(entity.getEntityMappingType(), annotations);
         }
-        return part instanceof EmbeddableValuedModelPart embedded
-                ? embeddable(site, name, embedded.getEmbeddableTypeDescriptor(), indexed, true)
-                : new ValueModel.Basic(codec(site, name, part), null);
+        Annotations declared = boot.annotations(site.holder(), name);
+        ColumnOverrides overrides = site.overrides().within(name).and(declared);
+        boolean isKey = part.getNature() == CollectionPart.Nature.INDEX;
+        if (part instanceof EmbeddableValuedModelPart embedded) {
+            return embeddable(
+                    site,
+                    name,
+                    embedded.getEmbeddableTypeDescriptor(),
+                    indexed,
+                    true,
+                    isKey ? overrides.within("key") : overrides.ofElements());
+        }
+        DeclaredColumn column = isKey
+                ? DeclaredColumn.ofKeys(declared, overrides.of("key"))
+                : DeclaredColumn.of(
+                        declared,
+                        overrides.of("value") != null
+                                ? overrides.of("value")
+                                : site.overrides().of(name));
+        if (column.definition().unique() || (isKey && column.unique())) {
+            throw new BootException(
+                    site.describe(name)
+                            + " has a unique key, or 'unique' in its column's SQL. For whole elements use @Column(unique = true); else make them entities.");
+        }
+        BasicCodec codec = codec(site, name, part);
+        boolean inEntry = isKey
+                || Map.class.isAssignableFrom(
+                        part.getCollectionAttribute().getJavaType().getJavaTypeClass());
+        if (codec.storedType() == List.class && !inEntry) {
+            throw new BootException(
+                    site.describe(name) + " is a collection of arrays. Put each array in an embeddable.");
+        }
+        return new ValueModel.Basic(
+                codec,
+                null,
+                null,
+                new ColumnRulesReader(site.describe(name), column, part.getSingleJdbcMapping(), codec).inElement(true));
     }
 }

@@ -4,11 +4,11 @@ import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
-import dev.kindred.internal.model.StoredValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Blob;
 import java.sql.Clob;
+import java.sql.NClob;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Duration;
@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.JdbcMapping;
@@ -39,9 +40,17 @@ import org.hibernate.type.CustomType;
 import org.hibernate.type.SqlTypes;
 import org.hibernate.type.descriptor.WrapperOptions;
 import org.hibernate.type.descriptor.converter.spi.BasicValueConverter;
+import org.hibernate.type.descriptor.java.BasicPluralJavaType;
+import org.hibernate.type.descriptor.java.CalendarJavaType;
+import org.hibernate.type.descriptor.java.DateJavaType;
 import org.hibernate.type.descriptor.java.JavaType;
+import org.hibernate.type.descriptor.java.JdbcDateJavaType;
+import org.hibernate.type.descriptor.java.JdbcTimeJavaType;
+import org.hibernate.type.descriptor.java.JdbcTimestampJavaType;
 import org.hibernate.type.descriptor.java.SerializableJavaType;
-import org.hibernate.type.descriptor.java.spi.UnknownBasicJavaType;
+import org.hibernate.type.descriptor.java.spi.BasicCollectionJavaType;
+import org.hibernate.type.descriptor.jdbc.AggregateJdbcType;
+import org.hibernate.type.descriptor.jdbc.JdbcType;
 
 /** Composes, once for each basic attribute, the way from its values to stored ones and back. */
 public final class BasicCodecs {
@@ -60,6 +69,24 @@ public final class BasicCodecs {
             ZonedDateTime.class,
             Duration.class);
 
+    private static final Set<Class<?>> NUMBERS = Set.of(
+            Byte.class,
+            Short.class,
+            Integer.class,
+            Long.class,
+            Float.class,
+            Double.class,
+            BigInteger.class,
+            BigDecimal.class,
+            Year.class);
+
+    private static final Map<Class<?>, JavaType<?>> OLD_TIMES = Map.of(
+            Date.class, DateJavaType.INSTANCE,
+            Calendar.class, CalendarJavaType.INSTANCE,
+            java.sql.Date.class, JdbcDateJavaType.INSTANCE,
+            Time.class, JdbcTimeJavaType.INSTANCE,
+            Timestamp.class, JdbcTimestampJavaType.INSTANCE);
+
     private BasicCodecs() {}
 
     /** Throws {@link IllegalArgumentException} for a type that has no stored form. */
@@ -72,44 +99,64 @@ public final class BasicCodecs {
             return array(
                     of(array.getElementType(), factory),
                     (JavaType<Object>) array.getJavaTypeDescriptor(),
-                    array,
-                    factory);
+                    array.getElementType().getJavaType(),
+                    factory.getWrapperOptions());
         }
-        BasicCodec plain = plain((JavaType<Object>) mapping.getJdbcJavaType(), mapping.getJdbcType(), factory);
+        BasicCodec plain = plain(
+                (JavaType<Object>) mapping.getJdbcJavaType(), mapping.getJdbcType(), new SessionlessOptions(factory));
         BasicValueConverter<Object, Object> converter =
                 (BasicValueConverter<Object, Object>) mapping.getValueConverter();
         return converter == null
                 ? plain
                 : new BasicCodec(
-                        plain.storedType(),
-                        value -> plain.toStored().apply(converter.toRelationalValue(value)),
-                        stored -> converter.toDomainValue(plain.toDomain().apply(stored)));
+                                plain.storedType(),
+                                value -> plain.toStored().apply(converter.toRelationalValue(value)),
+                                stored ->
+                                        converter.toDomainValue(plain.toDomain().apply(stored)))
+                        .readingText(plain.fromText());
+    }
+
+    /** Whether its values, or their elements, are the application's own objects or collections. */
+    static boolean isOpaque(JdbcMapping mapping) {
+        if (mapping instanceof BasicPluralType<?, ?> array) {
+            return isOpaque(array.getElementType());
+        }
+        Class<?> type = mapping.getJavaTypeDescriptor().getJavaTypeClass();
+        return !isHeldAsItIs(type)
+                && (type.getClassLoader() == null
+                        ? Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)
+                        : type != Blob.class && !Clob.class.isAssignableFrom(type));
     }
 
     /** For a string id that holds a whole key. */
     static BasicCodec webSafeKey() {
-        return codec(Key.class, text -> Key.fromWebSafe((String) text), Key::toWebSafe);
+        return BasicCodec.of(Key.class, text -> Key.fromWebSafe((String) text), Key::toWebSafe);
     }
 
-    private static <S> BasicCodec codec(
-            Class<S> storedType, Function<Object, S> toStored, Function<S, Object> toDomain) {
-        return new BasicCodec(storedType, value -> value == null ? null : toStored.apply(value), stored -> {
-            S fitted = StoredValues.as(storedType, stored);
-            return fitted == null ? null : toDomain.apply(fitted);
-        });
+    /** Whether the stored form is the value itself, or one of the same meaning, whatever its JDBC type. */
+    static boolean isHeldAsItIs(Class<?> type) {
+        return NATIVE.contains(type)
+                || NUMBERS.contains(type)
+                || OLD_TIMES.containsKey(type)
+                || Enum.class.isAssignableFrom(type)
+                || type == byte[].class;
     }
 
-    private static BasicCodec plain(
-            JavaType<Object> javaType,
-            org.hibernate.type.descriptor.jdbc.JdbcType jdbcType,
-            SessionFactoryImplementor factory) {
+    @SuppressWarnings("unchecked") // each descriptor is that of the value's own class
+    static BasicCodec plain(JavaType<Object> javaType, JdbcType jdbcType, WrapperOptions options) {
         Class<?> type = javaType.getJavaTypeClass();
-        WrapperOptions options = factory.getWrapperOptions();
+        boolean custom = CustomTypeCodecs.isCustom(javaType);
+        if (jdbcType instanceof AggregateJdbcType aggregate && aggregate.getEmbeddableMappingType() != null) {
+            return JsonCodecs.ofEmbeddable(javaType, aggregate, options);
+        }
         if (jdbcType.isJson() && type != String.class) {
-            return codec(
-                    String.class,
-                    value -> options.getJsonFormatMapper().toString(value, javaType, options),
-                    text -> options.getJsonFormatMapper().fromString(text, javaType, options));
+            return JsonCodecs.of(javaType, options);
+        }
+        if (custom && (!isHeldAsItIs(type) || type == byte[].class)) {
+            return CustomTypeCodecs.of(javaType, jdbcType, options);
+        }
+        if (type == Blob.class || type == Clob.class || type == NClob.class) {
+            return type == Blob.class ? Lobs.BLOB : type == Clob.class ? Lobs.CLOB : Lobs.NCLOB;
         }
         if (NATIVE.contains(type)) {
             return identity(type);
@@ -117,17 +164,24 @@ public final class BasicCodecs {
         if (Enum.class.isAssignableFrom(type)) {
             return enumeration(type, jdbcType.isInteger() || jdbcType.getDefaultSqlTypeCode() == SqlTypes.ORDINAL_ENUM);
         }
-        if (Number.class.isAssignableFrom(type) || type == Year.class) {
+        if (NUMBERS.contains(type)) {
             return number(type);
         }
         if (Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type)) {
-            return oldTime(javaType, jdbcType.getDdlTypeCode(), options);
+            return oldTime(
+                    custom ? (JavaType<Object>) OLD_TIMES.getOrDefault(type, javaType) : javaType,
+                    jdbcType.getDdlTypeCode(),
+                    options);
         }
-        if (type == Character.class
-                || type == char[].class
-                || type == Character[].class
-                || Clob.class.isAssignableFrom(type)) {
-            return codec(String.class, value -> javaType.unwrap(value, String.class, options), text -> {
+        if (type == Character[].class) {
+            return BasicCodec.of(
+                    String.class,
+                    value ->
+                            Stream.of((Character[]) value).map(Object::toString).collect(Collectors.joining()),
+                    text -> text.chars().mapToObj(unit -> (char) unit).toArray(Character[]::new));
+        }
+        if (type == Character.class || type == char[].class) {
+            return BasicCodec.of(String.class, value -> javaType.unwrap(value, String.class, options), text -> {
                 if (type == Character.class && text.length() > 1) {
                     throw new IllegalArgumentException("it holds " + text.length() + " characters, and not one");
                 }
@@ -136,22 +190,28 @@ public final class BasicCodecs {
         }
         if (type == byte[].class
                 || type == Byte[].class
-                || type == Blob.class
                 || javaType instanceof SerializableJavaType
                 || jdbcType.isBinary()) {
-            return codec(
+            return BasicCodec.of(
                     Bytes.class,
                     value -> Bytes.copyOf(javaType.unwrap(value, byte[].class, options)),
                     bytes -> javaType.wrap(bytes.toArray(), options));
         }
-        if (javaType instanceof UnknownBasicJavaType || type == Object.class) {
+        // Hibernate's text for an array of primitives does not read back.
+        if (javaType instanceof BasicPluralJavaType<?> array
+                && type.isArray()
+                && type.componentType().isPrimitive()) {
+            JavaType<Object> element = (JavaType<Object>) array.getElementJavaType();
+            return array(plain(element, jdbcType, options), javaType, element.getJavaTypeClass(), options);
+        }
+        if (!CustomTypeCodecs.overrides(javaType, "fromString", CharSequence.class)) {
             throw new IllegalArgumentException(type.getName() + " has no stored form");
         }
-        return codec(String.class, javaType::toString, javaType::fromString);
+        return BasicCodec.of(String.class, javaType::toString, javaType::fromString);
     }
 
     private static <S> BasicCodec identity(Class<S> type) {
-        return codec(type, type::cast, stored -> stored);
+        return BasicCodec.of(type, type::cast, stored -> stored);
     }
 
     private static BasicCodec enumeration(Class<?> type, boolean byOrdinal) {
@@ -180,7 +240,7 @@ public final class BasicCodecs {
     private static BasicCodec number(Class<?> type) {
         if (type == Double.class || type == Float.class) {
             // Adding zero turns -0.0 into 0.0, as SQL databases do, so that equal values share a place in the index.
-            return codec(Double.class, value -> ((Number) value).doubleValue() + 0.0, real -> {
+            return BasicCodec.of(Double.class, value -> ((Number) value).doubleValue() + 0.0, real -> {
                 if (type == Float.class && Double.isFinite(real) && !Float.isFinite(real.floatValue())) {
                     throw outOfRange(real, type);
                 }
@@ -191,7 +251,7 @@ public final class BasicCodecs {
             return identity(BigDecimal.class);
         }
         if (type == BigInteger.class) {
-            return codec(BigDecimal.class, value -> new BigDecimal((BigInteger) value), decimal -> {
+            return BasicCodec.of(BigDecimal.class, value -> new BigDecimal((BigInteger) value), decimal -> {
                 if (decimal.stripTrailingZeros().scale() > 0) {
                     throw outOfRange(decimal, type);
                 }
@@ -199,15 +259,12 @@ public final class BasicCodecs {
             });
         }
         if (type == Year.class) {
-            return codec(
+            return BasicCodec.of(
                     Long.class,
                     value -> (long) ((Year) value).getValue(),
                     year -> Year.of((Integer) narrowed(year, Integer.class)));
         }
-        if (type == Long.class || type == Integer.class || type == Short.class || type == Byte.class) {
-            return codec(Long.class, value -> ((Number) value).longValue(), number -> narrowed(number, type));
-        }
-        throw new IllegalArgumentException(type.getName() + " has no stored form");
+        return BasicCodec.of(Long.class, value -> ((Number) value).longValue(), number -> narrowed(number, type));
     }
 
     private static Number narrowed(Long number, Class<?> type) {
@@ -231,13 +288,13 @@ public final class BasicCodecs {
         ToLongFunction<Object> millis =
                 value -> value instanceof Calendar calendar ? calendar.getTimeInMillis() : ((Date) value).getTime();
         if (sqlType == SqlTypes.DATE) {
-            return codec(
+            return BasicCodec.of(
                     LocalDate.class,
                     value -> new java.sql.Date(millis.applyAsLong(value)).toLocalDate(),
                     date -> javaType.wrap(java.sql.Date.valueOf(date), options));
         }
         if (sqlType == SqlTypes.TIME) {
-            return codec(
+            return BasicCodec.of(
                     LocalTime.class,
                     value -> new Timestamp(millis.applyAsLong(value))
                             .toLocalDateTime()
@@ -247,7 +304,7 @@ public final class BasicCodecs {
                                     .getTime()),
                             options));
         }
-        return codec(
+        return BasicCodec.of(
                 Instant.class,
                 value -> value instanceof Timestamp exact
                         ? exact.toInstant()
@@ -258,11 +315,7 @@ public final class BasicCodecs {
     /** An array or collection that is mapped as one basic value. */
     @SuppressWarnings("unchecked") // the list's own elements
     private static BasicCodec array(
-            BasicCodec element,
-            JavaType<Object> javaType,
-            BasicPluralType<?, ?> type,
-            SessionFactoryImplementor factory) {
-        Class<?> elementClass = type.getElementType().getJavaType();
+            BasicCodec element, JavaType<Object> javaType, Class<?> elementClass, WrapperOptions options) {
         return new BasicCodec(
                 List.class,
                 value -> value == null
@@ -272,13 +325,25 @@ public final class BasicCodecs {
                                 .toList(),
                 stored -> stored == null
                         ? null
-                        : javaType.wrap(
+                        : filled(
+                                javaType,
                                 Attribute.elementsOf(stored).stream()
                                         .map(element.toDomain()::apply)
                                         .toArray(size ->
                                                 (Object[]) java.lang.reflect.Array.newInstance(elementClass, size)),
-                                factory.getWrapperOptions()),
+                                options),
                 element.ordinals());
+    }
+
+    /** Wrapping would hand each element to its JavaType, and an application's own need only take JDBC values. */
+    @SuppressWarnings("unchecked") // a new collection of the attribute's type
+    private static Object filled(JavaType<?> javaType, Object[] elements, WrapperOptions options) {
+        if (javaType instanceof BasicCollectionJavaType<?, ?> type) {
+            Collection<Object> all = (Collection<Object>) type.getSemantics().instantiateRaw(elements.length, null);
+            all.addAll(Arrays.asList(elements));
+            return all;
+        }
+        return javaType.getJavaTypeClass().isInstance(elements) ? elements : javaType.wrap(elements, options);
     }
 
     /** The elements of any array. */

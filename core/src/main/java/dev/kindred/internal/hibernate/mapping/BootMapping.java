@@ -133,7 +133,7 @@ public final class BootMapping {
             Annotations annotations = annotations(holder, property.getName());
             MappedAttribute attribute =
                     BootRules.describe(entity.getJpaEntityName(), path, property, inId, annotations);
-            attribute.check(annotations(entity.getMappedClass()).annotated(), BootRules.REFUSE);
+            attribute.check(BootRules.REFUSE);
             if (attribute.isRelation()) {
                 associations.add(new Association(property, relation(entity, attribute, property)));
             } else if (BootRules.held(property) instanceof Component embeddable) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.SelectableMapping;
+import org.hibernate.metamodel.mapping.SelectablePath;
 
 /** The SQL columns that attributes are mapped to. They matter where two attributes share one, and to name indexes. */
 final class ColumnTable {
@@ -25,9 +26,12 @@ final class ColumnTable {
 
     record Column(String table, String name) {
         static Column of(SelectableMapping column) {
+            // The parts of a JSON or XML embeddable are all selected from its one column.
+            SelectablePath path = column.getSelectablePath();
+            String name = path == null || path.getParent() == null ? column.getSelectionExpression() : path.toString();
             return new Column(
                     column.getContainingTableExpression(),
-                    StoredNames.unquoted(column.getSelectionExpression()).toLowerCase(Locale.ROOT));
+                    StoredNames.unquoted(name).toLowerCase(Locale.ROOT));
         }
     }
 

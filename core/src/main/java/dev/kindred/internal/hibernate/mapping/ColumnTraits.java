@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
+import dev.kindred.internal.rules.ColumnDefinition;
 import jakarta.persistence.Column;
 import jakarta.persistence.JoinColumn;
 import jakarta.persistence.OneToOne;
@@ -46,6 +47,38 @@ record ColumnTraits(Mapping mapping, BootMapping boot, ColumnTable columns) {
             attribute.traits().add(Trait.REQUIRED);
         } else if (!site.prefix().isEmpty()) {
             attribute.traits().remove(Trait.REQUIRED);
+        }
+    }
+
+    /** Adds the constraints that Hibernate leaves to the DDL. */
+    void applyConstraints(Site site, Attribute attribute, boolean notNull, boolean unique) {
+        if (notNull && attribute.is(Trait.INSERTABLE)) {
+            attribute.traits().add(Trait.REQUIRED);
+        }
+        if (unique && site.inElement()) {
+            throw new BootException(
+                    site.describe(attribute.name())
+                            + " has a unique constraint, which is not on its collection's whole element. Make the elements entities.");
+        }
+        if (unique) {
+            columns.markUnique(attribute);
+        }
+    }
+
+    /** Of a to-one relation. */
+    void applyJoinColumns(Site site, Attribute attribute, Annotations annotations) {
+        List<ColumnDefinition> definitions = DeclaredColumn.ofJoins(annotations);
+        for (ColumnDefinition sql : definitions) {
+            if (sql.key() || sql.byDefault() != null || sql.onUpdate() != null) {
+                throw new BootException(
+                        site.describe(attribute.name())
+                                + " is a relation whose column has an SQL default or is declared as a key. Remove the clause, and set the relation in Java.");
+            }
+            if (sql.unique() && definitions.size() > 1) {
+                throw new BootException(site.describe(attribute.name())
+                        + " has 'unique' in the SQL of one of its join columns. Declare a @UniqueConstraint instead.");
+            }
+            applyConstraints(site, attribute, sql.notNull(), sql.unique());
         }
     }
 }

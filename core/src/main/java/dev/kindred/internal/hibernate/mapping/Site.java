@@ -11,10 +11,33 @@ import java.util.List;
  * @param prefix the dotted way from the entity to the holder
  * @param indexed whether its attributes are indexed unless they say otherwise
  * @param inElement whether the holder lies in a collection
+ * @param overrides those that reach the holder
+ * @param part what the holder is, or lies in
  */
-record Site(ClassModel entity, Class<?> holder, String prefix, boolean indexed, boolean inElement) {
-    Site within(String attribute, Class<?> embeddable, boolean indexedThere, boolean isElement) {
-        return new Site(entity, embeddable, prefix + attribute + ".", indexedThere, inElement || isElement);
+record Site(
+        ClassModel entity,
+        Class<?> holder,
+        String prefix,
+        boolean indexed,
+        boolean inElement,
+        ColumnOverrides overrides,
+        Part part) {
+    /** Which of a column's rules apply depends on this. */
+    enum Part {
+        COLUMNS,
+        ID,
+        /** An embeddable that is one JSON or XML value, so that its attributes have no columns. */
+        DOCUMENT
+    }
+
+    Site within(
+            String attribute, Class<?> embeddable, boolean indexedThere, boolean isElement, ColumnOverrides reaching) {
+        return new Site(
+                entity, embeddable, prefix + attribute + ".", indexedThere, inElement || isElement, reaching, part);
+    }
+
+    Site in(Part other) {
+        return new Site(entity, holder, prefix, indexed, inElement, overrides, other);
     }
 
     String describe(String attribute) {

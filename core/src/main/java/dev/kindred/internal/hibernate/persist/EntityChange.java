@@ -1,5 +1,7 @@
 package dev.kindred.internal.hibernate.persist;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -7,7 +9,9 @@ import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
+import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ColumnRules;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
@@ -42,6 +46,11 @@ final class EntityChange {
     private final List<Runnable> placements = new ArrayList<>(1);
     private final Entity.Builder builder;
 
+    /** Whether the insert leaves out the attribute that is being set, as {@code @DynamicInsert} does with a null. */
+    private boolean omitted;
+
+    private int defaultsTaken;
+
     /** With no {@code current} entity, this is an insert. */
     EntityChange(
             UnitOfWork work,
@@ -65,7 +74,29 @@ final class EntityChange {
 
     /** Sets an attribute of the entity. If its old value is known, parts that still have it are left alone. */
     void set(Attribute attribute, @Nullable Object value, boolean oldIsKnown, @Nullable Object old) {
+        omitted =
+                current == null && value == null && mapping.of(type).persister().isDynamicInsert();
         set(builder, current, List.of(attribute), value, oldIsKnown, old);
+    }
+
+    /**
+     * Sets an attribute that Hibernate takes for unchanged, if its stored form says otherwise. Hibernate's UPDATE names
+     * every column, so applications count on such a change going along with another.
+     */
+    void setIfChangedInPlace(Attribute attribute, @Nullable Object value) {
+        Entity seen = attribute.is(Trait.OPAQUE) && value != null ? Seen.by(entry) : null;
+        if (seen != null
+                && attribute.value() instanceof ValueModel.Basic basic
+                && !mapping.of(type).persister().isDynamicUpdate()) {
+            BasicCodec codec = basic.codec();
+            Object held = read(List.of(attribute), seen);
+            Object form = codec.toStored().apply(value);
+            if (!Objects.equals(form, held)
+                    && !Objects.equals(
+                            form, codec.toStored().apply(codec.toDomain().apply(held)))) {
+                set(attribute, value, false, null);
+            }
+        }
     }
 
     private void set(
@@ -93,6 +124,7 @@ final class EntityChange {
                     stored != null && stored.get(property) instanceof EmbeddedEntity found ? found : null;
             EmbeddedEntity.Builder inner = before == null ? EmbeddedEntity.builder() : before.toBuilder();
             EmbeddableMappingType embeddable = mapping.of(embedded);
+            int defaultsBefore = defaultsTaken;
             for (int i = 0; i < embedded.attributes().size(); i++) {
                 Object part = value == null ? null : embeddable.getValue(value, i);
                 Object oldPart = old == null ? null : embeddable.getValue(old, i);
@@ -108,7 +140,15 @@ final class EntityChange {
                     set(inner, before, PropertyPaths.plus(path, step), part, oldIsKnown, oldPart);
                 }
             }
-            into.set(property, value == null ? null : PropertyPaths.orNull(inner.build()));
+            boolean absent = value == null && defaultsTaken == defaultsBefore;
+            into.set(property, absent ? null : forms.orNull(embedded, inner.build()));
+        } else if (current == null
+                && (omitted || !attribute.is(Trait.INSERTABLE))
+                && ColumnRules.of(attribute.value()).onInsert() != null) {
+            Object given =
+                    requireNonNull(ColumnRules.of(attribute.value()).onInsert()).get();
+            into.set(requireNonNull(property), given, attribute.is(Trait.INDEXED));
+            defaultsTaken++;
         } else if (attribute.is(current == null ? Trait.INSERTABLE : Trait.UPDATABLE)) {
             setLeaf(into, stored, path, value);
         }
@@ -128,8 +168,11 @@ final class EntityChange {
             List<Attribute> path,
             @Nullable Object value) {
         Attribute attribute = Attribute.last(path);
-        Object form = forms.toStored(attribute.value(), value);
         String property = attribute.property();
+        Object form = ColumnRules.of(attribute.value())
+                .fit(
+                        forms.toStored(attribute.value(), value),
+                        stored == null || property == null ? null : stored.get(property));
         if (current != null) {
             Seen.requireUnchanged(entry, work, type.kind(), path, current);
         }
@@ -208,11 +251,29 @@ final class EntityChange {
     void finish() {
         Entity entity = builder.build();
         if (current == null) {
+            ColumnRules.checkId(type, entity);
             work.insert(type, entity);
             Seen.start(entry, work, entity);
         } else {
-            work.update(reference, entity);
+            work.update(reference, withUpdateValues(current, entity));
         }
         placements.forEach(Runnable::run);
+    }
+
+    /** Hibernate's UPDATE names every updatable column, unless the class has {@code @DynamicUpdate}. */
+    private Entity withUpdateValues(Entity before, Entity after) {
+        List<List<Attribute>> left = new ArrayList<>(0);
+        Entity stamped = ColumnRules.afterUpdate(type, before, after, path -> {
+            boolean named = Attribute.last(path).is(Trait.UPDATABLE)
+                    && (!mapping.of(type).persister().isDynamicUpdate()
+                            || !Objects.equals(read(path, before), read(path, after)));
+            return !named && left.add(path);
+        });
+        left.forEach(path -> Seen.set(entry, path, read(path, stamped)));
+        return stamped;
+    }
+
+    private @Nullable Object read(List<Attribute> path, Entity entity) {
+        return Attribute.read(path, type.kind(), entity, entity);
     }
 }

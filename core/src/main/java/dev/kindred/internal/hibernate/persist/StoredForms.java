@@ -45,7 +45,13 @@ public final class StoredForms {
                 builder.set(property, toStored(attribute.value(), values[i]), attribute.is(Attribute.Trait.INDEXED));
             }
         }
-        return PropertyPaths.orNull(builder.build());
+        return orNull(embedded, builder.build());
+    }
+
+    /** Columns cannot tell an embeddable of nulls from null, but one that is kept as JSON or XML can. */
+    @Nullable
+    EmbeddedEntity orNull(ValueModel.Embedded type, EmbeddedEntity stored) {
+        return mapping.of(type).getAggregateMapping() != null ? stored : PropertyPaths.orNull(stored);
     }
 
     Key reference(ClassModel target, Object instance) {
