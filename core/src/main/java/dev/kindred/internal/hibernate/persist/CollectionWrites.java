@@ -9,6 +9,8 @@ import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ColumnRules;
+import dev.kindred.internal.model.FittedElements;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
@@ -183,7 +185,8 @@ final class CollectionWrites {
         KindModel kind = binding.owner().model().kind();
         List<?> before = listIn(current);
         // Hibernate replaces a collection by emptying it first.
-        List<@Nullable Object> list = replacing.apply(before.isEmpty() ? listIn(work.original(kind, current)) : before);
+        List<?> replaced = before.isEmpty() ? listIn(work.original(kind, current)) : before;
+        List<@Nullable Object> list = FittedElements.of(attribute, replacing.apply(replaced), replaced);
         if (binding.twin() != null && !list.isEmpty()) {
             throw new PersistenceException(
                     "%s and %s map one table, but would share no data. Keep one of them, or give each a table of its own."
@@ -285,7 +288,11 @@ final class CollectionWrites {
         if (attribute.is(Attribute.Trait.PLACES_TARGETS)) {
             setLink(work, element, owner);
         }
-        setProperty(work, element, plural.keyProperty(), key);
+        String keyProperty = plural.keyProperty();
+        Object held = keyProperty == null
+                ? null
+                : requireNonNull(work.current(element)).get(keyProperty);
+        setProperty(work, element, keyProperty, ColumnRules.of(plural.key()).fit(key, held));
     }
 
     /** Leaves alone an element that another collection has taken since. */
