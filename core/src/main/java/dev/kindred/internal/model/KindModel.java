@@ -30,6 +30,7 @@ public final class KindModel {
     private final List<String> rivals = new ArrayList<>();
     private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
     private boolean cached;
+    private boolean uniqueValues;
 
     public KindModel(String name, IdScheme ids, @Nullable String ownerKind) {
         this.name = name;
@@ -128,6 +129,14 @@ public final class KindModel {
     public static String sharingNoData(String one, String other) {
         return "%s and %s map one table, but are two kinds that share no data. Use one class and projections, or give each a table of its own."
                 .formatted(one, other);
+    }
+
+    public boolean hasUniqueValues() {
+        return uniqueValues;
+    }
+
+    public void setUniqueValues(boolean value) {
+        uniqueValues = value;
     }
 
     public boolean isCached() {

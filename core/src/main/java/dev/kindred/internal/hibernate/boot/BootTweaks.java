@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.boot;
 import dev.kindred.internal.hibernate.mapping.BootMapping;
 import dev.kindred.internal.hibernate.persist.Coordinators;
 import dev.kindred.internal.hibernate.persist.IdGenerator;
+import dev.kindred.internal.hibernate.persist.Unit;
 import dev.kindred.internal.ownership.Relation;
 import java.util.Set;
 import org.hibernate.annotations.OnDeleteAction;
@@ -45,8 +46,11 @@ final class BootTweaks {
         } else if (id instanceof SimpleValue simple && simple.getCustomIdGeneratorCreator() != null) {
             GeneratorCreator standard = simple.getCustomIdGeneratorCreator();
             if (!standard.isAssigned()) {
-                simple.setCustomIdGeneratorCreator(
-                        context -> IdGenerator.replacing(standard.createGenerator(context), root, simple));
+                simple.setCustomIdGeneratorCreator(context -> IdGenerator.replacing(
+                        standard.createGenerator(context),
+                        context.getServiceRegistry().requireService(Unit.class),
+                        root,
+                        simple));
             }
         }
     }

@@ -17,6 +17,7 @@ import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.boot.spi.SessionFactoryBuilderFactory;
 import org.hibernate.boot.spi.SessionFactoryBuilderImplementor;
+import org.hibernate.boot.spi.SessionFactoryOptions;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.event.service.spi.DuplicationStrategy;
 import org.hibernate.event.service.spi.EventListenerGroup;
@@ -77,8 +78,9 @@ public final class KindredFactoryBuilders implements SessionFactoryBuilderFactor
             BootMapping mapping = new BootMapping(metadata, context);
             BootTweaks.apply(metadata, mapping);
             unit.prepare(mapping);
-            SessionFactoryImplementor factory =
-                    new KindredSessionFactory(metadata, buildSessionFactoryOptions(), context);
+            SessionFactoryOptions options = buildSessionFactoryOptions();
+            SupportedSettings.check(options);
+            SessionFactoryImplementor factory = new KindredSessionFactory(metadata, options, context);
             try {
                 replaceListener(factory, EventType.PERSIST, new Owners.Persists());
                 replaceListener(factory, EventType.PERSIST_ONFLUSH, new NewInstances.OnFlush());

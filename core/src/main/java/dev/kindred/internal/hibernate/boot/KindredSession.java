@@ -58,6 +58,12 @@ final class KindredSession extends SessionImpl {
     }
 
     @Override
+    protected void checkBeforeClosingJdbcCoordinator() {
+        SessionWork.of(this).close();
+        super.checkBeforeClosingJdbcCoordinator();
+    }
+
+    @Override
     public ExceptionConverter getExceptionConverter() {
         return Failures.converter(this);
     }

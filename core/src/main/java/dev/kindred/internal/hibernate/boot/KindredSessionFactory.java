@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.internal.hibernate.persist.Unit;
+import java.io.InvalidObjectException;
 import org.hibernate.StatelessSessionBuilder;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;
@@ -13,6 +14,7 @@ import org.hibernate.engine.creation.spi.SessionBuilderImplementor;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.StatelessSessionImplementor;
 import org.hibernate.internal.SessionFactoryImpl;
+import org.hibernate.internal.SessionFactoryRegistry;
 import org.jspecify.annotations.Nullable;
 
 /** Opens Kindred's sessions, and unwraps to the {@link Datastore}. */
@@ -25,6 +27,16 @@ final class KindredSessionFactory extends SessionFactoryImpl {
 
     KindredSessionFactory(MetadataImplementor metadata, SessionFactoryOptions options, BootstrapContext context) {
         super(metadata, options, context);
+    }
+
+    /** A factory is serialized as its name. Hibernate's own method for that is private, and so not inherited. */
+    private Object readResolve() throws InvalidObjectException {
+        Object running = SessionFactoryRegistry.INSTANCE.findSessionFactory(getUuid(), getName());
+        if (running == null) {
+            throw new InvalidObjectException(
+                    "The serialized factory " + getName() + " is not open in this JVM. Open it first.");
+        }
+        return running;
     }
 
     @Override

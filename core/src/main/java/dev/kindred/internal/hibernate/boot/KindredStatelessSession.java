@@ -1,6 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.persist.Failures;
+import dev.kindred.internal.hibernate.persist.SessionWork;
 import dev.kindred.internal.hibernate.query.KindredQuery;
 import dev.kindred.internal.hibernate.query.Statements;
 import jakarta.persistence.EntityGraph;
@@ -27,6 +28,12 @@ final class KindredStatelessSession extends StatelessSessionImpl {
 
     KindredStatelessSession(SessionFactoryImpl factory, SessionCreationOptions options) {
         super(factory, options);
+    }
+
+    @Override
+    protected void checkBeforeClosingJdbcCoordinator() {
+        SessionWork.of(this).close();
+        super.checkBeforeClosingJdbcCoordinator();
     }
 
     @Override

@@ -16,10 +16,12 @@ import org.hibernate.tool.schema.spi.DelayedDropAction;
 import org.hibernate.tool.schema.spi.ExecutionOptions;
 import org.hibernate.tool.schema.spi.ExtractionTool;
 import org.hibernate.tool.schema.spi.GenerationTarget;
+import org.hibernate.tool.schema.spi.GeneratorSynchronizer;
 import org.hibernate.tool.schema.spi.SchemaCreator;
 import org.hibernate.tool.schema.spi.SchemaDropper;
 import org.hibernate.tool.schema.spi.SchemaManagementTool;
 import org.hibernate.tool.schema.spi.SchemaMigrator;
+import org.hibernate.tool.schema.spi.SchemaPopulator;
 import org.hibernate.tool.schema.spi.SchemaTruncator;
 import org.hibernate.tool.schema.spi.SchemaValidator;
 import org.hibernate.tool.schema.spi.SourceDescriptor;
@@ -80,6 +82,17 @@ final class SchemaActions implements SchemaManagementTool {
     @Override
     public SchemaTruncator getSchemaTruncator(Map<String, Object> options) {
         return (metadata, execution, filter, target) -> empty(metadata, false);
+    }
+
+    @Override
+    public SchemaPopulator getSchemaPopulator(Map<String, Object> options) {
+        throw new UnsupportedOperationException("Kindred does not support load scripts. Persist that data in code.");
+    }
+
+    /** Generated ids never land on a stored entity, so they need no catching up. */
+    @Override
+    public GeneratorSynchronizer getSequenceSynchronizer(Map<String, Object> options) {
+        return (metadata, execution, filter, target) -> {};
     }
 
     /** Every boot declares the unit's kinds, and refuses a mapping that the store's do not fit. */

@@ -1,8 +1,10 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.mapping.BootException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.hibernate.boot.spi.SessionFactoryOptions;
 import org.hibernate.cfg.AvailableSettings;
 
 /** Refuses the settings that ask for something Kindred would otherwise leave undone. */
@@ -11,25 +13,42 @@ final class SupportedSettings {
             "Kindred has no SQL schema, so it runs and writes no SQL scripts. Remove it.";
     private static final String ONE_TENANT =
             "Kindred's JPA provider has no multi-tenancy. Open one store for each tenant.";
-    private static final Map<String, String> REFUSED = Map.of(
-            AvailableSettings.JAKARTA_HBM2DDL_LOAD_SCRIPT_SOURCE, NO_SCRIPTS,
-            AvailableSettings.HBM2DDL_IMPORT_FILES, NO_SCRIPTS,
-            AvailableSettings.JAKARTA_HBM2DDL_CREATE_SCRIPT_SOURCE, NO_SCRIPTS,
-            AvailableSettings.JAKARTA_HBM2DDL_DROP_SCRIPT_SOURCE, NO_SCRIPTS,
-            AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_CREATE_TARGET, NO_SCRIPTS,
-            AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_DROP_TARGET, NO_SCRIPTS,
-            AvailableSettings.MULTI_TENANT_CONNECTION_PROVIDER, ONE_TENANT,
-            AvailableSettings.MULTI_TENANT_IDENTIFIER_RESOLVER, ONE_TENANT,
-            AvailableSettings.MULTI_TENANT_SCHEMA_MAPPER, ONE_TENANT);
+
+    @SuppressWarnings("deprecation") // Hibernate still obeys the javax names
+    private static final List<String> SCRIPTS = List.of(
+            AvailableSettings.HBM2DDL_IMPORT_FILES,
+            AvailableSettings.JAKARTA_HBM2DDL_LOAD_SCRIPT_SOURCE,
+            AvailableSettings.JAKARTA_HBM2DDL_CREATE_SCRIPT_SOURCE,
+            AvailableSettings.JAKARTA_HBM2DDL_DROP_SCRIPT_SOURCE,
+            AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_CREATE_TARGET,
+            AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_DROP_TARGET,
+            AvailableSettings.HBM2DDL_LOAD_SCRIPT_SOURCE,
+            AvailableSettings.HBM2DDL_CREATE_SCRIPT_SOURCE,
+            AvailableSettings.HBM2DDL_DROP_SCRIPT_SOURCE,
+            AvailableSettings.HBM2DDL_SCRIPTS_CREATE_TARGET,
+            AvailableSettings.HBM2DDL_SCRIPTS_DROP_TARGET);
+
+    private static final List<String> TENANTS = List.of(
+            AvailableSettings.MULTI_TENANT_CONNECTION_PROVIDER,
+            AvailableSettings.MULTI_TENANT_IDENTIFIER_RESOLVER,
+            AvailableSettings.MULTI_TENANT_SCHEMA_MAPPER);
 
     private SupportedSettings() {}
 
+    /** Multi-tenancy may also come from a service, a bean or the factory's builder. */
+    static void check(SessionFactoryOptions options) {
+        if (options.isMultiTenancyEnabled() || options.getCurrentTenantIdentifierResolver() != null) {
+            throw new BootException("A tenant connection provider or resolver is not supported. " + ONE_TENANT);
+        }
+    }
+
     static void check(Map<String, Object> settings) {
-        REFUSED.forEach((name, reason) -> {
-            if (settings.get(name) != null) {
-                throw new BootException("The setting " + name + " is not supported. " + reason);
-            }
-        });
+        Map.of(SCRIPTS, NO_SCRIPTS, TENANTS, ONE_TENANT)
+                .forEach((names, reason) -> names.stream()
+                        .filter(name -> settings.get(name) != null)
+                        .forEach(name -> {
+                            throw new BootException("The setting " + name + " is not supported. " + reason);
+                        }));
         // Spring Boot asks for this by itself when it finds H2, and means the in-memory database that it has made.
         if (String.valueOf(settings.get(StoreLocation.URL)).matches("(kindred:file|jdbc):.*")
                 && settings.get(AvailableSettings.JAKARTA_NON_JTA_DATASOURCE) != null

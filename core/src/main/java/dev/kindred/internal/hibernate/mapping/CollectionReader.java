@@ -13,16 +13,20 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.ownership.Ownership;
 import dev.kindred.internal.rules.StoredNames;
 import jakarta.persistence.JoinColumn;
+import jakarta.persistence.JoinColumns;
 import jakarta.persistence.Lob;
 import jakarta.persistence.ManyToMany;
 import jakarta.persistence.MapKey;
+import jakarta.persistence.MapKeyColumn;
 import jakarta.persistence.OrderBy;
+import jakarta.persistence.OrderColumn;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.hibernate.annotations.NotFound;
 import org.hibernate.annotations.NotFoundAction;
 import org.hibernate.metamodel.CollectionClassification;
@@ -209,7 +213,11 @@ final class CollectionReader {
             ToOneReader.addOnDelete(source.annotations(), traits);
             if (attribute.is(Trait.PLACES_TARGETS)) {
                 traits.add(Trait.INSERTABLE);
-                if (source.annotations().has(JoinColumn.class, join -> !join.nullable())) {
+                if (source.annotations().has(JoinColumn.class, join -> !join.nullable())
+                        || source.annotations()
+                                .has(
+                                        JoinColumns.class,
+                                        joins -> Stream.of(joins.value()).anyMatch(join -> !join.nullable()))) {
                     traits.add(Trait.REQUIRED);
                 }
             }
@@ -234,8 +242,16 @@ final class CollectionReader {
         if (plural.keyProperty() != null && !(plural.key() instanceof ValueModel.Embedded)) {
             ValueModel key =
                     plural.key() != null ? plural.key() : new ValueModel.Basic(BasicCodec.unchanged(Long.class), null);
+            boolean readOnly =
+                    source.annotations().has(MapKeyColumn.class, column -> !column.insertable() && !column.updatable())
+                            || source.annotations()
+                                    .has(OrderColumn.class, column -> !column.insertable() && !column.updatable());
             Attribute hidden = new Attribute(
-                    source.where(), new Link.Property(plural.keyProperty()), key, null, EnumSet.of(Trait.INSERTABLE));
+                    source.where(),
+                    new Link.Property(plural.keyProperty()),
+                    key,
+                    null,
+                    readOnly ? EnumSet.noneOf(Trait.class) : EnumSet.of(Trait.INSERTABLE));
             columns.addHidden(target, hidden, mapping.getIndexDescriptor());
         }
     }

@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.hibernate.Hibernate;
+import org.hibernate.engine.FetchTiming;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.metamodel.mapping.BasicEntityIdentifierMapping;
@@ -30,7 +31,8 @@ sealed interface IdShape {
     static IdShape of(ModelPart part, BootMapping boot, SessionFactoryImplementor factory) {
         if (part instanceof ToOneAttributeMapping association) {
             EntityPersister target = association.getEntityMappingType().getEntityPersister();
-            return new Association(target, of(target.getIdentifierMapping(), boot, factory));
+            boolean eager = association.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE;
+            return new Association(target, of(target.getIdentifierMapping(), boot, factory), eager);
         }
         if (part instanceof EmbeddableValuedModelPart composite) {
             EmbeddableMappingType type = part instanceof CompositeIdentifierMapping id
@@ -90,7 +92,7 @@ sealed interface IdShape {
         }
     }
 
-    record Association(EntityPersister target, IdShape id) implements IdShape {
+    record Association(EntityPersister target, IdShape id, boolean eager) implements IdShape {
         @Override
         public void takeApart(@Nullable Object value, List<@Nullable Object> parts) {
             id.takeApart(value == null ? null : ClassBinding.idOf(target, value), parts);
@@ -98,7 +100,7 @@ sealed interface IdShape {
 
         @Override
         public Object putTogether(Iterator<Object> parts, SharedSessionContractImplementor session) {
-            return session.internalLoad(target.getEntityName(), id.putTogether(parts, session), false, false);
+            return session.internalLoad(target.getEntityName(), id.putTogether(parts, session), eager, false);
         }
 
         @Override

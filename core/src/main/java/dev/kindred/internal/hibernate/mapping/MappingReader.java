@@ -2,6 +2,8 @@ package dev.kindred.internal.hibernate.mapping;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.KindSchema;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
@@ -63,9 +65,11 @@ final class MappingReader {
             Mirrors.add(binding, columns);
         }
         for (KindModel kind : mapping.kinds.values()) {
-            mapping.schemas.add(new SchemaReader(kind, mapping, boot, columns)
+            KindSchema schema = new SchemaReader(kind, mapping, boot, columns)
                     .read()
-                    .withFeatures(new FeatureReader(kind, mapping, boot).read()));
+                    .withFeatures(new FeatureReader(kind, mapping, boot).read());
+            kind.setUniqueValues(schema.indexes().stream().anyMatch(Index::unique));
+            mapping.schemas.add(schema);
         }
     }
 

@@ -15,6 +15,7 @@ import jakarta.persistence.PrimaryKeyJoinColumns;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.hibernate.annotations.NotFound;
+import org.hibernate.annotations.NotFoundAction;
 import org.hibernate.annotations.OnDelete;
 import org.hibernate.annotations.OnDeleteAction;
 import org.hibernate.engine.FetchTiming;
@@ -35,7 +36,9 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
         boolean owns = asOwner != null && site.isAmong(asOwner.down(), name);
         String mappedBy = annotations.mappedBy();
         Set<Trait> traits = AttributeReader.traits(indexed);
-        if (association.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE) {
+        // Hibernate cannot make a proxy without the target's id, so programs count on having the target itself.
+        if (association.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE
+                || !association.isReferenceToPrimaryKey()) {
             traits.add(Trait.EAGER);
         }
         Link link = mappedBy.isEmpty()
@@ -48,7 +51,10 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
             return new Attribute(name, link, value, null, traits);
         }
         boolean sharesIdIfAny = annotations.has(OneToOne.class, OneToOne::optional)
-                && (annotations.has(PrimaryKeyJoinColumn.class) || annotations.has(PrimaryKeyJoinColumns.class))
+                && (annotations.has(PrimaryKeyJoinColumn.class)
+                        || annotations.has(PrimaryKeyJoinColumns.class)
+                        || (association.getCardinality() == ToOneAttributeMapping.Cardinality.ONE_TO_ONE
+                                && !annotations.has(Id.class)))
                 && !annotations.has(MapsId.class);
         boolean hasOwnColumns = association.hasJoinTable()
                 || (association.getSideNature() == ForeignKeyDescriptor.Nature.KEY && !sharesIdIfAny);
@@ -60,7 +66,7 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
             // It shares the entity's id, and whether there is a target shows only by looking.
             value = new ValueModel.Reference(value.target(), true);
         }
-        if (!hasOwnColumns || association.isIgnoreNotFound()) {
+        if (!hasOwnColumns || annotations.has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE)) {
             traits.addAll(Set.of(Trait.IGNORES_MISSING_TARGET, Trait.EAGER));
         }
         if (owns) {

@@ -78,6 +78,11 @@ final class CollectionLoads {
             key = hydration.uniqueKey(owner.binding(), owner.stored(), type.getLHSPropertyName());
         }
         Object value = type.getCollection(key, session, owner.instance(), false);
+        if (owner.readOnly()
+                && value instanceof PersistentCollection<?> collection
+                && context.getCollectionEntry(collection) != null) {
+            context.getCollectionEntry(collection).setReadOnly(true, collection);
+        }
         if (attribute.is(Attribute.Trait.EAGER) && value instanceof PersistentCollection<?> collection) {
             want(collection, FetchPlan.NONE);
         }

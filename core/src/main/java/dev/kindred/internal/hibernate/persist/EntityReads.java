@@ -7,20 +7,27 @@ import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.hibernate.LockMode;
 import org.hibernate.LockOptions;
 import org.hibernate.OrderingMode;
 import org.hibernate.RemovalsMode;
+import org.hibernate.engine.spi.LoadQueryInfluencers;
 import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.graph.spi.RootGraphImplementor;
+import org.hibernate.loader.ast.spi.CascadingFetchProfile;
 import org.hibernate.loader.ast.spi.MultiIdEntityLoader;
 import org.hibernate.loader.ast.spi.MultiIdLoadOptions;
+import org.hibernate.loader.ast.spi.MultiLoadOptions;
 import org.hibernate.loader.ast.spi.SingleIdEntityLoader;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.persister.entity.EntityPersister;
@@ -29,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Loads the entities of one class by id or by natural id. */
 final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdEntityLoader<Object> {
     private final EntityPersister persister;
+    private final Map<CascadingFetchProfile, FetchPlan> cascades = new ConcurrentHashMap<>();
 
     EntityReads(EntityPersister persister) {
         this.persister = persister;
@@ -102,9 +110,9 @@ final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdEntityLo
             if (instance == null) {
                 instance = found.isEmpty()
                         ? null
-                        : loader.entities(found, graph(persister, session)).get(0);
+                        : loader.entities(found, plan(session)).get(0);
             } else if (!found.isEmpty()) {
-                loader.refresh(found.get(0), instance);
+                loader.refresh(found.get(0), instance, plan(session));
             }
             if (instance == null || stored.get(0) == null) {
                 return null;
@@ -112,6 +120,15 @@ final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdEntityLo
             Locks.take(instance, lock.getLockMode(), session);
             return instance;
         });
+    }
+
+    private FetchPlan plan(SharedSessionContractImplementor session) {
+        LoadQueryInfluencers influencers = session.getLoadQueryInfluencers();
+        CascadingFetchProfile profile = influencers.getEnabledCascadingFetchProfile();
+        return profile == null || influencers.getEffectiveEntityGraph().getGraph() != null
+                ? graph(persister, session)
+                : cascades.computeIfAbsent(
+                        profile, unused -> FetchPlan.cascading(persister, profile.getCascadingAction()));
     }
 
     /** What the session's entity graph, if it has one for this class, asks for. */
@@ -134,39 +151,55 @@ final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdEntityLo
 
     @Override
     public <K> List<Object> load(K[] ids, MultiIdLoadOptions options, SharedSessionContractImplementor session) {
+        Boolean readOnly = session instanceof SessionImplementor stateful ? options.getReadOnly(stateful) : null;
+        return loadAll(
+                Stream.of(ids)
+                        .<@Nullable Object>map(persister.getIdentifierMapping().getJavaType()::coerce)
+                        .toList(),
+                options,
+                readOnly,
+                session);
+    }
+
+    /** The instances for some ids, with the gaps and removed instances that the options ask for. A null id has none. */
+    List<Object> loadAll(
+            List<@Nullable Object> ids,
+            MultiLoadOptions options,
+            @Nullable Boolean readOnly,
+            SharedSessionContractImplementor session) {
         PersistenceContext context = session.getPersistenceContextInternal();
-        List<Object> wanted = Stream.of(ids)
-                .map(id ->
-                        (Object) persister.getIdentifierMapping().getJavaType().coerce(id))
-                .toList();
+        boolean ordered = options.getOrderingMode() == OrderingMode.ORDERED;
+        LockMode lock = options.getLockOptions() == null
+                ? LockMode.NONE
+                : options.getLockOptions().getLockMode();
         return SessionWork.of(session).read(work -> {
-            Loader loader = new Loader(
-                    session,
-                    work,
-                    session instanceof SessionImplementor stateful ? options.getReadOnly(stateful) : null);
-            loader.entities(
-                    stored(work, wanted, session).stream()
-                            .filter(Objects::nonNull)
-                            .toList(),
-                    graph(persister, session));
+            if (lock.greaterThan(LockMode.READ)) {
+                work.useCache(CacheUse.BYPASS);
+            }
+            new Loader(session, work, readOnly)
+                    .entities(
+                            stored(work, ids, session).stream()
+                                    .filter(Objects::nonNull)
+                                    .toList(),
+                            graph(persister, session));
+            Set<Object> given = Collections.newSetFromMap(new IdentityHashMap<>());
             List<Object> results = new ArrayList<>();
-            for (Object id : wanted) {
-                Object instance = context.getEntity(session.generateEntityKey(id, persister));
-                boolean removed = instance != null
-                        && context.getEntry(instance).getStatus().isDeletedOrGone();
-                if (instance != null
-                        && persister.isInstance(instance)
-                        && (!removed || options.getRemovalsMode() == RemovalsMode.INCLUDE)) {
-                    Locks.take(
-                            instance,
-                            options.getLockOptions() == null
-                                    ? LockMode.NONE
-                                    : options.getLockOptions().getLockMode(),
-                            session);
-                    results.add(context.proxyFor(instance));
-                } else if (options.getOrderingMode() == OrderingMode.ORDERED
-                        && !(removed && options.getRemovalsMode() == RemovalsMode.EXCLUDE)) {
-                    results.add(null);
+            for (Object id : ids) {
+                Object instance = id == null ? null : context.getEntity(session.generateEntityKey(id, persister));
+                if (instance == null || !persister.isInstance(instance)) {
+                    if (ordered) {
+                        results.add(null);
+                    }
+                } else if (given.add(instance) || ordered) {
+                    boolean removed = context.getEntry(instance).getStatus().isDeletedOrGone();
+                    if (!removed) {
+                        Locks.take(instance, lock, session);
+                    }
+                    if (!removed || options.getRemovalsMode() == RemovalsMode.INCLUDE) {
+                        results.add(context.proxyFor(instance));
+                    } else if (options.getRemovalsMode() == RemovalsMode.REPLACE) {
+                        results.add(null);
+                    }
                 }
             }
             return results;

@@ -2,10 +2,18 @@ package dev.kindred.internal.hibernate.persist;
 
 import dev.kindred.internal.model.Attribute;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import org.hibernate.engine.spi.CascadeStyle;
+import org.hibernate.engine.spi.CascadingAction;
 import org.hibernate.graph.spi.AttributeNodeImplementor;
 import org.hibernate.graph.spi.GraphImplementor;
 import org.hibernate.graph.spi.SubGraphImplementor;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.ManagedMappingType;
+import org.hibernate.metamodel.mapping.ModelPart;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.jspecify.annotations.Nullable;
 
 /** The attributes to load along with an entity, beyond those that its mapping loads eagerly. Immutable. */
@@ -27,6 +35,28 @@ public record FetchPlan(Map<String, FetchPlan> attributes) {
             }
         }
         return plan;
+    }
+
+    /** All that an operation cascades to, which Hibernate loads for a merge or a refresh. */
+    static FetchPlan cascading(ManagedMappingType type, CascadingAction<?> action) {
+        return cascading(type, action, new HashSet<>());
+    }
+
+    private static FetchPlan cascading(
+            ManagedMappingType type, CascadingAction<?> action, Set<AttributeMapping> followed) {
+        Map<String, FetchPlan> attributes = new HashMap<>();
+        type.forEachAttributeMapping(attribute -> {
+            ModelPart part =
+                    attribute instanceof PluralAttributeMapping plural ? plural.getElementDescriptor() : attribute;
+            CascadeStyle cascade = attribute.getAttributeMetadata().getCascadeStyle();
+            if (cascade != null
+                    && cascade.doCascade(action)
+                    && part.getPartMappingType() instanceof ManagedMappingType below
+                    && followed.add(attribute)) {
+                attributes.put(attribute.getAttributeName(), cascading(below, action, followed));
+            }
+        });
+        return new FetchPlan(attributes);
     }
 
     public FetchPlan with(String attribute, FetchPlan below) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.hibernate.CacheMode;
 import org.hibernate.LockMode;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
@@ -82,19 +83,26 @@ public final class Loader {
             List<Object> found = new ArrayList<>(stored.size());
             admitTargetsOfIds(stored, plan);
             stored.forEach(entity -> found.add(admit(entity, plan, null)));
-            drain();
-            if (!plan.isEmpty()) {
-                new GraphLoads(this, session, mapping, collections).fetch(found, plan);
-            }
-            return found;
+            return fetch(found, plan);
         });
+        if (session.getCacheMode() == CacheMode.REFRESH_SESSION && session instanceof EventSource stateful) {
+            loaded.forEach(instance -> Refreshes.along(instance, plan, stateful));
+        }
         loaded.replaceAll(context::proxyFor);
         return loaded;
     }
 
     /** Loads into an instance that the session is refreshing. */
-    void refresh(Entity stored, Object instance) {
-        load(() -> admit(stored, FetchPlan.NONE, instance));
+    void refresh(Entity stored, Object instance, FetchPlan plan) {
+        load(() -> fetch(List.of(admit(stored, plan, instance)), plan));
+    }
+
+    private List<Object> fetch(List<Object> found, FetchPlan plan) {
+        drain();
+        if (!plan.isEmpty()) {
+            new GraphLoads(this, session, mapping, collections).fetch(found, plan);
+        }
+        return found;
     }
 
     /** A basic value, an embeddable, or the entity that a reference leads to. */

@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.hibernate.LockMode;
-import org.hibernate.OrderingMode;
+import org.hibernate.engine.spi.NaturalIdResolutions;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.loader.ast.spi.MultiNaturalIdLoadOptions;
 import org.hibernate.loader.ast.spi.MultiNaturalIdLoader;
@@ -65,13 +63,18 @@ final class NaturalIds implements NaturalIdLoader<Object>, MultiNaturalIdLoader<
     @Override
     public <K> List<Object> multiLoad(
             K[] naturalIds, MultiNaturalIdLoadOptions options, SharedSessionContractImplementor session) {
-        LockMode mode = options.getLockOptions() == null
-                ? null
-                : options.getLockOptions().getLockMode();
-        return Stream.of(naturalIds)
-                .map(naturalId -> load(naturalId, mode, session))
-                .filter(found -> found != null || options.getOrderingMode() == OrderingMode.ORDERED)
-                .collect(Collectors.toCollection(ArrayList::new));
+        // The session knows the natural ids that have changed since the last flush.
+        List<@Nullable Object> ids = new ArrayList<>();
+        for (Object naturalId : naturalIds) {
+            Object known = session.getPersistenceContextInternal()
+                    .getNaturalIdResolutions()
+                    .findCachedIdByNaturalId(persister.getNaturalIdMapping().normalizeInput(naturalId), persister);
+            ids.add(
+                    known == NaturalIdResolutions.INVALID_NATURAL_ID_REFERENCE
+                            ? null
+                            : known != null ? known : resolveNaturalIdToId(naturalId, session));
+        }
+        return new EntityReads(persister).loadAll(ids, options, null, session);
     }
 
     @Override

@@ -40,6 +40,7 @@ public final class Owners {
     private final Map<KindModel, ManagedEntity> lastOwners = new HashMap<>(2);
 
     private boolean insertsAreDue;
+    private boolean checkIsDue;
 
     /** A merge persists its copies before it links them, so who holds whom shows only in the originals. */
     private static final class Frame {
@@ -84,9 +85,10 @@ public final class Owners {
 
     Owners() {}
 
-    /** Programs count on an IDENTITY entity being inserted by persist itself, and not by the next flush. */
-    void insertWhenCascadeEnds() {
+    /** Programs count on persist itself, and not the next flush, to insert an IDENTITY entity or to refuse a duplicate. */
+    void insertWhenCascadeEnds(KindModel kind) {
         insertsAreDue |= !cascade.isEmpty();
+        checkIsDue |= insertsAreDue && kind.hasUniqueValues();
     }
 
     private static void within(EventSource session, Frame frame, Runnable action) {
@@ -98,9 +100,14 @@ public final class Owners {
             owners.cascade.pop();
         }
         if (owners.insertsAreDue && owners.cascade.isEmpty()) {
+            boolean check = owners.checkIsDue;
             owners.insertsAreDue = false;
+            owners.checkIsDue = false;
             if (session.isTransactionInProgress()) {
                 session.getActionQueue().executeInserts();
+                if (check) {
+                    SessionWork.of(session).checkFlushed();
+                }
             }
         }
     }

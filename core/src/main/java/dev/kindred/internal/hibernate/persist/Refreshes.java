@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.hibernate.Hibernate;
 import org.hibernate.event.internal.DefaultRefreshEventListener;
@@ -37,10 +38,27 @@ public final class Refreshes extends DefaultRefreshEventListener {
                     .toList();
             for (Object target : targets) {
                 if (seen.add(target) && session.contains(target)) {
-                    onRefresh(new RefreshEvent(target, session), done);
+                    onRefresh(new RefreshEvent(target, event.getLockOptions(), session), done);
                     refreshed.add(target);
                 }
             }
         }
+    }
+
+    /** Refreshes a query's result and what it fetches, for {@code CacheMode.REFRESH_SESSION}. */
+    static void along(Object instance, FetchPlan plan, EventSource session) {
+        Object entity = Hibernate.unproxy(instance);
+        session.refresh(entity);
+        plan.attributes()
+                .forEach((name, below) -> AttributeValues.of(
+                                SessionWork.mapping(session),
+                                session,
+                                entity,
+                                attribute -> attribute.target() != null
+                                        && attribute.name().equals(name))
+                        .<Object>flatMap(value -> Elements.of(value).stream())
+                        .filter(Objects::nonNull)
+                        .toList()
+                        .forEach(target -> along(target, below, session)));
     }
 }

@@ -41,6 +41,7 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     private long checkedWrites;
     private boolean detached;
+    private boolean closed;
 
     private boolean readOnly;
 
@@ -245,6 +246,22 @@ public final class SessionWork implements JdbcResourceTransaction {
         }
     }
 
+    /** Ends the transaction of a session that closes in the middle of it. */
+    public void close() {
+        closed = true;
+        if (transaction != null) {
+            transaction.close();
+            transaction = null;
+        }
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException(
+                    "The session was closed before its transaction ended, so nothing was committed.");
+        }
+    }
+
     @Override
     public void begin() {
         status = TransactionStatus.ACTIVE;
@@ -253,6 +270,7 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     @Override
     public void commit() {
+        checkOpen();
         TransactionStatus outcome = TransactionStatus.FAILED_COMMIT;
         Set<Key> written = transaction == null ? Set.of() : transaction.cacheable();
         try {
@@ -283,6 +301,7 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     @Override
     public void rollback() {
+        checkOpen();
         end(TransactionStatus.ROLLED_BACK);
     }
 

@@ -54,12 +54,21 @@ public final class StoredForms {
         return mapping.of(type).getAggregateMapping() != null ? stored : PropertyPaths.orNull(stored);
     }
 
+    /** Hibernate names a target by its instance, or by its id. */
     Key reference(ClassModel target, Object instance) {
         ClassBinding binding = mapping.of(target);
-        Key reference = binding.referenceOrNull(ClassBinding.idOf(binding.persister(), instance));
+        Key reference = binding.referenceOrNull(idOf(binding, instance));
         if (reference == null) {
             throw new TransientObjectException("A " + target + " is referred to that has no id yet. Persist it first.");
         }
         return reference;
+    }
+
+    private static @Nullable Object idOf(ClassBinding binding, Object instance) {
+        if (!binding.model().kind().root().javaType().isInstance(instance)
+                && binding.persister().getIdentifierMapping().getJavaType().isInstance(instance)) {
+            return instance;
+        }
+        return ClassBinding.idOf(binding.persister(), instance);
     }
 }

@@ -94,7 +94,7 @@ record UniqueKeyReads(EntityPersister persister, String attribute) implements Si
                 continue;
             }
             Attribute last = Attribute.last(path);
-            Object stored = stored(last, value, session);
+            Object stored = StoredForms.of(session).toStored(last.value(), value);
             String property = Attribute.dottedProperty(path);
             if (property != null) {
                 query = query.where(Filter.eq(property, stored));
@@ -106,17 +106,6 @@ record UniqueKeyReads(EntityPersister persister, String attribute) implements Si
             }
         }
         return work.transaction().first(query);
-    }
-
-    /** Hibernate gives a relation's value as the target, or as the target's id. */
-    private static @Nullable Object stored(
-            Attribute attribute, @Nullable Object value, SharedSessionContractImplementor session) {
-        ClassModel target = attribute.target();
-        return target == null
-                        || value == null
-                        || target.kind().root().javaType().isInstance(value)
-                ? StoredForms.of(session).toStored(attribute.value(), value)
-                : SessionWork.mapping(session).of(target).reference(value);
     }
 
     private static Key located(UnitOfWork work, Key reference) {
