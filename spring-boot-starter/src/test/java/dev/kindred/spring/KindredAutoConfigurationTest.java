@@ -1,20 +1,25 @@
 package dev.kindred.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Relay;
 import dev.kindred.datastore.testing.TestStore;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import jakarta.persistence.QueryTimeoutException;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -30,8 +35,14 @@ import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfigur
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.transaction.HeuristicCompletionException;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class KindredAutoConfigurationTest {
     private final ApplicationContextRunner application = new ApplicationContextRunner()
@@ -82,6 +93,43 @@ class KindredAutoConfigurationTest {
                 assertThat(context.getBean(HealthIndicator.class).health().getStatus())
                         .isEqualTo(Status.DOWN);
             });
+        }
+    }
+
+    @Test
+    void aLostReplyIsNotTakenForARollbackAndAFrozenServerIsNotWaitedFor() throws IOException {
+        try (TestStore store = Backend.MYSQL.create();
+                Relay relay = new Relay(store.url())) {
+            application
+                    .withPropertyValues("spring.datasource.url=" + relay.url())
+                    .run(context -> {
+                        EntityManager manager = SharedEntityManagerCreator.createSharedEntityManager(
+                                context.getBean(EntityManagerFactory.class));
+                        TransactionTemplate template =
+                                new TransactionTemplate(context.getBean(JpaTransactionManager.class));
+                        List<Integer> told = new ArrayList<>();
+                        assertThatThrownBy(() -> template.executeWithoutResult(status -> {
+                                    TransactionSynchronizationManager.registerSynchronization(
+                                            new TransactionSynchronization() {
+                                                @Override
+                                                public void afterCompletion(int outcome) {
+                                                    told.add(outcome);
+                                                }
+                                            });
+                                    manager.persist(new Note());
+                                    manager.flush();
+                                    relay.cutAt("COMMIT", Relay.Cut.REPLY);
+                                }))
+                                .isInstanceOf(HeuristicCompletionException.class);
+                        assertThat(told).containsExactly(TransactionSynchronization.STATUS_UNKNOWN);
+                        assertThat(manager.find(Note.class, 1L)).isNotNull();
+
+                        template.setTimeout(2);
+                        relay.freeze(true);
+                        assertThatThrownBy(() -> template.execute(status -> manager.find(Note.class, 1L)))
+                                .isInstanceOf(QueryTimeoutException.class);
+                        relay.freeze(false);
+                    });
         }
     }
 

@@ -37,6 +37,11 @@ public interface Store extends AutoCloseable {
         return commit(batch);
     }
 
+    /** Whether other processes may write to it. */
+    default boolean isShared() {
+        return true;
+    }
+
     @Override
     void close();
 }

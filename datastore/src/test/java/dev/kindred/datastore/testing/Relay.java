@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
-/** Stands between a driver and a test's own server, to count round trips and cut connections. */
+/** Stands between a driver and a test's own server, to count round trips, and to cut or freeze connections. */
 public final class Relay implements Closeable {
     public enum Cut {
         REQUEST,
@@ -29,6 +29,7 @@ public final class Relay implements Closeable {
     private final AtomicInteger trips = new AtomicInteger();
     private final AtomicReference<Cut> cut = new AtomicReference<>();
     private volatile String marker = "";
+    private volatile boolean frozen;
 
     public Relay(String serverUrl) throws IOException {
         this.serverUrl = serverUrl;
@@ -55,10 +56,18 @@ public final class Relay implements Closeable {
         cut.set(what);
     }
 
+    /** Passes nothing on while it is frozen, and so looks like a server that has stopped. */
+    public void freeze(boolean value) {
+        frozen = value;
+    }
+
     private void join(Socket client, Socket server) {
         AtomicBoolean answered = new AtomicBoolean();
         AtomicBoolean dropReply = new AtomicBoolean();
         pump(client, server, request -> {
+            while (frozen && !listener.isClosed()) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+            }
             trips.addAndGet(answered.getAndSet(false) ? 1 : 0);
             Cut what = request.contains(marker) ? cut.getAndSet(null) : null;
             dropReply.compareAndSet(false, what == Cut.REPLY);

@@ -21,6 +21,11 @@ public record TestStore(String url, Closeable cleanUp) implements AutoCloseable 
         return Datastore.open(url, SETTINGS);
     }
 
+    /** A MySQL URL of one host, as that of a driver that may fail over: {@code mariadb:sequential}, for one. */
+    public static String withFailover(String url, String scheme) {
+        return url.replaceFirst("jdbc:mysql://([^/]+)", "jdbc:" + scheme + "://$1,$1");
+    }
+
     public Store openRaw() {
         return StoreUrls.open(url, SETTINGS);
     }

@@ -3,10 +3,13 @@ package dev.kindred.internal.hibernate.persist;
 import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.internal.work.MissingValueException;
 import jakarta.persistence.EntityExistsException;
 import jakarta.persistence.OptimisticLockException;
+import jakarta.persistence.QueryTimeoutException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.util.function.Supplier;
 import org.hibernate.HibernateException;
@@ -36,6 +39,10 @@ public final class Failures {
         } catch (MissingValueException e) {
             throw violation(e, ConstraintKind.NOT_NULL);
         } catch (DatastoreException e) {
+            if (e instanceof StoreException && Deadline.hasPassed()) {
+                throw new QueryTimeoutException(
+                        "The timeout of the query or its transaction has passed. " + e.getMessage(), e);
+            }
             throw new HibernateException(e.getMessage(), e);
         }
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.internal.hibernate.mapping.Mapping;
@@ -12,13 +13,16 @@ import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
 import jakarta.persistence.TransactionRequiredException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.hibernate.CacheMode;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.query.spi.QueryOptions;
 import org.hibernate.resource.transaction.backend.jdbc.spi.JdbcResourceTransaction;
 import org.hibernate.resource.transaction.spi.TransactionCoordinatorOwner;
 import org.hibernate.resource.transaction.spi.TransactionStatus;
@@ -44,6 +48,7 @@ public final class SessionWork implements JdbcResourceTransaction {
     private boolean closed;
 
     private boolean readOnly;
+    private @Nullable Deadline deadline;
 
     /** Set where the transaction may be run again. */
     private @Nullable NewInstances newInstances;
@@ -129,11 +134,28 @@ public final class SessionWork implements JdbcResourceTransaction {
         }
     }
 
+    /** Gives the transaction that has just begun a timeout. */
+    void limitTime(int seconds) {
+        deadline = Deadline.after(Duration.ofSeconds(seconds));
+    }
+
+    /** Uses the datastore within the transaction's timeout, and fails as JPA expects. */
+    <T extends @Nullable Object> T translating(Supplier<T> work) {
+        return deadline == null ? Failures.translating(work) : deadline.call(() -> Failures.translating(work));
+    }
+
+    /** Runs a query's reads or writes within its timeout, if it has one. */
+    public static <T extends @Nullable Object> T timed(QueryOptions options, Supplier<T> work) {
+        Integer seconds = options.getTimeout();
+        return seconds == null || seconds <= 0
+                ? work.get()
+                : Deadline.after(Duration.ofSeconds(seconds)).call(work);
+    }
+
     /** Reads in the session's transaction, or else from a snapshot that lasts as long as this call. */
     public <T extends @Nullable Object> T read(Function<UnitOfWork, T> work) {
         if (isActive() || snapshot != null) {
-            return Failures.translating(
-                    () -> work.apply(inCacheMode(isActive() ? joined() : requireNonNull(snapshot))));
+            return translating(() -> work.apply(inCacheMode(isActive() ? joined() : requireNonNull(snapshot))));
         }
         try (Lease lease = lease()) {
             return lease.read(work);
@@ -176,7 +198,7 @@ public final class SessionWork implements JdbcResourceTransaction {
     void inTransaction(Consumer<UnitOfWork> step) {
         UnitOfWork work = joined();
         work.useCache(CacheUse.BYPASS);
-        Failures.translating(() -> {
+        translating(() -> {
             try {
                 step.accept(work);
             } catch (ConflictException e) {
@@ -208,7 +230,7 @@ public final class SessionWork implements JdbcResourceTransaction {
             UnitOfWork outer = snapshot;
             snapshot = leased;
             try {
-                return Failures.translating(() -> work.apply(inCacheMode(leased)));
+                return translating(() -> work.apply(inCacheMode(leased)));
             } finally {
                 snapshot = outer;
             }
@@ -307,10 +329,15 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     private void end(TransactionStatus outcome) {
         status = outcome;
-        if (transaction != null) {
-            transaction.close();
+        UnitOfWork ended = transaction;
+        if (ended != null) {
+            translating(() -> {
+                ended.close();
+                return true;
+            });
             transaction = null;
         }
+        deadline = null;
         if (newInstances != null) {
             newInstances.resetIfConflicted();
             newInstances = null;

@@ -73,6 +73,7 @@ public class Transactions extends JdbcResourceLocalTransactionCoordinatorBuilder
         @Override
         public void setTransactionTimeOut(int seconds) {
             session.setTransactionTimeOut(seconds);
+            work.limitTime(seconds);
         }
 
         @Override

@@ -61,6 +61,11 @@ public final class EmbeddedStore implements Store {
     }
 
     @Override
+    public boolean isShared() {
+        return false;
+    }
+
+    @Override
     public Snapshot snapshot() {
         checkRunning();
         // Pin first: a checkpoint may free the pages of any root that was read before the pin.

@@ -11,20 +11,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A batch as SQL statements. A failed condition raises an error, so no statement's result needs reading. */
 final class CommitScript {
     /** Each row found is tried against all the tests of its statement. */
     private static final int TESTS_PER_STATEMENT = 100;
-
-    private static final int FENCES = 64;
-
-    /** "KIND" in ASCII, which keeps our advisory locks apart from the application's. */
-    private static final int ADVISORY_CLASS = 0x4B494E44;
 
     private final Batch batch;
     private final Table table;
@@ -37,23 +29,12 @@ final class CommitScript {
 
     static List<Sql> of(Batch batch, Table table) {
         CommitScript script = new CommitScript(batch, table);
-        script.lockEpoch();
+        script.statements.addAll(table.dialect().beforeConditions(table.name(), batch));
         script.requirePresent();
         script.write();
         script.requireEmpty();
-        if (table.galera()) {
-            script.certifyReads();
-        }
+        script.statements.addAll(table.dialect().afterWrites(table.name(), batch));
         return script.statements;
-    }
-
-    /** PostgreSQL's shared row locks write to the row, and let newcomers pass a waiting writer. Advisory ones don't. */
-    private void lockEpoch() {
-        byte[] epoch = batch.epochKey();
-        if (epoch != null && table.dialect() == Dialect.POSTGRESQL) {
-            statements.add(Sql.of("SELECT pg_advisory_xact_lock" + (isWritten(epoch) ? "" : "_shared") + "("
-                    + ADVISORY_CLASS + ", '" + table.name() + "'::regclass::oid::int)"));
-        }
     }
 
     /** Locks in the order of the keys, so that two commits do not deadlock. */
@@ -79,10 +60,10 @@ final class CommitScript {
         if (isWritten(key)) {
             return Lock.FOR_WRITING;
         }
-        if (isEpoch(key)) {
+        if (Arrays.equals(key, batch.epochKey())) {
             return Lock.NONE;
         }
-        return table.galera() ? Lock.FOR_WRITING : prefix.length == 0 ? Lock.AGAINST_DELETE : Lock.AGAINST_CHANGE;
+        return prefix.length == 0 ? Lock.AGAINST_DELETE : Lock.AGAINST_CHANGE;
     }
 
     /** Takes each key with the prefix of its value. Entities of one commit have one version, and share a test. */
@@ -145,67 +126,19 @@ final class CommitScript {
                 Collections.addAll(upserts, key, value);
             }
         });
-        addRows(inserts, false);
+        statements.addAll(Sql.withRows(inserts, rows -> table.dialect().insert(table.name(), rows)));
         for (Range range : batch.deletedRanges()) {
             delete(List.of(Sql.keyIn(range)));
         }
-        addRows(upserts, true);
+        statements.addAll(Sql.withRows(upserts, rows -> table.dialect().upsert(table.name(), rows)));
         delete(Sql.keysIn(deletes));
-    }
-
-    /**
-     * Galera compares only the rows that two commits change, so each row that was merely read is changed and changed
-     * back. The epoch would then make all commits collide. In its place a reader passes through one fence row out of
-     * many, and its writer through all of them.
-     */
-    private void certifyReads() {
-        List<Sql> read = Sql.keysIn(batch.expected().entrySet().stream()
-                .filter(condition -> condition.getValue() != null)
-                .map(Map.Entry::getKey)
-                .filter(key -> !isWritten(key) && !isEpoch(key))
-                .toList());
-        addWhere("UPDATE " + table.name() + " SET v = CONCAT(v, x'00')", read);
-        addWhere("UPDATE " + table.name() + " SET v = LEFT(v, LENGTH(v) - 1)", read);
-        byte[] epoch = batch.epochKey();
-        if (epoch != null) {
-            IntStream numbers = isWritten(epoch)
-                    ? IntStream.range(0, FENCES)
-                    : IntStream.of(ThreadLocalRandom.current().nextInt(FENCES));
-            List<byte[]> fences = numbers.mapToObj(number -> ByteArrays.concat(epoch, new byte[] {(byte) number}))
-                    .toList();
-            addRows(
-                    fences.stream()
-                            .flatMap(key -> Stream.of(key, ByteArrays.EMPTY))
-                            .toList(),
-                    true);
-            delete(Sql.keysIn(fences));
-        }
     }
 
     private boolean isWritten(byte[] key) {
         return batch.writes().containsKey(key);
     }
 
-    private boolean isEpoch(byte[] key) {
-        return Arrays.equals(key, batch.epochKey());
-    }
-
-    /** Takes keys and values in turns. */
-    private void addRows(List<byte[]> rows, boolean replace) {
-        for (List<byte[]> some : Sql.lists(rows, 2)) {
-            statements.add(new Sql(
-                    table.dialect().insert(table.name(), "(?, ?)" + ", (?, ?)".repeat(some.size() / 2 - 1), replace),
-                    some));
-        }
-    }
-
     private void delete(List<Sql> conditions) {
-        addWhere("DELETE FROM " + table.name(), conditions);
-    }
-
-    private void addWhere(String statement, List<Sql> conditions) {
-        for (Sql condition : conditions) {
-            statements.add(condition.within(text -> statement + " WHERE " + text));
-        }
+        statements.addAll(Sql.where("DELETE FROM " + table.name(), conditions));
     }
 }

@@ -2,78 +2,103 @@ package dev.kindred.datastore.internal.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.WeakHashMap;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the pool for a JDBC URL, with the driver settings that save round trips, and sizes up an application's. */
 final class ConnectionPools {
-    private static final int OWN_SIZE = 32;
-
     /** The smallest default among the common pools. */
     private static final int ASSUMED_SIZE = 8;
 
     /** Stores on one data source compete for its connections. */
     private static final Map<DataSource, SnapshotQuota> QUOTAS = Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** Loaded by name, since DriverManager's own search ends at a stale entry, such as App Engine's SDK has. */
-    private static final Map<String, String> DRIVERS = Map.of(
-            "jdbc:h2:", "org.h2.Driver",
-            "jdbc:mysql:", "com.mysql.cj.jdbc.Driver",
-            "jdbc:mariadb:", "org.mariadb.jdbc.Driver",
-            "jdbc:postgresql:", "org.postgresql.Driver");
+    /**
+     * @param type loaded by name, since DriverManager's own search ends at a stale entry, such as App Engine's SDK has
+     * @param timeoutUnit that of its socketTimeout and connectTimeout, or null if it has none
+     */
+    private record Driver(
+            String scheme, String type, @Nullable TimeUnit timeoutUnit) {}
+
+    private static final List<Driver> DRIVERS = List.of(
+            new Driver("jdbc:h2:", "org.h2.Driver", null),
+            new Driver("jdbc:mysql:", "com.mysql.cj.jdbc.Driver", TimeUnit.MILLISECONDS),
+            new Driver("jdbc:mariadb:", "org.mariadb.jdbc.Driver", TimeUnit.MILLISECONDS),
+            new Driver("jdbc:postgresql:", "org.postgresql.Driver", TimeUnit.SECONDS));
 
     private ConnectionPools() {}
 
+    /** A first connection tells the dialect. It stays open until the pool has one, which keeps a database in memory. */
     static HikariDataSource open(String url, Settings settings) {
-        requireDriver(url);
-        HikariConfig config = new HikariConfig();
-        config.setPoolName("kindred");
-        Properties driver = new Properties();
-        driver.computeIfAbsent("user", unused -> settings.user());
-        driver.computeIfAbsent("password", unused -> settings.password());
-        config.setDataSource(new DriverSource(url, driver));
-        config.setAutoCommit(false);
-        config.setMaximumPoolSize(sizeOr(OWN_SIZE, settings));
-        config.setMinimumIdle(Math.min(2, config.getMaximumPoolSize()));
-        if (!url.startsWith("jdbc:h2:") && !url.startsWith("jdbc:postgresql:")) {
-            config.setTransactionIsolation("TRANSACTION_REPEATABLE_READ");
-        }
-        if (url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:")) {
-            if (!url.contains("allowMultiQueries")) {
-                driver.setProperty("allowMultiQueries", "true");
-            }
-            driver.setProperty("useLocalSessionState", "true");
-            driver.setProperty("useLocalTransactionState", "true");
-            driver.setProperty("cachePrepStmts", "true");
-            driver.setProperty("prepStmtCacheSize", String.valueOf(CommonTexts.MOST));
-            driver.setProperty("prepStmtCacheSqlLimit", String.valueOf(CommonTexts.LONGEST + 1));
-            driver.setProperty("maintainTimeStats", "false");
-        }
-        try {
+        try (Connection first = connect(url, settings)) {
+            first.setAutoCommit(true);
+            Dialect dialect = Dialect.of(first, settings);
+            Properties properties = driverProperties(url, settings);
+            properties.putAll(dialect.driverProperties(url));
+            HikariConfig config = new HikariConfig();
+            config.setPoolName("kindred");
+            config.setDataSource(new DriverSource(url, properties));
+            // Unless it sees this name, the pool has MySQL's driver set timeouts in other threads, and so in any order.
+            config.setJdbcUrl(url.contains("mysql") ? "jdbc:mysql:" : null);
+            config.setAutoCommit(false);
+            config.setMaximumPoolSize(sizeOr(dialect.poolSize(), settings));
+            config.setMinimumIdle(Math.min(2, config.getMaximumPoolSize()));
             return new HikariDataSource(config);
-        } catch (RuntimeException e) {
-            // The cause is left off, since drivers quote the URL in their messages.
-            String reason = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
-            throw new StoreException(
-                    "Cannot connect to %s: %s Check the URL, user and password, and that the server runs."
-                            .formatted(
-                                    Passwords.hideIn(url),
-                                    Passwords.hideIn(reason, url).replaceAll("\\s+", " ")));
+        } catch (SQLException | HikariPool.PoolInitializationException e) {
+            throw cannotConnect(url, e);
         }
     }
 
-    /** MySQL's driver prepares nothing that has a semicolon, unless lists of statements are switched off. */
-    static void prepareOnServer(HikariDataSource pool) {
-        ((DriverSource) pool.getDataSource())
-                .properties.putAll(Map.of("allowMultiQueries", "false", "useServerPrepStmts", "true"));
-        pool.getHikariPoolMXBean().softEvictConnections();
+    /** One connection, of no pool. */
+    static Connection connect(String url, Settings settings) {
+        requireDriver(url);
+        try {
+            return DriverManager.getConnection(url, driverProperties(url, settings));
+        } catch (SQLException | RuntimeException e) {
+            throw cannotConnect(url, e);
+        }
+    }
+
+    /** The cause is left off, since drivers quote the URL in their messages. */
+    private static StoreException cannotConnect(String url, Exception e) {
+        return new StoreException("Cannot connect to %s: %s Check the URL, user and password, and that the server runs."
+                .formatted(
+                        Passwords.hideIn(url),
+                        Passwords.hideIn(String.valueOf(e.getMessage()), url).replaceAll("\\s+", " ")));
+    }
+
+    private static Properties driverProperties(String url, Settings settings) {
+        Properties properties = new Properties();
+        properties.computeIfAbsent("user", unused -> settings.user());
+        properties.computeIfAbsent("password", unused -> settings.password());
+        for (Driver driver : DRIVERS) {
+            TimeUnit unit = driver.timeoutUnit();
+            for (String name : List.of("socketTimeout", "connectTimeout")) {
+                if (unit != null && url.startsWith(driver.scheme()) && !url.contains(name)) {
+                    long limit = unit.convert(millis(settings.networkTimeout()), TimeUnit.MILLISECONDS);
+                    properties.setProperty(name, Long.toString(limit));
+                }
+            }
+        }
+        return properties;
+    }
+
+    /** As JDBC takes a timeout. */
+    static int millis(Duration timeout) {
+        return (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
     }
 
     private static int sizeOr(int fallback, Settings settings) {
@@ -81,15 +106,15 @@ final class ConnectionPools {
     }
 
     private static void requireDriver(String url) {
-        DRIVERS.forEach((scheme, name) -> {
+        for (Driver driver : DRIVERS) {
             try {
-                if (url.startsWith(scheme)) {
-                    Class.forName(name);
+                if (url.startsWith(driver.scheme())) {
+                    Class.forName(driver.type());
                 }
             } catch (ClassNotFoundException e) {
                 // Another driver may accept the URL.
             }
-        });
+        }
         String shown = Passwords.hideIn(url);
         try {
             // A driver may log a URL that it cannot parse.

@@ -1,16 +1,21 @@
 package dev.kindred.datastore.internal.jdbc;
 
+import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Lookup;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
-/** What differs between the supported databases.  */
-enum Dialect {
-    MYSQL("(k VARBINARY(3072) NOT NULL PRIMARY KEY, v MEDIUMBLOB NOT NULL) ENGINE=InnoDB ROW_FORMAT=DYNAMIC"),
-    POSTGRESQL("(k BYTEA PRIMARY KEY, v BYTEA NOT NULL)"),
-    H2("(k VARBINARY(3072) NOT NULL PRIMARY KEY, v VARBINARY NOT NULL)");
-
+/**
+ * All that differs between databases and their drivers. An instance is made from one connection, and holds what it
+ * found out there. The defaults are those of a server that speaks standard SQL.
+ */
+abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect {
     /** What a commit must keep other transactions from doing to a row. */
     enum Lock {
         /** Nothing, because another lock covers it. */
@@ -20,81 +25,164 @@ enum Dialect {
         FOR_WRITING
     }
 
-    private final String columns;
-
-    Dialect(String columns) {
-        this.columns = columns;
+    /** What a database transaction is for. */
+    enum Purpose {
+        SNAPSHOT,
+        COMMIT
     }
 
-    static Dialect of(String product) {
+    /** What a new transaction finds on its connection. */
+    enum Origin {
+        OWN_POOL,
+        APPLICATION,
+        /** A snapshot that has ended, and has yet to be rolled back. */
+        SNAPSHOT
+    }
+
+    /** The connection must be in auto-commit mode. */
+    static Dialect of(Connection connection, Settings settings) throws SQLException {
+        String product = connection.getMetaData().getDatabaseProductName();
         return switch (product) {
-            case "MySQL", "MariaDB" -> MYSQL;
-            case "PostgreSQL" -> POSTGRESQL;
-            case "H2" -> H2;
+            case "MySQL", "MariaDB" ->
+                GaleraDialect.fits(connection)
+                        ? new GaleraDialect(connection)
+                        : MariaDbDialect.fits(connection)
+                                ? new MariaDbDialect(connection)
+                                : new MySqlDialect(connection);
+            case "PostgreSQL" -> new PostgreSqlDialect(connection);
+            case "H2" -> new H2Dialect(connection, settings.sync());
             default ->
                 throw new StoreException("Kindred cannot keep its table in " + product
                         + ". Use MySQL, MariaDB, PostgreSQL or H2, or the embedded store (kindred:file:DIR).");
         };
     }
 
-    String createTable(String table) {
-        return "CREATE TABLE IF NOT EXISTS " + table + " " + columns;
+    // The table
+
+    /** What follows the table's name in CREATE TABLE. */
+    abstract String columns();
+
+    /** Selects one row, whose columns are those of {@link Table.Shape}. */
+    abstract String selectShape(String table);
+
+    // Connections
+
+    /** The driver's settings for Kindred's own pool at this URL. */
+    Map<String, String> driverProperties(String url) {
+        return Map.of();
     }
+
+    /** The size of Kindred's own pool, unless the settings give one. */
+    int poolSize() {
+        return 32;
+    }
+
+    /** Whether statements cross a network, so that it pays to save round trips, and an answer may never come. */
+    boolean isRemote() {
+        return true;
+    }
+
+    /** Whether the database stays whole if a thread is interrupted inside its driver. */
+    boolean survivesInterrupts() {
+        return true;
+    }
+
+    /** Whether a transaction that {@link #begin} starts holds on a connection in auto-commit mode. */
+    boolean overridesAutoCommit() {
+        return false;
+    }
+
+    /** The isolation level to set through JDBC; TRANSACTION_NONE where {@link #begin} sets it. */
+    int isolation(Purpose purpose) {
+        return Connection.TRANSACTION_NONE;
+    }
+
+    void configure(PreparedStatement statement) throws SQLException {}
+
+    // Transactions
+
+    /** The statements that start a transaction at its isolation level, whatever the connection's defaults are. */
+    abstract List<Sql> begin(Purpose purpose, Origin origin);
+
+    /** COMMIT or ROLLBACK. */
+    Sql end(String verb) {
+        return Sql.of(verb);
+    }
+
+    /** Whether the driver takes statements with semicolons between them. */
+    abstract boolean takesLists();
+
+    /** Joins statements into as few round trips as the driver allows. */
+    final List<Sql> trips(List<Sql> statements) {
+        if (!takesLists()) {
+            return statements;
+        }
+        List<Sql> trips = new ArrayList<>();
+        for (List<Sql> group : Sql.groups(statements, Integer.MAX_VALUE)) {
+            trips.add(join(group));
+        }
+        return trips;
+    }
+
+    Sql join(List<Sql> statements) {
+        return Sql.join("; ", statements);
+    }
+
+    /**
+     * The round trips of a commit, of which the last ends in COMMIT.
+     *
+     * @param commitApart whether that must hold nothing else
+     */
+    List<Sql> commitTrips(List<Sql> begin, List<Sql> script, boolean commitApart) {
+        if (commitApart) {
+            return Sql.concat(trips(Sql.concat(begin, script)), List.of(end("COMMIT")));
+        }
+        return trips(Sql.concat(Sql.concat(begin, script), List.of(end("COMMIT"))));
+    }
+
+    /** Makes durable what COMMIT has acknowledged, where that is not so already. */
+    void flush(Connection connection) throws SQLException {}
+
+    /** Whether the error says that a condition failed, or that the transaction lost a race for its rows. */
+    abstract boolean isRejection(SQLException e);
+
+    /**
+     * Whether the error of a trip that ends in COMMIT proves that nothing was committed. It may ask the connection. No
+     * class of SQL states will do, since drivers make up states of their own for a lost reply.
+     */
+    abstract boolean provesUncommitted(SQLException e, Connection connection);
+
+    // Statements
+
+    /** What a commit sends before its first condition. */
+    List<Sql> beforeConditions(String table, Batch batch) {
+        return List.of();
+    }
+
+    /** What a commit sends after its last write. */
+    List<Sql> afterWrites(String table, Batch batch) {
+        return List.of();
+    }
+
+    abstract String clause(Lock lock);
+
+    /** Raises an error unless a condition holds for exactly so many rows, and locks them. */
+    abstract String requireCount(String table, String condition, String lock, int count);
+
+    String insert(String table, String rows) {
+        return "INSERT INTO " + table + " (k, v) VALUES " + rows;
+    }
+
+    abstract String upsert(String table, String rows);
 
     /** What follows a table's name to keep the planner from reading all of it. */
     String byKey() {
-        return this == MYSQL ? " FORCE INDEX (PRIMARY)" : "";
-    }
-
-    /** Raises an error unless a condition holds for exactly so many rows, and locks them. */
-    String requireCount(String table, String condition, String lock, int count) {
-        return switch (this) {
-            // Overflow is an error in every sql_mode, which division by zero is not.
-            case MYSQL ->
-                "SELECT ~0 + (COUNT(*) <> " + count + ") INTO @kindred FROM " + table + byKey() + " WHERE " + condition
-                        + " LIMIT 1 " + lock;
-            case POSTGRESQL ->
-                "SELECT 1 / (COUNT(*) = " + count + ")::int FROM (SELECT k FROM " + table + " WHERE " + condition
-                        + " ORDER BY k " + lock + ") found";
-            case H2 ->
-                "SELECT 1 / CASE WHEN COUNT(*) = " + count + " THEN 1 ELSE 0 END FROM (SELECT k FROM " + table
-                        + " WHERE " + condition + " " + lock + ") found";
-        };
-    }
-
-    String insert(String table, String rows, boolean replace) {
-        if (this == H2 && replace) {
-            return "MERGE INTO " + table + " (k, v) KEY (k) VALUES " + rows;
-        }
-        String onConflict = this == MYSQL
-                ? " ON DUPLICATE KEY UPDATE v = VALUES(v)"
-                : " ON CONFLICT (k) DO UPDATE SET v = EXCLUDED.v";
-        return "INSERT INTO " + table + " (k, v) VALUES " + rows + (replace ? onConflict : "");
-    }
-
-    /** COMMIT or ROLLBACK. On MySQL, completion_type could have them begin another transaction or hang up. */
-    Sql end(String verb) {
-        return Sql.of(this == MYSQL ? verb + " AND NO CHAIN NO RELEASE" : verb);
+        return "";
     }
 
     /** Whether the planner reads an OR of keys and ranges in one pass over just those, and not over the whole table. */
     boolean findsRangesInOr() {
-        return this == MYSQL;
-    }
-
-    String clause(Lock lock) {
-        return switch (this) {
-            // Only a locking read sees the latest commit at every isolation level.
-            case MYSQL -> lock == Lock.FOR_WRITING ? "FOR UPDATE" : "LOCK IN SHARE MODE";
-            case POSTGRESQL ->
-                switch (lock) {
-                    case NONE -> "";
-                    case AGAINST_DELETE -> "FOR KEY SHARE";
-                    case AGAINST_CHANGE -> "FOR SHARE";
-                    case FOR_WRITING -> "FOR NO KEY UPDATE";
-                };
-            case H2 -> "FOR UPDATE";
-        };
+        return false;
     }
 
     /**
@@ -102,37 +190,20 @@ enum Dialect {
      * parameters are the lookup's prefix, and an array as long as its offset. A number there would vary the text.
      */
     String selectNamedRow(String table, Lookup lookup, String from) {
-        StringBuilder start = new StringBuilder("1 + OCTET_LENGTH(?)");
+        // The planner might hash the whole table for a join.
+        return ", (SELECT e.v FROM " + table + " e WHERE e.k = ? || " + namedSuffix(lookup) + ") AS named" + from;
+    }
+
+    final String namedSuffix(Lookup lookup) {
+        StringBuilder suffix = new StringBuilder("SUBSTRING(i.k, 1 + OCTET_LENGTH(?)");
         for (int i = lookup.firstLength(); i < lookup.endLength(); i++) {
-            start.append(
-                    this == MYSQL ? " + ASCII(SUBSTRING(i.v, " + (i + 1) + ", 1))" : " + get_byte(i.v, " + i + ")");
+            suffix.append(" + ").append(valueByte(i));
         }
-        // PostgreSQL might hash the whole table for a join, and MariaDB is slow at subqueries.
-        return this == MYSQL
-                ? ", e.v AS named" + from + " LEFT JOIN " + table + " e" + byKey()
-                        + " ON e.k = CONCAT(?, SUBSTRING(i.k, " + start + "))"
-                : ", (SELECT e.v FROM " + table + " e WHERE e.k = ? || SUBSTRING(i.k, " + start + ")) AS named" + from;
+        return suffix.append(')').toString();
     }
 
-    /** Whether the error says that a condition failed, or that the transaction lost a race for its rows. */
-    boolean isRejection(SQLException e) {
-        String state = String.valueOf(e.getSQLState());
-        int code = e.getErrorCode();
-        return switch (this) {
-            // Duplicate key, our overflow, row changed since the snapshot, deadlock or failed certification.
-            case MYSQL -> code == 1062 || code == 1690 || code == 1020 || code == 1213 || code == 3101;
-            // Duplicate key, our division by zero, serialization failure, deadlock.
-            case POSTGRESQL -> Set.of("23505", "22012", "40001", "40P01").contains(state);
-            // Duplicate key, our division by zero, concurrent update, deadlock, a wait of two seconds for a lock.
-            case H2 -> code == 23505 || code == 22012 || code == 90131 || code == 40001 || code == 50200;
-        };
-    }
-
-    /** Whether the server refused a statement, and so never reached the COMMIT that was sent behind it. */
-    boolean isRefusal(SQLException e) {
-        // Bad data, a constraint, a read-only transaction, no rights or table, no space, a limit, a lock timeout.
-        return String.valueOf(e.getSQLState()).matches("(2[235]|42|5[345]).*")
-                // A full table, a lock timeout, a read-only server.
-                || (this == MYSQL && Set.of(1114, 1205, 1290).contains(e.getErrorCode()));
+    /** The byte of {@code i.v} at an index from 0, as a number. */
+    String valueByte(int index) {
+        return "ASCII(SUBSTRING(i.v, " + (index + 1) + ", 1))";
     }
 }

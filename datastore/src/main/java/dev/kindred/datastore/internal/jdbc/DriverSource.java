@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Connects by URL. It keeps the URL from the pool, whose debug log masks only some forms of password. */
 final class DriverSource implements DataSource {
     private final String url;
-    final Properties properties;
+    private final Properties properties;
 
     DriverSource(String url, Properties properties) {
         this.url = url;

@@ -3,10 +3,7 @@ package dev.kindred.datastore.internal.jdbc;
 import dev.kindred.datastore.StoreException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import javax.sql.DataSource;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.FileStore;
@@ -33,11 +30,11 @@ final class H2File {
     }
 
     /** Null for a database in memory. */
-    static @Nullable H2File of(DataSource source, boolean sync) {
-        try (Connection connection = source.getConnection();
-                Statement statement = connection.createStatement();
-                ResultSet path = statement.executeQuery("SELECT DATABASE_PATH()")) {
-            if (!path.next() || path.getString(1) == null) {
+    static @Nullable H2File of(Connection connection, boolean sync) {
+        try {
+            if (Sql.of("SELECT 1 WHERE DATABASE_PATH() IS NOT NULL")
+                    .list(connection, row -> true)
+                    .isEmpty()) {
                 return null;
             }
             Method writeHeader = RandomAccessStore.class.getDeclaredMethod("writeStoreHeader");

@@ -1,13 +1,11 @@
 package dev.kindred.datastore.internal.jdbc;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.spi.StoreProvider;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Locale;
 
 /** Opens the stores at JDBC URLs. */
@@ -33,15 +31,10 @@ public final class JdbcProvider implements StoreProvider {
     public boolean exists(String url, Settings settings) {
         boolean wouldCreate =
                 url.startsWith("jdbc:h2:") && !url.toUpperCase(Locale.ROOT).contains(";IFEXISTS=");
-        try (HikariDataSource pool =
-                        ConnectionPools.open(wouldCreate ? url + ";IFEXISTS=TRUE" : url, settings.withConnections(1));
-                Connection connection = pool.getConnection();
-                Statement statement = connection.createStatement()) {
-            // Opening refuses a name that is not a plain word.
-            return !settings.table().matches("\\w+")
-                    || statement.execute("SELECT 1 FROM " + settings.table() + " WHERE 1 = 0");
-        } catch (SQLException absent) {
-            return false;
+        try (Connection connection = ConnectionPools.connect(wouldCreate ? url + ";IFEXISTS=TRUE" : url, settings)) {
+            return Table.exists(connection, settings);
+        } catch (SQLException e) {
+            throw new StoreException("Cannot use the database: " + e.getMessage(), e);
         } catch (StoreException e) {
             if (String.valueOf(e.getMessage()).contains(H2_DATABASE_NOT_FOUND)) {
                 return false;

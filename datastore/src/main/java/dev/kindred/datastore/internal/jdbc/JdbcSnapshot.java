@@ -18,7 +18,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One read-only database transaction. It takes a connection at its first read. Every SELECT has a LIMIT, without which
+/**
+ * One read-only database transaction. It takes a connection at its first read. Every SELECT has a LIMIT, without which
  * MySQL's sql_select_limit would silently cut it short.
  */
 final class JdbcSnapshot implements Snapshot, ReadAhead {
@@ -29,15 +30,14 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
     private static final int MANY_RANGES = 9;
 
     private final Table table;
-    private final Supplier<Lease> source;
-    private final Consumer<Lease> giveBack;
-    private final AtomicReference<@Nullable Lease> lease = new AtomicReference<>();
-    private final KnownRows known = new KnownRows();
+    private final Supplier<BorrowedConnection> source;
+    private final Consumer<BorrowedConnection> giveBack;
+    private final AtomicReference<@Nullable BorrowedConnection> connection = new AtomicReference<>();
+    private final ReadAheadBuffer known = new ReadAheadBuffer();
     private List<Range> expected = List.of();
     private RangeSelect.@Nullable Followed followed;
-    private boolean failed;
 
-    JdbcSnapshot(Table table, Supplier<Lease> source, Consumer<Lease> giveBack) {
+    JdbcSnapshot(Table table, Supplier<BorrowedConnection> source, Consumer<BorrowedConnection> giveBack) {
         this.table = table;
         this.source = source;
         this.giveBack = giveBack;
@@ -45,7 +45,7 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
 
     @Override
     public @Nullable ReadAhead readAhead() {
-        return table.dialect() == Dialect.H2 ? null : this;
+        return table.dialect().isRemote() ? this : null;
     }
 
     @Override
@@ -168,22 +168,19 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
     }
 
     private void query(List<Sql> selects, Sql.RowReader reader) {
-        if (failed) {
-            // The server may have ended the transaction, and would answer from a later snapshot.
-            throw new StoreException("An earlier read of this transaction failed. Begin another.");
-        }
-        List<Sql> statements = selects;
-        Lease held = lease.get();
+        BorrowedConnection held = connection.get();
+        boolean first = held == null;
         if (held == null) {
             held = source.get();
-            lease.set(held);
-            statements = table.snapshotPreamble(held.state());
-            statements.addAll(selects);
+            connection.set(held);
         }
         try {
-            held.run(table.trips(statements), reader);
+            held.read(selects, reader);
         } catch (SQLException e) {
-            failed = true;
+            if (first) {
+                // The transaction may be half begun. Nothing has been read, so another can take its place.
+                close();
+            }
             throw new StoreException("Reading from table " + table.name() + " failed: " + e.getMessage(), e);
         }
     }
@@ -193,14 +190,14 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
      * died while idle would have an unknown outcome.
      */
     @Nullable
-    Lease handOver() {
-        Lease held = lease.get();
-        return held != null && held.isFresh() ? lease.getAndSet(null) : null;
+    BorrowedConnection handOver() {
+        BorrowedConnection held = connection.get();
+        return held != null && held.isFresh() ? connection.getAndSet(null) : null;
     }
 
     @Override
     public void close() {
-        Lease held = lease.getAndSet(null);
+        BorrowedConnection held = connection.getAndSet(null);
         if (held != null) {
             giveBack.accept(held);
         }

@@ -1,53 +1,55 @@
 package dev.kindred.datastore.internal.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.internal.jdbc.Dialect.Origin;
+import dev.kindred.datastore.internal.jdbc.Dialect.Purpose;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** A store in one table of two binary columns, which is created on first use. */
+/**
+ * A store in one table of two binary columns, which is created on first use. A snapshot is one database transaction
+ * that only reads. A commit is another, which checks its conditions under row locks, and in most cases is one round trip.
+ */
 public final class JdbcStore implements Store {
-    private static final int H2_SNAPSHOT_ISOLATION = 6;
-
-    private final DataSource source;
     private final @Nullable HikariDataSource ownPool;
     private final Table table;
+    private final BorrowedConnection.Pool pool;
     private final SnapshotQuota quota;
-    private final CommitGroups groups = new CommitGroups();
-    private final @Nullable H2File h2File;
+    private final GroupCommit groups = new GroupCommit();
 
     /** Only for a plain HikariCP pool: another source may tie a connection to the thread that took it. */
-    private final @Nullable FinishedSnapshots finished;
+    private final @Nullable DeferredRollbacks deferred;
 
     private JdbcStore(DataSource source, @Nullable HikariDataSource ownPool, SnapshotQuota quota, Settings settings) {
-        this.source = source;
         this.ownPool = ownPool;
         this.quota = quota;
-        this.table = Table.open(source, settings.table());
-        this.h2File = table.dialect() == Dialect.H2 ? H2File.of(source, settings.sync()) : null;
-        this.finished = source.getClass() == HikariDataSource.class && table.bundling() != Table.Bundling.NONE
-                ? new FinishedSnapshots((HikariDataSource) source, ownPool == null)
-                : null;
+        this.table = Table.open(source, settings);
+        this.pool = new BorrowedConnection.Pool(
+                source,
+                ownPool != null ? Origin.OWN_POOL : Origin.APPLICATION,
+                table.dialect(),
+                settings.networkTimeout());
+        this.deferred =
+                source.getClass() == HikariDataSource.class && table.dialect().takesLists()
+                        ? new DeferredRollbacks((HikariDataSource) source, ownPool == null)
+                        : null;
     }
 
     /** Opens the store through a pool of its own. */
     public static JdbcStore open(String url, Settings settings) {
         HikariDataSource pool = ConnectionPools.open(url, settings);
         try {
-            JdbcStore store = new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), settings);
-            if (store.table.bundling() == Table.Bundling.BLOCK && !url.contains("useServerPrepStmts=false")) {
-                ConnectionPools.prepareOnServer(pool);
-            }
-            return store;
+            return new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), settings);
         } catch (RuntimeException e) {
             pool.close();
             throw e;
@@ -66,80 +68,64 @@ public final class JdbcStore implements Store {
 
     @Override
     public Snapshot snapshot() {
-        return snapshotOn(() -> lease(H2_SNAPSHOT_ISOLATION, quota.take()));
+        return snapshotOn(() -> borrow(Purpose.SNAPSHOT, quota.take()));
     }
 
     @Override
     public Snapshot briefSnapshot() {
-        return snapshotOn(() -> briefLease(H2_SNAPSHOT_ISOLATION));
+        return snapshotOn(() -> borrowBriefly(Purpose.SNAPSHOT));
     }
 
-    private Snapshot snapshotOn(Supplier<Lease> lease) {
-        return new JdbcSnapshot(table, lease, finished != null ? finished::add : Lease::close);
+    private Snapshot snapshotOn(Supplier<BorrowedConnection> connection) {
+        return new JdbcSnapshot(table, connection, deferred != null ? deferred::add : BorrowedConnection::close);
     }
 
-    private Lease briefLease(int isolationOnH2) {
+    private BorrowedConnection borrowBriefly(Purpose purpose) {
         quota.checkRoomForBriefWork();
-        return lease(isolationOnH2, () -> {});
+        return borrow(purpose, () -> {});
     }
 
-    private Lease lease(int isolationOnH2, Runnable afterReturn) {
-        Lease recent = finished == null ? null : finished.poll();
-        return recent != null
-                ? recent.passTo(afterReturn)
-                : Lease.take(
-                        source,
-                        ownPool != null,
-                        table.dialect(),
-                        table.dialect() == Dialect.H2 ? isolationOnH2 : Lease.ANY_ISOLATION,
-                        afterReturn);
+    private BorrowedConnection borrow(Purpose purpose, Runnable afterReturn) {
+        BorrowedConnection recent = deferred == null ? null : deferred.poll();
+        return recent != null ? recent.passTo(afterReturn) : BorrowedConnection.take(pool, purpose, afterReturn);
     }
 
     @Override
     public boolean commit(Batch batch) {
-        return groups.commit(batch, () -> {}, all -> send(all, null));
+        return commit(batch, null);
     }
 
     @Override
     public boolean commitAfter(Snapshot read, Batch batch) {
-        if (table.dialect() != Dialect.H2 && read instanceof JdbcSnapshot snapshot) {
+        if (table.dialect().isRemote() && read instanceof JdbcSnapshot snapshot) {
             try (snapshot) {
-                return groups.commit(batch, snapshot::close, all -> send(all, snapshot));
+                return commit(batch, snapshot);
             }
         }
         return Store.super.commitAfter(read, batch);
     }
 
+    /** A commit with a deadline joins no group, whose leader would not keep to it. */
+    private boolean commit(Batch batch, @Nullable JdbcSnapshot snapshot) {
+        return Deadline.current() != null
+                ? send(batch, snapshot)
+                : groups.commit(batch, snapshot == null ? () -> {} : snapshot::close, all -> send(all, snapshot));
+    }
+
     /** Commits on the connection of a snapshot that this thread is done with, if that still has one. */
     private boolean send(Batch batch, @Nullable JdbcSnapshot snapshot) {
         List<Sql> script = CommitScript.of(batch, table);
-        Lease handed = null;
+        BorrowedConnection handed = null;
         if (snapshot != null) {
             handed = snapshot.handOver();
             snapshot.close();
         }
-        boolean commitSent = false;
-        boolean committed = false;
-        try (Lease lease = handed != null ? handed : briefLease(Connection.TRANSACTION_READ_COMMITTED)) {
-            List<Sql> statements = table.commitPreamble(lease.state());
-            statements.addAll(script);
-            statements.add(table.dialect().end("COMMIT"));
-            List<Sql> trips = table.commitTrips(statements);
-            lease.run(trips.subList(0, trips.size() - 1), row -> {});
-            commitSent = true;
-            lease.run(trips.subList(trips.size() - 1, trips.size()), row -> {});
-            lease.markCommitted();
-            committed = true;
-            if (h2File != null) {
-                h2File.flush(lease.connection());
-            }
+        try (BorrowedConnection connection = handed != null ? handed : borrowBriefly(Purpose.COMMIT)) {
+            connection.commit(script);
             return true;
         } catch (SQLException e) {
-            if (!committed && table.dialect().isRejection(e)) {
+            if (table.dialect().isRejection(e)) {
                 return false;
-            }
-            if (committed || (commitSent && !table.dialect().isRefusal(e))) {
-                throw unknownOutcome(e);
             }
             throw new StoreException("Nothing was committed to table " + table.name() + ": " + e.getMessage(), e);
         }
@@ -154,8 +140,8 @@ public final class JdbcStore implements Store {
 
     @Override
     public void close() {
-        if (finished != null) {
-            finished.close();
+        if (deferred != null) {
+            deferred.close();
         }
         if (ownPool != null) {
             ownPool.close();

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.jdbc;
 
+import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
 import java.util.Collections;
 import java.util.Map;
@@ -49,10 +50,12 @@ final class SnapshotQuota {
         try {
             while (!hasRoomAfter(own())) {
                 long waited = System.nanoTime() - start;
-                if (waited > PATIENCE_NANOS || (collectedSinceRelease && waited > 3 * STALL_NANOS && own() == held)) {
+                if (waited > PATIENCE_NANOS
+                        || Deadline.hasPassed()
+                        || (collectedSinceRelease && waited > 3 * STALL_NANOS && own() == held)) {
                     throw exhausted();
                 }
-                if ((own() == 0 ? roomForFirst : roomForMore).awaitNanos(STALL_NANOS) <= 0) {
+                if ((own() == 0 ? roomForFirst : roomForMore).awaitNanos(Deadline.cap(STALL_NANOS)) <= 0) {
                     collectAbandoned();
                 }
             }

@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** SQL text and its binary parameters. */
 record Sql(String text, List<byte[]> parameters) {
@@ -26,6 +27,16 @@ record Sql(String text, List<byte[]> parameters) {
     /** Reads one row of a result. */
     interface RowReader {
         void read(ResultSet row) throws SQLException;
+    }
+
+    /** Makes a value of one row of a result. */
+    interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
+    /** Sets a driver's options on a statement. */
+    interface Setup {
+        void apply(PreparedStatement statement) throws SQLException;
     }
 
     static Sql of(String text, byte[]... parameters) {
@@ -48,7 +59,7 @@ record Sql(String text, List<byte[]> parameters) {
     }
 
     /** Splits the parameters of a list, {@code width} to each item, into lists that are small enough for a statement. */
-    static List<List<byte[]>> lists(List<byte[]> parameters, int width) {
+    private static List<List<byte[]>> lists(List<byte[]> parameters, int width) {
         List<List<byte[]>> lists = new ArrayList<>();
         int start = 0;
         long bytes = 0;
@@ -62,6 +73,28 @@ record Sql(String text, List<byte[]> parameters) {
             }
         }
         return lists;
+    }
+
+    /** Statements that together hold the rows, which are given as keys and values in turns. */
+    static List<Sql> withRows(List<byte[]> rows, UnaryOperator<String> statement) {
+        List<Sql> statements = new ArrayList<>();
+        for (List<byte[]> some : lists(rows, 2)) {
+            statements.add(new Sql(statement.apply("(?, ?)" + ", (?, ?)".repeat(some.size() / 2 - 1)), some));
+        }
+        return statements;
+    }
+
+    /** The statement once for each condition. */
+    static List<Sql> where(String statement, List<Sql> conditions) {
+        List<Sql> statements = new ArrayList<>();
+        conditions.forEach(condition -> statements.add(condition.within(text -> statement + " WHERE " + text)));
+        return statements;
+    }
+
+    static List<Sql> concat(List<Sql> first, List<Sql> second) {
+        List<Sql> both = new ArrayList<>(first);
+        both.addAll(second);
+        return both;
     }
 
     static Sql join(String separator, List<Sql> parts) {
@@ -81,10 +114,7 @@ record Sql(String text, List<byte[]> parameters) {
         long bytes = 0;
         int parameters = 0;
         for (int i = 0; i < parts.size(); i++) {
-            long size = 0;
-            for (byte[] parameter : parts.get(i).parameters) {
-                size += parameter.length;
-            }
+            long size = parts.get(i).parameterBytes();
             int count = parts.get(i).parameters.size();
             if (i > start && (i - start == most || bytes + size > MAX_BYTES || parameters + count > MAX_PARAMETERS)) {
                 groups.add(parts.subList(start, i));
@@ -99,6 +129,19 @@ record Sql(String text, List<byte[]> parameters) {
             groups.add(parts.subList(start, parts.size()));
         }
         return groups;
+    }
+
+    private long parameterBytes() {
+        long bytes = 0;
+        for (byte[] parameter : parameters) {
+            bytes += parameter.length;
+        }
+        return bytes;
+    }
+
+    /** About how many are sent. */
+    long bytes() {
+        return text.length() + parameterBytes();
     }
 
     Sql within(UnaryOperator<String> statement) {
@@ -120,8 +163,29 @@ record Sql(String text, List<byte[]> parameters) {
         return of(whole.append(text, from, text.length()).toString());
     }
 
+    <T> List<T> list(Connection connection, RowMapper<T> mapper) throws SQLException {
+        List<T> rows = new ArrayList<>();
+        run(connection, statement -> {}, row -> rows.add(mapper.map(row)));
+        return rows;
+    }
+
+    /** Runs the statements for their error; null if there is none. */
+    @Nullable
+    SQLException failureOn(Connection connection) {
+        try {
+            run(connection, statement -> {}, row -> {});
+            return null;
+        } catch (SQLException e) {
+            return e;
+        }
+    }
+
+    boolean worksOn(Connection connection) {
+        return failureOn(connection) == null;
+    }
+
     /** Runs the statements, and reads every result, since a driver that streams reports errors no sooner. */
-    void run(Connection connection, RowReader reader) throws SQLException {
+    void run(Connection connection, Setup setup, RowReader reader) throws SQLException {
         if (parameters.isEmpty()) {
             try (Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
@@ -130,6 +194,7 @@ record Sql(String text, List<byte[]> parameters) {
             return;
         }
         try (PreparedStatement statement = connection.prepareStatement(text)) {
+            setup.apply(statement);
             for (int i = 0; i < parameters.size(); i++) {
                 statement.setBytes(i + 1, parameters.get(i));
             }

@@ -1,78 +1,58 @@
 package dev.kindred.datastore.internal.jdbc;
 
+import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.spi.Store;
 import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Types;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The store's table, and what its server and driver can do.
- *
- * @param galera whether other nodes of a Galera cluster may write it too
- */
-record Table(String url, String name, Dialect dialect, Bundling bundling, boolean galera, CommonTexts common) {
+/** The store's table, in the database at a URL. */
+record Table(String url, String name, Dialect dialect) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,62}");
-    private static final Set<Integer> BINARY = Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
 
-    /** How several statements go in one round trip. */
-    enum Bundling {
-        NONE,
-        /** With semicolons between them, which a driver for MySQL has to be told to allow. */
-        LIST,
-        /** As one compound statement of MariaDB's, which can be prepared. */
-        BLOCK;
-
-        Sql join(List<Sql> statements) {
-            Sql list = Sql.join("; ", statements);
-            return this == BLOCK && statements.size() > 1
-                    ? list.within(text -> "BEGIN NOT ATOMIC " + text + "; END")
-                    : list;
-        }
-
-        private boolean worksOn(Connection connection) {
-            try {
-                join(List.of(Sql.of("SELECT 1"), Sql.of("SELECT ?", new byte[1])))
-                        .run(connection, row -> {});
-                return true;
-            } catch (SQLException refused) {
-                return false;
+    /**
+     * What the database says of a table.
+     *
+     * @param unfit what it is that keeps it from durable transactions over all its rows, or null
+     * @param keyBytes the room in k; 0 unless that is binary and of varying length
+     * @param valueBytes the same for v
+     * @param keyed whether the whole of k is its key, and nothing else is unique
+     */
+    record Shape(@Nullable String unfit, long keyBytes, long valueBytes, boolean keyed) {
+        @Nullable
+        String fault() {
+            if (unfit != null) {
+                return "it is " + unfit + ", so commits would not be atomic or would not last";
             }
+            if (keyBytes < Store.MAX_KEY_BYTES) {
+                return "its column k is not a binary one of varying length that holds " + Store.MAX_KEY_BYTES
+                        + " bytes";
+            }
+            if (valueBytes < Store.MAX_VALUE_BYTES) {
+                return "its column v is not a binary one of varying length that holds " + Store.MAX_VALUE_BYTES
+                        + " bytes";
+            }
+            return keyed ? null : "the whole of k must be its primary key, and no other column may be unique";
         }
     }
 
-    /** Creates the table if it is absent. */
-    static Table open(DataSource source, String name) {
-        if (!NAME.matcher(name).matches()) {
-            throw new IllegalArgumentException(
-                    "The table name '" + name + "' is not allowed. Use up to 63 letters, digits and underscores.");
-        }
+    /** Creates the table if it is absent, and refuses one that would tear or truncate data. */
+    static Table open(DataSource source, Settings settings) {
         try (Connection connection = source.getConnection()) {
-            Dialect dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
             boolean autoCommit = connection.getAutoCommit();
             connection.setAutoCommit(true);
-            try (Statement statement = connection.createStatement()) {
-                createIfAbsent(statement, dialect, name);
-                boolean galera = dialect == Dialect.MYSQL && isGalera(statement);
-                Bundling bundling = dialect == Dialect.MYSQL && !galera && Bundling.BLOCK.worksOn(connection)
-                        ? Bundling.BLOCK
-                        : dialect != Dialect.H2 && Bundling.LIST.worksOn(connection) ? Bundling.LIST : Bundling.NONE;
-                return new Table(
+            try {
+                Table table = new Table(
                         String.valueOf(connection.getMetaData().getURL()),
-                        name,
-                        dialect,
-                        bundling,
-                        galera,
-                        new CommonTexts());
+                        nameIn(settings),
+                        Dialect.of(connection, settings));
+                table.createIfAbsent(connection);
+                table.checkShape(connection);
+                return table;
             } finally {
                 connection.setAutoCommit(autoCommit);
             }
@@ -81,124 +61,54 @@ record Table(String url, String name, Dialect dialect, Bundling bundling, boolea
         }
     }
 
-    private static void createIfAbsent(Statement statement, Dialect dialect, String name) throws SQLException {
-        if (exists(statement, name)) {
+    private static String nameIn(Settings settings) {
+        if (!NAME.matcher(settings.table()).matches()) {
+            throw new IllegalArgumentException("The table name '" + settings.table()
+                    + "' is not allowed. Use up to 63 letters, digits and underscores.");
+        }
+        return settings.table();
+    }
+
+    static boolean exists(Connection connection, Settings settings) {
+        return selectNothing(nameIn(settings)).worksOn(connection);
+    }
+
+    private static Sql selectNothing(String table) {
+        return Sql.of("SELECT * FROM " + table + " WHERE 1 = 0");
+    }
+
+    private String definition() {
+        return "CREATE TABLE IF NOT EXISTS " + name + " " + dialect.columns();
+    }
+
+    private void createIfAbsent(Connection connection) {
+        if (selectNothing(name).worksOn(connection)) {
             return;
         }
-        String create = dialect.createTable(name);
-        try {
-            statement.execute(create);
-        } catch (SQLException e) {
-            // Another process may have been quicker.
-            if (exists(statement, name)) {
-                return;
-            }
+        // If this fails, another process may have been quicker.
+        SQLException uncreated = Sql.of(definition()).failureOn(connection);
+        SQLException unread = selectNothing(name).failureOn(connection);
+        if (unread != null) {
+            SQLException cause = uncreated != null ? uncreated : unread;
             throw new StoreException(
                     "Cannot read or create table %s (%s). Have an administrator grant SELECT, INSERT, UPDATE and DELETE on it, after running: %s"
-                            .formatted(name, e.getMessage(), create),
-                    e);
-        }
-        if (!exists(statement, name)) {
-            throw new StoreException("Cannot read table " + name + ". Grant SELECT, INSERT, UPDATE and DELETE on it.");
+                            .formatted(name, cause.getMessage(), definition()),
+                    cause);
         }
     }
 
-    private static boolean exists(Statement statement, String name) {
-        Set<String> binaryColumns = new HashSet<>();
-        try (ResultSet none = statement.executeQuery("SELECT * FROM " + name + " WHERE 1 = 0")) {
-            ResultSetMetaData columns = none.getMetaData();
-            for (int i = 1; i <= columns.getColumnCount(); i++) {
-                if (BINARY.contains(columns.getColumnType(i))) {
-                    binaryColumns.add(columns.getColumnName(i).toLowerCase(Locale.ROOT));
-                }
-            }
-        } catch (SQLException absent) {
-            return false;
+    private void checkShape(Connection connection) throws SQLException {
+        List<Shape> shapes = Sql.of(dialect.selectShape(name))
+                .list(
+                        connection,
+                        row -> new Shape(row.getString(1), row.getLong(2), row.getLong(3), row.getBoolean(4)));
+        String fault = shapes.isEmpty()
+                ? "it lacks the columns k and v"
+                : shapes.get(0).fault();
+        if (fault != null) {
+            throw new StoreException(
+                    "Kindred cannot keep its data in table %s: %s. If the table is not Kindred's, name another with kindred.table. If it is, alter it to match: %s"
+                            .formatted(name, fault, definition()));
         }
-        if (!binaryColumns.containsAll(Set.of("k", "v"))) {
-            throw new StoreException("Table " + name
-                    + " lacks the binary columns k and v, so it is not Kindred's. Name another with kindred.table.");
-        }
-        return true;
-    }
-
-    private static boolean isGalera(Statement statement) throws SQLException {
-        try (ResultSet row = statement.executeQuery("SHOW VARIABLES LIKE 'wsrep_on'")) {
-            return row.next() && row.getString(2).equals("ON");
-        }
-    }
-
-    /** What goes before a snapshot's first read. Our own pool's connections to MySQL are at the right level already. */
-    List<Sql> snapshotPreamble(Lease.State state) {
-        if (dialect == Dialect.POSTGRESQL) {
-            return postgresPreamble("REPEATABLE READ", state);
-        }
-        List<Sql> settings = new ArrayList<>();
-        if (galera) {
-            // A node applies the others' commits late, unless a read waits for them.
-            settings.add(Sql.of("SET SESSION wsrep_sync_wait = @@wsrep_sync_wait | 1"));
-        }
-        if (dialect == Dialect.MYSQL && !state.ownPool()) {
-            settings.add(Sql.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
-        }
-        return begin(state, settings);
-    }
-
-    /** What goes before a commit's first statement. */
-    List<Sql> commitPreamble(Lease.State state) {
-        return dialect == Dialect.POSTGRESQL ? postgresPreamble("READ COMMITTED", state) : begin(state, List.of());
-    }
-
-    private List<Sql> begin(Lease.State state, List<Sql> settings) {
-        List<Sql> statements = new ArrayList<>();
-        if (state.inSnapshot() && !state.ownPool() && !galera) {
-            // The chained transaction has the snapshot's isolation level, whatever the application's is.
-            statements.add(Sql.of("ROLLBACK AND CHAIN NO RELEASE"));
-            return statements;
-        }
-        if (state.inSnapshot()) {
-            statements.add(dialect.end("ROLLBACK"));
-        }
-        statements.addAll(settings);
-        if (state.autoCommit()) {
-            statements.add(Sql.of("START TRANSACTION"));
-        }
-        return statements;
-    }
-
-    private static List<Sql> postgresPreamble(String isolation, Lease.State state) {
-        List<Sql> statements = new ArrayList<>();
-        if (state.inSnapshot()) {
-            statements.add(Sql.of("ROLLBACK AND CHAIN"));
-        } else if (!state.ownPool()) {
-            // A pool without auto-commit may have left its own set-up or test query open, which fixes the level.
-            statements.add(Sql.of("COMMIT AND CHAIN"));
-        }
-        statements.add(Sql.of("SET TRANSACTION ISOLATION LEVEL " + isolation));
-        // On stale statistics the planner would read and sort a whole range for each page of it.
-        statements.add(Sql.of("SET LOCAL enable_seqscan = off"));
-        statements.add(Sql.of("SET LOCAL enable_bitmapscan = off"));
-        return statements;
-    }
-
-    /**
-     * When another Galera node aborts a transaction between two statements of one trip, the server goes on with the rest,
-     * and commits that part alone. Only a new trip gets the error in time.
-     */
-    List<Sql> commitTrips(List<Sql> statements) {
-        return galera ? statements : trips(statements);
-    }
-
-    /** Joins statements into as few round trips as the driver allows. */
-    List<Sql> trips(List<Sql> statements) {
-        if (bundling == Bundling.NONE) {
-            return statements;
-        }
-        List<Sql> trips = new ArrayList<>();
-        for (List<Sql> group : Sql.groups(statements, Integer.MAX_VALUE)) {
-            Sql trip = bundling.join(group);
-            trips.add(bundling == Bundling.BLOCK && !common.note(trip.text()) ? trip.inlined() : trip);
-        }
-        return trips;
     }
 }

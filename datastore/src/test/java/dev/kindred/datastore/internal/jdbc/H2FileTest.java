@@ -41,6 +41,22 @@ class H2FileTest {
     }
 
     @Test
+    void anInterruptLeavesTheFileOpenAndTheFlagSet() {
+        String url = "jdbc:h2:" + directory.resolve("db") + ";CACHE_SIZE=0";
+        try (Datastore datastore = Datastore.open(url)) {
+            for (int n = 0; n < 20; n++) {
+                Thread.currentThread().interrupt();
+                try {
+                    datastore.put(NOTE.with("n", n));
+                    assertThat(datastore.get(NOTE.key())).contains(NOTE.with("n", n));
+                } finally {
+                    assertThat(Thread.interrupted()).isTrue();
+                }
+            }
+        }
+    }
+
+    @Test
     void aFileBehindAnH2ServerIsRefusedAndMemoryIsNot() {
         assertThat(Jvm.run(Jvm.command(ThroughServer.class, directory)))
                 .satisfiesExactly(

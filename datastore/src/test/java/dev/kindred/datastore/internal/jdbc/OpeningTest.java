@@ -17,11 +17,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class OpeningTest {
@@ -51,6 +53,38 @@ class OpeningTest {
             assertThatThrownBy(store::open).isInstanceOf(StoreException.class).hasMessageContaining("kindred.table");
             assertThatThrownBy(() -> Datastore.open(store.url(), Settings.DEFAULTS.withTable("a; b")))
                     .isInstanceOf(IllegalArgumentException.class);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            MYSQL      | TABLE kindred (k VARBINARY(900) PRIMARY KEY, v MEDIUMBLOB) ENGINE=MyISAM   | engine MyISAM
+            MYSQL      | VIEW kindred AS SELECT x'00' k, x'00' v                                    | a view
+            MYSQL      | TABLE kindred (k VARBINARY(255) PRIMARY KEY, v MEDIUMBLOB)                 | column k
+            MYSQL      | TABLE kindred (k BINARY(255) PRIMARY KEY, v MEDIUMBLOB)                    | column k
+            MYSQL      | TABLE kindred (k VARBINARY(3072) PRIMARY KEY, v BLOB)                      | column v
+            MYSQL      | TABLE kindred (k VARBINARY(3072), v MEDIUMBLOB)                            | primary key
+            MYSQL      | TABLE kindred (k VARBINARY(3072), v MEDIUMBLOB, PRIMARY KEY (k(100)))      | primary key
+            MYSQL      | TABLE kindred (k VARBINARY(3072) PRIMARY KEY, v MEDIUMBLOB, UNIQUE (v(9))) | primary key
+            POSTGRESQL | UNLOGGED TABLE kindred (k BYTEA PRIMARY KEY, v BYTEA)                      | unlogged
+            POSTGRESQL | VIEW kindred AS SELECT ''::bytea k, ''::bytea v                            | a view
+            POSTGRESQL | TABLE kindred (k BYTEA PRIMARY KEY, v TEXT)                                | column v
+            POSTGRESQL | TABLE kindred (k BYTEA, v BYTEA)                                           | primary key
+            POSTGRESQL | TABLE kindred (k BYTEA, v BYTEA, PRIMARY KEY (k, v))                       | primary key
+            POSTGRESQL | TABLE kindred (id INT)                                                     | lacks the columns
+            H2         | GLOBAL TEMPORARY TABLE kindred (k VARBINARY PRIMARY KEY, v VARBINARY)      | temporary
+            H2         | TABLE kindred (k VARBINARY(255) PRIMARY KEY, v VARBINARY)                  | column k
+            H2         | TABLE kindred (k VARBINARY PRIMARY KEY, v VARBINARY(255))                  | column v
+            H2         | TABLE kindred (k VARBINARY, v VARBINARY)                                   | primary key
+            """)
+    void aTableThatWouldTearOrTruncateDataIsRefused(Backend backend, String definition, String fault) {
+        try (TestStore store = backend == Backend.H2
+                ? new TestStore("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1", () -> {})
+                : backend.create()) {
+            Backend.execute(store.url(), "CREATE " + definition);
+            assertThatThrownBy(store::open)
+                    .isInstanceOf(StoreException.class)
+                    .hasMessageContainingAll(fault, "alter it to match: CREATE TABLE");
         }
     }
 

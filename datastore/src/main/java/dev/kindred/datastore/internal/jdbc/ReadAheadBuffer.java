@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a snapshot has read ahead. Each new hint's rows replace those of the last, which bounds the memory. */
-final class KnownRows {
+final class ReadAheadBuffer {
     private final NavigableMap<byte[], byte[]> rows = new TreeMap<>(ByteArrays.ORDER);
 
     /** The ranges of which {@link #rows} has every row. */

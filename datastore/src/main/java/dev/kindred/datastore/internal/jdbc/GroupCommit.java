@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Sends commits that wait at the same time as one database transaction, so that they share its statements and its sync.
  * If the database turns a group down, each of its commits is sent alone, and so fails or succeeds as it would have.
  */
-final class CommitGroups {
+final class GroupCommit {
     private static final int MOST_MEMBERS = 16;
     private static final long MOST_BYTES = 64 << 10;
 

@@ -20,10 +20,10 @@ import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CommitGroupsTest {
+class GroupCommitTest {
     private static final int MEMBERS = 6;
 
-    private final CommitGroups groups = new CommitGroups();
+    private final GroupCommit groups = new GroupCommit();
     private final AtomicInteger sentTogether = new AtomicInteger();
     private final Map<Integer, Object> outcomes = new ConcurrentHashMap<>();
     private final Set<Integer> inGroup = ConcurrentHashMap.newKeySet();

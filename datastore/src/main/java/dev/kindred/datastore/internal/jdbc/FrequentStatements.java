@@ -7,7 +7,7 @@ import java.util.Map;
  * Picks the statements that are worth preparing on the server. A text follows the number of rows, so there is no end of
  * rare ones, each of which would cost a round trip and push a common one out of the driver's cache.
  */
-final class CommonTexts {
+final class FrequentStatements {
     /** A server has room for some 16,000 prepared statements, over all the connections of all its clients. */
     static final int MOST = 48;
 

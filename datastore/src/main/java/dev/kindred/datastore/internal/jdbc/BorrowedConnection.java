@@ -1,0 +1,248 @@
+package dev.kindred.datastore.internal.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.internal.jdbc.Dialect.Origin;
+import dev.kindred.datastore.internal.jdbc.Dialect.Purpose;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection that is out of its pool. Closing it rolls back what was not committed, and undoes our settings.
+ *
+ * <p>The driver is called in the caller's thread, where the socket's timeout ends a wait for an answer. Where that is not
+ * enough, it gets a {@link DriverCall}. One that outlasts its caller's patience has the connection until it ends, and
+ * the next use or the closing comes after it.
+ */
+final class BorrowedConnection implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(BorrowedConnection.class.getName());
+
+    private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    /** To give up on a COMMIT is to lose its outcome, so it gets this long even past the deadline. */
+    private static final long COMMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** More than a socket's buffers are sure to take, so that the write itself may block. */
+    private static final int BLOCKING_BYTES = 64 << 10;
+
+    /** Where connections come from. */
+    record Pool(DataSource source, Origin origin, Dialect dialect, Duration networkTimeout) {}
+
+    private final Pool pool;
+    private final Dialect dialect;
+    private final Deque<DriverCall.Work> undo = new ArrayDeque<>(3);
+    private final long taken = System.nanoTime();
+    private @Nullable Connection connection;
+    private @Nullable DriverCall unfinished;
+    private Runnable afterReturn;
+    private boolean begun;
+    private boolean used;
+    private boolean working;
+    private boolean failed;
+    private boolean committed;
+    private long lastAnswer;
+
+    private BorrowedConnection(Pool pool, Runnable afterReturn) {
+        this.pool = pool;
+        this.dialect = pool.dialect();
+        this.afterReturn = afterReturn;
+    }
+
+    /** {@code afterReturn} runs once the connection is back, or has turned out not to be had. */
+    static BorrowedConnection take(Pool pool, Purpose purpose, Runnable afterReturn) {
+        BorrowedConnection borrowed = new BorrowedConnection(pool, afterReturn);
+        boolean ready = false;
+        try {
+            borrowed.call(() -> borrowed.connect(purpose), false, 0);
+            ready = true;
+            return borrowed;
+        } catch (SQLException e) {
+            throw new StoreException("Cannot get a connection to the database: " + e.getMessage(), e);
+        } finally {
+            if (!ready) {
+                borrowed.close();
+            }
+        }
+    }
+
+    private void connect(Purpose purpose) throws SQLException {
+        Connection jdbc = pool.source().getConnection();
+        connection = jdbc;
+        limitWaits(jdbc);
+        int isolation = dialect.isolation(purpose);
+        int former = isolation == Connection.TRANSACTION_NONE ? isolation : jdbc.getTransactionIsolation();
+        if (former != isolation) {
+            undo.push(() -> jdbc.setTransactionIsolation(former));
+            jdbc.setTransactionIsolation(isolation);
+        }
+        if (!dialect.overridesAutoCommit() && jdbc.getAutoCommit()) {
+            undo.push(() -> jdbc.setAutoCommit(true));
+            jdbc.setAutoCommit(false);
+        }
+    }
+
+    private void limitWaits(Connection jdbc) throws SQLException {
+        try {
+            if (dialect.isRemote() && jdbc.getNetworkTimeout() == 0) {
+                jdbc.setNetworkTimeout(Runnable::run, ConnectionPools.millis(pool.networkTimeout()));
+                undo.push(() -> jdbc.setNetworkTimeout(Runnable::run, 0));
+            }
+        } catch (SQLFeatureNotSupportedException e) {
+            LOG.log(System.Logger.Level.DEBUG, "The data source's connections take no network timeout", e);
+        }
+    }
+
+    /** Reads in a snapshot, which the first call begins. After a timeout, though after no other error, it can go on. */
+    void read(List<Sql> selects, Sql.RowReader reader) throws SQLException {
+        awaitUnfinished(0);
+        for (Sql trip : dialect.trips(begun ? selects : Sql.concat(begin(Purpose.SNAPSHOT), selects))) {
+            run(trip, reader);
+        }
+        begun = true;
+    }
+
+    private List<Sql> begin(Purpose purpose) {
+        return dialect.begin(purpose, used ? Origin.SNAPSHOT : pool.origin());
+    }
+
+    /**
+     * Runs the script in a new transaction, and commits that. Under a deadline COMMIT goes apart, so that running out of
+     * time in a wait for a lock is a plain failure.
+     *
+     * @throws SQLException if nothing was committed
+     */
+    void commit(List<Sql> script) throws SQLException {
+        List<Sql> trips = dialect.commitTrips(begin(Purpose.COMMIT), script, Deadline.current() != null);
+        for (Sql trip : trips.subList(0, trips.size() - 1)) {
+            run(trip, row -> {});
+        }
+        Sql last = trips.get(trips.size() - 1);
+        try {
+            call(() -> sendCommit(last), last.bytes() > BLOCKING_BYTES, COMMIT_NANOS);
+        } catch (DriverCall.TimedOut e) {
+            throw JdbcStore.unknownOutcome(e);
+        }
+    }
+
+    private void sendCommit(Sql trip) throws SQLException {
+        Connection jdbc = requireNonNull(connection);
+        try {
+            trip.run(jdbc, dialect::configure, row -> {});
+            committed = true;
+            dialect.flush(jdbc);
+        } catch (SQLException e) {
+            if (committed || !(dialect.isRejection(e) || dialect.provesUncommitted(e, jdbc))) {
+                throw JdbcStore.unknownOutcome(e);
+            }
+            throw e;
+        }
+    }
+
+    private void run(Sql trip, Sql.RowReader reader) throws SQLException {
+        used = true;
+        call(() -> trip.run(requireNonNull(connection), dialect::configure, reader), trip.bytes() > BLOCKING_BYTES, 0);
+        working = true;
+        lastAnswer = System.nanoTime();
+    }
+
+    private void call(DriverCall.Work work, boolean mayBlock, long leastNanos) throws SQLException {
+        if (failed) {
+            // The server may have ended the transaction, and would answer from a later snapshot.
+            throw new SQLException("An earlier read of this transaction failed. Begin another.");
+        }
+        working = false;
+        if (!needsAnotherThread() && !(mayBlock && dialect.isRemote())) {
+            attempt(work);
+        } else if (leastNanos == 0 && Deadline.hasPassed()) {
+            throw new DriverCall.TimedOut();
+        } else {
+            unfinished = DriverCall.start(() -> attempt(work));
+            awaitUnfinished(leastNanos);
+        }
+    }
+
+    private void attempt(DriverCall.Work work) throws SQLException {
+        failed = true;
+        work.run();
+        failed = false;
+    }
+
+    private boolean needsAnotherThread() {
+        return Deadline.current() != null || !dialect.survivesInterrupts();
+    }
+
+    private long patience() {
+        return Deadline.cap(dialect.isRemote() ? pool.networkTimeout().toNanos() : Long.MAX_VALUE);
+    }
+
+    private void awaitUnfinished(long leastNanos) throws SQLException {
+        DriverCall call = unfinished;
+        if (call != null) {
+            if (!call.endsWithin(Math.max(leastNanos, patience()))) {
+                throw new DriverCall.TimedOut();
+            }
+            unfinished = null;
+            call.rethrow();
+        }
+    }
+
+    /** Whether the connection has just been seen to work. */
+    boolean isFresh() {
+        return working && System.nanoTime() - lastAnswer < FRESH_NANOS;
+    }
+
+    /** Whether the connection works, and has been out of its pool for a moment only. */
+    boolean isYoung() {
+        return working && System.nanoTime() - taken < FRESH_NANOS;
+    }
+
+    /** Counts as returned for the former holder, whose snapshot the next use ends. */
+    BorrowedConnection passTo(Runnable nextAfterReturn) {
+        Runnable former = afterReturn;
+        afterReturn = nextAfterReturn;
+        begun = false;
+        former.run();
+        return this;
+    }
+
+    @Override
+    public void close() {
+        DriverCall before = unfinished;
+        if (before != null) {
+            DriverCall.start(() -> {
+                before.endsWithin(Long.MAX_VALUE);
+                giveBack();
+            });
+        } else if (needsAnotherThread()) {
+            DriverCall.start(this::giveBack).endsWithin(patience());
+        } else {
+            giveBack();
+        }
+    }
+
+    private void giveBack() {
+        try (Connection jdbc = connection) {
+            // After an error, MySQL's driver may believe that no transaction is open, and skip rollback().
+            if (jdbc != null && !committed) {
+                dialect.end("ROLLBACK").run(jdbc, dialect::configure, row -> {});
+            }
+            for (DriverCall.Work step : undo) {
+                step.run();
+            }
+        } catch (SQLException e) {
+            LOG.log(System.Logger.Level.DEBUG, "A broken connection was given back", e);
+        } finally {
+            afterReturn.run();
+        }
+    }
+}
