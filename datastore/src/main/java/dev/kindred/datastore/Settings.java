@@ -111,6 +111,11 @@ public final class Settings {
         return strict;
     }
 
+    /** The rules that {@link #strict} selects. */
+    public Mode mode() {
+        return strict ? Mode.STRICT : Mode.DEFAULT;
+    }
+
     public Settings withStrict(boolean value) {
         return with(STRICT, value);
     }
