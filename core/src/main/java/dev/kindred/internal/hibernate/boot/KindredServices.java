@@ -26,7 +26,7 @@ import org.hibernate.tool.schema.spi.SchemaManagementTool;
 public final class KindredServices implements ServiceContributor {
     static final String SWITCH = "dev.kindred.provider";
     private static final String CACHE = "kindred.cache";
-    private static final String HIBERNATE_MINOR = "7.4.";
+    private static final String HIBERNATE_VERSIONS = "7\\.4\\.[1-9].*";
 
     @Override
     public void contribute(StandardServiceRegistryBuilder builder) {
@@ -34,10 +34,9 @@ public final class KindredServices implements ServiceContributor {
         if (!settings.containsKey(SWITCH) && settings.get(StoreLocation.URL) == null) {
             return;
         }
-        if (!Version.getVersionString().startsWith(HIBERNATE_MINOR)) {
-            throw new BootException(
-                    "Kindred needs Hibernate ORM %sx, but the class path has %s. Pin hibernate-core to %sx."
-                            .formatted(HIBERNATE_MINOR, Version.getVersionString(), HIBERNATE_MINOR));
+        if (!Version.getVersionString().matches(HIBERNATE_VERSIONS)) {
+            throw new BootException("Kindred needs Hibernate ORM 7.4, from 7.4.1 on, but the class path has "
+                    + Version.getVersionString() + ". Pin hibernate-core to the latest of 7.4.");
         }
         SupportedSettings.check(settings);
         builder.addInitiator(new UnitInitiator());

@@ -58,7 +58,7 @@ public final class Flushes {
             return false;
         }
         PersistenceContext context = session.getPersistenceContextInternal();
-        for (ManagedEntity managed : context.reentrantSafeManagedEntities()) {
+        for (ManagedEntity managed : ManagedEntities.of(context)) {
             if (!isUnchanged(
                     managed.$$_hibernate_getEntityInstance(), managed.$$_hibernate_getEntityEntry(), session)) {
                 return false;

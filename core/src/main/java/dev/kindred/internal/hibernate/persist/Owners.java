@@ -180,7 +180,7 @@ public final class Owners {
                 }
             }
         }
-        for (ManagedEntity each : context.reentrantSafeManagedEntities()) {
+        for (ManagedEntity each : ManagedEntities.of(context)) {
             if (search(each, child, kind, mapping, session)) {
                 lastOwners.putIfAbsent(kind, each);
             }

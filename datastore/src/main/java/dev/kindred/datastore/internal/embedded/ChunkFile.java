@@ -76,15 +76,17 @@ final class ChunkFile extends SingleFileStore {
      * it may choose only among as many of the emptiest chunks as fit there.
      */
     @Override
+    @SuppressWarnings("unchecked") // SFChunk is not public in H2 2.3, so no code here may cast to it
     public Collection<SFChunk> getRewriteCandidates() {
-        List<SFChunk> emptiestFirst = getChunks().values().stream()
-                .filter(chunk -> chunk.maxLenLive > 0 && chunk.version < lastChunkVersion())
-                .filter(chunk -> 100 * chunk.maxLenLive < TARGET_FILL_PERCENT * chunk.maxLen)
-                .sorted(Comparator.comparingDouble(chunk -> (double) chunk.maxLenLive / chunk.maxLen))
-                .toList();
-        List<SFChunk> fitting = new ArrayList<>();
+        List<Chunk<?>> emptiestFirst = new ArrayList<Chunk<?>>(getChunks().values())
+                .stream()
+                        .filter(chunk -> chunk.maxLenLive > 0 && chunk.version < lastChunkVersion())
+                        .filter(chunk -> 100 * chunk.maxLenLive < TARGET_FILL_PERCENT * chunk.maxLen)
+                        .sorted(Comparator.comparingDouble(chunk -> (double) chunk.maxLenLive / chunk.maxLen))
+                        .toList();
+        List<Chunk<?>> fitting = new ArrayList<>();
         long heap = 0;
-        for (SFChunk chunk : emptiestFirst) {
+        for (Chunk<?> chunk : emptiestFirst) {
             Map<String, String> fields = DataUtils.parseMap(chunk.asString());
             long pages = DataUtils.readHexLong(fields, "livePages", DataUtils.readHexLong(fields, "pages", 0));
             heap += chunk.maxLenLive + pages * PAGE_OVERHEAD;
@@ -93,6 +95,6 @@ final class ChunkFile extends SingleFileStore {
             }
             fitting.add(chunk);
         }
-        return fitting;
+        return (Collection<SFChunk>) (Collection<?>) fitting;
     }
 }

@@ -1,11 +1,13 @@
 package dev.kindred.datastore.internal.embedded;
 
 import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.internal.config.H2Version;
 import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.spi.StoreProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.h2.Driver;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the stores in a directory and in memory. */
@@ -35,6 +37,8 @@ public final class EmbeddedProvider implements StoreProvider {
 
     @Override
     public Store open(String url, Settings settings) {
+        Driver h2 = new Driver();
+        H2Version.check(h2.getMajorVersion(), h2.getMinorVersion());
         Path directory = directoryOf(url);
         return directory != null
                 ? EmbeddedStore.open(directory, settings.sync())

@@ -1,6 +1,8 @@
 package dev.kindred.datastore.internal.jdbc;
 
+import dev.kindred.datastore.internal.config.H2Version;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +17,9 @@ final class H2Dialect extends Dialect {
 
     private final @Nullable H2File file;
 
-    H2Dialect(Connection connection, boolean sync) {
+    H2Dialect(Connection connection, boolean sync) throws SQLException {
+        DatabaseMetaData h2 = connection.getMetaData();
+        H2Version.check(h2.getDatabaseMajorVersion(), h2.getDatabaseMinorVersion());
         this.file = H2File.of(connection, sync);
     }
 
