@@ -7,6 +7,7 @@ import jakarta.persistence.PersistenceException;
 import jakarta.persistence.spi.PersistenceUnitInfo;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.hibernate.jpa.HibernatePersistenceProvider;
 import org.hibernate.jpa.boot.spi.EntityManagerFactoryBuilder;
@@ -81,12 +82,7 @@ public final class KindredBootstrap extends HibernatePersistenceProvider {
         try {
             return boot.get();
         } catch (PersistenceException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof BootException own) {
-                    throw own;
-                }
-            }
-            throw e;
+            throw Objects.requireNonNullElse(BootException.behind(e), e);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.mapping.BootMapping;
+import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.hibernate.persist.Flushes;
 import dev.kindred.internal.hibernate.persist.Locks;
 import dev.kindred.internal.hibernate.persist.NewInstances;
@@ -75,12 +76,19 @@ public final class KindredFactoryBuilders implements SessionFactoryBuilderFactor
         @Override
         public SessionFactory build() {
             BootstrapContext context = ((MetadataImpl) metadata).getBootstrapContext();
-            BootMapping mapping = new BootMapping(metadata, context);
-            BootTweaks.apply(metadata, mapping);
+            Refusals refusals = unit.refusals();
+            BootMapping mapping = new BootMapping(metadata, context, refusals);
             unit.prepare(mapping);
-            SessionFactoryOptions options = buildSessionFactoryOptions();
-            SupportedSettings.check(options);
-            SessionFactoryImplementor factory = new KindredSessionFactory(metadata, options, context);
+            SessionFactoryImplementor factory;
+            try {
+                BootTweaks.apply(metadata, mapping);
+                SessionFactoryOptions options = buildSessionFactoryOptions();
+                SupportedSettings.check(options, refusals);
+                factory = new KindredSessionFactory(metadata, options, context);
+            } catch (RuntimeException e) {
+                refusals.note(e);
+                throw refusals.failure();
+            }
             try {
                 replaceListener(factory, EventType.PERSIST, new Owners.Persists());
                 replaceListener(factory, EventType.PERSIST_ONFLUSH, new NewInstances.OnFlush());

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.evolution.Evolution;
 import dev.kindred.internal.hibernate.mapping.BootException;
+import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.hibernate.persist.Persisters;
 import dev.kindred.internal.hibernate.persist.Transactions;
 import dev.kindred.internal.hibernate.persist.Unit;
@@ -38,8 +39,9 @@ public final class KindredServices implements ServiceContributor {
             throw new BootException("Kindred needs Hibernate ORM 7.4, from 7.4.1 on, but the class path has "
                     + Version.getVersionString() + ". Pin hibernate-core to the latest of 7.4.");
         }
-        SupportedSettings.check(settings);
-        builder.addInitiator(new UnitInitiator());
+        Refusals refusals = new Refusals();
+        SupportedSettings.check(settings, refusals);
+        builder.addInitiator(new UnitInitiator(refusals));
         builder.addInitiator(new UnloggedJdbcEnvironment());
         builder.addInitiator(new DeferredProxies.Initiator());
         builder.addService(JtaPlatform.class, NoJtaPlatform.INSTANCE);
@@ -64,7 +66,7 @@ public final class KindredServices implements ServiceContributor {
         protected void logConnectionInfo(DatabaseConnectionInfo info) {}
     }
 
-    private static final class UnitInitiator implements StandardServiceInitiator<Unit> {
+    private record UnitInitiator(Refusals refusals) implements StandardServiceInitiator<Unit> {
         @Override
         public Class<Unit> getServiceInitiated() {
             return Unit.class;
@@ -74,7 +76,8 @@ public final class KindredServices implements ServiceContributor {
         public Unit initiateService(Map<String, Object> settings, ServiceRegistryImplementor registry) {
             return new Unit(
                     () -> StoreLocation.open(settings, registry),
-                    ConfigurationHelper.getBoolean(Evolution.MOVE_DATA, settings));
+                    ConfigurationHelper.getBoolean(Evolution.MOVE_DATA, settings),
+                    refusals);
         }
     }
 }

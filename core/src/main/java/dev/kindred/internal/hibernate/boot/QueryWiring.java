@@ -1,15 +1,13 @@
 package dev.kindred.internal.hibernate.boot;
 
-import dev.kindred.internal.hibernate.query.QueryHooks;
+import dev.kindred.internal.hibernate.persist.Unit;
 import dev.kindred.internal.hibernate.query.NoSql;
+import dev.kindred.internal.hibernate.query.QueryHooks;
 import dev.kindred.internal.hibernate.query.Statements;
-import org.hibernate.SessionFactory;
-import org.hibernate.SessionFactoryObserver;
 import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
 import org.hibernate.cfg.AvailableSettings;
 import org.hibernate.engine.query.spi.NativeQueryInterpreter;
 import org.hibernate.engine.query.spi.NativeQueryInterpreterInitiator;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.service.spi.SessionFactoryServiceContributor;
 import org.hibernate.service.spi.SessionFactoryServiceInitiatorContext;
 import org.hibernate.service.spi.SessionFactoryServiceRegistryBuilder;
@@ -31,19 +29,12 @@ public final class QueryWiring implements SessionFactoryServiceContributor {
                     return super.initiateService(context);
                 }
                 if (context.getSessionFactoryOptions().isNamedQueryStartupCheckingEnabled()) {
-                    factory.addObserver(new NamedQueryCheck());
+                    context.getServiceRegistry()
+                            .requireService(Unit.class)
+                            .checkQueriesBy(() -> Statements.of(factory).checkNamed());
                 }
                 return new NoSql();
             }
         });
-    }
-
-    private static final class NamedQueryCheck implements SessionFactoryObserver {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public void sessionFactoryCreated(SessionFactory factory) {
-            Statements.of((SessionFactoryImplementor) factory).checkNamed();
-        }
     }
 }

@@ -1,6 +1,5 @@
 package dev.kindred.internal.hibernate.boot;
 
-import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.mapping.BootMapping;
 import dev.kindred.internal.hibernate.persist.Unit;
 import java.util.List;
@@ -40,7 +39,11 @@ final class SchemaActions implements SchemaManagementTool {
                 .filter(RootClass.class::isInstance)
                 .map(BootMapping::kindOf)
                 .toList();
-        services(metadata).requireService(Unit.class).empty(kinds, drop);
+        unit(metadata).empty(kinds, drop);
+    }
+
+    private static Unit unit(Metadata metadata) {
+        return services(metadata).requireService(Unit.class);
     }
 
     @Override
@@ -49,9 +52,12 @@ final class SchemaActions implements SchemaManagementTool {
             if (services(metadata).requireService(ClassLoaderService.class).locateResource("import.sql") != null
                     && !"true"
                             .equals(String.valueOf(options.get(AvailableSettings.HBM2DDL_SKIP_DEFAULT_IMPORT_FILE)))) {
-                throw new BootException("Kindred cannot run import.sql. Persist that data in code, or set "
-                        + AvailableSettings.HBM2DDL_SKIP_DEFAULT_IMPORT_FILE + "=true.");
+                unit(metadata)
+                        .refusals()
+                        .accept("Kindred cannot run import.sql. Persist that data in code, or set "
+                                + AvailableSettings.HBM2DDL_SKIP_DEFAULT_IMPORT_FILE + "=true.");
             }
+            unit(metadata).verify();
         };
     }
 

@@ -1,6 +1,6 @@
 package dev.kindred.internal.hibernate.boot;
 
-import dev.kindred.internal.hibernate.mapping.BootException;
+import dev.kindred.internal.hibernate.mapping.Refusals;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,31 +36,30 @@ final class SupportedSettings {
     private SupportedSettings() {}
 
     /** Multi-tenancy may also come from a service, a bean or the factory's builder. */
-    static void check(SessionFactoryOptions options) {
+    static void check(SessionFactoryOptions options, Refusals refusals) {
         if (options.isMultiTenancyEnabled() || options.getCurrentTenantIdentifierResolver() != null) {
-            throw new BootException("A tenant connection provider or resolver is not supported. " + ONE_TENANT);
+            refusals.accept("A tenant connection provider or resolver is not supported. " + ONE_TENANT);
         }
     }
 
-    static void check(Map<String, Object> settings) {
+    static void check(Map<String, Object> settings, Refusals refusals) {
         Map.of(SCRIPTS, NO_SCRIPTS, TENANTS, ONE_TENANT)
                 .forEach((names, reason) -> names.stream()
                         .filter(name -> settings.get(name) != null)
                         .forEach(name -> {
-                            throw new BootException("The setting " + name + " is not supported. " + reason);
+                            refusals.accept("The setting " + name + " is not supported. " + reason);
                         }));
         // Spring Boot asks for this by itself when it finds H2, and means the in-memory database that it has made.
         if (String.valueOf(settings.get(StoreLocation.URL)).matches("(kindred:file|jdbc):.*")
                 && settings.get(AvailableSettings.JAKARTA_NON_JTA_DATASOURCE) != null
                 && "create-drop".equals(settings.get(AvailableSettings.HBM2DDL_AUTO))) {
-            throw new BootException(
+            refusals.accept(
                     "hibernate.hbm2ddl.auto=create-drop would empty the store at kindred.url, though the unit's DataSource is another database. Set spring.jpa.hibernate.ddl-auto=none; to empty the store, set "
                             + AvailableSettings.JAKARTA_HBM2DDL_DATABASE_ACTION + "=drop-and-create instead.");
         }
         String coordinator = String.valueOf(settings.get(AvailableSettings.TRANSACTION_COORDINATOR_STRATEGY));
         if (coordinator.toLowerCase(Locale.ROOT).contains("jta")) {
-            throw new BootException(
-                    "Kindred cannot join JTA transactions. Set the unit's transaction type to RESOURCE_LOCAL.");
+            refusals.accept("Kindred cannot join JTA transactions. Set the unit's transaction type to RESOURCE_LOCAL.");
         }
     }
 }

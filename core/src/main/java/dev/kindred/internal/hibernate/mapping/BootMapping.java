@@ -1,7 +1,6 @@
 package dev.kindred.internal.hibernate.mapping;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.kindred.annotations.FormerName;
 import dev.kindred.internal.ownership.Ownership;
@@ -33,25 +32,23 @@ public final class BootMapping {
     private final ClassDetailsRegistry classes;
     private final List<Association> associations = new ArrayList<>();
     private final Ownership ownership;
-    final List<List<String>> sharingTables;
+    final List<List<String>> sharingTables = new ArrayList<>();
+    final Refusals refusals;
 
     /** An attribute that leads to an entity. */
     public record Association(Property property, Relation relation) {}
 
-    public BootMapping(MetadataImplementor metadata, BootstrapContext context) {
+    public BootMapping(MetadataImplementor metadata, BootstrapContext context, Refusals refusals) {
+        this.refusals = refusals;
         this.metadata = metadata;
         this.classes = context.getModelsContext().getClassDetailsRegistry();
         metadata.getEntityBindings().stream()
                 .sorted(Comparator.comparing(PersistentClass::getEntityName))
-                .forEach(this::read);
-        this.sharingTables = SharedTables.check(metadata);
+                .forEach(entity -> refusals.attempt(() -> read(entity)));
+        refusals.attempt(() -> sharingTables.addAll(SharedTables.check(metadata, refusals)));
         this.ownership =
                 new Ownership(associations.stream().map(Association::relation).toList());
-        if (!ownership.problems().isEmpty()) {
-            throw new BootException(ownership.problems().stream()
-                    .map(Ownership.Problem::message)
-                    .collect(joining("\n")));
-        }
+        ownership.problems().forEach(problem -> refusals.accept(problem.message()));
     }
 
     public List<Association> associations() {
@@ -102,9 +99,13 @@ public final class BootMapping {
             throw new BootException(entity.getEntityName()
                     + " is not an annotated class. Map it with annotations or orm.xml; hbm.xml is not supported.");
         }
+        int refused = refusals.count();
         checkClass(type);
+        if (refused == refusals.count() && BootRules.hasOwnSql(entity)) {
+            refusals.accept(BootRules.ownSql(entity.getJpaEntityName()));
+        }
         if (entity instanceof RootClass) {
-            StoredNames.checkKind(kindOf(entity), BootRules.REFUSE);
+            StoredNames.checkKind(kindOf(entity), refusals);
             if (entity.getIdentifierProperty() != null) {
                 read(entity, type, "", List.of(entity.getIdentifierProperty()), true);
             } else if (entity.getIdentifierMapper() != null) {
@@ -118,7 +119,7 @@ public final class BootMapping {
 
     private void checkClass(Class<?> type) {
         for (Class<?> each = type; each != null && each != Object.class; each = each.getSuperclass()) {
-            AnnotationRules.check(each.getSimpleName(), annotations(each).annotated(), BootRules.REFUSE);
+            AnnotationRules.check(each.getSimpleName(), annotations(each).annotated(), refusals);
         }
     }
 
@@ -133,7 +134,13 @@ public final class BootMapping {
             Annotations annotations = annotations(holder, property.getName());
             MappedAttribute attribute =
                     BootRules.describe(entity.getJpaEntityName(), path, property, inId, annotations);
-            attribute.check(BootRules.REFUSE);
+            int refused = refusals.count();
+            attribute.check(refusals);
+            if (refused == refusals.count()
+                    && property.getValue() instanceof org.hibernate.mapping.Collection collection
+                    && BootRules.hasOwnSql(collection)) {
+                refusals.accept(BootRules.ownSql(entity.getJpaEntityName() + "." + path));
+            }
             if (attribute.isRelation()) {
                 associations.add(new Association(property, relation(entity, attribute, property)));
             } else if (BootRules.held(property) instanceof Component embeddable) {
@@ -148,9 +155,10 @@ public final class BootMapping {
 
     private void readEmbeddable(PersistentClass entity, Component embeddable, String prefix, boolean inId) {
         if (embeddable.isPolymorphic() || embeddable.getTypeName() != null) {
-            throw new BootException(
+            refusals.accept(
                     "The embeddable at %s.%s has subclasses or a custom type, which Kindred does not support. Use one plain embeddable class."
                             .formatted(entity.getJpaEntityName(), prefix.substring(0, prefix.length() - 1)));
+            return;
         }
         checkClass(embeddable.getComponentClass());
         read(entity, embeddable.getComponentClass(), prefix, embeddable.getProperties(), inId);

@@ -3,12 +3,14 @@ package dev.kindred.internal.hibernate.mapping;
 import dev.kindred.internal.rules.MappedAttribute;
 import dev.kindred.internal.rules.MappedAttribute.Form;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hibernate.mapping.BasicValue;
 import org.hibernate.mapping.Component;
 import org.hibernate.mapping.OneToMany;
+import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
+import org.hibernate.mapping.RootClass;
+import org.hibernate.mapping.Stateful;
 import org.hibernate.mapping.ToOne;
 import org.hibernate.mapping.Value;
 import org.hibernate.models.spi.MemberDetails;
@@ -16,11 +18,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes Hibernate's boot model to the rules that the annotation processor shares. */
 final class BootRules {
-    static final Consumer<String> REFUSE = message -> {
-        throw new BootException(message);
-    };
 
     private BootRules() {}
+
+    /** Whether Hibernate would add to the class's SQL, which a package's annotation or a custom binder may also ask for. */
+    static boolean hasOwnSql(PersistentClass entity) {
+        return Stream.of(entity.getCustomSQLInsert(), entity.getCustomSQLUpdate(), entity.getCustomSQLDelete())
+                        .anyMatch(Objects::nonNull)
+                || (entity instanceof RootClass root
+                        && (keepsOldRows(root)
+                                || root.getWhere() != null
+                                || !root.getFilters().isEmpty()));
+    }
+
+    static boolean hasOwnSql(org.hibernate.mapping.Collection collection) {
+        return !collection.isOneToMany() && keepsOldRows(collection);
+    }
+
+    /** Soft deletion, auditing and temporal tables are Hibernate's own sorts of state management. */
+    private static boolean keepsOldRows(Stateful model) {
+        return model.getStateManagementType() != null
+                && model.getStateManagementType().getName().startsWith("org.hibernate.");
+    }
+
+    static String ownSql(String where) {
+        return where
+                + " gets soft deletion, auditing, a restriction or SQL from its package or a custom annotation, which Kindred does not support. Put the condition in your queries.";
+    }
 
     /** The value itself, or a collection's element. */
     static Value held(Property property) {

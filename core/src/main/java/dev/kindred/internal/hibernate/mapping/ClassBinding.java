@@ -98,6 +98,10 @@ public final class ClassBinding {
         LazyInitializer proxy = HibernateProxy.extractLazyInitializer(instance);
         return proxy != null
                 ? proxy.getInternalIdentifier()
-                : persister.getIdentifierMapping().getIdentifier(instance);
+                : (persister.hasSubclasses()
+                                ? persister.getSubclassEntityPersister(instance, persister.getFactory())
+                                : persister)
+                        .getIdentifierMapping()
+                        .getIdentifier(instance);
     }
 }

@@ -233,6 +233,9 @@ final class CollectionReader {
             columns.addHidden(target, hidden, mapping.getKeyDescriptor().getKeyPart());
             if (!mapping.getCollectionDescriptor().getCollectionType().useLHSPrimaryKey()) {
                 columns.markNotById(hidden);
+                if (!source.annotations().hasNoConstraint()) {
+                    columns.addReferenced(owner, mapping.getKeyDescriptor().getTargetPart());
+                }
             }
         } else {
             ToOneReader.addOnDelete(

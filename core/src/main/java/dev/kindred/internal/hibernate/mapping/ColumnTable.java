@@ -8,10 +8,12 @@ import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.SelectableMapping;
 import org.hibernate.metamodel.mapping.SelectablePath;
@@ -23,6 +25,8 @@ final class ColumnTable {
     private final Map<Attribute, List<String>> formerNames = new HashMap<>();
     private final Set<Attribute> unique = new HashSet<>();
     private final Set<Attribute> notById = new HashSet<>();
+
+    private final Map<ClassModel, Set<Set<String>>> referenced = new HashMap<>();
 
     record Column(String table, String name) {
         static Column of(SelectableMapping column) {
@@ -78,6 +82,33 @@ final class ColumnTable {
     /** Notes a relation whose columns hold something other than its target's id. */
     void markNotById(Attribute attribute) {
         notById.add(attribute);
+    }
+
+    /** Notes the columns that a foreign key refers to in place of the id. SQL has them unique. */
+    void addReferenced(ClassModel target, ModelPart key) {
+        referenced
+                .computeIfAbsent(target, unused -> new LinkedHashSet<>())
+                .add(of(key).stream().map(Column::name).collect(Collectors.toSet()));
+    }
+
+    /** For each set of referenced columns, the attributes that map exactly those. */
+    List<List<List<Attribute>>> referenced(ClassModel type) {
+        List<List<List<Attribute>>> keys = new ArrayList<>();
+        for (Set<String> names : referenced.getOrDefault(type, Set.of())) {
+            Set<String> left = new HashSet<>(names);
+            List<List<Attribute>> key = new ArrayList<>();
+            for (List<Attribute> path : leaves(type)) {
+                List<String> own =
+                        of(Attribute.last(path)).stream().map(Column::name).toList();
+                if (left.containsAll(own) && left.removeAll(own)) {
+                    key.add(path);
+                }
+            }
+            if (left.isEmpty()) {
+                keys.add(key);
+            }
+        }
+        return keys;
     }
 
     boolean isNotById(Attribute attribute) {

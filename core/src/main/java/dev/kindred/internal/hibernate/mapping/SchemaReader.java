@@ -64,6 +64,7 @@ final class SchemaReader {
             }
             readTables(type);
             readNaturalId(type);
+            columns.referenced(type).forEach(key -> addUnique(type, key));
         }
         if (kind.classes().size() > 1) {
             indexes.add(Index.of(kind.name(), Sort.asc(KindModel.CLASS_PROPERTY)));
@@ -203,7 +204,7 @@ final class SchemaReader {
                 type.name(),
                 boot.annotations(type.javaType()).annotated(),
                 new IndexTargets(mapping, boot, columns).of(type),
-                BootRules.REFUSE)) {
+                boot.refusals)) {
             if (index.unique()) {
                 addUnique(
                         type,

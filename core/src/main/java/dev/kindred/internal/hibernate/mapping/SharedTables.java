@@ -16,7 +16,7 @@ final class SharedTables {
     private SharedTables() {}
 
     /** Refuses those that exist to see each other's rows, and returns the kinds of each table that several classes write. */
-    static List<List<String>> check(MetadataImplementor metadata) {
+    static List<List<String>> check(MetadataImplementor metadata, Refusals refusals) {
         Map<org.hibernate.mapping.Table, PersistentClass> entities = new HashMap<>();
         Map<org.hibernate.mapping.Table, List<String>> sharing = new HashMap<>();
         for (PersistentClass entity : metadata.getEntityBindings()) {
@@ -27,7 +27,7 @@ final class SharedTables {
 
             // A class that is only read exists to see the other's rows. Two that write may well keep to their own.
             if (!other.isMutable() || !entity.isMutable()) {
-                throw new BootException(KindModel.sharingNoData(other.getJpaEntityName(), entity.getJpaEntityName()));
+                refusals.accept(KindModel.sharingNoData(other.getJpaEntityName(), entity.getJpaEntityName()));
             }
             sharing.computeIfAbsent(entity.getTable(), unused -> new ArrayList<>(List.of(BootMapping.kindOf(other))))
                     .add(BootMapping.kindOf(entity));
@@ -40,7 +40,7 @@ final class SharedTables {
             org.hibernate.mapping.Table table = collection.getCollectionTable();
             org.hibernate.mapping.Collection other = collections.put(table, collection);
             if (entities.containsKey(table) || (other != null && isOtherSide(other, collection))) {
-                throw new BootException(
+                refusals.accept(
                         "%s and %s map one table, but would share no data. Keep one of them, or make it the mappedBy side of the other."
                                 .formatted(
                                         other != null ? other.getRole() : entities.get(table), collection.getRole()));

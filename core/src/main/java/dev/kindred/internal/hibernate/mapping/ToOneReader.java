@@ -92,6 +92,10 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
         }
         if (!association.isReferenceToPrimaryKey()) {
             columns.markNotById(read);
+            if (!value.mayDangle()) {
+                columns.addReferenced(
+                        value.target(), association.getForeignKeyDescriptor().getTargetPart());
+            }
         }
         boolean unique = annotations.has(OneToOne.class) || annotations.has(JoinColumn.class, JoinColumn::unique);
         if (unique && traits.contains(Trait.INSERTABLE) && !partOfId) {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.hibernate.LockMode;
+import org.hibernate.OrderingMode;
 import org.hibernate.engine.spi.NaturalIdResolutions;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.loader.ast.spi.MultiNaturalIdLoadOptions;
@@ -74,7 +75,9 @@ final class NaturalIds implements NaturalIdLoader<Object>, MultiNaturalIdLoader<
                             ? null
                             : known != null ? known : resolveNaturalIdToId(naturalId, session));
         }
-        return new EntityReads(persister).loadAll(ids, options, null, session);
+        List<Object> found = new EntityReads(persister).loadAll(ids, options, null, session);
+        found.removeIf(instance -> instance == null && options.getOrderingMode() == OrderingMode.UNORDERED);
+        return found;
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.kindred.internal.evolution.Evolution;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.mapping.BootMapping;
 import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.model.ClassModel;
 import java.util.List;
 import java.util.function.Supplier;
@@ -24,6 +25,8 @@ public final class Unit implements Service, Stoppable {
 
     private final transient Supplier<Datastore> opener;
     private final boolean mayMove;
+    private final transient Refusals refusals;
+    private transient @Nullable Runnable queryCheck;
     private transient @Nullable BootMapping boot;
     private transient @Nullable SessionFactoryImplementor factory;
     private transient volatile @Nullable Mapping mapping;
@@ -31,7 +34,8 @@ public final class Unit implements Service, Stoppable {
     private volatile boolean started;
 
     /** @param mayMove whether stored entities may be moved to where the mapping looks for them */
-    public Unit(Supplier<Datastore> opener, boolean mayMove) {
+    public Unit(Supplier<Datastore> opener, boolean mayMove, Refusals refusals) {
+        this.refusals = refusals;
         this.opener = opener;
         this.mayMove = mayMove;
     }
@@ -49,6 +53,27 @@ public final class Unit implements Service, Stoppable {
             throw new BootException("A Kindred unit's service registry builds one factory. Build another registry.");
         }
         boot = bootMapping;
+    }
+
+    public Refusals refusals() {
+        return refusals;
+    }
+
+    /** Adds the check of the named queries to {@link #verify}. */
+    public void checkQueriesBy(Runnable check) {
+        queryCheck = check;
+    }
+
+    /** Throws all that is wrong with the unit's settings, mapping and named queries. */
+    public synchronized void verify() {
+        if (factory != null) {
+            refusals.attempt(this::mapping);
+        }
+        if (queryCheck != null) {
+            refusals.attempt(queryCheck);
+            queryCheck = null;
+        }
+        refusals.throwIfAny();
     }
 
     boolean isStarted() {
@@ -80,9 +105,7 @@ public final class Unit implements Service, Stoppable {
     }
 
     private synchronized Datastore open() {
-        if (factory != null) {
-            mapping();
-        }
+        verify();
         Datastore opened = datastore != null ? datastore : opener.get();
         datastore = opened;
         return opened;

@@ -20,105 +20,99 @@ import java.util.Map;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.spi.DomainQueryExecutionContext;
 import org.hibernate.query.spi.QueryOptions;
-import org.hibernate.query.sqm.internal.DomainParameterXref;
 import org.hibernate.query.sqm.mutation.spi.MultiTableHandler;
-import org.hibernate.query.sqm.mutation.spi.MultiTableHandlerBuildResult;
-import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
-import org.hibernate.query.sqm.tree.SqmDeleteOrUpdateStatement;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 import org.jspecify.annotations.Nullable;
 
 /** Runs UPDATE and DELETE. It finds every entity and new value first, so that no change affects what is changed. */
 record BulkStatement(CompiledChange change, Parameters parameters) implements MultiTableHandler {
-        @Override
-        public JdbcParameterBindings createJdbcParameterBindings(DomainQueryExecutionContext context) {
-            return JdbcParameterBindings.NO_BINDINGS;
-        }
+    @Override
+    public JdbcParameterBindings createJdbcParameterBindings(DomainQueryExecutionContext context) {
+        return JdbcParameterBindings.NO_BINDINGS;
+    }
 
-        @Override
-        public boolean dependsOnParameterBindings() {
-            return false;
-        }
+    @Override
+    public boolean dependsOnParameterBindings() {
+        return false;
+    }
 
-        @Override
-        public boolean isCompatibleWith(JdbcParameterBindings bindings, QueryOptions options) {
-            return true;
-        }
+    @Override
+    public boolean isCompatibleWith(JdbcParameterBindings bindings, QueryOptions options) {
+        return true;
+    }
 
-        @Override
-        public int execute(JdbcParameterBindings unused, DomainQueryExecutionContext context) {
-            try {
-                return changeAll(context);
-            } catch (RuntimeException e) {
-                // Some entities may be changed already, and must not be committed without the rest.
-                context.getSession().markForRollbackOnly();
-                throw e;
-            }
-        }
-
-        private int changeAll(DomainQueryExecutionContext context) {
-            SharedSessionContractImplementor session = context.getSession();
-            session.autoFlushIfRequired(change.frame().querySpaces(), false);
-            Map<Key, Object[]> targets = new LinkedHashMap<>();
-            SessionWork.of(session).write(work -> {
-                Run run =
-                        parameters.start(work, context.getQueryParameterBindings(), context.getQueryOptions(), session);
-                try (Rows rows = change.plan().open(new Object[change.frame().width()], run, Window.ALL)) {
-                    for (Object[] row = rows.next(); row != null; row = rows.next()) {
-                        targets.putIfAbsent(
-                                row[0] instanceof Entity entity
-                                        ? change.type().kind().referenceTo(entity.key())
-                                        : (Key) row[0],
-                                row);
-                    }
-                }
-                // One read for many, which the changes then find in the transaction.
-                work.load(targets.keySet());
-                targets.forEach((reference, row) -> apply(reference, row, work));
-            });
-            SessionWork.of(session).checkFlushed();
-            return targets.size();
-        }
-
-        private void apply(Key reference, Object[] row, UnitOfWork work) {
-            if (!(row[0] instanceof Entity stored)) {
-                if (!work.hasDeleted(reference)) {
-                    Deletes.delete(work, change.type().kind(), reference);
-                }
-                return;
-            }
-            Entity entity = stored;
-            for (int i = 0; i < change.assignments().size(); i++) {
-                CompiledChange.Assignment assignment = change.assignments().get(i);
-                Attribute attribute = Attribute.last(assignment.path());
-                Object value = row[i + 1];
-
-                if (attribute.link() instanceof Link.Parent) {
-                    work.place(reference, (Key) value);
-                } else {
-                    entity = PropertyPaths.with(
-                            entity, assignment.path(), fitted(value, attribute, assignment.javaType()));
-                }
-            }
-            work.update(reference, entity);
-        }
-
-        /** A value that the attribute could not load must not be stored. */
-        private @Nullable Object fitted(@Nullable Object value, Attribute attribute, Class<?> javaType) {
-            if (!(attribute.value() instanceof ValueModel.Basic basic) || (value == null && basic.fallback() == null)) {
-                return value;
-            }
-            if (value == null) {
-                throw new PersistenceException(
-                        change.type() + "." + attribute + " is a primitive, so it cannot be set to null.");
-            }
-            Object stored = Types.fit(basic.codec(), javaType, value);
-            try {
-                basic.codec().toDomain().apply(stored);
-            } catch (IllegalArgumentException e) {
-                throw new PersistenceException(
-                        change.type() + "." + attribute + " cannot be set to " + value + ": " + e.getMessage(), e);
-            }
-            return stored;
+    @Override
+    public int execute(JdbcParameterBindings unused, DomainQueryExecutionContext context) {
+        try {
+            return changeAll(context);
+        } catch (RuntimeException e) {
+            // Some entities may be changed already, and must not be committed without the rest.
+            context.getSession().markForRollbackOnly();
+            throw e;
         }
     }
+
+    private int changeAll(DomainQueryExecutionContext context) {
+        SharedSessionContractImplementor session = context.getSession();
+        session.autoFlushIfRequired(change.frame().querySpaces(), false);
+        Map<Key, Object[]> targets = new LinkedHashMap<>();
+        SessionWork.of(session).write(work -> {
+            Run run = parameters.start(work, context.getQueryParameterBindings(), context.getQueryOptions(), session);
+            try (Rows rows = change.plan().open(new Object[change.frame().width()], run, Window.ALL)) {
+                for (Object[] row = rows.next(); row != null; row = rows.next()) {
+                    targets.putIfAbsent(
+                            row[0] instanceof Entity entity
+                                    ? change.type().kind().referenceTo(entity.key())
+                                    : (Key) row[0],
+                            row);
+                }
+            }
+            // One read for many, which the changes then find in the transaction.
+            work.load(targets.keySet());
+            targets.forEach((reference, row) -> apply(reference, row, work));
+        });
+        SessionWork.of(session).checkFlushed();
+        return targets.size();
+    }
+
+    private void apply(Key reference, Object[] row, UnitOfWork work) {
+        if (!(row[0] instanceof Entity stored)) {
+            if (!work.hasDeleted(reference)) {
+                Deletes.delete(work, change.type().kind(), reference);
+            }
+            return;
+        }
+        Entity entity = stored;
+        for (int i = 0; i < change.assignments().size(); i++) {
+            CompiledChange.Assignment assignment = change.assignments().get(i);
+            Attribute attribute = Attribute.last(assignment.path());
+            Object value = row[i + 1];
+
+            if (attribute.link() instanceof Link.Parent) {
+                work.place(reference, (Key) value);
+            } else {
+                entity = PropertyPaths.with(entity, assignment.path(), fitted(value, attribute, assignment.javaType()));
+            }
+        }
+        work.update(reference, entity);
+    }
+
+    /** A value that the attribute could not load must not be stored. */
+    private @Nullable Object fitted(@Nullable Object value, Attribute attribute, Class<?> javaType) {
+        if (!(attribute.value() instanceof ValueModel.Basic basic) || (value == null && basic.fallback() == null)) {
+            return value;
+        }
+        if (value == null) {
+            throw new PersistenceException(
+                    change.type() + "." + attribute + " is a primitive, so it cannot be set to null.");
+        }
+        Object stored = Types.fit(basic.codec(), javaType, value);
+        try {
+            basic.codec().toDomain().apply(stored);
+        } catch (IllegalArgumentException e) {
+            throw new PersistenceException(
+                    change.type() + "." + attribute + " cannot be set to " + value + ": " + e.getMessage(), e);
+        }
+        return stored;
+    }
+}

@@ -1,7 +1,5 @@
 package dev.kindred.internal.hibernate.query;
 
-import org.hibernate.query.spi.AbstractSelectionQuery;
-import org.hibernate.query.spi.MutableQueryOptions;
 import jakarta.persistence.TypedQueryReference;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -11,7 +9,9 @@ import org.hibernate.query.IllegalSelectQueryException;
 import org.hibernate.query.SelectionQuery;
 import org.hibernate.query.hql.spi.SqmQueryImplementor;
 import org.hibernate.query.specification.internal.SelectionSpecificationImpl;
+import org.hibernate.query.spi.AbstractSelectionQuery;
 import org.hibernate.query.spi.HqlInterpretation;
+import org.hibernate.query.spi.MutableQueryOptions;
 import org.hibernate.query.spi.QueryImplementor;
 import org.hibernate.query.sqm.internal.SqmQueryImpl;
 import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
@@ -89,16 +89,16 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
     }
 
     /** The options of any query of a Kindred unit, however it was made or wrapped. */
-static MutableQueryOptions optionsOf(jakarta.persistence.Query query) {
-    // Asked for an interface, Spring's proxy for a query gives itself.
-    AbstractSelectionQuery<?> own = query.unwrap(AbstractSelectionQuery.class);
-    if (!QueryHooks.isInstalled(own.getSessionFactory())) {
-        throw new IllegalArgumentException("The query belongs to a persistence unit that does not use Kindred.");
+    static MutableQueryOptions optionsOf(jakarta.persistence.Query query) {
+        // Asked for an interface, Spring's proxy for a query gives itself.
+        AbstractSelectionQuery<?> own = query.unwrap(AbstractSelectionQuery.class);
+        if (!QueryHooks.isInstalled(own.getSessionFactory())) {
+            throw new IllegalArgumentException("The query belongs to a persistence unit that does not use Kindred.");
+        }
+        return (MutableQueryOptions) own.getQueryOptions();
     }
-    return (MutableQueryOptions) own.getQueryOptions();
-}
 
-public static <R> SelectionQuery<R> selecting(QueryImplementor<R> query) {
+    public static <R> SelectionQuery<R> selecting(QueryImplementor<R> query) {
         if (!(((KindredQuery<R>) query).getSqmStatement() instanceof SqmSelectStatement)) {
             throw new IllegalSelectQueryException("A SELECT is needed here.", query.getQueryString());
         }

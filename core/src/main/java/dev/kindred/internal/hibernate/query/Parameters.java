@@ -1,6 +1,5 @@
 package dev.kindred.internal.hibernate.query;
 
-import java.util.function.Function;
 import dev.kindred.internal.hibernate.persist.StoredForms;
 import dev.kindred.internal.hibernate.persist.Unit;
 import dev.kindred.internal.hibernate.query.compile.ParameterUse;
@@ -17,6 +16,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import org.hibernate.Hibernate;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.persister.entity.EntityPersister;
@@ -24,8 +24,6 @@ import org.hibernate.query.spi.QueryOptions;
 import org.hibernate.query.spi.QueryParameterBinding;
 import org.hibernate.query.spi.QueryParameterBindings;
 import org.hibernate.query.spi.QueryParameterImplementor;
-import org.hibernate.query.sqm.internal.DomainParameterXref;
-import org.hibernate.query.sqm.tree.expression.JpaCriteriaParameter;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +33,12 @@ final class Parameters {
     private final List<QueryParameterImplementor<?>> declared;
 
     Parameters(List<ParameterUse> uses, Function<SqmParameter<?>, QueryParameterImplementor<?>> declaration) {
-this.uses = uses;
-this.declared = uses.stream().map(ParameterUse::parameter).map(declaration).toList();
-}
+        this.uses = uses;
+        this.declared =
+                uses.stream().map(ParameterUse::parameter).map(declaration).toList();
+    }
 
-Run start(
+    Run start(
             UnitOfWork work,
             QueryParameterBindings bindings,
             QueryOptions options,

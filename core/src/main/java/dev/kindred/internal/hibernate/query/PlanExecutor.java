@@ -23,7 +23,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
     private static <R> Selection<R> selection(
             JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
         PlannedSelect planned = QueryHooks.planIn(select);
-if (planned == null) {
+        if (planned == null) {
             throw NoSql.refusal("SQL such as '" + select.getSqlString() + "'");
         }
         return new Selection<>(planned, context, transformer);

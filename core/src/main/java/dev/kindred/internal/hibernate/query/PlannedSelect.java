@@ -1,20 +1,14 @@
 package dev.kindred.internal.hibernate.query;
 
-import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
-import java.util.List;
+import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import org.hibernate.query.spi.QueryOptions;
-import org.hibernate.query.sqm.internal.AppliedGraphs;
-import org.hibernate.query.sqm.internal.DomainParameterXref;
-import org.hibernate.query.sqm.sql.BaseSqmToSqlAstConverter;
 import org.hibernate.query.sqm.tree.domain.SqmTreatedRoot;
 import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.query.sqm.tree.from.SqmRoot;
 import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
 import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
-import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
-import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 
 /** A compiled SELECT, with the parameters that its query declares. */
 record PlannedSelect(SqmSelectStatement<?> statement, CompiledSelect compiled, Parameters parameters) {

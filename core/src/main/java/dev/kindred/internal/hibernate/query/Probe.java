@@ -9,7 +9,6 @@ import jakarta.persistence.Query;
 import java.util.List;
 import java.util.function.Supplier;
 import org.hibernate.query.ResultListTransformer;
-import org.hibernate.query.spi.AbstractSelectionQuery;
 import org.hibernate.query.spi.MutableQueryOptions;
 import org.jspecify.annotations.Nullable;
 

@@ -1,76 +1,53 @@
 package dev.kindred.internal.hibernate.query;
 
+import dev.kindred.internal.hibernate.query.compile.CompiledChange;
+import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
+import dev.kindred.internal.hibernate.query.compile.Frame;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
 import org.hibernate.cfg.AvailableSettings;
-import org.hibernate.query.sqm.mutation.spi.SqmMultiTableInsertStrategy;
-import org.hibernate.query.sqm.tree.expression.JpaCriteriaParameter;
-import dev.kindred.internal.hibernate.query.compile.Frame;
-import org.hibernate.query.sqm.tree.insert.SqmInsertStatement;
-import org.hibernate.sql.ast.spi.StandardSqlAstTranslatorFactory;
-import org.hibernate.sql.exec.spi.JdbcParameterBindings;
-import org.hibernate.query.sqm.sql.internal.StandardSqmTranslator;
-import org.hibernate.query.spi.DomainQueryExecutionContext;
-import org.hibernate.query.sqm.tree.from.SqmRoot;
-import org.hibernate.query.sqm.sql.StandardSqmTranslation;
-import org.hibernate.query.sqm.tree.SqmDmlStatement;
-import org.hibernate.type.JavaObjectType;
-import java.util.IdentityHashMap;
-import org.hibernate.query.sqm.sql.SqmTranslation;
-import org.hibernate.query.sqm.tree.from.SqmFrom;
-import java.util.LinkedHashMap;
-import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.jspecify.annotations.Nullable;
-import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
-import org.hibernate.sql.exec.spi.JdbcSelect;
-import org.hibernate.engine.jdbc.internal.JdbcServicesInitiator;
-import org.hibernate.query.sqm.sql.SqmTranslator;
-import org.hibernate.query.sqm.internal.DomainParameterXref;
-import dev.kindred.internal.hibernate.persist.Deletes;
-import org.hibernate.query.spi.QueryOptions;
-import dev.kindred.internal.model.PropertyPaths;
-import dev.kindred.internal.plan.Rows;
-import org.hibernate.sql.ast.SqlAstTranslator;
-import org.hibernate.query.sqm.internal.AppliedGraphs;
-import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
-import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
-import org.hibernate.sql.ast.spi.StandardSqlAstTranslator;
-import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
-import org.hibernate.query.sqm.mutation.spi.MultiTableHandler;
-import org.hibernate.query.sqm.tree.expression.SqmParameter;
-import org.hibernate.query.sqm.sql.SqmTranslatorFactory;
 import org.hibernate.dialect.sql.ast.H2SqlAstTranslator;
-import org.hibernate.service.spi.ServiceRegistryImplementor;
-import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
-import dev.kindred.datastore.Key;
-import java.util.List;
-import dev.kindred.internal.model.Attribute;
-import org.hibernate.sql.ast.tree.select.SelectStatement;
-import dev.kindred.internal.model.ValueModel;
-import org.hibernate.query.sqm.mutation.spi.MultiTableHandlerBuildResult;
-import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
-import org.hibernate.query.sqm.sql.BaseSqmToSqlAstConverter;
-import org.hibernate.query.sqm.tree.SqmDeleteOrUpdateStatement;
-import dev.kindred.internal.hibernate.query.compile.Types;
-import dev.kindred.datastore.Entity;
-import org.hibernate.engine.spi.LoadQueryInfluencers;
-import dev.kindred.internal.hibernate.persist.SessionWork;
-import org.hibernate.query.sqm.tree.domain.SqmTreatedRoot;
-import dev.kindred.internal.work.UnitOfWork;
-import org.hibernate.sql.ast.spi.SqlAstCreationContext;
 import org.hibernate.engine.jdbc.internal.JdbcServicesImpl;
-import org.hibernate.metamodel.mapping.MappingModelExpressible;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
-import org.hibernate.sql.exec.spi.JdbcSelectExecutor;
-import dev.kindred.internal.plan.Window;
-import dev.kindred.internal.model.Link;
+import org.hibernate.engine.jdbc.internal.JdbcServicesInitiator;
 import org.hibernate.engine.jdbc.spi.JdbcServices;
-import dev.kindred.internal.plan.Run;
+import org.hibernate.engine.spi.LoadQueryInfluencers;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.MappingModelExpressible;
+import org.hibernate.query.spi.DomainQueryExecutionContext;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.query.spi.QueryParameterBindings;
+import org.hibernate.query.sqm.internal.DomainParameterXref;
+import org.hibernate.query.sqm.mutation.spi.MultiTableHandlerBuildResult;
+import org.hibernate.query.sqm.mutation.spi.SqmMultiTableInsertStrategy;
+import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
+import org.hibernate.query.sqm.sql.SqmTranslation;
+import org.hibernate.query.sqm.sql.SqmTranslator;
+import org.hibernate.query.sqm.sql.SqmTranslatorFactory;
+import org.hibernate.query.sqm.sql.StandardSqmTranslation;
+import org.hibernate.query.sqm.sql.internal.StandardSqmTranslator;
+import org.hibernate.query.sqm.tree.SqmDeleteOrUpdateStatement;
+import org.hibernate.query.sqm.tree.SqmDmlStatement;
+import org.hibernate.query.sqm.tree.expression.JpaCriteriaParameter;
+import org.hibernate.query.sqm.tree.expression.SqmParameter;
+import org.hibernate.query.sqm.tree.insert.SqmInsertStatement;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.hibernate.service.spi.ServiceRegistryImplementor;
+import org.hibernate.sql.ast.SqlAstTranslator;
+import org.hibernate.sql.ast.spi.SqlAstCreationContext;
+import org.hibernate.sql.ast.spi.StandardSqlAstTranslator;
+import org.hibernate.sql.ast.spi.StandardSqlAstTranslatorFactory;
 import org.hibernate.sql.ast.tree.MutationStatement;
 import org.hibernate.sql.ast.tree.select.QuerySpec;
-import dev.kindred.internal.hibernate.query.compile.CompiledChange;
-import jakarta.persistence.PersistenceException;
-import org.hibernate.query.spi.QueryParameterBindings;
-import java.util.Map;
+import org.hibernate.sql.ast.tree.select.SelectStatement;
+import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
+import org.hibernate.sql.exec.spi.JdbcParameterBindings;
+import org.hibernate.sql.exec.spi.JdbcSelect;
+import org.hibernate.sql.exec.spi.JdbcSelectExecutor;
+import org.hibernate.type.JavaObjectType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Every place where Kindred steps into Hibernate's way from a parsed statement to SQL. Hibernate offers these hooks only
  * through internal types, which this class, {@link KindredQuery} and {@link SqmInternals} keep from the others.
@@ -116,7 +93,9 @@ public final class QueryHooks {
     private static Parameters parameters(Frame frame, DomainParameterXref xref) {
         return new Parameters(frame.parameters(), parameter -> {
             SqmParameter<?> wrapper = parameter instanceof JpaCriteriaParameter
-                    ? xref.getParameterResolutions().getJpaCriteriaParamResolutions().get(parameter)
+                    ? xref.getParameterResolutions()
+                            .getJpaCriteriaParamResolutions()
+                            .get(parameter)
                     : null;
             return xref.getQueryParameter(wrapper != null ? wrapper : parameter);
         });
@@ -153,85 +132,90 @@ public final class QueryHooks {
         }
     }
 
-/** Takes the place of both of Hibernate's translations, from SQM to a SQL tree and from that to SQL. */
-public static final class Translators extends StandardSqlAstTranslatorFactory implements SqmTranslatorFactory {
-    /** An empty SQL tree, which carries a plan from the first translation to the second. */
-    private static final class Carrier extends SelectStatement {
-        final PlannedSelect select;
+    /** Takes the place of both of Hibernate's translations, from SQM to a SQL tree and from that to SQL. */
+    public static final class Translators extends StandardSqlAstTranslatorFactory implements SqmTranslatorFactory {
+        /** An empty SQL tree, which carries a plan from the first translation to the second. */
+        private static final class Carrier extends SelectStatement {
+            final PlannedSelect select;
 
-        Carrier(PlannedSelect select) {
-            super(new QuerySpec(true));
-            this.select = select;
+            Carrier(PlannedSelect select) {
+                super(new QuerySpec(true));
+                this.select = select;
+            }
+        }
+
+        @Override
+        public SqmTranslator<SelectStatement> createSelectTranslator(
+                SqmSelectStatement<?> statement,
+                QueryOptions options,
+                DomainParameterXref parameters,
+                QueryParameterBindings bindings,
+                LoadQueryInfluencers influencers,
+                SqlAstCreationContext context,
+                boolean deduplicate) {
+            CompiledSelect compiled =
+                    Statements.of(influencers.getSessionFactory()).select(statement);
+            return new StandardSqmTranslator<>(
+                    statement, options, parameters, bindings, influencers, context, deduplicate) {
+                @Override
+                public SqmTranslation<SelectStatement> translate() {
+                    return new StandardSqmTranslation<>(
+                            new Carrier(
+                                    new PlannedSelect(statement, compiled, parameters(compiled.frame(), parameters))),
+                            Map.of(),
+                            untyped(parameters),
+                            null,
+                            null);
+                }
+            };
+        }
+
+        /** Hibernate wants a JDBC type for each parameter, and fails to guess one for an embeddable. None is ever used. */
+        private static Map<SqmParameter<?>, MappingModelExpressible<?>> untyped(DomainParameterXref parameters) {
+            IdentityHashMap<SqmParameter<?>, MappingModelExpressible<?>> types = new IdentityHashMap<>();
+            parameters
+                    .getParameterResolutions()
+                    .getSqmParameters()
+                    .forEach(parameter -> types.put(parameter, JavaObjectType.INSTANCE));
+            return types;
+        }
+
+        /** Only INSERT gets here. */
+        @Override
+        public SqmTranslator<? extends MutationStatement> createMutationTranslator(
+                SqmDmlStatement<?> statement,
+                QueryOptions options,
+                DomainParameterXref parameters,
+                QueryParameterBindings bindings,
+                LoadQueryInfluencers influencers,
+                SqlAstCreationContext context) {
+            throw CompiledChange.noInsert();
+        }
+
+        @Override
+        public SqlAstTranslator<JdbcSelect> buildSelectTranslator(
+                SessionFactoryImplementor factory, SelectStatement statement) {
+            if (!(statement instanceof Carrier carrier)) {
+                return new H2SqlAstTranslator<>(factory, statement);
+            }
+            return new StandardSqlAstTranslator<>(factory, statement) {
+                @Override
+                public JdbcSelect translate(JdbcParameterBindings bindings, QueryOptions options) {
+                    return new Operation(carrier.select);
+                }
+            };
         }
     }
-
-    @Override
-    public SqmTranslator<SelectStatement> createSelectTranslator(
-            SqmSelectStatement<?> statement,
-            QueryOptions options,
-            DomainParameterXref parameters,
-            QueryParameterBindings bindings,
-            LoadQueryInfluencers influencers,
-            SqlAstCreationContext context,
-            boolean deduplicate) {
-        CompiledSelect compiled = Statements.of(influencers.getSessionFactory()).select(statement);
-        return new StandardSqmTranslator<>(
-                statement, options, parameters, bindings, influencers, context, deduplicate) {
-            @Override
-            public SqmTranslation<SelectStatement> translate() {
-                return new StandardSqmTranslation<>(
-                        new Carrier(new PlannedSelect(statement, compiled, parameters(compiled.frame(), parameters))),
-                        Map.of(),
-                        untyped(parameters),
-                        null,
-                        null);
-            }
-        };
-    }
-
-    /** Hibernate wants a JDBC type for each parameter, and fails to guess one for an embeddable. None is ever used. */
-    private static Map<SqmParameter<?>, MappingModelExpressible<?>> untyped(DomainParameterXref parameters) {
-        IdentityHashMap<SqmParameter<?>, MappingModelExpressible<?>> types = new IdentityHashMap<>();
-        parameters
-                .getParameterResolutions()
-                .getSqmParameters()
-                .forEach(parameter -> types.put(parameter, JavaObjectType.INSTANCE));
-        return types;
-    }
-
-    /** Only INSERT gets here. */
-    @Override
-    public SqmTranslator<? extends MutationStatement> createMutationTranslator(
-            SqmDmlStatement<?> statement,
-            QueryOptions options,
-            DomainParameterXref parameters,
-            QueryParameterBindings bindings,
-            LoadQueryInfluencers influencers,
-            SqlAstCreationContext context) {
-        throw CompiledChange.noInsert();
-    }
-
-    @Override
-    public SqlAstTranslator<JdbcSelect> buildSelectTranslator(
-            SessionFactoryImplementor factory, SelectStatement statement) {
-        if (!(statement instanceof Carrier carrier)) {
-            return new H2SqlAstTranslator<>(factory, statement);
-        }
-        return new StandardSqlAstTranslator<>(factory, statement) {
-            @Override
-            public JdbcSelect translate(JdbcParameterBindings bindings, QueryOptions options) {
-                return new Operation(carrier.select);
-            }
-        };
-    }
-}
 
     /** Hibernate creates it by name. */
     public static final class Mutations implements SqmMultiTableMutationStrategy {
         @Override
         public MultiTableHandlerBuildResult buildHandler(
-                SqmDeleteOrUpdateStatement<?> statement, DomainParameterXref declared, DomainQueryExecutionContext context) {
-            CompiledChange change = statements(context.getSession().getFactory()).change(statement);
+                SqmDeleteOrUpdateStatement<?> statement,
+                DomainParameterXref declared,
+                DomainQueryExecutionContext context) {
+            CompiledChange change =
+                    statements(context.getSession().getFactory()).change(statement);
             return new MultiTableHandlerBuildResult(
                     new BulkStatement(change, parameters(change.frame(), declared)), JdbcParameterBindings.NO_BINDINGS);
         }

@@ -1,12 +1,12 @@
 package dev.kindred.internal.hibernate.query;
 
-import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import static java.util.stream.Collectors.joining;
 
 import dev.kindred.datastore.Query;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
+import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import dev.kindred.internal.hibernate.query.compile.Types;
 import dev.kindred.internal.plan.Samples;
 import java.util.ArrayList;
@@ -17,17 +17,12 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
-import org.hibernate.internal.util.cache.InternalCache;
-import org.hibernate.internal.util.cache.InternalCacheFactory;
 import org.hibernate.query.SelectionQuery;
-import org.hibernate.query.hql.internal.QuerySplitter;
-import org.hibernate.query.spi.AbstractSelectionQuery;
 import org.hibernate.query.spi.QueryEngine;
 import org.hibernate.query.spi.SqmQuery;
 import org.hibernate.query.sqm.PathElementException;
 import org.hibernate.query.sqm.tree.SqmDmlStatement;
 import org.hibernate.query.sqm.tree.SqmStatement;
-import org.hibernate.query.sqm.tree.delete.SqmDeleteStatement;
 import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -139,8 +134,6 @@ public final class Statements {
             }
         });
     }
-
-    
 
     private Object compiled(SqmStatement<?> statement) {
         Identity identity = new Identity(statement);

@@ -79,10 +79,11 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
     }
 
     public static SemanticException noInsert() {
-return Unsupported.construct("INSERT statements", "Call persist, or StatelessSession.insert for many entities.");
-}
+        return Unsupported.construct(
+                "INSERT statements", "Call persist, or StatelessSession.insert for many entities.");
+    }
 
-private static Expr nextVersion(Place.InRow target, Attribute version) {
+    private static Expr nextVersion(Place.InRow target, Attribute version) {
         Expr current = new Access.Property(target.slot(), target.type().kind(), List.of(version));
         return version.value() instanceof ValueModel.Basic basic
                         && Number.class.isAssignableFrom(basic.codec().storedType())

@@ -1,6 +1,5 @@
 package dev.kindred.internal.hibernate.query.compile;
 
-import org.hibernate.query.sqm.tuple.TupleType;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.internal.model.ValueModel;
@@ -27,7 +26,7 @@ import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.query.sqm.tree.from.SqmJoin;
 import org.hibernate.query.sqm.tree.from.SqmRoot;
 import org.hibernate.query.sqm.tree.select.SqmQueryPart;
-import org.hibernate.query.sqm.tuple.internal.AnonymousTupleType;
+import org.hibernate.query.sqm.tuple.TupleType;
 
 /** Declares a query's roots and explicit joins. */
 final class FromClauses {

@@ -14,7 +14,6 @@ import org.hibernate.query.sqm.tree.domain.SqmMapEntryReference;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiation;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiationArgument;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
-import org.hibernate.sql.results.graph.instantiation.internal.InstantiationHelper;
 import org.hibernate.transform.AliasToBeanResultTransformer;
 
 /** Works out how the selected values are put together: constructor calls, lists, maps, arrays and map entries. */
@@ -73,8 +72,7 @@ final class Shapes {
 
     private Function<Object[], Object> creator(Class<?> type, List<Typed> parts, List<String> aliases) {
         List<Class<?>> types = parts.stream().<Class<?>>map(Typed::javaType).toList();
-        Constructor<?> constructor =
-                SqmInternals.constructor(type, types, compilation.factory);
+        Constructor<?> constructor = SqmInternals.constructor(type, types, compilation.factory);
         if (constructor == null && aliases.stream().anyMatch(Objects::isNull)) {
             throw new SemanticException(type.getName() + " has no constructor that takes " + types + ".");
         }

@@ -1,24 +1,24 @@
 package dev.kindred.internal.hibernate.query.compile;
 
-import org.hibernate.internal.util.cache.InternalCacheFactory;
-import org.jspecify.annotations.Nullable;
-import org.hibernate.query.spi.QueryOptions;
-import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
+import java.lang.reflect.Constructor;
 import java.util.List;
-import org.hibernate.engine.spi.SessionFactoryImplementor;
-import org.hibernate.query.sqm.tree.SqmStatement;
-import org.hibernate.query.sqm.tree.delete.SqmDeleteStatement;
-import org.hibernate.query.hql.internal.QuerySplitter;
-import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
-import org.hibernate.sql.results.graph.instantiation.internal.InstantiationHelper;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.internal.util.cache.InternalCache;
+import org.hibernate.internal.util.cache.InternalCacheFactory;
+import org.hibernate.query.hql.internal.QuerySplitter;
+import org.hibernate.query.spi.AbstractSelectionQuery;
+import org.hibernate.query.spi.QueryOptions;
+import org.hibernate.query.spi.SqmQuery;
 import org.hibernate.query.sqm.internal.AppliedGraphs;
 import org.hibernate.query.sqm.sql.BaseSqmToSqlAstConverter;
-import org.hibernate.internal.util.cache.InternalCache;
-import org.hibernate.query.spi.SqmQuery;
-import java.lang.reflect.Constructor;
-import org.hibernate.query.spi.AbstractSelectionQuery;
-import java.util.function.BiConsumer;
+import org.hibernate.query.sqm.tree.SqmStatement;
+import org.hibernate.query.sqm.tree.delete.SqmDeleteStatement;
+import org.hibernate.query.sqm.tree.select.SqmQuerySpec;
+import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.hibernate.sql.results.graph.instantiation.internal.InstantiationHelper;
+import org.jspecify.annotations.Nullable;
 
 /** What Kindred borrows from Hibernate's internals, so that it decides as Hibernate does. */
 public final class SqmInternals {
@@ -28,7 +28,9 @@ public final class SqmInternals {
     public record BoundedCache<K, V>(Function<K, @Nullable V> get, BiConsumer<K, V> put) {}
 
     public static <K, V> BoundedCache<K, V> cache(SessionFactoryImplementor factory, int size) {
-        InternalCache<K, V> cache = factory.getServiceRegistry().requireService(InternalCacheFactory.class).createInternalCache(size);
+        InternalCache<K, V> cache = factory.getServiceRegistry()
+                .requireService(InternalCacheFactory.class)
+                .createInternalCache(size);
         return new BoundedCache<>(cache::get, cache::put);
     }
 
@@ -38,8 +40,11 @@ public final class SqmInternals {
 
     /** One statement for each entity class, if it ranges over a type that is none; else the statement itself. */
     public static SqmStatement<?>[] split(SqmStatement<?> statement) {
-        return statement instanceof SqmSelectStatement<?> select ? QuerySplitter.split(select)
-                : statement instanceof SqmDeleteStatement<?> delete ? QuerySplitter.split(delete) : new SqmStatement<?>[] {statement};
+        return statement instanceof SqmSelectStatement<?> select
+                ? QuerySplitter.split(select)
+                : statement instanceof SqmDeleteStatement<?> delete
+                        ? QuerySplitter.split(delete)
+                        : new SqmStatement<?>[] {statement};
     }
 
     public static boolean graphFetchesCollection(QueryOptions options) {
@@ -50,7 +55,8 @@ public final class SqmInternals {
         return BaseSqmToSqlAstConverter.ordersByPluralFetchBeforeOwner(query);
     }
 
-    static @Nullable Constructor<?> constructor(Class<?> type, List<Class<?>> arguments, SessionFactoryImplementor factory) {
+    static @Nullable Constructor<?> constructor(
+            Class<?> type, List<Class<?>> arguments, SessionFactoryImplementor factory) {
         return InstantiationHelper.findMatchingConstructor(type, arguments, factory.getTypeConfiguration());
     }
 
