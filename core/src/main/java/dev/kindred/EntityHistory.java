@@ -1,7 +1,7 @@
 package dev.kindred;
 
 import dev.kindred.datastore.Revision;
-import dev.kindred.internal.hibernate.persist.PastInstances;
+import dev.kindred.internal.hibernate.load.PastInstances;
 import jakarta.persistence.EntityManager;
 import java.time.Instant;
 import java.util.List;

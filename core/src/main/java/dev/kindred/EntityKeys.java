@@ -1,7 +1,7 @@
 package dev.kindred;
 
 import dev.kindred.datastore.Key;
-import dev.kindred.internal.hibernate.persist.StoredKeys;
+import dev.kindred.internal.hibernate.session.StoredKeys;
 import jakarta.persistence.EntityManager;
 
 /** The keys of JPA entities, for the native API and its patterns. */

@@ -1,10 +1,17 @@
 package dev.kindred;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The layers that ARCHITECTURE.md describes. */
@@ -44,40 +51,63 @@ class ArchitectureTest {
     }
 
     @Test
-    void layersUseOnlyThoseBelow() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .withOptionalLayers(true)
-                .layer("model")
-                .definedBy("dev.kindred.internal.model")
-                .layer("work")
-                .definedBy("dev.kindred.internal.work")
-                .layer("evolution")
-                .definedBy("dev.kindred.internal.evolution")
-                .layer("plan")
-                .definedBy("dev.kindred.internal.plan..")
-                .layer("mapping")
-                .definedBy("dev.kindred.internal.hibernate.mapping")
-                .layer("persist")
-                .definedBy("dev.kindred.internal.hibernate.persist")
-                .layer("query")
-                .definedBy("dev.kindred.internal.hibernate.query..")
-                .layer("boot")
-                .definedBy("dev.kindred.internal.hibernate.boot")
-                .whereLayer("model")
-                .mayNotAccessAnyLayer()
-                .whereLayer("work")
-                .mayOnlyAccessLayers("model")
-                .whereLayer("evolution")
-                .mayOnlyAccessLayers("model")
-                .whereLayer("plan")
-                .mayOnlyAccessLayers("model", "work")
-                .whereLayer("mapping")
-                .mayOnlyAccessLayers("model")
-                .whereLayer("persist")
-                .mayOnlyAccessLayers("model", "work", "evolution", "mapping")
-                .whereLayer("boot")
-                .mayNotBeAccessedByAnyLayer()
+    void onlyTheAdaptersUseHibernatesInternals() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..hibernate.adapter", "..hibernate.compat")
+                .and()
+                .haveNameNotMatching(".*\\.(KindredQuery|QueryHooks|SqmInternals)(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.hibernate..internal..")
                 .check(CORE);
+    }
+
+    /** Each internal package, with those that it may use. */
+    private static final Map<String, String> LAYERS = Map.ofEntries(
+            Map.entry("rules", "ownership"),
+            Map.entry("ownership", ""),
+            Map.entry("model", ""),
+            Map.entry("work", "model"),
+            Map.entry("evolution", "model"),
+            Map.entry("plan", "model work"),
+            Map.entry("hibernate.compat", ""),
+            Map.entry("hibernate.mapping", "rules ownership model hibernate.compat"),
+            Map.entry("hibernate.session", "model work evolution hibernate.compat hibernate.mapping"),
+            Map.entry("hibernate.load", "model work hibernate.compat hibernate.mapping hibernate.session"),
+            Map.entry(
+                    "hibernate.write",
+                    "model work hibernate.compat hibernate.mapping hibernate.session hibernate.load"),
+            Map.entry(
+                    "hibernate.query",
+                    "model work plan hibernate.mapping hibernate.session hibernate.load hibernate.write"),
+            Map.entry(
+                    "hibernate.adapter",
+                    "model hibernate.mapping hibernate.session hibernate.load hibernate.write hibernate.query"),
+            Map.entry(
+                    "hibernate.boot",
+                    "ownership evolution hibernate.compat hibernate.mapping hibernate.session hibernate.write hibernate.query hibernate.adapter"));
+
+    @Test
+    void everyInternalPackageIsALayerAndUsesOnlyThoseBelow() {
+        Set<String> strays = new TreeSet<>();
+        for (JavaClass type : CORE) {
+            String layer = layerOf(type);
+            if (layer != null) {
+                assertThat(LAYERS).containsKey(layer);
+                List<String> allowed = List.of((layer + " " + LAYERS.get(layer)).split(" "));
+                type.getDirectDependenciesFromSelf().stream()
+                        .map(use -> layerOf(use.getTargetClass()))
+                        .filter(used -> used != null && !allowed.contains(used))
+                        .forEach(used -> strays.add(type.getSimpleName() + " in " + layer + " uses " + used));
+            }
+        }
+        assertThat(strays).isEmpty();
+    }
+
+    private static String layerOf(JavaClass type) {
+        Matcher layer = Pattern.compile("dev\\.kindred\\.internal\\.((hibernate\\.)?\\w+).*")
+                .matcher(type.getPackageName());
+        return layer.matches() ? layer.group(1) : null;
     }
 }

@@ -14,7 +14,7 @@ import dev.kindred.datastore.Revision;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.internal.evolution.Evolution;
 import dev.kindred.internal.hibernate.mapping.Mapping;
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.testing.WithId;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;

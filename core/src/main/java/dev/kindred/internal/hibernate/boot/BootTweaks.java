@@ -1,9 +1,9 @@
 package dev.kindred.internal.hibernate.boot;
 
+import dev.kindred.internal.hibernate.adapter.Coordinators;
 import dev.kindred.internal.hibernate.mapping.BootMapping;
-import dev.kindred.internal.hibernate.persist.Coordinators;
-import dev.kindred.internal.hibernate.persist.IdGenerator;
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.hibernate.write.IdGenerator;
 import dev.kindred.internal.ownership.Relation;
 import java.util.Set;
 import org.hibernate.annotations.OnDeleteAction;

@@ -1,6 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.annotations.Expando;
+import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import java.lang.annotation.Annotation;
 import java.lang.annotation.Retention;
@@ -21,7 +22,6 @@ import org.hibernate.engine.config.spi.ConfigurationService;
 import org.hibernate.mapping.BasicValue;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
-import org.hibernate.models.internal.StandardAnnotationDescriptor;
 import org.hibernate.models.spi.ModelsContext;
 import org.hibernate.type.descriptor.WrapperOptions;
 import org.hibernate.type.descriptor.java.AbstractJavaType;
@@ -43,13 +43,7 @@ public final class ExpandoBinding implements MetadataBuilderInitializer, Attribu
         }
         ModelsContext models =
                 ((MetadataBuilderImplementor) builder).getBootstrapContext().getModelsContext();
-        models.getAnnotationDescriptorRegistry()
-                .resolveDescriptor(Expando.class, type -> new StandardAnnotationDescriptor<Expando>(type, models) {
-                    @Override
-                    public Expando createUsage(Expando written, ModelsContext context) {
-                        return new Usage();
-                    }
-                });
+        Internals.substitute(models, Expando.class, new Usage());
     }
 
     /** Hibernate finds a binder on the type of an annotation, so each {@code @Expando} passes for one of these. */

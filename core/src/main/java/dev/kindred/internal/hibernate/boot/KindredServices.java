@@ -1,22 +1,19 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.evolution.Evolution;
+import dev.kindred.internal.hibernate.adapter.DeferredProxies;
+import dev.kindred.internal.hibernate.adapter.NoJdbc;
+import dev.kindred.internal.hibernate.adapter.Persisters;
+import dev.kindred.internal.hibernate.adapter.Transactions;
+import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.mapping.Refusals;
-import dev.kindred.internal.hibernate.persist.Persisters;
-import dev.kindred.internal.hibernate.persist.Transactions;
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Unit;
 import java.util.Map;
 import org.hibernate.Version;
 import org.hibernate.boot.registry.StandardServiceInitiator;
 import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
 import org.hibernate.cfg.AvailableSettings;
-import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
-import org.hibernate.engine.jdbc.connections.spi.DatabaseConnectionInfo;
-import org.hibernate.engine.jdbc.env.internal.JdbcEnvironmentInitiator;
-import org.hibernate.engine.transaction.jta.platform.internal.NoJtaPlatform;
-import org.hibernate.engine.transaction.jta.platform.spi.JtaPlatform;
-import org.hibernate.internal.util.config.ConfigurationHelper;
 import org.hibernate.persister.spi.PersisterClassResolver;
 import org.hibernate.resource.transaction.spi.TransactionCoordinatorBuilder;
 import org.hibernate.service.spi.ServiceContributor;
@@ -42,28 +39,20 @@ public final class KindredServices implements ServiceContributor {
         Refusals refusals = new Refusals();
         SupportedSettings.check(settings, refusals);
         builder.addInitiator(new UnitInitiator(refusals));
-        builder.addInitiator(new UnloggedJdbcEnvironment());
+        NoJdbc.contribute(builder);
         builder.addInitiator(new DeferredProxies.Initiator());
-        builder.addService(JtaPlatform.class, NoJtaPlatform.INSTANCE);
-        builder.addService(ConnectionProvider.class, new NoConnections());
+
         builder.addService(PersisterClassResolver.class, new Persisters());
         builder.addService(TransactionCoordinatorBuilder.class, new Transactions());
         builder.addService(SchemaManagementTool.class, new SchemaActions());
-        builder.applySetting(AvailableSettings.ALLOW_METADATA_ON_BOOT, false);
-        if (!ConfigurationHelper.getBoolean(AvailableSettings.USE_SECOND_LEVEL_CACHE, settings, true)
-                && settings.get(CACHE) == null) {
+
+        if (!Internals.flag(settings, AvailableSettings.USE_SECOND_LEVEL_CACHE, true) && settings.get(CACHE) == null) {
             builder.applySetting(CACHE, "none");
         }
         // Caches of Hibernate's would not see the writes of the native API or of other processes.
         builder.applySetting(AvailableSettings.USE_SECOND_LEVEL_CACHE, false);
         builder.applySetting(AvailableSettings.USE_QUERY_CACHE, false);
         QueryWiring.contribute(builder);
-    }
-
-    /** Hibernate would log a driver, a pool and a database's version that the unit does not have. */
-    private static final class UnloggedJdbcEnvironment extends JdbcEnvironmentInitiator {
-        @Override
-        protected void logConnectionInfo(DatabaseConnectionInfo info) {}
     }
 
     private record UnitInitiator(Refusals refusals) implements StandardServiceInitiator<Unit> {
@@ -76,7 +65,7 @@ public final class KindredServices implements ServiceContributor {
         public Unit initiateService(Map<String, Object> settings, ServiceRegistryImplementor registry) {
             return new Unit(
                     () -> StoreLocation.open(settings, registry),
-                    ConfigurationHelper.getBoolean(Evolution.MOVE_DATA, settings),
+                    Internals.flag(settings, Evolution.MOVE_DATA, false),
                     refusals);
         }
     }

@@ -1,9 +1,10 @@
 package dev.kindred.internal.hibernate.boot;
 
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.adapter.KindredSessionFactory;
 import dev.kindred.internal.hibernate.query.NoSql;
 import dev.kindred.internal.hibernate.query.QueryHooks;
 import dev.kindred.internal.hibernate.query.Statements;
+import dev.kindred.internal.hibernate.session.Unit;
 import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
 import org.hibernate.cfg.AvailableSettings;
 import org.hibernate.engine.query.spi.NativeQueryInterpreter;

@@ -1,7 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.mapping.BootMapping;
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Unit;
 import java.util.List;
 import java.util.Map;
 import org.hibernate.boot.Metadata;

@@ -1,7 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
-import dev.kindred.internal.hibernate.persist.Locks;
 import dev.kindred.internal.hibernate.query.QueryHooks;
+import dev.kindred.internal.hibernate.session.Locks;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -37,12 +37,12 @@ import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
+import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
-import org.hibernate.metamodel.mapping.internal.EntityCollectionPart;
-import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
 import org.jspecify.annotations.Nullable;
 
 /** Reads attributes: basic values and embeddables itself, and relations and collections through their readers. */
@@ -142,7 +142,7 @@ final class AttributeReader {
         if (attribute instanceof PluralAttributeMapping plural) {
             return withCascades(collections.read(site, plural, annotations, indexed), attribute);
         }
-        if (attribute instanceof ToOneAttributeMapping association) {
+        if (attribute instanceof EntityAssociationMapping association) {
             Attribute read = toOnes.read(site, association, annotations, indexed);
             if (site.part() == Site.Part.COLUMNS && !annotations.has(MapsId.class)) {
                 constraints.applyJoinColumns(site, read, annotations);
@@ -298,7 +298,7 @@ final class AttributeReader {
 
     /** What each element or key of a collection is. */
     ValueModel element(Site site, String name, CollectionPart part, Annotations annotations, boolean indexed) {
-        if (part instanceof EntityCollectionPart entity) {
+        if (part instanceof EntityValuedModelPart entity) {
             return toOnes.reference(entity.getEntityMappingType(), annotations);
         }
         Annotations declared = boot.annotations(site.holder(), name);

@@ -32,9 +32,9 @@ import org.hibernate.annotations.NotFoundAction;
 import org.hibernate.metamodel.CollectionClassification;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
-import org.hibernate.metamodel.mapping.internal.EntityCollectionPart;
 import org.hibernate.persister.collection.CollectionPersister;
 
 /** Reads collection attributes. What names other classes' attributes is filled in once those are all read. */
@@ -121,7 +121,7 @@ final class CollectionReader {
                     ? new Link.Referrers(StoredNames.hidden(site.describe(name)))
                     : new Link.Property(name);
         }
-        EntityMappingType targetType = ((EntityCollectionPart) mapping.getElementDescriptor()).getEntityMappingType();
+        EntityMappingType targetType = ((EntityValuedModelPart) mapping.getElementDescriptor()).getEntityMappingType();
         ModelPart other = targetType.findByPath(mappedBy);
         if (other instanceof PluralAttributeMapping plural) {
             boolean hasEntries = shapeOf(plural) == Plural.Shape.MAP

@@ -14,8 +14,8 @@ import org.hibernate.metamodel.mapping.BasicEntityIdentifierMapping;
 import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.metamodel.mapping.ModelPart;
-import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +29,11 @@ sealed interface IdShape {
     Stream<BasicCodec> codecs();
 
     static IdShape of(ModelPart part, BootMapping boot, SessionFactoryImplementor factory) {
-        if (part instanceof ToOneAttributeMapping association) {
-            EntityPersister target = association.getEntityMappingType().getEntityPersister();
-            boolean eager = association.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE;
+        if (part instanceof EntityAssociationMapping association) {
+            EntityPersister target =
+                    association.getAssociatedEntityMappingType().getEntityPersister();
+            boolean eager =
+                    association.asAttributeMapping().getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE;
             return new Association(target, of(target.getIdentifierMapping(), boot, factory), eager);
         }
         if (part instanceof EmbeddableValuedModelPart composite) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
@@ -20,14 +21,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.generator.Generator;
-import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.persister.collection.CollectionPersister;
 import org.hibernate.persister.entity.EntityPersister;
-import org.hibernate.property.access.internal.PropertyAccessStrategyBackRefImpl;
-import org.hibernate.property.access.internal.PropertyAccessStrategyEmbeddedImpl;
-import org.hibernate.property.access.internal.PropertyAccessStrategyIndexBackRefImpl;
-import org.hibernate.property.access.spi.PropertyAccessStrategy;
 
 /** Builds the model from Hibernate's run-time mapping: first every class, then their attributes, which refer to them. */
 final class MappingReader {
@@ -138,7 +134,7 @@ final class MappingReader {
         EntityPersister persister = binding.persister();
         model.idAttributes().addAll(superclass == null ? reader.idAttributes(binding) : superclass.idAttributes());
         persister.forEachAttributeMapping(attribute -> boot.refusals.attempt(() -> {
-            if (!isAddedByHibernate(attribute)) {
+            if (!Internals.isSynthetic(attribute)) {
                 Attribute inherited = superclass == null ? null : superclass.attribute(attribute.getAttributeName());
                 Attribute read = inherited != null ? inherited : reader.attribute(model, attribute);
                 model.attributes().add(read);
@@ -148,13 +144,6 @@ final class MappingReader {
         if (persister.isVersioned()) {
             model.setVersion(binding.attributes()[persister.getVersionPropertyIndex()]);
         }
-    }
-
-    private static boolean isAddedByHibernate(AttributeMapping attribute) {
-        PropertyAccessStrategy access = attribute.getPropertyAccess().getPropertyAccessStrategy();
-        return access instanceof PropertyAccessStrategyBackRefImpl
-                || access instanceof PropertyAccessStrategyIndexBackRefImpl
-                || access instanceof PropertyAccessStrategyEmbeddedImpl;
     }
 
     private void registerCollections(

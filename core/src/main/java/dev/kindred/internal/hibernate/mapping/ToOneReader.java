@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.mapping;
 
+import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
 import dev.kindred.internal.model.Link;
@@ -21,29 +22,29 @@ import org.hibernate.annotations.OnDeleteAction;
 import org.hibernate.engine.FetchTiming;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
 import org.hibernate.metamodel.mapping.ManagedMappingType;
-import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
 
 /** Reads the attributes that lead to one entity. */
 record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
-    Attribute read(Site site, ToOneAttributeMapping association, Annotations annotations, boolean indexed) {
-        String name = association.getAttributeName();
-        ValueModel.Reference value = reference(association.getEntityMappingType(), annotations);
+    Attribute read(Site site, EntityAssociationMapping association, Annotations annotations, boolean indexed) {
+        String name = association.getPartName();
+        ValueModel.Reference value = reference(association.getAssociatedEntityMappingType(), annotations);
         Ownership.Bond asChild = boot.ownership().of(site.entity().kind().name());
         Ownership.Bond asOwner = boot.ownership().of(value.target().kind().name());
         boolean owns = asOwner != null && site.isAmong(asOwner.down(), name);
         String mappedBy = annotations.mappedBy();
         Set<Trait> traits = AttributeReader.traits(indexed);
         // Hibernate cannot make a proxy without the target's id, so programs count on having the target itself.
-        if (association.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE
+        if (association.asAttributeMapping().getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE
                 || !association.isReferenceToPrimaryKey()) {
             traits.add(Trait.EAGER);
         }
         Link link = mappedBy.isEmpty()
                 ? new Link.Property(propertyName(association))
-                : owns ? new Link.Children() : referrers(association.getEntityMappingType(), mappedBy);
+                : owns ? new Link.Children() : referrers(association.getAssociatedEntityMappingType(), mappedBy);
         if (asChild != null && site.isAmong(asChild.up(), name)) {
             link = new Link.Parent();
         }
@@ -53,15 +54,14 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
         boolean sharesIdIfAny = annotations.has(OneToOne.class, OneToOne::optional)
                 && (annotations.has(PrimaryKeyJoinColumn.class)
                         || annotations.has(PrimaryKeyJoinColumns.class)
-                        || (association.getCardinality() == ToOneAttributeMapping.Cardinality.ONE_TO_ONE
-                                && !annotations.has(Id.class)))
+                        || (Internals.joinsByIds(association) && !annotations.has(Id.class)))
                 && !annotations.has(MapsId.class);
-        boolean hasOwnColumns = association.hasJoinTable()
+        boolean hasOwnColumns = Internals.hasJoinTable(association)
                 || (association.getSideNature() == ForeignKeyDescriptor.Nature.KEY && !sharesIdIfAny);
-        if (association.hasJoinTable()) {
+        if (Internals.hasJoinTable(association)) {
             traits.addAll(Set.of(Trait.INSERTABLE, Trait.UPDATABLE));
         } else if (hasOwnColumns) {
-            ColumnTraits.add(association, annotations, traits);
+            ColumnTraits.add(association.asAttributeMapping(), annotations, traits);
         } else {
             // It shares the entity's id, and whether there is a target shows only by looking.
             value = new ValueModel.Reference(value.target(), true);
@@ -78,7 +78,7 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
             traits.add(Trait.CLEARED_WITH_TARGET);
         }
         Attribute read = new Attribute(name, link, value, null, traits);
-        if (!association.hasJoinTable()) {
+        if (!Internals.hasJoinTable(association)) {
             columns.add(
                     read,
                     hasOwnColumns
@@ -105,9 +105,9 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
     }
 
     /** A relation gives way to a basic attribute whose column has its name. */
-    private String propertyName(ToOneAttributeMapping association) {
-        String name = association.getAttributeName();
-        ManagedMappingType holder = association.getDeclaringType();
+    private String propertyName(EntityAssociationMapping association) {
+        String name = association.getPartName();
+        ManagedMappingType holder = association.asAttributeMapping().getDeclaringType();
         Class<?> holderClass = holder.getMappedJavaType().getJavaTypeClass();
         boolean taken = IntStream.range(0, holder.getNumberOfAttributeMappings())
                 .mapToObj(holder::getAttributeMapping)
@@ -122,7 +122,7 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
     Link referrers(EntityMappingType target, String mappedBy) {
         String above = mappedBy.substring(0, mappedBy.lastIndexOf('.') + 1);
         return new Link.Referrers(
-                target.findByPath(mappedBy) instanceof ToOneAttributeMapping other
+                target.findByPath(mappedBy) instanceof EntityAssociationMapping other
                         ? above + propertyName(other)
                         : mappedBy);
     }

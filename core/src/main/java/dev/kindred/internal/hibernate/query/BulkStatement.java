@@ -2,10 +2,10 @@ package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import dev.kindred.internal.hibernate.persist.Deletes;
-import dev.kindred.internal.hibernate.persist.SessionWork;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.Types;
+import dev.kindred.internal.hibernate.session.SessionWork;
+import dev.kindred.internal.hibernate.write.Deletes;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;

@@ -2,8 +2,8 @@ package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
-import dev.kindred.internal.hibernate.persist.Sessions;
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Sessions;
+import dev.kindred.internal.hibernate.session.Unit;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;

@@ -1,9 +1,9 @@
 package dev.kindred.internal.hibernate.query;
 
-import dev.kindred.internal.hibernate.persist.StoredForms;
-import dev.kindred.internal.hibernate.persist.Unit;
 import dev.kindred.internal.hibernate.query.compile.ParameterUse;
 import dev.kindred.internal.hibernate.query.compile.Term;
+import dev.kindred.internal.hibernate.session.StoredForms;
+import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Candidates;

@@ -2,13 +2,13 @@ package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import dev.kindred.internal.hibernate.persist.FetchPlan;
-import dev.kindred.internal.hibernate.persist.Loader;
-import dev.kindred.internal.hibernate.persist.Locks;
+import dev.kindred.internal.hibernate.load.FetchPlan;
+import dev.kindred.internal.hibernate.load.Loader;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.Fetch;
 import dev.kindred.internal.hibernate.query.compile.FilteredFetch;
 import dev.kindred.internal.hibernate.query.compile.Types;
+import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;

@@ -2,9 +2,9 @@ package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Cursor;
-import dev.kindred.internal.hibernate.persist.Locks;
-import dev.kindred.internal.hibernate.persist.SessionWork;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
+import dev.kindred.internal.hibernate.session.Locks;
+import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Plan;
 import dev.kindred.internal.plan.Planner;

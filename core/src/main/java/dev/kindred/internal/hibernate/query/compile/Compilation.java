@@ -1,6 +1,6 @@
 package dev.kindred.internal.hibernate.query.compile;
 
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.ValueModel;

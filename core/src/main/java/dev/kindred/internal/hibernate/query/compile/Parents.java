@@ -2,7 +2,7 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;

@@ -1,7 +1,7 @@
 package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.datastore.SearchFields;
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.TextSearch;

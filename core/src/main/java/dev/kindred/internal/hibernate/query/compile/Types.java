@@ -3,7 +3,7 @@ package dev.kindred.internal.hibernate.query.compile;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.BasicCodecs;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
-import dev.kindred.internal.hibernate.persist.Unit;
+import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;

@@ -1,0 +1,90 @@
+package dev.kindred.internal.hibernate.adapter;
+
+import dev.kindred.internal.hibernate.load.CollectionStorage;
+import dev.kindred.internal.hibernate.session.Elements;
+import dev.kindred.internal.hibernate.write.CollectionWrites;
+import org.hibernate.cache.spi.access.CollectionDataAccess;
+import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
+import org.hibernate.persister.collection.OneToManyPersister;
+import org.jspecify.annotations.Nullable;
+
+/** The persister for collections that SQL would keep as a foreign key in their elements. */
+public final class ForeignKeyCollectionPersister extends OneToManyPersister {
+    private final CollectionStorage storage = new CollectionStorage(this);
+
+    public ForeignKeyCollectionPersister(
+            org.hibernate.mapping.Collection collection,
+            CollectionDataAccess cache,
+            RuntimeModelCreationContext context) {
+        super(collection, cache, context);
+    }
+
+    @Override
+    public void postInstantiate() {
+        // It would only prepare SQL.
+    }
+
+    @Override
+    public boolean isInverse() {
+        return super.isInverse() || (storage != null && storage.queuesAdditions());
+    }
+
+    @Override
+    public void initialize(Object key, SharedSessionContractImplementor session) {
+        storage.load(key, session);
+    }
+
+    @Override
+    public void recreate(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
+        new CollectionWrites(this, key, session).write(collection);
+    }
+
+    @Override
+    public void remove(Object key, SharedSessionContractImplementor session) {
+        new CollectionWrites(this, key, session).clear();
+    }
+
+    @Override
+    public void deleteRows(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
+        // Hibernate calls insertRows right after, which writes every change.
+    }
+
+    @Override
+    public void updateRows(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
+        // As for deleteRows.
+    }
+
+    @Override
+    public void insertRows(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
+        new CollectionWrites(this, key, session).write(collection);
+    }
+
+    @Override
+    public void processQueuedOps(
+            PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
+        new CollectionWrites(this, key, session).writeQueued(collection);
+    }
+
+    @Override
+    public int getSize(Object key, SharedSessionContractImplementor session) {
+        return Elements.of(storage.load(key, session)).size();
+    }
+
+    @Override
+    public boolean elementExists(Object key, Object element, SharedSessionContractImplementor session) {
+        return Elements.of(storage.load(key, session)).contains(element);
+    }
+
+    @Override
+    public boolean indexExists(Object key, Object index, SharedSessionContractImplementor session) {
+        return storage.elementAt(key, index, session) != null;
+    }
+
+    @Override
+    public @Nullable Object getElementByIndex(
+            Object key, Object index, SharedSessionContractImplementor session, Object owner) {
+        return storage.elementAt(key, index, session);
+    }
+}

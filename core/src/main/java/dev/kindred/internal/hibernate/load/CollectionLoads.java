@@ -1,0 +1,319 @@
+package dev.kindred.internal.hibernate.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Tagged;
+import dev.kindred.internal.hibernate.compat.Internals;
+import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
+import dev.kindred.internal.hibernate.session.BeforeImage;
+import dev.kindred.internal.hibernate.session.StoredElement;
+import dev.kindred.internal.hibernate.session.StoredForms;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.StoredValues;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.work.UnitOfWork;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.engine.spi.EntityEntry;
+import org.hibernate.engine.spi.PersistenceContext;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.persister.collection.CollectionPersister;
+import org.jspecify.annotations.Nullable;
+
+/** Loads collections for a {@link Loader}: all that are wanted of one attribute are read together. */
+final class CollectionLoads {
+    private final Loader loader;
+    private final SharedSessionContractImplementor session;
+    private final PersistenceContext context;
+    private final UnitOfWork work;
+    private final Mapping mapping;
+    private final Map<Attribute, List<Wanted>> wanted = new LinkedHashMap<>();
+    private final Map<List<Object>, Included> included = new HashMap<>(0);
+    private final Deque<Read> read = new ArrayDeque<>();
+    private final Set<PersistentCollection<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+
+    private record Wanted(
+            PersistentCollection<?> collection,
+            CollectionBinding binding,
+            @Nullable EntityEntry owner,
+            Key ownerReference,
+            FetchPlan plan) {}
+
+    /** The elements of an owner's collection that a query has joined. */
+    private record Included(Entity owner, Set<Object> elements) {}
+
+    private record Read(Wanted wanted, List<StoredElement> items) {}
+
+    CollectionLoads(Loader loader, SharedSessionContractImplementor session, UnitOfWork work, Mapping mapping) {
+        this.loader = loader;
+        this.session = session;
+        this.context = session.getPersistenceContextInternal();
+        this.work = work;
+        this.mapping = mapping;
+    }
+
+    /** The lazy collection for an attribute of an instance that is being filled. */
+    Object wrapper(Attribute attribute, Loader.Admitted owner, Hydration hydration) {
+        CollectionPersister persister = mapping.collection(attribute).persister();
+        org.hibernate.type.CollectionType type = persister.getCollectionType();
+        Object key = owner.id();
+        if (!type.useLHSPrimaryKey()) {
+            key = hydration.uniqueKey(owner.binding(), owner.stored(), type.getLHSPropertyName());
+        }
+        Object value = type.getCollection(key, session, owner.instance(), false);
+        if (owner.readOnly()
+                && value instanceof PersistentCollection<?> collection
+                && context.getCollectionEntry(collection) != null) {
+            context.getCollectionEntry(collection).setReadOnly(true, collection);
+        }
+        if (attribute.is(Attribute.Trait.EAGER) && value instanceof PersistentCollection<?> collection) {
+            want(collection, FetchPlan.NONE);
+        }
+        return value;
+    }
+
+    boolean want(PersistentCollection<?> collection, FetchPlan plan) {
+        Wanted want = wanted(collection, plan);
+        return want != null
+                && wanted.computeIfAbsent(want.binding().attribute(), unused -> new ArrayList<>())
+                        .add(want);
+    }
+
+    private @Nullable Wanted wanted(PersistentCollection<?> collection, FetchPlan plan) {
+        if (collection.wasInitialized() || !seen.add(collection)) {
+            return null;
+        }
+        CollectionBinding binding = mapping.collection(collection.getRole());
+        Key reference = binding.persister().getCollectionType().useLHSPrimaryKey()
+                ? binding.owner().reference(collection.getKey())
+                : StoredForms.of(session).reference(binding.owner().model(), collection.getOwner());
+        // A collection that was handed to another entity is still loaded from the one that it came from.
+        EntityEntry owner = context.getEntry(collection.getOwner());
+        boolean same = owner != null && reference.equals(binding.owner().referenceOrNull(owner.getId()));
+        return new Wanted(collection, binding, same ? owner : null, reference, plan);
+    }
+
+    void include(Attribute attribute, Entity owner, @Nullable Object element) {
+        Key reference = mapping.of(owner).model().kind().referenceTo(owner.key());
+        Included known = included.computeIfAbsent(
+                List.of(attribute, reference), unused -> new Included(owner, new LinkedHashSet<>()));
+        if (element != null) {
+            known.elements().add(element);
+        }
+    }
+
+    /** Reads a collection that a query has filtered, and says whether it is one. */
+    private boolean readIncluded(Wanted want) {
+        Included filter = included.get(List.of(want.binding().attribute(), want.ownerReference()));
+        if (filter == null) {
+            return false;
+        }
+        if (want.binding().attribute().property() == null) {
+            accept(
+                    want,
+                    linked(
+                            want,
+                            filter.elements().stream().map(Entity.class::cast).toList()));
+            return true;
+        }
+        Map<@Nullable Object, StoredElement> rest = new LinkedHashMap<>();
+        listed(want, filter.owner())
+                .forEach(item -> rest.put(item.key() instanceof Tagged tagged ? tagged.value() : item.key(), item));
+        List<StoredElement> items = filter.elements().stream()
+                .map(rest::remove)
+                .filter(Objects::nonNull)
+                .toList();
+        accept(want, withEntities(items, targets(want.binding().attribute(), items.stream())));
+        BeforeImage.filteredOut(want.owner(), want.binding().attribute()).addAll(rest.values());
+        return true;
+    }
+
+    boolean hasWanted() {
+        return !wanted.isEmpty();
+    }
+
+    /** Reads what is wanted and admits its entities. Says whether there was anything. */
+    boolean readWanted() {
+        if (wanted.isEmpty()) {
+            return false;
+        }
+        List<List<Wanted>> batches = List.copyOf(wanted.values());
+        wanted.clear();
+        for (List<Wanted> batch : batches) {
+            if (!included.isEmpty() && batch.removeIf(this::readIncluded) && batch.isEmpty()) {
+                continue;
+            }
+            if (batch.get(0).binding().attribute().property() != null) {
+                readLists(batch);
+            } else {
+                readLinked(batch);
+            }
+        }
+        return true;
+    }
+
+    /** Outside a transaction nothing newer is owed than the owner itself, so its own copy saves a round trip. */
+    private Map<Key, Entity> owners(List<Wanted> batch) {
+        Map<Key, Entity> owners = new HashMap<>();
+        List<Key> toRead = new ArrayList<>();
+        for (Wanted want : batch) {
+            Entity seenOwner = BeforeImage.by(want.owner());
+            if (seenOwner == null || session.isTransactionInProgress()) {
+                toRead.add(want.ownerReference());
+            } else {
+                owners.put(want.ownerReference(), seenOwner);
+            }
+        }
+        owners.putAll(toRead.isEmpty() ? Map.of() : work.load(toRead));
+        return owners;
+    }
+
+    private void readLists(List<Wanted> batch) {
+        Map<Key, Entity> owners = owners(batch);
+        List<List<StoredElement>> lists = new ArrayList<>(batch.size());
+        batch.forEach(want -> lists.add(listed(want, owners.get(want.ownerReference()))));
+        Map<Key, Entity> entities =
+                targets(batch.get(0).binding().attribute(), lists.stream().flatMap(List::stream));
+        for (int i = 0; i < batch.size(); i++) {
+            accept(batch.get(i), withEntities(lists.get(i), entities));
+        }
+    }
+
+    private Map<Key, Entity> targets(Attribute attribute, Stream<StoredElement> items) {
+        return attribute.target() == null
+                ? Map.of()
+                : work.load(items.map(StoredElement::value)
+                        .filter(Key.class::isInstance)
+                        .map(Key.class::cast)
+                        .distinct()
+                        .toList());
+    }
+
+    private static List<StoredElement> withEntities(List<StoredElement> items, Map<Key, Entity> entities) {
+        return entities.isEmpty()
+                ? items
+                : items.stream()
+                        .map(item -> new StoredElement(
+                                item.key(), item.value(), item.value() instanceof Key key ? entities.get(key) : null))
+                        .toList();
+    }
+
+    private List<StoredElement> listed(Wanted want, @Nullable Entity owner) {
+        CollectionBinding binding = want.binding();
+        Object stored = owner == null
+                ? null
+                : Attribute.read(binding.path(), binding.owner().model().kind(), owner, owner);
+        if (owner != null && !owner.equals(BeforeImage.by(want.owner()))) {
+            BeforeImage.set(want.owner(), binding.path(), stored);
+        }
+        List<StoredElement> items = new ArrayList<>();
+        for (Object element : Attribute.elementsOf(stored)) {
+            items.add(
+                    binding.plural().hasEntries() && element instanceof EmbeddedEntity entry
+                            ? new StoredElement(entry.get(Plural.ENTRY_KEY), entry.get(Plural.ENTRY_VALUE), null)
+                            : new StoredElement((long) items.size(), element, null));
+        }
+        return items;
+    }
+
+    private void readLinked(List<Wanted> batch) {
+        CollectionBinding binding = batch.get(0).binding();
+        Map<Key, Key> references = new LinkedHashMap<>();
+        batch.forEach(want -> references.put(want.ownerReference(), want.ownerReference()));
+        Map<Key, Key> keys =
+                binding.attribute().link() instanceof Link.Children ? work.locate(references.keySet()) : references;
+        Map<Key, List<Entity>> found =
+                work.relatedToEach(binding.attribute(), binding.owner().model().kind(), keys.values());
+        for (Wanted want : batch) {
+            accept(want, linked(want, found.getOrDefault(keys.get(want.ownerReference()), List.of())));
+        }
+    }
+
+    private static List<StoredElement> linked(Wanted want, List<Entity> elements) {
+        Plural plural = want.binding().plural();
+        KindModel kind = requireNonNull(want.binding().attribute().target()).kind();
+        long base = want.binding().firstPosition();
+        List<StoredElement> items = new ArrayList<>(elements.size());
+        for (Entity element : elements) {
+            Object key = plural.keyProperty() == null ? null : element.get(plural.keyProperty());
+            items.add(new StoredElement(
+                    plural.shape() == Plural.Shape.LIST && key instanceof Long position
+                            ? (Object) (position - base)
+                            : key,
+                    kind.referenceTo(element.key()),
+                    element));
+        }
+        return items;
+    }
+
+    private void accept(Wanted want, List<StoredElement> items) {
+        Attribute attribute = want.binding().attribute();
+        ValueModel keyModel = want.binding().plural().key();
+        if (attribute.target() != null && mapping.of(attribute.target()).hasRelationInId()) {
+            loader.admitTargetsOfIds(
+                    items.stream()
+                            .map(StoredElement::entity)
+                            .filter(Objects::nonNull)
+                            .toList(),
+                    want.plan());
+        }
+        for (StoredElement item : items) {
+            if (item.entity() != null) {
+                loader.admit(item.entity(), want.plan(), null);
+            } else if (attribute.target() == null) {
+                loader.follow(attribute.value(), item.value(), true);
+            }
+            if (keyModel != null && want.binding().plural().hasEntries()) {
+                loader.follow(keyModel, item.key(), true);
+            }
+        }
+        read.push(new Read(want, items));
+    }
+
+    /** Fills the collections that were read, the deepest first, since a set's elements may hash their own. */
+    void fillRead(Hydration hydration) {
+        while (!read.isEmpty()) {
+            Read next = read.pop();
+            PersistentCollection<?> collection = next.wanted().collection();
+            CollectionBinding binding = next.wanted().binding();
+            List<@Nullable Object> state;
+            try {
+                state = CollectionContents.of(
+                        binding, next.wanted().ownerReference(), collection, next.items(), hydration);
+            } catch (IllegalArgumentException e) {
+                throw StoredValues.misfit(next.wanted().ownerReference(), binding.attribute(), e);
+            }
+            if (!collection.wasInitialized()) {
+                collection.beginRead();
+                collection.injectLoadedState(binding.persister().getAttributeMapping(), state);
+                // Where the collection places its elements, additions that wait must stay out of its snapshot.
+                boolean snapshotFirst =
+                        binding.attribute().is(Attribute.Trait.PLACES_TARGETS) && collection.hasQueuedOperations();
+                boolean nothingQueued = !snapshotFirst && collection.endRead();
+                Internals.finishLoading(context, binding.persister(), collection, nothingQueued);
+                if (snapshotFirst) {
+                    collection.endRead();
+                }
+            }
+        }
+    }
+}

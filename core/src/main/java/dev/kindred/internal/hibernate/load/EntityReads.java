@@ -1,0 +1,211 @@
+package dev.kindred.internal.hibernate.load;
+
+import dev.kindred.datastore.CacheUse;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.internal.hibernate.mapping.ClassBinding;
+import dev.kindred.internal.hibernate.session.Locks;
+import dev.kindred.internal.hibernate.session.SessionWork;
+import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.work.UnitOfWork;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.hibernate.LockMode;
+import org.hibernate.LockOptions;
+import org.hibernate.OrderingMode;
+import org.hibernate.RemovalsMode;
+import org.hibernate.engine.spi.LoadQueryInfluencers;
+import org.hibernate.engine.spi.PersistenceContext;
+import org.hibernate.engine.spi.SessionImplementor;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.graph.spi.RootGraphImplementor;
+import org.hibernate.loader.ast.spi.CascadingFetchProfile;
+import org.hibernate.loader.ast.spi.MultiIdEntityLoader;
+import org.hibernate.loader.ast.spi.MultiIdLoadOptions;
+import org.hibernate.loader.ast.spi.MultiLoadOptions;
+import org.hibernate.loader.ast.spi.SingleIdEntityLoader;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.persister.entity.EntityPersister;
+import org.jspecify.annotations.Nullable;
+
+/** Loads the entities of one class by id or by natural id. */
+public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdEntityLoader<Object> {
+    private final EntityPersister persister;
+    private final Map<CascadingFetchProfile, FetchPlan> cascades = new ConcurrentHashMap<>();
+
+    public EntityReads(EntityPersister persister) {
+        this.persister = persister;
+        // A persister is the first that knows its factory, which the unit needs by the time of the schema actions.
+        Unit.of(persister.getFactory());
+    }
+
+    @Override
+    public EntityMappingType getLoadable() {
+        return persister;
+    }
+
+    private ClassBinding binding(SharedSessionContractImplementor session) {
+        return SessionWork.mapping(session).of(persister);
+    }
+
+    /** The stored entity for each id, or null where there is none of this class. */
+    private List<@Nullable Entity> stored(UnitOfWork work, List<?> ids, SharedSessionContractImplementor session) {
+        ClassBinding binding = binding(session);
+        KindModel kind = binding.model().kind();
+        List<@Nullable Key> references = new ArrayList<>(ids.size());
+        List<Key> possible = new ArrayList<>(ids.size());
+        for (Object id : ids) {
+            Key key = binding.referenceOrNull(id);
+            references.add(key);
+            if (key != null && key.isComplete() && key.kind().equals(kind.name())) {
+                possible.add(key);
+            }
+        }
+        Map<Key, Entity> found = work.load(possible);
+        List<@Nullable Entity> entities = new ArrayList<>(ids.size());
+        for (Key reference : references) {
+            Entity entity = found.get(reference);
+            entities.add(entity != null && kind.classOf(entity).isA(binding.model()) ? entity : null);
+        }
+        return entities;
+    }
+
+    @Override
+    public @Nullable Object load(
+            Object id, LockOptions lock, @Nullable Boolean readOnly, SharedSessionContractImplementor session) {
+        return load(id, null, lock, readOnly, session);
+    }
+
+    @Override
+    public @Nullable Object load(
+            Object id,
+            @Nullable Object into,
+            LockOptions lock,
+            @Nullable Boolean readOnly,
+            SharedSessionContractImplementor session) {
+        return SessionWork.of(session).read(work -> {
+            if (into != null || lock.getLockMode().greaterThan(LockMode.READ)) {
+                work.useCache(CacheUse.BYPASS);
+            }
+            boolean batched = into == null && !lock.getLockMode().greaterThan(LockMode.READ);
+            BatchFetches batches = new BatchFetches(session);
+            List<Object> ids = batched ? batches.with(persister, id) : List.of(id);
+            List<@Nullable Entity> stored = stored(work, ids, session);
+            List<Entity> found = new ArrayList<>(ids.size());
+            for (int i = 0; i < ids.size(); i++) {
+                Entity entity = stored.get(i);
+                if (entity != null) {
+                    found.add(entity);
+                } else {
+                    batches.noteRead(session.generateEntityKey(ids.get(i), persister));
+                }
+            }
+            Loader loader = new Loader(session, work, readOnly);
+            Object instance = into;
+            if (instance == null) {
+                instance = found.isEmpty()
+                        ? null
+                        : loader.entities(found, plan(session)).get(0);
+            } else if (!found.isEmpty()) {
+                loader.refresh(found.get(0), instance, plan(session));
+            }
+            if (instance == null || stored.get(0) == null) {
+                return null;
+            }
+            Locks.take(instance, lock.getLockMode(), session);
+            return instance;
+        });
+    }
+
+    private FetchPlan plan(SharedSessionContractImplementor session) {
+        LoadQueryInfluencers influencers = session.getLoadQueryInfluencers();
+        CascadingFetchProfile profile = influencers.getEnabledCascadingFetchProfile();
+        return profile == null || influencers.getEffectiveEntityGraph().getGraph() != null
+                ? graph(persister, session)
+                : cascades.computeIfAbsent(
+                        profile, unused -> FetchPlan.cascading(persister, profile.getCascadingAction()));
+    }
+
+    /** What the session's entity graph, if it has one for this class, asks for. */
+    static FetchPlan graph(EntityPersister persister, SharedSessionContractImplementor session) {
+        RootGraphImplementor<?> graph =
+                session.getLoadQueryInfluencers().getEffectiveEntityGraph().getGraph();
+        return graph != null && graph.getGraphedType().getJavaType().isAssignableFrom(persister.getMappedClass())
+                ? FetchPlan.of(graph)
+                : FetchPlan.NONE;
+    }
+
+    @Override
+    public Object @Nullable [] loadDatabaseSnapshot(Object id, SharedSessionContractImplementor session) {
+        return SessionWork.of(session).read(work -> {
+            work.useCache(CacheUse.BYPASS);
+            Entity stored = stored(work, List.of(id), session).get(0);
+            return stored == null ? null : new Loader(session, work, true).snapshot(binding(session), stored);
+        });
+    }
+
+    @Override
+    public <K> List<Object> load(K[] ids, MultiIdLoadOptions options, SharedSessionContractImplementor session) {
+        Boolean readOnly = session instanceof SessionImplementor stateful ? options.getReadOnly(stateful) : null;
+        return loadAll(
+                Stream.of(ids)
+                        .<@Nullable Object>map(persister.getIdentifierMapping().getJavaType()::coerce)
+                        .toList(),
+                options,
+                readOnly,
+                session);
+    }
+
+    /** The instances for some ids, with the gaps and removed instances that the options ask for. A null id has none. */
+    List<Object> loadAll(
+            List<@Nullable Object> ids,
+            MultiLoadOptions options,
+            @Nullable Boolean readOnly,
+            SharedSessionContractImplementor session) {
+        PersistenceContext context = session.getPersistenceContextInternal();
+        boolean ordered = options.getOrderingMode() == OrderingMode.ORDERED;
+        LockMode lock = options.getLockOptions() == null
+                ? LockMode.NONE
+                : options.getLockOptions().getLockMode();
+        return SessionWork.of(session).read(work -> {
+            if (lock.greaterThan(LockMode.READ)) {
+                work.useCache(CacheUse.BYPASS);
+            }
+            new Loader(session, work, readOnly)
+                    .entities(
+                            stored(work, ids, session).stream()
+                                    .filter(Objects::nonNull)
+                                    .toList(),
+                            graph(persister, session));
+            Set<Object> given = Collections.newSetFromMap(new IdentityHashMap<>());
+            List<Object> results = new ArrayList<>();
+            for (Object id : ids) {
+                Object instance = id == null ? null : context.getEntity(session.generateEntityKey(id, persister));
+                if (instance == null || !persister.isInstance(instance)) {
+                    if (ordered) {
+                        results.add(null);
+                    }
+                } else if (given.add(instance) || ordered) {
+                    boolean removed = context.getEntry(instance).getStatus().isDeletedOrGone();
+                    if (!removed) {
+                        Locks.take(instance, lock, session);
+                    }
+                    if (!removed || options.getRemovalsMode() == RemovalsMode.INCLUDE) {
+                        results.add(context.proxyFor(instance));
+                    } else if (options.getRemovalsMode() == RemovalsMode.REPLACE) {
+                        results.add(null);
+                    }
+                }
+            }
+            return results;
+        });
+    }
+}

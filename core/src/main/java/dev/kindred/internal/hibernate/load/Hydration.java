@@ -1,0 +1,223 @@
+package dev.kindred.internal.hibernate.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.internal.hibernate.mapping.ClassBinding;
+import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.StoredValues;
+import dev.kindred.internal.model.ValueModel;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.hibernate.FetchNotFoundException;
+import org.hibernate.engine.spi.EntityHolder;
+import org.hibernate.engine.spi.PersistenceContext;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.engine.spi.Status;
+import org.hibernate.event.spi.EventSource;
+import org.hibernate.event.spi.PreLoadEvent;
+import org.hibernate.event.spi.PreLoadEventListener;
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.type.TypeHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Turns stored values into attributes' values. References become instances that the session has, or else proxies. */
+final class Hydration {
+    private final SharedSessionContractImplementor session;
+    private final PersistenceContext context;
+    private final Mapping mapping;
+    private final CollectionLoads collections;
+    private final Set<Key> missing = new HashSet<>();
+    private final Map<Map.Entry<Key, Attribute>, Object> inverses = new HashMap<>();
+
+    Hydration(SharedSessionContractImplementor session, Mapping mapping, CollectionLoads collections) {
+        this.session = session;
+        this.context = session.getPersistenceContextInternal();
+        this.mapping = mapping;
+        this.collections = collections;
+    }
+
+    void noteMissing(Key reference) {
+        missing.add(reference);
+    }
+
+    void noteInverse(Key holder, Attribute attribute, Object target) {
+        inverses.put(Map.entry(holder, attribute), target);
+    }
+
+    /** The entity whose attributes are being read, and its instance unless only a snapshot of its state is wanted. */
+    private record Holder(ClassBinding binding, Entity stored, Loader.@Nullable Admitted admitted) {}
+
+    void fill(Loader.Admitted admitted) {
+        EntityPersister persister = admitted.binding().persister();
+        Object instance = admitted.instance();
+        Object[] state = admitted.entry().getLoadedState();
+        read(new Holder(admitted.binding(), admitted.stored(), admitted), state);
+        if (session instanceof EventSource source) {
+            PreLoadEvent event = new PreLoadEvent(source)
+                    .setEntity(instance)
+                    .setState(state)
+                    .setId(admitted.id())
+                    .setPersister(persister);
+            session.getFactory()
+                    .getEventListenerGroups()
+                    .eventListenerGroup_PRE_LOAD
+                    .fireEventOnEachListener(event, PreLoadEventListener::onPreLoad);
+        }
+        if (persister.isInstrumented()) {
+            persister.getBytecodeEnhancementMetadata().injectInterceptor(instance, admitted.id(), session);
+        }
+        persister.setValues(instance, state);
+        if (persister.hasNaturalIdentifier()) {
+            context.getNaturalIdResolutions()
+                    .cacheResolutionFromLoad(
+                            admitted.id(),
+                            persister.getNaturalIdMapping().extractNaturalIdFromEntityState(state),
+                            persister);
+        }
+        if (!admitted.readOnly()) {
+            TypeHelper.deepCopy(
+                    state, persister.getPropertyTypes(), persister.getPropertyUpdateability(), state, session);
+        }
+        context.setEntryStatus(admitted.entry(), admitted.readOnly() ? Status.READ_ONLY : Status.MANAGED);
+        persister.afterInitialize(instance, session);
+        admitted.entry().postLoad(instance);
+    }
+
+    /** The state that Hibernate compares a detached instance with. It has no collections. */
+    Object[] snapshot(ClassBinding binding, Entity stored) {
+        Object[] state = new Object[binding.attributes().length];
+        read(new Holder(binding, stored, null), state);
+        return state;
+    }
+
+    private void read(Holder holder, @Nullable Object[] state) {
+        for (int i = 0; i < state.length; i++) {
+            Attribute attribute = holder.binding().attributes()[i];
+            if (attribute != null) {
+                state[i] = attribute(holder, attribute, holder.stored());
+            } else if (holder.admitted() != null) {
+                state[i] =
+                        holder.binding().persister().getValue(holder.admitted().instance(), i);
+            }
+        }
+    }
+
+    /** The value that a relation refers to in place of the id. For several columns, Hibernate makes up an embeddable. */
+    @Nullable
+    Object uniqueKey(ClassBinding binding, Entity stored, String name) {
+        List<Attribute> path = binding.model().path(name);
+        if (!path.isEmpty()) {
+            return value(
+                    Attribute.last(path).value(),
+                    Attribute.read(path, binding.model().kind(), stored, stored));
+        }
+        EmbeddableMappingType parts =
+                ((EmbeddableValuedModelPart) binding.persister().findByPath(name)).getEmbeddableTypeDescriptor();
+        Object[] values = new Object[parts.getNumberOfAttributeMappings()];
+        Arrays.setAll(
+                values,
+                i -> uniqueKey(binding, stored, parts.getAttributeMapping(i).getAttributeName()));
+        return parts.getRepresentationStrategy().getInstantiator().instantiate(() -> values);
+    }
+
+    /** One attribute of an entity that needs no instance. */
+    @Nullable
+    Object attribute(ClassBinding binding, Entity stored, Attribute attribute) {
+        return attribute(new Holder(binding, stored, null), attribute, stored);
+    }
+
+    private @Nullable Object attribute(Holder holder, Attribute attribute, @Nullable PropertyContainer container) {
+        if (attribute.plural() != null) {
+            return holder.admitted() == null ? null : collections.wrapper(attribute, holder.admitted(), this);
+        }
+        if (attribute.isKeptByTargets()) {
+            Object target = inverses.get(Map.entry(holder.stored().key(), attribute));
+            return target == null ? null : context.proxyFor(target);
+        }
+        Object stored = attribute.read(holder.binding().model().kind(), holder.stored(), container);
+        try {
+            if (attribute.value() instanceof ValueModel.Embedded embedded) {
+                EmbeddedEntity inner = StoredValues.as(EmbeddedEntity.class, stored);
+                return instantiate(embedded, inner, part -> attribute(holder, part, inner));
+            }
+            if (stored instanceof Key reference && missing.contains(reference) && attribute.is(Attribute.Trait.EAGER)) {
+                if (attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET)) {
+                    return null;
+                }
+                ClassBinding target = mapping.of(requireNonNull(attribute.target()));
+                throw new FetchNotFoundException(target.persister().getEntityName(), target.id(reference, session));
+            }
+            return value(attribute.value(), stored);
+        } catch (IllegalArgumentException e) {
+            throw StoredValues.misfit(holder.stored().key(), attribute, e);
+        }
+    }
+
+    /** A value that belongs to no entity's attribute: a collection's element or key, or a query's result. */
+    @Nullable
+    Object value(ValueModel model, @Nullable Object stored) {
+        if (model instanceof ValueModel.Basic basic) {
+            return basic.codec().toDomain().apply(stored == null ? basic.fallback() : stored);
+        }
+        if (model instanceof ValueModel.Reference reference) {
+            return stored == null ? null : entity(reference.target(), stored);
+        }
+        EmbeddedEntity inner = StoredValues.as(EmbeddedEntity.class, stored);
+        return inner == null
+                ? null
+                : instantiate(
+                        (ValueModel.Embedded) model,
+                        inner,
+                        part -> part.property() == null || part.plural() != null
+                                ? null
+                                : value(
+                                        part.value(),
+                                        part.value() instanceof ValueModel.Basic basic
+                                                ? basic.in(inner, part.property())
+                                                : inner.get(part.property())));
+    }
+
+    /** An embeddable with nothing stored is null, unless it has collections or relations that are kept elsewhere. */
+    private @Nullable Object instantiate(
+            ValueModel.Embedded embedded,
+            @Nullable EmbeddedEntity stored,
+            Function<Attribute, @Nullable Object> valueOf) {
+        Object[] values = new Object[embedded.attributes().size()];
+        boolean empty = stored == null;
+        for (int i = 0; i < values.length; i++) {
+            Attribute part = embedded.attributes().get(i);
+            values[i] = valueOf.apply(part);
+            empty &= values[i] == null || (part.plural() == null && part.value() instanceof ValueModel.Basic);
+        }
+        return empty
+                ? null
+                : mapping.of(embedded)
+                        .getRepresentationStrategy()
+                        .getInstantiator()
+                        .instantiate(() -> values);
+    }
+
+    private Object entity(ClassModel type, Object stored) {
+        Key reference = requireNonNull(StoredValues.reference(type, stored));
+        ClassBinding binding = mapping.of(type);
+        Object id = binding.id(reference, session);
+
+        EntityHolder holder = context.getEntityHolder(session.generateEntityKey(id, binding.persister()));
+        return holder != null && holder.getEntity() != null
+                ? context.proxyFor(holder, binding.persister())
+                : session.internalLoad(binding.persister().getEntityName(), id, false, false);
+    }
+}

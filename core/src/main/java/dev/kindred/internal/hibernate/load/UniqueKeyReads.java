@@ -1,0 +1,118 @@
+package dev.kindred.internal.hibernate.load;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.internal.hibernate.session.Locks;
+import dev.kindred.internal.hibernate.session.SessionWork;
+import dev.kindred.internal.hibernate.session.StoredForms;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.work.UnitOfWork;
+import java.util.AbstractMap;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hibernate.LockMode;
+import org.hibernate.LockOptions;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.loader.ast.spi.SingleUniqueKeyEntityLoader;
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.persister.entity.EntityPersister;
+import org.jspecify.annotations.Nullable;
+
+/** Finds an entity by what a relation's join columns refer to in place of its id, or by the owning side of a one-to-one. */
+public record UniqueKeyReads(EntityPersister persister, String attribute)
+        implements SingleUniqueKeyEntityLoader<Object> {
+    @Override
+    public EntityMappingType getLoadable() {
+        return persister;
+    }
+
+    @Override
+    public @Nullable Object load(
+            Object value, LockOptions lock, @Nullable Boolean readOnly, SharedSessionContractImplementor session) {
+        return load(persister, Map.of(attribute, value), lock.getLockMode(), readOnly, session);
+    }
+
+    @Override
+    public @Nullable Object resolveId(Object value, SharedSessionContractImplementor session) {
+        return idOf(persister, Map.of(attribute, value), session);
+    }
+
+    /** The managed instance whose attributes, by dotted name, have these values. */
+    static @Nullable Object load(
+            EntityPersister persister,
+            Map<String, @Nullable Object> values,
+            LockMode mode,
+            @Nullable Boolean readOnly,
+            SharedSessionContractImplementor session) {
+        return SessionWork.of(session)
+                .read(work -> find(work, persister, values, session)
+                        .map(stored -> {
+                            Object instance = new Loader(session, work, readOnly)
+                                    .entities(List.of(stored), EntityReads.graph(persister, session))
+                                    .get(0);
+                            Locks.take(instance, mode, session);
+                            return instance;
+                        })
+                        .orElse(null));
+    }
+
+    static @Nullable Object idOf(
+            EntityPersister persister, Map<String, @Nullable Object> values, SharedSessionContractImplementor session) {
+        return SessionWork.of(session)
+                .read(work -> find(work, persister, values, session)
+                        .map(stored ->
+                                SessionWork.mapping(session).of(persister).id(stored.key(), session))
+                        .orElse(null));
+    }
+
+    private static Optional<Entity> find(
+            UnitOfWork work,
+            EntityPersister persister,
+            Map<String, @Nullable Object> values,
+            SharedSessionContractImplementor session) {
+        ClassModel type = SessionWork.mapping(session).of(persister).model();
+        Query query = type.query();
+        Deque<Map.Entry<String, @Nullable Object>> parts = new ArrayDeque<>(values.entrySet());
+        while (!parts.isEmpty()) {
+            String name = parts.element().getKey();
+            Object value = parts.remove().getValue();
+            List<Attribute> path = type.path(name);
+            if (path.isEmpty() || Attribute.last(path).value() instanceof ValueModel.Embedded) {
+                // Hibernate makes up an embeddable for a key of several columns, whose parts are the entity's own.
+                EmbeddableMappingType embeddable =
+                        ((EmbeddableValuedModelPart) persister.findByPath(name)).getEmbeddableTypeDescriptor();
+                embeddable.forEachAttributeMapping((i, part) -> parts.add(new AbstractMap.SimpleEntry<>(
+                        (path.isEmpty() ? "" : name + ".") + part.getAttributeName(),
+                        value == null ? null : embeddable.getValue(value, i))));
+                continue;
+            }
+            Attribute last = Attribute.last(path);
+            Object stored = StoredForms.of(session).toStored(last.value(), value);
+            String property = Attribute.dottedProperty(path);
+            if (property != null) {
+                query = query.where(Filter.eq(property, stored));
+            } else if (last.link() instanceof Link.Id) {
+                query = query.where(Filter.eq(
+                        Query.KEY, located(work, type.kind().ids().keyOf(Collections.singletonList(stored)))));
+            } else if (stored instanceof Key owner) {
+                query = query.childrenOf(located(work, owner));
+            }
+        }
+        return work.transaction().first(query);
+    }
+
+    private static Key located(UnitOfWork work, Key reference) {
+        return work.locate(List.of(reference)).getOrDefault(reference, reference);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.kindred.internal.hibernate.session;
+
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.internal.work.MissingValueException;
+import jakarta.persistence.EntityExistsException;
+import jakarta.persistence.OptimisticLockException;
+import jakarta.persistence.QueryTimeoutException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.util.function.Supplier;
+import org.hibernate.HibernateException;
+import org.hibernate.exception.ConstraintViolationException;
+import org.hibernate.exception.ConstraintViolationException.ConstraintKind;
+import org.jspecify.annotations.Nullable;
+
+/** The datastore's failures as those that JPA programs and their frameworks expect. */
+public final class Failures {
+    private Failures() {}
+
+    public static <T extends @Nullable Object> T translating(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (ConflictException e) {
+            throw new OptimisticLockException(e.getMessage(), e);
+        } catch (ConstraintException e) {
+            throw switch (e.rule()) {
+                case ALREADY_EXISTS -> new EntityExistsException(e.getMessage(), e);
+                case NOT_FOUND, STALE_VERSION -> new OptimisticLockException(e.getMessage(), e);
+                case UNIQUE -> violation(e, ConstraintKind.UNIQUE);
+                case REFERENCE -> violation(e, ConstraintKind.FOREIGN_KEY);
+            };
+        } catch (MissingValueException e) {
+            throw violation(e, ConstraintKind.NOT_NULL);
+        } catch (DatastoreException e) {
+            if (e instanceof StoreException && Deadline.hasPassed()) {
+                throw new QueryTimeoutException(
+                        "The timeout of the query or its transaction has passed. " + e.getMessage(), e);
+            }
+            throw new HibernateException(e.getMessage(), e);
+        }
+    }
+
+    private static ConstraintViolationException violation(RuntimeException cause, ConstraintKind kind) {
+        return new ConstraintViolationException(
+                cause.getMessage(),
+                new SQLIntegrityConstraintViolationException(cause.getMessage(), "23000", cause),
+                kind,
+                null);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.kindred.internal.hibernate.session;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Query;
+import dev.kindred.internal.evolution.Evolution;
+import dev.kindred.internal.hibernate.mapping.BootException;
+import dev.kindred.internal.hibernate.mapping.BootMapping;
+import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.mapping.Refusals;
+import dev.kindred.internal.model.ClassModel;
+import java.util.List;
+import java.util.function.Supplier;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.service.Service;
+import org.hibernate.service.spi.Stoppable;
+import org.jspecify.annotations.Nullable;
+
+/** One persistence unit's mapping and datastore. The store is opened only once the mapping has proved sound. */
+public final class Unit implements Service, Stoppable {
+    private static final long serialVersionUID = 1;
+
+    private final transient Supplier<Datastore> opener;
+    private final boolean mayMove;
+    private final transient Refusals refusals;
+    private transient @Nullable Runnable queryCheck;
+    private transient @Nullable BootMapping boot;
+    private transient @Nullable SessionFactoryImplementor factory;
+    private transient volatile @Nullable Mapping mapping;
+    private transient volatile @Nullable Datastore datastore;
+    private volatile boolean started;
+
+    /** @param mayMove whether stored entities may be moved to where the mapping looks for them */
+    public Unit(Supplier<Datastore> opener, boolean mayMove, Refusals refusals) {
+        this.refusals = refusals;
+        this.opener = opener;
+        this.mayMove = mayMove;
+    }
+
+    public static Unit of(SessionFactoryImplementor factory) {
+        Unit unit = factory.getServiceRegistry().requireService(Unit.class);
+        if (unit.factory == null) {
+            unit.factory = factory;
+        }
+        return unit;
+    }
+
+    public void prepare(BootMapping bootMapping) {
+        if (boot != null) {
+            throw new BootException("A Kindred unit's service registry builds one factory. Build another registry.");
+        }
+        boot = bootMapping;
+    }
+
+    public Refusals refusals() {
+        return refusals;
+    }
+
+    /** Adds the check of the named queries to {@link #verify}. */
+    public void checkQueriesBy(Runnable check) {
+        queryCheck = check;
+    }
+
+    /** Throws all that is wrong with the unit's settings, mapping and named queries. */
+    public synchronized void verify() {
+        if (factory != null) {
+            refusals.attempt(this::mapping);
+        }
+        if (queryCheck != null) {
+            refusals.attempt(queryCheck);
+            queryCheck = null;
+        }
+        refusals.throwIfAny();
+    }
+
+    public boolean isStarted() {
+        return started;
+    }
+
+    public Mapping mapping() {
+        Mapping known = mapping;
+        return known != null ? known : readMapping();
+    }
+
+    private synchronized Mapping readMapping() {
+        Mapping read = mapping != null ? mapping : Mapping.read(requireNonNull(boot), requireNonNull(factory));
+        mapping = read;
+        return read;
+    }
+
+    public ClassModel model(String entityName) {
+        return mapping().of(entityName).model();
+    }
+
+    public EntityPersister persister(ClassModel model) {
+        return mapping().of(model).persister();
+    }
+
+    public Datastore datastore() {
+        Datastore known = datastore;
+        return known != null ? known : open();
+    }
+
+    private synchronized Datastore open() {
+        verify();
+        Datastore opened = datastore != null ? datastore : opener.get();
+        datastore = opened;
+        return opened;
+    }
+
+    /** Declares the unit's kinds, unless the store holds entities whose keys were made by other rules. */
+    public void start(Supplier<List<Query>> namedQueries) {
+        try {
+            Evolution.start(datastore(), mapping().kinds(), mapping().schemas(), mayMove);
+            declareIndexesFor(namedQueries.get());
+            started = true;
+        } catch (DatastoreException | IllegalArgumentException e) {
+            throw new BootException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** Strict mode leaves that to the application, which has to know the indexes that it needs. */
+    private void declareIndexesFor(List<Query> queries) {
+        if (!queries.isEmpty() && !datastore().settings().strict()) {
+            datastore().declareFor(queries);
+        }
+    }
+
+    /** Deletes the kinds' entities; a drop also retracts whatever other versions of the mapping have declared. */
+    public void empty(List<String> kinds, boolean drop) {
+        datastore().truncate(kinds);
+        if (drop) {
+            datastore()
+                    .retract(datastore().kinds().stream()
+                            .filter(kind -> kinds.contains(kind.kind()))
+                            .toList());
+            if (started) {
+                Evolution.start(datastore(), mapping().kinds(), mapping().schemas(), false);
+            }
+        }
+    }
+
+    @Override
+    public synchronized void stop() {
+        if (datastore != null) {
+            datastore.close();
+        }
+    }
+}
