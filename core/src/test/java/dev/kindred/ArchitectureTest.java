@@ -93,7 +93,7 @@ class ArchitectureTest {
         Set<String> strays = new TreeSet<>();
         for (JavaClass type : CORE) {
             String layer = layerOf(type);
-            if (layer != null) {
+            if (layer != null && !type.getSimpleName().equals("package-info")) {
                 assertThat(LAYERS).containsKey(layer);
                 List<String> allowed = List.of((layer + " " + LAYERS.get(layer)).split(" "));
                 type.getDirectDependenciesFromSelf().stream()

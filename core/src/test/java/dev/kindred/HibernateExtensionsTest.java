@@ -59,7 +59,7 @@ class HibernateExtensionsTest {
 
         @Override
         public Object generate(SharedSessionContractImplementor session, Object entity) {
-            return "INV-" + super.generate(session, entity);
+            return 2027_000 + (Long) super.generate(session, entity);
         }
     }
 
@@ -67,7 +67,7 @@ class HibernateExtensionsTest {
     static class Invoice {
         @Id
         @InvoiceNumber
-        String id;
+        Long id;
     }
 
     @Entity(name = "Login")

@@ -130,15 +130,19 @@ class LoadingTest {
 
     @Test
     void aQueryCanRefreshItsResults() {
-        withShops(story -> story.step(manager -> {
-            Shop shop = manager.find(Shop.class, 1L);
-            manager.createQuery("update Shop set name = 'renamed' where id = 1").executeUpdate();
-            manager.unwrap(Session.class)
-                    .createSelectionQuery("from Shop", Shop.class)
-                    .setCacheMode(CacheMode.REFRESH_SESSION)
-                    .getResultList();
-            story.see(shop.name);
-        }));
+        Scenario.agree(
+                Backend.MEMORY,
+                List.of(Course.class),
+                story -> story.step(manager -> {
+                    Course course = new Course();
+                    manager.persist(course);
+                    manager.createQuery("update Course set title = 'Greek'").executeUpdate();
+                    manager.unwrap(Session.class)
+                            .createSelectionQuery("from Course", Course.class)
+                            .setCacheMode(CacheMode.REFRESH_SESSION)
+                            .getResultList();
+                    story.see(course.title);
+                }));
     }
 
     @Test

@@ -97,7 +97,7 @@ final class AttributeReader {
         Site site = siteOf(binding.model()).in(Site.Part.ID);
         if (id instanceof NonAggregatedIdentifierMapping parts) {
             List<Attribute> attributes = new ArrayList<>();
-            parts.getVirtualIdEmbeddable().forEachAttributeMapping(part -> attributes.add(attribute(site, part)));
+            parts.getEmbeddableTypeDescriptor().forEachAttributeMapping(part -> attributes.add(attribute(site, part)));
             return attributes;
         }
         String name = id.getAttributeName();
