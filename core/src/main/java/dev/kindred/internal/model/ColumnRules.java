@@ -1,7 +1,6 @@
 package dev.kindred.internal.model;
 
 import dev.kindred.datastore.Entity;
-import dev.kindred.datastore.PropertyContainer;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -34,11 +33,7 @@ public record ColumnRules(
 
     /** A value for the end of a path through embeddables, as its column takes it. */
     public static @Nullable Object fit(List<Attribute> path, @Nullable Object value, Entity stored) {
-        Object held = stored;
-        for (Attribute step : path) {
-            held = held instanceof PropertyContainer container ? container.get(step.storedName()) : null;
-        }
-        return of(Attribute.last(path).value()).fit(value, held);
+        return of(Attribute.last(path).value()).fit(value, PropertyPaths.held(stored, path));
     }
 
     /** Throws if a part of a new entity's id does not fit its column. */

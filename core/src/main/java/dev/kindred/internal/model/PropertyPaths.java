@@ -28,6 +28,20 @@ public final class PropertyPaths {
                 .build();
     }
 
+    /** The same for an embedded entity, which may be null before and after. */
+    public static @Nullable Object within(@Nullable Object embedded, List<Attribute> path, @Nullable Object value) {
+        return within(embedded, path, 0, value);
+    }
+
+    /** What the property at the end of a path holds, without defaults or conversion. */
+    public static @Nullable Object held(@Nullable Object container, List<Attribute> path) {
+        Object held = container;
+        for (Attribute step : path) {
+            held = held instanceof PropertyContainer properties ? properties.get(step.storedName()) : null;
+        }
+        return held;
+    }
+
     private static @Nullable Object within(
             @Nullable Object old, List<Attribute> path, int depth, @Nullable Object value) {
         if (depth == path.size()) {
@@ -38,9 +52,12 @@ public final class PropertyPaths {
         EmbeddedEntity before = old instanceof EmbeddedEntity embedded
                 ? embedded
                 : EmbeddedEntity.builder().build();
-        return orNull(before.toBuilder()
+        EmbeddedEntity after = before.toBuilder()
                 .set(name, within(before.get(name), path, depth + 1, value), step.is(Attribute.Trait.INDEXED))
-                .build());
+                .build();
+        return depth > 0 && path.get(depth - 1).value() instanceof ValueModel.Embedded type
+                ? type.orNull(after)
+                : orNull(after);
     }
 
     /** An embeddable whose attributes are all null is null, as it is in SQL. */

@@ -1,5 +1,6 @@
 package dev.kindred.internal.model;
 
+import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.PropertyContainer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,21 @@ public sealed interface ValueModel {
         }
     }
 
-    /** An embeddable, stored as an {@code EmbeddedEntity}, or as null if all of its attributes are null. */
-    record Embedded(Class<?> javaType, List<Attribute> attributes) implements ValueModel {
+    /**
+     * An embeddable, stored as an {@code EmbeddedEntity}.
+     *
+     * @param document whether it is mapped as one JSON or XML value; if not, it is null when all of its attributes are
+     */
+    record Embedded(Class<?> javaType, List<Attribute> attributes, boolean document) implements ValueModel {
+        public Embedded(Class<?> javaType, List<Attribute> attributes) {
+            this(javaType, attributes, false);
+        }
+
+        /** Columns cannot tell an embeddable of nulls from null, but a document can. */
+        public @Nullable EmbeddedEntity orNull(EmbeddedEntity stored) {
+            return document ? stored : PropertyPaths.orNull(stored);
+        }
+
         public @Nullable Attribute attribute(String name) {
             return Attribute.named(attributes, name);
         }

@@ -50,6 +50,12 @@ public final class AnnotationRules {
                                 WAYS_OUT.getOrDefault(
                                         name, "Remove it, or keep this entity in a plain Hibernate unit.")));
             }
+            if (use.type().equals(HIBERNATE + "TimeZoneStorage")
+                    && use.text("value").equals("COLUMN")) {
+                refuse.accept(
+                        where
+                                + " has @TimeZoneStorage(COLUMN), which Kindred does not support. Remove it: a time keeps its zone anyway.");
+            }
             TableRules.check(where, use, refuse);
         }
         annotated

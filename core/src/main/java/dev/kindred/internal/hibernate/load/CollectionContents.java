@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.hibernate.collection.spi.PersistentCollection;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a collection's stored elements in order, and into the form in which Hibernate takes them. */
@@ -25,7 +26,11 @@ public final class CollectionContents {
     private CollectionContents() {}
 
     static List<@Nullable Object> of(
-            CollectionBinding binding, Key owner, Object collection, List<StoredElement> stored, Hydration hydration) {
+            CollectionBinding binding,
+            Key owner,
+            PersistentCollection<?> collection,
+            List<StoredElement> stored,
+            Hydration hydration) {
         Attribute attribute = binding.attribute();
         Plural plural = binding.plural();
         List<StoredElement> items = new ArrayList<>(stored);
@@ -40,6 +45,7 @@ public final class CollectionContents {
         for (StoredElement item : items) {
             boolean dangling = attribute.target() != null && item.entity() == null;
             Object element = dangling ? null : hydration.value(attribute.value(), item.value());
+            hydration.injectParent(attribute.value(), element, collection.getOwner());
             elements.add(element);
             if (plural.shape() == Plural.Shape.LIST) {
                 while (item.key() instanceof Long position && state.size() < position) {
@@ -51,6 +57,7 @@ public final class CollectionContents {
                 Object key = path.isEmpty()
                         ? hydration.value(requireNonNull(plural.key()), item.key())
                         : hydration.value(Attribute.last(path).value(), read(attribute, item, path));
+                hydration.injectParent(plural.key(), key, collection.getOwner());
                 state.add(new Object[] {key, element});
             } else if (element != null) {
                 state.add(element);

@@ -27,10 +27,12 @@ import org.hibernate.engine.spi.Status;
 import org.hibernate.event.spi.EventSource;
 import org.hibernate.event.spi.PreLoadEvent;
 import org.hibernate.event.spi.PreLoadEventListener;
+import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.persister.entity.EntityPersister;
-import org.hibernate.type.TypeHelper;
+import org.hibernate.type.Type;
+import org.hibernate.type.descriptor.java.MutabilityPlan;
 import org.jspecify.annotations.Nullable;
 
 /** Turns stored values into attributes' values. References become instances that the session has, or else proxies. */
@@ -88,12 +90,36 @@ final class Hydration {
                             persister);
         }
         if (!admitted.readOnly()) {
-            TypeHelper.deepCopy(
-                    state, persister.getPropertyTypes(), persister.getPropertyUpdateability(), state, session);
+            copyMutable(admitted.binding(), state);
         }
         context.setEntryStatus(admitted.entry(), admitted.readOnly() ? Status.READ_ONLY : Status.MANAGED);
         persister.afterInitialize(instance, session);
         admitted.entry().postLoad(instance);
+    }
+
+    /** By each attribute's own plan, which {@code @Mutability} may set apart from its type's. */
+    @SuppressWarnings("unchecked") // each plan is given its own attribute's value
+    private static void copyMutable(ClassBinding binding, Object[] state) {
+        EntityPersister persister = binding.persister();
+        boolean[] updatable = persister.getPropertyUpdateability();
+        Type[] types = persister.getPropertyTypes();
+        for (int i = 0; i < state.length; i++) {
+            if (!updatable[i] || state[i] == null || binding.attributes()[i] == null) {
+                continue;
+            }
+            state[i] = persister.getAttributeMapping(i) instanceof BasicValuedModelPart
+                    ? ((MutabilityPlan<Object>) persister
+                                    .getAttributeMapping(i)
+                                    .getAttributeMetadata()
+                                    .getMutabilityPlan())
+                            .deepCopy(state[i])
+                    : types[i].deepCopy(state[i], persister.getFactory());
+        }
+    }
+
+    /** Gives an embeddable, or a collection's element or key, the entity that it belongs to. */
+    void injectParent(@Nullable ValueModel model, @Nullable Object value, @Nullable Object entity) {
+        EmbeddableParents.inject(mapping, model, value, entity);
     }
 
     /** The state that Hibernate compares a detached instance with. It has no collections. */
@@ -108,6 +134,9 @@ final class Hydration {
             Attribute attribute = holder.binding().attributes()[i];
             if (attribute != null) {
                 state[i] = attribute(holder, attribute, holder.stored());
+                if (attribute.plural() == null && holder.admitted() != null) {
+                    injectParent(attribute.value(), state[i], holder.admitted().instance());
+                }
             } else if (holder.admitted() != null) {
                 state[i] =
                         holder.binding().persister().getValue(holder.admitted().instance(), i);

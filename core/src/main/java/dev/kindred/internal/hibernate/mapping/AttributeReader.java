@@ -140,7 +140,9 @@ final class AttributeReader {
             return expando(attribute, indexed);
         }
         if (attribute instanceof PluralAttributeMapping plural) {
-            return withCascades(collections.read(site, plural, annotations, indexed), attribute);
+            Attribute read = collections.read(site, plural, annotations, indexed);
+            mapping.elementMirrors.put(read, ElementMirrors.of(site.entity(), read, plural, columns));
+            return withCascades(read, attribute);
         }
         if (attribute instanceof EntityAssociationMapping association) {
             Attribute read = toOnes.read(site, association, annotations, indexed);
@@ -291,7 +293,8 @@ final class AttributeReader {
                 .in(type.getAggregateMapping() == null ? site.part() : Site.Part.DOCUMENT);
         List<Attribute> attributes = new ArrayList<>();
         type.forEachAttributeMapping(attribute -> attributes.add(attribute(inside, attribute)));
-        ValueModel.Embedded embedded = new ValueModel.Embedded(javaType, attributes);
+        ValueModel.Embedded embedded =
+                new ValueModel.Embedded(javaType, attributes, type.getAggregateMapping() != null);
         mapping.embeddables.put(embedded, type);
         return embedded;
     }

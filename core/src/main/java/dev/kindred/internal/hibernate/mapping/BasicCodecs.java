@@ -27,6 +27,7 @@ import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -35,6 +36,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.JdbcMapping;
+import org.hibernate.metamodel.mapping.ModelPart;
+import org.hibernate.metamodel.mapping.SelectableMapping;
 import org.hibernate.type.BasicPluralType;
 import org.hibernate.type.CustomType;
 import org.hibernate.type.SqlTypes;
@@ -126,6 +129,27 @@ public final class BasicCodecs {
                 && (type.getClassLoader() == null
                         ? Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)
                         : type != Blob.class && !Clob.class.isAssignableFrom(type));
+    }
+
+    /** For an id or a part of one. A key keeps no trailing zeros, so a decimal gets back those of a stated scale. */
+    static BasicCodec ofId(ModelPart part, SessionFactoryImplementor factory) {
+        BasicCodec codec = of(part.getSingleJdbcMapping(), factory);
+        Integer scale = part instanceof SelectableMapping column
+                        && !Objects.equals(
+                                column.getPrecision(),
+                                factory.getJdbcServices().getDialect().getDefaultDecimalPrecision())
+                ? column.getScale()
+                : null;
+        return scale == null || codec.storedType() != BigDecimal.class
+                ? codec
+                : new BasicCodec(
+                        BigDecimal.class,
+                        codec.toStored(),
+                        stored -> codec.toDomain()
+                                .apply(
+                                        stored instanceof BigDecimal decimal
+                                                ? decimal.setScale(Math.max(scale, decimal.scale()))
+                                                : stored));
     }
 
     /** For a string id that holds a whole key. */

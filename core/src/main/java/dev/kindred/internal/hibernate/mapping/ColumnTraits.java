@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
+import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.rules.ColumnDefinition;
 import jakarta.persistence.Column;
 import jakarta.persistence.JoinColumn;
@@ -52,7 +53,9 @@ record ColumnTraits(Mapping mapping, BootMapping boot, ColumnTable columns) {
 
     /** Adds the constraints that Hibernate leaves to the DDL. */
     void applyConstraints(Site site, Attribute attribute, boolean notNull, boolean unique) {
-        if (notNull && attribute.is(Trait.INSERTABLE)) {
+        boolean neverMissing = attribute.is(Trait.INSERTABLE)
+                || (attribute.value() instanceof ValueModel.Basic basic && basic.whenMissing() != null);
+        if (notNull && neverMissing) {
             attribute.traits().add(Trait.REQUIRED);
         }
         if (unique && site.inElement()) {

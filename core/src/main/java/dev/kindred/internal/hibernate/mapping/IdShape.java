@@ -51,7 +51,7 @@ sealed interface IdShape {
                                         .getJavaTypeClass(),
                                 id.getAttributeName())
                         .has(WebSafeKey.class);
-        return new Single(webSafe ? BasicCodecs.webSafeKey() : BasicCodecs.of(part.getSingleJdbcMapping(), factory));
+        return new Single(webSafe ? BasicCodecs.webSafeKey() : BasicCodecs.ofId(part, factory));
     }
 
     record Single(BasicCodec codec) implements IdShape {

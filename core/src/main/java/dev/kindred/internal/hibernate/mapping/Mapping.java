@@ -6,6 +6,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ElementMirror;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ValueModel;
@@ -29,6 +30,7 @@ public final class Mapping {
     final IdentityHashMap<ValueModel.Embedded, EmbeddableMappingType> embeddables = new IdentityHashMap<>();
     final Map<String, CollectionBinding> byRole = new HashMap<>();
     final Map<Attribute, CollectionBinding> byAttribute = new HashMap<>();
+    final Map<Attribute, List<ElementMirror>> elementMirrors = new HashMap<>();
     final List<KindSchema> schemas = new ArrayList<>();
 
     /**
@@ -96,6 +98,10 @@ public final class Mapping {
     /** Its attributes are in the order of the model's. */
     public EmbeddableMappingType of(ValueModel.Embedded embedded) {
         return requireNonNull(embeddables.get(embedded));
+    }
+
+    public List<ElementMirror> elementMirrors(Attribute collection) {
+        return elementMirrors.getOrDefault(collection, List.of());
     }
 
     public CollectionBinding collection(String role) {

@@ -6,7 +6,6 @@ import dev.kindred.internal.rules.ColumnDefinition.Expression;
 import dev.kindred.internal.rules.ColumnDefinition.Form;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -67,7 +66,7 @@ final class SqlDefaults {
             Object stored = literal(expression, codec.storedType());
             codec.toDomain().apply(stored);
             return () -> stored;
-        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+        } catch (RuntimeException e) {
             throw new IllegalArgumentException(
                     "has the SQL default '%s', which is no value of its type. Correct or remove the default."
                             .formatted(expression.text()),

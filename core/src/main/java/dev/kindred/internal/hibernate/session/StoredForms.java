@@ -6,7 +6,6 @@ import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ValueModel;
 import org.hibernate.TransientObjectException;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -48,12 +47,7 @@ public final class StoredForms {
                 builder.set(property, toStored(attribute.value(), values[i]), attribute.is(Attribute.Trait.INDEXED));
             }
         }
-        return orNull(embedded, builder.build());
-    }
-
-    /** Columns cannot tell an embeddable of nulls from null, but one that is kept as JSON or XML can. */
-    public @Nullable EmbeddedEntity orNull(ValueModel.Embedded type, EmbeddedEntity stored) {
-        return mapping.of(type).getAggregateMapping() != null ? stored : PropertyPaths.orNull(stored);
+        return embedded.orNull(builder.build());
     }
 
     /** Hibernate names a target by its instance, or by its id. */

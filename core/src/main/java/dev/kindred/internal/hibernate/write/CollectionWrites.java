@@ -15,6 +15,7 @@ import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ColumnRules;
+import dev.kindred.internal.model.ElementMirror;
 import dev.kindred.internal.model.FittedElements;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
@@ -194,6 +195,9 @@ public final class CollectionWrites {
         // Hibernate replaces a collection by emptying it first.
         List<?> replaced = before.isEmpty() ? listIn(work.original(kind, current)) : before;
         List<@Nullable Object> list = FittedElements.of(attribute, replacing.apply(replaced), replaced);
+        for (ElementMirror mirror : SessionWork.mapping(session).elementMirrors(attribute)) {
+            list = ReadOnlyParts.fill(binding, mirror, owner, list, replaced);
+        }
         if (binding.twin() != null && !list.isEmpty()) {
             throw new PersistenceException(
                     "%s and %s map one table, but would share no data. Keep one of them, or give each a table of its own."

@@ -145,7 +145,7 @@ final class EntityChange {
                 }
             }
             boolean absent = value == null && defaultsTaken == defaultsBefore;
-            into.set(property, absent ? null : forms.orNull(embedded, inner.build()));
+            into.set(property, absent ? null : embedded.orNull(inner.build()));
         } else if (current == null
                 && (omitted || !attribute.is(Trait.INSERTABLE))
                 && ColumnRules.of(attribute.value()).onInsert() != null) {

@@ -132,12 +132,17 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
             Entity current = Locks.requireCurrent(work, binding, id, oldVersion);
             EntityChange change =
                     new EntityChange(work, session, binding.model(), reference, current, entryOf(entity, session));
-            changed.stream().forEach(i -> {
+            for (int i = 0; i < values.length; i++) {
                 Attribute attribute = binding.attributes()[i];
-                if (attribute != null && values[i] != LazyPropertyInitializer.UNFETCHED_PROPERTY) {
-                    change.set(attribute, values[i], oldValues != null, oldValues == null ? null : oldValues[i]);
+                if (attribute == null || values[i] == LazyPropertyInitializer.UNFETCHED_PROPERTY) {
+                    continue;
                 }
-            });
+                if (changed.get(i)) {
+                    change.set(attribute, values[i], oldValues != null, oldValues == null ? null : oldValues[i]);
+                } else {
+                    change.setIfChangedInPlace(attribute, values[i]);
+                }
+            }
             change.finish();
         });
         return null;
