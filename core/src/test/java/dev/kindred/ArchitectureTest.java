@@ -69,7 +69,7 @@ class ArchitectureTest {
             Map.entry("ownership", ""),
             Map.entry("model", ""),
             Map.entry("work", "model"),
-            Map.entry("evolution", "model"),
+            Map.entry("evolution", "rules model"),
             Map.entry("plan", "model work"),
             Map.entry("hibernate.compat", ""),
             Map.entry("hibernate.mapping", "rules ownership model hibernate.compat"),
