@@ -21,7 +21,12 @@ import org.h2.mvstore.MVStoreException;
 import org.h2.mvstore.RootReference;
 import org.jspecify.annotations.Nullable;
 
-/** A store in this process. Commits apply one at a time, and readers see them once they are durable. */
+/**
+ * A store in this process: a copy-on-write B-tree, whose every root is a snapshot. Under the write lock a commit checks
+ * its conditions against the {@code applied} root, is appended to the log, and is applied. It then waits outside the lock
+ * for the log's sync, and only after that is its root made {@code visible}. So commits share syncs, and no reader sees
+ * what a crash could take back.
+ */
 public final class EmbeddedStore implements Store {
     private static final Map<String, EmbeddedStore> IN_MEMORY = new ConcurrentHashMap<>();
 

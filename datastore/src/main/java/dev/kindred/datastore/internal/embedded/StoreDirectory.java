@@ -17,7 +17,11 @@ import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.RandomAccessStore;
 
-/** The files of an embedded store: a lock, the B-tree as of the last checkpoint, and the log of later commits. */
+/**
+ * The files of an embedded store: a lock, the B-tree as of the last checkpoint, and the log of later commits. A
+ * checkpoint saves the tree together with the number of its last commit, syncs it, and only then empties the log. So
+ * after a crash at any point, replaying the records past that number gives every acknowledged commit.
+ */
 final class StoreDirectory implements AutoCloseable {
     private static final long LEAST_CHECKPOINT_BYTES = 4 << 20;
     private static final long CHECKPOINT_LOG_BYTES = 16 << 20;

@@ -13,7 +13,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A batch as SQL statements. A failed condition raises an error, so no statement's result needs reading. */
+/**
+ * A batch as SQL statements. A failed condition raises an error, so no statement's result needs reading, and all can be
+ * sent with the COMMIT. First the rows that must be present are counted under a lock, then the keys that must be absent
+ * are inserted, then come the writes, and last the ranges that must be empty. Each lock lasts until the COMMIT, so what
+ * was checked still holds then.
+ */
 final class CommitScript {
     /** Each row found is tried against all the tests of its statement. */
     private static final int TESTS_PER_STATEMENT = 100;

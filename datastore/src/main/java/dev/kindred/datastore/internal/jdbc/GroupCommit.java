@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends commits that wait at the same time as one database transaction, so that they share its statements and its sync.
  * If the database turns a group down, each of its commits is sent alone, and so fails or succeeds as it would have.
+ *
+ * <p>A commit that finds none under way leads at once. The others queue, and the next leader takes along those whose
+ * batches its own {@linkplain Batch#admits admits}. It tells them the outcome, and hands the lead to the queue's head.
  */
 final class GroupCommit {
     private static final int MOST_MEMBERS = 16;

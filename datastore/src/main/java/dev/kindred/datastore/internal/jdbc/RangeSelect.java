@@ -21,7 +21,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that read several ranges, and the rows that one of them names, in one round trip. */
+/**
+ * The statements that read several ranges, and the rows that one of them names, in one round trip. Either each range is
+ * a numbered part of a union, or all are merged into one ordered scan under one limit, whose rows are dealt out as they
+ * come. If that limit is reached, the ranges past the last row are incomplete, and the caller asks for them again.
+ */
 final class RangeSelect {
     private static final int RANGES_PER_STATEMENT = 100;
 

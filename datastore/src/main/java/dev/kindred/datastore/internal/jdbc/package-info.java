@@ -1,4 +1,4 @@
-/** The store as one table of an SQL database. Uses the store interface and the datastore's exceptions. */
+/** The store as one table of an SQL database. Only the dialects know one database from another. */
 @NullMarked
 package dev.kindred.datastore.internal.jdbc;
 
