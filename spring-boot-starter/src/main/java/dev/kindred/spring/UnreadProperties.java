@@ -62,12 +62,17 @@ final class UnreadProperties {
         for (Property property : properties) {
             String name = property.name.toString();
             if (CONNECTION_PROVIDER.matcher(name).matches()
-                    || (OF_PERSISTENCE.matcher(name).matches() && SettingNames.isStoreUrl(property.value))) {
+                    || (OF_PERSISTENCE.matcher(name).matches() && isUrl(property.value))) {
                 throw new IllegalStateException(name
                         + " speaks of a database, but makes no data source, and the application names no store. Set"
                         + " spring.datasource.url or kindred.url. To keep the entities in a local directory, set"
                         + " kindred.url=kindred:file:./kindred-data.");
             }
         }
+    }
+
+    private boolean isUrl(Object value) {
+        return value instanceof CharSequence
+                && environment.resolvePlaceholders(value.toString()).matches("(?is)\\s*(jdbc|kindred):.*");
     }
 }

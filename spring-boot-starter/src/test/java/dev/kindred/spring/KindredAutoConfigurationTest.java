@@ -185,7 +185,7 @@ class KindredAutoConfigurationTest {
                 application.withPropertyValues("spring.jpa.properties.kindred.tabel=a"),
                 "The nearest is kindred.table.");
         for (String property : List.of(
-                "spring.datasource.jdbc-url=jdbc:h2:mem:own",
+                "spring.datasource.jdbc-url=${database:jdbc:h2:mem:own}",
                 "spring.jpa.properties.kindred.uri=kindred:mem:a",
                 "spring.jpa.properties.jakarta.persistence.jdbc.url=jdbc:h2:mem:own",
                 "spring.jpa.properties.hibernate.connection.provider_class=com.example.Connections")) {

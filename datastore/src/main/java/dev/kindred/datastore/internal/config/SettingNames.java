@@ -37,7 +37,6 @@ public final class SettingNames {
             "kindred.application_id");
 
     private static final Pattern PREFIXED = Pattern.compile("(?is)\\s*((hibernate|spring)\\.)?kindred[._-].*");
-    private static final Pattern STORE_URL = Pattern.compile("(?is)\\s*(jdbc|kindred):.*");
     private static final Pattern SEPARATORS = Pattern.compile("[^a-z0-9]");
     private static final int LONGEST = 80;
 
@@ -72,11 +71,6 @@ public final class SettingNames {
 
     private static boolean isPrefixed(String name) {
         return PREFIXED.matcher(name).matches();
-    }
-
-    /** Whether a property's value says where a store or a database is. */
-    public static boolean isStoreUrl(Object value) {
-        return value instanceof String text && STORE_URL.matcher(text).matches();
     }
 
     private static String letters(String name) {
