@@ -8,6 +8,7 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Settings;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import jakarta.persistence.Persistence;
 import jakarta.persistence.PersistenceConfiguration;
 import jakarta.persistence.PersistenceException;
 import java.io.ByteArrayOutputStream;
@@ -91,6 +92,17 @@ class StoreSettingsTest {
                 .hasMessageContaining("dataSource speaks of a database");
         assertThatThrownBy(() -> boot(Map.of("jakarta.persistence.jtaDataSource", "java:/real")))
                 .hasMessageContaining("JNDI name [java:/real]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "jakarta.persistence.validation.mode, ddl, Use callback or auto",
+        "hibernate.timezone.default_storage, COLUMN, Kindred keeps each time's zone"
+    })
+    void aSettingThatOnlySqlCouldFollowIsRefused(String name, String value, String wayOut) {
+        assertThatThrownBy(() ->
+                        Persistence.createEntityManagerFactory("from-xml", Map.of(name, value, Kindred.URL, MEMORY)))
+                .hasMessageContaining(wayOut);
     }
 
     @Test

@@ -57,6 +57,18 @@ final class SupportedSettings {
                     "hibernate.hbm2ddl.auto=create-drop would empty the store at kindred.url, though the unit's DataSource is another database. Set spring.jpa.hibernate.ddl-auto=none; to empty the store, set "
                             + AvailableSettings.JAKARTA_HBM2DDL_DATABASE_ACTION + "=drop-and-create instead.");
         }
+        Object validation = settings.getOrDefault(
+                AvailableSettings.JAKARTA_VALIDATION_MODE, settings.get("javax.persistence.validation.mode"));
+        if (String.valueOf(validation).strip().equalsIgnoreCase("ddl")) {
+            refusals.accept(
+                    "Kindred does not support the validation mode ddl alone, which has only SQL check the constraints. Use callback or auto.");
+        }
+        if (String.valueOf(settings.get(AvailableSettings.TIMEZONE_DEFAULT_STORAGE))
+                .strip()
+                .equalsIgnoreCase("column")) {
+            refusals.accept("Kindred does not support " + AvailableSettings.TIMEZONE_DEFAULT_STORAGE
+                    + "=COLUMN. Leave it out: Kindred keeps each time's zone.");
+        }
         String coordinator = String.valueOf(settings.get(AvailableSettings.TRANSACTION_COORDINATOR_STRATEGY));
         if (coordinator.toLowerCase(Locale.ROOT).contains("jta")) {
             refusals.accept("Kindred cannot join JTA transactions. Set the unit's transaction type to RESOURCE_LOCAL.");

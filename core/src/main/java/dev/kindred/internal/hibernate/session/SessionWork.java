@@ -145,7 +145,7 @@ public final class SessionWork implements JdbcResourceTransaction {
     }
 
     /** Uses the datastore within the transaction's timeout, and fails as JPA expects. */
-    <T extends @Nullable Object> T translating(Supplier<T> work) {
+    public <T extends @Nullable Object> T translating(Supplier<T> work) {
         return deadline == null ? Failures.translating(work) : deadline.call(() -> Failures.translating(work));
     }
 
