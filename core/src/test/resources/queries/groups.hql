@@ -49,3 +49,4 @@ select max(r.id) from Remark r
 select max(d.id) from Dog d
 select min(p.picture.width) from Post p
 select sum(p.views * p.price), sum(p.rating * p.views), avg(p.weight), round(avg(p.views), 2) from Post p
+select p.status, median(p.views), median(p.price) from Post p group by p.status

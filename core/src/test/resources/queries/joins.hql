@@ -137,3 +137,7 @@ select p.id, size(a.posts) from Post p left join p.author a
 select r.id from Remark r where r.author is null or r.author.profile is null
 select case when p.author is null then 'nobody' else p.author.name end from Post p
 select count(p.author.name), count(*) from Post p
+select key(k) from Depot d left join d.parking k
+select d.id, key(k).name from Depot d left join d.parking k
+select f.due, f.shift.turn from Fee f
+select f.due from Fee f where f.shift.turn is null or f.shift.turn = 10

@@ -50,3 +50,6 @@ select a.id, (select sum(p.views + a.age) from a.posts p) from Author a
 select x.s, count(*) from (select p.status as s from Post p union all select p.status as s from Post p where p.pinned) x group by x.s
 select x.d.city from (select a.address as d from Author a) x
 select p.id, p.title from Post p where p.id < 4 union all select a.id, a.name from Author a where a.id < 4 order by 1, 2
+select p.id from Post p where not exists (select 1 from Tag t where t.name = p.author.name)
+select p.id, (select count(t) from Tag t where t.name = 'jpa' or t.name = p.author.name) from Post p
+select p.id from Post p where p.id < 20 or exists (select 1 from Tag t where t.name = p.author.name)

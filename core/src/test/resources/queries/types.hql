@@ -36,3 +36,18 @@ select a.id, p.id from Author a left join a.pets p on type(p) = Cat
 select a.id, p.id from Author a join a.pets p where treat(p as Dog).breed = 'pug' or treat(p as Cat).lives > 0
 select treat(a as Dog).breed, treat(a as Cat).lives from Animal a
 select a.id from Animal a where treat(a as Dog).name is not null
+select treat(a as Dog).breed from Animal a order by a.id
+select treat(a as Truck).name from Vehicle a where a.id > 0
+select treat(a as Dog) from Animal a order by a.id
+select treat(a as Truck).tons + 1 from Vehicle a
+select count(*) from Animal a where treat(a as Dog).breed is null
+select a.id from Author a where a.address in (:address)
+select a.id from Author a where a.address not in (:address)
+select a.id from Author a join a.mentor m where a.address in (m.address, :address)
+select p.id, (p.title, p.status, p.views + 1) from Post p
+select case when p.pinned then :three else null end from Post p
+select new dev.kindred.queries.Press$Summary(p.title, null) from Post p
+select a.id from Animal a where type(a) = type(:dog)
+select k.name from Animal a join a.keeper k where treat(a as Dog).breed = 'pug' or k.id = 1
+select treat(a as Dog).breed from Animal a left join a.keeper k
+select treat(a as Dog) from Animal a join a.keeper k

@@ -124,6 +124,7 @@ final class PressData {
             case "locale" -> Locale.UK;
             case "driver" -> em.getReference(Fleet.Driver.class, 3L);
             case "seat" -> new Press.SeatId("a", 10);
+            case "dog" -> new Dog();
             case "type" -> Dog.class;
             case "types" -> List.of(Dog.class, Cat.class);
             default -> throw new IllegalArgumentException("PressData has no parameter " + name);

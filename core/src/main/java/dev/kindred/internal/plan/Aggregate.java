@@ -33,11 +33,16 @@ public record Aggregate(
         MAX,
         VAR_POP,
         VAR_SAMP,
+        MEDIAN,
         LIST
     }
 
     public Aggregate(int slot, Kind kind, Expr argument, boolean distinct) {
         this(slot, kind, argument, distinct, Constant.NULL, List.of());
+    }
+
+    private boolean holdsRows() {
+        return kind == Kind.MEDIAN || kind == Kind.LIST;
     }
 
     Stream<Expr> expressions() {
@@ -47,7 +52,7 @@ public record Aggregate(
     /** The state for one group. */
     final class Accumulator {
         private final Set<@Nullable Object> seen = distinct ? new HashSet<>() : Set.of();
-        private final List<Object[]> listed = kind == Kind.LIST ? new ArrayList<>() : List.of();
+        private final List<Object[]> listed = holdsRows() ? new ArrayList<>() : List.of();
         private long count;
         private Number sum = 0L;
         private double mean;
@@ -76,9 +81,9 @@ public record Aggregate(
                     mean += deviation / (double) count;
                     squares += deviation * (real - mean);
                 }
-                case LIST -> listed.add(row);
+                case MEDIAN, LIST -> listed.add(row);
             }
-            return distinct || kind == Kind.LIST;
+            return distinct || holdsRows();
         }
 
         @Nullable
@@ -93,8 +98,18 @@ public record Aggregate(
                 case MIN, MAX -> extreme;
                 case VAR_POP -> squares / (double) count;
                 case VAR_SAMP -> count == 1 ? null : (Object) (squares / (double) (count - 1));
+                case MEDIAN -> median(run);
                 case LIST -> list(run);
             };
+        }
+
+        private Number median(Run run) {
+            List<Number> sorted = listed.stream()
+                    .map(row -> Numbers.of(requireNonNull(argument.eval(row, run))))
+                    .sorted(Ordering::compare)
+                    .toList();
+            return Numbers.ratio(
+                    Numbers.addExactly(sorted.get((sorted.size() - 1) / 2), sorted.get(sorted.size() / 2)), 2L);
         }
 
         private String list(Run run) {

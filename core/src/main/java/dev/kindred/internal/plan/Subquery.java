@@ -1,6 +1,6 @@
 package dev.kindred.internal.plan;
 
-import jakarta.persistence.PersistenceException;
+import dev.kindred.internal.plan.function.EvaluationException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,8 +36,8 @@ public record Subquery(Use use, Plan plan) implements Expr {
             }
         }
         if (use == Use.SCALAR && values.size() > 1) {
-            throw new PersistenceException(
-                    "A subquery that stands for one value gave several. Use IN, ANY or an aggregate.");
+            throw new EvaluationException(
+                    "A subquery that stands for one value gave several. Use IN, ANY or an aggregate.", null);
         }
         return switch (use) {
             case EXISTS -> !values.isEmpty();

@@ -97,12 +97,12 @@ final class KindredSession extends SessionImpl {
 
     @Override
     public <T> SelectionQuery<T> createSelectionQuery(String hql, @Nullable Class<T> resultType) {
-        return KindredQuery.selecting(createQuery(hql, resultType));
+        return KindredQuery.selecting(() -> createQuery(hql, resultType));
     }
 
     @Override
     public SelectionQuery<?> createSelectionQuery(String hql) {
-        return KindredQuery.selecting(createQuery(hql));
+        return KindredQuery.selecting(() -> createQuery(hql));
     }
 
     @Override
@@ -118,14 +118,14 @@ final class KindredSession extends SessionImpl {
 
     @Override
     public <T> SelectionQuery<T> createSelectionQuery(String hql, EntityGraph<T> graph) {
-        return KindredQuery.selecting(
+        return KindredQuery.selecting(() ->
                         createQuery(hql, ((RootGraph<T>) graph).getGraphedType().getJavaType()))
                 .setEntityGraph(graph, GraphSemantic.LOAD);
     }
 
     @Override
     public <T> SelectionQuery<T> createNamedSelectionQuery(String name, @Nullable Class<T> resultType) {
-        return KindredQuery.selecting(
+        return KindredQuery.selecting(() ->
                 resultType == null ? (QueryImplementor<T>) createNamedQuery(name) : createNamedQuery(name, resultType));
     }
 

@@ -5,8 +5,9 @@ import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.Types;
 import dev.kindred.internal.hibernate.session.SessionWork;
-import dev.kindred.internal.hibernate.write.Deletes;
 import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ColumnRules;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ValueModel;
@@ -16,6 +17,7 @@ import dev.kindred.internal.plan.Window;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.spi.DomainQueryExecutionContext;
@@ -48,7 +50,7 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
         } catch (RuntimeException e) {
             // Some entities may be changed already, and must not be committed without the rest.
             context.getSession().markForRollbackOnly();
-            throw e;
+            throw NoSql.asFromDatabase(e);
         }
     }
 
@@ -78,7 +80,7 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
     private void apply(Key reference, Object[] row, UnitOfWork work) {
         if (!(row[0] instanceof Entity stored)) {
             if (!work.hasDeleted(reference)) {
-                Deletes.delete(work, change.type().kind(), reference);
+                work.delete(reference);
             }
             return;
         }
@@ -91,10 +93,18 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
             if (attribute.link() instanceof Link.Parent) {
                 work.place(reference, (Key) value);
             } else {
-                entity = PropertyPaths.with(entity, assignment.path(), fitted(value, attribute, assignment.javaType()));
+                Object fitted = fitted(value, attribute, assignment.javaType());
+                entity = PropertyPaths.with(
+                        entity, assignment.path(), ColumnRules.fit(assignment.path(), fitted, stored));
             }
         }
-        work.update(reference, entity);
+        ClassModel type = change.type().kind().classOf(stored);
+        work.update(reference, ColumnRules.afterUpdate(type, stored, entity, this::omits));
+    }
+
+    private boolean omits(List<Attribute> path) {
+        return change.assignments().stream()
+                .noneMatch(assignment -> assignment.path().equals(path));
     }
 
     /** A value that the attribute could not load must not be stored. */

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.query;
 import jakarta.persistence.TypedQueryReference;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.hibernate.HibernateException;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.jpa.HibernateHints;
 import org.hibernate.query.IllegalSelectQueryException;
@@ -98,7 +99,14 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
         return (MutableQueryOptions) own.getQueryOptions();
     }
 
-    public static <R> SelectionQuery<R> selecting(QueryImplementor<R> query) {
+    /** Treats a failure as {@code createSelectionQuery} does, which does not wrap it for JPA. */
+    public static <R> SelectionQuery<R> selecting(Supplier<QueryImplementor<R>> creation) {
+        QueryImplementor<R> query;
+        try {
+            query = creation.get();
+        } catch (IllegalArgumentException e) {
+            throw e.getCause() instanceof HibernateException unwrapped ? unwrapped : e;
+        }
         if (!(((KindredQuery<R>) query).getSqmStatement() instanceof SqmSelectStatement)) {
             throw new IllegalSelectQueryException("A SELECT is needed here.", query.getQueryString());
         }

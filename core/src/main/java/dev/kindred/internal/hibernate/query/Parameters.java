@@ -14,6 +14,7 @@ import jakarta.persistence.TemporalType;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -24,18 +25,19 @@ import org.hibernate.query.spi.QueryOptions;
 import org.hibernate.query.spi.QueryParameterBinding;
 import org.hibernate.query.spi.QueryParameterBindings;
 import org.hibernate.query.spi.QueryParameterImplementor;
+import org.hibernate.query.sqm.tree.expression.SqmLiteral;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
 import org.jspecify.annotations.Nullable;
 
 /** Begins a run of a statement, with the bound values of its parameters in their stored forms. */
 final class Parameters {
     private final List<ParameterUse> uses;
-    private final List<QueryParameterImplementor<?>> declared;
+    private final List<@Nullable QueryParameterImplementor<?>> declared = new ArrayList<>();
 
     Parameters(List<ParameterUse> uses, Function<SqmParameter<?>, QueryParameterImplementor<?>> declaration) {
         this.uses = uses;
-        this.declared =
-                uses.stream().map(ParameterUse::parameter).map(declaration).toList();
+        uses.forEach(use ->
+                declared.add(use.node() instanceof SqmParameter<?> parameter ? declaration.apply(parameter) : null));
     }
 
     Run start(
@@ -45,7 +47,11 @@ final class Parameters {
             SharedSessionContractImplementor session) {
         Object[] values = new Object[uses.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = stored(uses.get(i), bindings.getBinding(declared.get(i)), session);
+            ParameterUse use = uses.get(i);
+            QueryParameterImplementor<?> parameter = declared.get(i);
+            values[i] = parameter == null
+                    ? stored(((SqmLiteral<?>) use.node()).getLiteralValue(), use.like(), session)
+                    : stored(use, bindings.getBinding(parameter), session);
         }
         Run run = new Run(work, values);
         if (options.getTimeout() != null && options.getTimeout() > 0) {
@@ -62,18 +68,29 @@ final class Parameters {
                 && (binding.isMultiValued()
                         || (use.listed() && (like == null || !like.javaType().isInstance(bound))))) {
             return new Candidates(many.stream()
-                    .map(value -> stored(value, like, binding, session))
+                    .map(value -> stored(value, use, binding, session))
                     .toList());
         }
-        return stored(bound, like, binding, session);
+        return stored(bound, use, binding, session);
     }
 
     @SuppressWarnings("deprecation") // JPA still lets a query say what a Date stands for
     private static @Nullable Object stored(
             @Nullable Object value,
-            @Nullable Term like,
+            ParameterUse use,
             QueryParameterBinding<?> binding,
             SharedSessionContractImplementor session) {
+        Term like = use.like();
+        Object stored = stored(value, like, session);
+        TemporalType precision = binding.getExplicitTemporalPrecision();
+        if (stored != null && precision != null && precision != TemporalType.TIMESTAMP) {
+            return Casts.to(precision == TemporalType.DATE ? LocalDate.class : LocalTime.class, stored);
+        }
+        return use.listed() && like != null ? like.inColumns(stored) : stored;
+    }
+
+    private static @Nullable Object stored(
+            @Nullable Object value, @Nullable Term like, SharedSessionContractImplementor session) {
         ValueModel model = like == null ? null : like.model();
         if (model != null && (value == null || !(model instanceof ValueModel.Basic))) {
             return StoredForms.of(session).toStored(model, value);
@@ -88,10 +105,6 @@ final class Parameters {
             ClassModel type = Unit.of(session.getFactory()).model(entity.getEntityName());
             return StoredForms.of(session).toStored(new ValueModel.Reference(type, true), value);
         }
-        Object stored = Statements.of(session.getFactory()).types().toStored(value, like);
-        TemporalType precision = binding.getExplicitTemporalPrecision();
-        return stored == null || precision == null || precision == TemporalType.TIMESTAMP
-                ? stored
-                : Casts.to(precision == TemporalType.DATE ? LocalDate.class : LocalTime.class, stored);
+        return Statements.of(session.getFactory()).types().toStored(value, like);
     }
 }

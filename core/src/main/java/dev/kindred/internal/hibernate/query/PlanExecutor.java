@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query;
 
+import java.lang.reflect.Array;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.hibernate.ScrollMode;
@@ -13,6 +14,7 @@ import org.hibernate.sql.results.spi.ResultsConsumer;
 import org.hibernate.sql.results.spi.RowTransformer;
 import org.hibernate.sql.results.spi.SingleResultConsumer;
 import org.hibernate.stat.spi.StatisticsImplementor;
+import org.jspecify.annotations.Nullable;
 
 /** Runs plans where Hibernate would send SQL. */
 final class PlanExecutor implements JdbcSelectExecutor {
@@ -29,6 +31,24 @@ final class PlanExecutor implements JdbcSelectExecutor {
         return new Selection<>(planned, context, transformer);
     }
 
+    /** Hibernate's own reader, not the transformer, gives a row the class of array that the query asks for. */
+    private static <R> RowTransformer<R> typedArrays(RowTransformer<R> transformer, @Nullable Class<R> type) {
+        if (type == null || !type.isArray() || type == Object[].class) {
+            return transformer;
+        }
+        return row -> {
+            R result = transformer.transformRow(row);
+            if (result != row) {
+                return result;
+            }
+            Object typed = Array.newInstance(type.getComponentType(), row.length);
+            for (int i = 0; i < row.length; i++) {
+                Array.set(typed, i, row[i]);
+            }
+            return type.cast(typed);
+        };
+    }
+
     @Override
     public <R> List<R> list(
             JdbcSelect select,
@@ -39,8 +59,8 @@ final class PlanExecutor implements JdbcSelectExecutor {
             ListResultsConsumer.UniqueSemantic uniqueness,
             int estimate) {
         long start = System.nanoTime();
-        List<R> results =
-                selection(select, context, transformer).list(uniqueness != ListResultsConsumer.UniqueSemantic.NONE);
+        List<R> results = selection(select, context, typedArrays(transformer, resultType))
+                .list(uniqueness != ListResultsConsumer.UniqueSemantic.NONE);
         StatisticsImplementor statistics = context.getSession().getFactory().getStatistics();
         if (statistics.isStatisticsEnabled()) {
             statistics.queryExecuted(

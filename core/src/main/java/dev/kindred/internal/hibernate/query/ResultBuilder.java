@@ -11,8 +11,8 @@ import dev.kindred.internal.hibernate.query.compile.Types;
 import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.function.EvaluationException;
 import dev.kindred.internal.work.UnitOfWork;
-import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -89,7 +89,7 @@ final class ResultBuilder<R> {
                     : loader.value(output.model(), stored);
             return value instanceof Types.IdOf id ? id.binding().id(id.reference(), session) : value;
         } catch (IllegalArgumentException e) {
-            throw new PersistenceException(
+            throw new EvaluationException(
                     "The query cannot give a " + output.javaType().getSimpleName() + ": " + e.getMessage(), e);
         }
     }

@@ -114,7 +114,7 @@ final class Selection<R> {
             if (!(e instanceof jakarta.persistence.QueryTimeoutException)) {
                 session.markForRollbackOnly();
             }
-            throw e;
+            throw NoSql.asFromDatabase(e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.kindred.internal.plan.function;
 
+import dev.kindred.datastore.Bytes;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
@@ -30,6 +31,10 @@ public final class Arguments {
 
     String text(int index, String absent) {
         return index < values.length ? text(index) : absent;
+    }
+
+    byte[] bytes(int index) {
+        return ((Bytes) Casts.to(Bytes.class, values[index])).toArray();
     }
 
     Number number(int index) {

@@ -1,6 +1,7 @@
 package dev.kindred.internal.plan.function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.kindred.datastore.Bytes;
 import jakarta.persistence.PersistenceException;
@@ -18,6 +19,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
@@ -62,7 +64,7 @@ public final class Casts {
     }
 
     private static PersistenceException misfit(Class<?> type, Object value, @Nullable Exception cause) {
-        return new PersistenceException(
+        return new EvaluationException(
                 "The query needs a %s where it has the %s '%s'."
                         .formatted(type.getSimpleName(), value.getClass().getSimpleName(), value),
                 cause);
@@ -102,6 +104,11 @@ public final class Casts {
         }
         if (value instanceof Bytes bytes) {
             return new String(bytes.toArray(), UTF_8);
+        }
+        if (value instanceof List<?> array) {
+            return array.stream()
+                    .map(element -> element == null ? "null" : text(element))
+                    .collect(joining(",", "[", "]"));
         }
         if (value instanceof LocalTime time) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(time);

@@ -5,10 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.kindred.datastore.Bytes;
 import java.math.RoundingMode;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -137,10 +141,18 @@ public final class Functions {
         define("upper", a -> a.text(0).toUpperCase(Locale.ROOT));
         define("lower", a -> a.text(0).toLowerCase(Locale.ROOT));
         define("length character_length", a -> (long) a.text(0).length());
-        define("octet_length", a -> bytes(a.get(0)));
-        define("bit_length", a -> Byte.SIZE * bytes(a.get(0)));
+        define("octet_length", a -> (long) a.bytes(0).length);
+        define("hex", a -> HexFormat.of().formatHex(a.bytes(0)));
+        define("md5", a -> digest("MD5", a.bytes(0)));
+        define("sha", a -> digest("SHA-256", a.bytes(0)));
+        define("bit_length", a -> (long) Byte.SIZE * a.bytes(0).length);
         define("substring substr", a -> Texts.substring(a.text(0), a.whole(1), a.whole(2, Long.MAX_VALUE)));
-        define("left", a -> Texts.substring(a.text(0), 1, a.whole(1)));
+        define(
+                "left",
+                a -> a.get(0) instanceof Bytes
+                        ? Bytes.copyOf(Arrays.copyOf(a.bytes(0), (int)
+                                Math.max(0, Math.min(a.bytes(0).length, a.whole(1)))))
+                        : Texts.substring(a.text(0), 1, a.whole(1)));
         define("right", a -> Texts.right(a.text(0), a.whole(1)));
         define("locate position", a -> Texts.locate(a.text(0), a.text(1), a.whole(2, 1)));
         define("replace", a -> a.text(1).isEmpty() ? a.text(0) : a.text(0).replace(a.text(1), a.text(2)));
@@ -164,8 +176,12 @@ public final class Functions {
         define("chr char", a -> Character.toString(Math.toIntExact(a.whole(0))));
     }
 
-    private static long bytes(Object value) {
-        return ((Bytes) Casts.to(Bytes.class, value)).toArray().length;
+    private static Bytes digest(String algorithm, byte[] input) {
+        try {
+            return Bytes.copyOf(MessageDigest.getInstance(algorithm).digest(input));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalArgumentException("this JVM has no " + algorithm, e);
+        }
     }
 
     private static void times() {

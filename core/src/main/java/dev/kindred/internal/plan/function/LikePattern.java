@@ -1,6 +1,5 @@
 package dev.kindred.internal.plan.function;
 
-import jakarta.persistence.PersistenceException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.IntStream;
@@ -20,7 +19,7 @@ public final class LikePattern {
     /** @param escape the character that makes the next one literal, or empty for none */
     public LikePattern(String pattern, String escape) {
         if (escape.length() > 1) {
-            throw new PersistenceException("The escape of LIKE must be one character, not '" + escape + "'.");
+            throw new EvaluationException("The escape of LIKE must be one character, not '" + escape + "'.", null);
         }
         IntStream.Builder read = IntStream.builder();
         Iterator<Integer> characters = pattern.codePoints().iterator();

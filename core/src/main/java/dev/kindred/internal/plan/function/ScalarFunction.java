@@ -1,6 +1,5 @@
 package dev.kindred.internal.plan.function;
 
-import jakarta.persistence.PersistenceException;
 import java.time.DateTimeException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ public record ScalarFunction(String name, boolean strict, Body body) {
         try {
             return body.apply(new Arguments(arguments));
         } catch (ArithmeticException | DateTimeException | IllegalArgumentException e) {
-            throw new PersistenceException(
+            throw new EvaluationException(
                     "The query cannot compute '" + name + "' of " + Arrays.toString(arguments) + ": " + e.getMessage(),
                     e);
         }

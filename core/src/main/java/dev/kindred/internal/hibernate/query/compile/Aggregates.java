@@ -27,6 +27,7 @@ final class Aggregates {
             case "max", "any", "bool_or" -> Aggregate.Kind.MAX;
             case "var_pop", "stddev_pop" -> Aggregate.Kind.VAR_POP;
             case "var_samp", "stddev_samp", "variance", "stddev" -> Aggregate.Kind.VAR_SAMP;
+            case "median" -> Aggregate.Kind.MEDIAN;
             case "listagg" -> Aggregate.Kind.LIST;
             default -> null;
         };

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.hibernate.metamodel.model.domain.EntityDomainType;
 import org.hibernate.query.SemanticException;
+import org.hibernate.query.sqm.tree.SqmJoinType;
 import org.hibernate.query.sqm.tree.cte.SqmCteStatement;
 import org.hibernate.query.sqm.tree.domain.SqmCteRoot;
 import org.hibernate.query.sqm.tree.domain.SqmDerivedRoot;
@@ -106,6 +107,12 @@ final class FromClauses {
             return common(cte.getCte(), join);
         }
         if (join.getReferencedPathSource() instanceof EntityDomainType<?> entity) {
+            if (join.getSqmJoinType() != SqmJoinType.CROSS
+                    && join.getJoinPredicate() == null
+                    && join.getSqmTreats().isEmpty()) {
+                throw new SemanticException("Entity join did not specify a join condition for " + entity.getName()
+                        + ". Give it one with ON, or use CROSS JOIN.");
+            }
             return Joins.entities(scope.compilation.model(entity), scope);
         }
         throw setReturningFunction();

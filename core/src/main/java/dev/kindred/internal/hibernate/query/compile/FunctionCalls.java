@@ -12,6 +12,7 @@ import dev.kindred.internal.plan.function.Functions;
 import dev.kindred.internal.plan.function.ScalarFunction;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -48,9 +49,22 @@ final class FunctionCalls {
             case "nullif", "least", "greatest" ->
                 Terms.oneOf(
                         arguments, function, like, scope, operands -> new Expr.Call(Functions.named(name), operands));
+            case "trunc", "truncate" -> truncated(function, scope);
             case "property" -> Term.plain(undeclared(arguments, scope));
             default -> new Term(call(name, function, scope), null, Types.javaType(function));
         };
+    }
+
+    /** A truncated date converts as its attribute does. */
+    private static Term truncated(SqmFunction<?> function, Scope scope) {
+        List<Term> terms = function.getArguments().stream()
+                .map(node -> Terms.of(node, null, scope))
+                .toList();
+        Expr call = Expr.call("trunc", terms.stream().map(Term::expr).toArray(Expr[]::new));
+        return terms.get(0).model() instanceof ValueModel.Basic basic
+                        && Temporal.class.isAssignableFrom(basic.codec().storedType())
+                ? terms.get(0).with(call)
+                : new Term(call, null, Types.javaType(function));
     }
 
     private static Expr undeclared(List<? extends SqmTypedNode<?>> arguments, Scope scope) {
@@ -126,7 +140,7 @@ final class FunctionCalls {
             }
             Long length = javaType == Character.class
                     ? Long.valueOf(1)
-                    : javaType == String.class ? target.getLength() : null;
+                    : javaType == String.class || javaType == byte[].class ? target.getLength() : null;
             return length == null ? cast : Expr.call("left", cast, new Constant(length));
         }
         return cast;

@@ -4,6 +4,7 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Constant;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.hibernate.metamodel.model.domain.ManagedDomainType;
 import org.hibernate.query.SemanticException;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.expression.SqmHqlNumericLiteral;
@@ -25,6 +26,11 @@ final class Literals {
         Object value = literal instanceof SqmHqlNumericLiteral<?> number
                 ? number(number, like)
                 : literal instanceof SqmLiteralNull ? null : literal.getLiteralValue();
+        if (value != null
+                && (literal.getNodeType() instanceof ManagedDomainType
+                        || (like != null && like.model() != null && !(like.model() instanceof ValueModel.Basic)))) {
+            return Terms.parameter(literal, like, false, scope);
+        }
         return of(value, literal, like, scope);
     }
 
@@ -32,10 +38,7 @@ final class Literals {
         if (value == null) {
             return like != null ? like.with(Constant.NULL) : new Term(Constant.NULL, null, Types.javaType(node));
         }
-        if (like != null && like.model() != null && !(like.model() instanceof ValueModel.Basic)) {
-            throw Unsupported.construct(
-                    "a literal in place of an entity or embeddable", "Pass it as a parameter, or compare its id.");
-        }
+
         boolean real =
                 (value instanceof Double || value instanceof Float) && Double.isFinite(((Number) value).doubleValue());
         Object typed = real ? real(new BigDecimal(value.toString()), like) : value;

@@ -2,7 +2,9 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
@@ -12,18 +14,25 @@ import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Condition;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.hibernate.Hibernate;
 import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
+import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
+import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.query.SemanticException;
+import org.hibernate.query.sqm.StrictJpaComplianceViolation;
+import org.hibernate.query.sqm.tree.domain.SqmEntityValuedSimplePath;
 import org.hibernate.query.sqm.tree.domain.SqmFkExpression;
 import org.hibernate.query.sqm.tree.domain.SqmFunctionPath;
 import org.hibernate.query.sqm.tree.domain.SqmIndexedCollectionAccessPath;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
+import org.hibernate.query.sqm.tree.expression.SqmExpression;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +42,15 @@ final class Paths {
 
     static Place resolve(SqmPath<?> path, Scope scope) {
         if (path instanceof SqmTreatedPath<?, ?> treated) {
-            return treat(resolve(treated.getWrappedPath(), scope), treated, scope);
+            Place.InRow root = scope.ownRoot(treated.getWrappedPath());
+            if (root == null) {
+                return treat(resolve(treated.getWrappedPath(), scope), treated, scope);
+            }
+            Place.InRow narrowed = narrow(root, scope.compilation.model(treated.getTreatTarget()));
+            scope.treatedRoots
+                    .computeIfAbsent((SqmFrom<?, ?>) treated.getWrappedPath(), unused -> new ArrayList<>())
+                    .add(narrowed.guard());
+            return narrowed;
         }
         if (path instanceof SqmFrom<?, ?> variable) {
             Place place = scope.find(variable.isCorrelated() ? variable.getCorrelationParent() : variable);
@@ -108,13 +125,28 @@ final class Paths {
         if (name.equals(EntityIdentifierMapping.ID_ROLE_NAME) || isId(target(place), name)) {
             return id(place, scope);
         }
-        Place.InRow entity = entity(place, scope);
+        ClassModel type = target(place);
+        boolean isPartOfId = place instanceof Place.Value
+                && type != null
+                && type.idAttributes().stream().anyMatch(id -> id.name().equals(name));
+        Place.InRow entity = isPartOfId ? optionalEntity(place, scope) : entity(place, scope);
         if (name.equals(EntityDiscriminatorMapping.DISCRIMINATOR_ROLE_NAME)) {
             KindModel kind = entity.type().kind();
             return new Place.Value(
                     entity.guarded(new Access.ClassName(entity.slot(), kind)), Types.classOf(kind), entity);
         }
-        return attribute(entity, name);
+        Place found = attribute(entity, name);
+        if (entity.type().attribute(name) == null
+                && found instanceof Place.Value value
+                && value.model() instanceof ValueModel.Basic
+                && scope.compilation
+                        .factory
+                        .getSessionFactoryOptions()
+                        .getJpaCompliance()
+                        .isJpaQueryComplianceEnabled()) {
+            throw new StrictJpaComplianceViolation(StrictJpaComplianceViolation.Type.IMPLICIT_TREAT);
+        }
+        return found;
     }
 
     static boolean isId(@Nullable ClassModel type, String name) {
@@ -202,6 +234,43 @@ final class Paths {
         return parts.size() == 1 ? parts.values().iterator().next() : new Place.Named(parts, entity);
     }
 
+    /**
+     * For a reference by {@code referencedColumnName}, that attribute of its target, typed so that it is compared with
+     * the same attribute of an instance, which need not have an id. Null for any other expression.
+     */
+    static @Nullable Term uniqueKey(SqmExpression<?> node, Scope scope) {
+        if (!(node instanceof SqmEntityValuedSimplePath<?> path
+                && resolve(path, scope) instanceof Place.Value reference
+                && reference.holder() != null
+                && reference.model() instanceof ValueModel.Reference relation)) {
+            return null;
+        }
+        Unit unit = Unit.of(scope.compilation.factory);
+        String name = unit.persister(reference.holder().type())
+                                .findAttributeMapping(
+                                        path.getReferencedPathSource().getPathName())
+                        instanceof ToOneAttributeMapping mapping
+                ? mapping.getReferencedPropertyName()
+                : null;
+        Attribute key = name == null ? null : relation.target().attribute(name);
+        if (key == null || !(key.value() instanceof ValueModel.Basic basic)) {
+            return null;
+        }
+        EntityPersister target = unit.persister(relation.target());
+        BasicCodec ofInstance = new BasicCodec(
+                basic.codec().storedType(),
+                instance -> instance == null
+                        ? null
+                        : basic.codec()
+                                .toStored()
+                                .apply(target.getPropertyValue(Hibernate.unproxy(instance), key.name())),
+                basic.codec().toDomain());
+        return new Term(
+                read(optionalEntity(reference, scope), key),
+                new ValueModel.Basic(ofInstance, null),
+                relation.target().javaType());
+    }
+
     static @Nullable ClassModel target(Place place) {
         if (place instanceof Place.Member member) {
             return target(member.element());
@@ -232,6 +301,10 @@ final class Paths {
         }
         if (place instanceof Place.Member member) {
             return entity(member.element(), scope);
+        }
+        // A map's key is missing only where a left join found no entry, and that row stays.
+        if (place instanceof Place.Value value && value.expr() instanceof Access.Slot) {
+            return optionalEntity(place, scope);
         }
         return place instanceof Place.InRow entity
                 ? entity

@@ -74,6 +74,10 @@ final class Predicates {
         }
         if (predicate instanceof SqmNullnessPredicate nullness) {
             Term term = Terms.of(nullness.getExpression(), null, scope);
+            // An embeddable that is kept as JSON or XML is one column, which is not null even if all its parts are.
+            if (term.model() instanceof ValueModel.Embedded embedded && embedded.document()) {
+                return new Condition.IsNull(term.expr());
+            }
             return Condition.and(
                     term.parts().stream().<Expr>map(Condition.IsNull::new).toList());
         }
@@ -163,6 +167,10 @@ final class Predicates {
                     .toList();
             return compare(tuple(pairs, 0), comparison, tuple(pairs, 1));
         }
+        Term uniqueKey = Terms.isUntyped(right) ? Paths.uniqueKey(left, scope) : null;
+        if (uniqueKey != null) {
+            return compare(uniqueKey, comparison, Terms.of(right, uniqueKey, scope));
+        }
         List<Term> terms = Terms.alike(List.of(left, right), null, scope);
         return compare(terms.get(0), comparison, terms.get(1));
     }
@@ -217,12 +225,11 @@ final class Predicates {
         Term value = Terms.of(tested, null, scope);
 
         return Condition.in(
-                value.expr(),
+                value.inColumns(),
                 listed.stream()
                         .map(node -> node instanceof SqmParameter<?> parameter
-                                ? Terms.parameter(parameter, value, true, scope)
-                                : Terms.of(node, value, scope))
-                        .map(Term::expr)
+                                ? Terms.parameter(parameter, value, true, scope).expr()
+                                : Terms.of(node, value, scope).inColumns())
                         .toList());
     }
 

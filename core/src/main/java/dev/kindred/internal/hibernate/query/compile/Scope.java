@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.internal.plan.Aggregate;
 import dev.kindred.internal.plan.Block;
+import dev.kindred.internal.plan.Condition;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Source;
 import java.util.ArrayDeque;
@@ -15,7 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.hibernate.query.sqm.tree.SqmJoinType;
+import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
+import org.hibernate.query.sqm.tree.from.SqmRoot;
 import org.hibernate.spi.NavigablePath;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +28,11 @@ final class Scope {
     final Compilation compilation;
     final List<Aggregate> aggregates = new ArrayList<>();
 
-    /** The variables that a path has started from. */
+    /** The variables that a path has started from, other than a root through TREAT. */
     final Set<SqmFrom<?, ?>> mentioned = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** For each root, the tests for the subclasses that paths have treated it as. */
+    final IdentityHashMap<SqmFrom<?, ?>, List<Expr>> treatedRoots = new IdentityHashMap<>();
 
     private final @Nullable Scope outer;
     private final IdentityHashMap<SqmFrom<?, ?>, Place> variables = new IdentityHashMap<>();
@@ -62,6 +69,25 @@ final class Scope {
         Place place = variables.get(variable);
         place = place == null && outer != null ? outer.find(variable) : place;
         return place != null ? place : variablesByPath.get(variable.getNavigablePath());
+    }
+
+    /** The entity, if the path is a root of this very query. */
+    Place.@Nullable InRow ownRoot(SqmPath<?> path) {
+        return path instanceof SqmRoot<?> root && variables.get(root) instanceof Place.InRow entity ? entity : null;
+    }
+
+    /**
+     * Leaves out the entities that no TREAT fits, for each root that has been reached in no other way.
+     *
+     * @param despiteJoins whether an inner join from the root does not count as such a way
+     */
+    void restrictTreatedRoots(boolean despiteJoins) {
+        treatedRoots.forEach((root, guards) -> {
+            boolean joined = root.getSqmJoins().stream().anyMatch(join -> join.getSqmJoinType() != SqmJoinType.LEFT);
+            if (!mentioned.contains(root) && (despiteJoins || !joined)) {
+                require(Condition.or(guards));
+            }
+        });
     }
 
     void add(Source source) {

@@ -15,10 +15,12 @@ import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.query.sqm.tree.SqmJoinType;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.domain.AbstractSqmSpecificPluralPartPath;
+import org.hibernate.query.sqm.tree.domain.SqmFunctionPath;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.domain.SqmPluralPartJoin;
 import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
-import org.hibernate.query.sqm.tree.expression.SqmParameter;
+import org.hibernate.query.sqm.tree.expression.SqmLiteral;
+import org.hibernate.query.sqm.tree.expression.SqmTuple;
 import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.hibernate.query.sqm.tree.from.SqmJoin;
@@ -42,10 +44,15 @@ final class SelectedItems implements Selects.Outputs {
 
     @Override
     public Term item(SqmTypedNode<?> node, Scope scope) {
-        if (node instanceof SqmParameter && Types.javaType(node) == Object.class) {
+        if (node instanceof SqmTuple<?> tuple) {
+            return array(tuple, scope);
+        }
+        if (Terms.isUntyped(node) && !(node instanceof SqmLiteral) && Types.javaType(node) == Object.class) {
             return Terms.of(node, new Term(Constant.NULL, Types.UNCHANGED, Object.class), scope);
         }
-        if (!(node instanceof SqmPath<?> path) || node instanceof AbstractSqmSpecificPluralPartPath) {
+        if (!(node instanceof SqmPath<?> path)
+                || node instanceof AbstractSqmSpecificPluralPartPath
+                || node instanceof SqmFunctionPath) {
             return Terms.of(node, null, scope);
         }
         Place place = Paths.resolve(path, scope);
@@ -58,6 +65,16 @@ final class SelectedItems implements Selects.Outputs {
                 entity.guarded(new Access.Slot(entity.slot())),
                 new ValueModel.Reference(entity.type(), false),
                 entity.type().javaType());
+    }
+
+    private Term array(SqmTuple<?> tuple, Scope scope) {
+        List<Term> parts = tuple.getGroupedExpressions().stream()
+                .map(part -> item(part, scope))
+                .toList();
+        return new Term(
+                new Expr.Tuple(parts.stream().map(Term::expr).toList()),
+                scope.compilation.types.arrayOf(parts),
+                Object[].class);
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Arrangement;
-import dev.kindred.internal.plan.Condition;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Grouping;
@@ -28,8 +27,6 @@ import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
 import org.hibernate.query.sqm.tree.expression.SqmAliasedNodeRef;
 import org.hibernate.query.sqm.tree.expression.SqmExpression;
-import org.hibernate.query.sqm.tree.from.SqmFrom;
-import org.hibernate.query.sqm.tree.from.SqmJoin;
 import org.hibernate.query.sqm.tree.predicate.SqmPredicate;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiation;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiationArgument;
@@ -123,11 +120,14 @@ final class Selects {
             query.getRootList().forEach(new FromClauses(scope, outputs.dropsDuplicates())::declare);
         }
         scope.mentioned.clear();
+        scope.treatedRoots.clear();
 
         List<SqmSelectableNode<?>> leaves = leaves(query);
         List<Term> items =
                 leaves.stream().map(node -> outputs.item(node, scope)).toList();
-        restrictToTreated(leaves, scope);
+        if (leaves.stream().anyMatch(SqmTreatedPath.class::isInstance)) {
+            scope.restrictTreatedRoots(true);
+        }
         if (query.getRestriction() != null) {
             scope.require(Predicates.of(query.getRestriction(), scope));
         }
@@ -145,6 +145,7 @@ final class Selects {
         SqmPredicate having = query.getHavingClausePredicate();
         Expr kept = having == null ? Constant.TRUE : Predicates.of(having, scope);
         Arrangement arrangement = arrangement(query, key, scope);
+        scope.restrictTreatedRoots(false);
         boolean groups = !keys.isEmpty() || !scope.aggregates.isEmpty() || having != null;
         List<Expr> all = new ArrayList<>(items.stream().map(Term::expr).toList());
         all.addAll(outputs.extras(scope));
@@ -155,22 +156,6 @@ final class Selects {
                 (query.getSelectClause() != null && query.isDistinct()) || outputs.dropsDuplicates(),
                 arrangement);
         return new Part(Planner.plan(select), items, select);
-    }
-
-    /** A query that selects a variable only as some of its subclasses gives no result for the others. */
-    private static void restrictToTreated(List<SqmSelectableNode<?>> selected, Scope scope) {
-        List<Expr> types = new ArrayList<>();
-        for (SqmSelectableNode<?> node : selected) {
-            SqmPath<?> path = node instanceof SqmPath<?> whole ? whole : null;
-            while (path != null && !(path instanceof SqmTreatedPath) && !(path instanceof SqmFrom)) {
-                path = path.getLhs();
-            }
-            if (!(path instanceof SqmTreatedPath) || path instanceof SqmJoin) {
-                return;
-            }
-            types.add(Paths.entity(Paths.resolve(path, scope), scope).guard());
-        }
-        scope.require(Condition.or(types));
     }
 
     private static Part group(SqmQueryGroup<?> group, Scope outer, Outputs outputs) {

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.hibernate.query.SemanticException;
 import org.hibernate.query.sqm.tree.domain.SqmMapEntryReference;
+import org.hibernate.query.sqm.tree.expression.SqmLiteralNull;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiation;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiationArgument;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
@@ -38,7 +39,11 @@ final class Shapes {
         List<Typed> parts = Selects.components(node).stream().map(this::typed).toList();
         if (parts.isEmpty()) {
             int index = next++;
-            return new Typed(values -> values[index], outputs.get(index).javaType());
+            return new Typed(
+                    values -> values[index],
+                    node instanceof SqmLiteralNull && outputs.get(index).javaType() == Object.class
+                            ? Void.class
+                            : outputs.get(index).javaType());
         }
         Function<Object[], Object> combine = combiner(node, parts);
         Shape shape = values -> combine.apply(

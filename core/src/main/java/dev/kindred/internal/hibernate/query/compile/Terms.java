@@ -16,6 +16,7 @@ import org.hibernate.query.sqm.DiscriminatorSqmPath;
 import org.hibernate.query.sqm.UnaryArithmeticOperator;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.domain.SqmElementAggregateFunction;
+import org.hibernate.query.sqm.tree.domain.SqmFunctionPath;
 import org.hibernate.query.sqm.tree.domain.SqmIndexAggregateFunction;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.expression.AsWrapperSqmExpression;
@@ -76,6 +77,9 @@ final class Terms {
                 || node instanceof SqmIndexAggregateFunction
                 || node instanceof SqmCollectionSize) {
             return CollectionTerms.aggregate(node, scope);
+        }
+        if (node instanceof SqmFunctionPath<?> path) {
+            return of(path.getFunction(), like, scope);
         }
         if (node instanceof SqmPath<?> path) {
             return Paths.term(
@@ -179,7 +183,7 @@ final class Terms {
         return Expr.call(name, left, expr(node.getRightHandOperand(), scope));
     }
 
-    static Term parameter(SqmParameter<?> parameter, @Nullable Term like, boolean listed, Scope scope) {
+    static Term parameter(SqmExpression<?> parameter, @Nullable Term like, boolean listed, Scope scope) {
         List<ParameterUse> uses = scope.compilation.parameters;
         uses.add(new ParameterUse(parameter, like, listed));
         Expr expr = new Expr.Parameter(uses.size() - 1);
@@ -187,7 +191,7 @@ final class Terms {
     }
 
     /** Hibernate gives no type to an enum that a Criteria query passes as a value. */
-    private static Class<?> javaType(SqmParameter<?> parameter) {
+    private static Class<?> javaType(SqmExpression<?> parameter) {
         Object declared = parameter instanceof SqmJpaCriteriaParameterWrapper<?> wrapper
                 ? wrapper.getJpaCriteriaParameter()
                 : parameter;

@@ -13,13 +13,17 @@ import jakarta.persistence.metamodel.EntityType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.Date;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.hibernate.Hibernate;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.type.BasicType;
@@ -107,6 +111,25 @@ public final class Types {
         return basic(Key.class, binding::reference, reference -> new IdOf(binding, (Key) reference));
     }
 
+    /** The model of a selected tuple, which is an array. */
+    ValueModel.Basic arrayOf(List<Term> parts) {
+        List<BasicCodec> codecs = new ArrayList<>();
+        for (Term part : parts) {
+            if (!(modelOf(part) instanceof ValueModel.Basic basic)) {
+                throw Unsupported.construct(
+                        "selecting a tuple with an entity or embeddable in it",
+                        "Select its items, without the parentheses.");
+            }
+            codecs.add(basic.codec());
+        }
+        return basic(
+                List.class,
+                value -> value,
+                stored -> IntStream.range(0, codecs.size())
+                        .mapToObj(i -> codecs.get(i).toDomain().apply(((List<?>) stored).get(i)))
+                        .toArray());
+    }
+
     /** An id that has yet to be put together. */
     public record IdOf(ClassBinding binding, Key reference) {}
 
@@ -115,7 +138,9 @@ public final class Types {
         return basic(
                 String.class,
                 value -> {
-                    Object wanted = value instanceof EntityType<?> entity ? entity.getJavaType() : value;
+                    Object wanted = value instanceof EntityType<?> entity
+                            ? entity.getJavaType()
+                            : value instanceof Class ? value : Hibernate.getClass(value);
                     return kind.classes().stream()
                             .filter(type -> type.javaType() == wanted)
                             .map(ClassModel::name)
@@ -148,6 +173,7 @@ public final class Types {
             // A date column would cut the time off, where SQL compares it as it is.
             return type == value.getClass() || type == Date.class || type == java.sql.Timestamp.class;
         }
-        return (type != Object.class && type.isInstance(value)) || (type == Class.class && value instanceof EntityType);
+        return (type != Object.class && type.isInstance(value))
+                || (type == Class.class && !(value instanceof String || value instanceof Number));
     }
 }
