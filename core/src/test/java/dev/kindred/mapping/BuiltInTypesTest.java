@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.Kindred;
+import jakarta.persistence.Column;
 import jakarta.persistence.Convert;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
@@ -12,6 +13,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import jakarta.persistence.MapKeyTemporal;
 import jakarta.persistence.Temporal;
 import jakarta.persistence.TemporalType;
 import java.lang.annotation.Annotation;
@@ -19,9 +21,15 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Modifier;
 import java.sql.Blob;
 import java.sql.Clob;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.OffsetTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.Comparator;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
@@ -49,6 +57,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /**
  * Every type in Hibernate's registries comes back equal from every place where a value can stand, or is refused at boot.
@@ -67,19 +76,17 @@ class BuiltInTypesTest {
         Object sample(boolean first) {
             Object value = TypeSamples.of(javaType, Objects.requireNonNullElse(sqlType, 0), first);
             // A column without a zone gives the moment back in the zone that it normalizes to.
-            java.time.ZoneId zone = Objects.equals(sqlType, SqlTypes.TIME_UTC)
-                    ? java.time.ZoneOffset.UTC
-                    : java.time.ZoneId.systemDefault();
+            ZoneId zone = Objects.equals(sqlType, SqlTypes.TIME_UTC) ? ZoneOffset.UTC : ZoneId.systemDefault();
             if (sqlType == null
                     || !List.of(SqlTypes.TIME, SqlTypes.TIME_UTC, SqlTypes.TIMESTAMP)
                             .contains(sqlType)) {
                 return value;
             }
             return value instanceof OffsetTime time
-                    ? time.withOffsetSameInstant(zone.getRules().getOffset(java.time.Instant.now()))
-                    : value instanceof java.time.OffsetDateTime moment
+                    ? time.withOffsetSameInstant(zone.getRules().getOffset(Instant.now()))
+                    : value instanceof OffsetDateTime moment
                             ? moment.atZoneSameInstant(zone).toOffsetDateTime()
-                            : value instanceof java.time.ZonedDateTime zoned ? zoned.withZoneSameInstant(zone) : value;
+                            : value instanceof ZonedDateTime zoned ? zoned.withZoneSameInstant(zone) : value;
         }
 
         boolean isLob() {
@@ -132,7 +139,7 @@ class BuiltInTypesTest {
                         type.getConverter() == null ? null : type.getConverter().getClass()));
         return Stream.concat(defaults, named)
                 .distinct()
-                .sorted(java.util.Comparator.comparing(Type::toString))
+                .sorted(Comparator.comparing(Type::toString))
                 .toList();
     }
 
@@ -206,6 +213,12 @@ class BuiltInTypesTest {
                                 .getResultList())
                         .containsExactly(2L);
             }
+            if (type.isArrayElement()) {
+                Object found = em.createQuery("select h.array from " + name + " h where h.list = :it", Object.class)
+                        .setParameter("it", values(type, true).get("list"))
+                        .getSingleResult();
+                assertThat(content(found)).isEqualTo(content(values(type, true).get("array")));
+            }
         });
 
         step(em -> em.merge(filled(type, 1, false)));
@@ -255,7 +268,9 @@ class BuiltInTypesTest {
                 array[2] = type.sample(false);
             }
             values.put("array", array);
-            values.put("list", new ArrayList<>(java.util.Arrays.asList(array)));
+            values.put(
+                    "list",
+                    new ArrayList<>(Stream.of(array).filter(Objects::nonNull).toList()));
         }
         return values;
     }
@@ -309,9 +324,7 @@ class BuiltInTypesTest {
     private static DynamicType.Builder<?> field(DynamicType.Builder<?> holder, String name, Type type, String column) {
         return holder.defineField(name, type.javaType, Modifier.PUBLIC)
                 .annotateField(mapping(type))
-                .annotateField(with(jakarta.persistence.Column.class)
-                        .define("name", column)
-                        .build());
+                .annotateField(with(Column.class).define("name", column).build());
     }
 
     private static List<AnnotationDescription> mapping(Type type) {
@@ -337,9 +350,8 @@ class BuiltInTypesTest {
                     .build());
         }
         if (type.sqlType != null && type.isOldDate()) {
-            return List.of(with(jakarta.persistence.MapKeyTemporal.class)
-                    .define("value", temporal(type))
-                    .build());
+            return List.of(
+                    with(MapKeyTemporal.class).define("value", temporal(type)).build());
         }
         return type.sqlType == null
                 ? List.of()
@@ -383,7 +395,7 @@ class BuiltInTypesTest {
     }
 
     private static Object create(Class<?> type) {
-        return org.junit.platform.commons.support.ReflectionSupport.newInstance(type);
+        return ReflectionSupport.newInstance(type);
     }
 
     private static java.lang.reflect.Field field(Class<?> type, String name) {

@@ -13,6 +13,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
 import jakarta.persistence.Lob;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ import org.hibernate.type.descriptor.java.StringJavaType;
 import org.hibernate.type.descriptor.jdbc.JdbcType;
 import org.hibernate.type.descriptor.jdbc.JdbcTypeIndicators;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A value with an application's own JavaType is stored as its column would hold it. */
 @SuppressWarnings("JavaUtilDate")
@@ -231,6 +233,32 @@ class CustomTypesTest {
                     .containsEntry("prefixed", "sku:q")
                     .containsEntry("parsed", "r")
                     .containsEntry("price", 8L);
+        }
+    }
+
+    @Entity(name = "Coin")
+    static class CoinByText {
+        @Id
+        String id = "7c";
+    }
+
+    @Entity(name = "Coin")
+    static class Coin {
+        @Id
+        @JavaType(CentsType.class)
+        Cents id;
+    }
+
+    @Test
+    void keysThatToStringWroteAreMoved(@TempDir Path folder) {
+        String url = "kindred:file:" + folder;
+        try (EntityManagerFactory before = Kindred.open(url, CoinByText.class)) {
+            before.runInTransaction(em -> em.persist(new CoinByText()));
+        }
+        Kindred.moveData(url, Coin.class);
+        try (EntityManagerFactory after = Kindred.open(url, Coin.class)) {
+            after.runInTransaction(
+                    em -> assertThat(em.find(Coin.class, new Cents(7))).isNotNull());
         }
     }
 

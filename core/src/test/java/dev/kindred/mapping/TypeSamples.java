@@ -1,6 +1,7 @@
 package dev.kindred.mapping;
 
 import java.io.Serializable;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -105,9 +106,8 @@ final class TypeSamples {
     /** @param sqlType decides which parts an old date has */
     static Object of(Class<?> type, int sqlType, boolean first) {
         if (type.isArray()) {
-            Class<?> element = java.lang.invoke.MethodType.methodType(type.componentType())
-                    .wrap()
-                    .returnType();
+            Class<?> element =
+                    MethodType.methodType(type.componentType()).wrap().returnType();
             Object array = Array.newInstance(type.componentType(), first ? 2 : 0);
             IntStream.range(0, Array.getLength(array)).forEach(i -> Array.set(array, i, of(element, sqlType, i == 0)));
             return array;

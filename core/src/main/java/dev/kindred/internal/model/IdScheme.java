@@ -118,6 +118,9 @@ public record IdScheme(String kind, Form form, List<BasicCodec> parts) {
                         .partsOf(key)
                         .get(0);
             }
+            if (part instanceof String && parts.get(i).fromText() != null) {
+                part = requireNonNull(parts.get(i).read(part));
+            }
             converted.add(
                     type == UUID.class && part instanceof Long number
                             ? new UUID(0, number)

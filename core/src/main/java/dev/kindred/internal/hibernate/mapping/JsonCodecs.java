@@ -32,7 +32,10 @@ final class JsonCodecs {
         }
     }
 
-    /** An embeddable in an array is written by its mapping, since a JSON library would pass over fields without getters. */
+    /**
+     * An embeddable in an array. The storage format has the JSON library's text for it, which names attributes. Where that
+     * would lose a part, as with a field without a getter, it is the text of Hibernate's mapping, which names columns.
+     */
     @SuppressWarnings("unchecked") // it is given text only
     static BasicCodec ofEmbeddable(JavaType<Object> javaType, AggregateJdbcType jdbcType, WrapperOptions options) {
         if (!jdbcType.isJson() || !holdsOnlyValues(jdbcType.getEmbeddableMappingType())) {
@@ -45,11 +48,19 @@ final class JsonCodecs {
             try {
                 return requireNonNull(values.fromColumn(text));
             } catch (RuntimeException e) {
-                // The storage format also allows the JSON library's form, which names attributes and not columns.
                 return options.getJsonFormatMapper().fromString(text, javaType, options);
             }
         };
-        return BasicCodec.of(String.class, value -> write(value, jdbcType, options), read);
+        Function<Object, String> write = value -> {
+            String mapped = write(value, jdbcType, options);
+            try {
+                String plain = options.getJsonFormatMapper().toString(value, javaType, options);
+                return mapped.equals(write(read.apply(plain), jdbcType, options)) ? plain : mapped;
+            } catch (RuntimeException e) {
+                return mapped;
+            }
+        };
+        return BasicCodec.of(String.class, write, read);
     }
 
     private static String write(Object embeddable, AggregateJdbcType jdbcType, WrapperOptions options) {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.metamodel.mapping.AttributeMapping;
@@ -88,19 +89,31 @@ final class EntityChange {
      * every column, so applications count on such a change going along with another.
      */
     void setIfChangedInPlace(Attribute attribute, @Nullable Object value) {
-        Entity seen = attribute.is(Trait.OPAQUE) && value != null ? BeforeImage.by(entry) : null;
-        if (seen != null
-                && attribute.value() instanceof ValueModel.Basic basic
-                && !mapping.of(type).persister().isDynamicUpdate()) {
-            BasicCodec codec = basic.codec();
-            Object held = read(List.of(attribute), seen);
-            Object form = codec.toStored().apply(value);
-            if (!Objects.equals(form, held)
-                    && !Objects.equals(
-                            form, codec.toStored().apply(codec.toDomain().apply(held)))) {
-                set(attribute, value, false, null);
-            }
+        if (hasChangedInPlace(List.of(), attribute, value)) {
+            set(attribute, value, true, value);
         }
+    }
+
+    private boolean hasChangedInPlace(List<Attribute> above, Attribute attribute, @Nullable Object value) {
+        if (value != null && attribute.plural() == null && attribute.value() instanceof ValueModel.Embedded embedded) {
+            List<Attribute> path = PropertyPaths.plus(above, attribute);
+            return IntStream.range(0, embedded.attributes().size())
+                    .anyMatch(i -> hasChangedInPlace(
+                            path,
+                            embedded.attributes().get(i),
+                            mapping.of(embedded).getValue(value, i)));
+        }
+        Entity loaded = value != null && attribute.is(Trait.OPAQUE) ? BeforeImage.by(entry) : null;
+        if (loaded == null
+                || !(attribute.value() instanceof ValueModel.Basic basic)
+                || mapping.of(type).persister().isDynamicUpdate()) {
+            return false;
+        }
+        BasicCodec codec = basic.codec();
+        Object held = read(PropertyPaths.plus(above, attribute), loaded);
+        Object form = codec.toStored().apply(value);
+        return !Objects.equals(form, held)
+                && !Objects.equals(form, codec.toStored().apply(codec.toDomain().apply(held)));
     }
 
     private void set(
@@ -140,7 +153,8 @@ final class EntityChange {
                         || value == null
                         || old == null
                         || defaulted
-                        || !isSame(embeddable.getAttributeMapping(i), part, oldPart)) {
+                        || !isSame(embeddable.getAttributeMapping(i), part, oldPart)
+                        || hasChangedInPlace(path, step, part)) {
                     set(inner, before, PropertyPaths.plus(path, step), part, oldIsKnown, oldPart);
                 }
             }
