@@ -1,8 +1,8 @@
-@import dev.kindred.cli.internal.admin.Show
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.admin.Display
+@import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.datastore.Key
 @import java.util.Map
-@param Frame frame
+@param PageLayout frame
 @param Map<Key, Long> groups
 @template.layout(frame = frame, title = "Conflicts", section = "Conflicts", content = @`
   <header><h1>Conflicts</h1></header>
@@ -18,7 +18,7 @@
             <tr>
               <td class="whole">@template.keyLink(key = root)</td>
               <td>@template.bar(first = groups.get(root), most = groups.values().iterator().next())</td>
-              <td class="number">${Show.number(groups.get(root))}</td>
+              <td class="number">${Display.number(groups.get(root))}</td>
             </tr>
           @endfor
         </tbody>

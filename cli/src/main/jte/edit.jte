@@ -1,11 +1,11 @@
 @import dev.kindred.cli.internal.view.Field
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.EntityJson
 @import dev.kindred.datastore.Key
 @import dev.kindred.datastore.KeyText
 @import java.util.List
-@param Frame frame
+@param PageLayout frame
 @param Key key
 @param String keyText
 @param long version

@@ -1,14 +1,14 @@
 @import dev.kindred.cli.internal.view.Cell
-@import dev.kindred.cli.internal.view.Family
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.KeyTree
+@import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Entity
 @import dev.kindred.datastore.Key
 @import dev.kindred.datastore.KeyText
-@param Frame frame
+@param PageLayout frame
 @param Key key
 @param Entity entity = null
-@param Family family
+@param KeyTree family
 @param boolean more
 @param boolean history
 @template.layout(frame = frame, title = KeyText.format(key), kind = key.kind(), content = @`

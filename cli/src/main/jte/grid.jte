@@ -1,4 +1,4 @@
-@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.admin.Display
 @import dev.kindred.cli.internal.view.Grid
 @param Grid grid
 @param String link
@@ -25,7 +25,7 @@
   </div>
 @endif
 <div class="row pager">
-  @if(!grid.lines().isEmpty())<span class="faint">${Show.number(grid.before() + 1)} to ${Show.number(grid.before() + grid.lines().size())}</span>@endif
+  @if(!grid.lines().isEmpty())<span class="faint">${Display.number(grid.before() + 1)} to ${Display.number(grid.before() + grid.lines().size())}</span>@endif
   @if(grid.before() > 0)<a class="button quiet" href="${link}">First page</a>@endif
   @if(grid.next() != null)<a class="button quiet" rel="next" href="${link}&after=${grid.next().toString()}&before=${grid.before() + grid.lines().size()}">Next page</a>@endif
 </div>

@@ -1,12 +1,12 @@
 @import dev.kindred.cli.internal.admin.Admin
-@import dev.kindred.cli.internal.admin.Show
-@import dev.kindred.cli.internal.admin.Wire
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.admin.Display
+@import dev.kindred.cli.internal.admin.ApiJson
+@import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.datastore.IndexStatus
 @import dev.kindred.datastore.IndexSuggestion
 @import java.util.Locale
 @import java.util.Map
-@param Frame frame
+@param PageLayout frame
 @param Admin.Indexes indexes
 @param Map<String, Long> totals
 @template.layout(frame = frame, title = "Indexes", section = "Indexes", content = @`
@@ -28,16 +28,16 @@
               <td><span class="tag${status.state() == IndexStatus.State.READY ? "" : " warning"}">${status.state().name().toLowerCase(Locale.ROOT)}</span></td>
               <td class="faint">
                 @if(status.state() == IndexStatus.State.BUILDING)<progress value="${status.entitiesDone()}" max="${totals.get(status.index().kind())}"></progress>@endif
-                ${Show.note(status)}
+                ${Display.note(status)}
               </td>
-              <td class="faint whole">${Show.day(status.lastNeeded())}</td>
+              <td class="faint whole">${Display.day(status.lastNeeded())}</td>
               <td class="number">
                 @if(!frame.readOnly() && status.state() != IndexStatus.State.DROPPING)
                   <details>
                     <summary>Drop</summary>
                     <form method="post" action="${frame.link("/indexes/drop")}">
                       @template.secret(frame = frame)
-                      <button class="danger small" name="json" value="${Wire.JSON.writeValueAsString(status.index())}">Drop ${status.enforces() ? "the constraint" : "the index"}</button>
+                      <button class="danger small" name="json" value="${ApiJson.JSON.writeValueAsString(status.index())}">Drop ${status.enforces() ? "the constraint" : "the index"}</button>
                     </form>
                   </details>
                 @endif
@@ -67,8 +67,8 @@
             <tr>
               <td class="whole"><code>${suggestion.index().toString()}</code></td>
               <td class="faint"><code>${suggestion.index().toAnnotation()}</code></td>
-              <td class="number">${Show.number(suggestion.queries())}</td>
-              <td class="number">${Show.number(suggestion.rowsRead())}</td>
+              <td class="number">${Display.number(suggestion.queries())}</td>
+              <td class="number">${Display.number(suggestion.rowsRead())}</td>
               <td class="number">@template.buildIndex(frame = frame, index = suggestion.index())</td>
             </tr>
           @endfor

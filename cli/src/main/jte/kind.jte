@@ -1,9 +1,9 @@
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.Grid
 @import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Key
 @import dev.kindred.cli.internal.gql.Gql
-@param Frame frame
+@param PageLayout frame
 @param String kind
 @param Grid grid
 @template.layout(frame = frame, title = kind, kind = kind, content = @`

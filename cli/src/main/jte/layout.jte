@@ -1,8 +1,8 @@
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.PageLayout
 @import gg.jte.Content
 @import java.util.List
 @import java.util.Locale
-@param Frame frame
+@param PageLayout frame
 @param String title
 @param String section = ""
 @param String kind = ""

@@ -1,9 +1,9 @@
-@import dev.kindred.cli.internal.admin.Show
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.admin.Display
+@import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.KindSummary
 @import dev.kindred.datastore.Statistics
 @import java.util.List
-@param Frame frame
+@param PageLayout frame
 @param List<KindSummary> kinds
 @param Statistics statistics
 @template.layout(frame = frame, title = "Overview", section = "Overview", content = @`
@@ -31,9 +31,9 @@
   @endif
   <h2>Since this process opened the store</h2>
   <dl class="tiles">
-    <div class="card"><dt>Commits</dt><dd>${Show.number(statistics.commits())}</dd></div>
-    <div class="card"><dt>Conflicts</dt><dd>${Show.number(statistics.conflicts())}</dd></div>
-    <div class="card"><dt>Queries</dt><dd>${Show.number(statistics.queries())}</dd></div>
-    <div class="card"><dt>Queries that lacked an index</dt><dd>${Show.number(statistics.queriesWithoutIndex())}</dd></div>
+    <div class="card"><dt>Commits</dt><dd>${Display.number(statistics.commits())}</dd></div>
+    <div class="card"><dt>Conflicts</dt><dd>${Display.number(statistics.conflicts())}</dd></div>
+    <div class="card"><dt>Queries</dt><dd>${Display.number(statistics.queries())}</dd></div>
+    <div class="card"><dt>Queries that lacked an index</dt><dd>${Display.number(statistics.queriesWithoutIndex())}</dd></div>
   </dl>
 `)

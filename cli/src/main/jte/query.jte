@@ -1,7 +1,7 @@
-@import dev.kindred.cli.internal.admin.Show
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.admin.Display
+@import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.Grid
-@param Frame frame
+@param PageLayout frame
 @param String gql
 @param Grid grid = null
 @param String problem = null
@@ -18,7 +18,7 @@
     !{var explanation = grid.explanation();}
     <dl class="card padded facts" id="plan">
       <dt>Plan</dt><dd>${explanation.plan()}</dd>
-      <dt>Read</dt><dd>${Show.number(explanation.indexEntriesRead())} index entries and ${Show.entities(explanation.entitiesRead())} for this page</dd>
+      <dt>Read</dt><dd>${Display.number(explanation.indexEntriesRead())} index entries and ${Display.entities(explanation.entitiesRead())} for this page</dd>
       @if(explanation.suggestedIndex() != null)
         <dt>Index to add</dt>
         <dd class="row"><code>${explanation.suggestedIndex().toString()}</code>@template.buildIndex(frame = frame, index = explanation.suggestedIndex())</dd>

@@ -1,12 +1,12 @@
-@import dev.kindred.cli.internal.admin.Show
+@import dev.kindred.cli.internal.admin.Display
 @import dev.kindred.cli.internal.view.Change
-@import dev.kindred.cli.internal.view.Frame
+@import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Key
 @import dev.kindred.datastore.KeyText
 @import dev.kindred.datastore.Revision
 @import java.util.List
-@param Frame frame
+@param PageLayout frame
 @param Key key
 @param long version
 @param List<Revision> revisions
@@ -19,7 +19,7 @@
     !{var revision = revisions.get(i);}
     <article class="card revision">
       <header>
-        <h2>Revision ${revision.number()} <span class="faint">${Show.time(revision.time())}</span></h2>
+        <h2>Revision ${revision.number()} <span class="faint">${Display.time(revision.time())}</span></h2>
         @if(revision.isDeletion())
           <span class="tag warning">deleted</span>
         @elseif(newest && i == 0)

@@ -1,3 +1,3 @@
-@import dev.kindred.cli.internal.view.Frame
-@param Frame frame
+@import dev.kindred.cli.internal.view.PageLayout
+@param PageLayout frame
 <input type="hidden" name="csrf" value="${frame.formSecret()}">

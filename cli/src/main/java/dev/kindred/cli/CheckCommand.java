@@ -1,6 +1,6 @@
 package dev.kindred.cli;
 
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.datastore.Checker;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -17,12 +17,12 @@ final class CheckCommand extends StoreCommand {
         report.problems()
                 .forEach(problem -> terminal.print(problem.fault()
                         + (problem.repaired() ? " (repaired): " : ": ")
-                        + Show.oneLine(problem.message())));
-        terminal.say("Checked " + Show.entities(report.entities()) + ": "
+                        + Display.oneLine(problem.message())));
+        terminal.say("Checked " + Display.entities(report.entities()) + ": "
                 + (report.found() == 0
                         ? "no problems."
-                        : "problems found " + Show.number(report.found()) + ", repaired "
-                                + Show.number(report.repaired()) + "."));
+                        : "problems found " + Display.number(report.found()) + ", repaired "
+                                + Display.number(report.repaired()) + "."));
         return report.isSound() ? 0 : Main.UNSOUND;
     }
 }

@@ -3,7 +3,7 @@ package dev.kindred.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindred.cli.internal.admin.Admin;
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.EntityJson;
@@ -138,11 +138,11 @@ final class EntityCommands {
             Admin.Deletion deletion = await("Deleting", admin -> admin.delete(parsed, dryRun));
             deletion.keys().forEach(key -> terminal.print(KeyText.format(key)));
             terminal.say((dryRun ? "Would delete " : "Deleted ")
-                    + Show.entities(deletion.entities())
+                    + Display.entities(deletion.entities())
                     + (deletion.entities() > deletion.keys().size() ? "; the first are listed." : "."));
             if (deletion.cleared() > 0) {
                 terminal.say((dryRun ? "Would clear" : "Cleared") + " a reference in "
-                        + Show.entities(deletion.cleared()) + ".");
+                        + Display.entities(deletion.cleared()) + ".");
             }
             return deletion.entities() == 0 ? Main.NOT_FOUND : 0;
         }

@@ -1,6 +1,6 @@
 package dev.kindred.cli;
 
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.cli.internal.admin.TemporaryFile;
 import dev.kindred.cli.internal.rows.Formulas;
 import dev.kindred.datastore.Entity;
@@ -74,8 +74,8 @@ final class EntityPrinter implements AutoCloseable {
     private List<String> briefCells(Entity entity) {
         return columns.stream()
                 .map(name -> name.equals(Query.KEY)
-                        ? Show.oneLine(KeyText.format(entity.key()))
-                        : entity.has(name) ? Show.brief(entity.get(name), CELL_LENGTH) : "")
+                        ? Display.oneLine(KeyText.format(entity.key()))
+                        : entity.has(name) ? Display.brief(entity.get(name), CELL_LENGTH) : "")
                 .toList();
     }
 
@@ -100,7 +100,7 @@ final class EntityPrinter implements AutoCloseable {
     private @Nullable Object csvCell(@Nullable Object value) {
         return value == null || (value instanceof Number number && Double.isFinite(number.doubleValue()))
                 ? value
-                : terminal.raw(Formulas.defuse(Show.value(value)));
+                : terminal.raw(Formulas.defuse(Display.value(value)));
     }
 
     private void forEach(Consumer<Entity> action) throws IOException {

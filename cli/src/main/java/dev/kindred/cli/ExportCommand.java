@@ -3,7 +3,7 @@ package dev.kindred.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.cli.internal.admin.Admin;
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.cli.internal.admin.TemporaryFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -37,7 +37,7 @@ final class ExportCommand extends StoreCommand {
                 export(device, terminal);
             }
         } else {
-            terminal.say("Wrote " + Show.bytes(exportToFile(terminal)) + " to " + file + ".");
+            terminal.say("Wrote " + Display.bytes(exportToFile(terminal)) + " to " + file + ".");
         }
         return 0;
     }
@@ -63,7 +63,7 @@ final class ExportCommand extends StoreCommand {
         CountingOutputStream counted = new CountingOutputStream(out);
         try (Admin admin = open();
                 Progress progress = new Progress(terminal, "Exporting")) {
-            progress.describe(() -> Show.bytes(counted.getByteCount()));
+            progress.describe(() -> Display.bytes(counted.getByteCount()));
             admin.export(counted);
         }
     }

@@ -1,8 +1,8 @@
 package dev.kindred.cli;
 
 import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.cli.internal.admin.LocalAdmin;
-import dev.kindred.cli.internal.admin.Show;
 import dev.kindred.cli.internal.admin.TemporaryFile;
 import dev.kindred.cli.internal.rows.ImportOptions;
 import dev.kindred.cli.internal.rows.ImportReport;
@@ -65,8 +65,8 @@ final class ImportCommand extends StoreCommand {
             terminal.say(note);
         }
         terminal.say((options.dryRun ? "Would store " : "Stored ")
-                + Show.entities(report.stored())
-                + (report.unchanged() == 0 ? "." : "; " + Show.number(report.unchanged()) + " were there already."));
+                + Display.entities(report.stored())
+                + (report.unchanged() == 0 ? "." : "; " + Display.number(report.unchanged()) + " were there already."));
         return 0;
     }
 }

@@ -3,9 +3,9 @@ package dev.kindred.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.ApiJson;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.cli.internal.admin.IndexText;
-import dev.kindred.cli.internal.admin.Show;
-import dev.kindred.cli.internal.admin.Wire;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.IndexSuggestion;
@@ -78,8 +78,8 @@ final class IndexesCommand extends StoreCommand {
                 status -> List.of(
                         status.index().toString(),
                         status.state().name().toLowerCase(Locale.ROOT),
-                        Show.day(status.lastNeeded()),
-                        Show.note(status)));
+                        Display.day(status.lastNeeded()),
+                        Display.note(status)));
     }
 
     private void suggest(List<IndexSuggestion> suggestions, Terminal terminal) {
@@ -89,14 +89,14 @@ final class IndexesCommand extends StoreCommand {
                 List.of("index", "queries", "rows read", "annotation"),
                 suggestion -> List.of(
                         suggestion.index().toString(),
-                        Show.number(suggestion.queries()),
-                        Show.number(suggestion.rowsRead()),
+                        Display.number(suggestion.queries()),
+                        Display.number(suggestion.rowsRead()),
                         suggestion.index().toAnnotation()));
     }
 
     private <T> void print(Terminal terminal, List<T> items, List<String> header, Function<T, List<String>> cells) {
         if (json) {
-            terminal.print(Wire.JSON.writeValueAsString(items));
+            terminal.print(ApiJson.JSON.writeValueAsString(items));
         } else {
             Table.print(terminal, header, items.stream().map(cells));
         }
@@ -108,7 +108,7 @@ final class IndexesCommand extends StoreCommand {
             admin.indexes().suggested().forEach(suggestion -> wanted.add(suggestion.index()));
         }
         try (Progress progress = new Progress(terminal, "Building")) {
-            progress.describe(() -> Show.entities(admin.indexes().declared().stream()
+            progress.describe(() -> Display.entities(admin.indexes().declared().stream()
                     .mapToLong(IndexStatus::entitiesDone)
                     .sum()));
             admin.buildIndexes(wanted);

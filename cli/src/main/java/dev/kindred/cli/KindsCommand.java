@@ -1,9 +1,9 @@
 package dev.kindred.cli;
 
 import dev.kindred.cli.internal.admin.Admin;
-import dev.kindred.cli.internal.admin.Show;
-import dev.kindred.cli.internal.admin.Wire;
-import dev.kindred.datastore.Inventory;
+import dev.kindred.cli.internal.admin.ApiJson;
+import dev.kindred.cli.internal.admin.Display;
+import dev.kindred.datastore.internal.engine.Inventory;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,7 +17,7 @@ final class KindsCommand extends StoreCommand {
     int run(Terminal terminal) {
         List<Inventory.Size> sizes = await("Measuring", Admin::kinds);
         if (json) {
-            terminal.print(Wire.JSON.writeValueAsString(sizes));
+            terminal.print(ApiJson.JSON.writeValueAsString(sizes));
         } else {
             Table.print(
                     terminal,
@@ -25,9 +25,9 @@ final class KindsCommand extends StoreCommand {
                     sizes.stream()
                             .map(size -> List.of(
                                     (size.namespace().isEmpty() ? "" : size.namespace() + ":") + size.kind(),
-                                    Show.number(size.entities()),
-                                    Show.bytes(size.entityBytes()),
-                                    Show.bytes(size.indexBytes()))));
+                                    Display.number(size.entities()),
+                                    Display.bytes(size.entityBytes()),
+                                    Display.bytes(size.indexBytes()))));
         }
         return 0;
     }

@@ -3,15 +3,15 @@ package dev.kindred.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.cli.internal.admin.LocalAdmin;
 import dev.kindred.cli.internal.admin.RemoteAdmin;
-import dev.kindred.cli.internal.admin.Show;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
-import dev.kindred.datastore.Inventory;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.internal.backup.LoadTarget;
+import dev.kindred.datastore.internal.engine.Inventory;
 import dev.kindred.datastore.internal.jdbc.Passwords;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -138,13 +138,13 @@ public final class Main {
     private static int misuse(Terminal terminal, ParameterException e) {
         // The message quotes the arguments, and a URL in the wrong place may hold a password or a token.
         String message = String.valueOf(e.getMessage()).replaceFirst("(?s)(jdbc:|password|\\w+://).*", "...'");
-        String guess = e instanceof UnmatchedArgumentException unmatched
+        String suggestion = e instanceof UnmatchedArgumentException unmatched
                         && !unmatched.getSuggestions().isEmpty()
                 ? " Did you mean " + unmatched.getSuggestions().get(0) + "?"
                 : "";
         return fail(
                 terminal,
-                message + "." + guess + " See "
+                message + "." + suggestion + " See "
                         + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.",
                 BAD_INPUT);
     }
@@ -152,7 +152,9 @@ public final class Main {
     private static int failure(Terminal terminal, Exception e) {
         if ((e instanceof UncheckedIOException ? e.getCause() : e) instanceof IOException problem) {
             // Whoever read the output, such as head, has had enough.
-            return "Broken pipe".equals(problem.getMessage()) ? FAILED : fail(terminal, Show.problem(problem), FAILED);
+            return "Broken pipe".equals(problem.getMessage())
+                    ? FAILED
+                    : fail(terminal, Display.problem(problem), FAILED);
         }
         if (!(e instanceof IllegalArgumentException
                 || e instanceof DatastoreException
@@ -168,7 +170,7 @@ public final class Main {
     }
 
     private static int fail(Terminal terminal, String message, int status) {
-        terminal.err.println("kindred: " + Show.oneLine(message));
+        terminal.err.println("kindred: " + Display.oneLine(message));
         return status;
     }
 

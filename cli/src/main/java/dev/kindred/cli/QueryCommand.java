@@ -1,8 +1,8 @@
 package dev.kindred.cli;
 
 import dev.kindred.cli.internal.admin.Admin;
-import dev.kindred.cli.internal.admin.Show;
-import dev.kindred.cli.internal.admin.Wire;
+import dev.kindred.cli.internal.admin.ApiJson;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.Explanation;
@@ -58,7 +58,7 @@ final class QueryCommand extends StoreCommand {
             }
             printer.finish();
             if (format == EntityPrinter.Format.TABLE) {
-                terminal.say(Show.number(outcome.results()) + (outcome.results() == 1 ? " result." : " results."));
+                terminal.say(Display.number(outcome.results()) + (outcome.results() == 1 ? " result." : " results."));
             }
         }
         return 0;
@@ -78,17 +78,17 @@ final class QueryCommand extends StoreCommand {
 
     private void explain(Admin.QueryOutcome outcome, Terminal terminal) {
         if (format == EntityPrinter.Format.JSON) {
-            terminal.print(Wire.JSON.writeValueAsString(outcome));
+            terminal.print(ApiJson.JSON.writeValueAsString(outcome));
             return;
         }
         Explanation explanation = outcome.explanation();
-        terminal.print("Plan:          " + Show.oneLine(explanation.plan()));
-        terminal.print("Results:       " + Show.number(outcome.results()));
-        terminal.print("Index entries: " + Show.number(explanation.indexEntriesRead()));
-        terminal.print("Entities read: " + Show.number(explanation.entitiesRead()));
+        terminal.print("Plan:          " + Display.oneLine(explanation.plan()));
+        terminal.print("Results:       " + Display.number(outcome.results()));
+        terminal.print("Index entries: " + Display.number(explanation.indexEntriesRead()));
+        terminal.print("Entities read: " + Display.number(explanation.entitiesRead()));
         if (explanation.suggestedIndex() != null) {
             terminal.print("Index to add:  "
-                    + Show.oneLine(explanation.suggestedIndex().toString()));
+                    + Display.oneLine(explanation.suggestedIndex().toString()));
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.kindred.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
@@ -15,14 +15,14 @@ final class Table {
     private final boolean[] hasText;
 
     Table(List<String> header) {
-        this.header = header.stream().map(Show::oneLine).toList();
+        this.header = header.stream().map(Display::oneLine).toList();
         this.widths = this.header.stream().mapToInt(Table::width).toArray();
         this.hasText = new boolean[widths.length];
     }
 
     static void print(Terminal terminal, List<String> header, Stream<List<String>> cells) {
         List<List<String>> rows =
-                cells.map(row -> row.stream().map(Show::oneLine).toList()).toList();
+                cells.map(row -> row.stream().map(Display::oneLine).toList()).toList();
         Table table = new Table(header);
         rows.forEach(table::measure);
         table.printHeader(terminal);

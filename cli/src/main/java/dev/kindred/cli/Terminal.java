@@ -2,7 +2,7 @@ package dev.kindred.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -84,7 +84,7 @@ final class Terminal {
     /** A line of data. In JSON and in keys, the escapes of control characters stand for the same text. */
     void print(String line) {
         try {
-            out.append(Show.oneLine(line)).append('\n');
+            out.append(Display.oneLine(line)).append('\n');
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -92,12 +92,12 @@ final class Terminal {
 
     /** Text in a format that has no escapes: exact for a file or a pipe, and harmless for a terminal. */
     String raw(String text) {
-        return showsData ? Show.oneLine(text) : text;
+        return showsData ? Display.oneLine(text) : text;
     }
 
     /** A message, after the data so far. It may quote stored text. */
     void say(String message) throws IOException {
         out.flush();
-        err.println(Show.oneLine(message));
+        err.println(Display.oneLine(message));
     }
 }

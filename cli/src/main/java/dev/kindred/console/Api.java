@@ -1,8 +1,8 @@
 package dev.kindred.console;
 
 import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.ApiJson;
 import dev.kindred.cli.internal.admin.TemporaryFile;
-import dev.kindred.cli.internal.admin.Wire;
 import dev.kindred.cli.internal.rows.ImportOptions;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Index;
@@ -32,9 +32,9 @@ final class Api {
     private record NoOptions() {}
 
     private final Admin admin;
-    private final Guard guard;
+    private final AccessGuard guard;
 
-    Api(Admin admin, Guard guard) {
+    Api(Admin admin, AccessGuard guard) {
         this.admin = admin;
         this.guard = guard;
     }
@@ -96,12 +96,12 @@ final class Api {
             throw new IllegalArgumentException("The body needs the query, as in {\"gql\":\"SELECT * FROM Post\"}.");
         }
         OutputStream out = request.contentType(JSON_LINES).res().getOutputStream();
-        writeLine(out, new Wire.End(admin.query(query, entity -> writeLine(out, entity))));
+        writeLine(out, new ApiJson.End(admin.query(query, entity -> writeLine(out, entity))));
     }
 
     static void writeLine(OutputStream out, Object value) {
         try {
-            out.write(Wire.JSON.writeValueAsBytes(value));
+            out.write(ApiJson.JSON.writeValueAsBytes(value));
             out.write('\n');
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -109,7 +109,7 @@ final class Api {
     }
 
     static void reply(Context request, Object body) {
-        request.contentType("application/json").result(Wire.JSON.writeValueAsBytes(body));
+        request.contentType("application/json").result(ApiJson.JSON.writeValueAsBytes(body));
     }
 
     private static <T> List<T> list(Context request, Class<T[]> type) throws IOException {
@@ -127,7 +127,7 @@ final class Api {
                     "The body is larger than a transaction may be. Split it, or use the import.");
         }
         try {
-            T body = Wire.JSON.readValue(bytes, type);
+            T body = ApiJson.JSON.readValue(bytes, type);
             if (body == null) {
                 throw new IllegalArgumentException("The body must not be null.");
             }
@@ -154,7 +154,7 @@ final class Api {
             given.put(name, values.get(0));
         });
         try {
-            return Wire.JSON.convertValue(given, type);
+            return ApiJson.JSON.convertValue(given, type);
         } catch (UnrecognizedPropertyException e) {
             throw new IllegalArgumentException(
                     "There is no parameter '" + e.getPropertyName() + "' here. There are " + e.getKnownPropertyIds()

@@ -66,8 +66,8 @@ public final class Console implements AutoCloseable {
     }
 
     private Console(Datastore datastore, Options options) {
-        token = Objects.requireNonNullElseGet(options.token(), Guard::newSecret);
-        Guard guard = new Guard(token, options.readOnly());
+        token = Objects.requireNonNullElseGet(options.token(), AccessGuard::newSecret);
+        AccessGuard guard = new AccessGuard(token, options.readOnly());
         LocalAdmin admin = new LocalAdmin(datastore.joining(() -> null));
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;

@@ -6,7 +6,7 @@ import static dev.kindred.console.Views.parameter;
 
 import dev.kindred.cli.internal.admin.LocalAdmin;
 import dev.kindred.cli.internal.gql.Schemas;
-import dev.kindred.cli.internal.view.Family;
+import dev.kindred.cli.internal.view.KeyTree;
 import dev.kindred.cli.internal.view.Links;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Datastore;
@@ -72,7 +72,7 @@ final class EntityPages {
                 "key",
                 key,
                 "family",
-                Family.of(key, family),
+                KeyTree.of(key, family),
                 "more",
                 below.size() > DESCENDANTS,
                 "history",

@@ -1,6 +1,6 @@
 package dev.kindred.console;
 
-import dev.kindred.cli.internal.admin.Wire;
+import dev.kindred.cli.internal.admin.ApiJson;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
@@ -46,14 +46,14 @@ final class Failures {
     }
 
     private static void show(Context request, int status, @Nullable String message) {
-        Wire.Failure failure = new Wire.Failure(String.valueOf(message));
+        ApiJson.Failure failure = new ApiJson.Failure(String.valueOf(message));
         if (request.res().isCommitted()) {
             endStream(request, failure);
             return;
         }
         request.res().resetBuffer();
         request.status(status).header("Content-Disposition", "inline");
-        if (Guard.isApi(request)) {
+        if (AccessGuard.isApi(request)) {
             Api.reply(request, failure);
         } else {
             Views.render(
@@ -63,7 +63,7 @@ final class Failures {
         }
     }
 
-    private static void endStream(Context request, Wire.Failure failure) {
+    private static void endStream(Context request, ApiJson.Failure failure) {
         try {
             Api.writeLine(request.res().getOutputStream(), failure);
         } catch (IOException | UncheckedIOException e) {

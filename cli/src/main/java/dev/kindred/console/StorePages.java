@@ -4,15 +4,15 @@ import static dev.kindred.console.Views.field;
 import static dev.kindred.console.Views.parameter;
 
 import dev.kindred.cli.internal.admin.Admin;
+import dev.kindred.cli.internal.admin.ApiJson;
 import dev.kindred.cli.internal.admin.IndexText;
 import dev.kindred.cli.internal.admin.LocalAdmin;
-import dev.kindred.cli.internal.admin.Wire;
 import dev.kindred.cli.internal.gql.Gql;
 import dev.kindred.cli.internal.gql.Schemas;
-import dev.kindred.cli.internal.view.Frame;
 import dev.kindred.cli.internal.view.Grid;
 import dev.kindred.cli.internal.view.KindSummary;
 import dev.kindred.cli.internal.view.Links;
+import dev.kindred.cli.internal.view.PageLayout;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
@@ -69,7 +69,7 @@ final class StorePages {
     }
 
     private void overview(Context request) {
-        Frame frame = views.frame(parameter(request, "ns"));
+        PageLayout frame = views.frame(parameter(request, "ns"));
         Schemas schemas = new Schemas(datastore);
         List<KindSummary> kinds = frame.kinds().stream()
                 .map(kind -> KindSummary.of(schemas.of(kind), frame.namespace(), datastore))
@@ -128,7 +128,8 @@ final class StorePages {
     /** Buttons send an index as JSON, which any name survives, and a person types it as text. */
     private void changeIndex(Context request, Consumer<Index> change) {
         String json = field(request, "json");
-        Index index = json.isEmpty() ? IndexText.parse(field(request, "text")) : Wire.JSON.readValue(json, Index.class);
+        Index index =
+                json.isEmpty() ? IndexText.parse(field(request, "text")) : ApiJson.JSON.readValue(json, Index.class);
         new Schemas(datastore).typed(index.kind());
         change.accept(index);
         request.redirect(Links.to("/indexes", "ns", parameter(request, "ns")), HttpStatus.SEE_OTHER);

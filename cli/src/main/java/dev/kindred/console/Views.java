@@ -3,7 +3,7 @@ package dev.kindred.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.cli.internal.view.Frame;
+import dev.kindred.cli.internal.view.PageLayout;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.Query;
@@ -26,9 +26,9 @@ final class Views {
             null, ContentType.Html, Views.class.getClassLoader(), "gg.jte.generated.kindred");
 
     private final Datastore datastore;
-    private final Guard guard;
+    private final AccessGuard guard;
 
-    Views(Datastore datastore, Guard guard) {
+    Views(Datastore datastore, AccessGuard guard) {
         this.datastore = datastore;
         this.guard = guard;
     }
@@ -45,14 +45,14 @@ final class Views {
         return text.isEmpty() ? 0 : (Long) ScalarType.INTEGER.parse(text);
     }
 
-    Frame frame(String namespace) {
+    PageLayout frame(String namespace) {
         List<String> kinds = datastore.list(Query.kind(Metadata.KIND).inNamespace(namespace)).stream()
                 .map(kind -> requireNonNull(kind.key().name()))
                 .sorted(Comparator.comparing(kind -> kind.startsWith("_")))
                 .toList();
         Set<String> namespaces = new TreeSet<>(datastore.namespaces());
         namespaces.addAll(List.of("", namespace));
-        return new Frame(namespace, List.copyOf(namespaces), kinds, guard.readOnly, guard.formSecret);
+        return new PageLayout(namespace, List.copyOf(namespaces), kinds, guard.readOnly, guard.formSecret);
     }
 
     /** Shows a page in its frame, in the namespace that the request names. */

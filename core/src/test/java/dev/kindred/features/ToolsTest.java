@@ -9,6 +9,7 @@ import dev.kindred.datastore.Backup;
 import dev.kindred.datastore.BulkLoad;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.backup.BatchLoader;
 import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.testing.Scenario;
@@ -124,7 +125,7 @@ class ToolsTest extends OnEachStore {
         factory.runInTransaction(em -> em.persist(album));
         Datastore datastore = factory.unwrap(Datastore.class);
 
-        BulkLoad load = BulkLoad.into(datastore, new BulkLoad.Options(true, false));
+        BatchLoader load = BatchLoader.into(datastore, new BulkLoad.Options(true, false));
         load.add(
                 datastore.first(Query.kind("Album")).orElseThrow().toBuilder()
                         .set("title", "corrected")

@@ -1,8 +1,5 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.backup.Export;
-import dev.kindred.datastore.internal.backup.Restore;
-import dev.kindred.datastore.internal.engine.Engine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,7 +21,7 @@ public final class Backup {
      */
     public static long export(Datastore datastore, OutputStream out) {
         try {
-            return Export.write(Engine.catalogsOf(datastore), out);
+            return ImplementationHolder.IMPLEMENTATION.export(datastore, out);
         } catch (JacksonIOException e) {
             throw new UncheckedIOException(e.getCause());
         }
@@ -63,7 +60,7 @@ public final class Backup {
     public static BulkLoad.Report restore(
             Datastore datastore, Path file, BulkLoad.Options options, DoubleConsumer progress) {
         try {
-            return new Restore(datastore.joining(() -> null), file, options, progress).run();
+            return ImplementationHolder.IMPLEMENTATION.restore(datastore, file, options, progress);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (JacksonIOException e) {

@@ -1,27 +1,11 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.backup.Batches;
-import dev.kindred.datastore.internal.engine.Loading;
-
 /**
- * Stores any number of entities from a file, in order, in transactions of bounded size. One that is stored already and
- * equal is passed over, so a load with complete keys can be repeated after a failure. For one thread.
+ * The options and outcomes of loading a file, as {@link Backup#restore} does.
  */
 public final class BulkLoad {
-    private final Batches batches;
 
-    private BulkLoad(Datastore datastore, Options options, Batches.Mode mode) {
-        this.batches = new Batches(datastore, Loading::begin, options, mode).raising(MapperRules.of(datastore.kinds()));
-    }
-
-    public static BulkLoad into(Datastore datastore, Options options) {
-        return new BulkLoad(datastore, options, options.dryRun() ? Batches.Mode.CHECK : Batches.Mode.STORE);
-    }
-
-    /** A load that stores nothing, and only fails where it would overwrite. It is much quicker than a dry run. */
-    public static BulkLoad comparing(Datastore datastore, Options options) {
-        return new BulkLoad(datastore, options, Batches.Mode.COMPARE);
-    }
+    private BulkLoad() {}
 
     /**
      * How to load.
@@ -68,20 +52,5 @@ public final class BulkLoad {
         public long lastLine() {
             return lastLine;
         }
-    }
-
-    /** Adds an entity, which is stored when its batch is full. Messages name it by its line. */
-    public void add(Entity entity, long line) {
-        batches.add(entity, line);
-    }
-
-    /** Stores what is left. */
-    public Report finish() {
-        return batches.finish();
-    }
-
-    /** The failure to throw if the caller cannot go on: it says what has been stored. */
-    public Failure abandoned(RuntimeException cause) {
-        return batches.failure(0, cause);
     }
 }

@@ -1,7 +1,5 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.check.StoreCheck;
-import dev.kindred.datastore.internal.engine.Engine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +49,7 @@ public final class Checker {
 
     /** Reads the whole store, and changes nothing. */
     public static Report check(Datastore datastore) {
-        return StoreCheck.run(Engine.catalogsOf(datastore), false);
+        return ImplementationHolder.IMPLEMENTATION.check(datastore, false);
     }
 
     /**
@@ -59,6 +57,6 @@ public final class Checker {
      * race with a writer is reported as not made; run it again.
      */
     public static Report repair(Datastore datastore) {
-        return StoreCheck.run(Engine.catalogsOf(datastore), true);
+        return ImplementationHolder.IMPLEMENTATION.check(datastore, true);
     }
 }

@@ -1,7 +1,5 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.engine.Engine;
-import dev.kindred.datastore.internal.engine.StoreUrls;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +28,12 @@ public interface Datastore extends Operations, AutoCloseable {
     }
 
     static Datastore open(String url, Settings settings) {
-        return Engine.open(StoreUrls.open(url, settings), settings);
+        return ImplementationHolder.IMPLEMENTATION.open(url, settings);
     }
 
     /** Opens the store in a database of the application's. The data source stays open when the datastore closes. */
     static Datastore open(DataSource dataSource, Settings settings) {
-        return Engine.open(StoreUrls.open(dataSource, settings), settings);
+        return ImplementationHolder.IMPLEMENTATION.open(dataSource, settings);
     }
 
     /** Starts a transaction, which the caller must commit or close. */

@@ -1,6 +1,5 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.engine.TransactionSize;
 import org.jspecify.annotations.Nullable;
 
 /** A key and its properties. Immutable; entities are equal when their keys and properties are. */
@@ -39,7 +38,7 @@ public final class Entity extends PropertyContainer {
 
     /** About how many bytes this entity counts for towards the limit on a transaction. */
     public long size() {
-        return TransactionSize.of(this);
+        return ImplementationHolder.IMPLEMENTATION.sizeOf(this);
     }
 
     /** The same properties under another key. */

@@ -1,7 +1,5 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.backup.JsonInput;
-import dev.kindred.datastore.internal.backup.JsonOutput;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -15,34 +13,34 @@ public final class EntityJson {
 
     /** One line, without a line break. */
     public static String format(Entity entity) {
-        return JsonOutput.text(out -> write(out, entity));
+        return ImplementationHolder.IMPLEMENTATION.toJson(entity);
     }
 
     public static Entity parse(String json) {
-        return JsonInput.entity(JsonInput.tree(json));
+        return ImplementationHolder.IMPLEMENTATION.parseEntity(json);
     }
 
     /** The value of a property. */
     public static String formatValue(@Nullable Object value) {
-        return JsonOutput.text(out -> JsonOutput.value(out, value));
+        return ImplementationHolder.IMPLEMENTATION.toJson(value);
     }
 
     public static @Nullable Object parseValue(String json) {
-        return JsonInput.value(JsonInput.tree(json));
+        return ImplementationHolder.IMPLEMENTATION.parseValue(json);
     }
 
     /** Writes an entity into a larger document. */
     public static void write(JsonGenerator out, Entity entity) {
-        JsonOutput.entity(out, entity.key(), entity);
+        ImplementationHolder.IMPLEMENTATION.writeJson(out, entity);
     }
 
     /** Reads the value that starts at the parser's current token. */
     public static @Nullable Object readValue(JsonParser in) {
-        return JsonInput.value(JsonInput.tree(in));
+        return ImplementationHolder.IMPLEMENTATION.readValue(in);
     }
 
     /** Reads the entity that starts at the parser's current token. */
     public static Entity read(JsonParser in) {
-        return JsonInput.entity(JsonInput.tree(in));
+        return ImplementationHolder.IMPLEMENTATION.readEntity(in);
     }
 }

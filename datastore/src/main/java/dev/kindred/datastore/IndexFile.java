@@ -32,11 +32,11 @@ public record IndexFile(List<Index> indexes, boolean autoGenerate) {
         return read(resource.getPath(), resource::openStream);
     }
 
-    private interface Source {
+    private interface Opener {
         InputStream open() throws IOException;
     }
 
-    private static IndexFile read(String name, Source source) {
+    private static IndexFile read(String name, Opener source) {
         try (InputStream in = source.open()) {
             byte[] content = in.readNBytes(MAX_BYTES);
             if (in.read() >= 0) {

@@ -2,7 +2,6 @@ package dev.kindred.datastore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.datastore.internal.codec.ValueType;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -167,7 +166,7 @@ public final class KindSchema {
      * every class by value. While some entity holds a value of another sort, this datastore refuses to filter or sort by the property.
      */
     public KindSchema withType(String property, Class<?> type) {
-        return changed(copy -> copy.types.put(property, ValueType.ofClass(type).javaType));
+        return changed(copy -> copy.types.put(property, Values.typeNamed(Values.typeName(type))));
     }
 
     /** For each property that {@link #withProperty} named, its former names, oldest first. */
@@ -290,8 +289,7 @@ public final class KindSchema {
         setUnlessEmpty(parts, "defaults", defaults);
         setUnlessEmpty(parts, "keepingNull", keepingNull);
         Map<String, String> typeNames = new TreeMap<>();
-        types.forEach(
-                (name, type) -> typeNames.put(name, ValueType.ofClass(type).name()));
+        types.forEach((name, type) -> typeNames.put(name, Values.typeName(type)));
         setUnlessEmpty(parts, "types", typeNames);
         setUnlessEmpty(parts, "formerNames", formerNames);
         setUnlessEmpty(parts, "notes", notes);
@@ -325,10 +323,7 @@ public final class KindSchema {
         readEntries(parts, "defaults", (entries, name) -> entries.require(name, Object.class), schema.defaults);
         schema.keepingNull.addAll(parts.getList("keepingNull", String.class));
         readEntries(
-                parts,
-                "types",
-                (entries, name) -> ValueType.valueOf(entries.require(name, String.class)).javaType,
-                schema.types);
+                parts, "types", (entries, name) -> Values.typeNamed(entries.require(name, String.class)), schema.types);
         readEntries(parts, "formerNames", (entries, name) -> entries.getList(name, String.class), schema.formerNames);
         readEntries(parts, "notes", (entries, name) -> entries.require(name, String.class), schema.notes);
         return schema;

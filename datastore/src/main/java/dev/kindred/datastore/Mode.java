@@ -1,8 +1,7 @@
 package dev.kindred.datastore;
 
 /**
- * The rules that a datastore works by, which {@code kindred.strict} selects. Code that depends on the mode asks one of the
- * questions here, so this is the list of all that differs.
+ * The rules that a datastore works by, which {@code kindred.strict} selects. Code that has to work within them asks one of these methods, and never which mode it is.
  */
 public enum Mode {
     /** Kindred's own rules. */

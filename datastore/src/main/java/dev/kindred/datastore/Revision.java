@@ -1,6 +1,5 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.catalog.RevisionEntities;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -24,19 +23,6 @@ public record Revision(long number, Instant time, @Nullable Entity entity) {
      * @param identity gives a new key without its parent if its kind is located, and else as it is
      */
     public static Optional<Entity> following(Entity stored, UnaryOperator<Entity> move, UnaryOperator<Key> identity) {
-        if (!RevisionEntities.isRevisionKind(stored.key().kind())) {
-            return Optional.empty();
-        }
-        Revision old = RevisionEntities.revisionIn(stored);
-        Entity moved = move.apply(
-                old.entity != null
-                        ? old.entity
-                        : Entity.builder(stored.require("key", Key.class)).build());
-        Entity next = new RevisionEntities(identity.apply(moved.key()))
-                .entityOf(new Revision(old.number, old.time, old.isDeletion() ? null : moved));
-        return Optional.of(
-                stored.has(RevisionEntities.EXPIRES)
-                        ? next.with(RevisionEntities.EXPIRES, stored.get(RevisionEntities.EXPIRES))
-                        : next);
+        return ImplementationHolder.IMPLEMENTATION.movedRevision(stored, move, identity);
     }
 }

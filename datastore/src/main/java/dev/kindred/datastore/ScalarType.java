@@ -77,6 +77,11 @@ public enum ScalarType {
         return type;
     }
 
+    /** The class in which values of this type come back. */
+    public Class<?> javaType() {
+        return javaType;
+    }
+
     public String label() {
         return label;
     }

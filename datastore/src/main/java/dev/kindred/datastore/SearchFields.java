@@ -1,10 +1,7 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.text.Document;
-import dev.kindred.datastore.internal.text.TextQuery;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -47,8 +44,6 @@ public record SearchFields(String language, Map<String, Integer> weights) {
 
     /** The entity's {@link Query#RANK} in a search for a text: positive if the search finds it, and else 0. */
     public long rank(Entity entity, String text) {
-        TextQuery query = TextQuery.parse(List.of(new Filter.Search(text).text()), language);
-        Document document = new Document(entity, this);
-        return query.matches(document) ? query.rank(document) : 0;
+        return ImplementationHolder.IMPLEMENTATION.rank(this, entity, new Filter.Search(text).text());
     }
 }

@@ -1,15 +1,15 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.codec.OrderedValues;
-import dev.kindred.datastore.internal.codec.ValueType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +19,35 @@ import org.jspecify.annotations.Nullable;
  * bytes and UUIDs; doubles; decimals; points; users; keys.
  */
 public final class Values {
+    /** The name that a schema has for each class of single values. */
+    private static final Map<Class<?>, String> TYPE_NAMES =
+            new HashMap<>(Map.of(Long.class, "LONG", User.class, "USER", EmbeddedEntity.class, "EMBEDDED"));
+
+    static {
+        Stream.of(ScalarType.values()).forEach(type -> TYPE_NAMES.putIfAbsent(type.javaType, type.name()));
+    }
+
     private Values() {}
+
+    static String typeName(Class<?> javaType) {
+        String name = TYPE_NAMES.get(javaType);
+        if (name == null) {
+            throw new IllegalArgumentException("No single value is stored as a " + javaType.getName()
+                    + ". Name the class in which values come back, such as Long or String.");
+        }
+        return name;
+    }
+
+    static Class<?> typeNamed(String name) {
+        return TYPE_NAMES.keySet().stream()
+                .filter(type -> typeName(type).equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("There is no type " + name + "."));
+    }
 
     /** Compares two single values as filters and sorts do. */
     public static int compare(@Nullable Object a, @Nullable Object b) {
-        return Arrays.compareUnsigned(OrderedValues.encode(single(a)), OrderedValues.encode(single(b)));
+        return ImplementationHolder.IMPLEMENTATION.compare(single(a), single(b));
     }
 
     /** A number as filters and sorts see it in a property that is {@linkplain KindSchema#withType declared} of a class. */
@@ -88,12 +112,16 @@ public final class Values {
         if (value instanceof Key key && !key.isComplete()) {
             throw new IllegalArgumentException(key + " has no id yet, so it cannot be a value. Put it first.");
         }
-        if (value == null || ValueType.of(value) != null) {
-            if (value instanceof List) {
-                throw new IllegalArgumentException(
-                        "A single value is needed here, not a list. To nest lists, put each in an EmbeddedEntity.");
-            }
+        if (value == null
+                || ScalarType.of(value) != null
+                || value instanceof EmbeddedEntity
+                || value instanceof Tagged
+                || value instanceof User) {
             return value;
+        }
+        if (value instanceof List) {
+            throw new IllegalArgumentException(
+                    "A single value is needed here, not a list. To nest lists, put each in an EmbeddedEntity.");
         }
         if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
             return ((Number) value).longValue();

@@ -1,7 +1,7 @@
 package dev.kindred.datastore;
 
-import dev.kindred.datastore.internal.codec.ByteReader;
-import dev.kindred.datastore.internal.codec.ByteWriter;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,9 @@ package dev.kindred.datastore;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -11,24 +13,92 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LayersTest {
+    private static final String ROOT = "dev.kindred.datastore";
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("dev.kindred.datastore");
+            .importPackages(ROOT);
+
+    /** Every package, lowest first. Each may use only those before it, so there is no cycle. */
+    private static final List<String> LAYERS = Stream.of(
+                    ".internal.bytes",
+                    ".internal.config",
+                    ".internal.tasks",
+                    "",
+                    ".patterns",
+                    ".spi",
+                    ".internal.embedded",
+                    ".internal.jdbc",
+                    ".internal.codec",
+                    ".internal.catalog",
+                    ".internal.text",
+                    ".internal.index",
+                    ".internal.check",
+                    ".internal.query",
+                    ".internal.cache",
+                    ".internal.ids",
+                    ".internal.usage",
+                    ".internal.policy",
+                    ".internal.context",
+                    ".internal.schema",
+                    ".internal.commit",
+                    ".internal.transaction",
+                    ".internal.maintenance",
+                    ".internal.engine",
+                    ".internal.backup",
+                    ".internal.boot")
+            .map(ROOT::concat)
+            .toList();
+
+    @Test
+    void everyPackageIsALayerAndSaysWhatItIsFor() {
+        assertThat(MAIN.stream().map(JavaClass::getPackageName).distinct()).containsExactlyInAnyOrderElementsOf(LAYERS);
+        assertThat(LAYERS).allMatch(layer -> MAIN.contain(layer + ".package-info"));
+    }
 
     @Test
     void eachLayerUsesOnlyThoseBelowIt() {
-        List<String> layers = Stream.of("codec", "catalog", "text", "index", "check", "query", "cache", "engine")
-                .map(name -> "dev.kindred.datastore.internal." + name + "..")
-                .toList();
-        for (int i = 0; i < layers.size() - 1; i++) {
+        for (int i = 0; i < LAYERS.size() - 1; i++) {
             noClasses()
                     .that()
-                    .resideInAPackage(layers.get(i))
+                    .resideInAPackage(LAYERS.get(i))
                     .should()
                     .dependOnClassesThat()
-                    .resideInAnyPackage(layers.subList(i + 1, layers.size()).toArray(String[]::new))
+                    .resideInAnyPackage(LAYERS.subList(i + 1, LAYERS.size()).toArray(String[]::new))
                     .check(MAIN);
         }
+    }
+
+    @Test
+    void noTwoFilesShareAName() {
+        assertThat(MAIN.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void onlyTheMaintainersTellTheSortsOfIndexApart() {
+        noClasses()
+                .that()
+                .resideInAPackage("..internal..")
+                .and()
+                .doNotHaveSimpleName("IndexMaintainer")
+                .should()
+                .callMethod(Index.class, "unique")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyThePolicyAsksForStrictMode() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..internal.policy")
+                .and()
+                .doNotHaveSimpleName("Settings")
+                .should()
+                .callMethod(Settings.class, "strict")
+                .check(MAIN);
     }
 
     @Test

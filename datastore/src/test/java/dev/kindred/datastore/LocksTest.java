@@ -2,6 +2,7 @@ package dev.kindred.datastore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kindred.datastore.internal.engine.Inventory;
 import dev.kindred.datastore.testing.Threads;
 import java.util.List;
 import org.junit.jupiter.api.Test;

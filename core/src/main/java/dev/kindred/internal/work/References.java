@@ -2,6 +2,7 @@ package dev.kindred.internal.work;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.internal.model.KindModel;
 import java.util.ArrayList;
@@ -19,15 +20,15 @@ final class References {
 
     private final Transaction transaction;
     private final Map<String, KindModel> kinds;
-    private final boolean strict;
+    private final Mode mode;
     private final Map<Key, Key> keysByReference = new HashMap<>();
     /** A strict transaction does not see its own writes, yet a second flush must build on the first. */
     private final Map<Key, Optional<Entity>> unseenWrites = new HashMap<>();
 
-    References(Transaction transaction, Map<String, KindModel> kinds, boolean strict) {
+    References(Transaction transaction, Map<String, KindModel> kinds, Mode mode) {
         this.transaction = transaction;
         this.kinds = kinds;
-        this.strict = strict;
+        this.mode = mode;
     }
 
     /** Null if the persistence unit has no such kind. */
@@ -99,7 +100,7 @@ final class References {
 
     /** Remembers where an entity that this transaction has read lies, and so where its ancestors do. */
     void noteKey(Key key) {
-        if (keysByReference.size() > REMEMBERED_KEYS && !strict) {
+        if (keysByReference.size() > REMEMBERED_KEYS && mode.seesOwnWrites()) {
             keysByReference.clear();
         }
         for (Key step = key; step != null; step = step.parent()) {
@@ -138,7 +139,7 @@ final class References {
         } else {
             noteKey(key);
         }
-        if (strict) {
+        if (!mode.seesOwnWrites()) {
             unseenWrites.put(key, Optional.ofNullable(entity));
         }
     }

@@ -37,7 +37,7 @@ public final class RelatedEntities {
             List<Key> holders) {
         Map<Key, List<Entity>> found = new LinkedHashMap<>();
         // A query by ancestor also guards against new children, and strict mode has no room for the batched ones.
-        if (holders.size() == 1 || settings.strict()) {
+        if (holders.size() == 1 || settings.mode().limitsQueries()) {
             holders.forEach(holder -> found.put(holder, reader.apply(query(attribute, holderKind, holder))));
             return found;
         }

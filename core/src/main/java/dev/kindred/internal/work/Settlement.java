@@ -111,7 +111,7 @@ final class Settlement {
                 subtree.add(below);
             }
         }
-        if (!work.settings().strict()) {
+        if (work.settings().mode().seesOwnWrites()) {
             // A strict transaction may hold writes there that it has not seen either.
             emptied.add(top);
         }

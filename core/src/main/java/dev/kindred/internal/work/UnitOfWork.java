@@ -61,7 +61,7 @@ public final class UnitOfWork implements AutoCloseable {
     public UnitOfWork(Datastore datastore, Map<String, KindModel> kinds, Transaction.Option... options) {
         this.datastore = datastore;
         this.transaction = datastore.begin(options);
-        this.stored = new References(transaction, kinds, datastore.settings().strict());
+        this.stored = new References(transaction, kinds, datastore.settings().mode());
     }
 
     /** Tells this unit from every other, without keeping it in memory. */
@@ -125,7 +125,7 @@ public final class UnitOfWork implements AutoCloseable {
     public void checkRivals(@Nullable KindModel kind, @Nullable Key id) {
         for (String rival : kind == null ? List.<String>of() : kind.rivals()) {
             boolean holds = id == null
-                    ? (settings().strict() ? datastore : transaction())
+                    ? (settings().mode().needsAncestorInTransactions() ? datastore : transaction())
                             .first(Query.kind(rival).keysOnly())
                             .isPresent()
                     : stored.read(id.name() == null ? Key.of(rival, id.id()) : Key.of(rival, id.name())) != null;
@@ -177,7 +177,9 @@ public final class UnitOfWork implements AutoCloseable {
 
     /** A strict transaction takes only queries by ancestor, so referrers are read beside it, as on App Engine. */
     private Operations readerOf(Attribute attribute, Transaction joined) {
-        return settings().strict() && attribute.link() instanceof Link.Referrers ? datastore : joined;
+        return settings().mode().needsAncestorInTransactions() && attribute.link() instanceof Link.Referrers
+                ? datastore
+                : joined;
     }
 
     /** Whether the entity is gone, and this transaction may have deleted it or an owner of it. */

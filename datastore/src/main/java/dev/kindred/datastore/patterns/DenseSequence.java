@@ -61,19 +61,19 @@ public final class DenseSequence {
         }
     }
 
-    private record State(long last, List<Long> released) {
+    private record Counter(long last, List<Long> released) {
         long size() {
             return last - released.stream().mapToLong(Long::longValue).sum();
         }
     }
 
-    private State read(Edit edit) {
+    private Counter read(Edit edit) {
         return edit.get(key)
-                .map(stored -> new State(requireNonNull(stored.getLong(LAST)), stored.getList(RELEASED, Long.class)))
-                .orElse(new State(0, List.of()));
+                .map(stored -> new Counter(requireNonNull(stored.getLong(LAST)), stored.getList(RELEASED, Long.class)))
+                .orElse(new Counter(0, List.of()));
     }
 
-    private void write(Edit edit, State state) {
+    private void write(Edit edit, Counter state) {
         edit.put(Entity.builder(key)
                 .setUnindexed(LAST, state.last())
                 .setUnindexed(RELEASED, state.released())
@@ -84,7 +84,7 @@ public final class DenseSequence {
         return key.child(BLOCK_KIND, block + 1L);
     }
 
-    private BitSet releasedIn(Edit edit, State state, int block) {
+    private BitSet releasedIn(Edit edit, Counter state, int block) {
         if (block >= state.released().size() || state.released().get(block) == 0) {
             return new BitSet();
         }
@@ -96,11 +96,11 @@ public final class DenseSequence {
     /** Takes the next number. If the transaction rolls back, it is given again. */
     public long next(Datastore datastore) {
         return Edit.call(datastore, edit -> {
-            State state = read(edit);
+            Counter state = read(edit);
             if (state.last() == 0) {
                 datastore.declare(List.of(Edit.owned(key), Edit.owned(blockKey(0))));
             }
-            write(edit, new State(state.last() + 1, state.released()));
+            write(edit, new Counter(state.last() + 1, state.released()));
             return state.last() + 1;
         });
     }
@@ -118,7 +118,7 @@ public final class DenseSequence {
      */
     public boolean release(Datastore datastore, long number) {
         return Edit.call(datastore, edit -> {
-            State state = read(edit);
+            Counter state = read(edit);
             if (number < 1 || number > state.last()) {
                 throw new IllegalArgumentException(
                         "%s has given %d numbers from 1, and %d is none of them.".formatted(key, state.last(), number));
@@ -136,7 +136,7 @@ public final class DenseSequence {
             List<Long> counts = new ArrayList<>(state.released());
             counts.addAll(Collections.nCopies(Math.max(0, block + 1 - counts.size()), 0L));
             counts.set(block, (long) bits.cardinality());
-            write(edit, new State(state.last(), counts));
+            write(edit, new Counter(state.last(), counts));
             return true;
         });
     }
@@ -164,7 +164,7 @@ public final class DenseSequence {
         return Edit.call(
                 datastore,
                 edit -> {
-                    State state = read(edit);
+                    Counter state = read(edit);
                     long total = state.size();
                     if (page > (total + size - 1) / size) {
                         return Optional.empty();
@@ -183,7 +183,7 @@ public final class DenseSequence {
     }
 
     /** The number in use that has {@code rank} others below it. */
-    private static long numberAt(long rank, State state, IntFunction<BitSet> releasedIn) {
+    private static long numberAt(long rank, Counter state, IntFunction<BitSet> releasedIn) {
         long rest = rank;
         for (int block = 0; block < state.released().size(); block++) {
             long inUse = BLOCK - state.released().get(block);

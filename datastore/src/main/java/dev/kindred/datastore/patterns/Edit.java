@@ -6,6 +6,7 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Transaction;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,21 +24,22 @@ final class Edit {
     final Transaction transaction;
     private final Map<Key, Optional<Entity>> written;
 
-    private Edit(Transaction transaction, boolean strict) {
+    private Edit(Transaction transaction, Mode mode) {
         this.transaction = transaction;
-        this.written = strict ? UNSEEN.computeIfAbsent(transaction, unused -> new HashMap<>()) : new HashMap<>();
+        this.written =
+                mode.seesOwnWrites() ? new HashMap<>() : UNSEEN.computeIfAbsent(transaction, unused -> new HashMap<>());
     }
 
     /** Runs work in the datastore's transaction, or else in one of its own. */
     static <T> T call(Datastore datastore, Function<Edit, T> work, Transaction.Option... options) {
-        boolean strict = datastore.settings().strict();
-        return datastore.transact(transaction -> work.apply(new Edit(transaction, strict)), options);
+        Mode mode = datastore.settings().mode();
+        return datastore.transact(transaction -> work.apply(new Edit(transaction, mode)), options);
     }
 
     static void run(Datastore datastore, Consumer<Edit> work) {
-        boolean strict = datastore.settings().strict();
+        Mode mode = datastore.settings().mode();
         datastore.runInTransaction(
-                transaction -> work.accept(new Edit(transaction, strict)), Transaction.Option.CROSS_GROUP);
+                transaction -> work.accept(new Edit(transaction, mode)), Transaction.Option.CROSS_GROUP);
     }
 
     /** The declaration by which every writer deletes entities like this one with their parents. */

@@ -66,7 +66,9 @@ final class NamespacesQuery {
         }
         // Strict mode has no defaults in its queries.
         KindSchema schema =
-                query.sorts().isEmpty() || datastore.settings().strict() ? NO_DEFAULTS : schemaIn(datastore);
+                query.sorts().isEmpty() || datastore.settings().mode().seesIndexedValuesOnly()
+                        ? NO_DEFAULTS
+                        : schemaIn(datastore);
         datastore.runInTransaction(
                 snapshot -> merge(snapshot, namespacesIn.apply(datastore.joining(() -> snapshot)), schema, action),
                 Transaction.Option.SNAPSHOT);

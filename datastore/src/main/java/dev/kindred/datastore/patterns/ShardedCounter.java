@@ -132,8 +132,8 @@ public final class ShardedCounter {
         for (List<ShardedCounter> together : counts.keySet().stream()
                 .collect(Collectors.groupingBy(ShardedCounter::namespace))
                 .values()) {
-            for (List<ShardedCounter> batch :
-                    batches(together, datastore.settings().strict() ? STRICT_RANGES : Limits.FILTER_BRANCHES)) {
+            for (List<ShardedCounter> batch : batches(
+                    together, datastore.settings().mode().limitsQueries() ? STRICT_RANGES : Limits.FILTER_BRANCHES)) {
                 NavigableMap<Key, ShardedCounter> byFirstShard = new TreeMap<>();
                 batch.forEach(counter -> byFirstShard.put(counter.shard(0), counter));
                 for (Entity shard : shardsOf(datastore, batch)) {
@@ -149,7 +149,8 @@ public final class ShardedCounter {
                 .map(counter -> counter.prefix.range(counter.shard(0)))
                 .toArray(Filter[]::new);
         // A strict transaction takes only queries by ancestor.
-        Datastore reader = datastore.settings().strict() ? datastore.joining(() -> null) : datastore;
+        Datastore reader =
+                datastore.settings().mode().needsAncestorInTransactions() ? datastore.joining(() -> null) : datastore;
         return reader.list(Query.kind(KIND)
                 .inNamespace(counters.get(0).namespace())
                 .where(Filter.or(ranges))
@@ -160,7 +161,7 @@ public final class ShardedCounter {
     public void delete(Datastore datastore) {
         List<Key> stored =
                 shardsOf(datastore, List.of(this)).stream().map(Entity::key).toList();
-        if (datastore.settings().strict()) {
+        if (!datastore.settings().mode().seesOwnWrites()) {
             batches(stored, STRICT_GROUPS).forEach(keys -> Edit.run(datastore, edit -> keys.forEach(edit::delete)));
             // The query has not seen what this transaction added.
             Edit.run(datastore, edit -> edit.delete(shardOf(edit.transaction)));

@@ -10,8 +10,8 @@ import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.Index;
-import dev.kindred.datastore.Inventory;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.engine.Inventory;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -97,11 +97,11 @@ public final class RemoteAdmin implements Admin {
                 new BufferedReader(new InputStreamReader(send("query", Map.of(), json(request)), UTF_8))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (line.startsWith("{\"end\"")) {
-                    return Wire.JSON.readValue(line, Wire.End.class).end();
+                    return ApiJson.JSON.readValue(line, ApiJson.End.class).end();
                 }
                 if (line.startsWith("{\"error\"")) {
                     throw new DatastoreException(
-                            Wire.JSON.readValue(line, Wire.Failure.class).error());
+                            ApiJson.JSON.readValue(line, ApiJson.Failure.class).error());
                 }
                 action.accept(EntityJson.parse(line));
             }
@@ -163,16 +163,19 @@ public final class RemoteAdmin implements Admin {
     @Override
     public ImportReport importFile(Path file, ImportOptions options, DoubleConsumer progress) throws IOException {
         return call(
-                "import", Wire.JSON.convertValue(options, Map.class), BodyPublishers.ofFile(file), ImportReport.class);
+                "import",
+                ApiJson.JSON.convertValue(options, Map.class),
+                BodyPublishers.ofFile(file),
+                ImportReport.class);
     }
 
     private static BodyPublisher json(Object body) {
-        return BodyPublishers.ofByteArray(Wire.JSON.writeValueAsBytes(body));
+        return BodyPublishers.ofByteArray(ApiJson.JSON.writeValueAsBytes(body));
     }
 
     private <T> T call(String path, Map<?, ?> parameters, @Nullable BodyPublisher body, Class<T> result) {
         try (InputStream in = send(path, parameters, body)) {
-            return Wire.JSON.readValue(in, result);
+            return ApiJson.JSON.readValue(in, result);
         } catch (IOException | JacksonException e) {
             throw lost(e);
         }
@@ -206,7 +209,7 @@ public final class RemoteAdmin implements Admin {
 
     private RuntimeException refusal(HttpResponse<InputStream> response) throws IOException {
         try (InputStream in = response.body()) {
-            String message = Wire.JSON.readValue(in, Wire.Failure.class).error();
+            String message = ApiJson.JSON.readValue(in, ApiJson.Failure.class).error();
             return response.statusCode() == 400
                     ? new IllegalArgumentException(message)
                     : new DatastoreException(message);

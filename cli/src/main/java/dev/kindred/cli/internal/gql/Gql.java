@@ -1,14 +1,14 @@
 package dev.kindred.cli.internal.gql;
 
-import dev.kindred.cli.internal.gql.Tokens.Shape;
+import dev.kindred.cli.internal.gql.Tokens.Type;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Filter;
-import dev.kindred.datastore.Inventory;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.internal.engine.Inventory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +104,7 @@ public final class Gql {
             throw tokens.expected("ORDER_FIRST, FILTER_FIRST or ANCESTOR_FIRST");
         }
         tokens.accept(";");
-        if (tokens.peek().type() != Shape.END) {
+        if (tokens.peek().type() != Type.END) {
             throw tokens.expected("the end of SELECT ... FROM ... WHERE ... ORDER BY ... LIMIT ... OFFSET ...");
         }
         return query;
@@ -120,13 +120,13 @@ public final class Gql {
         return Schemas.spelt("property", property, heldTypes.keySet());
     }
 
-    private Property property(String name) {
+    private QueriedProperty property(String name) {
         Set<ScalarType> types =
                 name.equals(Query.KEY) ? Set.of(ScalarType.KEY) : heldTypes.getOrDefault(name, Set.of());
         String target = source.kind() == null
                 ? null
                 : schemas.of(source.kind()).references().get(name);
-        return new Property(
+        return new QueriedProperty(
                 source,
                 name,
                 types.size() == 1 ? types.iterator().next() : null,
@@ -197,7 +197,7 @@ public final class Gql {
                     .map(value -> Filter.ne(property, value))
                     .toList());
         }
-        Filter.Operator operator = tokens.peek().type() == Shape.SYMBOL
+        Filter.Operator operator = tokens.peek().type() == Type.SYMBOL
                 ? OPERATORS.get(tokens.peek().text())
                 : null;
         if (operator == null) {
@@ -224,7 +224,7 @@ public final class Gql {
     }
 
     private String name(String what) {
-        if (tokens.peek().type() != Shape.WORD && tokens.peek().type() != Shape.QUOTED) {
+        if (tokens.peek().type() != Type.WORD && tokens.peek().type() != Type.QUOTED) {
             throw tokens.expected(what);
         }
         if (++names > MOST_NAMES) {

@@ -1,7 +1,7 @@
 package dev.kindred.cli.internal.gql;
 
-import dev.kindred.cli.internal.gql.Tokens.Shape;
 import dev.kindred.cli.internal.gql.Tokens.Token;
+import dev.kindred.cli.internal.gql.Tokens.Type;
 import dev.kindred.datastore.ScalarType;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -30,24 +30,24 @@ final class Literals {
      * type that its property holds, if it holds only one.
      */
     @Nullable
-    Object next(Property property) {
+    Object next(QueriedProperty property) {
         if (tokens.accept("NULL")) {
             return null;
         }
         Token token = take("a value");
-        if (token.type() == Shape.PARAMETER) {
+        if (token.type() == Type.PARAMETER) {
             return bound(bindings.of(token), token, property);
         }
-        return valueOf(token, token.type() == Shape.WORD && tokens.accept("(") ? arguments() : List.of(), property);
+        return valueOf(token, token.type() == Type.WORD && tokens.accept("(") ? arguments() : List.of(), property);
     }
 
     /** The values after IN: some in brackets, or a single one, which may be bound to a list. */
-    List<@Nullable Object> list(Property property) {
+    List<@Nullable Object> list(QueriedProperty property) {
         List<@Nullable Object> values = new ArrayList<>();
         if (tokens.accept("(")) {
             values.addAll(tokens.list(() -> next(property)));
             tokens.expect(")");
-        } else if (tokens.peek().type() == Shape.PARAMETER && bindings.of(tokens.peek()) instanceof List<?> list) {
+        } else if (tokens.peek().type() == Type.PARAMETER && bindings.of(tokens.peek()) instanceof List<?> list) {
             Token parameter = tokens.take();
             list.forEach(element -> values.add(bound(element, parameter, property)));
         } else {
@@ -59,9 +59,9 @@ final class Literals {
     /** What LIMIT and OFFSET take. */
     long count() {
         Token token = tokens.peek();
-        String text = token.type() == Shape.PARAMETER
+        String text = token.type() == Type.PARAMETER
                 ? String.valueOf(bindings.of(token))
-                : token.type() == Shape.NUMBER ? token.text() : "";
+                : token.type() == Type.NUMBER ? token.text() : "";
         if (!text.matches("[0-9]{1,18}")) {
             throw tokens.expected("a number of results");
         }
@@ -70,13 +70,13 @@ final class Literals {
     }
 
     private Token take(String what) {
-        if (tokens.peek().type() == Shape.SYMBOL || tokens.peek().type() == Shape.END) {
+        if (tokens.peek().type() == Type.SYMBOL || tokens.peek().type() == Type.END) {
             throw tokens.expected(what);
         }
         return tokens.take();
     }
 
-    private static @Nullable Object bound(@Nullable Object value, Token parameter, Property property) {
+    private static @Nullable Object bound(@Nullable Object value, Token parameter, QueriedProperty property) {
         if (value instanceof List) {
             throw Tokens.error(
                     parameter.offset(), parameter.text() + " is a list, which goes after IN without brackets");
@@ -85,7 +85,7 @@ final class Literals {
         return literal == null ? property.fitted(value) : valueOf(literal, List.of(), property);
     }
 
-    private static @Nullable Object valueOf(Token token, List<Token> arguments, Property property) {
+    private static @Nullable Object valueOf(Token token, List<Token> arguments, QueriedProperty property) {
         try {
             return property.fitted(
                     switch (token.type()) {
@@ -105,7 +105,7 @@ final class Literals {
         List<Token> arguments = tokens.list(() -> {
             Token token = take("a number or a string");
             Token literal =
-                    token.type() == Shape.PARAMETER ? Bindings.asLiteral(bindings.of(token), token.offset()) : token;
+                    token.type() == Type.PARAMETER ? Bindings.asLiteral(bindings.of(token), token.offset()) : token;
             if (literal == null) {
                 throw Tokens.error(token.offset(), token.text() + " must be a number or a string here");
             }
@@ -155,7 +155,7 @@ final class Literals {
         };
     }
 
-    private static Object call(String function, List<Token> arguments, Property property) {
+    private static Object call(String function, List<Token> arguments, QueriedProperty property) {
         return function.equals("user") && arguments.size() == 1
                 ? property.user(arguments.get(0).text())
                 : Functions.call(function, arguments);

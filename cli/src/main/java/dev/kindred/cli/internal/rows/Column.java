@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One column of a file as a property. It {@linkplain #survey surveys} all cells, {@linkplain #settle settles}, and then reads them. */
+/** One column of a file as a property. It {@linkplain #inspect inspects} all cells, {@linkplain #chooseType chooses its type}, and then reads them. */
 final class Column {
-    private static final Set<ScalarType> WITH_NOTATIONS = EnumSet.of(
+    private static final Set<ScalarType> WITH_FORMATS = EnumSet.of(
             ScalarType.INTEGER,
             ScalarType.DOUBLE,
             ScalarType.DECIMAL,
@@ -52,12 +52,12 @@ final class Column {
 
     final String name;
     final Spec spec;
-    final Survey survey;
+    final TypeInference inference;
     private final boolean inTable;
     private final @Nullable ZoneId zone;
     private final String namespace;
     private @Nullable ScalarType type;
-    private @Nullable Notation notation;
+    private @Nullable CellFormat format;
 
     /** The type that holds all of a JSON column's numbers: 2 and 2.5 would not sort together. */
     private @Nullable ScalarType numbers;
@@ -65,22 +65,22 @@ final class Column {
     private boolean hasLongInteger;
     private long firstTextLine;
 
-    Column(String name, Spec spec, Survey survey, boolean inTable, @Nullable ZoneId zone, String namespace) {
+    Column(String name, Spec spec, TypeInference inference, boolean inTable, @Nullable ZoneId zone, String namespace) {
         this.name = name;
         this.spec = spec;
-        this.survey = survey;
+        this.inference = inference;
         this.inTable = inTable;
         this.zone = zone;
         this.namespace = namespace;
         this.type = spec.type();
     }
 
-    void survey(@Nullable Object cell, long line) {
+    void inspect(@Nullable Object cell, long line) {
         if (cell instanceof String text && !text.isBlank() && !isJson(text)) {
-            surveyText(text.strip(), line);
+            inspectText(text.strip(), line);
             firstTextLine = firstTextLine == 0 ? line : firstTextLine;
         } else if (cell instanceof List<?> list) {
-            list.forEach(element -> survey(element, line));
+            list.forEach(element -> inspect(element, line));
         } else if (cell instanceof Long || cell instanceof BigDecimal) {
             ScalarType own = requireNonNull(Conversions.typeOf(cell, false));
             numbers = numbers == null ? own : Conversions.join(numbers, own);
@@ -92,28 +92,28 @@ final class Column {
         return inTable && (spec.json() || (spec.list() && text.startsWith("[")));
     }
 
-    private void surveyText(String text, long line) {
+    private void inspectText(String text, long line) {
         ScalarType known = spec.type();
         if (known == null) {
             if (inTable) {
-                survey.add(text, line);
+                inference.add(text, line);
             }
-        } else if (WITH_NOTATIONS.contains(known)) {
-            survey.narrow(text, line, value -> Conversions.convert(value, known, zone) != null);
+        } else if (WITH_FORMATS.contains(known)) {
+            inference.narrow(text, line, value -> Conversions.convert(value, known, zone) != null);
         }
     }
 
-    void settle(List<String> notes) {
+    void chooseType(List<String> notes) {
         if (type == null && numbers != null && firstTextLine > 0) {
             notes.add("Column '%s' has numbers and also text, first in line %d. --types makes them one type."
                     .formatted(name, firstTextLine));
         }
         if (type != null) {
-            notation = survey.notation(name);
+            format = inference.format(name);
         } else if (inTable && !spec.json()) {
-            Survey.Finding finding = survey.infer(name, notes);
+            TypeInference.Finding finding = inference.infer(name, notes);
             type = finding.type();
-            notation = finding.notation();
+            format = finding.format();
         } else if (numbers == ScalarType.DOUBLE && hasLongInteger) {
             numbers = ScalarType.DECIMAL;
         }
@@ -165,7 +165,7 @@ final class Column {
 
     private @Nullable Object converted(Object value, ScalarType wanted) {
         if (wanted == ScalarType.DOUBLE && !spec.given() && Conversions.losesDigitsAsDouble(value)) {
-            throw new IllegalArgumentException("'" + Survey.shown(value.toString())
+            throw new IllegalArgumentException("'" + TypeInference.shown(value.toString())
                     + "' would lose digits as double. To round it, name that type in --types.");
         }
         return Conversions.convert(value, wanted, zone);
@@ -178,18 +178,18 @@ final class Column {
         if (wanted == ScalarType.KEY) {
             Key key = spec.target() == null || text.endsWith(")")
                     ? KeyText.parse(text)
-                    : Notation.POINT.read(text) instanceof Long id
+                    : CellFormat.POINT.read(text) instanceof Long id
                             ? Key.of(spec.target(), id)
                             : Key.of(spec.target(), text);
             return key.namespace().isEmpty() ? key.inNamespace(namespace) : key;
         }
-        Object value = notation == null ? null : notation.read(text);
+        Object value = format == null ? null : format.read(text);
         Object converted = value == null ? null : converted(value, wanted);
         if (converted != null) {
             return converted;
         }
         if (zone == null && WITH_ZONES.contains(wanted) && !text.matches("[^:]*+:.*[-+Z].*")) {
-            throw new IllegalArgumentException("'" + Survey.shown(text) + "' is no " + wanted.label()
+            throw new IllegalArgumentException("'" + TypeInference.shown(text) + "' is no " + wanted.label()
                     + ". If it is a time without an offset, give --zone, such as UTC.");
         }
         if (!spec.given()
@@ -198,8 +198,8 @@ final class Column {
             throw new IllegalArgumentException(
                     "'" + text + "' would lose its leading zeros as " + wanted.label() + ".");
         }
-        if (Notation.COMMA.equals(notation) && text.contains(".")) {
-            throw new IllegalArgumentException("'" + Survey.shown(text) + "' is no " + wanted.label()
+        if (CellFormat.COMMA.equals(format) && text.contains(".")) {
+            throw new IllegalArgumentException("'" + TypeInference.shown(text) + "' is no " + wanted.label()
                     + " with a decimal comma, as the other cells have.");
         }
         return wanted.parse(text);

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
-import dev.kindred.datastore.Inventory;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Limits;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.ScalarType;
+import dev.kindred.datastore.internal.engine.Inventory;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class Columns {
     private final ImportOptions options;
     private final Key incomplete;
     private final @Nullable Character delimiter;
-    private final List<Notation> notations;
+    private final List<CellFormat> formats;
     private final @Nullable ZoneId zone;
     private final Map<String, Inventory.Property> known = new HashMap<>();
     private final Map<String, String> references;
@@ -49,7 +49,7 @@ final class Columns {
         this.options = options;
         this.incomplete = Key.incomplete(schema.kind()).inNamespace(Objects.requireNonNullElse(options.namespace, ""));
         this.delimiter = delimiter;
-        this.notations = Notation.allowedBy(options);
+        this.formats = CellFormat.allowedBy(options);
         this.zone = zone(options.zone);
         this.unindexed = split(options.unindexed);
         Inventory.properties(datastore, schema.kind()).forEach(property -> known.put(property.name(), property));
@@ -91,7 +91,8 @@ final class Columns {
             throw new IllegalArgumentException(
                     "The file has more than " + Limits.PROPERTIES_PER_KIND + " names of columns.");
         }
-        boolean isKey = options.key == null ? name.equals(Query.KEY) : Names.among(List.of(options.key), name) != null;
+        boolean isKey =
+                options.key == null ? name.equals(Query.KEY) : ColumnNames.among(List.of(options.key), name) != null;
         Column.Spec spec = isKey ? keySpec(name) : propertySpec(name);
         String rival = nameOfProperty.putIfAbsent(spec.property(), name);
         if (rival != null) {
@@ -99,18 +100,18 @@ final class Columns {
                     + (isKey ? "the key" : "the property " + spec.property()) + ". Rename one.");
         }
         Column column = new Column(
-                name, spec, new Survey(notations, delimiter), delimiter != null, zone, incomplete.namespace());
+                name, spec, new TypeInference(formats, delimiter), delimiter != null, zone, incomplete.namespace());
         byName.put(name, column);
         if (isKey) {
             keyColumn = column;
-            keyCopy = spec.type() == ScalarType.KEY ? null : known.get(Names.among(known.keySet(), name));
+            keyCopy = spec.type() == ScalarType.KEY ? null : known.get(ColumnNames.among(known.keySet(), name));
         }
         return column;
     }
 
     /** Keys are of the sort that the kind has already. */
     private Column.Spec keySpec(String name) {
-        String given = givenTypes.get(Names.among(givenTypes.keySet(), name));
+        String given = givenTypes.get(ColumnNames.among(givenTypes.keySet(), name));
         ScalarType type = given != null
                 ? ScalarType.labelled(given)
                 : name.equals(Query.KEY)
@@ -128,10 +129,11 @@ final class Columns {
     }
 
     private Column.Spec propertySpec(String name) {
-        String typed = Names.among(givenTypes.keySet(), name);
-        String property = Objects.requireNonNullElse(Names.among(known.keySet(), name), typed != null ? typed : name);
+        String typed = ColumnNames.among(givenTypes.keySet(), name);
+        String property =
+                Objects.requireNonNullElse(ColumnNames.among(known.keySet(), name), typed != null ? typed : name);
         Inventory.Property stored = known.get(property);
-        boolean indexed = Names.among(unindexed, name) == null && (stored == null || !stored.unindexed());
+        boolean indexed = ColumnNames.among(unindexed, name) == null && (stored == null || !stored.unindexed());
         if (stored != null
                 && property.contains(".")
                 && known.containsKey(property.substring(0, property.indexOf('.')))) {
@@ -162,23 +164,23 @@ final class Columns {
     }
 
     /** Ends the survey. */
-    RowEntities settle(List<String> notes) {
+    RowEntities chooseType(List<String> notes) {
         List<String> named = new ArrayList<>(givenTypes.keySet());
         named.addAll(unindexed);
         if (options.key != null) {
             named.add(options.key);
         }
         for (String name : named) {
-            if (!byName.isEmpty() && Names.among(byName.keySet(), name) == null) {
+            if (!byName.isEmpty() && ColumnNames.among(byName.keySet(), name) == null) {
                 throw new IllegalArgumentException("The file has no column '" + name + "'. Its columns are "
                         + String.join(", ", byName.keySet()) + ".");
             }
         }
         if (Objects.equals(delimiter, ';')
-                || byName.values().stream().anyMatch(column -> column.survey.showsDecimalComma())) {
-            byName.values().forEach(column -> column.survey.doubtPoints());
+                || byName.values().stream().anyMatch(column -> column.inference.showsDecimalComma())) {
+            byName.values().forEach(column -> column.inference.doubtPoints());
         }
-        byName.values().forEach(column -> column.settle(notes));
+        byName.values().forEach(column -> column.chooseType(notes));
         notes.add("Columns: " + byName.values().stream().map(Columns::describe).collect(joining(", ")) + ".");
         return new RowEntities(incomplete, this::named, keyColumn, keyCopy, nested);
     }

@@ -7,6 +7,7 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.internal.backup.BatchLoader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -74,7 +75,7 @@ public final class Import {
             source =
                     JSON.matcher(start).lookingAt() ? new JsonRows(file, options) : new TableRows(file, options, notes);
             Columns columns = new Columns(datastore, schema, options, source.delimiter());
-            entities = survey(source, columns);
+            entities = inspect(source, columns);
             validate(
                     source,
                     entities,
@@ -87,22 +88,22 @@ public final class Import {
         return store(source, entities);
     }
 
-    private RowEntities survey(RowSource source, Columns columns) throws IOException {
+    private RowEntities inspect(RowSource source, Columns columns) throws IOException {
         if (source instanceof TableRows table) {
             table.names().forEach(columns::named);
         }
         read(source, 0, 0.1, row -> {
             for (int i = 0; i < row.names().size(); i++) {
-                columns.named(row.names().get(i)).survey(row.cells().get(i), row.line());
+                columns.named(row.names().get(i)).inspect(row.cells().get(i), row.line());
             }
         });
-        return columns.settle(notes);
+        return columns.chooseType(notes);
     }
 
     private void validate(RowSource source, RowEntities entities, boolean mayCollide) throws IOException {
         RepeatedKeys keys = new RepeatedKeys();
 
-        BulkLoad comparison = BulkLoad.comparing(datastore, options.load());
+        BatchLoader comparison = BatchLoader.comparing(datastore, options.load());
         read(source, 0.1, 0.2, row -> {
             rowsShareLines |= row.line() == latestLine;
             latestLine = row.line();
@@ -119,7 +120,7 @@ public final class Import {
     }
 
     private ImportReport store(RowSource source, RowEntities entities) {
-        BulkLoad load = BulkLoad.into(datastore, options.load());
+        BatchLoader load = BatchLoader.into(datastore, options.load());
         try {
             read(source, 0.2, 1, row -> {
                 if (isWanted(row)) {
@@ -131,9 +132,9 @@ public final class Import {
         } catch (BulkLoad.Failure e) {
             throw resumable(e);
         } catch (IllegalArgumentException | CancellationException | UncheckedIOException e) {
-            throw resumable(load.abandoned(e));
+            throw resumable(load.failure(0, e));
         } catch (IOException e) {
-            throw resumable(load.abandoned(new UncheckedIOException(e)));
+            throw resumable(load.failure(0, new UncheckedIOException(e)));
         }
     }
 

@@ -2,9 +2,9 @@ package dev.kindred.cli.internal.rows;
 
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
-import dev.kindred.datastore.Inventory;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.ScalarType;
+import dev.kindred.datastore.internal.engine.Inventory;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes entities of rows, once their columns are settled.
+ * Makes entities of rows, once their columns are typed.
  *
  * @param keyCopy the property that repeats the key, as a JPA id that is stored as text does, if the kind has one
  * @param nested the dotted properties that lie in embedded entities

@@ -89,11 +89,11 @@ final class TableLayout {
             throw new IllegalArgumentException("The file is empty. Its first line must name the columns.");
         }
         int typical = sample.stream().mapToInt(Line::filled).sorted().toArray()[sample.size() / 2];
-        String key = Names.fold(Objects.requireNonNullElse(options.key, Query.KEY));
+        String key = ColumnNames.fold(Objects.requireNonNullElse(options.key, Query.KEY));
         Optional<Line> withKey = sample.stream()
                 .filter(line -> line.filled() >= Math.min(2, typical)
                         && line.cells().stream()
-                                .anyMatch(cell -> Names.fold(cell).equals(key)))
+                                .anyMatch(cell -> ColumnNames.fold(cell).equals(key)))
                 .findFirst();
         if (withKey.isPresent()) {
             return withKey.get();

@@ -1,6 +1,6 @@
 package dev.kindred.cli.internal.view;
 
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.ScalarType;
@@ -18,12 +18,12 @@ public record Cell(String text, String type, @Nullable Key key) {
     private static final int FULL_LENGTH = 20_000;
 
     public static Cell brief(@Nullable Object value) {
-        return of(value, Show.brief(value, BRIEF_LENGTH));
+        return of(value, Display.brief(value, BRIEF_LENGTH));
     }
 
     public static Cell full(@Nullable Object value) {
         if (!(value instanceof String text)) {
-            return of(value, Show.brief(value, FULL_LENGTH));
+            return of(value, Display.brief(value, FULL_LENGTH));
         }
         return of(value, text.length() > FULL_LENGTH ? text.substring(0, FULL_LENGTH) + "…" : text);
     }

@@ -2,7 +2,7 @@ package dev.kindred.cli.internal.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.ScalarType;
@@ -37,7 +37,7 @@ public record Field(String name, String type, String text, boolean indexed, bool
         ScalarType scalar = ScalarType.of(value);
         boolean plain = scalar != null
                 && !(value instanceof String string && UNSAFE.matcher(string).find());
-        String text = value == null ? "" : plain ? Show.value(value) : EntityJson.formatValue(value);
+        String text = value == null ? "" : plain ? Display.value(value) : EntityJson.formatValue(value);
         if (text.length() > LONGEST) {
             return new Field(name, KEPT, "", indexed, true, false);
         }

@@ -1,6 +1,6 @@
 package dev.kindred.cli.internal.view;
 
-import dev.kindred.cli.internal.admin.Show;
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.KindFeatures;
 import dev.kindred.datastore.KindSchema;
@@ -29,6 +29,8 @@ public record KindSummary(String name, String count, List<String> traits) {
                 .filter(Objects::nonNull)
                 .forEach(traits::add);
         return new KindSummary(
-                schema.kind(), count > MOST_COUNTED ? "over " + Show.number(MOST_COUNTED) : Show.number(count), traits);
+                schema.kind(),
+                count > MOST_COUNTED ? "over " + Display.number(MOST_COUNTED) : Display.number(count),
+                traits);
     }
 }

@@ -1,4 +1,4 @@
-/** What the console's templates show. Public for them alone. */
+/** What the console's templates show. Public for them alone. Uses the admin and GQL packages. */
 @NullMarked
 package dev.kindred.cli.internal.view;
 

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Values;
+import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
-import dev.kindred.datastore.internal.codec.ByteReader;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.spi.Row;
@@ -57,7 +57,7 @@ public final class Export {
                 .sorted(Comparator.comparing(KindInfo::name, Values::compareText))
                 .forEach(kind -> line("schema", kind.schema().toEmbedded()));
         byte[] counters = Layout.idCounter("");
-        new Rows(view.snapshot(), counters, ROWS_IN_MEMORY).forEachRemaining(row -> {
+        new PagedRows(view.snapshot(), counters, ROWS_IN_MEMORY).forEachRemaining(row -> {
             String kind = new String(row.key(), counters.length, row.key().length - counters.length, UTF_8);
             long next = new ByteReader(row.value()).bigEndian(Long.BYTES);
             if (next > 1) {
@@ -75,18 +75,18 @@ public final class Export {
     }
 
     /** The next entity of one kind, and the rows after it. */
-    private record Head(StoredEntity stored, Rows rest, int pathOffset) {}
+    private record KindCursor(StoredEntity stored, PagedRows rest, int pathOffset) {}
 
     private void writeNamespace(String namespace, int id) {
-        PriorityQueue<Head> heads =
+        PriorityQueue<KindCursor> heads =
                 new PriorityQueue<>(Comparator.comparing(head -> head.stored().key()));
         int page = Math.max(
                 SMALLEST_PAGE, ROWS_IN_MEMORY / Math.max(1, catalog.kinds().size()));
         for (KindInfo kind : catalog.kinds().values()) {
             byte[] prefix = Layout.entities(id, kind.id());
-            advance(namespace, new Rows(view.snapshot(), prefix, page), prefix.length, heads);
+            advance(namespace, new PagedRows(view.snapshot(), prefix, page), prefix.length, heads);
         }
-        for (Head head = heads.poll(); head != null; head = heads.poll()) {
+        for (KindCursor head = heads.poll(); head != null; head = heads.poll()) {
             JsonOutput.entity(out, head.stored().key(), head.stored().entity(view));
             out.writeRaw('\n');
             entities++;
@@ -94,10 +94,10 @@ public final class Export {
         }
     }
 
-    private static void advance(String namespace, Rows rows, int pathOffset, Queue<Head> heads) {
+    private static void advance(String namespace, PagedRows rows, int pathOffset, Queue<KindCursor> heads) {
         if (rows.hasNext()) {
             Row row = rows.next();
-            heads.add(new Head(
+            heads.add(new KindCursor(
                     new StoredEntity(KeyPaths.decode(namespace, row.key(), pathOffset), row.value()),
                     rows,
                     pathOffset));

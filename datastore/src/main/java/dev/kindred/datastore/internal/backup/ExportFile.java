@@ -89,10 +89,10 @@ final class ExportFile {
         } else if (tree.size() == 1 && JsonInput.value(tree.get("schema")) instanceof EmbeddedEntity schema) {
             kinds.add(readSchema(schema));
         } else if (tree.size() == 1 && tree.containsKey("ids")) {
-            Fields ids = new Fields(tree.get("ids"), "An id counter", "kind", "next");
+            JsonFields ids = new JsonFields(tree.get("ids"), "An id counter", "kind", "next");
             nextIds.put(ids.required("kind", String.class), ids.required("next", Long.class));
         } else if (tree.size() == 1 && tree.containsKey("end")) {
-            readEnd(new Fields(tree.get("end"), "The last line", "entities").required("entities", Long.class));
+            readEnd(new JsonFields(tree.get("end"), "The last line", "entities").required("entities", Long.class));
         } else {
             return false;
         }

@@ -103,11 +103,11 @@ public final class JsonInput {
             throw new IllegalArgumentException(
                     "An entity looks like {\"key\":[\"Post\",1],\"properties\":{\"title\":\"Hello\"}}, and this has no key. Plain rows are imported with a kind.");
         }
-        Fields fields = new Fields(tree, "An entity", "key", "namespace", "properties", "unindexed");
+        JsonFields fields = new JsonFields(tree, "An entity", "key", "namespace", "properties", "unindexed");
         return fill(Entity.builder(key(fields, "key")), fields).build();
     }
 
-    private static <B extends PropertyContainer.Builder<B>> B fill(B builder, Fields fields) {
+    private static <B extends PropertyContainer.Builder<B>> B fill(B builder, JsonFields fields) {
         Map<?, ?> properties = Objects.requireNonNullElse(fields.optional("properties", Map.class), Map.of());
         List<?> unindexed = Objects.requireNonNullElse(fields.optional("unindexed", List.class), List.of());
         for (Object name : unindexed) {
@@ -132,7 +132,7 @@ public final class JsonInput {
         return builder;
     }
 
-    private static Key key(Fields fields, String name) {
+    private static Key key(JsonFields fields, String name) {
         Key key =
                 fields.get(name) instanceof String text ? KeyText.parse(text) : path(fields.required(name, List.class));
         String namespace = fields.optional("namespace", String.class);
@@ -176,10 +176,10 @@ public final class JsonInput {
 
     private static Object typed(String type, Map<?, ?> map) {
         return switch (type) {
-            case "$key" -> key(new Fields(map, "A key", type, "namespace"), type);
+            case "$key" -> key(new JsonFields(map, "A key", type, "namespace"), type);
             case "$embedded" -> {
-                Fields fields = new Fields(
-                        new Fields(map, type, type).get(type),
+                JsonFields fields = new JsonFields(
+                        new JsonFields(map, type, type).get(type),
                         "An embedded entity",
                         "key",
                         "namespace",
@@ -190,7 +190,7 @@ public final class JsonInput {
                         .build();
             }
             case "$tagged" -> {
-                Fields fields = new Fields(map, "A tagged value", type, "meaning", "indexed");
+                JsonFields fields = new JsonFields(map, "A tagged value", type, "meaning", "indexed");
                 long meaning = fields.required("meaning", Long.class);
                 yield new Tagged(
                         meaning == (int) meaning ? (int) meaning : -1,
@@ -198,7 +198,7 @@ public final class JsonInput {
                         fields.required("indexed", Boolean.class));
             }
             case "$user" -> {
-                Fields fields = new Fields(map, "A user", type, "authDomain", "userId", "federatedIdentity");
+                JsonFields fields = new JsonFields(map, "A user", type, "authDomain", "userId", "federatedIdentity");
                 yield new User(
                         fields.required(type, String.class),
                         fields.required("authDomain", String.class),
@@ -207,7 +207,7 @@ public final class JsonInput {
             }
             default ->
                 ScalarType.labelled(type.substring(1))
-                        .parse(new Fields(map, "A typed value", type).required(type, String.class));
+                        .parse(new JsonFields(map, "A typed value", type).required(type, String.class));
         };
     }
 }

@@ -4,10 +4,8 @@ import dev.kindred.datastore.BulkLoad;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.KindSchema;
-import dev.kindred.datastore.MapperRules;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.engine.Engine;
-import dev.kindred.datastore.internal.engine.Loading;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
@@ -34,10 +32,8 @@ public final class Restore {
 
     public BulkLoad.Report run() throws IOException {
         ExportFile file = new ExportFile();
-        Batches trial = new Batches(datastore, Loading::beginVerbatim, options, Batches.Mode.COMPARE);
-        Batches seed = new Batches(
-                        datastore, Loading::begin, options, options.dryRun() ? Batches.Mode.CHECK : Batches.Mode.STORE)
-                .raising(MapperRules.of(datastore.kinds()));
+        BatchLoader trial = BatchLoader.verbatim(datastore, options, BatchLoader.Depth.COMPARE);
+        BatchLoader seed = BatchLoader.into(datastore, options);
         read(file, 0, 0.1, (entity, line) -> {
             if (file.isExport) {
                 trial.add(entity, line);
@@ -48,7 +44,7 @@ public final class Restore {
         BulkLoad.Report expected = trial.finish();
         file.kinds.forEach(this::checkKeyRule);
         if (!options.dryRun()) {
-            Loading.declare(datastore, file.kinds);
+            Engine.of(datastore).schema.declare(file.kinds);
             file.nextIds.forEach((kind, next) -> datastore.allocateIdsThrough(kind, Math.max(1, next - 1)));
         }
         if (!file.isExport) {
@@ -57,7 +53,7 @@ public final class Restore {
         if (options.dryRun()) {
             return expected;
         }
-        Batches batches = new Batches(datastore, Loading::beginVerbatim, options, Batches.Mode.STORE);
+        BatchLoader batches = BatchLoader.verbatim(datastore, options, BatchLoader.Depth.STORE);
         read(new ExportFile(), 0.1, 1, batches::add);
         return batches.finish();
     }

@@ -1,4 +1,6 @@
-/** Exports and their restore: the JSON form of values, and reading a whole store in key order. Uses the engine. */
+/**
+ * Exports, their JSON, and loading files in bounded transactions. Uses the engine and the layers below it.
+ */
 @NullMarked
 package dev.kindred.datastore.internal.backup;
 

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.spotify.folsom.MemcacheClient;
 import com.spotify.folsom.MemcacheClientBuilder;
 import com.spotify.folsom.MemcacheStatus;
-import dev.kindred.datastore.internal.codec.ByteReader;
-import dev.kindred.datastore.internal.codec.ByteWriter;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.codec.Digests;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -64,9 +64,9 @@ final class Memcached implements AutoCloseable {
             return reply.toCompletableFuture().get(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Shelf.Unavailable("the wait for memcached was interrupted", e);
+            throw new CacheStore.Unavailable("the wait for memcached was interrupted", e);
         } catch (ExecutionException | TimeoutException e) {
-            throw new Shelf.Unavailable("memcached does not answer", e);
+            throw new CacheStore.Unavailable("memcached does not answer", e);
         }
     }
 
@@ -75,7 +75,7 @@ final class Memcached implements AutoCloseable {
     }
 
     /** The entries of one store in one epoch. */
-    final class Epoch implements Shelf {
+    final class Epoch implements CacheStore {
         private final String prefix;
 
         private Epoch(String prefix) {
@@ -102,16 +102,16 @@ final class Memcached implements AutoCloseable {
         }
 
         @Override
-        public Found find(Collection<String> tokens, Collection<String> answers) {
+        public Found find(Collection<String> tokens, Collection<String> results) {
             List<String> keys = new ArrayList<>(List.of(prefix + MARK));
-            Stream.concat(tokens.stream(), answers.stream()).forEach(name -> keys.add(key(name)));
+            Stream.concat(tokens.stream(), results.stream()).forEach(name -> keys.add(key(name)));
             Iterator<byte @Nullable []> values = await(client.get(keys)).iterator();
             requireMark(values.next() != null);
             Found found = new Found(new HashMap<>(), new HashMap<>());
             try {
                 tokens.forEach(name -> read(values.next(), in -> found.tokens().put(name, in.bigEndian(Long.BYTES))));
-                answers.forEach(name ->
-                        read(values.next(), in -> found.answers().put(name, stampedIn(in))));
+                results.forEach(name ->
+                        read(values.next(), in -> found.results().put(name, stampedIn(in))));
             } catch (IllegalArgumentException e) {
                 throw new Unavailable("memcached holds a malformed value", e);
             }
@@ -129,7 +129,7 @@ final class Memcached implements AutoCloseable {
             for (int left = in.next(); left > 0; left--) {
                 tokens.add(in.bigEndian(Long.BYTES));
             }
-            return new Stamped(tokens, Answer.read(in));
+            return new Stamped(tokens, CachedResult.read(in));
         }
 
         @Override
@@ -154,7 +154,7 @@ final class Memcached implements AutoCloseable {
          * again. Deleting them would let one writer take that cover from another.
          */
         @Override
-        public void endTokens(Collection<String> names) {
+        public void invalidateTokens(Collection<String> names) {
             List<CompletionStage<MemcacheStatus>> replies = names.stream()
                     .map(name -> client.set(key(name), bytesOf(random.nextLong()), UNSETTLED_SECONDS))
                     .toList();
@@ -168,10 +168,10 @@ final class Memcached implements AutoCloseable {
         }
 
         @Override
-        public void put(String name, Stamped answer) {
-            ByteWriter out = new ByteWriter().put(answer.tokens().size());
-            answer.tokens().forEach(token -> out.bigEndian(token, Long.BYTES));
-            await(client.set(key(name), answer.answer().write(out).toArray(), KEPT_SECONDS));
+        public void put(String name, Stamped cachedResult) {
+            ByteWriter out = new ByteWriter().put(cachedResult.tokens().size());
+            cachedResult.tokens().forEach(token -> out.bigEndian(token, Long.BYTES));
+            await(client.set(key(name), cachedResult.cachedResult().write(out).toArray(), KEPT_SECONDS));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.kindred.datastore.internal.catalog;
 
-import dev.kindred.datastore.internal.codec.ByteReader;
-import dev.kindred.datastore.internal.codec.ByteWriter;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import java.time.Duration;
 import java.util.UUID;
 

@@ -7,9 +7,9 @@ import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.KindFeatures;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.codec.Bodies;
-import dev.kindred.datastore.internal.codec.ByteReader;
-import dev.kindred.datastore.internal.codec.ByteWriter;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.internal.codec.ValueCodec;
 import dev.kindred.datastore.internal.codec.ValueType;
@@ -109,7 +109,7 @@ final class CatalogRows {
         if (renames != null) {
             Map<String, List<String>> names = new HashMap<>();
             renames.properties().keySet().forEach(path -> names.put(path, renames.getList(path, String.class)));
-            kind.renames = new Renames(names);
+            kind.renames = new PropertyAliases(names);
         }
         EmbeddedEntity notes = fields.getEmbedded("notes");
         if (notes != null) {

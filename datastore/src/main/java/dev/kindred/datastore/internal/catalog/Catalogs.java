@@ -13,13 +13,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A store, and the newest version of its catalog that this process has seen. */
+/**
+ * A store, and the newest version of its catalog that this process has seen. That may be stale: a commit is
+ * conditional on the version that it was planned by, and a {@link View} checks it where a read depends on it. Changes
+ * are made by compare and set.
+ */
 public final class Catalogs {
     private static final int ATTEMPTS = 100;
     private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    final Habits habits = new Habits();
-    final DecodedEntities decoded = new DecodedEntities();
+    final Prefetcher prefetcher = new Prefetcher();
+    final DecodeCache decoded = new DecodeCache();
     private final Store store;
     private final AtomicReference<Catalog> latest;
     private volatile long confirmedAt = System.nanoTime();
@@ -29,7 +33,7 @@ public final class Catalogs {
 
     public Catalogs(Store store) {
         this.store = store;
-        try (Snapshot snapshot = store.glance()) {
+        try (Snapshot snapshot = store.briefSnapshot()) {
             this.latest = new AtomicReference<>(CatalogRows.read(snapshot));
         }
     }
@@ -72,14 +76,14 @@ public final class Catalogs {
         return new View(this, store.snapshot());
     }
 
-    /** A view on the terms of {@link Store#glance}. */
-    public View glance() {
-        return new View(this, store.glance());
+    /** A view on the terms of {@link Store#briefSnapshot}. */
+    public View briefView() {
+        return new View(this, store.briefSnapshot());
     }
 
     /** The catalog that the store holds now. */
     public Catalog refresh() {
-        try (View view = glance()) {
+        try (View view = briefView()) {
             return view.exactCatalog();
         }
     }

@@ -10,7 +10,6 @@ import dev.kindred.datastore.internal.codec.ValueType;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The changes to the catalog that users ask for, and the life cycle of indexes. */
@@ -23,7 +22,7 @@ public final class Declarations {
 
     public void declare(KindSchema given) {
         String kind = given.kind();
-        new Renaming(editor, this, kind).apply(given.formerNames());
+        new PropertyRename(editor, this, kind).apply(given.formerNames());
         KindSchema schema = inCurrentNames(given);
         if (schema.located()) {
             setLocated(kind, true);
@@ -32,10 +31,10 @@ public final class Declarations {
             editor.edit(kind).owners.addAll(schema.owners());
         }
         schema.types().forEach((name, type) -> widenNumbers(kind, name, ValueType.ofClass(type)));
-        schema.defaults().keySet().forEach(name -> setDefault(kind, name, Terms.Default.of(schema, name)));
+        schema.defaults().keySet().forEach(name -> setDefault(kind, name, LocalSchema.Default.of(schema, name)));
         for (String name : schema.formerNames().keySet()) {
             if (editor.kind(kind).property(name) != null) {
-                setDefault(kind, name, Terms.Default.of(schema, name));
+                setDefault(kind, name, LocalSchema.Default.of(schema, name));
             }
         }
         schema.references().forEach((name, target) -> {
@@ -44,7 +43,7 @@ public final class Declarations {
             addIndex(Index.of(kind, Sort.asc(name)));
         });
         for (Index index : schema.indexes()) {
-            if (index.columns().stream().map(Sort::property).anyMatch(Set.of(IndexInfo.WORDS, Query.RANK)::contains)) {
+            if (IndexInfo.isReserved(index)) {
                 throw new IllegalArgumentException(
                         "The index " + index + " has a reserved column. For words, declare the kind withSearch.");
             }
@@ -90,7 +89,7 @@ public final class Declarations {
             }
             dropIndex(index);
         }
-        schema.defaults().keySet().forEach(name -> setDefault(kind, name, new Terms.Default(null, false)));
+        schema.defaults().keySet().forEach(name -> setDefault(kind, name, new LocalSchema.Default(null, false)));
         schema.types().keySet().forEach(name -> setNumbers(kind, editor.property(kind, name), null));
     }
 
@@ -112,7 +111,7 @@ public final class Declarations {
         }
     }
 
-    private void setDefault(String kind, String name, Terms.Default fallback) {
+    private void setDefault(String kind, String name, LocalSchema.Default fallback) {
         PropertyInfo property = editor.property(kind, name);
         if (!fallback.in(property).equals(property)) {
             editor.edit(kind).put(fallback.in(property));
@@ -195,7 +194,7 @@ public final class Declarations {
         String kindName = index.definition().kind();
         String first = index.definition().columns().get(0).property();
         if (!index.columns().isEmpty()
-                && !index.holdsPostings()
+                && !IndexInfo.isReserved(index.definition())
                 && !first.equals(Query.ID)
                 && index.definition().equals(Index.of(kindName, Sort.asc(first)))) {
             retireOwnIndex(kindName, first);

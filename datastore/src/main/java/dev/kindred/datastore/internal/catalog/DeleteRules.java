@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param references the rules for its references to other entities
  * @param positions the lists that its entities are elements of
  */
-public record DeleteRules(List<DeleteRule> references, List<Position> positions) {
+public record DeleteRules(List<DeleteRule> references, List<ListPosition> positions) {
     /** @param list the property that refers to the entity whose list it is; null if that is the parent */
-    public record Position(String property, @Nullable String list) {}
+    public record ListPosition(String property, @Nullable String list) {}
 
-    static DeleteRules of(Map<String, String> notes, Renames renames) {
+    static DeleteRules of(Map<String, String> notes, PropertyAliases renames) {
         // Notes come in the order of their names, so a rule with a note of its own replaces a line of the common one.
         Map<List<Object>, DeleteRule> references = new LinkedHashMap<>();
-        List<Position> positions = new ArrayList<>();
+        List<ListPosition> positions = new ArrayList<>();
         notes.forEach((name, text) -> {
             for (DeleteRule rule : DeleteRule.inNote(name, text)) {
                 String property = renames.current(rule.property());
@@ -38,15 +38,15 @@ public record DeleteRules(List<DeleteRule> references, List<Position> positions)
             }
             if (name.startsWith(KindSchema.POSITION)) {
                 String[] parts = text.split("\t", 2);
-                positions.add(
-                        new Position(renames.current(parts[0]), parts.length == 1 ? null : renames.current(parts[1])));
+                positions.add(new ListPosition(
+                        renames.current(parts[0]), parts.length == 1 ? null : renames.current(parts[1])));
             }
         });
         return new DeleteRules(List.copyOf(references.values()), positions);
     }
 
     /** A kind's notes without the rules for properties that a schema uses, unless it repeats them. */
-    static Map<String, String> released(Map<String, String> notes, Renames renames, KindSchema schema) {
+    static Map<String, String> released(Map<String, String> notes, PropertyAliases renames, KindSchema schema) {
         List<DeleteRule> repeated = of(schema.notes(), renames).references;
         Map<String, String> kept = new TreeMap<>(notes);
         kept.entrySet().removeIf(note -> {
@@ -56,7 +56,7 @@ public record DeleteRules(List<DeleteRule> references, List<Position> positions)
                                     rules.references.stream()
                                             .filter(rule -> !repeated.contains(rule))
                                             .map(DeleteRule::property),
-                                    rules.positions.stream().map(Position::property))
+                                    rules.positions.stream().map(ListPosition::property))
                             .anyMatch(schema.formerNames()::containsKey);
         });
         return kept;

@@ -4,8 +4,8 @@ import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus.State;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
-import dev.kindred.datastore.internal.codec.Layout;
 import java.util.List;
+import java.util.Set;
 
 /** A declared index. Once ready, it has an entry for every entity of its kind, whatever is missing or unindexed. */
 public record IndexInfo(int id, Index definition, State state) {
@@ -18,9 +18,9 @@ public record IndexInfo(int id, Index definition, State state) {
         return Index.of(kind, Sort.asc(WORDS));
     }
 
-    /** Whether it has an entry for each word of an entity, and so none for an entity without words. */
-    public boolean holdsPostings() {
-        return definition.columns().get(0).property().equals(WORDS);
+    /** Whether an index has a column that only the datastore may name. */
+    static boolean isReserved(Index index) {
+        return index.columns().stream().map(Sort::property).anyMatch(Set.of(WORDS, Query.RANK)::contains);
     }
 
     public boolean isMaintained() {
@@ -41,11 +41,6 @@ public record IndexInfo(int id, Index definition, State state) {
     boolean covers(String property) {
         return definition.columns().stream()
                 .anyMatch(column -> column.property().equals(property));
-    }
-
-    /** What the keys of this index's rows start with. */
-    public byte[] prefix(int namespace) {
-        return definition.unique() ? Layout.unique(namespace, id) : Layout.index(namespace, id);
     }
 
     IndexInfo in(State other) {

@@ -26,7 +26,7 @@ public final class KindInfo {
     boolean handNumbered;
     boolean locked;
     boolean located;
-    Renames renames = Renames.NONE;
+    PropertyAliases renames = PropertyAliases.NONE;
     KindFeatures features = KindFeatures.NONE;
     private boolean comparesNumbers;
     private volatile @Nullable DeleteRules deleteRules;
@@ -152,7 +152,7 @@ public final class KindInfo {
         return notes;
     }
 
-    public Renames renames() {
+    public PropertyAliases renames() {
         return renames;
     }
 
@@ -228,14 +228,16 @@ public final class KindInfo {
         return schema(UnaryOperator.identity());
     }
 
-    /** @param spelling gives the name that each property is to go by */
-    KindSchema schema(UnaryOperator<String> spelling) {
+    /** @param mapping gives the name that each property is to go by */
+    KindSchema schema(UnaryOperator<String> mapping) {
         KindSchema schema = located ? KindSchema.of(name).locatedById() : KindSchema.of(name);
         for (String owner : owners) {
             schema = schema.ownedBy(owner);
         }
         for (IndexInfo index : indexes) {
-            schema = index.isMaintained() && !index.holdsPostings() ? schema.withIndex(index.definition()) : schema;
+            schema = index.isMaintained() && !IndexInfo.isReserved(index.definition())
+                    ? schema.withIndex(index.definition())
+                    : schema;
         }
         for (PropertyInfo property : propertiesById) {
             if (property.referencedKind() != null) {
@@ -255,13 +257,13 @@ public final class KindInfo {
             schema = schema.withNote(note.getKey(), note.getValue());
         }
         for (Map.Entry<String, List<String>> renamed : renames.names().entrySet()) {
-            String shown = Renames.lastOf(spelling.apply(renamed.getKey()));
+            String shown = PropertyAliases.lastOf(mapping.apply(renamed.getKey()));
             schema = schema.withProperty(
                     renamed.getKey(),
                     renamed.getValue().stream()
                             .filter(other -> !other.equals(shown))
                             .toArray(String[]::new));
         }
-        return schema.withFeatures(features).withNames(spelling);
+        return schema.withFeatures(features).withNames(mapping);
     }
 }

@@ -9,6 +9,8 @@ import dev.kindred.datastore.internal.codec.Digests;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * The revisions of one entity, as ordinary entities. They are roots, so that they outlive its subtree and stay out of its
@@ -76,6 +78,21 @@ public final class RevisionEntities {
                         ? null
                         : copy(properties, Entity.builder(stored.require("key", Key.class)))
                                 .build());
+    }
+
+    /** See {@link Revision#following}. */
+    public static Optional<Entity> following(Entity stored, UnaryOperator<Entity> move, UnaryOperator<Key> identity) {
+        if (!isRevisionKind(stored.key().kind())) {
+            return Optional.empty();
+        }
+        Revision old = revisionIn(stored);
+        Entity moved = move.apply(
+                old.entity() != null
+                        ? old.entity()
+                        : Entity.builder(stored.require("key", Key.class)).build());
+        Entity next = new RevisionEntities(identity.apply(moved.key()))
+                .entityOf(new Revision(old.number(), old.time(), old.isDeletion() ? null : moved));
+        return Optional.of(stored.has(EXPIRES) ? next.with(EXPIRES, stored.get(EXPIRES)) : next);
     }
 
     private static <B extends PropertyContainer.Builder<B>> B copy(PropertyContainer from, B into) {

@@ -31,13 +31,15 @@ public final class View implements AutoCloseable {
     /** A scan of more ranges than this is not about one entity. */
     private static final int FEW = 8;
 
+    private static final int PAGE_OF_HEADS = 500;
+
     private final Catalogs catalogs;
     private final Snapshot snapshot;
     private final Cleaner.Cleanable release;
     private final @Nullable ReadAhead readAhead;
     private final long begun = System.nanoTime();
     private final boolean catalogIsTrusted;
-    private Habits.@Nullable Guess guess;
+    private Prefetcher.@Nullable Prediction prediction;
     private Catalog catalog;
     private boolean catalogIsExact;
     private boolean closed;
@@ -107,10 +109,10 @@ public final class View implements AutoCloseable {
         if (assumed.version() != catalog.version()) {
             throw new StaleCatalog();
         }
-        if (guess != null && ranges.size() <= FEW) {
+        if (prediction != null && ranges.size() <= FEW) {
             for (int i = 0; i < ranges.size(); i++) {
                 if (rows.get(i).size() < ranges.get(i).limit()) {
-                    guess.noteRead(ranges.get(i).from(), rows.get(i).size());
+                    prediction.noteRead(ranges.get(i).from(), rows.get(i).size());
                 }
             }
         }
@@ -139,6 +141,19 @@ public final class View implements AutoCloseable {
         }
     }
 
+    /** Reads all entities of a kind in one namespace, in key order. */
+    public void forEachEntity(KindInfo kind, String namespace, Consumer<StoredEntity> action) {
+        int number = catalog.namespaceId(namespace);
+        if (number != 0) {
+            byte[] prefix = Layout.entities(number, kind.id());
+            forEachPage(
+                    Range.prefixed(prefix),
+                    PAGE_OF_HEADS,
+                    heads -> heads.forEach(head -> action.accept(
+                            new StoredEntity(KeyPaths.decode(namespace, head.key(), prefix.length), head.value()))));
+        }
+    }
+
     /** Null where a read costs too little for hints to pay. */
     public @Nullable ReadAhead readAhead() {
         return readAhead;
@@ -147,15 +162,16 @@ public final class View implements AutoCloseable {
     /** Says that an entity is about to be read with all that lies under it. */
     public void expectTree(Key top) {
         if (readAhead != null) {
-            readAhead.expect(catalogs.habits.wholeTree(top, catalog));
+            readAhead.expect(catalogs.prefetcher.wholeTree(top, catalog));
         }
     }
 
     /** The stored entity under each key, in order; null where there is none. */
     public List<@Nullable StoredEntity> getAll(List<Key> keys) {
-        Habits.Guess next = readAhead != null && keys.size() == 1 ? catalogs.habits.after(keys.get(0), catalog) : null;
+        Prefetcher.Prediction next =
+                readAhead != null && keys.size() == 1 ? catalogs.prefetcher.after(keys.get(0), catalog) : null;
         if (next != null) {
-            guess = next;
+            prediction = next;
             requireNonNull(readAhead).expect(next.likely());
         }
         List<byte @Nullable []> heads = rowsOf(keys, Catalog::headRow);
@@ -193,8 +209,8 @@ public final class View implements AutoCloseable {
             // No row has the empty key.
             rows.add(row == null ? ByteArrays.EMPTY : row);
         }
-        if (guess != null && rows.size() == 1) {
-            guess.noteStampRead(rows.get(0));
+        if (prediction != null && rows.size() == 1) {
+            prediction.noteStampRead(rows.get(0));
         }
         if (catalogIsExact || rows.isEmpty() || (inDefaultNamespace && catalogIsTrusted)) {
             return rows.isEmpty() ? List.of() : snapshot().getAll(rows);

@@ -7,6 +7,8 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.IndexInfo;
 import dev.kindred.datastore.internal.catalog.KindInfo;
@@ -14,19 +16,17 @@ import dev.kindred.datastore.internal.catalog.PropertyInfo;
 import dev.kindred.datastore.internal.catalog.PropertyValues;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
-import dev.kindred.datastore.internal.codec.ByteReader;
-import dev.kindred.datastore.internal.codec.ByteWriter;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
-import dev.kindred.datastore.internal.index.IndexRows;
+import dev.kindred.datastore.internal.index.IndexMaintainer;
+import dev.kindred.datastore.internal.index.IndexedEntity;
+import dev.kindred.datastore.internal.index.ValueIndex;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Row;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +37,7 @@ final class DerivedRows {
     private final Catalog catalog;
     private final Map<Integer, String> namespaces = new HashMap<>();
     private final Map<Integer, String> kinds = new HashMap<>();
-    private final Set<Integer> dropping = new HashSet<>();
-    private final Set<Integer> byAncestor = new HashSet<>();
-    private final Set<Integer> postings = new HashSet<>();
+    private final Map<Integer, IndexInfo> indexes = new HashMap<>();
 
     DerivedRows(View view) {
         this.view = view;
@@ -47,15 +45,7 @@ final class DerivedRows {
         catalog.namespaces().forEach((name, id) -> namespaces.put(id, name));
         for (KindInfo kind : catalog.kinds().values()) {
             kinds.put(kind.id(), kind.name());
-            for (IndexInfo index : kind.indexes()) {
-                if (!index.isMaintained()) {
-                    dropping.add(index.id());
-                } else if (index.definition().ancestor()) {
-                    byAncestor.add(index.id());
-                } else if (index.holdsPostings()) {
-                    postings.add(index.id());
-                }
-            }
+            kind.indexes().forEach(index -> indexes.put(index.id(), index));
         }
     }
 
@@ -63,17 +53,17 @@ final class DerivedRows {
     NavigableMap<byte[], byte[]> of(Entity entity, boolean withBuilding) {
         Key key = entity.key();
         KindInfo kind = requireNonNull(catalog.kind(key.kind()));
-        IndexRows entries = IndexRows.ofStored(entity, kind, catalog.namespaceId(key.namespace()));
+        IndexedEntity entries = IndexedEntity.ofStored(entity, kind, catalog.namespaceId(key.namespace()));
         NavigableMap<byte[], byte[]> rows = new TreeMap<>(ByteArrays.ORDER);
         for (String name : PropertyValues.names(entity)) {
             PropertyInfo property = kind.property(name);
             if (property != null && !property.has(PropertyInfo.RETIRED)) {
-                entries.of(property).forEach(row -> rows.put(row.key(), row.value()));
+                entries.rowsOf(property).forEach(row -> rows.put(row.key(), row.value()));
             }
         }
         for (IndexInfo index : kind.indexes()) {
             if (index.state() == IndexStatus.State.READY || (withBuilding && index.isMaintained())) {
-                entries.of(index).forEach(row -> rows.put(row.key(), row.value()));
+                entries.rowsOf(index).forEach(row -> rows.put(row.key(), row.value()));
             }
         }
         byte[] locator = catalog.locatorRow(key);
@@ -92,7 +82,8 @@ final class DerivedRows {
     }
 
     boolean isDropping(int index) {
-        return dropping.contains(index);
+        IndexInfo info = indexes.get(index);
+        return info != null && !info.isMaintained();
     }
 
     /** The entity that an index entry, unique entry, locator or chunk names; null if it is malformed. */
@@ -104,7 +95,6 @@ final class DerivedRows {
             int space = in.next();
             int number = in.smallVarint();
             Key owner = switch (space) {
-                case Layout.UNIQUE -> KeyPaths.decode(namespace, row.value(), 0);
                 case Layout.LOCATOR -> {
                     ByteWriter id = new ByteWriter()
                             .terminated(kinds.getOrDefault(number, "").getBytes(UTF_8));
@@ -121,16 +111,11 @@ final class DerivedRows {
         }
     }
 
-    private byte[] pathOfEntry(Row entry, ByteReader in, int index) {
-        byte[] above = ByteArrays.EMPTY;
-        if (byAncestor.contains(index)) {
-            above = KeyPaths.takeTerminated(entry.key(), in.position());
-            in.take(above.length + 1L);
-        }
-        for (byte length : postings.contains(index) ? Arrays.copyOf(entry.value(), 1) : entry.value()) {
-            in.take(length & 0xFF);
-        }
-        return ByteArrays.concat(above, in.rest());
+    private byte[] pathOfEntry(Row entry, ByteReader in, int number) {
+        IndexInfo index = indexes.get(number);
+        return index == null
+                ? ValueIndex.pathAfter(entry.value(), in)
+                : IndexMaintainer.of(index).pathIn(index.definition(), entry, in);
     }
 
     /** Whether the entity gives rise to a row. One that cannot be read is given the benefit of the doubt. */

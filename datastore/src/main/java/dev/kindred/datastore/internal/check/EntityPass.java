@@ -33,16 +33,16 @@ final class EntityPass {
     private static final int LOOKUPS = 2_000;
 
     /** The derived rows that are stored as they should be. */
-    final Tally confirmed = new Tally();
+    final RowCounts confirmed = new RowCounts();
 
     private final View view;
     private final Catalog catalog;
     private final StoreCheck check;
     private final DerivedRows derived;
-    private final List<Lookup> lookups = new ArrayList<>();
+    private final List<PendingCheck> lookups = new ArrayList<>();
     private long entities;
 
-    private record Lookup(byte[] row, Consumer<byte @Nullable []> judge) {}
+    private record PendingCheck(byte[] row, Consumer<byte @Nullable []> judge) {}
 
     EntityPass(View view, StoreCheck check) {
         this.view = view;
@@ -175,7 +175,7 @@ final class EntityPass {
     }
 
     private void lookUp(byte[] row, Consumer<byte @Nullable []> judge) {
-        lookups.add(new Lookup(row, judge));
+        lookups.add(new PendingCheck(row, judge));
         if (lookups.size() == LOOKUPS) {
             judgeLookups();
         }
@@ -183,7 +183,7 @@ final class EntityPass {
 
     private void judgeLookups() {
         List<byte @Nullable []> stored =
-                view.snapshot().getAll(lookups.stream().map(Lookup::row).toList());
+                view.snapshot().getAll(lookups.stream().map(PendingCheck::row).toList());
         for (int i = 0; i < lookups.size(); i++) {
             lookups.get(i).judge().accept(stored.get(i));
         }

@@ -2,10 +2,10 @@ package dev.kindred.datastore.internal.check;
 
 import dev.kindred.datastore.Checker.Fault;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Bodies;
-import dev.kindred.datastore.internal.codec.ByteReader;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
@@ -32,10 +32,10 @@ final class RowPass {
     private final View view;
     private final StoreCheck check;
     private final DerivedRows derived;
-    private final Tally confirmed;
+    private final RowCounts confirmed;
 
     /** @param confirmed rows of this view that entities are known to account for */
-    RowPass(View view, StoreCheck check, Tally confirmed) {
+    RowPass(View view, StoreCheck check, RowCounts confirmed) {
         this.confirmed = confirmed;
         this.view = view;
         this.check = check;
@@ -120,16 +120,16 @@ final class RowPass {
                 view.getAll(List.copyOf(byOwner.keySet())).iterator();
         byOwner.forEach((owner, rows) -> rows.stream()
                 .filter(accountedForBy.apply(owners.next()).negate())
-                .filter(row -> !isLeftover(row, owner))
+                .filter(row -> !isOrphanChunk(row, owner))
                 .forEach(row -> reportStray(row, owner)));
     }
 
-    private boolean isLeftover(Row row, Key owner) {
+    private boolean isOrphanChunk(Row row, Key owner) {
         byte[] head = view.catalog().headRow(owner);
         return head != null
                 && Layout.isIn(Layout.CHUNK, row.key())
                 && !view.snapshot()
-                        .scan(Range.prefixed(Layout.leftovers(head)).first(1))
+                        .scan(Range.prefixed(Layout.orphanChunks(head)).first(1))
                         .isEmpty();
     }
 

@@ -46,7 +46,7 @@ public final class StoreCheck {
         }
         // The first view lacks the repairs.
         try (View view = catalogs.view()) {
-            new RowPass(view, check, new Tally()).run();
+            new RowPass(view, check, new RowCounts()).run();
             check.commitRepairs();
         }
         return check.result(entities);

@@ -1,6 +1,8 @@
 package dev.kindred.datastore.internal.codec;
 
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.spi.ByteArrays;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,8 @@ package dev.kindred.datastore.internal.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import java.util.Arrays;
 
 /** Where each sort of row lies in the store. Namespaces, kinds and indexes go by their numbers in the catalog. */
@@ -16,7 +18,7 @@ public final class Layout {
     private static final int INDEX_PROGRESS = 4;
     private static final int USAGE = 5;
     private static final int RUN = 6;
-    private static final int LEFTOVER = 7;
+    private static final int ORPHAN_NOTE = 7;
 
     public static final int ENTITY = 1;
     public static final int CHUNK = 2;
@@ -32,7 +34,7 @@ public final class Layout {
     }
 
     public static boolean isSystemSpace(int space) {
-        return (space >= CATALOG_VERSION && space <= USAGE) || space == LEFTOVER;
+        return (space >= CATALOG_VERSION && space <= USAGE) || space == ORPHAN_NOTE;
     }
 
     /** Whether a row is of one sort, such as {@link #INDEX}, in any namespace. */
@@ -97,24 +99,24 @@ public final class Layout {
         return chunk.put(head.rest()).put(0).bigEndian(number, 2).toArray();
     }
 
-    public static byte[] leftovers() {
-        return in(SYSTEM, LEFTOVER).toArray();
+    public static byte[] orphanChunks() {
+        return in(SYSTEM, ORPHAN_NOTE).toArray();
     }
 
     /** The prefix of the notes on the chunks that former entities of one key have left. */
-    public static byte[] leftovers(byte[] headRow) {
-        return in(SYSTEM, LEFTOVER).put(headRow).put(0).toArray();
+    public static byte[] orphanChunks(byte[] headRow) {
+        return in(SYSTEM, ORPHAN_NOTE).put(headRow).put(0).toArray();
     }
 
-    public static byte[] leftover(byte[] headRow, long version) {
+    public static byte[] orphanNote(byte[] headRow, long version) {
         return new ByteWriter()
-                .put(leftovers(headRow))
+                .put(orphanChunks(headRow))
                 .bigEndian(version, Long.BYTES)
                 .toArray();
     }
 
-    public static byte[] headOfLeftover(byte[] note) {
-        return Arrays.copyOfRange(note, leftovers().length, note.length - 1 - Long.BYTES);
+    public static byte[] headOfOrphanNote(byte[] note) {
+        return Arrays.copyOfRange(note, orphanChunks().length, note.length - 1 - Long.BYTES);
     }
 
     public static byte[] index(int namespace, int index) {

@@ -8,6 +8,7 @@ import dev.kindred.datastore.GeoPoint;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Tagged;
 import dev.kindred.datastore.User;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.spi.ByteArrays;
 import java.math.BigDecimal;
 import java.time.Duration;

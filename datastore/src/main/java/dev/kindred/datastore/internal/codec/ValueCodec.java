@@ -10,6 +10,8 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
 import dev.kindred.datastore.Tagged;
 import dev.kindred.datastore.User;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;

@@ -1,5 +1,7 @@
 package dev.kindred.datastore.internal.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.GeoPoint;
@@ -79,14 +81,9 @@ public enum ValueType {
         return this != TAGGED && this != EMBEDDED && this != LIST;
     }
 
-    /** The type of the single values of a class. */
+    /** The type of a class that a schema declares. */
     public static ValueType ofClass(Class<?> javaType) {
-        ValueType type = BY_CLASS.get(javaType);
-        if (type == null || type == NULL || type == TAGGED || type == LIST) {
-            throw new IllegalArgumentException("No single value is stored as a " + javaType.getName()
-                    + ". Name the class in which values come back, such as Long or String.");
-        }
-        return type;
+        return requireNonNull(BY_CLASS.get(javaType));
     }
 
     static ValueType ofTag(int tag) {

@@ -1,4 +1,6 @@
-/** Implements the API: transactions, commits, ids and declarations. Uses every other package of the datastore. */
+/**
+ * Opens a store, and puts the layers below together as a {@link dev.kindred.datastore.Datastore}. Uses all of them.
+ */
 @NullMarked
 package dev.kindred.datastore.internal.engine;
 

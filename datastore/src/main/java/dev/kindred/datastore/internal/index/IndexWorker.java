@@ -10,6 +10,8 @@ import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.CatalogEditor;
 import dev.kindred.datastore.internal.catalog.Catalogs;
@@ -19,8 +21,6 @@ import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Bodies;
-import dev.kindred.datastore.internal.codec.ByteReader;
-import dev.kindred.datastore.internal.codec.ByteWriter;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.internal.tasks.Scheduler;
@@ -116,7 +116,7 @@ public final class IndexWorker {
         if (!index.isMaintained()) {
             return 0;
         }
-        try (View view = catalogs.glance()) {
+        try (View view = catalogs.briefView()) {
             return entitiesDone(view, index);
         }
     }
@@ -164,7 +164,7 @@ public final class IndexWorker {
             }
             Batch batch = new Batch();
             Catalog after;
-            try (View view = catalogs.glance()) {
+            try (View view = catalogs.briefView()) {
                 IndexInfo index = nextJob(view.exactCatalog(), which);
                 if (index == null) {
                     return false;
@@ -242,29 +242,24 @@ public final class IndexWorker {
                         .formatted(index.definition(), pairs));
     }
 
-    /** @param duplicates takes each entity whose unique values another holds, with that other */
+    /** @param duplicates takes each entity that another is in the way of, with that other */
     private static void fill(
             View view, Entity entity, KindInfo kind, IndexInfo index, Batch batch, Map<Key, Key> duplicates) {
         String namespace = entity.key().namespace();
-        for (Row row : new IndexRows(entity, kind, view.catalog().namespaceId(namespace)).of(index)) {
-            if (index.definition().unique()) {
-                byte[] stored = view.snapshot().get(row.key());
-                byte[] holder = stored != null ? stored : batch.writes().get(row.key());
-                if (holder != null && !Arrays.equals(holder, row.value())) {
-                    duplicates.put(entity.key(), KeyPaths.decode(namespace, holder, 0));
-                    continue;
-                }
-                batch.expect(row.key(), stored);
+        for (Row row : new IndexedEntity(entity, kind, view.catalog().namespaceId(namespace)).rowsOf(index)) {
+            byte[] holder = IndexMaintainer.of(index).fill(row, view.snapshot(), batch);
+            if (holder != null) {
+                duplicates.put(entity.key(), KeyPaths.decode(namespace, holder, 0));
             }
-            batch.put(row.key(), row.value());
         }
     }
 
     /** Adds the deletion of the next entries to the batch, and says whether there were any. */
     private static boolean emptyPage(View view, IndexInfo index, Batch batch) {
         for (int namespace : view.catalog().namespaces().values()) {
-            List<Row> rows =
-                    view.snapshot().scan(Range.prefixed(index.prefix(namespace)).first(LARGEST_PAGE));
+            List<Row> rows = view.snapshot()
+                    .scan(Range.prefixed(IndexMaintainer.prefixOf(index, namespace))
+                            .first(LARGEST_PAGE));
             rows.forEach(row -> batch.delete(row.key()));
             if (!rows.isEmpty()) {
                 return true;

@@ -12,13 +12,13 @@ import java.util.Queue;
 
 /**
  * A store with one owner, who only loads entities into it. Their index entries arrive in no order, and each would have a
- * page rewritten. So a commit stores them together as a {@link Run}, and the runs are merged into the indexes at the end.
+ * page rewritten. So a commit stores them together as a {@link SortedRun}, and the runs are merged into the indexes at the end.
  * Until then queries by index miss them, so whoever opens the store after a crash must {@link #finish} that first.
  */
 public final class SortingStore implements Store {
     /** A merge holds one part of each in memory. */
     private static final int MOST_RUNS =
-            (int) Math.min(1 << 15, Runtime.getRuntime().maxMemory() / 8 / Run.PART_BYTES);
+            (int) Math.min(1 << 15, Runtime.getRuntime().maxMemory() / 8 / SortedRun.PART_BYTES);
 
     private static final int BATCH_BYTES = 1 << 20;
 
@@ -54,7 +54,7 @@ public final class SortingStore implements Store {
             merge(store);
             runs = 0;
         }
-        boolean hasRun = loads && Run.pack(runs, batch);
+        boolean hasRun = loads && SortedRun.pack(runs, batch);
         boolean accepted = store.commit(batch);
         if (accepted && hasRun) {
             runs++;
@@ -74,15 +74,15 @@ public final class SortingStore implements Store {
 
     /** The runs go last, and merging them again gives the same, so this may stop anywhere. */
     private static void merge(Store store) {
-        Queue<Run> waiting = new PriorityQueue<>();
-        for (Run run = new Run(store, 0); run.advance(); run = new Run(store, waiting.size())) {
+        Queue<SortedRun> waiting = new PriorityQueue<>();
+        for (SortedRun run = new SortedRun(store, 0); run.advance(); run = new SortedRun(store, waiting.size())) {
             waiting.add(run);
         }
         if (waiting.isEmpty()) {
             return;
         }
         Batch sorted = new Batch();
-        for (Run least = waiting.poll(); least != null; least = waiting.poll()) {
+        for (SortedRun least = waiting.poll(); least != null; least = waiting.poll()) {
             least.writeTo(sorted);
             if (least.advance()) {
                 waiting.add(least);

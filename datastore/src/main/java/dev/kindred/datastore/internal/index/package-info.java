@@ -1,4 +1,7 @@
-/** The rows of indexes, and the work that fills and empties them. Uses the catalog, the codecs and the store. */
+/**
+ * One maintainer for each sort of index, and the work that fills and empties indexes. Uses text, the catalog, the
+ * codecs and the store.
+ */
 @NullMarked
 package dev.kindred.datastore.internal.index;
 

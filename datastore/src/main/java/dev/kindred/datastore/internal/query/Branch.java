@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param search what it asks of an entity's text. Its terms and first prefix are among the others too, for the planner
  */
 record Branch(
-        List<Equality> equalities,
-        Map<String, Inequality> inequalities,
+        List<EqualityFilter> equalities,
+        Map<String, InequalityFilter> inequalities,
         @Nullable TextQuery search) {
     private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
 
@@ -138,14 +138,15 @@ record Branch(
         for (Filter filter : search == null ? filters : withWords(filters, search)) {
             if (filter instanceof Filter.In in) {
                 in.values().forEach(value -> checkNamespace(in.property(), value, namespace));
-                branch.equalities.add(new Equality(in.property(), in.values()));
+                branch.equalities.add(new EqualityFilter(in.property(), in.values()));
             } else if (filter instanceof Filter.Compare compare) {
                 checkNamespace(compare.property(), compare.value(), namespace);
                 if (compare.operator() == Filter.Operator.EQUAL) {
-                    branch.equalities.add(new Equality(compare.property(), Collections.singletonList(compare.value())));
+                    branch.equalities.add(
+                            new EqualityFilter(compare.property(), Collections.singletonList(compare.value())));
                 } else {
                     branch.inequalities
-                            .computeIfAbsent(compare.property(), unused -> new Inequality())
+                            .computeIfAbsent(compare.property(), unused -> new InequalityFilter())
                             .add(compare.operator(), OrderedValues.encode(compare.value()));
                 }
             }
@@ -162,9 +163,9 @@ record Branch(
         }
     }
 
-    List<Equality> equalitiesOn(String property) {
-        List<Equality> found = new ArrayList<>(1);
-        for (Equality equality : equalities) {
+    List<EqualityFilter> equalitiesOn(String property) {
+        List<EqualityFilter> found = new ArrayList<>(1);
+        for (EqualityFilter equality : equalities) {
             if (equality.property.equals(property)) {
                 found.add(equality);
             }
@@ -174,18 +175,18 @@ record Branch(
 
     /** Whether a value counts for sorting and projecting: it meets the inequalities, or else some equality. */
     boolean counts(String property, byte[] value) {
-        Inequality inequality = inequalities.get(property);
+        InequalityFilter inequality = inequalities.get(property);
         if (inequality != null) {
             return inequality.accepts(value);
         }
-        List<Equality> on = equalitiesOn(property);
+        List<EqualityFilter> on = equalitiesOn(property);
         return on.isEmpty() || on.stream().anyMatch(equality -> equality.accepts(value));
     }
 
     /** The value by which every match sorts, if the filters leave it no choice. */
     byte @Nullable [] fixedValue(Sort sort) {
         byte[] first = null;
-        for (Equality equality : equalities) {
+        for (EqualityFilter equality : equalities) {
             if (equality.property.equals(sort.property())) {
                 if (!equality.isSingle() || inequalities.containsKey(sort.property())) {
                     return null;

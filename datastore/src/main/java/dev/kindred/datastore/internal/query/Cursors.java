@@ -3,8 +3,8 @@ package dev.kindred.datastore.internal.query;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
-import dev.kindred.datastore.internal.codec.ByteReader;
-import dev.kindred.datastore.internal.codec.ByteWriter;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.codec.Digests;
 import dev.kindred.datastore.internal.codec.ValueCodec;
 import dev.kindred.datastore.spi.ByteArrays;
@@ -98,7 +98,7 @@ final class Cursors {
         }
         for (Branch branch : branches) {
             out.put(0);
-            for (Equality equality : branch.equalities()) {
+            for (EqualityFilter equality : branch.equalities()) {
                 out.text(equality.property);
                 equality.ranks.forEach(
                         (value, rank) -> out.put(value).varint(order.lists().isEmpty() ? 0 : rank));

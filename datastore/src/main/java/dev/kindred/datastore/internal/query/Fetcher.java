@@ -42,7 +42,7 @@ final class Fetcher {
     }
 
     /** The entries of one access, merged into an order that it gives. */
-    Entries open(Access access, @Nullable Order order, int firstPage) {
+    Entries open(IndexAccess access, @Nullable Order order, int firstPage) {
         List<RangePlan> ranges = access.ranges(order);
         int page = Math.min(firstPage, Math.max(8, RangeReader.LARGEST_PAGE / Math.max(1, ranges.size())));
         List<Entries> readers = new ArrayList<>(ranges.size());

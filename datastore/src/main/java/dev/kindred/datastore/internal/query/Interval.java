@@ -1,6 +1,6 @@
 package dev.kindred.datastore.internal.query;
 
-import dev.kindred.datastore.internal.index.Columns;
+import dev.kindred.datastore.internal.index.IndexColumns;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import java.util.Arrays;
@@ -30,7 +30,7 @@ record Interval(byte @Nullable [] low, boolean lowIncluded, byte @Nullable [] hi
     }
 
     boolean hasCutEnd() {
-        return (low != null && Columns.isCut(low)) || (high != null && Columns.isCut(high));
+        return (low != null && IndexColumns.isCut(low)) || (high != null && IndexColumns.isCut(high));
     }
 
     /** The entries after {@code prefix} whose next column may lie in this interval. */
@@ -44,9 +44,9 @@ record Interval(byte @Nullable [] low, boolean lowIncluded, byte @Nullable [] hi
 
     private static Range bound(
             Range range, byte[] prefix, byte[] value, boolean included, boolean fromBelow, boolean descending) {
-        byte[] column = Columns.prefix(value);
+        byte[] column = IndexColumns.prefix(value);
         byte[] at = ByteArrays.concat(prefix, descending ? ByteArrays.inverted(column) : column);
-        boolean takesGroup = included || Columns.isCut(value);
+        boolean takesGroup = included || IndexColumns.isCut(value);
         byte[] edge = takesGroup == fromBelow ? at : ByteArrays.afterPrefix(at);
         return fromBelow ? range.atLeast(edge) : range.below(edge);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.SearchFields;
 import dev.kindred.datastore.Sort;
@@ -31,13 +32,17 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The meaning of a query: whether an entity is among its results, and at which positions. */
+/**
+ * The meaning of a query: whether an entity is among its results, and at which positions. Indexes only propose
+ * entities to it, and it is skipped only where the catalog proves that every entry is a result. So no index can change
+ * what a query gives.
+ */
 final class Matcher {
     private final Query query;
     private final List<Branch> branches;
     private final Order order;
     private final @Nullable KindInfo kind;
-    private final boolean strict;
+    private final boolean indexedOnly;
     private final Predicate<Entity> expired;
     /** The properties whose values make up a position, in the order of its parts. */
     private final List<Sort> columns;
@@ -47,14 +52,14 @@ final class Matcher {
             List<Branch> branches,
             Order order,
             @Nullable KindInfo kind,
-            boolean strict,
+            Mode mode,
             Predicate<Entity> expired) {
         this.expired = expired;
         this.query = query;
         this.branches = branches;
         this.order = order;
         this.kind = kind;
-        this.strict = strict;
+        this.indexedOnly = mode.seesIndexedValuesOnly();
         this.columns = new ArrayList<>(order.sorts());
         for (String property : new TreeSet<>(query.projection())) {
             if (columns.stream().noneMatch(sort -> sort.property().equals(property))) {
@@ -106,25 +111,27 @@ final class Matcher {
     }
 
     private List<Value> valuesOf(Entity entity, String name) {
-        return encoded(name, strict ? PropertyValues.indexed(entity, name) : PropertyValues.all(entity, name, kind));
+        return encoded(
+                name, indexedOnly ? PropertyValues.indexed(entity, name) : PropertyValues.all(entity, name, kind));
     }
 
     private List<Value> encoded(String name, Collection<?> plain) {
         List<Value> values = new ArrayList<>();
         for (Object value : plain) {
             values.add(new Value(
-                    value, OrderedValues.encode(strict && kind != null ? kind.compared(name, value) : value)));
+                    value, OrderedValues.encode(indexedOnly && kind != null ? kind.compared(name, value) : value)));
         }
         return values;
     }
 
     private static boolean holds(Branch branch, Function<String, List<Value>> values) {
-        for (Equality equality : branch.equalities()) {
+        for (EqualityFilter equality : branch.equalities()) {
             if (!any(values.apply(equality.property), equality::accepts)) {
                 return false;
             }
         }
-        for (Map.Entry<String, Inequality> inequality : branch.inequalities().entrySet()) {
+        for (Map.Entry<String, InequalityFilter> inequality :
+                branch.inequalities().entrySet()) {
             if (!any(values.apply(inequality.getKey()), inequality.getValue()::accepts)) {
                 return false;
             }
@@ -180,7 +187,7 @@ final class Matcher {
 
     private Position position(Entity entity, List<Value> row, Function<String, List<Value>> values) {
         List<byte[]> parts = new ArrayList<>();
-        for (Equality list : order.lists()) {
+        for (EqualityFilter list : order.lists()) {
             int rank = Integer.MAX_VALUE;
             for (Value value : values.apply(list.property)) {
                 rank = Math.min(rank, list.ranks.getOrDefault(value.ordered(), rank));

@@ -2,9 +2,9 @@ package dev.kindred.datastore.internal.query;
 
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.catalog.IndexInfo;
-import dev.kindred.datastore.internal.codec.ByteWriter;
-import dev.kindred.datastore.internal.index.Columns;
+import dev.kindred.datastore.internal.index.IndexColumns;
 import dev.kindred.datastore.spi.ByteArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The whole order of a query's results: by place in IN lists, then by the sorts, then by key. */
-record Order(List<Equality> lists, List<Sort> sorts, boolean keyDescending) {
+record Order(List<EqualityFilter> lists, List<Sort> sorts, boolean keyDescending) {
     static final Order BY_KEY = new Order(List.of(), List.of(), false);
 
     /** The order that App Engine gives the query. */
@@ -40,7 +40,7 @@ record Order(List<Equality> lists, List<Sort> sorts, boolean keyDescending) {
                 && branches.stream().anyMatch(branch -> branch.search() != null)) {
             sorts.add(Sort.desc(Query.RANK));
         }
-        List<Equality> lists = List.of();
+        List<EqualityFilter> lists = List.of();
         if (sorts.isEmpty() && byKey == null && !branches.isEmpty()) {
             if (branches.size() == 1 && query.sorts().isEmpty() && !query.isInAnyOrder() && !query.isDistinct()) {
                 lists = branches.get(0).equalities().stream()
@@ -106,9 +106,9 @@ record Order(List<Equality> lists, List<Sort> sorts, boolean keyDescending) {
     Position asIndexed(Position position) {
         byte[][] parts = Arrays.copyOf(position.parts(), keyPart() + 1);
         for (int i = lists.size(); i < keyPart(); i++) {
-            if (Columns.isCut(parts[i])) {
+            if (IndexColumns.isCut(parts[i])) {
                 boolean descending = sorts.get(i - lists.size()).descending();
-                parts[i] = Columns.of(directed(parts[i], descending), descending);
+                parts[i] = IndexColumns.of(directed(parts[i], descending), descending);
             }
         }
         return new Position(parts);
@@ -118,9 +118,9 @@ record Order(List<Equality> lists, List<Sort> sorts, boolean keyDescending) {
     @Nullable
     Position cutGroup(Position position) {
         for (int i = lists.size(); i < Math.min(keyPart(), position.parts().length); i++) {
-            if (Columns.isCut(position.parts()[i])) {
+            if (IndexColumns.isCut(position.parts()[i])) {
                 byte[][] parts = Arrays.copyOf(position.parts(), i + 1);
-                parts[i] = Columns.prefix(parts[i]);
+                parts[i] = IndexColumns.prefix(parts[i]);
                 return new Position(parts);
             }
         }

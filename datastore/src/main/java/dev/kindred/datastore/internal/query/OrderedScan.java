@@ -3,7 +3,7 @@ package dev.kindred.datastore.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Key;
-import dev.kindred.datastore.internal.codec.ByteWriter;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ final class OrderedScan implements Match.Source {
     static final int LARGEST_BATCH = 256;
 
     private final Entries entries;
-    private final Execution execution;
+    private final QueryExecution execution;
     private final Order order;
     private final boolean exact;
     private final BooleanSupplier goOn;
@@ -28,7 +28,7 @@ final class OrderedScan implements Match.Source {
     private int batch;
 
     /** Asks {@code goOn} before each batch, and ends early if told to. */
-    OrderedScan(Entries entries, Execution execution, BooleanSupplier goOn) {
+    OrderedScan(Entries entries, QueryExecution execution, BooleanSupplier goOn) {
         this.entries = entries;
         this.execution = execution;
         this.order = execution.plan.order();

@@ -3,9 +3,8 @@ package dev.kindred.datastore.internal.query;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
-import dev.kindred.datastore.Settings;
-import dev.kindred.datastore.internal.catalog.Lifetimes;
-import dev.kindred.datastore.internal.catalog.Reading;
+import dev.kindred.datastore.internal.catalog.Expiry;
+import dev.kindred.datastore.internal.catalog.LocalCatalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import java.util.Collection;
@@ -16,17 +15,15 @@ import java.util.function.Predicate;
 public interface QueryContext {
     View view();
 
-    Settings settings();
+    QueryOptions options();
 
-    Lifetimes lifetimes();
-
-    KnownPlans plans();
+    Expiry expiry();
 
     /** The view's catalog as the program that runs the query reads it. */
-    Reading reading();
+    LocalCatalog localCatalog();
 
     /** Hears of a query in the catalog's terms before it is planned, and may refuse it. */
-    void checkTerms(Query query, Overlay overlay);
+    void checkSchema(Query query, Overlay overlay);
 
     /** The transaction's writes so far that could bear on a query; later ones do not show in the result. */
     Overlay overlay(Query query);

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Explanation;
+import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
-import dev.kindred.datastore.Settings;
-import dev.kindred.datastore.internal.catalog.Reading;
+import dev.kindred.datastore.internal.catalog.LocalCatalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import java.util.ArrayDeque;
@@ -29,7 +29,7 @@ public final class QueryResults implements Results {
     private final Runnable onClose;
     private final @Nullable QueryTrace trace;
     private final Deque<Match> written = new ArrayDeque<>();
-    private Execution execution;
+    private QueryExecution execution;
     private @Nullable Match nextStored;
     private boolean storedEnded;
     private @Nullable Match upcoming;
@@ -59,7 +59,7 @@ public final class QueryResults implements Results {
         }
         this.trace = query.ancestor() == null
                 ? null
-                : new QueryTrace(this.query, context.settings(), context.lifetimes(), overlay.size(), context.plans());
+                : new QueryTrace(this.query, context.options(), context.expiry(), overlay.size());
         if (trace != null) {
             trace.add(nextStored);
             context.readByAncestor(trace);
@@ -67,41 +67,35 @@ public final class QueryResults implements Results {
     }
 
     /** The indexes that a query would use and lack, by its plan alone. */
-    public static QueryCost foresee(Query asked, Reading reading, Settings settings) {
+    public static QueryCost foresee(Query asked, LocalCatalog localCatalog, Mode mode) {
         QueryRules.check(asked);
         if (Branch.searches(asked)) {
             return new QueryCost(0, 0, List.of(), null);
         }
-        Query query = reading.resolved(asked);
-        Planner planner = new Planner(query, Branch.of(query), reading.forQueries(), settings.strict());
-        Plan plan = planner.plan();
+        Query query = localCatalog.resolved(asked);
+        IndexPlanner planner = new IndexPlanner(query, Branch.of(query), localCatalog.forQueries(), mode);
+        IndexPlan plan = planner.plan();
         return new QueryCost(
                 0,
                 0,
-                Access.declaredIds(Objects.requireNonNullElse(plan.ordered(), List.of())),
+                IndexAccess.declaredIds(Objects.requireNonNullElse(plan.ordered(), List.of())),
                 planner.suggestion(plan));
     }
 
     /** Plans and reads the first stored result, by when the view has checked its catalog. */
-    private Execution start() {
+    private QueryExecution start() {
         if (query.kind() != null
                 && Branch.searches(query)
                 && context.view().catalog().features(query.kind()).search() == null) {
             // Another process may have declared it just now.
             context.view().exactCatalog();
         }
-        Reading reading = context.reading();
-        query = reading.resolved(query);
+        LocalCatalog localCatalog = context.localCatalog();
+        query = localCatalog.resolved(query);
         overlay = context.overlay(query);
-        context.checkTerms(query, overlay);
-        Execution started = new Execution(
-                query,
-                context.view(),
-                reading.forQueries(),
-                context.settings(),
-                context.lifetimes(),
-                overlay.size(),
-                context.plans());
+        context.checkSchema(query, overlay);
+        QueryExecution started = new QueryExecution(
+                query, context.view(), localCatalog.forQueries(), context.options(), context.expiry(), overlay.size());
         edge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
         written.clear();
         countedUnread = 0;
@@ -126,7 +120,7 @@ public final class QueryResults implements Results {
         return started;
     }
 
-    private static Stream<Match> matches(Entity written, Execution execution) {
+    private static Stream<Match> matches(Entity written, QueryExecution execution) {
         return execution.matcher.match(written, null).stream().filter(match -> execution.isWanted(match.position()));
     }
 
@@ -193,7 +187,7 @@ public final class QueryResults implements Results {
         if (stored != null) {
             context.loaded(stored);
         }
-        return context.reading().shown(entity);
+        return context.localCatalog().shown(entity);
     }
 
     /** Counts a query's results without building them. */
@@ -209,7 +203,7 @@ public final class QueryResults implements Results {
 
     @Override
     public @Nullable Cursor cursor() {
-        if (context.settings().strict() && StrictQueries.isSplit(execution.branches)) {
+        if (context.options().mode().limitsQueries() && StrictQueries.isSplit(execution.branches)) {
             return null;
         }
         if (toSkip > 0) {

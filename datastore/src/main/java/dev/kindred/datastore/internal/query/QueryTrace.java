@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
-import dev.kindred.datastore.Settings;
-import dev.kindred.datastore.internal.catalog.Lifetimes;
+import dev.kindred.datastore.internal.catalog.Expiry;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import org.jspecify.annotations.Nullable;
@@ -13,20 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** A digest of the stored results that a query by ancestor has read so far. */
 final class QueryTrace implements AncestorRead {
     private final Query query;
-    private final Settings settings;
-    private final Lifetimes lifetimes;
+    private final QueryOptions options;
+    private final Expiry expiry;
     private final long hidden;
-    private final KnownPlans plans;
     private long count;
     private long digest;
     private boolean reachedEnd;
 
-    QueryTrace(Query query, Settings settings, Lifetimes lifetimes, long hidden, KnownPlans plans) {
+    QueryTrace(Query query, QueryOptions options, Expiry expiry, long hidden) {
         this.query = query;
-        this.settings = settings;
-        this.lifetimes = lifetimes;
+        this.options = options;
+        this.expiry = expiry;
         this.hidden = hidden;
-        this.plans = plans;
     }
 
     /** Adds a result, or the end of the results. */
@@ -65,8 +62,8 @@ final class QueryTrace implements AncestorRead {
 
     @Override
     public boolean isSameIn(View later) {
-        QueryTrace again = new QueryTrace(query, settings, lifetimes, hidden, plans);
-        Execution execution = new Execution(query, later, later.catalog(), settings, lifetimes.anew(), hidden, plans);
+        QueryTrace again = new QueryTrace(query, options, expiry, hidden);
+        QueryExecution execution = new QueryExecution(query, later, later.catalog(), options, expiry.anew(), hidden);
         while (!again.reachedEnd && (again.count < count || (reachedEnd && again.count == count))) {
             again.add(execution.next());
         }

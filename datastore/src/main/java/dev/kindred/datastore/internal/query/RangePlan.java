@@ -1,19 +1,20 @@
 package dev.kindred.datastore.internal.query;
 
-import dev.kindred.datastore.internal.index.IndexRows;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.internal.index.IndexMaintainer;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import java.util.Arrays;
 
 /**
- * One range of an {@link Access}, and how its rows turn into positions of an order.
+ * One range of an {@link IndexAccess}, and how its rows turn into positions of an order.
  *
  * @param prefix what the rows start with, fixed columns included
  * @param constants for each term of the order, its part if all rows share it, and null if the next column holds it
  * @param pathStart the start of the path, which the rows leave out
  */
-record RangePlan(Access access, Order order, Range range, byte[] prefix, byte[][] constants, byte[] pathStart) {
+record RangePlan(IndexAccess access, Order order, Range range, byte[] prefix, byte[][] constants, byte[] pathStart) {
     /** Whether the columns run against the order, so that the range is read backward. */
     boolean backward() {
         for (int part = order.lists().size(); part < constants.length; part++) {
@@ -65,10 +66,13 @@ record RangePlan(Access access, Order order, Range range, byte[] prefix, byte[][
         byte[] below = Arrays.copyOfRange(row.key(), offset, row.key().length);
         byte[] path = pathStart.length == 0 ? below : ByteArrays.concat(pathStart, below);
         parts[constants.length] = order.keyPart(path);
-        return new Entry(
-                new Position(parts),
-                path,
-                access.source().index() == null ? row.value() : null,
-                access.source().holdsPostings() ? IndexRows.weightIn(row) : 0);
+        Index index = access.source().index();
+        return index == null
+                ? new Entry(new Position(parts), path, row.value(), 0)
+                : new Entry(
+                        new Position(parts),
+                        path,
+                        null,
+                        IndexMaintainer.of(index).weightIn(row));
     }
 }

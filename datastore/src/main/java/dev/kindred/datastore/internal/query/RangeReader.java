@@ -59,7 +59,7 @@ final class RangeReader implements Entries {
         if (!bringsEntities || request.limit() > OrderedScan.LARGEST_BATCH + 1) {
             return null;
         }
-        Scannable source = plan.access().source();
+        IndexSource source = plan.access().source();
         return new Lookup(
                 ByteArrays.concat(Layout.entities(namespace, source.kind().id()), plan.pathStart()),
                 plan.prefix().length,

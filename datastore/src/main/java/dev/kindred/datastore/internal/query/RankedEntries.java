@@ -17,13 +17,13 @@ final class RankedEntries implements Entries {
     private static final int PAGE = 256;
     private static final int GROWTH = 8;
 
-    private final Execution execution;
+    private final QueryExecution execution;
     private final NavigableSet<Entry> best = new TreeSet<>(Comparator.comparing(Entry::position));
     private long keep;
     private Cursors.Edge from = Cursors.Edge.FIRST;
     private boolean more = true;
 
-    RankedEntries(Execution execution) {
+    RankedEntries(QueryExecution execution) {
         this.execution = execution;
         this.keep = 4 * Math.min(execution.maxRows, Math.max(PAGE, execution.probablyNeeded()));
     }
@@ -39,13 +39,13 @@ final class RankedEntries implements Entries {
         return best.isEmpty() ? null : best.first();
     }
 
-    private void read(List<Access> accesses) {
+    private void read(List<IndexAccess> accesses) {
         // The postings of a prefix come word by word, and are never intersected.
         Order order = accesses.get(0).gives(Order.BY_KEY) ? Order.BY_KEY : null;
         List<Entries> inputs = accesses.stream()
                 .map(access -> execution.fetcher.open(access, order, PAGE))
                 .toList();
-        Entries common = new Zigzag(inputs, execution.fetcher);
+        Entries common = new ZigzagJoin(inputs, execution.fetcher);
         for (Entry entry; (entry = common.peek()) != null; common.pop()) {
             long rank = 0;
             for (Entries input : inputs) {

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class SortedScan implements Match.Source {
 
-    private final List<Access> accesses;
-    private final Execution execution;
+    private final List<IndexAccess> accesses;
+    private final QueryExecution execution;
     private @Nullable List<RangeReader> opened;
     private NavigableSet<Match> sorted = Collections.emptyNavigableSet();
     private boolean more = true;
 
     /** Uses {@code opened}, the accesses' ranges with nothing taken from them yet, for the first reading. */
-    SortedScan(List<Access> accesses, List<RangeReader> opened, Execution execution) {
+    SortedScan(List<IndexAccess> accesses, List<RangeReader> opened, QueryExecution execution) {
         this.accesses = accesses;
         this.opened = opened;
         this.execution = execution;

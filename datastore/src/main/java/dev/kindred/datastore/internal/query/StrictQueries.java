@@ -9,6 +9,7 @@ import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.IndexInfo;
 import dev.kindred.datastore.internal.catalog.KindInfo;
+import dev.kindred.datastore.internal.index.IndexMaintainer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,10 +59,10 @@ public final class StrictQueries {
                 : info.indexes().stream()
                         .filter(IndexInfo::isMaintained)
                         .map(IndexInfo::definition)
-                        .filter(index -> !index.unique())
+                        .filter(index -> !IndexMaintainer.of(index).isConstraint())
                         .toList();
         return Branch.of(query).stream()
-                .map(branch -> IndexNeed.of(query, branch, effectiveSorts(query, branch)))
+                .map(branch -> RequiredIndex.of(query, branch, effectiveSorts(query, branch)))
                 .filter(need -> !need.isBuiltIn() && !need.isMetBy(declared))
                 .findFirst()
                 .map(need -> need.asIndex(kind));
@@ -75,7 +76,7 @@ public final class StrictQueries {
     /** Into how many sub-queries the filters on each property split a branch, where that is more than one. */
     private static Map<String, Long> splits(Branch branch) {
         Map<String, Long> splits = new HashMap<>();
-        for (Equality equality : branch.equalities()) {
+        for (EqualityFilter equality : branch.equalities()) {
             if (!equality.isSingle()) {
                 splits.merge(equality.property, (long) equality.ranks.size(), StrictQueries::times);
             }

@@ -3,9 +3,9 @@ package dev.kindred.datastore.internal.query;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Query;
-import dev.kindred.datastore.internal.catalog.Lifetimes;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.catalog.Expiry;
 import dev.kindred.datastore.internal.catalog.View;
-import dev.kindred.datastore.internal.codec.ByteReader;
 import dev.kindred.datastore.internal.engine.Engine;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +22,13 @@ public final class ForgedCursors {
             parts.add(in.sized());
         }
         try (View view = Engine.catalogsOf(datastore).view()) {
-            return new Execution(
-                            query, view, view.catalog(), datastore.settings(), Lifetimes.endless(), 0, new KnownPlans())
+            return new QueryExecution(
+                            query,
+                            view,
+                            view.catalog(),
+                            new QueryOptions(datastore.settings().mode(), 1, new PlanCache()),
+                            Expiry.ignored(),
+                            0)
                     .cursors.encode(new Cursors.Edge(new Position(parts.toArray(byte[][]::new)), isAfter));
         }
     }

@@ -1,0 +1,47 @@
+package dev.kindred.datastore.internal.catalog;
+
+import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.internal.codec.ValueType;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one program has declared of a kind and goes on relying on, whatever others declare later.
+ *
+ * @param defaults the properties that it uses, by its own names for them, each with its default
+ */
+public record LocalSchema(
+        Map<String, Default> defaults,
+        Map<String, ValueType> types,
+        @Nullable String keyRule) {
+    public static final LocalSchema NONE = new LocalSchema(Map.of(), Map.of(), null);
+
+    /** What a missing property reads as; and a null too, unless it {@code keepsNull}. */
+    public record Default(@Nullable Object value, boolean keepsNull) {
+        static Default of(KindSchema schema, String property) {
+            return new Default(schema.defaults().get(property), schema.keepsNull(property));
+        }
+
+        PropertyInfo in(PropertyInfo property) {
+            return property.withDefault(value, keepsNull);
+        }
+    }
+
+    public LocalSchema plus(KindSchema schema) {
+        LocalSchema next = new LocalSchema(
+                new HashMap<>(defaults), new HashMap<>(types), schema.keyRule() != null ? schema.keyRule() : keyRule);
+        schema.formerNames().keySet().forEach(name -> next.defaults.put(name, Default.of(schema, name)));
+        schema.defaults().keySet().forEach(name -> next.defaults.replace(name, Default.of(schema, name)));
+        schema.types().forEach((name, type) -> next.types.put(name, ValueType.ofClass(type)));
+        return next;
+    }
+
+    public LocalSchema minus(KindSchema schema) {
+        LocalSchema next = new LocalSchema(
+                new HashMap<>(defaults), new HashMap<>(types), schema.keyRule() != null ? null : keyRule);
+        schema.defaults().keySet().forEach(name -> next.defaults.replace(name, new Default(null, false)));
+        next.types.keySet().removeAll(schema.types().keySet());
+        return next;
+    }
+}

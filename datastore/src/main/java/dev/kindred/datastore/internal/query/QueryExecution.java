@@ -1,0 +1,239 @@
+package dev.kindred.datastore.internal.query;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Explanation;
+import dev.kindred.datastore.Index;
+import dev.kindred.datastore.MissingIndexException;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.catalog.Expiry;
+import dev.kindred.datastore.internal.catalog.KindInfo;
+import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.catalog.View;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a plan against a snapshot: the stored results between the query's cursors, in order. */
+final class QueryExecution implements Match.Source {
+    private static final int DEFAULT_PAGE = 128;
+
+    /** Fewer results are read in less time than it takes a server to be asked where they end. */
+    private static final int WORTH_SKIPPING = 50;
+
+    final Query query;
+    final List<Branch> branches;
+    final IndexPlan plan;
+    final Matcher matcher;
+    final Fetcher fetcher;
+    final Cursors cursors;
+    final int maxRows;
+    private final IndexPlanner planner;
+    private final long hidden;
+    private final Cursors.@Nullable Edge end;
+    private Cursors.@Nullable Edge start;
+    private Match.@Nullable Source source;
+    private @Nullable List<IndexAccess> sorted;
+    private @Nullable ExactRange rest;
+
+    /** The caller will pass over up to {@code hidden} results without counting them towards the query's limit. */
+    QueryExecution(Query query, View view, Catalog catalog, QueryOptions options, Expiry expiry, long hidden) {
+        this.branches = Branch.of(
+                query,
+                query.kind() == null ? null : catalog.features(query.kind()).search());
+        this.query = query;
+        this.hidden = hidden;
+        this.maxRows = options.maxRowsInMemory();
+        this.planner = new IndexPlanner(query, branches, catalog, options.mode());
+        this.plan = options.plans().planFor(query, options.mode(), branches, catalog, planner::plan);
+        KindInfo kind = query.kind() == null ? null : catalog.kind(query.kind());
+        this.matcher = new Matcher(
+                query, branches, plan.order(), kind, options.mode(), entity -> expiry.hasExpired(entity, view));
+        this.fetcher = new Fetcher(view, catalog, query.namespace());
+        this.cursors = new Cursors(query, branches, plan.order());
+        QueryRules.checkDistinct(query, plan.order());
+        if ((query.start() != null || query.end() != null) && query.isInAnyOrder()) {
+            // The order, and with it the meaning of a cursor, rests on the catalog.
+            fetcher.readPages(List.of());
+        }
+        this.start = query.start() == null ? null : cursors.decode(query.start());
+        this.end = query.end() == null ? null : cursors.decode(query.end());
+    }
+
+    @Override
+    public @Nullable Match next() {
+        if (source == null) {
+            source = plan.selective().isEmpty() ? openOrdered(() -> true) : new AdaptiveScan(this);
+        }
+        for (Match match; (match = source.next()) != null; ) {
+            if (isPastEnd(match.position())) {
+                break;
+            }
+            if (start == null || start.precedes(match.position())) {
+                // A change of plan, or a second reading, goes on from here.
+                start = Cursors.Edge.after(match.position());
+                return match;
+            }
+        }
+        // A plan that read nothing has not had its catalog checked yet.
+        fetcher.readPages(List.of());
+        source = () -> null;
+        return null;
+    }
+
+    /** A query by ancestor has to see its results, for the commit to compare them. */
+    private @Nullable ExactRange exactRange() {
+        return query.ancestor() == null && start == null && end == null ? ExactRange.of(plan) : null;
+    }
+
+    /** The number of stored results, if the store can tell it without giving them. None is left to be read then. */
+    OptionalLong countUnread() {
+        ExactRange whole = exactRange();
+        if (whole == null) {
+            return OptionalLong.empty();
+        }
+        source = () -> null;
+        return OptionalLong.of(fetcher.count(whole.plan()));
+    }
+
+    /** Has the store pass over some of the offset. The last of it is always read, for its position. */
+    void skipUnread() {
+        ExactRange whole = query.offset() < WORTH_SKIPPING ? null : exactRange();
+        rest = whole == null
+                ? null
+                : whole.skipping(query.offset() - 1, fetcher.view().snapshot());
+    }
+
+    /** What the caller has to skip. */
+    long offset() {
+        return query.offset() - (rest == null ? 0 : rest.skipped());
+    }
+
+    /** The start cursor, until the first result has been taken. */
+    Cursors.@Nullable Edge start() {
+        return start;
+    }
+
+    boolean isWanted(Position position) {
+        return (start == null || start.precedes(position)) && !isPastEnd(position);
+    }
+
+    /** A distinct result stands for its whole combination of values, whichever entity has them first by now. */
+    private boolean isPastEnd(Position position) {
+        return end != null
+                && end.precedes(position)
+                && !(query.isDistinct()
+                        && end.isAfter()
+                        && position.sharesFirst(query.projection().size(), end.position()));
+    }
+
+    Collection<Match> match(StoredEntity stored) {
+        return matcher.match(stored.entity(fetcher.view()), stored);
+    }
+
+    /** The most results that the caller can take. */
+    long needed() {
+        long sum = offset() + query.limit();
+        return sum < 0 || sum + hidden < 0 || query.isDistinct() ? Long.MAX_VALUE : sum + hidden;
+    }
+
+    long probablyNeeded() {
+        return query.expected() == 0 ? needed() : Math.min(needed(), Math.min(maxRows, 1_000 + 4L * query.expected()));
+    }
+
+    int firstPage() {
+        long rows = query.expected() > 0 ? query.expected() : needed() == Long.MAX_VALUE ? DEFAULT_PAGE : needed();
+        // A scan from a cursor meets the cursor's own row first.
+        return (int) Math.max(1, Math.min(RangeReader.LARGEST_PAGE, rows)) + (query.start() == null ? 0 : 1);
+    }
+
+    private Entries openMerged() {
+        if (rest != null) {
+            return new RangeReader(rest.plan(), fetcher, firstPage());
+        }
+        List<Entries> byBranch = new ArrayList<>();
+        for (List<IndexAccess> accesses : requireNonNull(plan.ordered())) {
+            List<Entries> inputs = new ArrayList<>(accesses.size());
+            accesses.forEach(access -> inputs.add(fetcher.open(access, plan.order(), firstPage())));
+            byBranch.add(inputs.size() == 1 ? inputs.get(0) : new ZigzagJoin(inputs, fetcher));
+        }
+        return Union.of(byBranch, fetcher);
+    }
+
+    Match.Source openOrdered(BooleanSupplier goOn) {
+        Entries entries = plan.order().isByRank() ? new RankedEntries(this) : openMerged();
+        if (start != null && start.position().parts().length > 0) {
+            Position cutGroup = plan.order().cutGroup(start.position());
+            entries.seek(cutGroup != null ? cutGroup : plan.order().asIndexed(start.position()));
+        }
+        return new OrderedScan(entries, this, goOn);
+    }
+
+    List<RangeReader> openUnordered(List<IndexAccess> accesses) {
+        return accesses.stream()
+                .flatMap(access -> fetcher.open(access, null, DEFAULT_PAGE).readers().stream())
+                .toList();
+    }
+
+    SortBuffer sortBuffer(long keep) {
+        return new SortBuffer(this::isWanted, keep, maxRows, () -> {
+            String cause =
+                    "The query (%s) would sort more than %d entities (kindred.max_rows_in_memory), or a quarter of the heap, in memory."
+                            .formatted(query.kind(), maxRows);
+            Index index = suggestion();
+            return index == null
+                    ? new DatastoreException(cause + " Give it a limit, and page through it by cursor.")
+                    : new MissingIndexException(cause, index);
+        });
+    }
+
+    void sortsInMemory(List<IndexAccess> accesses) {
+        sorted = accesses;
+    }
+
+    @Nullable
+    Index suggestion() {
+        return planner.suggestion(plan);
+    }
+
+    QueryCost cost() {
+        return new QueryCost(
+                fetcher.indexEntries, fetcher.entities, IndexAccess.declaredIds(accessesRead()), suggestion());
+    }
+
+    private List<List<IndexAccess>> accessesRead() {
+        return sorted != null
+                ? sorted.stream().map(List::of).toList()
+                : plan.ordered() != null
+                        ? plan.ordered()
+                        : plan.selective().get(0).stream().map(List::of).toList();
+    }
+
+    Explanation explain() {
+        List<List<IndexAccess>> read = accessesRead();
+        String steps = read.stream()
+                .map(accesses -> accesses.stream().map(IndexAccess::toString).collect(joining(" zigzag ")))
+                .distinct()
+                .collect(joining(" merged with "));
+        return new Explanation(
+                (steps.isEmpty() ? "nothing to read" : steps)
+                        + (plan.covered() ? "" : ", filter")
+                        + (sorted == null && plan.ordered() != null ? "" : ", sort in memory"),
+                read.stream()
+                        .flatMap(List::stream)
+                        .map(access -> access.source().index())
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList(),
+                fetcher.indexEntries,
+                fetcher.entities,
+                suggestion());
+    }
+}

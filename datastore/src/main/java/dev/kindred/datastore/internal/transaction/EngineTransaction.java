@@ -1,0 +1,347 @@
+package dev.kindred.datastore.internal.transaction;
+
+import dev.kindred.datastore.CacheUse;
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.ConstraintException;
+import dev.kindred.datastore.DeleteOption;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.Revisions;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.internal.cache.CacheableRead;
+import dev.kindred.datastore.internal.cache.CachedResult;
+import dev.kindred.datastore.internal.catalog.Expiry;
+import dev.kindred.datastore.internal.catalog.LocalCatalog;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.commit.Commit;
+import dev.kindred.datastore.internal.commit.ReadSet;
+import dev.kindred.datastore.internal.commit.Violations;
+import dev.kindred.datastore.internal.commit.Write;
+import dev.kindred.datastore.internal.context.StoreContext;
+import dev.kindred.datastore.internal.policy.Policy;
+import dev.kindred.datastore.internal.query.AncestorRead;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * A transaction of the default mode. It reads through one view, notes in its {@link ReadSet} what must not change, and
+ * keeps its writes in a {@link WriteBuffer} until they go to a {@link Commit}. Nothing reaches the store before that.
+ * {@link StrictTransaction} overrides the hooks.
+ */
+public sealed class EngineTransaction implements Transaction permits StrictTransaction {
+    final TransactionManager transactions;
+    final StoreContext context;
+    final Policy policy;
+    final boolean readOnly;
+    View view;
+    final ReadSet reads = new ReadSet();
+    final WriteBuffer writes = new WriteBuffer();
+    private final Cascades cascades = new Cascades(this);
+    private final KeyWrites puts = new KeyWrites(this, writes, cascades);
+    final KeyReads byKey = new KeyReads(this, reads, writes);
+    private final CachedReads cached;
+    final QueryReads queries;
+    final Expiry expiry;
+
+    private boolean active = true;
+
+    EngineTransaction(TransactionManager transactions, Policy policy, List<Option> options) {
+        this.transactions = transactions;
+        this.context = transactions.context;
+        this.policy = policy;
+        this.expiry = policy.seesExpired() ? Expiry.ignored() : new Expiry(byKey::written);
+        this.cached = new CachedReads(context, this);
+        this.queries = new QueryReads(this, false);
+        this.readOnly = options.contains(Option.READ_ONLY);
+        this.view = context.catalogs.view();
+    }
+
+    /** Hears of a query before it runs, and may refuse it. */
+    void admit(Query query) {
+        policy.admit(query);
+    }
+
+    /** Hears of keys before they are read or written, and may refuse them or move the view on. */
+    void touch(Collection<Key> keys) {}
+
+    /** Hears of a read that must give the same when the transaction commits. */
+    void guard(AncestorRead read) {
+        reads.add(read);
+    }
+
+    /** Hears that the writes are complete, and may refuse them. */
+    void admitCommit() {}
+
+    boolean seesOwnWrites() {
+        return true;
+    }
+
+    @Override
+    public Map<Key, Entity> getAll(Collection<Key> keys) {
+        return cached.byKey(keys, CacheableRead::get, entity -> entity, rest -> byKey.read(rest, seesOwnWrites()));
+    }
+
+    @Override
+    public void useCache(CacheUse use) {
+        cached.use = use;
+    }
+
+    @Override
+    public Map<Key, Key> locateAll(Collection<Key> ids) {
+        return cached.byKey(ids, CacheableRead::locate, Entity::key, byKey::locate);
+    }
+
+    @Override
+    public Optional<Entity> lock(Key key) {
+        return lock(key, false);
+    }
+
+    @Override
+    public Optional<Entity> lockExclusively(Key key) {
+        return lock(key, true);
+    }
+
+    private Optional<Entity> lock(Key key, boolean exclusive) {
+        cached.leave();
+        Optional<Entity> entity = get(key);
+        // A key that the transaction has written already was not read just now.
+        reads.read(view, List.of(key));
+        reads.locks.take(key, exclusive, view);
+        return entity;
+    }
+
+    @Override
+    public List<Key> putAll(Collection<Entity> entities) {
+        prepareWrite();
+        return puts.write(entities, Write.Expectation.NOTHING);
+    }
+
+    @Override
+    public Key insert(Entity entity) {
+        prepareWrite();
+        Write earlier = writes.get(entity.key());
+        if (earlier != null && earlier.entity() != null) {
+            throw Violations.alreadyExists(entity.key());
+        }
+        return puts.write(List.of(entity), Write.Expectation.INSERTED).get(0);
+    }
+
+    @Override
+    public void update(Entity entity) {
+        puts.requireExisting(entity.key());
+        put(entity);
+    }
+
+    @Override
+    public void update(Entity entity, long expectedVersion) {
+        puts.requireVersion(entity.key(), expectedVersion);
+        put(entity);
+    }
+
+    @Override
+    public void delete(Key key, long expectedVersion) {
+        puts.requireVersion(key, expectedVersion);
+        delete(key);
+    }
+
+    @Override
+    public void deleteAll(Collection<Key> keys) {
+        prepareDelete(keys).forEach(key -> cascades.deleteWithOwned(key, false));
+    }
+
+    @Override
+    public void deleteAll(Collection<Key> keys, DeleteOption option) {
+        for (Key key : prepareDelete(keys)) {
+            switch (option) {
+                case KEEP_OWNED -> cascades.delete(key, false);
+                case MAPPED -> cascades.deleteWithOwned(key, true);
+            }
+        }
+    }
+
+    @Override
+    public void deleteTree(Key key) {
+        prepareDelete(List.of(key)).forEach(cascades::deleteTree);
+    }
+
+    @Override
+    public void deleteWithoutCascade(Collection<Key> keys) {
+        prepareDelete(keys).forEach(key -> writes.add(key, null, Write.Expectation.NOTHING));
+    }
+
+    private Collection<Key> prepareDelete(Collection<Key> keys) {
+        checkWritable();
+        keys.forEach(EngineTransaction::complete);
+        touch(keys);
+        return keys;
+    }
+
+    @Override
+    public Deletions deletions() {
+        puts.finish();
+        return cascades.summary();
+    }
+
+    /** Gives the results as the datastore itself sees them: in the default mode, over the writes so far, and expired or not. */
+    void forEachStored(Query query, Consumer<Entity> action) {
+        try (Results results = new QueryReads(this, true).open(query, () -> {})) {
+            results.forEachRemaining(entity -> action.accept(view.catalog().asWritten(entity)));
+        }
+    }
+
+    @Override
+    public Revisions history(Key key) {
+        return new AutoCommit(transactions, () -> this).history(key);
+    }
+
+    @Override
+    public Results run(Query query) {
+        prepare();
+        CachedResult cachedResult = cached.toQuery(query, CacheableRead::run);
+        if (cachedResult != null) {
+            return cachedResult.results();
+        }
+        admit(query);
+        return open(query);
+    }
+
+    Results open(Query query) {
+        return queries.open(query, () -> {});
+    }
+
+    /** Runs the one query of this transaction, which ends with it. */
+    Results runAndEnd(Query query) {
+        try {
+            CachedResult cachedResult = cached.toQuery(query, CacheableRead::run);
+            if (cachedResult != null) {
+                close();
+                return cachedResult.results();
+            }
+            admit(query);
+            return queries.open(query, this::close);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public long count(Query query) {
+        prepare();
+        CachedResult cachedResult = cached.toQuery(query, CacheableRead::count);
+        if (cachedResult != null) {
+            return cachedResult.count();
+        }
+        admit(query);
+        return queries.count(query);
+    }
+
+    LocalCatalog localCatalog() {
+        return context.localSchemas.of(view.catalog());
+    }
+
+    @Override
+    public void checkConstraints() {
+        puts.finish();
+        if (!writes.isEmpty()) {
+            new Commit(context, policy, reads, writes.all()).check(view);
+        }
+    }
+
+    @Override
+    public void commit() {
+        checkActive();
+        try {
+            cached.checkNotStale();
+            puts.finish();
+            admitCommit();
+            if (!writes.isEmpty() || !reads.locks.isEmpty()) {
+                Commit commit = new Commit(context, policy, reads, writes.all());
+                context.cache.around(() -> writes.all().stream().map(Write::key), () -> run(commit));
+                context.usage.committed();
+                commit.reclaim();
+            }
+        } catch (ConflictException e) {
+            context.usage.conflicted(e.key());
+            throw e;
+        } finally {
+            close();
+        }
+    }
+
+    private void run(Commit commit) {
+        try {
+            commit.run(view);
+        } catch (ConstraintException e) {
+            // A referrer that the snapshot did not have goes the same way when the work is run again.
+            throw cascades.hasSwept(e.referrer()) ? new ConflictException(e.key()) : e;
+        }
+    }
+
+    @Override
+    public void rollback() {
+        checkActive();
+        close();
+    }
+
+    @Override
+    public boolean isActive() {
+        return active;
+    }
+
+    @Override
+    public void close() {
+        active = false;
+        view.close();
+    }
+
+    void prepare() {
+        checkActive();
+        cascades.beforeRead();
+    }
+
+    private void prepareWrite() {
+        checkWritable();
+        cascades.beforeWrite();
+    }
+
+    void checkWritable() {
+        checkActive();
+        if (readOnly) {
+            throw new IllegalArgumentException(
+                    "A read-only transaction cannot write. Begin it without READ_ONLY or SNAPSHOT.");
+        }
+        cached.leave();
+    }
+
+    /** Tells whether a stored entity has expired by now, even if this transaction sees such entities. */
+    public Predicate<Entity> expiryTest() {
+        Expiry real = new Expiry(key -> null);
+        return entity -> real.hasExpired(entity, view);
+    }
+
+    /** Whether a transaction that is free to end had better do so. */
+    public boolean isLarge() {
+        return writes.isLarge();
+    }
+
+    void checkActive() {
+        context.checkOpen();
+        if (!active) {
+            throw new IllegalStateException("The transaction has ended. Begin another.");
+        }
+    }
+
+    static Key complete(Key key) {
+        if (!key.isComplete()) {
+            throw new IllegalArgumentException(key + " has no id yet, so it names no entity.");
+        }
+        return key;
+    }
+}

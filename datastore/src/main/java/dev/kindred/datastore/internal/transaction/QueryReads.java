@@ -1,0 +1,112 @@
+package dev.kindred.datastore.internal.transaction;
+
+import dev.kindred.datastore.Metadata;
+import dev.kindred.datastore.Mode;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.internal.catalog.Expiry;
+import dev.kindred.datastore.internal.catalog.LocalCatalog;
+import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.codec.ValueType;
+import dev.kindred.datastore.internal.context.StoreContext;
+import dev.kindred.datastore.internal.query.AncestorRead;
+import dev.kindred.datastore.internal.query.QueryContext;
+import dev.kindred.datastore.internal.query.QueryCost;
+import dev.kindred.datastore.internal.query.QueryOptions;
+import dev.kindred.datastore.internal.query.QueryResults;
+import java.util.Map;
+
+/** One transaction's reads by query: what a query sees of the transaction, and what the transaction learns from it. */
+final class QueryReads implements QueryContext {
+    private final EngineTransaction transaction;
+    private final StoreContext context;
+
+    private final boolean internal;
+
+    /** @param internal whether the datastore asks for itself, and so sees all that is stored or written */
+    QueryReads(EngineTransaction transaction, boolean internal) {
+        this.internal = internal;
+        this.transaction = transaction;
+        this.context = transaction.context;
+    }
+
+    Results open(Query query, Runnable onClose) {
+        return new QueryResults(query, this, onClose);
+    }
+
+    long count(Query query) {
+        Query counted = query.projection().isEmpty() ? query.keysOnly() : query;
+        // In strict mode a sort also drops the entities that lack its property.
+        boolean sortsMatter = mode().seesIndexedValuesOnly() && !query.sorts().isEmpty();
+        if (query.start() == null && query.end() == null && !query.isDistinct() && !sortsMatter) {
+            counted = counted.inAnyOrder();
+        }
+        return QueryResults.count(counted, this);
+    }
+
+    @Override
+    public View view() {
+        return transaction.view;
+    }
+
+    @Override
+    public Expiry expiry() {
+        return internal ? Expiry.ignored() : transaction.expiry;
+    }
+
+    @Override
+    public QueryOptions options() {
+        return new QueryOptions(mode(), context.settings.maxRowsInMemory(), context.plans);
+    }
+
+    private Mode mode() {
+        return internal ? Mode.DEFAULT : transaction.policy.mode();
+    }
+
+    @Override
+    public LocalCatalog localCatalog() {
+        return transaction.localCatalog();
+    }
+
+    @Override
+    public void checkSchema(Query query, Overlay overlay) {
+        context.localSchemas.checkKeyRule(view().catalog(), query.kind());
+        Map<String, ValueType> suspectTypes = localCatalog().suspectTypes(query.kind());
+        if (!internal && !suspectTypes.isEmpty()) {
+            transaction.transactions.types.before(query, suspectTypes, view(), overlay.hides());
+        }
+    }
+
+    @Override
+    public Overlay overlay(Query query) {
+        if (Metadata.isQueryable(query.kind())) {
+            return new Overlay(MetadataEntities.of(query, view()), key -> false, 0);
+        }
+        return transaction.writes.isEmpty() || !(internal || transaction.seesOwnWrites())
+                ? Overlay.NONE
+                : transaction.writes.overlay(query, localCatalog().forQueries());
+    }
+
+    @Override
+    public void loaded(StoredEntity entity) {
+        if (!transaction.readOnly) {
+            transaction.reads.remember(entity);
+        }
+    }
+
+    @Override
+    public void readByAncestor(AncestorRead read) {
+        if (!transaction.readOnly) {
+            transaction.guard(read);
+        }
+    }
+
+    @Override
+    public void finished(QueryCost cost) {
+        context.usage.queried(cost);
+        if (cost.lacked() != null) {
+            transaction.transactions.indexes.lacked(cost.lacked());
+        }
+    }
+}

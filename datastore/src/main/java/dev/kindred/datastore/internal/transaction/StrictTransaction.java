@@ -1,0 +1,135 @@
+package dev.kindred.datastore.internal.transaction;
+
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Mode;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.commit.GroupVersion;
+import dev.kindred.datastore.internal.commit.Write;
+import dev.kindred.datastore.internal.policy.StrictPolicy;
+import dev.kindred.datastore.internal.query.AncestorRead;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transaction as App Engine runs it: over a bounded number of entity groups, each seen as it was when first touched
+ * and without the transaction's own writes. Any other commit to one of them is a conflict.
+ */
+final class StrictTransaction extends EngineTransaction {
+
+    private final int groupLimit;
+    /** Views that were replaced while a query was still reading them. */
+    private final List<View> retired = new ArrayList<>();
+
+    private int openQueries;
+    /** Set once the groups could not be brought to one point in time. Only a rollback is left then. */
+    private @Nullable RuntimeException failure;
+
+    StrictTransaction(TransactionManager transactions, List<Option> options) {
+        super(transactions, transactions.context.policy, options);
+        this.groupLimit = options.contains(Option.CROSS_GROUP) ? Mode.STRICT.groupsPerTransaction() : 1;
+    }
+
+    @Override
+    boolean seesOwnWrites() {
+        return false;
+    }
+
+    @Override
+    void admit(Query query) {
+        if (query.ancestor() == null) {
+            throw new IllegalArgumentException(
+                    "In strict mode a query in a transaction needs an ancestor. Give it one, or run it outside the transaction.");
+        }
+        super.admit(query);
+        touch(List.of(query.ancestor()));
+    }
+
+    @Override
+    void touch(Collection<Key> keys) {
+        checkNotFailed();
+        List<Key> added = keys.stream()
+                .map(Key::root)
+                .filter(root -> !reads.groups().contains(root))
+                .distinct()
+                .toList();
+        if (reads.groups().size() + added.size() > groupLimit) {
+            throw new IllegalArgumentException(
+                    "In strict mode a transaction touches 1 entity group, or %d if it is cross-group, and %s would be number %d. %s"
+                            .formatted(
+                                    Mode.STRICT.groupsPerTransaction(),
+                                    added.get(groupLimit - reads.groups().size()),
+                                    groupLimit + 1,
+                                    groupLimit == 1
+                                            ? "Begin it as cross-group (XG)."
+                                            : "Split it, or give the entities a common parent."));
+        }
+        if (!added.isEmpty()) {
+            try {
+                catchUp(added);
+            } catch (RuntimeException e) {
+                failure = e;
+                throw e;
+            }
+        }
+    }
+
+    /** A view of the present serves the earlier groups as well, since the work is void if they have changed. */
+    private void catchUp(List<Key> added) {
+        View earlier = view;
+        if (openQueries == 0) {
+            earlier.close();
+        } else {
+            retired.add(earlier);
+        }
+        view = context.catalogs.view();
+        reads.extendGroups(view, added);
+        if (openQueries > 0 && GroupVersion.read(earlier, added).equals(GroupVersion.read(view, added))) {
+            // Each view may hold a connection.
+            view.close();
+            view = retired.remove(retired.size() - 1);
+        }
+    }
+
+    @Override
+    public Map<Key, Key> locateAll(Collection<Key> ids) {
+        // Touching a group moves the view on, and an entity may have moved by then.
+        touch(super.locateAll(ids).values());
+        return super.locateAll(ids);
+    }
+
+    @Override
+    Results open(Query query) {
+        Results results = queries.open(query, () -> openQueries--);
+        openQueries++;
+        return results;
+    }
+
+    /** The group's version covers the read. */
+    @Override
+    void guard(AncestorRead read) {}
+
+    @Override
+    void admitCommit() {
+        checkNotFailed();
+        StrictPolicy.admitCommit(
+                writes.all().size(), writes.all().stream().map(Write::entity).filter(Objects::nonNull));
+    }
+
+    private void checkNotFailed() {
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    @Override
+    public void close() {
+        retired.forEach(View::close);
+        super.close();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.kindred.datastore.internal.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.commit.TransactionSize;
+import dev.kindred.datastore.internal.commit.Write;
+import dev.kindred.datastore.internal.query.QueryContext;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction's writes, arranged so that its queries look only at those that could match. */
+final class WriteBuffer {
+    private final Map<Key, Write> writes = new LinkedHashMap<>();
+    private final TransactionSize size = new TransactionSize();
+    private final Map<Key, Key> putsById = new HashMap<>();
+    private final Map<String, BufferedKind> byKind = new HashMap<>();
+
+    Collection<Write> all() {
+        return writes.values();
+    }
+
+    boolean isEmpty() {
+        return writes.isEmpty();
+    }
+
+    boolean isLarge() {
+        return size.total() > 4 << 20;
+    }
+
+    @Nullable
+    Write get(Key key) {
+        return writes.get(key);
+    }
+
+    /** The key under which an entity with this id was last put, unless it was deleted since. */
+    @Nullable
+    Key locate(Key id) {
+        return putsById.get(id);
+    }
+
+    void add(Key key, @Nullable Entity entity, Write.Expectation expectation) {
+        Write earlier = writes.get(key);
+        size.replace(earlier, key, entity);
+        writes.put(
+                key,
+                earlier == null
+                        ? new Write(key, entity, expectation, writes.size())
+                        : new Write(key, entity, earlier.expectation(), earlier.sequence()));
+        byKind.computeIfAbsent(key.kind(), unused -> new BufferedKind(this::entityAt))
+                .add(key);
+        if (entity == null) {
+            putsById.remove(key.withParent(null), key);
+        } else {
+            putsById.put(key.withParent(null), key);
+        }
+    }
+
+    QueryContext.Overlay overlay(Query query, Catalog catalog) {
+        Map<String, BufferedKind> kinds = query.kind() == null
+                ? byKind
+                : byKind.containsKey(query.kind()) ? Map.of(query.kind(), byKind.get(query.kind())) : Map.of();
+        if (kinds.isEmpty()) {
+            return QueryContext.Overlay.NONE;
+        }
+        int written = 0;
+        for (BufferedKind kind : kinds.values()) {
+            written += kind.size();
+        }
+        int writtenBefore = writes.size();
+        QueryContext.Candidates candidates = isResult -> {
+            List<Entity> entities = new ArrayList<>();
+            kinds.forEach((name, kind) -> kind.addCandidates(query, catalog, catalog.kind(name), isResult, entities));
+            return entities;
+        };
+        Predicate<Key> hides = key -> {
+            Write write = writes.get(key);
+            return write != null && write.sequence() < writtenBefore;
+        };
+        return new QueryContext.Overlay(candidates, hides, written);
+    }
+
+    private @Nullable Entity entityAt(Key key) {
+        return requireNonNull(writes.get(key)).entity();
+    }
+}
