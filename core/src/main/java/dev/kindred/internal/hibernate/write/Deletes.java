@@ -10,7 +10,6 @@ import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.List;
@@ -60,9 +59,5 @@ public final class Deletes {
                 work.place(child, null);
             }
         }
-    }
-
-    public static void delete(UnitOfWork work, KindModel kind, Key reference) {
-        work.delete(reference);
     }
 }
