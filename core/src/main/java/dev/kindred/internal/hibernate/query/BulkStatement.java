@@ -46,7 +46,7 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
     @Override
     public int execute(JdbcParameterBindings unused, DomainQueryExecutionContext context) {
         try {
-            return changeAll(context);
+            return SessionWork.timed(context.getQueryOptions(), () -> changeAll(context));
         } catch (RuntimeException e) {
             // Some entities may be changed already, and must not be committed without the rest.
             context.getSession().markForRollbackOnly();

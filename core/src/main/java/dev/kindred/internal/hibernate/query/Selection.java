@@ -109,7 +109,7 @@ final class Selection<R> {
     /** As JPA asks, any failure but a timeout marks the transaction for rollback. */
     private List<R> failingTransaction(Supplier<List<R>> read) {
         try {
-            return read.get();
+            return SessionWork.timed(options, read);
         } catch (PersistenceException e) {
             if (!(e instanceof jakarta.persistence.QueryTimeoutException)) {
                 session.markForRollbackOnly();
@@ -148,10 +148,12 @@ final class Selection<R> {
         SessionWork.Lease lease = SessionWork.of(session).lease();
         Rows rows;
         try {
-            rows = lease.read(work -> {
-                Run run = start(work);
-                return open(run, window(run));
-            });
+            rows = SessionWork.timed(
+                    options,
+                    () -> lease.read(work -> {
+                        Run run = start(work);
+                        return open(run, window(run));
+                    }));
         } catch (RuntimeException e) {
             lease.close();
             throw e;

@@ -117,11 +117,12 @@ public final class IdGenerator implements BeforeExecutionGenerator {
         }
         KindModel kind = unit.model(entityName).kind();
         if (kind.ids().form() != IdScheme.Form.KEY) {
-            return nextAs(idType);
+            return SessionWork.of(session).translating(() -> nextAs(idType));
         }
         Key parent = SessionWork.of(session).owners().keyOfOwner(entity, session);
-        Key key = Failures.translating(() ->
-                unit.datastore().allocateIdForInsert(Key.incomplete(kind.name()).withParent(parent)));
+        Key key = SessionWork.of(session)
+                .translating(() -> unit.datastore()
+                        .allocateIdForInsert(Key.incomplete(kind.name()).withParent(parent)));
         return idType == Key.class ? key : key.toWebSafe();
     }
 
