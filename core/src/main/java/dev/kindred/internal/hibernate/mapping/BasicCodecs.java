@@ -9,8 +9,6 @@ import java.math.BigInteger;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.NClob;
-import java.sql.Time;
-import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -31,7 +29,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -44,12 +41,7 @@ import org.hibernate.type.SqlTypes;
 import org.hibernate.type.descriptor.WrapperOptions;
 import org.hibernate.type.descriptor.converter.spi.BasicValueConverter;
 import org.hibernate.type.descriptor.java.BasicPluralJavaType;
-import org.hibernate.type.descriptor.java.CalendarJavaType;
-import org.hibernate.type.descriptor.java.DateJavaType;
 import org.hibernate.type.descriptor.java.JavaType;
-import org.hibernate.type.descriptor.java.JdbcDateJavaType;
-import org.hibernate.type.descriptor.java.JdbcTimeJavaType;
-import org.hibernate.type.descriptor.java.JdbcTimestampJavaType;
 import org.hibernate.type.descriptor.java.SerializableJavaType;
 import org.hibernate.type.descriptor.java.spi.BasicCollectionJavaType;
 import org.hibernate.type.descriptor.jdbc.AggregateJdbcType;
@@ -82,13 +74,6 @@ public final class BasicCodecs {
             BigInteger.class,
             BigDecimal.class,
             Year.class);
-
-    private static final Map<Class<?>, JavaType<?>> OLD_TIMES = Map.of(
-            Date.class, DateJavaType.INSTANCE,
-            Calendar.class, CalendarJavaType.INSTANCE,
-            java.sql.Date.class, JdbcDateJavaType.INSTANCE,
-            Time.class, JdbcTimeJavaType.INSTANCE,
-            Timestamp.class, JdbcTimestampJavaType.INSTANCE);
 
     private BasicCodecs() {}
 
@@ -161,7 +146,7 @@ public final class BasicCodecs {
     static boolean isHeldAsItIs(Class<?> type) {
         return NATIVE.contains(type)
                 || NUMBERS.contains(type)
-                || OLD_TIMES.containsKey(type)
+                || DateCodecs.serves(type)
                 || Enum.class.isAssignableFrom(type)
                 || type == byte[].class;
     }
@@ -192,10 +177,7 @@ public final class BasicCodecs {
             return number(type);
         }
         if (Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type)) {
-            return oldTime(
-                    custom ? (JavaType<Object>) OLD_TIMES.getOrDefault(type, javaType) : javaType,
-                    jdbcType.getDdlTypeCode(),
-                    options);
+            return DateCodecs.of(javaType, jdbcType.getDdlTypeCode(), options);
         }
         if (type == Character[].class) {
             return BasicCodec.of(
@@ -305,35 +287,6 @@ public final class BasicCodecs {
 
     private static IllegalArgumentException outOfRange(Number number, Class<?> type) {
         return new IllegalArgumentException("it holds " + number + ", which does not fit a " + type.getSimpleName());
-    }
-
-    @SuppressWarnings("JavaUtilDate") // the attribute's own type
-    private static BasicCodec oldTime(JavaType<Object> javaType, int sqlType, WrapperOptions options) {
-        ToLongFunction<Object> millis =
-                value -> value instanceof Calendar calendar ? calendar.getTimeInMillis() : ((Date) value).getTime();
-        if (sqlType == SqlTypes.DATE) {
-            return BasicCodec.of(
-                    LocalDate.class,
-                    value -> new java.sql.Date(millis.applyAsLong(value)).toLocalDate(),
-                    date -> javaType.wrap(java.sql.Date.valueOf(date), options));
-        }
-        if (sqlType == SqlTypes.TIME) {
-            return BasicCodec.of(
-                    LocalTime.class,
-                    value -> new Timestamp(millis.applyAsLong(value))
-                            .toLocalDateTime()
-                            .toLocalTime(),
-                    time -> javaType.wrap(
-                            new Time(Timestamp.valueOf(time.atDate(LocalDate.EPOCH))
-                                    .getTime()),
-                            options));
-        }
-        return BasicCodec.of(
-                Instant.class,
-                value -> value instanceof Timestamp exact
-                        ? exact.toInstant()
-                        : Instant.ofEpochMilli(millis.applyAsLong(value)),
-                instant -> javaType.wrap(Timestamp.from(instant), options));
     }
 
     /** An array or collection that is mapped as one basic value. */
