@@ -19,10 +19,6 @@ public interface Store extends AutoCloseable {
         return snapshot();
     }
 
-    default Snapshot glance() {
-        return briefSnapshot();
-    }
-
     /**
      * Applies the whole batch durably, or none of it.
      *

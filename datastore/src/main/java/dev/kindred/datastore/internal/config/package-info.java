@@ -1,4 +1,4 @@
-/** Checks of what an application gives Kindred: names of settings, and versions. Uses only the datastore's exceptions. */
+/** The names of the settings, for every module that reads some. Uses nothing else. */
 @NullMarked
 package dev.kindred.datastore.internal.config;
 

@@ -1,7 +1,6 @@
 package dev.kindred.datastore.internal.embedded;
 
 import dev.kindred.datastore.Settings;
-import dev.kindred.datastore.internal.config.H2Version;
 import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.spi.StoreProvider;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.kindred.datastore.internal.jdbc;
 
-import dev.kindred.datastore.internal.config.H2Version;
+import dev.kindred.datastore.internal.embedded.H2Version;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;

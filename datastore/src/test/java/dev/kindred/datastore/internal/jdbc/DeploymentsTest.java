@@ -73,7 +73,7 @@ class DeploymentsTest {
         return "k" + UUID.randomUUID().toString().replace("-", "");
     }
 
-    /** A put without a read begins and commits its transaction at once, which is what a driver would send again. */
+    /** An insert begins and commits its transaction at once, which is what a driver would send again. */
     @ParameterizedTest
     @CsvSource({
         "mariadb:sequential, ''",
@@ -86,12 +86,15 @@ class DeploymentsTest {
                 Relay relay = new Relay(store.url())) {
             inBothPools(TestStore.withFailover(relay.url(), scheme) + options, "kindred", datastore -> {
                 datastore.runInTransaction(DeploymentsTest::increment);
-                long before = count(datastore);
+                Entity next = Entity.builder(COUNTER.withId(100 + count(datastore)))
+                        .set("n", 0)
+                        .build();
+                // Until the last snapshot has been rolled back, the driver knows of an open transaction.
+                Backend.execute(store.url(), "ALTER TABLE kindred COMMENT 'waits for every transaction'");
                 relay.cutAt("COMMIT", Relay.Cut.REPLY);
-                assertThatThrownBy(() -> datastore.runInTransaction(DeploymentsTest::increment))
-                        .isInstanceOf(UnknownOutcomeException.class);
+                assertThatThrownBy(() -> datastore.insert(next)).isInstanceOf(UnknownOutcomeException.class);
                 try (Datastore direct = store.open()) {
-                    assertThat(count(direct)).isEqualTo(before + 1);
+                    assertThat(direct.get(next.key())).contains(next);
                 }
             });
         }
@@ -128,13 +131,14 @@ class DeploymentsTest {
         }
     }
 
-    /** One connection is opened at first, and the others as the transactions need them. */
+    /** Most of the pool's connections are opened after the change. */
     @ParameterizedTest
     @ValueSource(strings = {"mysql", "mariadb"})
     void aSnapshotIsFixedWhateverTheServersDefaultsBecome(String driver) {
         String url = server("KINDRED_TEST_REPLICA_URLS").split(" ", -1)[0];
         try (Datastore datastore =
                 Datastore.open(url.replace("jdbc:mysql", "jdbc:" + driver), Settings.DEFAULTS.withTable(newTable()))) {
+            datastore.runInTransaction(DeploymentsTest::increment);
             Backend.execute(url, "SET GLOBAL TRANSACTION ISOLATION LEVEL READ COMMITTED");
             List<Transaction> readers = new ArrayList<>();
             for (int i = 0; i < 6; i++) {
@@ -144,7 +148,7 @@ class DeploymentsTest {
             datastore.runInTransaction(DeploymentsTest::increment);
             for (Transaction reader : readers) {
                 try (reader) {
-                    assertThat(reader.get(COUNTER)).isEmpty();
+                    assertThat(reader.get(COUNTER).orElseThrow().getLong("n")).isOne();
                 }
             }
         } finally {

@@ -1,4 +1,4 @@
-package dev.kindred.datastore.internal.config;
+package dev.kindred.datastore.internal.embedded;
 
 import dev.kindred.datastore.StoreException;
 
