@@ -28,3 +28,5 @@ from Shelf s join fetch s.byLabel b where key(b) = 'Ant'
 from Tag t join fetch t.posts p join fetch p.lines l where l = 'ant'
 from Depot d left join fetch d.drivers r left join fetch r.shifts s where s.turn = 10
 select p from Tag t join t.posts p left join fetch p.lines where t.name = 'jpa'
+select p from Author a join a.posts p left join fetch p.lines where p.id < 4
+select r from Post p join p.remarks r left join fetch r.author where p.id < 4

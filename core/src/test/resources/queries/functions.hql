@@ -64,3 +64,7 @@ select p.id + 9876543210, 7 / 2bi, 7 / 2D from Post p where p.id = 1
 select str(1.50), str(1.5e-3), str(1.23456789012345678901234567890), str(2F)
 select hex(v.code), md5(v.name), sha(v.name), cast(v.code as Binary(1)) from Vehicle v
 select p.title[2], p.title[1:2] from Post p where length(p.title) > 2
+select abs(v.cost), floor(v.axles) from Vehicle v
+select cast(a.active as String), cast(a.active as Integer) from Author a
+select function('timestampadd', month, 2, p.published) from Post p
+select new dev.kindred.queries.Press$Tally(p.title as title, p.views as views) from Post p

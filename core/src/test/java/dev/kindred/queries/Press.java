@@ -71,6 +71,17 @@ public final class Press {
     /** What a constructor expression builds. */
     public record Summary(String title, Integer views) {}
 
+    /** A bean that a query fills by its aliases. */
+    static final class Tally {
+        String title;
+        int views;
+
+        @Override
+        public String toString() {
+            return title + views;
+        }
+    }
+
     /** A constructor expression with an entity in it. */
     public record Byline(Author author, long posts) {}
 

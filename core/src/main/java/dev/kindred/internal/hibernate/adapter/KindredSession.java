@@ -92,7 +92,7 @@ final class KindredSession extends SessionImpl {
     @Override
     protected <T> SqmQueryImplementor<T> createSqmQueryImplementor(
             @Nullable Class<T> resultType, NamedSqmQueryMemento<?> named) {
-        return configured(KindredQuery.named(named, resultType, this));
+        return KindredQuery.named(named, resultType, this, this::configured);
     }
 
     @Override

@@ -69,7 +69,7 @@ final class KindredStatelessSession extends StatelessSessionImpl {
     @Override
     protected <T> SqmQueryImplementor<T> createSqmQueryImplementor(
             @Nullable Class<T> resultType, NamedSqmQueryMemento<?> named) {
-        return configured(KindredQuery.named(named, resultType, this));
+        return KindredQuery.named(named, resultType, this, this::configured);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.kindred.internal.hibernate.query;
 
+import dev.kindred.internal.hibernate.mapping.BasicCodecs;
+import org.hibernate.metamodel.mapping.JdbcMapping;
 import dev.kindred.internal.hibernate.query.compile.ParameterUse;
 import dev.kindred.internal.hibernate.query.compile.Term;
 import dev.kindred.internal.hibernate.session.StoredForms;
@@ -81,7 +83,10 @@ final class Parameters {
             QueryParameterBinding<?> binding,
             SharedSessionContractImplementor session) {
         Term like = use.like();
-        Object stored = stored(value, like, session);
+        Object stored = (like == null || like.model() == null) && binding.getBindType() instanceof JdbcMapping type && type.getValueConverter() != null
+                        && type.getJavaTypeDescriptor().isInstance(value)
+                ? BasicCodecs.of(type, session.getFactory()).toStored().apply(value)
+                : stored(value, like, session);
         TemporalType precision = binding.getExplicitTemporalPrecision();
         if (stored != null && precision != null && precision != TemporalType.TIMESTAMP) {
             return Casts.to(precision == TemporalType.DATE ? LocalDate.class : LocalTime.class, stored);

@@ -51,7 +51,13 @@ final class FromClauses {
         } else if (!root.isCorrelated()) {
             scope.declare(root, Joins.entities(scope.compilation.model(root.getModel()), scope));
         }
-        declareJoins(root);
+        // Hibernate keeps the order of the text where a join's condition may name a variable of another branch.
+        List<SqmJoin<?, ?>> ordered = root.getOrderedJoins();
+        if (ordered == null) {
+            declareJoins(root);
+        } else {
+            ordered.stream().filter(join -> !join.isCorrelated()).forEach(this::declare);
+        }
     }
 
     private static SemanticException setReturningFunction() {

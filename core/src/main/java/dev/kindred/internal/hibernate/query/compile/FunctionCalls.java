@@ -49,22 +49,27 @@ final class FunctionCalls {
             case "nullif", "least", "greatest" ->
                 Terms.oneOf(
                         arguments, function, like, scope, operands -> new Expr.Call(Functions.named(name), operands));
-            case "trunc", "truncate" -> truncated(function, scope);
+            case "trunc", "truncate", "floor", "ceiling", "ceil", "round", "abs" -> ofFirstType(name, function, scope);
             case "property" -> Term.plain(undeclared(arguments, scope));
-            default -> new Term(call(name, function, scope), null, Types.javaType(function));
+            default -> new Term(call(name, function, scope), null, resultType(name, function));
         };
     }
 
-    /** A truncated date converts as its attribute does. */
-    private static Term truncated(SqmFunction<?> function, Scope scope) {
-        List<Term> terms = function.getArguments().stream()
-                .map(node -> Terms.of(node, null, scope))
-                .toList();
-        Expr call = Expr.call("trunc", terms.stream().map(Term::expr).toArray(Expr[]::new));
-        return terms.get(0).model() instanceof ValueModel.Basic basic
-                        && Temporal.class.isAssignableFrom(basic.codec().storedType())
-                ? terms.get(0).with(call)
-                : new Term(call, null, Types.javaType(function));
+    /** A function whose result converts as its first argument does. */
+    private static Term ofFirstType(String name, SqmFunction<?> function, Scope scope) {
+        List<Term> terms = function.getArguments().stream().map(node -> Terms.of(node, null, scope)).toList();
+        Expr call = Expr.call(name, terms.stream().map(Term::expr).toArray(Expr[]::new));
+        Term first = terms.get(0);
+        return first.model() instanceof ValueModel.Basic && first.javaType() == Types.javaType(function) ? first.with(call) : new Term(call, null, Types.javaType(function));
+    }
+
+    /** Hibernate's tree has no type for {@code function('name', ...)}, though the function may have one. */
+    private static Class<?> resultType(String name, SqmFunction<?> function) {
+        Class<?> declared = Types.javaType(function);
+        if (declared == Object.class && (name.equals("timestampadd") || name.equals("dateadd"))) {
+            return Types.javaType(function.getArguments().get(2));
+        }
+        return declared == Object.class && NOW.matcher(name).matches() ? java.sql.Timestamp.class : declared;
     }
 
     private static Expr undeclared(List<? extends SqmTypedNode<?>> arguments, Scope scope) {
@@ -85,7 +90,7 @@ final class FunctionCalls {
             return ofEnum(name, Terms.of(arguments.get(0), null, scope), scope);
         }
         if (NOW.matcher(name).matches()) {
-            return castTo(Types.javaType(function), new Expr.Now(), scope);
+            return castTo(resultType(name, function), new Expr.Now(), scope);
         }
         ScalarFunction scalar = Functions.find(name);
         if (scalar == null) {
@@ -129,6 +134,10 @@ final class FunctionCalls {
 
     private static Expr cast(Term value, SqmFunction<?> function, Scope scope) {
         Class<?> javaType = Types.javaType(function);
+        if (value.javaType() == Boolean.class && Predicates.isConverted(value)) {
+            Expr truth = castTo(javaType, Predicates.isTrue(value), scope);
+            return javaType == String.class ? Expr.call("lower", truth) : truth;
+        }
         Expr operand = value.model() instanceof ValueModel.Reference reference
                 ? new Expr.Id(value.expr(), reference.target().kind())
                 : javaType == String.class ? asShown(value) : value.expr();

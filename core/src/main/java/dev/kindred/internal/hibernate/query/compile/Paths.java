@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.internal.hibernate.session.Unit;
@@ -71,9 +72,11 @@ final class Paths {
         if (path instanceof SqmIndexedCollectionAccessPath) {
             return from;
         }
-        return path instanceof SqmFkExpression
-                ? id(from, scope)
-                : step(from, path.getReferencedPathSource().getPathName(), scope);
+        if (path instanceof SqmFkExpression) {
+            return ForeignKeys.of(start, from, scope);
+        }
+        Place holder = ForeignKeys.mustBeJoined(start, from, scope) ? entity(from, scope) : from;
+        return step(holder, path.getReferencedPathSource().getPathName(), scope);
     }
 
     private static Place treat(Place place, SqmTreatedPath<?, ?> treated, Scope scope) {
@@ -121,6 +124,9 @@ final class Paths {
                 throw unmapped(embedded.javaType().getSimpleName(), name);
             }
             return attribute(attribute, field(value.expr(), attribute), value.holder());
+        }
+        if (name.equals(EntityIdentifierMapping.ID_ROLE_NAME) && hasIdClass(target(place), scope)) {
+            return idParts(place, scope);
         }
         if (name.equals(EntityIdentifierMapping.ID_ROLE_NAME) || isId(target(place), name)) {
             return id(place, scope);
@@ -188,7 +194,7 @@ final class Paths {
         return Unsupported.construct("the path " + type + "." + name, "Name a persistent attribute.");
     }
 
-    private static Expr read(Place.InRow entity, Attribute attribute) {
+    static Expr read(Place.InRow entity, Attribute attribute) {
         ClassModel target = attribute.target();
         return attribute.link() instanceof Link.Parent && target != null
                 ? new Access.Owner(entity.slot(), target.kind())
@@ -228,48 +234,21 @@ final class Paths {
             return new Place.Value(
                     new Expr.Id(term(holder, Object.class, scope).expr(), type.kind()), first.value(), null);
         }
-        Place.InRow entity = from instanceof Place.Value ? optionalEntity(from, scope) : entity(from, scope);
-        Map<String, Place> parts = new LinkedHashMap<>();
-        type.idAttributes().forEach(part -> parts.put(part.name(), attribute(entity, part.name())));
-        return parts.size() == 1 ? parts.values().iterator().next() : new Place.Named(parts, entity);
+        Place.Named id = idParts(from, scope);
+        return id.parts().size() == 1 ? id.parts().values().iterator().next() : id;
     }
 
-    /**
-     * For a reference by {@code referencedColumnName}, that attribute of its target, typed so that it is compared with
-     * the same attribute of an instance, which need not have an id. Null for any other expression.
-     */
-    static @Nullable Term uniqueKey(SqmExpression<?> node, Scope scope) {
-        if (!(node instanceof SqmEntityValuedSimplePath<?> path
-                && resolve(path, scope) instanceof Place.Value reference
-                && reference.holder() != null
-                && reference.model() instanceof ValueModel.Reference relation)) {
-            return null;
-        }
-        Unit unit = Unit.of(scope.compilation.factory);
-        String name = unit.persister(reference.holder().type())
-                                .findAttributeMapping(
-                                        path.getReferencedPathSource().getPathName())
-                        instanceof ToOneAttributeMapping mapping
-                ? mapping.getReferencedPropertyName()
-                : null;
-        Attribute key = name == null ? null : relation.target().attribute(name);
-        if (key == null || !(key.value() instanceof ValueModel.Basic basic)) {
-            return null;
-        }
-        EntityPersister target = unit.persister(relation.target());
-        BasicCodec ofInstance = new BasicCodec(
-                basic.codec().storedType(),
-                instance -> instance == null
-                        ? null
-                        : basic.codec()
-                                .toStored()
-                                .apply(target.getPropertyValue(Hibernate.unproxy(instance), key.name())),
-                basic.codec().toDomain());
-        return new Term(
-                read(optionalEntity(reference, scope), key),
-                new ValueModel.Basic(ofInstance, null),
-                relation.target().javaType());
+    private static Place.Named idParts(Place from, Scope scope) {
+        Place.InRow entity = from instanceof Place.Value ? optionalEntity(from, scope) : entity(from, scope);
+        Map<String, Place> parts = new LinkedHashMap<>();
+        entity.type().idAttributes().forEach(part -> parts.put(part.name(), attribute(entity, part.name())));
+        return new Place.Named(parts, entity);
     }
+
+    private static boolean hasIdClass(@Nullable ClassModel type, Scope scope) {
+        return type != null && Unit.of(scope.compilation.factory).persister(type).getIdentifierMapping() instanceof NonAggregatedIdentifierMapping id && id.hasContainingClass();
+    }
+
 
     static @Nullable ClassModel target(Place place) {
         if (place instanceof Place.Member member) {
@@ -311,7 +290,7 @@ final class Paths {
                 : entity(scope.implicitJoin(place, () -> Joins.join(place, scope)), scope);
     }
 
-    private static Place.InRow optionalEntity(Place place, Scope scope) {
+    static Place.InRow optionalEntity(Place place, Scope scope) {
         return (Place.InRow) scope.implicitJoin(
                 List.of(place), () -> scope.leftJoin(true, () -> Joins.join(place, scope)));
     }

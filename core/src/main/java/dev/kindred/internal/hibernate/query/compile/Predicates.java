@@ -101,22 +101,24 @@ final class Predicates {
             return CollectionTerms.isEmpty(emptiness.getPluralPath(), scope);
         }
         if (predicate instanceof SqmBooleanExpressionPredicate expression) {
-            return isTrue(expression.getBooleanExpression(), scope);
+            return isTrue(Terms.of(expression.getBooleanExpression(), null, scope));
         }
         if (predicate instanceof SqmTruthnessPredicate truth) {
-            Expr value = isTrue(truth.getExpression(), scope);
+            Expr value = isTrue(Terms.of(truth.getExpression(), null, scope));
             return new Condition.IsTrue(truth.getBooleanValue() ? value : Condition.not(value));
         }
         throw Unsupported.node(predicate);
     }
 
     /** A converter may store a boolean as something else. */
-    static Expr isTrue(SqmTypedNode<?> node, Scope scope) {
-        Term term = Terms.of(node, null, scope);
-        return term.model() instanceof ValueModel.Basic basic && basic.codec().storedType() != Boolean.class
-                ? Condition.equal(
-                        term.expr(), new Constant(basic.codec().toStored().apply(true)))
-                : term.expr();
+    static boolean isConverted(Term truth) {
+        return truth.model() instanceof ValueModel.Basic basic && basic.codec().storedType() != Boolean.class;
+    }
+
+    static Expr isTrue(Term truth) {
+        return isConverted(truth) && truth.model() instanceof ValueModel.Basic basic
+                ? Condition.equal(truth.expr(), new Constant(basic.codec().toStored().apply(true)))
+                : truth.expr();
     }
 
     private static Expr comparison(SqmComparisonPredicate predicate, Scope scope) {
@@ -167,7 +169,7 @@ final class Predicates {
                     .toList();
             return compare(tuple(pairs, 0), comparison, tuple(pairs, 1));
         }
-        Term uniqueKey = Terms.isUntyped(right) ? Paths.uniqueKey(left, scope) : null;
+        Term uniqueKey = Terms.isUntyped(right) ? ForeignKeys.uniqueKey(left, scope) : null;
         if (uniqueKey != null) {
             return compare(uniqueKey, comparison, Terms.of(right, uniqueKey, scope));
         }

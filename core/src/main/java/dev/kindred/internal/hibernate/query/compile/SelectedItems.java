@@ -1,5 +1,9 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import dev.kindred.internal.model.ClassModel;
+import static java.util.Objects.requireNonNull;
+import dev.kindred.internal.model.Link;
+import jakarta.persistence.metamodel.Attribute.PersistentAttributeType;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Constant;
@@ -92,7 +96,7 @@ final class SelectedItems implements Selects.Outputs {
             mentioned.addAll(scope.mentioned);
             for (SqmSelectableNode<?> leaf : leaves) {
                 SqmFrom<?, ?> from = variable(leaf);
-                fetches.add(from == null ? List.of() : fetches(from, mentioned, scope));
+                fetches.add(from == null ? List.of() : Stream.concat(fetches(from, mentioned, scope).stream(), owner(from, scope)).toList());
             }
         }
         return extras;
@@ -113,6 +117,20 @@ final class SelectedItems implements Selects.Outputs {
                 : null;
     }
 
+    /** An element that was joined from its owner has that owner loaded, as in Hibernate. */
+    private static Stream<Fetch> owner(SqmFrom<?, ?> element, Scope scope) {
+        ClassModel type = element instanceof SqmPluralJoin ? Paths.target(Paths.resolve(element, scope)) : null;
+        if (type == null) {
+            return Stream.empty();
+        }
+        Link link = CollectionTerms.collection(element, scope).attribute().link();
+        return type.attributes().stream()
+                .filter(back -> link instanceof Link.Referrers referrers
+                        ? back.plural() == null && referrers.path().equals(back.property())
+                        : link instanceof Link.Children && back.link() instanceof Link.Parent)
+                .map(back -> new Fetch(back.name(), List.of()));
+    }
+
     private static Stream<SqmJoin<?, ?>> joins(SqmFrom<?, ?> from) {
         return Stream.concat(
                 from.getSqmJoins().stream(), from.getSqmTreats().stream().flatMap(SelectedItems::joins));
@@ -128,6 +146,9 @@ final class SelectedItems implements Selects.Outputs {
                         && isNarrowed(join, mentioned)) {
                     filter(fetched, scope);
                 }
+            } else if (join instanceof SqmAttributeJoin<?, ?> step && step.getAttribute().getPersistentAttributeType() == PersistentAttributeType.EMBEDDED) {
+                List<Fetch> within = fetches(join, mentioned, scope);
+                found.addAll(within.isEmpty() ? List.of() : List.of(new Fetch(step.getAttribute().getName(), within)));
             } else if (join instanceof SqmPluralPartJoin) {
                 found.addAll(fetches(join, mentioned, scope));
             }

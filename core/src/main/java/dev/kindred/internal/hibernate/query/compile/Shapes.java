@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import org.hibernate.property.access.spi.Setter;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
@@ -78,18 +79,27 @@ final class Shapes {
     private Function<Object[], Object> creator(Class<?> type, List<Typed> parts, List<String> aliases) {
         List<Class<?>> types = parts.stream().<Class<?>>map(Typed::javaType).toList();
         Constructor<?> constructor = SqmInternals.constructor(type, types, compilation.factory);
-        if (constructor == null && aliases.stream().anyMatch(Objects::isNull)) {
+        if (constructor != null) {
+            return calling(constructor);
+        }
+        Constructor<?> plain = SqmInternals.constructor(type, List.of(), compilation.factory);
+        if (plain == null || aliases.stream().anyMatch(Objects::isNull)) {
             throw new SemanticException(type.getName() + " has no constructor that takes " + types + ".");
         }
-        if (constructor == null) {
-            String[] names = aliases.toArray(String[]::new);
-            return values -> new AliasToBeanResultTransformer<>(type).transformTuple(values, names);
-        }
-        constructor.setAccessible(true);
+        Function<Object[], Object> create = calling(plain);
+        List<Setter> setters = aliases.stream().map(alias -> SqmInternals.setter(type, alias)).toList();
         return values -> {
-            try {
-                return constructor.newInstance(values);
-            } catch (ReflectiveOperationException | IllegalArgumentException e) {
+            Object bean = create.apply(new Object[0]);
+            for (int i = 0; i < values.length; i++) {
+                setters.get(i).set(bean, values[i]);
+            }
+            return bean;
+        };
+    }
+
+    private static Function<Object[], Object> calling(Constructor<?> constructor) {
+        constructor.setAccessible(true);
+        return values -> { try { return constructor.newInstance(values); } catch (ReflectiveOperationException | IllegalArgumentException e) {
                 throw SqmInternals.instantiationFailure(
                         "The query cannot call " + constructor + " with " + Arrays.toString(values),
                         e instanceof InvocationTargetException thrown ? thrown.getCause() : e);

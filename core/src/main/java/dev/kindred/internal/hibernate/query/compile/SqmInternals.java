@@ -1,5 +1,11 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
+import org.hibernate.property.access.internal.PropertyAccessStrategyBasicImpl;
+import org.hibernate.property.access.internal.PropertyAccessStrategyFieldImpl;
+import org.hibernate.property.access.internal.PropertyAccessStrategyChainedImpl;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.property.access.spi.Setter;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -58,6 +64,21 @@ public final class SqmInternals {
     static @Nullable Constructor<?> constructor(
             Class<?> type, List<Class<?>> arguments, SessionFactoryImplementor factory) {
         return InstantiationHelper.findMatchingConstructor(type, arguments, factory.getTypeConfiguration());
+    }
+
+    /** What sets a bean's property: its setter, or else its field. */
+    static Setter setter(Class<?> type, String property) {
+        return new PropertyAccessStrategyChainedImpl(PropertyAccessStrategyBasicImpl.INSTANCE, PropertyAccessStrategyFieldImpl.INSTANCE)
+                .buildPropertyAccess(type, property, true).getSetter();
+    }
+
+    static boolean hasNotFoundAction(@Nullable AttributeMapping attribute) {
+        return attribute instanceof ToOneAttributeMapping relation && relation.hasNotFoundAction();
+    }
+
+    /** The attribute of its target that a relation refers by; null if that is the id. */
+    static @Nullable String referencedProperty(@Nullable AttributeMapping attribute) {
+        return attribute instanceof ToOneAttributeMapping relation ? relation.getReferencedPropertyName() : null;
     }
 
     static RuntimeException instantiationFailure(String message, @Nullable Throwable cause) {
