@@ -205,13 +205,15 @@ class RareMappingsTest {
         });
     }
 
-
     @Test
     void aFetchJoinLeadsThroughAnEmbeddable() {
         Scenario.agree(Backend.MEMORY, Fleet.CLASSES, story -> {
             story.step(Fleet::fill);
-            story.step(em -> story.see(Hibernate.isInitialized(em.createQuery("from Vehicle v join fetch v.base.gates where v.id = 1", Fleet.Vehicle.class).getSingleResult().base.gates)));
+            story.step(em -> story.see(Hibernate.isInitialized(
+                    em.createQuery("from Vehicle v join fetch v.base.gates where v.id = 1", Fleet.Vehicle.class)
+                            .getSingleResult()
+                            .base
+                            .gates)));
         });
     }
-
 }

@@ -64,7 +64,7 @@ record Join(
         run.note(all.source(), "join " + all.type() + " by " + by);
         return input.flatMapBatches(wanted, batch -> {
             // Strict mode limits a filter's alternatives.
-            boolean together = batch.size() > 1 && !run.work().settings().strict();
+            boolean together = batch.size() > 1 && !run.work().settings().mode().limitsQueries();
             Held held = together
                     ? hold(batch.get(0), matching.apply(batch), Math.min(WORTH_HOLDING, run.maxHeld()), run)
                     : new Held(null);

@@ -200,7 +200,7 @@ sealed interface Restriction {
             try (Rows rows = targets.open(row, run, new Window(0, FEW + 1))) {
                 List<@Nullable Object> references =
                         rows.take(FEW + 1).stream().map(result -> result[0]).toList();
-                return references.size() > FEW || run.work().settings().strict()
+                return references.size() > FEW || run.work().settings().mode().limitsQueries()
                         ? Pushed.UNKNOWN
                         : new Among(column, Constant.NULL, false).bind(references);
             }

@@ -1,8 +1,8 @@
 package dev.kindred.internal.hibernate.query;
 
-import java.util.function.Consumer;
 import jakarta.persistence.TypedQueryReference;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.hibernate.HibernateException;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -54,12 +54,16 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
 
     @SuppressWarnings("removal") // a named query keeps its lock in no other form
     public static <R> KindredQuery<R> named(
-            NamedSqmQueryMemento<?> named, @Nullable Class<R> resultType, SharedSessionContractImplementor session, Consumer<KindredQuery<R>> defaults) { SqmStatement<R> criteria = (SqmStatement<R>) named.getSqmStatement();
+            NamedSqmQueryMemento<?> named,
+            @Nullable Class<R> resultType,
+            SharedSessionContractImplementor session,
+            Consumer<KindredQuery<R>> defaults) {
+        SqmStatement<R> criteria = (SqmStatement<R>) named.getSqmStatement();
         KindredQuery<R> query = criteria == null
                 ? new KindredQuery<>(named, resultType, session)
                 : new KindredQuery<>(named, criteria, resultType, session);
         defaults.accept(query);
-if (named.getLockOptions() != null) {
+        if (named.getLockOptions() != null) {
             query.setLockOptions(named.getLockOptions());
         }
         return query;

@@ -1,7 +1,6 @@
 package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.internal.hibernate.mapping.BasicCodecs;
-import org.hibernate.metamodel.mapping.JdbcMapping;
 import dev.kindred.internal.hibernate.query.compile.ParameterUse;
 import dev.kindred.internal.hibernate.query.compile.Term;
 import dev.kindred.internal.hibernate.session.StoredForms;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.hibernate.Hibernate;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.metamodel.mapping.JdbcMapping;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.query.spi.QueryOptions;
 import org.hibernate.query.spi.QueryParameterBinding;
@@ -83,7 +83,9 @@ final class Parameters {
             QueryParameterBinding<?> binding,
             SharedSessionContractImplementor session) {
         Term like = use.like();
-        Object stored = (like == null || like.model() == null) && binding.getBindType() instanceof JdbcMapping type && type.getValueConverter() != null
+        Object stored = (like == null || like.model() == null)
+                        && binding.getBindType() instanceof JdbcMapping type
+                        && type.getValueConverter() != null
                         && type.getJavaTypeDescriptor().isInstance(value)
                 ? BasicCodecs.of(type, session.getFactory()).toStored().apply(value)
                 : stored(value, like, session);

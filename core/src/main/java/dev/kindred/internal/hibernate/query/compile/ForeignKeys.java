@@ -1,19 +1,21 @@
 package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
-import dev.kindred.internal.model.Attribute;
-import org.hibernate.metamodel.mapping.AttributeMapping;
-import org.hibernate.Hibernate;
-import org.hibernate.query.sqm.tree.domain.SqmEmbeddedValuedSimplePath;
+
 import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
-import org.hibernate.query.sqm.tree.domain.SqmEntityValuedSimplePath;
-import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
-import org.hibernate.query.sqm.tree.expression.SqmExpression;
 import dev.kindred.internal.model.ValueModel;
+import org.hibernate.Hibernate;
+import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.persister.entity.EntityPersister;
-import org.jspecify.annotations.Nullable;
+import org.hibernate.query.sqm.tree.domain.SqmEmbeddedValuedSimplePath;
+import org.hibernate.query.sqm.tree.domain.SqmEntityValuedSimplePath;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
+import org.hibernate.query.sqm.tree.expression.SqmExpression;
+import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
+import org.jspecify.annotations.Nullable;
+
 /** The few places where a query can tell a reference's column from its target's id. */
 final class ForeignKeys {
     private ForeignKeys() {}
@@ -21,10 +23,15 @@ final class ForeignKeys {
     /** {@code fk(path)}, which holds even if the target is gone. */
     static Place of(SqmPath<?> path, Place place, Scope scope) {
         Place reference = path instanceof SqmAttributeJoin<?, ?> join
-                ? Paths.step(Paths.resolve(requireNonNull(join.getLhs()), scope), join.getAttribute().getName(), scope)
+                ? Paths.step(
+                        Paths.resolve(requireNonNull(join.getLhs()), scope),
+                        join.getAttribute().getName(),
+                        scope)
                 : place;
-        if (reference instanceof Place.Unjoined unjoined && !unjoined.attribute().isKeptByTargets()) {
-            return Paths.id(new Place.Value(unjoined.stored(), unjoined.attribute().value(), unjoined.holder()), scope);
+        if (reference instanceof Place.Unjoined unjoined
+                && !unjoined.attribute().isKeptByTargets()) {
+            return Paths.id(
+                    new Place.Value(unjoined.stored(), unjoined.attribute().value(), unjoined.holder()), scope);
         }
         return Paths.id(reference instanceof Place.Value ? reference : place, scope);
     }
@@ -55,14 +62,24 @@ final class ForeignKeys {
         EntityPersister target = Unit.of(scope.compilation.factory).persister(relation.target());
         BasicCodec ofInstance = new BasicCodec(
                 basic.codec().storedType(),
-                instance -> instance == null ? null : basic.codec().toStored().apply(target.getPropertyValue(Hibernate.unproxy(instance), key.name())),
+                instance -> instance == null
+                        ? null
+                        : basic.codec()
+                                .toStored()
+                                .apply(target.getPropertyValue(Hibernate.unproxy(instance), key.name())),
                 basic.codec().toDomain());
-        return new Term(Paths.read(Paths.optionalEntity(reference, scope), key), new ValueModel.Basic(ofInstance, null), relation.target().javaType());
+        return new Term(
+                Paths.read(Paths.optionalEntity(reference, scope), key),
+                new ValueModel.Basic(ofInstance, null),
+                relation.target().javaType());
     }
 
     private static @Nullable AttributeMapping mapping(SqmPath<?> path, Place.Value reference, Scope scope) {
         Place.InRow holder = reference.holder();
-        return holder == null || path.getLhs() instanceof SqmEmbeddedValuedSimplePath ? null
-                : Unit.of(scope.compilation.factory).persister(holder.type()).findAttributeMapping(path.getReferencedPathSource().getPathName());
+        return holder == null || path.getLhs() instanceof SqmEmbeddedValuedSimplePath
+                ? null
+                : Unit.of(scope.compilation.factory)
+                        .persister(holder.type())
+                        .findAttributeMapping(path.getReferencedPathSource().getPathName());
     }
 }

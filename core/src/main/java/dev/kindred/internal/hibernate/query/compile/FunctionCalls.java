@@ -12,7 +12,6 @@ import dev.kindred.internal.plan.function.Functions;
 import dev.kindred.internal.plan.function.ScalarFunction;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -57,10 +56,14 @@ final class FunctionCalls {
 
     /** A function whose result converts as its first argument does. */
     private static Term ofFirstType(String name, SqmFunction<?> function, Scope scope) {
-        List<Term> terms = function.getArguments().stream().map(node -> Terms.of(node, null, scope)).toList();
+        List<Term> terms = function.getArguments().stream()
+                .map(node -> Terms.of(node, null, scope))
+                .toList();
         Expr call = Expr.call(name, terms.stream().map(Term::expr).toArray(Expr[]::new));
         Term first = terms.get(0);
-        return first.model() instanceof ValueModel.Basic && first.javaType() == Types.javaType(function) ? first.with(call) : new Term(call, null, Types.javaType(function));
+        return first.model() instanceof ValueModel.Basic && first.javaType() == Types.javaType(function)
+                ? first.with(call)
+                : new Term(call, null, Types.javaType(function));
     }
 
     /** Hibernate's tree has no type for {@code function('name', ...)}, though the function may have one. */

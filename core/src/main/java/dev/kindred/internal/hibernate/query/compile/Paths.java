@@ -1,11 +1,9 @@
 package dev.kindred.internal.hibernate.query.compile;
 
-import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.Attribute;
-import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
@@ -19,21 +17,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.hibernate.Hibernate;
 import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
-import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
-import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
 import org.hibernate.query.SemanticException;
 import org.hibernate.query.sqm.StrictJpaComplianceViolation;
-import org.hibernate.query.sqm.tree.domain.SqmEntityValuedSimplePath;
 import org.hibernate.query.sqm.tree.domain.SqmFkExpression;
 import org.hibernate.query.sqm.tree.domain.SqmFunctionPath;
 import org.hibernate.query.sqm.tree.domain.SqmIndexedCollectionAccessPath;
 import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
-import org.hibernate.query.sqm.tree.expression.SqmExpression;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.jspecify.annotations.Nullable;
 
@@ -246,9 +240,11 @@ final class Paths {
     }
 
     private static boolean hasIdClass(@Nullable ClassModel type, Scope scope) {
-        return type != null && Unit.of(scope.compilation.factory).persister(type).getIdentifierMapping() instanceof NonAggregatedIdentifierMapping id && id.hasContainingClass();
+        return type != null
+                && Unit.of(scope.compilation.factory).persister(type).getIdentifierMapping()
+                        instanceof NonAggregatedIdentifierMapping id
+                && id.hasContainingClass();
     }
-
 
     static @Nullable ClassModel target(Place place) {
         if (place instanceof Place.Member member) {

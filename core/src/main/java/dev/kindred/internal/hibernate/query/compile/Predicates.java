@@ -10,7 +10,6 @@ import dev.kindred.internal.plan.Undeclared;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.expression.SqmAny;
 import org.hibernate.query.sqm.tree.expression.SqmEvery;
 import org.hibernate.query.sqm.tree.expression.SqmExpression;
@@ -117,7 +116,8 @@ final class Predicates {
 
     static Expr isTrue(Term truth) {
         return isConverted(truth) && truth.model() instanceof ValueModel.Basic basic
-                ? Condition.equal(truth.expr(), new Constant(basic.codec().toStored().apply(true)))
+                ? Condition.equal(
+                        truth.expr(), new Constant(basic.codec().toStored().apply(true)))
                 : truth.expr();
     }
 

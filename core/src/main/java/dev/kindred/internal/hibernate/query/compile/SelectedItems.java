@@ -1,13 +1,12 @@
 package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.internal.model.ClassModel;
-import static java.util.Objects.requireNonNull;
 import dev.kindred.internal.model.Link;
-import jakarta.persistence.metamodel.Attribute.PersistentAttributeType;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
+import jakarta.persistence.metamodel.Attribute.PersistentAttributeType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -96,7 +95,11 @@ final class SelectedItems implements Selects.Outputs {
             mentioned.addAll(scope.mentioned);
             for (SqmSelectableNode<?> leaf : leaves) {
                 SqmFrom<?, ?> from = variable(leaf);
-                fetches.add(from == null ? List.of() : Stream.concat(fetches(from, mentioned, scope).stream(), owner(from, scope)).toList());
+                fetches.add(
+                        from == null
+                                ? List.of()
+                                : Stream.concat(fetches(from, mentioned, scope).stream(), owner(from, scope))
+                                        .toList());
             }
         }
         return extras;
@@ -119,7 +122,10 @@ final class SelectedItems implements Selects.Outputs {
 
     /** An element that was joined from its owner has that owner loaded, as in Hibernate. */
     private static Stream<Fetch> owner(SqmFrom<?, ?> element, Scope scope) {
-        ClassModel type = element instanceof SqmPluralJoin ? Paths.target(Paths.resolve(element, scope)) : null;
+        ClassModel type = element instanceof SqmAttributeJoin<?, ?> join
+                        && join.getAttribute().isCollection()
+                ? Paths.target(Paths.resolve(element, scope))
+                : null;
         if (type == null) {
             return Stream.empty();
         }
@@ -146,9 +152,13 @@ final class SelectedItems implements Selects.Outputs {
                         && isNarrowed(join, mentioned)) {
                     filter(fetched, scope);
                 }
-            } else if (join instanceof SqmAttributeJoin<?, ?> step && step.getAttribute().getPersistentAttributeType() == PersistentAttributeType.EMBEDDED) {
+            } else if (join instanceof SqmAttributeJoin<?, ?> step
+                    && step.getAttribute().getPersistentAttributeType() == PersistentAttributeType.EMBEDDED) {
                 List<Fetch> within = fetches(join, mentioned, scope);
-                found.addAll(within.isEmpty() ? List.of() : List.of(new Fetch(step.getAttribute().getName(), within)));
+                found.addAll(
+                        within.isEmpty()
+                                ? List.of()
+                                : List.of(new Fetch(step.getAttribute().getName(), within)));
             } else if (join instanceof SqmPluralPartJoin) {
                 found.addAll(fetches(join, mentioned, scope));
             }

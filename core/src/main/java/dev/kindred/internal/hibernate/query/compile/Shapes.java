@@ -1,6 +1,5 @@
 package dev.kindred.internal.hibernate.query.compile;
 
-import org.hibernate.property.access.spi.Setter;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
@@ -10,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import org.hibernate.property.access.spi.Setter;
 import org.hibernate.query.SemanticException;
 import org.hibernate.query.sqm.tree.domain.SqmMapEntryReference;
 import org.hibernate.query.sqm.tree.expression.SqmLiteralNull;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiation;
 import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiationArgument;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
-import org.hibernate.transform.AliasToBeanResultTransformer;
 
 /** Works out how the selected values are put together: constructor calls, lists, maps, arrays and map entries. */
 final class Shapes {
@@ -87,7 +86,8 @@ final class Shapes {
             throw new SemanticException(type.getName() + " has no constructor that takes " + types + ".");
         }
         Function<Object[], Object> create = calling(plain);
-        List<Setter> setters = aliases.stream().map(alias -> SqmInternals.setter(type, alias)).toList();
+        List<Setter> setters =
+                aliases.stream().map(alias -> SqmInternals.setter(type, alias)).toList();
         return values -> {
             Object bean = create.apply(new Object[0]);
             for (int i = 0; i < values.length; i++) {
@@ -99,7 +99,10 @@ final class Shapes {
 
     private static Function<Object[], Object> calling(Constructor<?> constructor) {
         constructor.setAccessible(true);
-        return values -> { try { return constructor.newInstance(values); } catch (ReflectiveOperationException | IllegalArgumentException e) {
+        return values -> {
+            try {
+                return constructor.newInstance(values);
+            } catch (ReflectiveOperationException | IllegalArgumentException e) {
                 throw SqmInternals.instantiationFailure(
                         "The query cannot call " + constructor + " with " + Arrays.toString(values),
                         e instanceof InvocationTargetException thrown ? thrown.getCause() : e);

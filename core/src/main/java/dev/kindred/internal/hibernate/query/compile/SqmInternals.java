@@ -1,11 +1,5 @@
 package dev.kindred.internal.hibernate.query.compile;
 
-import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
-import org.hibernate.property.access.internal.PropertyAccessStrategyBasicImpl;
-import org.hibernate.property.access.internal.PropertyAccessStrategyFieldImpl;
-import org.hibernate.property.access.internal.PropertyAccessStrategyChainedImpl;
-import org.hibernate.metamodel.mapping.AttributeMapping;
-import org.hibernate.property.access.spi.Setter;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -13,6 +7,12 @@ import java.util.function.Function;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.internal.util.cache.InternalCache;
 import org.hibernate.internal.util.cache.InternalCacheFactory;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
+import org.hibernate.property.access.internal.PropertyAccessStrategyBasicImpl;
+import org.hibernate.property.access.internal.PropertyAccessStrategyChainedImpl;
+import org.hibernate.property.access.internal.PropertyAccessStrategyFieldImpl;
+import org.hibernate.property.access.spi.Setter;
 import org.hibernate.query.hql.internal.QuerySplitter;
 import org.hibernate.query.spi.AbstractSelectionQuery;
 import org.hibernate.query.spi.QueryOptions;
@@ -68,8 +68,10 @@ public final class SqmInternals {
 
     /** What sets a bean's property: its setter, or else its field. */
     static Setter setter(Class<?> type, String property) {
-        return new PropertyAccessStrategyChainedImpl(PropertyAccessStrategyBasicImpl.INSTANCE, PropertyAccessStrategyFieldImpl.INSTANCE)
-                .buildPropertyAccess(type, property, true).getSetter();
+        return new PropertyAccessStrategyChainedImpl(
+                        PropertyAccessStrategyBasicImpl.INSTANCE, PropertyAccessStrategyFieldImpl.INSTANCE)
+                .buildPropertyAccess(type, property, true)
+                .getSetter();
     }
 
     static boolean hasNotFoundAction(@Nullable AttributeMapping attribute) {

@@ -1,9 +1,5 @@
 package dev.kindred.internal.hibernate.query.compile;
 
-import java.time.LocalDateTime;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.Instant;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.BasicCodecs;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
@@ -39,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** Converts between Java values and stored ones where no attribute says how. One serves a whole factory. */
 public final class Types {
     static final ValueModel.Basic UNCHANGED = new ValueModel.Basic(BasicCodec.unchanged(Object.class), null);
-
-    
 
     private final SessionFactoryImplementor factory;
     private final Map<Class<?>, ValueModel.Basic> byClass = new ConcurrentHashMap<>();
