@@ -11,11 +11,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * MySQL, through either driver.
- *
- * <p>A driver that knows several hosts moves to another by itself, whenever it believes that no transaction is open.
- * MariaDB's then sends the last trip again, so a trip that both began and committed a transaction would run twice.
- * MySQL's goes by the auto-commit mode alone. So with such a URL, COMMIT travels apart and auto-commit is switched off.
+ * MySQL, through either driver. One that knows several hosts connects again by itself after an error, so a connection
+ * that works says nothing of the transaction that it had.
  */
 sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect {
     private static final Pattern ONE_HOST = Pattern.compile("(?s)jdbc:(mysql|mariadb)://[^,/?]*([/?].*)?");
@@ -94,7 +91,10 @@ sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect 
         return properties;
     }
 
-    /** Switching it off and on again would take two round trips. */
+    /**
+     * Switching it off and on again would take two round trips. But in auto-commit mode, MySQL's driver feels free to
+     * move to another host between any two statements.
+     */
     @Override
     boolean overridesAutoCommit() {
         return !failsOver;
@@ -118,11 +118,6 @@ sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect 
     @Override
     boolean takesLists() {
         return takesLists;
-    }
-
-    @Override
-    List<Sql> commitTrips(List<Sql> begin, List<Sql> script, boolean commitApart) {
-        return super.commitTrips(begin, script, commitApart || failsOver);
     }
 
     @Override

@@ -73,7 +73,7 @@ class DeploymentsTest {
         return "k" + UUID.randomUUID().toString().replace("-", "");
     }
 
-    /** An insert begins and commits its transaction at once, which is what a driver would send again. */
+    /** An insert begins and commits its transaction in one trip, which a driver must not send again. */
     @ParameterizedTest
     @CsvSource({
         "mariadb:sequential, ''",
