@@ -250,6 +250,7 @@ class FormerNamesTest {
     }
 
     @Entity(name = "Article")
+    @jakarta.persistence.Table(name = "articles")
     static class Forgetful {
         @Id
         long id;

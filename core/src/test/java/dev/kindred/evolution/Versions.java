@@ -10,12 +10,20 @@ import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.testing.Scenario;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One store that several versions of an application use in turn. */
 final class Versions {
+    /** The classes that a version shares with others. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface With {
+        Class<?>[] value();
+    }
+
     final TestStore store;
 
     Versions(Backend backend) {
@@ -30,7 +38,11 @@ final class Versions {
     static Class<?>[] classesOf(Class<?> version) {
         return version.isAnnotationPresent(jakarta.persistence.Entity.class)
                 ? new Class<?>[] {version}
-                : version.getDeclaredClasses();
+                : Stream.concat(
+                                Stream.of(version.getDeclaredClasses()),
+                                Stream.of(version.getAnnotationsByType(With.class))
+                                        .flatMap(with -> Stream.of(with.value())))
+                        .toArray(Class<?>[]::new);
     }
 
     void as(Class<?> version, Consumer<EntityManager> work) {

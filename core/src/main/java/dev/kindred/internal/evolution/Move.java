@@ -48,26 +48,26 @@ final class Move {
     private final Datastore datastore;
     private final Map<String, KindModel> kinds;
     private final Map<String, KindSchema> own;
-    private final Journal journal;
+    private final MoveCheckpoint checkpoint;
 
     Move(Datastore datastore, Map<String, KindModel> kinds, Map<String, KindSchema> own) {
         this.datastore = datastore;
         this.kinds = kinds;
         this.own = own;
         String goal = kinds.values().stream()
-                .map(kind -> kind + " " + kind.ownerKind() + " " + Notes.of(kind))
+                .map(kind -> kind + " " + kind.ownerKind() + " " + KindMetadata.layoutOf(kind))
                 .collect(joining());
-        this.journal = Journal.claim(
+        this.checkpoint = MoveCheckpoint.claim(
                 datastore, UUID.nameUUIDFromBytes(goal.getBytes(UTF_8)).toString());
     }
 
-    /** @param declare declares the unit's kinds, under a layout of that number */
+    /** @param declare declares the unit's kinds, in that generation of their layout */
     void run(LongConsumer declare) {
-        if (journal.phase() == Journal.Phase.COPYING) {
+        if (checkpoint.phase() == MoveCheckpoint.Phase.COPYING) {
             copyOrGiveUp();
-            journal.enter(Journal.Phase.DELETING);
+            checkpoint.enter(MoveCheckpoint.Phase.DELETING);
         }
-        if (journal.phase() == Journal.Phase.DELETING) {
+        if (checkpoint.phase() == MoveCheckpoint.Phase.DELETING) {
             retractConstraints();
             inSteps(
                     Query.kind(COPIES),
@@ -75,30 +75,33 @@ final class Move {
                             .map(copy -> copy.require("from", Key.class))
                             .toList()));
             relocate();
-            journal.enter(Journal.Phase.WRITING);
+            checkpoint.enter(MoveCheckpoint.Phase.WRITING);
         }
-        if (journal.phase() == Journal.Phase.WRITING) {
+        if (checkpoint.phase() == MoveCheckpoint.Phase.WRITING) {
             inSteps(
                     Query.kind(COPIES),
                     (copies, transaction) -> transaction.putAll(
                             copies.stream().map(Move::restored).toList()));
-            journal.enter(Journal.Phase.CLEANING);
+            checkpoint.enter(MoveCheckpoint.Phase.CLEANING);
         }
         deleteCopies();
         redeclare();
         declare.accept(1
-                + journal.before().stream().mapToLong(Evolution::layoutOf).max().orElse(1));
-        journal.close();
+                + checkpoint.before().stream()
+                        .mapToLong(KindMetadata::generationOf)
+                        .max()
+                        .orElse(1));
+        checkpoint.close();
     }
 
     private void copyOrGiveUp() {
-        datastore.declare(journal.before().stream()
+        datastore.declare(checkpoint.before().stream()
                 .filter(kind -> kind.keyRule() != null)
                 .map(kind -> fenced(KindSchema.of(kind.kind())))
                 .toList());
         deleteCopies();
         // What has expired but is still stored has to move too.
-        datastore.retract(journal.before().stream()
+        datastore.retract(checkpoint.before().stream()
                 .filter(kind -> kind.features().expiresAt() != null)
                 .map(kind -> KindSchema.of(kind.kind())
                         .expiringAt(requireNonNull(kind.features().expiresAt())))
@@ -108,20 +111,20 @@ final class Move {
             datastore.declare(own.values().stream()
                     .map(kind -> kind.only(Part.NAMES, Part.DEFAULTS, Part.REFERENCES))
                     .toList());
-            copy(new Relocation(datastore, kinds, own, Evolution.byName(datastore.kinds())));
+            copy(new Relocation(datastore, kinds, own, StoredKind.allIn(datastore)));
         } catch (PersistenceException | IllegalArgumentException e) {
             deleteCopies();
 
-            datastore.declare(journal.before());
-            journal.close();
+            datastore.declare(checkpoint.before());
+            checkpoint.close();
             throw new DatastoreException("The data cannot be moved, and is as it was: " + e.getMessage(), e);
         }
     }
 
     private void copy(Relocation relocation) {
-        for (String namespace : Evolution.namespaces(datastore)) {
-            for (KindSchema kind : journal.before()) {
-                if (!kind.kind().equals(COPIES) && !kind.kind().equals(Journal.KIND)) {
+        for (String namespace : new StoredData(datastore).namespaces()) {
+            for (KindSchema kind : checkpoint.before()) {
+                if (!kind.kind().equals(COPIES) && !kind.kind().equals(MoveCheckpoint.KIND)) {
                     inSteps(Query.kind(kind.kind()).inNamespace(namespace), entities -> {
                         List<Entity> copies = new ArrayList<>();
                         for (Entity entity : entities) {
@@ -216,10 +219,10 @@ final class Move {
         Map<Key, Entity> taken = new HashMap<>(
                 transaction.getAll(copies.stream().map(Entity::key).toList()));
         for (Entity copy : copies) {
-            Entity rival = taken.put(copy.key(), copy);
-            if (rival != null && !rival.require("from", Key.class).equals(copy.getKey("from"))) {
+            Entity other = taken.put(copy.key(), copy);
+            if (other != null && !other.require("from", Key.class).equals(copy.getKey("from"))) {
                 throw clash(
-                        rival.require("from", Key.class),
+                        other.require("from", Key.class),
                         copy.require("from", Key.class),
                         copy.require("to", Key.class));
             }
@@ -248,14 +251,21 @@ final class Move {
     private void redeclare() {
         datastore.retract(datastore.kinds().stream()
                 .filter(kind -> classNamed(kind.kind()).isPresent())
-                .map(kind -> kind.only(Part.NOTES))
+                .map(Move::notesOnLayout)
                 .toList());
-        datastore.declare(journal.before().stream()
+        datastore.declare(checkpoint.before().stream()
                 .map(kind -> classNamed(kind.kind()).isEmpty()
                         ? followingKinds(kind)
                         : fenced(kind.withoutIndexes(Index::unique)
                                 .without(Part.OWNERS, Part.LOCATED, Part.REFERENCES, Part.NOTES, Part.NAMES)))
                 .toList());
+    }
+
+    /** The classes' tables stay, since a move that is resumed has to find renamed classes by them. */
+    private static KindSchema notesOnLayout(KindSchema kind) {
+        Map<String, String> notes = new HashMap<>(kind.notes());
+        notes.keySet().removeIf(RelationalNames::isOnTable);
+        return KindSchema.of(kind.kind()).withNotes(notes);
     }
 
     /** Another program's kind, whose owners and targets may have gone to other kinds. */
@@ -285,8 +295,8 @@ final class Move {
 
     /** @param plan gives the writes for a page of the query's results, or null for none */
     private void inSteps(Query query, Function<List<Entity>, @Nullable Consumer<Transaction>> plan) {
-        // A strict transaction spans at most 25 groups.
-        int most = datastore.settings().strict() ? 20 : LARGEST_PAGE;
+        // The checkpoint and the owners need a few groups too.
+        int most = Math.min(LARGEST_PAGE, datastore.settings().mode().groupsPerTransaction() - 5);
         long done = 0;
         Cursor cursor = null;
         for (boolean more = true; more; ) {
@@ -301,13 +311,13 @@ final class Move {
             }
             Consumer<Transaction> writes = page.isEmpty() ? null : plan.apply(page);
             if (writes != null) {
-                journal.step(writes);
+                checkpoint.step(writes);
             }
             if ((done + page.size()) / 100_000 > done / 100_000) {
                 LOG.log(
                         System.Logger.Level.INFO,
                         "Moving data, {0}: {1} entities of {2}",
-                        journal.phase(),
+                        checkpoint.phase(),
                         done + page.size(),
                         query.kind());
             }

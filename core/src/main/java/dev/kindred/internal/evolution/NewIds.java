@@ -19,9 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a stored entity the last part of its new key. */
+/** Tells whether a kind's id is made of other values than before, and gives a stored entity the last part of its new key. */
 final class NewIds {
     private final Map<String, KindSchema> own;
     private final Renumbering renumbering;
@@ -34,14 +35,50 @@ final class NewIds {
         this.newKeys = newKeys;
     }
 
+    /** Whether what was an ordinary attribute has become the id. */
+    static boolean takesAnotherId(KindModel kind, StoredKind before, KindSchema own) {
+        String old = before.schema().notes().get(KindMetadata.ID_ATTRIBUTE);
+        if (old == null
+                || old.equals(AttributePaths.idAttribute(kind))
+                || !before.relational().storedPositionsOfId(kind).isEmpty()) {
+            return false;
+        }
+        List<String> parts = Stream.of(old.split(",", -1)).map(before::current).toList();
+        return kind.root().idAttributes().stream()
+                .map(Attribute::storedName)
+                .filter(name -> before.layoutOf(name, own) != null)
+                .anyMatch(name -> Stream.concat(
+                                Stream.of(name), own.formerNames().getOrDefault(name, List.of()).stream())
+                        .map(before::current)
+                        .noneMatch(parts::contains));
+    }
+
+    /** Hibernate orders the parts of most composite ids by name, so a rename is enough to do this. */
+    static boolean reordersId(KindModel kind, StoredKind before, KindSchema own) {
+        List<Integer> positions = before.relational().storedPositionsOfId(kind);
+        if (!positions.isEmpty()) {
+            return IntStream.range(0, positions.size()).anyMatch(position -> positions.get(position) != position);
+        }
+        List<String> old = List.of(
+                before.schema().notes().getOrDefault(KindMetadata.ID_PARTS, "").split(",", -1));
+        List<String> now = AttributePaths.idParts(kind);
+        return IntStream.range(0, now.size()).anyMatch(position -> {
+            String part = now.get(position);
+            List<String> names = new ArrayList<>(own.formerNames().getOrDefault(part, List.of()));
+            names.add(AttributePaths.lastOf(part));
+            return old.size() == now.size()
+                    && !names.contains(old.get(position))
+                    && names.stream().anyMatch(old::contains);
+        });
+    }
+
     Key of(Entity entity, KindModel kind, StoredKind before) {
         Key key = entity.key();
         KindSchema schema = requireNonNull(own.get(kind.name()));
         IdScheme from = before.ids(kind);
-        boolean byName =
-                Differences.takesAnotherId(kind, before, schema) || Differences.reordersId(kind, before, schema);
-        boolean renumbered =
-                IntStream.range(0, from.parts().size()).anyMatch(i -> renumbering.changes(key, Notes.idPart(i)));
+        boolean byName = takesAnotherId(kind, before, schema) || reordersId(kind, before, schema);
+        boolean renumbered = IntStream.range(0, from.parts().size())
+                .anyMatch(i -> renumbering.changes(key, AttributePaths.idPart(i)));
         if (!byName
                 && !renumbered
                 && (kind.ids().form() == IdScheme.Form.KEY
@@ -55,13 +92,19 @@ final class NewIds {
                         "The id of %s has other parts, and an enum whose constants have changed places. Move the data for one change at a time."
                                 .formatted(kind));
             }
-            String oldName = before.schema().notes().get(Notes.ID_ATTRIBUTE);
+            List<Integer> positions = before.relational().storedPositionsOfId(kind);
+            String oldName = before.schema().notes().get(KindMetadata.ID_ATTRIBUTE);
             Entity withId = oldName == null || entity.has(oldName) ? entity : entity.with(oldName, parts.get(0));
             parts.clear();
-            kind.root().idAttributes().forEach(id -> addParts(id, withId, withId, parts));
+            if (positions.size() == from.parts().size()
+                    && positions.size() == kind.ids().parts().size()) {
+                positions.forEach(position -> parts.add(from.partsOf(key).get(position)));
+            } else {
+                kind.root().idAttributes().forEach(id -> addParts(id, withId, withId, parts));
+            }
         } else {
             for (int i = 0; i < parts.size(); i++) {
-                parts.set(i, renumbering.of(entity, Notes.idPart(i), parts.get(i)));
+                parts.set(i, renumbering.of(entity, AttributePaths.idPart(i), parts.get(i)));
             }
         }
         try {

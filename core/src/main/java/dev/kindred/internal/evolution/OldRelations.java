@@ -18,7 +18,7 @@ final class OldRelations {
     private final Map<String, StoredKind> stored;
 
     /** One attribute as it is mapped now, and the note on how it is stored. */
-    record Relation(StoredKind holder, String name, Attribute attribute, Notes.Note old) {
+    record Relation(StoredKind holder, String name, Attribute attribute, AttributeLayout old) {
         String targetKind() {
             return requireNonNull(attribute.target()).kind().name();
         }
@@ -43,7 +43,7 @@ final class OldRelations {
     }
 
     List<Key> targetsOf(Relation relation, Entity holder) {
-        return switch (relation.old.sort()) {
+        return switch (relation.old.storage()) {
             case PARENT -> parentOf(holder, relation.targetKind());
             case CHILDREN -> keys(Query.kind(relation.targetKind()).childrenOf(holder.key()));
             case REFERRERS -> referrers(relation.targetKind(), pathInTargets(relation), holder.key());
@@ -53,7 +53,7 @@ final class OldRelations {
 
     List<Key> holdersOf(Relation relation, Entity target) {
         String holderKind = relation.holder.name();
-        return switch (relation.old.sort()) {
+        return switch (relation.old.storage()) {
             case PARENT -> keys(Query.kind(holderKind).childrenOf(target.key()));
             case CHILDREN -> parentOf(target, holderKind);
             case REFERRERS -> held(target, pathInTargets(relation));

@@ -11,32 +11,30 @@ import dev.kindred.datastore.Limits;
 import dev.kindred.datastore.Revision;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
-import dev.kindred.internal.model.Link;
-import dev.kindred.internal.model.Plural;
 import jakarta.persistence.PersistenceException;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a stored entity the key and the properties that the unit's classes would have given it. It only reads. */
+/**
+ * Gives a stored entity the key and the properties that the unit's classes would have given it. It only reads. A new key
+ * is the owner's new key and a new id, so keys are worked out from the root down. Values then take their new paths, the
+ * keys and enums among them are converted, links change sides, and derived values are worked out again.
+ */
 final class Relocation {
     private static final int REMEMBERED_KEYS = 50_000;
 
     private final Datastore datastore;
     private final Map<String, KindModel> kinds;
-    private final Map<String, KindSchema> own;
     private final Map<String, StoredKind> stored;
     private final OldRelations old;
     private final Map<String, ClassModel> classesByName = new HashMap<>();
-    private final List<OldRelations.Relation> relations = new ArrayList<>();
+    private final Map<ClassModel, List<ValueMove>> valueMoves = new HashMap<>();
+    private final Relinking relations;
     private final Renumbering renumbering = new Renumbering();
     private final NewIds ids;
     private final Map<Key, Key> newKeys = new HashMap<>();
@@ -49,80 +47,23 @@ final class Relocation {
             Map<String, StoredKind> stored) {
         this.datastore = datastore;
         this.kinds = kinds;
-        this.own = own;
         this.stored = stored;
         this.old = new OldRelations(datastore, stored);
+        this.relations =
+                new Relinking(own, stored, old, key -> newKey(key, null), key -> identityOf(newKey(key, null)));
         this.ids = new NewIds(own, renumbering, reference -> newKey(old.resolve(reference), null));
         for (KindModel kind : kinds.values()) {
             kind.classes().forEach(type -> type.names().forEach(name -> classesByName.put(name, type)));
             StoredKind before = stored.get(kind.name());
             if (before != null) {
-                Notes.attributes(kind).forEach((name, attribute) -> compare(kind, before, name, attribute));
-                renumbering.add(kind, before, requireNonNull(own.get(kind.name())));
+                KindSchema schema = requireNonNull(own.get(kind.name()));
+                AttributeRenames renamed = new AttributeRenames(kind, schema, before);
+                valueMoves.putAll(renamed.valueMoves());
+                relations.add(kind, renamed.afterMoves(), renamed);
+                renumbering.add(kind, renamed.afterMoves(), schema);
             }
         }
-        kinds.values().forEach(this::keepLostOwner);
-    }
-
-    /** Where the relation that owned a kind is gone, a new reference to the owner's class takes its place. */
-    private void keepLostOwner(KindModel kind) {
-        StoredKind before = stored.get(kind.name());
-        if (before == null
-                || relations.stream()
-                        .anyMatch(relation -> relation.old().sort() == Notes.Sort.CHILDREN
-                                ? relation.targetKind().equals(kind.name())
-                                : relation.old().sort() == Notes.Sort.PARENT
-                                        && relation.holder().name().equals(kind.name()))) {
-            return;
-        }
-        List<OldRelations.Relation> heirs = new ArrayList<>();
-        Notes.attributes(kind).forEach((name, attribute) -> {
-            ClassModel target = attribute.target();
-            if (target != null
-                    && name.equals(attribute.property())
-                    && attribute.plural() == null
-                    && attribute.is(Attribute.Trait.INSERTABLE)
-                    && before.schema().owners().contains(target.kind().name())
-                    && !target.kind().name().equals(kind.ownerKind())
-                    && before.note(name, requireNonNull(own.get(kind.name()))) == null) {
-                heirs.add(new OldRelations.Relation(
-                        before, name, attribute, new Notes.Note(Notes.Sort.PARENT, List.of())));
-            }
-        });
-        if (heirs.size() > 1) {
-            throw new PersistenceException(
-                    "%s loses its owner, and any of %s could take that place. Add the others after the move."
-                            .formatted(kind, heirs));
-        }
-        relations.addAll(heirs);
-    }
-
-    private void compare(KindModel kind, StoredKind before, String name, Attribute attribute) {
-        Notes.Note note = before.note(name, requireNonNull(own.get(kind.name())));
-        Notes.Note now = Notes.Note.of(attribute);
-        if (note == null && now.sort() == Notes.Sort.PARENT && before.schema().keyRule() == null) {
-            // No mapping wrote these entities, and a property is where the native API keeps a relation.
-            note = new Notes.Note(Notes.Sort.PROPERTY, List.of());
-        }
-        if (note == null || !note.sort().isRelation() || !now.sort().isRelation()) {
-            return;
-        }
-        boolean relinked = Differences.isRelinked(note, now);
-        Plural plural = attribute.plural();
-        boolean losesOrder = plural != null
-                && (plural.shape() == Plural.Shape.LIST || plural.hasEntries())
-                && (note.sort() == Notes.Sort.PROPERTY || now.sort() == Notes.Sort.PROPERTY);
-        if (relinked && (losesOrder || (name + note.details() + now.details()).contains("."))) {
-            throw new PersistenceException(
-                    "%s.%s lies in an embeddable, or has positions or map keys in a join table. Add the new relation under another name, and fill it with Datastore.rewrite."
-                            .formatted(kind, name));
-        }
-        if (relinked
-                || (attribute.is(Attribute.Trait.PLACES_TARGETS)
-                        && now.sort() == Notes.Sort.PROPERTY
-                        && !name.contains("."))) {
-            relations.add(new OldRelations.Relation(before, name, attribute, note));
-        }
+        kinds.values().forEach(relations::keepLostOwner);
     }
 
     private @Nullable ClassModel classOf(Entity entity) {
@@ -171,9 +112,10 @@ final class Relocation {
 
     private Entity of(Entity entity, Key key) {
         Entity.Builder builder = Entity.builder(key);
-        entity.properties()
-                .forEach((name, value) -> builder.set(name, converted(name, value, entity), entity.isIndexed(name)));
         ClassModel type = classOf(entity);
+        Entity values = ValueMove.apply(valueMoves.getOrDefault(type, List.of()), entity);
+        values.properties()
+                .forEach((name, value) -> builder.set(name, converted(name, value, entity), values.isIndexed(name)));
         if (type == null) {
             return builder.build();
         }
@@ -183,8 +125,7 @@ final class Relocation {
             builder.set(KindModel.CLASS_PROPERTY, type.storedName());
         }
         keepOldId(entity, type, builder);
-        relations.forEach(relation -> dropOldLink(relation, entity, builder));
-        relations.forEach(relation -> addNewLink(relation, entity, type, builder));
+        relations.relink(entity, type, builder);
         Entity moved = builder.build();
         type.mirrors().forEach(mirror -> checkStillLinked(mirror, type, moved, entity.key()));
         return type.withMirrors(moved);
@@ -228,7 +169,7 @@ final class Relocation {
     /** An id that has become an ordinary attribute keeps its value. */
     private void keepOldId(Entity entity, ClassModel type, Entity.Builder builder) {
         StoredKind before = requireNonNull(stored.get(entity.key().kind()));
-        String name = before.schema().notes().get(Notes.ID_ATTRIBUTE);
+        String name = before.schema().notes().get(KindMetadata.ID_ATTRIBUTE);
         for (Attribute attribute : type.attributes()) {
             if (name != null && name.equals(attribute.property()) && !entity.has(name)) {
                 builder.set(
@@ -237,56 +178,6 @@ final class Relocation {
                         attribute.is(Attribute.Trait.INDEXED));
             }
         }
-    }
-
-    private void dropOldLink(OldRelations.Relation relation, Entity entity, Entity.Builder builder) {
-        Notes.Sort before = relation.old().sort();
-        if (before == Notes.Sort.PROPERTY
-                && relation.attribute().property() == null
-                && entity.key().kind().equals(relation.holder().name())) {
-            builder.remove(relation.name());
-        }
-        if (before == Notes.Sort.REFERRERS
-                && entity.key().kind().equals(relation.targetKind())
-                && old.pathInTargets(relation).startsWith("$")) {
-            builder.remove(old.pathInTargets(relation));
-        }
-    }
-
-    private void addNewLink(OldRelations.Relation relation, Entity entity, ClassModel type, Entity.Builder builder) {
-        Attribute attribute = relation.attribute();
-        if (attribute.property() != null
-                && relation.old().sort() != Notes.Sort.PROPERTY
-                && type.attributes().contains(attribute)) {
-            setLink(builder, relation.name(), attribute, old.targetsOf(relation, entity), entity);
-        }
-        if (attribute.link() instanceof Link.Referrers referrers && type.isA(requireNonNull(attribute.target()))) {
-            setLink(
-                    builder,
-                    referrers.path(),
-                    type.attribute(referrers.path()),
-                    old.holdersOf(relation, entity),
-                    entity);
-        }
-    }
-
-    /** @param attribute null for the property that a one-way collection keeps in its elements */
-    private void setLink(
-            Entity.Builder builder, String property, @Nullable Attribute attribute, List<Key> targets, Entity entity) {
-        List<Key> references =
-                targets.stream().map(target -> identityOf(newKey(target, null))).toList();
-        builder.set(
-                property,
-                attribute != null && attribute.plural() != null ? references : single(references, entity, property),
-                attribute == null || attribute.is(Attribute.Trait.INDEXED));
-    }
-
-    private static @Nullable Key single(Collection<Key> keys, Entity entity, String role) {
-        if (keys.size() > 1) {
-            throw new PersistenceException("%s has %s as its %s, and can now have only one. Remove the others."
-                    .formatted(entity.key(), keys, role));
-        }
-        return keys.stream().findFirst().orElse(null);
     }
 
     /** @param known the entity, if it has been read */
@@ -320,35 +211,9 @@ final class Relocation {
             Key parent = key.parent();
             return parent == null ? key : key.withParent(newKey(parent, null));
         }
-        Key owner = ownerOf(entity, type, before);
+        Key owner = relations.ownerOf(entity, type, before);
         return ids.of(entity, type.kind(), before)
                 .inNamespace(key.namespace())
                 .withParent(owner == null ? null : newKey(owner, null));
-    }
-
-    private @Nullable Key ownerOf(Entity entity, ClassModel type, StoredKind before) {
-        KindModel kind = type.kind();
-        Set<Key> owners = new LinkedHashSet<>();
-        for (OldRelations.Relation relation : relations) {
-            Attribute attribute = relation.attribute();
-            if (attribute.link() instanceof Link.Parent) {
-                boolean has = type.attributes().contains(attribute)
-                        || kind.root().idAttributes().contains(attribute);
-                owners.addAll(has ? old.targetsOf(relation, entity) : List.of());
-            } else if (relation.targetKind().equals(kind.name())
-                    && relation.holder().name().equals(kind.ownerKind())
-                    && (attribute.link() instanceof Link.Children
-                            || (attribute.property() != null && attribute.is(Attribute.Trait.PLACES_TARGETS)))) {
-                owners.addAll(old.holdersOf(relation, entity));
-            }
-        }
-        Key parent = entity.key().parent();
-        if (!owners.isEmpty() || parent == null) {
-            return single(owners, entity, "owner");
-        }
-        // A key that is its own id may lie under anything; any other lies under its owner alone.
-        boolean free = kind.ids().form() == IdScheme.Form.KEY
-                && !before.schema().owners().contains(parent.kind());
-        return free || newKey(parent, null).kind().equals(kind.ownerKind()) ? parent : null;
     }
 }

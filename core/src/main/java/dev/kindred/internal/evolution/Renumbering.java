@@ -22,11 +22,11 @@ final class Renumbering {
     private final Map<Place, Constants> changes = new HashMap<>();
 
     void add(KindModel kind, StoredKind before, KindSchema own) {
-        Map<String, Attribute> attributes = Notes.attributes(kind);
+        Map<String, Attribute> attributes = AttributePaths.attributes(kind);
         attributes.forEach((name, attribute) -> {
-            Notes.Note old = before.note(name, own);
-            Notes.Note now = Notes.Note.of(attribute);
-            if (old != null && !Differences.renumbering(old, now).isEmpty()) {
+            AttributeLayout old = before.layoutOf(name, own);
+            AttributeLayout now = AttributeLayout.of(attribute);
+            if (old != null && !old.keepsPositionsIn(now)) {
                 Plural plural = attribute.plural();
                 String path = plural != null && plural.hasEntries() ? name + "." + Plural.ENTRY_VALUE : name;
                 changes.put(placeOf(kind, path, attributes), new Constants(old.details(), now.details()));
@@ -55,7 +55,7 @@ final class Renumbering {
     @Nullable
     Object of(Entity entity, String path, @Nullable Object value) {
         Key holder = entity.key();
-        String inClass = Notes.inClass(String.valueOf(entity.get(KindModel.CLASS_PROPERTY)), path);
+        String inClass = AttributePaths.inClass(String.valueOf(entity.get(KindModel.CLASS_PROPERTY)), path);
         Constants constants =
                 changes.getOrDefault(new Place(holder.kind(), inClass), changes.get(new Place(holder.kind(), path)));
         if (constants == null || !(value instanceof Long position)) {

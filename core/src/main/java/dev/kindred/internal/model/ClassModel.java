@@ -22,6 +22,9 @@ public final class ClassModel {
     private final List<Mirror> mirrors = new ArrayList<>();
     private final Map<Attribute, Feed> feeds = new HashMap<>();
     private final List<Attribute> requiredLinks = new ArrayList<>();
+    private final List<ColumnMapping> columns = new ArrayList<>();
+    private final List<String> idColumns = new ArrayList<>();
+    private TableMapping.Rows rows = new TableMapping.Rows("", true, null);
     private @Nullable Attribute version;
     private volatile @Nullable List<List<Attribute>> setOnUpdate;
 
@@ -101,6 +104,24 @@ public final class ClassModel {
             setOnUpdate = known;
         }
         return known;
+    }
+
+    public TableMapping table() {
+        return new TableMapping(names, kind.root().name, javaType, rows);
+    }
+
+    public void setRows(TableMapping.Rows inTable) {
+        rows = inTable;
+    }
+
+    /** Where its values would lie in SQL, inherited ones included. */
+    public List<ColumnMapping> columns() {
+        return columns;
+    }
+
+    /** In the order of the id's parts. */
+    public List<String> idColumns() {
+        return idColumns;
     }
 
     public List<Mirror> mirrors() {

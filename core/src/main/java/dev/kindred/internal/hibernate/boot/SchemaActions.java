@@ -8,7 +8,6 @@ import org.hibernate.boot.Metadata;
 import org.hibernate.boot.registry.classloading.spi.ClassLoaderService;
 import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.cfg.AvailableSettings;
-import org.hibernate.mapping.RootClass;
 import org.hibernate.service.ServiceRegistry;
 import org.hibernate.tool.schema.spi.ContributableMatcher;
 import org.hibernate.tool.schema.spi.DelayedDropAction;
@@ -35,11 +34,7 @@ final class SchemaActions implements SchemaManagementTool {
     }
 
     private static void empty(Metadata metadata, boolean drop) {
-        List<String> kinds = metadata.getEntityBindings().stream()
-                .filter(RootClass.class::isInstance)
-                .map(BootMapping::kindOf)
-                .toList();
-        unit(metadata).empty(kinds, drop);
+        unit(metadata).empty(TableNames.of(metadata), drop);
     }
 
     private static Unit unit(Metadata metadata) {

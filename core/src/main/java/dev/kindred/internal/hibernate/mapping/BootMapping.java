@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.mapping;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.annotations.FormerName;
+import dev.kindred.internal.model.TableMapping;
 import dev.kindred.internal.ownership.Ownership;
 import dev.kindred.internal.ownership.Relation;
 import dev.kindred.internal.rules.AnnotationRules;
@@ -12,6 +13,7 @@ import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;
@@ -31,6 +33,7 @@ public final class BootMapping {
     private final MetadataImplementor metadata;
     private final ClassDetailsRegistry classes;
     private final List<Association> associations = new ArrayList<>();
+    private final Map<String, String> storedNames;
     private final Ownership ownership;
     final List<List<String>> sharingTables = new ArrayList<>();
     final Refusals refusals;
@@ -39,16 +42,30 @@ public final class BootMapping {
     public record Association(Property property, Relation relation) {}
 
     public BootMapping(MetadataImplementor metadata, BootstrapContext context, Refusals refusals) {
+        this(metadata, context.getModelsContext().getClassDetailsRegistry(), refusals, Map.of());
+    }
+
+    private BootMapping(MetadataImplementor metadata, ClassDetailsRegistry classes, Refusals refusals, Map<String, String> storedNames) {
         this.refusals = refusals;
         this.metadata = metadata;
-        this.classes = context.getModelsContext().getClassDetailsRegistry();
+        this.classes = classes;
+        this.storedNames = storedNames;
         metadata.getEntityBindings().stream()
                 .sorted(Comparator.comparing(PersistentClass::getEntityName))
                 .forEach(entity -> refusals.attempt(() -> read(entity)));
-        refusals.attempt(() -> sharingTables.addAll(SharedTables.check(metadata, refusals)));
+        refusals.attempt(() -> sharingTables.addAll(SharedTables.check(metadata, this::kindOf, refusals)));
         this.ownership =
                 new Ownership(associations.stream().map(Association::relation).toList());
         ownership.problems().forEach(problem -> refusals.accept(problem.message()));
+    }
+
+    /** @param storedNames by entity name, the older name that a class is stored under without saying so */
+    public BootMapping storedAs(Map<String, String> storedNames) {
+        return new BootMapping(metadata, classes, refusals, storedNames);
+    }
+
+    public List<TableMapping> tables() {
+        return TableNames.of(metadata);
     }
 
     public List<Association> associations() {
@@ -60,7 +77,13 @@ public final class BootMapping {
     }
 
     /** Every entity name that a class has had, oldest first. The first is the one that is stored. */
-    static List<String> namesOf(PersistentClass entity) {
+    List<String> namesOf(PersistentClass entity) {
+        return Stream.concat(
+                        Stream.ofNullable(storedNames.get(entity.getJpaEntityName())), declaredNames(entity).stream())
+                .toList();
+    }
+
+    static List<String> declaredNames(PersistentClass entity) {
         FormerName former = entity.getMappedClass().getDeclaredAnnotation(FormerName.class);
         return Stream.concat(
                         Stream.of(former == null ? new String[0] : former.value()),
@@ -68,7 +91,7 @@ public final class BootMapping {
                 .toList();
     }
 
-    public static String kindOf(PersistentClass entity) {
+    private String kindOf(PersistentClass entity) {
         return namesOf(entity.getRootClass()).get(0);
     }
 

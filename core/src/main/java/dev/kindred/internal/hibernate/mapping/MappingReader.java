@@ -59,6 +59,7 @@ final class MappingReader {
                 Stream.concat(binding.model().idAttributes().stream(), binding.model().attributes().stream())
                         .toList()));
         forEachClass(binding -> Mirrors.add(binding, columns));
+        forEachClass(binding -> ColumnNames.add(mapping, columns, binding));
         mapping.kinds.values().forEach(kind -> boot.refusals.attempt(() -> readSchema(kind)));
     }
 
@@ -79,7 +80,7 @@ final class MappingReader {
         if (known != null) {
             return known;
         }
-        List<String> names = BootMapping.namesOf(boot.entity(persister.getEntityName()));
+        List<String> names = boot.namesOf(boot.entity(persister.getEntityName()));
         String name = names.get(names.size() - 1);
         for (String each : new LinkedHashSet<>(names)) {
             String rival = classesByName.put(each, name);
@@ -97,6 +98,7 @@ final class MappingReader {
                 : superclass.model().kind();
         ClassModel model =
                 new ClassModel(names, persister.getMappedClass(), kind, superclass == null ? null : superclass.model());
+        model.setRows(TableNames.rowsOf(boot.entity(persister.getEntityName())));
         ClassBinding binding = new ClassBinding(persister, model, id);
         mapping.byEntityName.put(persister.getEntityName(), binding);
         mapping.byModel.put(model, binding);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.RootClass;
@@ -16,7 +17,7 @@ final class SharedTables {
     private SharedTables() {}
 
     /** Refuses those that exist to see each other's rows, and returns the kinds of each table that several classes write. */
-    static List<List<String>> check(MetadataImplementor metadata, Refusals refusals) {
+    static List<List<String>> check(MetadataImplementor metadata, Function<PersistentClass, String> kindOf, Refusals refusals) {
         Map<org.hibernate.mapping.Table, PersistentClass> entities = new HashMap<>();
         Map<org.hibernate.mapping.Table, List<String>> sharing = new HashMap<>();
         for (PersistentClass entity : metadata.getEntityBindings()) {
@@ -29,8 +30,8 @@ final class SharedTables {
             if (!other.isMutable() || !entity.isMutable()) {
                 refusals.accept(KindModel.sharingNoData(other.getJpaEntityName(), entity.getJpaEntityName()));
             }
-            sharing.computeIfAbsent(entity.getTable(), unused -> new ArrayList<>(List.of(BootMapping.kindOf(other))))
-                    .add(BootMapping.kindOf(entity));
+            sharing.computeIfAbsent(entity.getTable(), unused -> new ArrayList<>(List.of(kindOf.apply(other))))
+                    .add(kindOf.apply(entity));
         }
         Map<org.hibernate.mapping.Table, org.hibernate.mapping.Collection> collections = new HashMap<>();
         for (org.hibernate.mapping.Collection collection : metadata.getCollectionBindings()) {

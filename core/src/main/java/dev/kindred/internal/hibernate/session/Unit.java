@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Query;
+import dev.kindred.internal.evolution.ClassRenames;
 import dev.kindred.internal.evolution.Evolution;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.mapping.BootMapping;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.TableMapping;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.persister.entity.EntityPersister;
@@ -106,9 +109,24 @@ public final class Unit implements Service, Stoppable {
 
     private synchronized Datastore open() {
         verify();
-        Datastore opened = datastore != null ? datastore : opener.get();
-        datastore = opened;
+        Datastore opened = datastore;
+        if (opened == null) {
+            opened = opener.get();
+            datastore = opened;
+            followRenamedClasses(opened);
+        }
         return opened;
+    }
+
+    /** Only the store can tell that a class was renamed, and its kind is a part of the whole model. */
+    private void followRenamedClasses(Datastore opened) {
+        if (boot != null && factory != null) {
+            Map<String, String> storedNames = ClassRenames.find(opened, boot.tables());
+            if (!storedNames.isEmpty()) {
+                mapping = Mapping.read(boot.storedAs(storedNames), factory);
+                refusals.throwIfAny();
+            }
+        }
     }
 
     /** Declares the unit's kinds, unless the store holds entities whose keys were made by other rules. */
@@ -124,13 +142,18 @@ public final class Unit implements Service, Stoppable {
 
     /** Strict mode leaves that to the application, which has to know the indexes that it needs. */
     private void declareIndexesFor(List<Query> queries) {
-        if (!queries.isEmpty() && !datastore().settings().strict()) {
+        if (!queries.isEmpty() && !datastore().settings().mode().limitsQueries()) {
             datastore().declareFor(queries);
         }
     }
 
-    /** Deletes the kinds' entities; a drop also retracts whatever other versions of the mapping have declared. */
-    public void empty(List<String> kinds, boolean drop) {
+    /** Deletes the classes' entities; a drop also retracts whatever other versions of the mapping have declared. */
+    public void empty(List<TableMapping> classes, boolean drop) {
+        Map<String, String> storedNames = ClassRenames.find(datastore(), classes);
+        List<String> kinds = classes.stream()
+                .filter(TableMapping::isRoot)
+                .map(root -> storedNames.getOrDefault(root.name(), root.storedName()))
+                .toList();
         datastore().truncate(kinds);
         if (drop) {
             datastore()

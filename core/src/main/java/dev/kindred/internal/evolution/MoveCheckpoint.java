@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * The entity that says how far a move has come, and what the catalog held before it. Each step of a move reads it, so a
  * process that takes the move over stops the one before it.
  */
-final class Journal {
+final class MoveCheckpoint {
     static final String KIND = "_Move";
     private static final Key KEY = Key.of(KIND, "journal");
 
@@ -32,7 +32,7 @@ final class Journal {
     private final Entity claimed;
     private Phase phase;
 
-    private Journal(Datastore datastore, Entity claimed) {
+    private MoveCheckpoint(Datastore datastore, Entity claimed) {
         this.datastore = datastore;
         this.claimed = claimed;
         this.phase = Phase.valueOf(claimed.require("phase", String.class));
@@ -47,21 +47,22 @@ final class Journal {
      *
      * @param goal tells the mapping that the data moves to from any other
      */
-    static Journal claim(Datastore datastore, String goal) {
+    static MoveCheckpoint claim(Datastore datastore, String goal) {
         List<EmbeddedEntity> before =
                 datastore.kinds().stream().map(KindSchema::toEmbedded).toList();
-        return new Journal(datastore, datastore.transact(transaction -> {
-            Entity journal = transaction
+        return new MoveCheckpoint(datastore, datastore.transact(transaction -> {
+            Entity checkpoint = transaction
                     .get(KEY)
                     .orElseGet(() -> Entity.builder(KEY)
                             .setUnindexed("phase", Phase.COPYING.name())
                             .setUnindexed("before", before)
                             .build());
-            if (!Phase.COPYING.name().equals(journal.getString("phase")) && !goal.equals(journal.getString("goal"))) {
+            if (!Phase.COPYING.name().equals(checkpoint.getString("phase"))
+                    && !goal.equals(checkpoint.getString("goal"))) {
                 throw new DatastoreException(
                         "A move to other classes did not finish. Run it again with those classes first.");
             }
-            Entity taken = journal.toBuilder()
+            Entity taken = checkpoint.toBuilder()
                     .setUnindexed("goal", goal)
                     .setUnindexed("mover", UUID.randomUUID())
                     .build();
@@ -86,7 +87,7 @@ final class Journal {
                 transaction -> {
                     Object mover = transaction
                             .lock(KEY)
-                            .map(journal -> journal.get("mover"))
+                            .map(checkpoint -> checkpoint.get("mover"))
                             .orElse(null);
                     if (!Objects.equals(mover, claimed.get("mover"))) {
                         throw new DatastoreException(
