@@ -69,7 +69,7 @@ public record ElementOrigins(Key owner, String role) {
     }
 
     /** Runs a merge, which fills collections with copies even where the entity is managed, and passes the origins on. */
-    static void merging(Object original, MergeContext copies, EventSource session, Runnable merge) {
+    public static void merging(Object original, MergeContext copies, EventSource session, Runnable merge) {
         List<Runnable> transfers = new ArrayList<>(0);
         if (Hibernate.isInitialized(original)) {
             Object source = Hibernate.unproxy(original);
