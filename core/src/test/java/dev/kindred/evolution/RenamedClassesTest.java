@@ -12,7 +12,6 @@ import jakarta.persistence.DiscriminatorValue;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.GeneratedValue;
-import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Inheritance;
 import jakarta.persistence.InheritanceType;
@@ -41,7 +40,7 @@ class RenamedClassesTest {
     @MappedSuperclass
     abstract static class Numbered {
         @Id
-        @GeneratedValue(strategy = GenerationType.IDENTITY)
+        @GeneratedValue
         Long id;
     }
 
@@ -84,7 +83,7 @@ class RenamedClassesTest {
         @DiscriminatorValue("Customer")
         static class Client {
             @Id
-            @GeneratedValue(strategy = GenerationType.IDENTITY)
+            @GeneratedValue
             @Column(name = "id")
             Long number;
 

@@ -1,8 +1,7 @@
 package dev.kindred.internal.hibernate.adapter;
 
-import dev.kindred.internal.hibernate.session.ElementOrigins;
-
 import dev.kindred.internal.hibernate.load.Refreshes;
+import dev.kindred.internal.hibernate.session.ElementOrigins;
 import dev.kindred.internal.hibernate.session.Flushes;
 import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.NewInstances;
@@ -57,7 +56,12 @@ public final class Listeners {
         replace(registry, EventType.MERGE, new DefaultMergeEventListener() {
             @Override
             public void onMerge(MergeEvent event, MergeContext context) {
-                Owners.within(event.getSession(), event.getOriginal(), context, () -> ElementOrigins.merging(event.getOriginal(), context, event.getSession(), () -> super.onMerge(event, context)));
+                Owners.within(
+                        event.getSession(),
+                        event.getOriginal(),
+                        context,
+                        () -> ElementOrigins.merging(
+                                event.getOriginal(), context, event.getSession(), () -> super.onMerge(event, context)));
                 QueuedAdditions.merge(event.getOriginal(), context, event.getSession());
             }
         });

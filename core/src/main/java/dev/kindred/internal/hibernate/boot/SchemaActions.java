@@ -1,10 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.mapping.TableNames;
-
-import dev.kindred.internal.hibernate.mapping.BootMapping;
 import dev.kindred.internal.hibernate.session.Unit;
-import java.util.List;
 import java.util.Map;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.registry.classloading.spi.ClassLoaderService;

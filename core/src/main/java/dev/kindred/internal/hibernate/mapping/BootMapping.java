@@ -45,7 +45,11 @@ public final class BootMapping {
         this(metadata, context.getModelsContext().getClassDetailsRegistry(), refusals, Map.of());
     }
 
-    private BootMapping(MetadataImplementor metadata, ClassDetailsRegistry classes, Refusals refusals, Map<String, String> storedNames) {
+    private BootMapping(
+            MetadataImplementor metadata,
+            ClassDetailsRegistry classes,
+            Refusals refusals,
+            Map<String, String> storedNames) {
         this.refusals = refusals;
         this.metadata = metadata;
         this.classes = classes;

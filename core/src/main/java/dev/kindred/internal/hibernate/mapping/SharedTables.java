@@ -17,7 +17,8 @@ final class SharedTables {
     private SharedTables() {}
 
     /** Refuses those that exist to see each other's rows, and returns the kinds of each table that several classes write. */
-    static List<List<String>> check(MetadataImplementor metadata, Function<PersistentClass, String> kindOf, Refusals refusals) {
+    static List<List<String>> check(
+            MetadataImplementor metadata, Function<PersistentClass, String> kindOf, Refusals refusals) {
         Map<org.hibernate.mapping.Table, PersistentClass> entities = new HashMap<>();
         Map<org.hibernate.mapping.Table, List<String>> sharing = new HashMap<>();
         for (PersistentClass entity : metadata.getEntityBindings()) {
