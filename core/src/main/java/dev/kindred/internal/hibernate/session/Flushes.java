@@ -23,6 +23,7 @@ public final class Flushes {
         return isWatched(session)
                 || session.getActionQueue().hasAnyQueuedActions()
                 || mayCascade(session)
+                || hasNewCollections(session)
                 || session.isDirty();
     }
 
@@ -34,6 +35,14 @@ public final class Flushes {
                                 .eventListenerGroup_FLUSH_ENTITY
                                 .count()
                         > 1;
+    }
+
+    /** The dirty check passes over those of an entity that persist has already inserted, as it does for IDENTITY. */
+    private static boolean hasNewCollections(EventSource session) {
+        boolean[] found = {false};
+        session.getPersistenceContextInternal()
+                .forEachCollectionEntry((collection, entry) -> found[0] |= entry.getLoadedPersister() == null, false);
+        return found[0];
     }
 
     private static boolean mayCascade(EventSource session) {
