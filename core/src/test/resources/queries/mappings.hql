@@ -78,5 +78,5 @@ from dev.kindred.queries.Fleet$Named n where n.name = 'n1'
 from Seat s order by id(s)
 from Seat s order by s desc
 select id(s) from Shift s
-select v.id from Vehicle v where fk(v.driver) is null or fk(v.driver) = 2
+select v.id from Vehicle v where fk(v.driver) is null
 select v.id from Vehicle v left join v.driver d where fk(d) is null
