@@ -29,6 +29,8 @@ import jakarta.persistence.Version;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hibernate.annotations.OnDelete;
+import org.hibernate.annotations.OnDeleteAction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -402,6 +404,62 @@ class RenamedAttributesTest {
         stores.refuses(OneSiblingRenamed.class, "Dog.kennel.city");
         stores.versions.move(OneSiblingRenamed.class);
         stores.agree(OneSiblingRenamed.class, "select kennel.city from Dog", "select home.city from Fox");
+    }
+
+    static class Shelved {
+        @Entity(name = "Shelf")
+        static class Shelf extends WithId {
+            @OneToMany(cascade = CascadeType.PERSIST)
+            @JoinColumn(name = "shelf_id")
+            Map<Place, Box> boxes = Map.of(new Place("Oslo", "01"), new Box());
+        }
+
+        @Entity(name = "Box")
+        static class Box extends WithId {
+            @ManyToOne(cascade = CascadeType.PERSIST)
+            @JoinColumn(name = "packer_id")
+            @OnDelete(action = OnDeleteAction.SET_NULL)
+            Packer packer = new Packer();
+        }
+
+        @Entity(name = "Packer")
+        static class Packer extends WithId {}
+    }
+
+    static class Reshelved {
+        @Embeddable
+        record Spot(String town, String zip) {}
+
+        @Entity(name = "Shelf")
+        static class Shelf extends WithId {
+            @OneToMany
+            @JoinColumn(name = "shelf_id")
+            @AttributeOverride(name = "key.town", column = @Column(name = "city"))
+            Map<Spot, Box> crates;
+        }
+
+        @Entity(name = "Box")
+        static class Box extends WithId {
+            @ManyToOne
+            @JoinColumn(name = "packer_id")
+            @OnDelete(action = OnDeleteAction.SET_NULL)
+            Packer filler;
+        }
+
+        @Entity(name = "Packer")
+        static class Packer extends WithId {}
+    }
+
+    @Test
+    void theKeysThatTargetsKeepAndTheRulesOfDeletesComeAlong() {
+        stores.write(Shelved.class, em -> em.persist(new Shelved.Shelf()));
+        stores.refuses(Reshelved.class, "maps the column city", "Kindred.moveData");
+        stores.versions.move(Reshelved.class);
+        stores.write(Reshelved.class, em -> {
+            assertThat(em.find(Reshelved.Shelf.class, 0L).crates).containsOnlyKeys(new Reshelved.Spot("Oslo", "01"));
+            em.createQuery("delete from Packer").executeUpdate();
+        });
+        stores.agree(Reshelved.class, "select id, filler.id from Box");
     }
 
     static class Restructured {

@@ -263,6 +263,10 @@ class RenamedClassesTest {
                 .containsExactly("0", "1");
     }
 
+    @Entity(name = "CarSale")
+    @Table(name = "car_sales")
+    static class CarSale extends WithId {}
+
     @Test
     void aStoreWithoutRelationalNamesRefusesALikelyRenameUntilItHasThem() {
         stores.write(Shop.class, em -> em.persist(new Shop.Gift()));
@@ -272,7 +276,7 @@ class RenamedClassesTest {
                 "Client is new, and its entities seem to be stored as Customer",
                 "Purchase is new",
                 "start the earlier classes once");
-        stores.kindred(Left.class).close();
+        stores.kindred(CarSale.class).close();
         stores.kindred(Shop.class).close();
         stores.agree(RenamedShop.class, "select client.name from Present");
     }

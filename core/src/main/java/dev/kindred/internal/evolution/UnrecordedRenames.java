@@ -9,7 +9,6 @@ import dev.kindred.internal.model.ColumnMapping;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.TableMapping;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -146,13 +145,22 @@ final class UnrecordedRenames {
             return false;
         }
         String table = loosely(AttributePaths.lastOf(root.table().rows().table()));
-        String name = loosely(before.name());
-        Set<String> attributes =
-                new HashSet<>(AttributePaths.attributes(root.kind()).keySet());
-        return (!table.equals(loosely(root.name()))
-                        && Stream.of(name, name + "s", name + "es", name.replaceFirst("y$", "ies"))
-                                .anyMatch(table::endsWith))
-                || table.equals(name)
-                || (attributes.size() >= TELLING_ATTRIBUTES && attributes.equals(attributesOf(before)));
+        int byOwnName = letters(table, root.name());
+        Set<String> attributes = AttributePaths.attributes(root.kind()).keySet();
+        return letters(table, before.name()) > byOwnName
+                || table.equals(loosely(before.name()))
+                || (own == null
+                        && byOwnName == 0
+                        && attributes.size() >= TELLING_ATTRIBUTES
+                        && attributes.equals(attributesOf(before)));
+    }
+
+    /** How much of a table's name an entity name explains, in the singular or the plural. */
+    private static int letters(String table, String entityName) {
+        String name = loosely(entityName);
+        return Stream.of(name, name + "s", name + "es", name.replaceFirst("y$", "ies"))
+                        .anyMatch(table::endsWith)
+                ? name.length()
+                : 0;
     }
 }

@@ -37,6 +37,7 @@ final class ColumnNames {
     static void add(Mapping mapping, ColumnTable columns, ClassBinding binding) {
         ColumnNames names = new ColumnNames(mapping, columns, binding);
         columns.leaves(binding.model()).forEach(names::addLeaf);
+        mapping.byAttribute.keySet().forEach(names::addEmbeddedKey);
         ColumnTable.of(binding.persister().getIdentifierMapping())
                 .forEach(column -> binding.model().idColumns().add(column.name()));
     }
@@ -55,6 +56,17 @@ final class ColumnNames {
             ModelPart part = binding.persister()
                     .findByPath(steps.stream().map(Attribute::name).collect(joining(".")));
             add(path, ColumnTable.of(part), contentOf(attribute), 0, false);
+        }
+    }
+
+    /** A map whose elements keep the link has its keys in them too. A basic key is among their hidden attributes. */
+    private void addEmbeddedKey(Attribute collection) {
+        Plural plural = requireNonNull(collection.plural());
+        String property = plural.keyProperty();
+        if (property != null
+                && plural.key() instanceof ValueModel.Embedded key
+                && binding.model().isA(requireNonNull(collection.target()))) {
+            addElement(property, key, List.of(), 0, false);
         }
     }
 
