@@ -4,7 +4,7 @@ import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Explanation;
 import dev.kindred.datastore.Page;
 import dev.kindred.internal.hibernate.query.CursorHint;
-import dev.kindred.internal.hibernate.query.Probe;
+import dev.kindred.internal.hibernate.query.ExecutionRequest;
 import jakarta.persistence.Query;
 import jakarta.persistence.TypedQuery;
 import java.util.List;
@@ -28,15 +28,15 @@ public final class Queries {
         if (size < 1) {
             throw new IllegalArgumentException("A page's size must be at least 1, but is " + size + ".");
         }
-        Probe probe = Probe.paging(size, cursor);
-        List<T> items = probe.run(query, query::getResultList);
-        return new Page<>(items, probe.next(), probe.hasMore());
+        ExecutionRequest request = ExecutionRequest.paging(size, cursor);
+        List<T> items = request.run(query, query::getResultList);
+        return new Page<>(items, request.next(), request.hasMore());
     }
 
     /** Runs a SELECT, and says which steps it took, which indexes it used and how much it read. */
     public static Explanation explain(Query query) {
-        Probe probe = Probe.tracing();
-        probe.run(query, query::getResultList);
-        return probe.explanation();
+        ExecutionRequest request = ExecutionRequest.tracing();
+        request.run(query, query::getResultList);
+        return request.explanation();
     }
 }

@@ -12,14 +12,14 @@ public sealed interface Access extends Expr {
     int slot();
 
     @Override
-    default void addTo(Usage usage) {
+    default void addTo(SlotUsage usage) {
         usage.addContent(slot());
     }
 
     /** What the slot holds. */
     record Slot(int slot) implements Access {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot];
         }
     }
@@ -27,7 +27,7 @@ public sealed interface Access extends Expr {
     /** One of the results of a subquery that the query selects from. */
     record Item(int slot, int index) implements Access {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Object[] items ? items[index] : null;
         }
     }
@@ -35,12 +35,12 @@ public sealed interface Access extends Expr {
     /** The reference to an entity. */
     record Reference(int slot, KindModel kind) implements Access {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity ? kind.referenceTo(entity.key()) : null;
         }
 
         @Override
-        public void addTo(Usage usage) {
+        public void addTo(SlotUsage usage) {
             usage.addKey(slot);
         }
     }
@@ -48,12 +48,12 @@ public sealed interface Access extends Expr {
     /** The reference to an entity's parent, if that is of the given kind. */
     record Owner(int slot, KindModel ownerKind) implements Access {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity ? ownerKind.referenceToParentOf(entity.key()) : null;
         }
 
         @Override
-        public void addTo(Usage usage) {
+        public void addTo(SlotUsage usage) {
             usage.addKey(slot);
         }
     }
@@ -61,7 +61,7 @@ public sealed interface Access extends Expr {
     /** The entity name of an entity's class. */
     record ClassName(int slot, KindModel kind) implements Access {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity ? kind.classOf(entity).name() : null;
         }
     }
@@ -69,15 +69,15 @@ public sealed interface Access extends Expr {
     /** An entity's attribute, at the end of a path through embeddables. */
     record Property(int slot, KindModel kind, List<Attribute> path) implements Access {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity ? Attribute.read(path, kind, entity, entity) : null;
         }
     }
 
     /** The list of every reference that an entity holds under a dotted name, which may lead through lists. */
-    record Held(int slot, String property) implements Access {
+    record HeldReferences(int slot, String property) implements Access {
         @Override
-        public Object eval(Object[] row, Run run) {
+        public Object eval(Object[] row, ExecutionState state) {
             return PropertyPaths.valuesAt(row[slot], property);
         }
     }

@@ -13,7 +13,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The best way to find the entities of one source, given the slots that are filled before it. */
+/**
+ * The best way to find the entities of one source, given the slots that are filled before it.
+ *
+ * <p>In order of preference: by key, if a condition names the keys; under their parents; or by a datastore query with
+ * all that a {@link Restriction} can push down. It takes on the query's ORDER BY only if the datastore sorts each key
+ * exactly as SQL does, nulls included. Where the step will get many rows, the query becomes a {@link Join}, which
+ * serves a batch of them at once.
+ */
 final class AccessPath {
     static final int BY_KEY = 100;
     private static final int BY_PARENT = 70;
@@ -27,8 +34,8 @@ final class AccessPath {
     private final Column.Finder columns;
     private final BitSet known;
     private final boolean paged;
-    private final @Nullable Keys keys;
-    private final @Nullable Keys parents;
+    private final @Nullable KeyLookup keys;
+    private final @Nullable KeyLookup parents;
     private final @Nullable List<Sort> sorts;
 
     /** The conditions that can be tested once the entity is there. */
@@ -42,7 +49,7 @@ final class AccessPath {
             List<Expr> conditions,
             Map<Integer, Source.Elements> lists,
             BitSet known,
-            List<Arrangement.Order> orders,
+            List<OrderAndLimit.Order> orders,
             boolean paged) {
         int slot = source.slot();
         this.source = source;
@@ -51,12 +58,12 @@ final class AccessPath {
         this.paged = paged;
         BitSet after = source.declared();
         after.or(known);
-        conditions.forEach(condition -> (Usage.of(condition).isWithin(after) ? own : later).add(condition));
+        conditions.forEach(condition -> (SlotUsage.of(condition).isWithin(after) ? own : later).add(condition));
         KindModel kind = source.type().kind();
         keys = paged
                 ? null
-                : Keys.find(own, known, value -> value.equals(new Access.Reference(slot, kind)) ? kind : null);
-        Keys owners = Keys.find(
+                : KeyLookup.find(own, known, value -> value.equals(new Access.Reference(slot, kind)) ? kind : null);
+        KeyLookup owners = KeyLookup.find(
                 own,
                 known,
                 value -> value instanceof Access.Owner owner && owner.slot() == slot ? owner.ownerKind() : null);
@@ -64,7 +71,7 @@ final class AccessPath {
         sorts = keys == null && (parents == null || parents.isSingle()) ? sorts(orders) : null;
     }
 
-    private @Nullable List<Sort> sorts(List<Arrangement.Order> orders) {
+    private @Nullable List<Sort> sorts(List<OrderAndLimit.Order> orders) {
         if (orders.isEmpty() || !orders.stream().allMatch(order -> isLocal(order.key()))) {
             return null;
         }
@@ -73,7 +80,7 @@ final class AccessPath {
         Expr reference = new Access.Reference(source.slot(), kind);
         Expr id = new Expr.Id(reference, kind);
         boolean keysSortAsIds = kind.ids().form() != IdScheme.Form.TEXT && (parents != null || !kind.isLocated());
-        for (Arrangement.Order order : orders) {
+        for (OrderAndLimit.Order order : orders) {
             boolean byId = order.key().equals(reference) || order.key().equals(id);
             if (byId && keysSortAsIds) {
                 found.put(Query.KEY, new Sort(Query.KEY, order.descending()));
@@ -115,8 +122,8 @@ final class AccessPath {
     /** Whether a condition ties the entity, or the elements of its lists, to the row. */
     boolean isJoined() {
         return own.stream()
-                        .anyMatch(condition ->
-                                !isLocal(condition) && Usage.of(condition).slots.get(source.slot()))
+                        .anyMatch(condition -> !isLocal(condition)
+                                && SlotUsage.of(condition).slots.get(source.slot()))
                 || joinEquality() != null;
     }
 
@@ -142,8 +149,9 @@ final class AccessPath {
             for (Equality equality : Equality.in(condition, other.source.declared())) {
                 Column column = equality.known().equals(reference) ? columns.find(equality.unknown()) : null;
                 if (column != null && column.is(Column.Trait.INDEXED) && !other.isSingle()) {
-                    return new Restriction.Joined(
-                            column, Planner.plan(Select.of(new Block(List.of(other.source), other.own), reference)));
+                    return new Restriction.SemiJoin(
+                            column,
+                            Planner.plan(Select.of(new QueryBlock(List.of(other.source), other.own), reference)));
                 }
             }
         }
@@ -205,7 +213,7 @@ final class AccessPath {
     }
 
     private Scan scan(
-            @Nullable Keys under,
+            @Nullable KeyLookup under,
             List<Expr> conditions,
             BitSet given,
             boolean keysSuffice,
@@ -214,7 +222,7 @@ final class AccessPath {
         return new Scan(
                 source,
                 under,
-                Condition.and(conditions),
+                BooleanExpr.and(conditions),
                 restriction(conditions, given),
                 narrowing == null ? hint : new Restriction.Junction(true, List.of(hint, narrowing)),
                 sorts == null ? List.of() : sorts,
@@ -231,7 +239,7 @@ final class AccessPath {
     }
 
     private boolean isLocal(Expr condition) {
-        return Usage.of(condition).isWithin(source.declared());
+        return SlotUsage.of(condition).isWithin(source.declared());
     }
 
     /** An equality between this entity and the row, preferring one that an index serves. */
@@ -239,11 +247,11 @@ final class AccessPath {
         return Stream.concat(own.stream(), later.stream())
                 .flatMap(condition -> Equality.in(condition, known).stream())
                 .filter(equality ->
-                        !equality.many() && !Usage.of(equality.known()).isEmpty())
+                        !equality.many() && !SlotUsage.of(equality.known()).isEmpty())
                 .filter(equality -> isLocal(equality.unknown()) || columns.find(equality.unknown()) != null)
                 .max(Comparator.comparing(equality -> {
                     Column column = columns.find(equality.unknown());
-                    return column == null ? 0 : new Restriction.Among(column, equality.known(), true).selectivity();
+                    return column == null ? 0 : new Restriction.In(column, equality.known(), true).selectivity();
                 }))
                 .orElse(null);
     }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.Numbers;
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param orders for {@link Kind#LIST}, the order of the values
  */
 public record Aggregate(
-        int slot, Kind kind, Expr argument, boolean distinct, Expr separator, List<Arrangement.Order> orders) {
+        int slot, Kind kind, Expr argument, boolean distinct, Expr separator, List<OrderAndLimit.Order> orders) {
     /** The functions. */
     public enum Kind {
         COUNT,
@@ -46,7 +46,7 @@ public record Aggregate(
     }
 
     Stream<Expr> expressions() {
-        return Stream.concat(Stream.of(argument, separator), orders.stream().map(Arrangement.Order::key));
+        return Stream.concat(Stream.of(argument, separator), orders.stream().map(OrderAndLimit.Order::key));
     }
 
     /** The state for one group. */
@@ -61,9 +61,9 @@ public record Aggregate(
         private @Nullable Object extreme;
 
         /** Returns whether it now holds one more value in memory. */
-        boolean add(Object[] row, Run run) {
-            Object value = argument.eval(row, run);
-            if (value == null || (distinct && !seen.add(Ordering.identity(value)))) {
+        boolean add(Object[] row, ExecutionState state) {
+            Object value = argument.eval(row, state);
+            if (value == null || (distinct && !seen.add(SqlComparator.identity(value)))) {
                 return false;
             }
             count++;
@@ -73,8 +73,8 @@ public record Aggregate(
                     durations = value instanceof Duration;
                     sum = Numbers.addExactly(sum, Numbers.of(value));
                 }
-                case MIN -> extreme = extreme == null || Ordering.compare(value, extreme) < 0 ? value : extreme;
-                case MAX -> extreme = Ordering.compare(value, extreme) > 0 ? value : extreme;
+                case MIN -> extreme = extreme == null || SqlComparator.compare(value, extreme) < 0 ? value : extreme;
+                case MAX -> extreme = SqlComparator.compare(value, extreme) > 0 ? value : extreme;
                 case VAR_POP, VAR_SAMP -> {
                     double real = Numbers.of(value).doubleValue();
                     double deviation = real - mean;
@@ -87,7 +87,7 @@ public record Aggregate(
         }
 
         @Nullable
-        Object result(Run run) {
+        Object result(ExecutionState state) {
             if (count == 0) {
                 return kind == Kind.COUNT ? 0L : null;
             }
@@ -98,29 +98,29 @@ public record Aggregate(
                 case MIN, MAX -> extreme;
                 case VAR_POP -> squares / (double) count;
                 case VAR_SAMP -> count == 1 ? null : (Object) (squares / (double) (count - 1));
-                case MEDIAN -> median(run);
-                case LIST -> list(run);
+                case MEDIAN -> median(state);
+                case LIST -> list(state);
             };
         }
 
-        private Number median(Run run) {
+        private Number median(ExecutionState state) {
             List<Number> sorted = listed.stream()
-                    .map(row -> Numbers.of(requireNonNull(argument.eval(row, run))))
-                    .sorted(Ordering::compare)
+                    .map(row -> Numbers.of(requireNonNull(argument.eval(row, state))))
+                    .sorted(SqlComparator::compare)
                     .toList();
             return Numbers.ratio(
                     Numbers.addExactly(sorted.get((sorted.size() - 1) / 2), sorted.get(sorted.size() / 2)), 2L);
         }
 
-        private String list(Run run) {
+        private String list(ExecutionState state) {
             orders.stream()
                     .map(order ->
-                            Comparator.comparing((Object[] row) -> order.key().eval(row, run), order::compare))
+                            Comparator.comparing((Object[] row) -> order.key().eval(row, state), order::compare))
                     .reduce(Comparator::thenComparing)
                     .ifPresent(listed::sort);
             return listed.stream()
-                    .map(row -> (String) Casts.to(String.class, requireNonNull(argument.eval(row, run))))
-                    .collect(joining(Objects.toString(separator.eval(listed.get(0), run), "")));
+                    .map(row -> (String) Casts.to(String.class, requireNonNull(argument.eval(row, state))))
+                    .collect(joining(Objects.toString(separator.eval(listed.get(0), state), "")));
         }
     }
 }

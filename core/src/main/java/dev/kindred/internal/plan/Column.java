@@ -91,7 +91,7 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trai
         /** The column for some element of a list, or for an attribute of that element. */
         @Nullable
         Column elementOf(Expr list, List<Attribute> fields) {
-            if (list instanceof Access.Held held && held.slot() == slot) {
+            if (list instanceof Access.HeldReferences held && held.slot() == slot) {
                 return new Column(held.property(), Key.class, null, EnumSet.of(Trait.INDEXED, Trait.ELEMENT));
             }
             if (!(list instanceof Access.Property property) || property.slot() != slot) {

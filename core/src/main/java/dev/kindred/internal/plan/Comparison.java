@@ -1,6 +1,6 @@
 package dev.kindred.internal.plan;
 
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public enum Comparison {
         if (a instanceof List<?> x && b instanceof List<?> y && x.size() == y.size()) {
             return testTuples(x, y);
         }
-        return accepts(Ordering.compare(a, b));
+        return accepts(SqlComparator.compare(a, b));
     }
 
     private @Nullable Boolean testTuples(List<?> a, List<?> b) {

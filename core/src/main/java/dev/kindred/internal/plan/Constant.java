@@ -9,7 +9,7 @@ public record Constant(@Nullable Object value) implements Expr {
     public static final Expr FALSE = new Constant(false);
 
     @Override
-    public @Nullable Object eval(Object[] row, Run run) {
+    public @Nullable Object eval(Object[] row, ExecutionState state) {
         return value;
     }
 }

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a stored value for a row. An entity counts as its reference; only a {@link Slot} gives the entity itself. */
 public sealed interface Expr
-        permits Condition,
+        permits BooleanExpr,
                 TextSearch,
-                Undeclared,
+                DynamicProperty,
                 Access,
                 Subquery,
                 Constant,
@@ -31,25 +31,25 @@ public sealed interface Expr
                 Expr.Listed {
 
     @Nullable
-    Object eval(Object[] row, Run run);
+    Object eval(Object[] row, ExecutionState state);
 
     /** Whether it is true, rather than false or unknown. */
-    default boolean holds(Object[] row, Run run) {
-        return eval(row, run) instanceof Boolean truth && truth;
+    default boolean holds(Object[] row, ExecutionState state) {
+        return eval(row, state) instanceof Boolean truth && truth;
     }
 
     default List<Expr> operands() {
         return List.of();
     }
 
-    default void addTo(Usage usage) {
+    default void addTo(SlotUsage usage) {
         operands().forEach(operand -> operand.addTo(usage));
     }
 
-    static Object[] evalAll(List<Expr> expressions, Object[] row, Run run) {
+    static Object[] evalAll(List<Expr> expressions, Object[] row, ExecutionState state) {
         Object[] values = new Object[expressions.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = expressions.get(i).eval(row, run);
+            values[i] = expressions.get(i).eval(row, state);
         }
         return values;
     }
@@ -61,24 +61,24 @@ public sealed interface Expr
     /** A value that is given for each run. */
     record Parameter(int index) implements Expr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            return run.parameter(index);
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            return state.parameter(index);
         }
     }
 
     /** The instant at which the run began. */
     record Now() implements Expr {
         @Override
-        public Object eval(Object[] row, Run run) {
-            return run.now();
+        public Object eval(Object[] row, ExecutionState state) {
+            return state.now();
         }
     }
 
     /** The simple id that lies in a reference. */
     record Id(Expr reference, KindModel kind) implements Expr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            return reference.eval(row, run) instanceof Key key
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            return reference.eval(row, state) instanceof Key key
                     ? kind.ids().partsOf(key).get(0)
                     : null;
         }
@@ -92,9 +92,9 @@ public sealed interface Expr
     /** An attribute of an embeddable value. */
     record Field(Expr embedded, Attribute attribute) implements Expr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             String name = attribute.property();
-            if (name == null || !(embedded.eval(row, run) instanceof PropertyContainer container)) {
+            if (name == null || !(embedded.eval(row, state) instanceof PropertyContainer container)) {
                 return null;
             }
             return attribute.valueIn(container, name, null);
@@ -109,8 +109,8 @@ public sealed interface Expr
     /** An operator or a scalar function. */
     record Call(ScalarFunction function, List<Expr> operands) implements Expr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            Object[] arguments = evalAll(operands, row, run);
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            Object[] arguments = evalAll(operands, row, state);
             return function.strict() && Arrays.asList(arguments).contains(null) ? null : function.apply(arguments);
         }
     }
@@ -118,23 +118,23 @@ public sealed interface Expr
     /** @param operands a condition and its result for each branch, and then the result if none holds */
     record Case(List<Expr> operands) implements Expr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             int last = operands.size() - 1;
             for (int i = 0; i < last; i += 2) {
-                if (operands.get(i).holds(row, run)) {
-                    return operands.get(i + 1).eval(row, run);
+                if (operands.get(i).holds(row, state)) {
+                    return operands.get(i + 1).eval(row, state);
                 }
             }
-            return operands.get(last).eval(row, run);
+            return operands.get(last).eval(row, state);
         }
     }
 
     /** The first operand that is not null. */
     record Coalesce(List<Expr> operands) implements Expr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             for (Expr operand : operands) {
-                Object value = operand.eval(row, run);
+                Object value = operand.eval(row, state);
                 if (value != null) {
                     return value;
                 }
@@ -146,8 +146,8 @@ public sealed interface Expr
     /** A value that is null unless a condition holds, such as an attribute of a subclass. */
     record Guarded(Expr guard, Expr value) implements Expr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            return guard.holds(row, run) ? value.eval(row, run) : null;
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            return guard.holds(row, state) ? value.eval(row, state) : null;
         }
 
         @Override
@@ -159,32 +159,32 @@ public sealed interface Expr
     /** Several values as one list. */
     record Tuple(List<Expr> operands) implements Expr {
         @Override
-        public Object eval(Object[] row, Run run) {
-            return Arrays.asList(evalAll(operands, row, run));
+        public Object eval(Object[] row, ExecutionState state) {
+            return Arrays.asList(evalAll(operands, row, state));
         }
     }
 
     /**
-     * The {@link Candidates} that an IN lists. A parameter among them may stand for many.
+     * The {@link ValueList} that an IN lists. A parameter among them may stand for many.
      *
      * @param constant whether they are the same for every row
      */
     record Listed(List<Expr> operands, boolean constant) implements Expr {
         public Listed(List<Expr> operands) {
-            this(operands, Usage.of(operands).isEmpty());
+            this(operands, SlotUsage.of(operands).isEmpty());
         }
 
         @Override
-        public Object eval(Object[] row, Run run) {
-            return constant ? run.once(this, Candidates.class, () -> collect(row, run)) : collect(row, run);
+        public Object eval(Object[] row, ExecutionState state) {
+            return constant ? state.once(this, ValueList.class, () -> collect(row, state)) : collect(row, state);
         }
 
-        private Candidates collect(Object[] row, Run run) {
+        private ValueList collect(Object[] row, ExecutionState state) {
             List<@Nullable Object> values = new ArrayList<>();
-            for (Object value : evalAll(operands, row, run)) {
-                values.addAll(Candidates.valuesOf(value));
+            for (Object value : evalAll(operands, row, state)) {
+                values.addAll(ValueList.valuesOf(value));
             }
-            return new Candidates(values);
+            return new ValueList(values);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.kindred.internal.plan;
 
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -12,7 +12,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** GROUP BY and HAVING. A group goes on as its first row, with the aggregates in their slots. */
+/**
+ * GROUP BY and HAVING, as a hash aggregation. A group goes on as its first row, with the aggregates in their slots. A
+ * selected value that is neither a key nor an aggregate is allowed, as on H2, while it is the same in all the rows of a
+ * group.
+ */
 public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having) {
     private record Group(Object[] first, @Nullable Object carried, List<Aggregate.Accumulator> accumulators) {}
 
@@ -32,7 +36,7 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
     List<Expr> carried(List<Expr> expressions, BitSet rowSlots) {
         List<Expr> carried = new ArrayList<>();
         for (Expr expression : expressions) {
-            BitSet read = Usage.of(expression).slots;
+            BitSet read = SlotUsage.of(expression).slots;
             if (read.intersects(declared())) {
                 carried.addAll(carried(expression.operands(), rowSlots));
             } else if (read.intersects(rowSlots) && !keys.contains(expression) && !givesCandidates(expression)) {
@@ -47,23 +51,23 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
     }
 
     /** @param outer the row that stands for a query without keys if it has no input */
-    Rows apply(Rows input, Object[] outer, List<Expr> carried, Run run) {
+    Rows apply(Rows input, Object[] outer, List<Expr> carried, ExecutionState state) {
 
         return Rows.deferred(
                         input,
-                        () -> groups(input, outer, new Expr.Tuple(carried), run).stream()
-                                .map(group -> finish(group, run))
+                        () -> groups(input, outer, new Expr.Tuple(carried), state).stream()
+                                .map(group -> finish(group, state))
                                 .toList())
-                .filter(row -> having.holds(row, run));
+                .filter(row -> having.holds(row, state));
     }
 
-    private Collection<Group> groups(Rows input, Object[] outer, Expr carried, Run run) {
+    private Collection<Group> groups(Rows input, Object[] outer, Expr carried, ExecutionState state) {
         Expr key = keys.size() == 1 ? keys.get(0) : new Expr.Tuple(keys);
         Map<@Nullable Object, Group> groups = new LinkedHashMap<>();
         long values = 0;
         for (Object[] row = input.next(); row != null; row = input.next()) {
-            Object identity = keys.isEmpty() ? null : Ordering.identity(key.eval(row, run));
-            Object alongside = carried.operands().isEmpty() ? null : Ordering.identity(carried.eval(row, run));
+            Object identity = keys.isEmpty() ? null : SqlComparator.identity(key.eval(row, state));
+            Object alongside = carried.operands().isEmpty() ? null : SqlComparator.identity(carried.eval(row, state));
             Group group = groups.get(identity);
             if (group == null) {
                 group = begin(row, alongside);
@@ -73,11 +77,11 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
                         + " Add it to GROUP BY, or put it in an aggregate such as max().");
             }
             for (Aggregate.Accumulator accumulator : group.accumulators) {
-                values += accumulator.add(row, run) ? 1 : 0;
+                values += accumulator.add(row, state) ? 1 : 0;
             }
-            run.checkHeld(Math.max(groups.size(), values), "group", "Narrow it with WHERE on an indexed attribute.");
+            state.checkHeld(Math.max(groups.size(), values), "group", "Narrow it with WHERE on an indexed attribute.");
         }
-        run.note(this, keys.isEmpty() ? "aggregate" : "group in memory");
+        state.note(this, keys.isEmpty() ? "aggregate" : "group in memory");
         return groups.isEmpty() && keys.isEmpty() ? List.of(begin(outer, null)) : groups.values();
     }
 
@@ -90,10 +94,10 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
                         .toList());
     }
 
-    private Object[] finish(Group group, Run run) {
+    private Object[] finish(Group group, ExecutionState state) {
         Object[] row = group.first.clone();
         for (int i = 0; i < aggregates.size(); i++) {
-            row[aggregates.get(i).slot()] = group.accumulators.get(i).result(run);
+            row[aggregates.get(i).slot()] = group.accumulators.get(i).result(state);
         }
         return row;
     }

@@ -3,7 +3,7 @@ package dev.kindred.internal.plan;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.plan.function.Casts;
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import dev.kindred.internal.work.RelatedEntities;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,83 +35,91 @@ record Join(
     /** Past this many matches, a query for each row costs little more, and streams. */
     private static final int WORTH_HOLDING = 2_000;
 
-    private record Held(@Nullable Map<@Nullable Object, List<Object>> byKey) {}
+    private record HashTable(@Nullable Map<@Nullable Object, List<Object>> byKey) {}
 
     @Override
-    public Rows apply(Rows input, long wanted, Run run) {
-        Keys parents = each.parents();
+    public Rows apply(Rows input, long wanted, ExecutionState state) {
+        KeyLookup parents = each.parents();
         if (parents != null) {
-            return inBatches(input, "parent", batch -> childrenOf(batch, parents, run), wanted, run);
+            return inBatches(input, "parent", batch -> childrenOf(batch, parents, state), wanted, state);
         }
         if (equality != null && column != null && column.is(Column.Trait.INDEXED)) {
-            Restriction.Among among = new Restriction.Among(column, equality.known(), true);
+            Restriction.In among = new Restriction.In(column, equality.known(), true);
             return inBatches(
                     input,
                     column.property(),
                     batch -> among.bind(batch.stream()
-                            .map(row -> among.values().eval(row, run))
+                            .map(row -> among.values().eval(row, state))
                             .distinct()
                             .toList()),
                     wanted,
-                    run);
+                    state);
         }
-        run.note(all.source(), "join " + all.type() + " in memory");
+        state.note(all.source(), "join " + all.type() + " in memory");
         return input.flatMap(row -> join(
-                Collections.singletonList(row), run.once(this, Held.class, () -> everything(row, run)), wanted, run));
+                Collections.singletonList(row),
+                state.once(this, HashTable.class, () -> everything(row, state)),
+                wanted,
+                state));
     }
 
-    private Rows inBatches(Rows input, String by, Function<List<Object[]>, Pushed> matching, long wanted, Run run) {
-        run.note(all.source(), "join " + all.type() + " by " + by);
+    private Rows inBatches(
+            Rows input, String by, Function<List<Object[]>, PushedFilter> matching, long wanted, ExecutionState state) {
+        state.note(all.source(), "join " + all.type() + " by " + by);
         return input.flatMapBatches(wanted, batch -> {
             // Strict mode limits a filter's alternatives.
-            boolean together = batch.size() > 1 && !run.work().settings().mode().limitsQueries();
-            Held held = together
-                    ? hold(batch.get(0), matching.apply(batch), Math.min(WORTH_HOLDING, run.maxHeld()), run)
-                    : new Held(null);
-            return join(batch, held, wanted, run);
+            boolean together =
+                    batch.size() > 1 && !state.work().settings().mode().limitsQueries();
+            HashTable held = together
+                    ? hold(batch.get(0), matching.apply(batch), Math.min(WORTH_HOLDING, state.maxHeld()), state)
+                    : new HashTable(null);
+            return join(batch, held, wanted, state);
         });
     }
 
-    private Pushed childrenOf(List<Object[]> batch, Keys parents, Run run) {
+    private PushedFilter childrenOf(List<Object[]> batch, KeyLookup parents, ExecutionState state) {
         Set<Key> references = new LinkedHashSet<>();
-        batch.forEach(row -> references.addAll(parents.references(row, run)));
-        return Pushed.any(run.work().locate(references).values().stream()
-                .map(parent -> Pushed.of(
+        batch.forEach(row -> references.addAll(parents.references(row, state)));
+        return PushedFilter.any(state.work().locate(references).values().stream()
+                .map(parent -> PushedFilter.of(
                         RelatedEntities.childrenOf(parent, all.type().kind().name()), false))
                 .toList());
     }
 
-    private Held everything(Object[] row, Run run) {
-        Held held = hold(
-                row, Pushed.ALWAYS, equality == null ? Math.min(WORTH_HOLDING, run.maxHeld()) : run.maxHeld(), run);
+    private HashTable everything(Object[] row, ExecutionState state) {
+        HashTable held = hold(
+                row,
+                PushedFilter.ALWAYS,
+                equality == null ? Math.min(WORTH_HOLDING, state.maxHeld()) : state.maxHeld(),
+                state);
         if (held.byKey == null && equality != null) {
             String advice = column == null
                     ? "Join on an indexed attribute of " + all.type() + "."
                     : "Index " + all.type() + "." + column.property() + ".";
-            run.checkHeld(Long.MAX_VALUE, "join " + all.type(), advice);
+            state.checkHeld(Long.MAX_VALUE, "join " + all.type(), advice);
         }
         return held;
     }
 
-    private Held hold(Object[] row, Pushed extra, int most, Run run) {
+    private HashTable hold(Object[] row, PushedFilter extra, int most, ExecutionState state) {
         List<Object[]> found;
-        try (Rows rows = all.open(row, extra, Window.ALL, run)) {
+        try (Rows rows = all.open(row, extra, RowRange.ALL, state)) {
             found = rows.take(most + 1L);
         }
         if (found.size() > most) {
-            return new Held(null);
+            return new HashTable(null);
         }
         Map<@Nullable Object, List<Object>> byKey = new HashMap<>();
         for (Object[] match : found) {
-            for (Object key : keysOf(match, run)) {
+            for (Object key : keysOf(match, state)) {
                 byKey.computeIfAbsent(key, unused -> new ArrayList<>()).add(match[all.slot()]);
             }
         }
-        return new Held(byKey);
+        return new HashTable(byKey);
     }
 
-    private Set<@Nullable Object> keysOf(Object[] match, Run run) {
-        Object value = equality == null ? null : equality.unknown().eval(match, run);
+    private Set<@Nullable Object> keysOf(Object[] match, ExecutionState state) {
+        Object value = equality == null ? null : equality.unknown().eval(match, state);
         if (column == null || !column.is(Column.Trait.ELEMENT)) {
             return Collections.singleton(hashed(value));
         }
@@ -122,25 +130,27 @@ record Join(
 
     /** Equal values get equal forms, and few others do. */
     static @Nullable Object hashed(@Nullable Object value) {
-        return value instanceof java.time.temporal.Temporal ? Casts.to(Instant.class, value) : Ordering.identity(value);
+        return value instanceof java.time.temporal.Temporal
+                ? Casts.to(Instant.class, value)
+                : SqlComparator.identity(value);
     }
 
-    private Rows join(List<Object[]> batch, Held held, long wanted, Run run) {
+    private Rows join(List<Object[]> batch, HashTable held, long wanted, ExecutionState state) {
         Map<@Nullable Object, List<Object>> byKey = held.byKey;
         if (byKey == null) {
-            return each.apply(Rows.of(batch), wanted, run);
+            return each.apply(Rows.of(batch), wanted, state);
         }
         return Rows.of(batch)
                 .flatMap(row -> {
-                    run.checkTime();
+                    state.checkTime();
                     Object key =
-                            equality == null ? null : hashed(equality.known().eval(row, run));
+                            equality == null ? null : hashed(equality.known().eval(row, state));
                     Iterator<Object> matches = (key == null && equality != null
                                     ? List.of()
                                     : byKey.getOrDefault(key, List.of()))
                             .iterator();
                     return () -> matches.hasNext() ? Rows.with(row, all.slot(), matches.next()) : null;
                 })
-                .filter(row -> each.condition().holds(row, run));
+                .filter(row -> each.condition().holds(row, state));
     }
 }

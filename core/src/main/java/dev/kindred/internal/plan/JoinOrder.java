@@ -18,8 +18,8 @@ final class JoinOrder {
     private final List<Expr> conditions;
     private final Map<Integer, Source.Elements> lists = new HashMap<>();
     private final BitSet known;
-    private final Usage read;
-    private final List<Arrangement.Order> orders;
+    private final SlotUsage read;
+    private final List<OrderAndLimit.Order> orders;
     private final boolean paged;
     private final List<Step> steps = new ArrayList<>();
 
@@ -38,7 +38,13 @@ final class JoinOrder {
      * @param read what is read of the block's rows afterwards
      * @param single whether the input is one row
      */
-    JoinOrder(Block block, BitSet known, Usage read, List<Arrangement.Order> orders, boolean paged, boolean single) {
+    JoinOrder(
+            QueryBlock block,
+            BitSet known,
+            SlotUsage read,
+            List<OrderAndLimit.Order> orders,
+            boolean paged,
+            boolean single) {
         this.sources = new ArrayList<>(block.sources());
         this.conditions = new ArrayList<>(block.conditions());
         this.known = (BitSet) known.clone();
@@ -77,11 +83,11 @@ final class JoinOrder {
 
     private void test() {
         List<Expr> ready = conditions.stream()
-                .filter(condition -> Usage.of(condition).isWithin(known))
+                .filter(condition -> SlotUsage.of(condition).isWithin(known))
                 .toList();
         if (!ready.isEmpty()) {
             conditions.removeAll(ready);
-            steps.add(new Step.Where(Condition.and(ready)));
+            steps.add(new Step.Where(BooleanExpr.and(ready)));
         }
     }
 
@@ -146,28 +152,28 @@ final class JoinOrder {
         if (source instanceof Source.Elements elements) {
             steps.add(new Step.Unnest(elements));
         } else if (source instanceof Source.Derived derived) {
-            steps.add(known.isEmpty() || !derived.needs().isEmpty() ? new Step.Nested(derived) : kept(derived));
+            steps.add(known.isEmpty() || !derived.needs().isEmpty() ? new Step.Lateral(derived) : kept(derived));
         } else if (source instanceof Source.Outer outer) {
-            Usage later = readLater();
-            Block block = outer.block().simplified(later);
+            SlotUsage later = readLater();
+            QueryBlock block = outer.block().simplified(later);
             steps.add(new Step.LeftJoin(
                     outer.markSlot(), new JoinOrder(block, known, later, List.of(), false, false).steps()));
         }
     }
 
     private Step kept(Source.Derived derived) {
-        return new Step.Kept(
+        return new Step.Materialize(
                 derived,
                 conditions.stream()
                         .flatMap(condition -> Equality.in(condition, known).stream())
-                        .filter(equality ->
-                                !equality.many() && Usage.of(equality.unknown()).isWithin(derived.declared()))
+                        .filter(equality -> !equality.many()
+                                && SlotUsage.of(equality.unknown()).isWithin(derived.declared()))
                         .findFirst()
                         .orElse(new Equality(Constant.TRUE, Constant.TRUE, false)));
     }
 
-    private Usage readLater() {
-        Usage later = new Block(sources, conditions).usage();
+    private SlotUsage readLater() {
+        SlotUsage later = new QueryBlock(sources, conditions).usage();
         later.add(read);
         return later;
     }

@@ -1,6 +1,6 @@
 package dev.kindred.internal.plan;
 
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -12,21 +12,26 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The plan of one SELECT.
+ * The plan of one SELECT: its steps, then grouping, DISTINCT, the sort unless the steps give the order, and last the
+ * offset and limit. A lone scan is handed the offset, the limit or a plain count, so that the datastore need not read
+ * what is skipped or counted.
+ *
+ * <p>Every step keeps the order of its input, so the rows of one first entity are adjacent. DISTINCT therefore forgets
+ * what it has seen whenever that entity changes, if it is among the outputs.
  *
  * @param sorted whether the steps give the rows in their order
  * @param leader the slot of an entity that is among the outputs and whose rows come together, or -1
  * @param carried the outputs that must not vary within a group
  */
-record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, List<Expr> carried, Usage outer)
+record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, List<Expr> carried, SlotUsage outer)
         implements Plan {
     @Override
-    public Window window(Object[] row, Run run) {
-        return select.arrangement().window(row, run);
+    public RowRange range(Object[] row, ExecutionState state) {
+        return select.orderAndLimit().range(row, state);
     }
 
     @Override
-    public Rows open(Object[] row, Run run, Window window) {
+    public Rows open(Object[] row, ExecutionState state, RowRange range) {
         List<Expr> outputs = select.outputs();
         Grouping grouping = select.grouping();
         if (grouping == null
@@ -34,23 +39,23 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 && steps.size() == 1
                 && steps.get(0) instanceof Scan scan
                 && (!select.distinct() || leader >= 0)) {
-            scan.note(run);
-            return scan.open(row, Pushed.ALWAYS, window, run).map(found -> Expr.evalAll(outputs, found, run));
+            scan.note(state);
+            return scan.open(row, PushedFilter.ALWAYS, range, state).map(found -> Expr.evalAll(outputs, found, state));
         }
         Rows rows = grouping == null
-                ? Step.applyAll(steps, Rows.single(row), sorted ? window.wanted() : Window.UNLIMITED, run)
-                : grouped(grouping, row, run);
+                ? Step.applyAll(steps, Rows.single(row), sorted ? range.wanted() : RowRange.UNLIMITED, state)
+                : grouped(grouping, row, state);
         if (select.distinct()) {
-            rows = distinct(rows, run);
+            rows = distinct(rows, state);
         }
         if (sorted) {
-            return rows.slice(window).map(found -> Expr.evalAll(outputs, found, run));
+            return rows.slice(range).map(found -> Expr.evalAll(outputs, found, state));
         }
         List<Expr> withKeys = new ArrayList<>(outputs);
-        withKeys.addAll(select.arrangement().keys());
-        return select.arrangement()
-                .sort(rows.map(found -> Expr.evalAll(withKeys, found, run)), outputs.size(), window.end(), run)
-                .slice(window)
+        withKeys.addAll(select.orderAndLimit().keys());
+        return select.orderAndLimit()
+                .sort(rows.map(found -> Expr.evalAll(withKeys, found, state)), outputs.size(), range.end(), state)
+                .slice(range)
                 .map(result -> Arrays.copyOf(result, outputs.size()));
     }
 
@@ -62,16 +67,16 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 .orElse(-1);
     }
 
-    private Rows grouped(Grouping grouping, Object[] row, Run run) {
+    private Rows grouped(Grouping grouping, Object[] row, ExecutionState state) {
         if (steps.size() == 1 && steps.get(0) instanceof Scan scan && carried.isEmpty() && onlyCounts(grouping, scan)) {
-            OptionalLong count = scan.count(row, run);
+            OptionalLong count = scan.count(row, state);
             if (count.isPresent()) {
                 Object[] counted = row.clone();
                 grouping.aggregates().forEach(aggregate -> counted[aggregate.slot()] = count.getAsLong());
-                return Rows.single(counted).filter(group -> grouping.having().holds(group, run));
+                return Rows.single(counted).filter(group -> grouping.having().holds(group, state));
             }
         }
-        return grouping.apply(Step.applyAll(steps, Rows.single(row), Window.UNLIMITED, run), row, carried, run);
+        return grouping.apply(Step.applyAll(steps, Rows.single(row), RowRange.UNLIMITED, state), row, carried, state);
     }
 
     private static boolean onlyCounts(Grouping grouping, Scan scan) {
@@ -89,18 +94,18 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 && ((Access) entity).slot() == slot;
     }
 
-    private Rows distinct(Rows rows, Run run) {
-        run.note(this, "distinct");
+    private Rows distinct(Rows rows, ExecutionState state) {
+        state.note(this, "distinct");
         Expr outputs = new Expr.Tuple(select.outputs());
         Set<@Nullable Object> seen = new HashSet<>();
         Object[] lastLeader = new Object[1];
         return rows.filter(row -> {
-            if (leader >= 0 && !Objects.equals(lastLeader[0], Ordering.identity(row[leader]))) {
-                lastLeader[0] = Ordering.identity(row[leader]);
+            if (leader >= 0 && !Objects.equals(lastLeader[0], SqlComparator.identity(row[leader]))) {
+                lastLeader[0] = SqlComparator.identity(row[leader]);
                 seen.clear();
             }
-            boolean isNew = seen.add(Ordering.identity(outputs.eval(row, run)));
-            run.checkHeld(
+            boolean isNew = seen.add(SqlComparator.identity(outputs.eval(row, state)));
+            state.checkHeld(
                     seen.size(), "find the distinct results", "Set a maximum of results, or narrow it with WHERE.");
             return isNew;
         });

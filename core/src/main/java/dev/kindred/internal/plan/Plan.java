@@ -7,10 +7,10 @@ public sealed interface Plan permits Pipeline, SetOperation {
      *
      * @param outer the outer query's row, or else an empty one
      */
-    Rows open(Object[] outer, Run run, Window window);
+    Rows open(Object[] outer, ExecutionState state, RowRange range);
 
     /** The offset and limit that the query itself states. */
-    Window window(Object[] outer, Run run);
+    RowRange range(Object[] outer, ExecutionState state);
 
     /** An output whose equal values come in adjacent results, or -1. */
     default int clusteredBy() {
@@ -18,5 +18,5 @@ public sealed interface Plan permits Pipeline, SetOperation {
     }
 
     /** What it reads of the outer query's row. */
-    Usage outer();
+    SlotUsage outer();
 }

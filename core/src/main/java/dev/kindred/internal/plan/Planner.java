@@ -36,22 +36,22 @@ public final class Planner {
                 || !carried(select, grouping, select.from()).isEmpty()) {
             return null;
         }
-        Block present = new Block(sources, List.of(Condition.not(new Condition.IsNull(value))));
-        Arrangement first = new Arrangement(
-                List.of(new Arrangement.Order(value, highest, !highest)), Constant.NULL, new Constant(1L));
+        QueryBlock present = new QueryBlock(sources, List.of(BooleanExpr.not(new BooleanExpr.IsNull(value))));
+        OrderAndLimit first = new OrderAndLimit(
+                List.of(new OrderAndLimit.Order(value, highest, !highest)), Constant.NULL, new Constant(1L));
         Source end = new Source.Derived(entities.slot(), plan(new Select(present, null, List.of(value), false, first)));
         Aggregate same = new Aggregate(aggregate.slot(), aggregate.kind(), new Access.Item(entities.slot(), 0), false);
         return new Select(
-                new Block(List.of(end), List.of()),
+                new QueryBlock(List.of(end), List.of()),
                 new Grouping(List.of(), List.of(same), grouping.having()),
                 select.outputs(),
                 select.distinct(),
-                select.arrangement());
+                select.orderAndLimit());
     }
 
-    private static List<Expr> carried(Select select, Grouping grouping, Block from) {
+    private static List<Expr> carried(Select select, Grouping grouping, QueryBlock from) {
         List<Expr> used = new ArrayList<>(select.outputs());
-        used.addAll(select.arrangement().keys());
+        used.addAll(select.orderAndLimit().keys());
         used.add(grouping.having());
         return grouping.carried(used, from.declared());
     }
@@ -63,9 +63,9 @@ public final class Planner {
      */
     public static Plan paged(Select select) {
         List<Expr> outputs = new ArrayList<>(select.outputs());
-        outputs.add(new Access.Slot(Run.CURSOR_SLOT));
+        outputs.add(new Access.Slot(ExecutionState.CURSOR_SLOT));
         Pipeline plan = plan(
-                new Select(select.from(), select.grouping(), outputs, select.distinct(), select.arrangement()), true);
+                new Select(select.from(), select.grouping(), outputs, select.distinct(), select.orderAndLimit()), true);
         String obstacle = select.grouping() != null
                 ? "groups or aggregates"
                 : !plan.sorted() || plan.steps().stream().noneMatch(step -> step instanceof Scan scan && scan.paged())
@@ -85,11 +85,11 @@ public final class Planner {
     }
 
     private static Pipeline plan(Select select, boolean paged) {
-        Usage read = select.read();
-        Block from = select.from().simplified(read);
-        Usage outer = select.outer();
+        SlotUsage read = select.read();
+        QueryBlock from = select.from().simplified(read);
+        SlotUsage outer = select.outer();
         Grouping grouping = select.grouping();
-        List<Arrangement.Order> orders = select.arrangement().orders();
+        List<OrderAndLimit.Order> orders = select.orderAndLimit().orders();
         JoinOrder joins = new JoinOrder(from, outer.slots, read, grouping == null ? orders : List.of(), paged, true);
         List<Step> steps = joins.steps();
         int first = joins.firstSlot();

@@ -11,7 +11,14 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The shape of a condition on one entity. It becomes a datastore filter once the values in it are known. */
+/**
+ * The part of a condition on one entity that the datastore can test. It is worked out once for a plan, and becomes a
+ * {@link PushedFilter} once the values in it are known.
+ *
+ * <p>A restriction never drops an entity for which the condition holds. Where SQL and the datastore may disagree, as on
+ * nulls, signed zeros or a value of another type, it lets more through and says that it is not exact, and the scan
+ * tests the condition itself.
+ */
 sealed interface Restriction {
     int BY_EQUALITY = 60;
     int BY_RANGE = 30;
@@ -19,7 +26,7 @@ sealed interface Restriction {
     /** An index serves it, but may well leave most entities. */
     int BY_LITTLE = 10;
 
-    Pushed bind(Object[] row, Run run);
+    PushedFilter bind(Object[] row, ExecutionState state);
 
     /** A guess at how much it narrows a scan: 0 for not at all, up to {@link #BY_EQUALITY}. */
     default int selectivity() {
@@ -28,34 +35,34 @@ sealed interface Restriction {
 
     /** @param known the slots that are filled before the entity is looked for */
     static Restriction of(Expr condition, Column.Finder columns, BitSet known) {
-        Predicate<Expr> isKnown = value -> Usage.of(value).isWithin(known);
+        Predicate<Expr> isKnown = value -> SlotUsage.of(value).isWithin(known);
         if (isKnown.test(condition)) {
-            return new Decided(condition);
+            return new RowIndependent(condition);
         }
-        if (condition instanceof Condition.Junction junction) {
+        if (condition instanceof BooleanExpr.Junction junction) {
             return new Junction(
                     junction.all(),
                     junction.operands().stream()
                             .map(part -> of(part, columns, known))
                             .toList());
         }
-        if (condition instanceof Undeclared.Test test) {
+        if (condition instanceof DynamicProperty.Test test) {
             return test.value().slot() == columns.slot()
                             && isKnown.test(test.value().name())
                             && isKnown.test(test.candidates())
-                    ? new OnUndeclared(test)
+                    ? new OnDynamicProperty(test)
                     : new Unknown();
         }
         TextSearch search = TextSearch.in(condition);
         if (search != null) {
             return search.slot() == columns.slot() && isKnown.test(search.text())
-                    ? new Words(search.text())
+                    ? new FullText(search.text())
                     : new Unknown();
         }
-        if (condition instanceof Condition.IsTrue isTrue) {
+        if (condition instanceof BooleanExpr.IsTrue isTrue) {
             return of(isTrue.condition(), columns, known);
         }
-        if (condition instanceof Condition.Compare compare) {
+        if (condition instanceof BooleanExpr.Compare compare) {
             return isKnown.test(compare.right())
                     ? compare(columns.find(compare.left()), compare.comparison(), compare.right())
                     : compare(
@@ -63,26 +70,25 @@ sealed interface Restriction {
                             compare.comparison().mirrored(),
                             compare.left());
         }
-        if (condition instanceof Condition.Any any
+        if (condition instanceof BooleanExpr.Any any
                 && any.comparison() == Comparison.EQUAL
                 && isKnown.test(any.candidates())) {
-            return on(columns.find(any.value()), column -> new Among(column, any.candidates(), column.isFaithful()));
+            return on(columns.find(any.value()), column -> new In(column, any.candidates(), column.isFaithful()));
         }
-        if (condition instanceof Condition.Contains contains && isKnown.test(contains.element())) {
+        if (condition instanceof BooleanExpr.Contains contains && isKnown.test(contains.element())) {
             return on(
-                    columns.elementOf(contains.list(), List.of()),
-                    column -> new Among(column, contains.element(), true));
+                    columns.elementOf(contains.list(), List.of()), column -> new In(column, contains.element(), true));
         }
-        if (condition instanceof Condition.Like like && isKnown.test(like.pattern()) && isKnown.test(like.escape())) {
+        if (condition instanceof BooleanExpr.Like like && isKnown.test(like.pattern()) && isKnown.test(like.escape())) {
             return on(
                     columns.find(like.text()),
                     column -> column.type() == String.class && column.isOrdered()
                             ? new Prefix(column, like)
                             : new Unknown());
         }
-        boolean negated = condition instanceof Condition.Not;
+        boolean negated = condition instanceof BooleanExpr.Not;
         Expr tested = negated ? condition.operands().get(0) : condition;
-        return tested instanceof Condition.IsNull isNull
+        return tested instanceof BooleanExpr.IsNull isNull
                 ? on(
                         columns.find(isNull.value()),
                         column -> column.isFaithful() ? new Nullness(column, !negated) : new Unknown())
@@ -97,7 +103,7 @@ sealed interface Restriction {
         return on(
                 found,
                 column -> comparison == Comparison.EQUAL
-                        ? new Among(column, value, column.isFaithful())
+                        ? new In(column, value, column.isFaithful())
                         : column.isOrdered() ? new Range(column, comparison, value) : new Unknown());
     }
 
@@ -113,16 +119,16 @@ sealed interface Restriction {
     /** Nothing that the datastore can test. */
     record Unknown() implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            return Pushed.UNKNOWN;
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            return PushedFilter.UNKNOWN;
         }
     }
 
     /** A test of a property that no attribute maps. */
-    record OnUndeclared(Undeclared.Test test) implements Restriction {
+    record OnDynamicProperty(DynamicProperty.Test test) implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            return test.pushed(row, run);
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            return test.pushed(row, state);
         }
 
         @Override
@@ -132,57 +138,58 @@ sealed interface Restriction {
     }
 
     /** A condition that does not depend on the entity, such as {@code :name is null}. */
-    record Decided(Expr condition) implements Restriction {
+    record RowIndependent(Expr condition) implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            return condition.holds(row, run) ? Pushed.ALWAYS : Pushed.NEVER;
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            return condition.holds(row, state) ? PushedFilter.ALWAYS : PushedFilter.NEVER;
         }
     }
 
     /** AND, or else OR. */
     record Junction(boolean all, List<Restriction> parts) implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            List<Pushed> bound = new ArrayList<>();
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            List<PushedFilter> bound = new ArrayList<>();
             for (Restriction part : parts) {
-                Pushed pushed = part.bind(row, run);
-                if (pushed.equals(all ? Pushed.NEVER : Pushed.ALWAYS)) {
+                PushedFilter pushed = part.bind(row, state);
+                if (pushed.equals(all ? PushedFilter.NEVER : PushedFilter.ALWAYS)) {
                     return pushed;
                 }
                 bound.add(pushed);
             }
-            return all ? Pushed.all(bound) : Pushed.any(bound);
+            return all ? PushedFilter.all(bound) : PushedFilter.any(bound);
         }
 
         @Override
         public int selectivity() {
-            IntStream each =
-                    parts.stream().filter(part -> !(part instanceof Decided)).mapToInt(Restriction::selectivity);
+            IntStream each = parts.stream()
+                    .filter(part -> !(part instanceof RowIndependent))
+                    .mapToInt(Restriction::selectivity);
             return (all ? each.max() : each.min()).orElse(0);
         }
     }
 
-    /** The column equals a value, or one of some {@link Candidates}. */
-    record Among(Column column, Expr values, boolean exact) implements Restriction {
+    /** The column equals a value, or one of some {@link ValueList}. */
+    record In(Column column, Expr values, boolean exact) implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            return bind(Candidates.valuesOf(values.eval(row, run)));
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            return bind(ValueList.valuesOf(values.eval(row, state)));
         }
 
-        Pushed bind(Collection<@Nullable Object> wanted) {
-            List<Pushed> equalities = new ArrayList<>();
+        PushedFilter bind(Collection<@Nullable Object> wanted) {
+            List<PushedFilter> equalities = new ArrayList<>();
             for (Object value : wanted) {
                 Object stored = value == null ? null : column.stored(value);
                 if (stored == null
                         && value != null
                         && !(value instanceof Number && Number.class.isAssignableFrom(column.type()))) {
-                    return Pushed.UNKNOWN;
+                    return PushedFilter.UNKNOWN;
                 }
                 for (Object form : stored == null ? List.of() : isZero(stored) ? List.of(0.0, -0.0) : List.of(stored)) {
-                    equalities.add(Pushed.of(Filter.eq(column.property(), form), exact));
+                    equalities.add(PushedFilter.of(Filter.eq(column.property(), form), exact));
                 }
             }
-            return equalities.size() == 1 ? equalities.get(0) : Pushed.any(equalities);
+            return equalities.size() == 1 ? equalities.get(0) : PushedFilter.any(equalities);
         }
 
         @Override
@@ -192,17 +199,17 @@ sealed interface Restriction {
     }
 
     /** The column refers to one of a query's results. If there are many, most entities will, and it is left open. */
-    record Joined(Column column, Plan targets) implements Restriction {
+    record SemiJoin(Column column, Plan targets) implements Restriction {
         private static final int FEW = 500;
 
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            try (Rows rows = targets.open(row, run, new Window(0, FEW + 1))) {
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            try (Rows rows = targets.open(row, state, new RowRange(0, FEW + 1))) {
                 List<@Nullable Object> references =
                         rows.take(FEW + 1).stream().map(result -> result[0]).toList();
-                return references.size() > FEW || run.work().settings().mode().limitsQueries()
-                        ? Pushed.UNKNOWN
-                        : new Among(column, Constant.NULL, false).bind(references);
+                return references.size() > FEW || state.work().settings().mode().limitsQueries()
+                        ? PushedFilter.UNKNOWN
+                        : new In(column, Constant.NULL, false).bind(references);
             }
         }
     }
@@ -210,11 +217,11 @@ sealed interface Restriction {
     /** The column lies on one side of a value, or on either. */
     record Range(Column column, Comparison comparison, Expr value) implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            Object given = value.eval(row, run);
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            Object given = value.eval(row, state);
             Object stored = given == null ? null : column.stored(given);
             if (stored == null || (isZero(stored) && !comparison.isRange())) {
-                return given == null ? Pushed.NEVER : Pushed.UNKNOWN;
+                return given == null ? PushedFilter.NEVER : PushedFilter.UNKNOWN;
             }
             String property = column.property();
             Object lowest = isZero(stored) ? -0.0 : stored;
@@ -226,7 +233,7 @@ sealed interface Restriction {
                 case LESS_OR_EQUAL -> notNull(Filter.le(property, highest));
                 case EQUAL, NOT_EQUAL -> notNull(Filter.ne(property, stored));
             };
-            return Pushed.of(filter, column.isFaithful());
+            return PushedFilter.of(filter, column.isFaithful());
         }
 
         private Filter notNull(Filter filter) {
@@ -240,11 +247,11 @@ sealed interface Restriction {
     }
 
     /** The entity's searchable text has what a search asks for. */
-    record Words(Expr text) implements Restriction {
+    record FullText(Expr text) implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            Object wanted = text.eval(row, run);
-            return wanted == null ? Pushed.NEVER : Pushed.of(Filter.search(wanted.toString()), true);
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            Object wanted = text.eval(row, state);
+            return wanted == null ? PushedFilter.NEVER : PushedFilter.of(Filter.search(wanted.toString()), true);
         }
 
         @Override
@@ -254,23 +261,23 @@ sealed interface Restriction {
     }
 
     /** A LIKE, whose literal start is a range. */
-    record Prefix(Column column, Condition.Like like) implements Restriction {
+    record Prefix(Column column, BooleanExpr.Like like) implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
-            LikePattern pattern = like.compiled(row, run);
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            LikePattern pattern = like.compiled(row, state);
             if (pattern == null) {
-                return Pushed.NEVER;
+                return PushedFilter.NEVER;
             }
             Expr prefix = new Constant(pattern.prefix());
             if (pattern.isLiteral()) {
-                return new Among(column, prefix, column.isFaithful()).bind(row, run);
+                return new In(column, prefix, column.isFaithful()).bind(row, state);
             }
             String end = pattern.afterPrefix();
             Object from = column.stored(pattern.prefix());
             Object to = end == null ? null : column.stored(end);
             return from == null || to == null
-                    ? Pushed.UNKNOWN
-                    : Pushed.of(
+                    ? PushedFilter.UNKNOWN
+                    : PushedFilter.of(
                             Filter.and(Filter.ge(column.property(), from), Filter.lt(column.property(), to)),
                             pattern.isPrefix() && column.isFaithful());
         }
@@ -284,11 +291,12 @@ sealed interface Restriction {
     /** The column is null, or else it is not. */
     record Nullness(Column column, boolean isNull) implements Restriction {
         @Override
-        public Pushed bind(Object[] row, Run run) {
+        public PushedFilter bind(Object[] row, ExecutionState state) {
             if (column.is(Column.Trait.NEVER_NULL)) {
-                return isNull ? Pushed.NEVER : Pushed.ALWAYS;
+                return isNull ? PushedFilter.NEVER : PushedFilter.ALWAYS;
             }
-            return Pushed.of(isNull ? Filter.eq(column.property(), null) : Filter.gt(column.property(), null), true);
+            return PushedFilter.of(
+                    isNull ? Filter.eq(column.property(), null) : Filter.gt(column.property(), null), true);
         }
 
         @Override

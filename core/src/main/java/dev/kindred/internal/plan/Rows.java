@@ -85,27 +85,27 @@ public interface Rows extends AutoCloseable {
         return changed.closing(this);
     }
 
-    default Rows slice(Window window) {
+    default Rows slice(RowRange range) {
         long[] read = {0};
         Rows sliced = () -> {
-            while (read[0] < window.end()) {
+            while (read[0] < range.end()) {
                 Object[] row = next();
-                if (read[0]++ >= window.offset() || row == null) {
+                if (read[0]++ >= range.offset() || row == null) {
                     return row;
                 }
             }
             return null;
         };
-        return window.isAll() ? this : sliced.closing(this);
+        return range.isAll() ? this : sliced.closing(this);
     }
 
     default Rows flatMap(Function<Object[], Rows> expand) {
-        return new Expansion(this, 1, 1, batch -> expand.apply(batch.get(0)));
+        return new FlatMapRows(this, 1, 1, batch -> expand.apply(batch.get(0)));
     }
 
     /** Expands many rows at a time: first as many as are wanted, then more and more. */
     default Rows flatMapBatches(long wanted, Function<List<Object[]>, Rows> expand) {
-        return new Expansion(this, (int) Math.max(1, Math.min(wanted, Expansion.BATCH)), Expansion.BATCH, expand);
+        return new FlatMapRows(this, (int) Math.max(1, Math.min(wanted, FlatMapRows.BATCH)), FlatMapRows.BATCH, expand);
     }
 
     /** The next rows, up to a number. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Scan(
         Source.Entities source,
-        @Nullable Keys parents,
+        @Nullable KeyLookup parents,
         Expr condition,
         Restriction restriction,
         Restriction hint,
@@ -30,9 +30,9 @@ record Scan(
         boolean paged)
         implements Step {
     @Override
-    public Rows apply(Rows input, long wanted, Run run) {
-        note(run);
-        return input.flatMap(row -> open(row, Pushed.ALWAYS, new Window(0, Window.UNLIMITED, wanted), run));
+    public Rows apply(Rows input, long wanted, ExecutionState state) {
+        note(state);
+        return input.flatMap(row -> open(row, PushedFilter.ALWAYS, new RowRange(0, RowRange.UNLIMITED, wanted), state));
     }
 
     int slot() {
@@ -43,70 +43,70 @@ record Scan(
         return source.type();
     }
 
-    void note(Run run) {
-        run.note(source, "scan " + type());
+    void note(ExecutionState state) {
+        state.note(source, "scan " + type());
     }
 
-    private Pushed bind(Object[] row, Pushed extra, Run run) {
-        Pushed own = restriction.bind(row, run);
+    private PushedFilter bind(Object[] row, PushedFilter extra, ExecutionState state) {
+        PushedFilter own = restriction.bind(row, state);
         if (own.isNever() || extra.isNever()) {
-            return Pushed.NEVER;
+            return PushedFilter.NEVER;
         }
-        Pushed all = Pushed.all(List.of(own, hint.bind(row, run), extra));
-        return new Pushed(all.filter(), own.exact(), all.branches(), all.depth());
+        PushedFilter all = PushedFilter.all(List.of(own, hint.bind(row, state), extra));
+        return new PushedFilter(all.filter(), own.exact(), all.branches(), all.depth());
     }
 
-    Query query(Pushed pushed) {
+    Query query(PushedFilter pushed) {
         Query all = pushed.filter() == null ? type().query() : type().query().where(pushed.filter());
         return sorts.isEmpty() && !paged ? all.inAnyOrder() : all.orderBy(sorts.toArray(Sort[]::new));
     }
 
-    private List<Query> queries(Object[] row, Pushed pushed, Run run) {
+    private List<Query> queries(Object[] row, PushedFilter pushed, ExecutionState state) {
         if (pushed.isNever()) {
             return List.of();
         }
         if (parents == null) {
-            run.work().checkRivals(type().kind(), null);
+            state.work().checkRivals(type().kind(), null);
         }
-        Query query = run.isCached() ? query(pushed).cached() : query(pushed);
+        Query query = state.isCached() ? query(pushed).cached() : query(pushed);
         return parents == null
                 ? List.of(query)
-                : run.work().locate(parents.references(row, run)).values().stream()
+                : state.work().locate(parents.references(row, state)).values().stream()
                         .sorted()
                         .map(query::childrenOf)
                         .toList();
     }
 
     /** @param extra narrows the scan further, and is not tested again */
-    Rows open(Object[] row, Pushed extra, Window window, Run run) {
-        Pushed pushed = bind(row, extra, run);
-        List<Query> queries = queries(row, pushed, run);
-        if (pushed.exact() && queries.size() == 1 && !window.isAll()) {
-            return read(queries.get(0).offset(window.offset()).limit(window.limit()), true, row, run);
+    Rows open(Object[] row, PushedFilter extra, RowRange range, ExecutionState state) {
+        PushedFilter pushed = bind(row, extra, state);
+        List<Query> queries = queries(row, pushed, state);
+        if (pushed.exact() && queries.size() == 1 && !range.isAll()) {
+            return read(queries.get(0).offset(range.offset()).limit(range.limit()), true, row, state);
         }
-        int expected = window.wanted() > Integer.MAX_VALUE ? 0 : (int) window.wanted();
+        int expected = range.wanted() > Integer.MAX_VALUE ? 0 : (int) range.wanted();
         return Rows.concat(queries.stream()
-                        .<Supplier<Rows>>map(query -> () -> read(query.expecting(expected), pushed.exact(), row, run))
+                        .<Supplier<Rows>>map(query -> () -> read(query.expecting(expected), pushed.exact(), row, state))
                         .toList())
-                .slice(window);
+                .slice(range);
     }
 
     /** The number of entities, if the datastore can count them unread. */
-    OptionalLong count(Object[] row, Run run) {
-        Pushed pushed = bind(row, Pushed.ALWAYS, run);
+    OptionalLong count(Object[] row, ExecutionState state) {
+        PushedFilter pushed = bind(row, PushedFilter.ALWAYS, state);
         // A count does not say how it ran, so a traced run reads the same index entries as keys.
-        return pushed.exact() && !run.isTraced()
-                ? OptionalLong.of(queries(row, pushed, run).stream()
-                        .mapToLong(run.work().transaction()::count)
+        return pushed.exact() && !state.isTraced()
+                ? OptionalLong.of(queries(row, pushed, state).stream()
+                        .mapToLong(state.work().transaction()::count)
                         .sum())
                 : OptionalLong.empty();
     }
 
-    private Rows read(Query query, boolean exact, Object[] row, Run run) {
-        Query positioned = paged ? query.startAt(run.start()) : query;
-        Results results = run.work().transaction().run(exact && keysSuffice ? positioned.keysOnly() : positioned);
+    private Rows read(Query query, boolean exact, Object[] row, ExecutionState state) {
+        Query positioned = paged ? query.startAt(state.start()) : query;
+        Results results = state.work().transaction().run(exact && keysSuffice ? positioned.keysOnly() : positioned);
         if (paged) {
-            run.startAt(results.cursor());
+            state.startAt(results.cursor());
         }
         Rows rows = new Rows() {
             private boolean closed;
@@ -116,12 +116,12 @@ record Scan(
                 if (closed || !results.hasNext()) {
                     return null;
                 }
-                run.checkTime();
+                state.checkTime();
                 Entity entity = results.next();
-                run.work().noteKey(entity.key());
+                state.work().noteKey(entity.key());
                 Object[] extended = Rows.with(row, slot(), entity);
                 if (paged) {
-                    extended[Run.CURSOR_SLOT] = results.cursor();
+                    extended[ExecutionState.CURSOR_SLOT] = results.cursor();
                 }
                 return extended;
             }
@@ -130,11 +130,11 @@ record Scan(
             public void close() {
                 if (!closed) {
                     closed = true;
-                    run.noteRead(source, results);
+                    state.noteRead(source, results);
                     results.close();
                 }
             }
         };
-        return run.locking(exact ? rows : rows.filter(extended -> condition.holds(extended, run)), source);
+        return state.locking(exact ? rows : rows.filter(extended -> condition.holds(extended, state)), source);
     }
 }

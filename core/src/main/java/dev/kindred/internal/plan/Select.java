@@ -10,25 +10,29 @@ import org.jspecify.annotations.Nullable;
  * @param grouping null unless it groups or aggregates
  */
 public record Select(
-        Block from, @Nullable Grouping grouping, List<Expr> outputs, boolean distinct, Arrangement arrangement) {
+        QueryBlock from,
+        @Nullable Grouping grouping,
+        List<Expr> outputs,
+        boolean distinct,
+        OrderAndLimit orderAndLimit) {
     /** A query with nothing but sources, conditions and outputs. */
-    public static Select of(Block from, Expr... outputs) {
-        return new Select(from, null, List.of(outputs), false, Arrangement.NONE);
+    public static Select of(QueryBlock from, Expr... outputs) {
+        return new Select(from, null, List.of(outputs), false, OrderAndLimit.NONE);
     }
 
     /** What is read of the rows that the sources give. */
-    Usage read() {
-        Usage usage = Usage.of(outputs);
-        usage.add(Usage.of(arrangement.keys()));
+    SlotUsage read() {
+        SlotUsage usage = SlotUsage.of(outputs);
+        usage.add(SlotUsage.of(orderAndLimit.keys()));
         if (grouping != null) {
-            usage.add(Usage.of(grouping.expressions()));
+            usage.add(SlotUsage.of(grouping.expressions()));
         }
         return usage;
     }
 
     /** What it reads of an outer query's row. */
-    Usage outer() {
-        Usage usage = read();
+    SlotUsage outer() {
+        SlotUsage usage = read();
         usage.add(from.usage());
         return usage.without(from.declared()).without(grouping == null ? new BitSet() : grouping.declared());
     }

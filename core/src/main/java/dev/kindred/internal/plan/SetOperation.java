@@ -1,6 +1,6 @@
 package dev.kindred.internal.plan;
 
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * UNION, INTERSECT or EXCEPT, from left to right.
  *
  * @param all whether duplicates count
- * @param arrangement its keys read the results as if they were rows
+ * @param orderAndLimit its keys read the results as if they were rows
  */
-public record SetOperation(Kind kind, boolean all, List<Plan> parts, Arrangement arrangement) implements Plan {
+public record SetOperation(Kind kind, boolean all, List<Plan> parts, OrderAndLimit orderAndLimit) implements Plan {
     /** The operators. */
     public enum Kind {
         UNION,
@@ -24,65 +24,65 @@ public record SetOperation(Kind kind, boolean all, List<Plan> parts, Arrangement
     }
 
     @Override
-    public Window window(Object[] outer, Run run) {
-        return arrangement.window(outer, run);
+    public RowRange range(Object[] outer, ExecutionState state) {
+        return orderAndLimit.range(outer, state);
     }
 
     @Override
-    public Usage outer() {
-        Usage usage = new Usage();
+    public SlotUsage outer() {
+        SlotUsage usage = new SlotUsage();
         parts.forEach(part -> usage.add(part.outer()));
         return usage;
     }
 
     @Override
-    public Rows open(Object[] outer, Run run, Window window) {
-        run.note(this, kind.name().toLowerCase(Locale.ROOT));
+    public Rows open(Object[] outer, ExecutionState state, RowRange range) {
+        state.note(this, kind.name().toLowerCase(Locale.ROOT));
         List<Supplier<Rows>> opened = parts.stream()
-                .<Supplier<Rows>>map(part -> () -> part.open(outer, run, part.window(outer, run)))
+                .<Supplier<Rows>>map(part -> () -> part.open(outer, state, part.range(outer, state)))
                 .toList();
         Rows rows = Rows.concat(kind == Kind.UNION ? opened : opened.subList(0, 1));
         if (!all) {
             Map<@Nullable Object, Long> seen = new HashMap<>();
-            rows = rows.filter(row -> count(seen, row, run) == 1);
+            rows = rows.filter(row -> count(seen, row, state) == 1);
         }
         for (Supplier<Rows> other : kind == Kind.UNION ? List.<Supplier<Rows>>of() : opened.subList(1, opened.size())) {
-            Map<@Nullable Object, Long> counts = counts(other, run);
+            Map<@Nullable Object, Long> counts = counts(other, state);
             rows = rows.filter(row -> {
                 Long left = counts.computeIfPresent(identity(row), (unused, count) -> count - 1);
                 return (left != null && left >= 0) == (kind == Kind.INTERSECT);
             });
         }
-        return (arrangement.orders().isEmpty() ? rows : sorted(rows, window, run)).slice(window);
+        return (orderAndLimit.orders().isEmpty() ? rows : sorted(rows, range, state)).slice(range);
     }
 
-    private Rows sorted(Rows rows, Window window, Run run) {
-        List<Expr> keys = arrangement.keys();
+    private Rows sorted(Rows rows, RowRange range, ExecutionState state) {
+        List<Expr> keys = orderAndLimit.keys();
         Rows keyed = rows.map(result -> {
-            Object[] entry = Arrays.copyOf(Expr.evalAll(keys, result, run), keys.size() + 1);
+            Object[] entry = Arrays.copyOf(Expr.evalAll(keys, result, state), keys.size() + 1);
             entry[keys.size()] = result;
             return entry;
         });
-        return arrangement.sort(keyed, 0, window.end(), run).map(entry -> (Object[]) entry[keys.size()]);
+        return orderAndLimit.sort(keyed, 0, range.end(), state).map(entry -> (Object[]) entry[keys.size()]);
     }
 
-    private Map<@Nullable Object, Long> counts(Supplier<Rows> part, Run run) {
+    private Map<@Nullable Object, Long> counts(Supplier<Rows> part, ExecutionState state) {
         Map<@Nullable Object, Long> counts = new HashMap<>();
         try (Rows rows = part.get()) {
             for (Object[] row = rows.next(); row != null; row = rows.next()) {
-                count(counts, row, run);
+                count(counts, row, state);
             }
         }
         return counts;
     }
 
-    private long count(Map<@Nullable Object, Long> counts, Object[] row, Run run) {
+    private long count(Map<@Nullable Object, Long> counts, Object[] row, ExecutionState state) {
         long count = counts.merge(identity(row), 1L, Long::sum);
-        run.checkHeld(counts.size(), "compute " + kind, "Narrow its parts with WHERE, or use UNION ALL or EXISTS.");
+        state.checkHeld(counts.size(), "compute " + kind, "Narrow its parts with WHERE, or use UNION ALL or EXISTS.");
         return count;
     }
 
     private static @Nullable Object identity(Object[] row) {
-        return Ordering.identity(Arrays.asList(row));
+        return SqlComparator.identity(Arrays.asList(row));
     }
 }

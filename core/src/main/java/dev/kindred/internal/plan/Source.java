@@ -10,7 +10,7 @@ public sealed interface Source {
     BitSet declared();
 
     /** What has to be in the row before it. */
-    Usage needs();
+    SlotUsage needs();
 
     private static BitSet slots(int... indexes) {
         BitSet slots = new BitSet();
@@ -26,8 +26,8 @@ public sealed interface Source {
         }
 
         @Override
-        public Usage needs() {
-            return new Usage();
+        public SlotUsage needs() {
+            return new SlotUsage();
         }
     }
 
@@ -44,8 +44,8 @@ public sealed interface Source {
         }
 
         @Override
-        public Usage needs() {
-            return Usage.of(list);
+        public SlotUsage needs() {
+            return SlotUsage.of(list);
         }
     }
 
@@ -57,7 +57,7 @@ public sealed interface Source {
         }
 
         @Override
-        public Usage needs() {
+        public SlotUsage needs() {
             return plan.outer();
         }
     }
@@ -68,14 +68,14 @@ public sealed interface Source {
      * @param markSlot a spare slot, to tell which row a match belongs to
      * @param dispensable whether the results are the same without it if nothing reads its slots
      */
-    record Outer(int markSlot, Block block, boolean dispensable) implements Source {
+    record Outer(int markSlot, QueryBlock block, boolean dispensable) implements Source {
         @Override
         public BitSet declared() {
             return block.declared();
         }
 
         @Override
-        public Usage needs() {
+        public SlotUsage needs() {
             return block.usage().without(declared());
         }
     }

@@ -17,14 +17,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Extends or drops rows. Every step keeps the order of its input. */
-sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, Step.Nested, Step.Kept, Step.LeftJoin {
+sealed interface Step
+        permits Scan, Join, Step.Where, Step.Load, Step.Unnest, Step.Lateral, Step.Materialize, Step.LeftJoin {
     /** @param wanted how many rows will probably be taken */
-    Rows apply(Rows input, long wanted, Run run);
+    Rows apply(Rows input, long wanted, ExecutionState state);
 
-    static Rows applyAll(List<Step> steps, Rows input, long wanted, Run run) {
+    static Rows applyAll(List<Step> steps, Rows input, long wanted, ExecutionState state) {
         Rows rows = input;
         for (Step step : steps) {
-            rows = step.apply(rows, wanted, run);
+            rows = step.apply(rows, wanted, state);
         }
         return rows;
     }
@@ -32,30 +33,30 @@ sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, St
     /** Keeps the rows for which a condition holds. */
     record Where(Expr condition) implements Step {
         @Override
-        public Rows apply(Rows input, long wanted, Run run) {
-            return input.filter(row -> condition.holds(row, run));
+        public Rows apply(Rows input, long wanted, ExecutionState state) {
+            return input.filter(row -> condition.holds(row, state));
         }
     }
 
     /** Adds the entities that each row refers to, which are read in batches. */
-    record Load(Source.Entities source, Keys keys) implements Step {
+    record Load(Source.Entities source, KeyLookup keys) implements Step {
         @Override
-        public Rows apply(Rows input, long wanted, Run run) {
-            run.note(this, "load " + source.type() + " by key");
+        public Rows apply(Rows input, long wanted, ExecutionState state) {
+            state.note(this, "load " + source.type() + " by key");
             int slot = source.slot();
-            return input.flatMap(row -> Rows.of(keys.references(row, run).stream()
+            return input.flatMap(row -> Rows.of(keys.references(row, state).stream()
                             .sorted()
                             .map(reference -> Rows.with(row, slot, reference))
                             .toList()))
-                    .flatMapBatches(wanted, batch -> run.locking(load(batch, run), source));
+                    .flatMapBatches(wanted, batch -> state.locking(load(batch, state), source));
         }
 
-        private Rows load(List<Object[]> batch, Run run) {
+        private Rows load(List<Object[]> batch, ExecutionState state) {
             int slot = source.slot();
             ClassModel type = source.type();
             Set<Key> references = new LinkedHashSet<>();
             batch.forEach(row -> references.add((Key) row[slot]));
-            Map<Key, Entity> found = run.load(references);
+            Map<Key, Entity> found = state.load(references);
             return Rows.of(batch)
                     .map(row -> Rows.with(row, slot, found.get((Key) row[slot])))
                     .filter(row -> row[slot] instanceof Entity entity
@@ -67,11 +68,11 @@ sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, St
     /** Adds each element of a list. A null element is none, as a table would have no row for it. */
     record Unnest(Source.Elements source) implements Step {
         @Override
-        public Rows apply(Rows input, long wanted, Run run) {
+        public Rows apply(Rows input, long wanted, ExecutionState state) {
             return input.flatMap(row -> {
                 List<Object[]> rows = new ArrayList<>();
                 long position = 0;
-                for (Object element : Attribute.elementsOf(source.list().eval(row, run))) {
+                for (Object element : Attribute.elementsOf(source.list().eval(row, state))) {
                     Object key = position++;
                     Object value = element instanceof Tagged tagged ? tagged.value() : element;
                     if (source.entries() && element instanceof EmbeddedEntity entry) {
@@ -90,58 +91,58 @@ sealed interface Step permits Scan, Join, Step.Where, Step.Load, Step.Unnest, St
     }
 
     /** Adds each result of a subquery, which runs for every row. */
-    record Nested(Source.Derived source) implements Step {
+    record Lateral(Source.Derived source) implements Step {
         @Override
-        public Rows apply(Rows input, long wanted, Run run) {
-            run.note(this, "subquery");
+        public Rows apply(Rows input, long wanted, ExecutionState state) {
+            state.note(this, "subquery");
             Plan plan = source.plan();
             return input.flatMap(row ->
-                    plan.open(row, run, plan.window(row, run)).map(result -> Rows.with(row, source.slot(), result)));
+                    plan.open(row, state, plan.range(row, state)).map(result -> Rows.with(row, source.slot(), result)));
         }
     }
 
     /** Adds the results of a subquery that runs once, and are kept by their side of an equality with the row. */
-    record Kept(Source.Derived source, Equality equality) implements Step {
-        private record Held(Map<@Nullable Object, List<Object>> byKey) {}
+    record Materialize(Source.Derived source, Equality equality) implements Step {
+        private record HashTable(Map<@Nullable Object, List<Object>> byKey) {}
 
         @Override
-        public Rows apply(Rows input, long wanted, Run run) {
+        public Rows apply(Rows input, long wanted, ExecutionState state) {
             return input.flatMap(row -> {
-                Held held = run.once(this, Held.class, () -> hold(row, run));
+                HashTable held = state.once(this, HashTable.class, () -> hold(row, state));
                 List<Object> results =
-                        held.byKey.getOrDefault(Join.hashed(equality.known().eval(row, run)), List.of());
+                        held.byKey.getOrDefault(Join.hashed(equality.known().eval(row, state)), List.of());
                 return Rows.of(results.stream()
                         .map(result -> Rows.with(row, source.slot(), result))
                         .toList());
             });
         }
 
-        private Held hold(Object[] row, Run run) {
-            run.note(this, "join subquery in memory");
+        private HashTable hold(Object[] row, ExecutionState state) {
+            state.note(this, "join subquery in memory");
             Plan plan = source.plan();
             Map<@Nullable Object, List<Object>> byKey = new HashMap<>();
-            try (Rows rows = plan.open(row, run, plan.window(row, run))) {
-                List<Object[]> results = rows.take(run.maxHeld() + 1L);
-                run.checkHeld(results.size(), "join a subquery", "Narrow it with WHERE.");
+            try (Rows rows = plan.open(row, state, plan.range(row, state))) {
+                List<Object[]> results = rows.take(state.maxHeld() + 1L);
+                state.checkHeld(results.size(), "join a subquery", "Narrow it with WHERE.");
                 for (Object[] result : results) {
-                    Object key = equality.unknown().eval(Rows.with(row, source.slot(), result), run);
+                    Object key = equality.unknown().eval(Rows.with(row, source.slot(), result), state);
                     byKey.computeIfAbsent(Join.hashed(key), unused -> new ArrayList<>())
                             .add(result);
                 }
             }
-            return new Held(byKey);
+            return new HashTable(byKey);
         }
     }
 
     /** Sends a batch of rows through other steps, and keeps unextended those for which they give nothing. */
     record LeftJoin(int markSlot, List<Step> steps) implements Step {
         @Override
-        public Rows apply(Rows input, long wanted, Run run) {
+        public Rows apply(Rows input, long wanted, ExecutionState state) {
             return input.flatMapBatches(wanted, batch -> {
                 List<Object[]> marked = IntStream.range(0, batch.size())
                         .mapToObj(i -> Rows.with(batch.get(i), markSlot, i))
                         .toList();
-                Rows matches = applyAll(steps, Rows.of(marked), Window.UNLIMITED, run);
+                Rows matches = applyAll(steps, Rows.of(marked), RowRange.UNLIMITED, state);
                 Rows end = Rows.single(Rows.with(batch.get(0), markSlot, batch.size()));
                 int[] unmatched = {0};
                 return Rows.concat(List.of(() -> matches, () -> end))

@@ -14,25 +14,25 @@ public record Subquery(Use use, Plan plan) implements Expr {
         EXISTS,
         /** The only one, or null. */
         SCALAR,
-        /** All of them, as {@link Candidates}. */
+        /** All of them, as {@link ValueList}. */
         CANDIDATES
     }
 
     @Override
-    public @Nullable Object eval(Object[] row, Run run) {
+    public @Nullable Object eval(Object[] row, ExecutionState state) {
         return plan.outer().isEmpty()
-                ? run.once(this, Object[].class, () -> new Object[] {compute(row, run)})[0]
-                : compute(row, run);
+                ? state.once(this, Object[].class, () -> new Object[] {compute(row, state)})[0]
+                : compute(row, state);
     }
 
-    private @Nullable Object compute(Object[] row, Run run) {
-        run.note(this, "subquery");
-        long wanted = use == Use.EXISTS ? 1 : use == Use.SCALAR ? 2 : Window.UNLIMITED;
+    private @Nullable Object compute(Object[] row, ExecutionState state) {
+        state.note(this, "subquery");
+        long wanted = use == Use.EXISTS ? 1 : use == Use.SCALAR ? 2 : RowRange.UNLIMITED;
         List<@Nullable Object> values = new ArrayList<>();
-        try (Rows rows = plan.open(row, run, plan.window(row, run).atMost(wanted))) {
+        try (Rows rows = plan.open(row, state, plan.range(row, state).atMost(wanted))) {
             for (Object[] result = rows.next(); result != null; result = rows.next()) {
                 values.add(result.length == 1 ? result[0] : Arrays.asList(result));
-                run.checkHeld(values.size(), "collect a subquery's results", "Use EXISTS or a join in place of it.");
+                state.checkHeld(values.size(), "collect a subquery's results", "Use EXISTS or a join in place of it.");
             }
         }
         if (use == Use.SCALAR && values.size() > 1) {
@@ -42,12 +42,12 @@ public record Subquery(Use use, Plan plan) implements Expr {
         return switch (use) {
             case EXISTS -> !values.isEmpty();
             case SCALAR -> values.isEmpty() ? null : values.get(0);
-            case CANDIDATES -> new Candidates(values);
+            case CANDIDATES -> new ValueList(values);
         };
     }
 
     @Override
-    public void addTo(Usage usage) {
+    public void addTo(SlotUsage usage) {
         usage.add(plan.outer());
     }
 }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record TextSearch(int slot, SearchFields fields, Expr text, boolean ranks) implements Expr {
     @Override
-    public @Nullable Object eval(Object[] row, Run run) {
-        Object wanted = text.eval(row, run);
+    public @Nullable Object eval(Object[] row, ExecutionState state) {
+        Object wanted = text.eval(row, state);
         if (wanted == null || !(row[slot] instanceof Entity entity)) {
             return null;
         }
@@ -27,17 +27,17 @@ public record TextSearch(int slot, SearchFields fields, Expr text, boolean ranks
     }
 
     @Override
-    public void addTo(Usage usage) {
+    public void addTo(SlotUsage usage) {
         usage.addContent(slot);
         text.addTo(usage);
     }
 
     /** The search that a condition is, in any of the ways to say that it is true; null if it is none. */
     static @Nullable TextSearch in(Expr condition) {
-        if (condition instanceof Condition.IsTrue isTrue) {
+        if (condition instanceof BooleanExpr.IsTrue isTrue) {
             return in(isTrue.condition());
         }
-        if (condition instanceof Condition.Compare compare
+        if (condition instanceof BooleanExpr.Compare compare
                 && compare.comparison() == Comparison.EQUAL
                 && compare.right().equals(Constant.TRUE)) {
             return in(compare.left());

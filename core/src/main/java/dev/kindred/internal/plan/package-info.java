@@ -4,7 +4,7 @@
  *
  * <p>A row is an array with a slot for each entity, collection element and aggregate of the whole statement, so a
  * subquery sees its outer query's row. Plans are immutable; what one execution needs lies in its {@link
- * dev.kindred.internal.plan.Run}. Nothing here uses Hibernate.
+ * dev.kindred.internal.plan.ExecutionState}. Nothing here uses Hibernate.
  */
 @NullMarked
 package dev.kindred.internal.plan;

@@ -11,9 +11,9 @@ import dev.kindred.internal.model.ColumnRules;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.ExecutionState;
+import dev.kindred.internal.plan.RowRange;
 import dev.kindred.internal.plan.Rows;
-import dev.kindred.internal.plan.Run;
-import dev.kindred.internal.plan.Window;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.LinkedHashMap;
@@ -56,11 +56,12 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
 
     private int changeAll(DomainQueryExecutionContext context) {
         SharedSessionContractImplementor session = context.getSession();
-        session.autoFlushIfRequired(change.frame().querySpaces(), false);
+        session.autoFlushIfRequired(change.layout().querySpaces(), false);
         Map<Key, Object[]> targets = new LinkedHashMap<>();
         SessionWork.of(session).write(work -> {
-            Run run = parameters.start(work, context.getQueryParameterBindings(), context.getQueryOptions(), session);
-            try (Rows rows = change.plan().open(new Object[change.frame().width()], run, Window.ALL)) {
+            ExecutionState state =
+                    parameters.start(work, context.getQueryParameterBindings(), context.getQueryOptions(), session);
+            try (Rows rows = change.plan().open(new Object[change.layout().width()], state, RowRange.ALL)) {
                 for (Object[] row = rows.next(); row != null; row = rows.next()) {
                     targets.putIfAbsent(
                             row[0] instanceof Entity entity

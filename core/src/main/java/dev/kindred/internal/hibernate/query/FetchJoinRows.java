@@ -1,10 +1,10 @@
 package dev.kindred.internal.hibernate.query;
 
+import dev.kindred.internal.plan.ExecutionState;
 import dev.kindred.internal.plan.Plan;
+import dev.kindred.internal.plan.RowRange;
 import dev.kindred.internal.plan.Rows;
-import dev.kindred.internal.plan.Run;
-import dev.kindred.internal.plan.Window;
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,18 +24,18 @@ final class FetchJoinRows implements Rows {
     private final Rows rows;
     private final List<Integer> key;
     private final int clusteredBy;
-    private final Window window;
-    private final Run run;
+    private final RowRange range;
+    private final ExecutionState state;
     private Rows cluster = NONE;
     private Object @Nullable [] ahead;
     private long results;
 
-    FetchJoinRows(Plan plan, Object[] outer, List<Integer> key, Window window, Run run) {
-        this.rows = plan.open(outer, run, new Window(0, Window.UNLIMITED, window.wanted()));
+    FetchJoinRows(Plan plan, Object[] outer, List<Integer> key, RowRange range, ExecutionState state) {
+        this.rows = plan.open(outer, state, new RowRange(0, RowRange.UNLIMITED, range.wanted()));
         this.key = key;
         this.clusteredBy = key.contains(plan.clusteredBy()) ? plan.clusteredBy() : -1;
-        this.window = window;
-        this.run = run;
+        this.range = range;
+        this.state = state;
     }
 
     @Override
@@ -52,19 +52,20 @@ final class FetchJoinRows implements Rows {
     List<Object[]> nextCluster() {
         List<Object[]> kept = new ArrayList<>();
         ahead = ahead == null ? rows.next() : ahead;
-        while (kept.isEmpty() && ahead != null && results < window.end()) {
+        while (kept.isEmpty() && ahead != null && results < range.end()) {
             Map<@Nullable Object, Long> positions = new HashMap<>();
             Object[] first = ahead;
             for (;
-                    ahead != null && (clusteredBy < 0 || Ordering.compare(first[clusteredBy], ahead[clusteredBy]) == 0);
+                    ahead != null
+                            && (clusteredBy < 0 || SqlComparator.compare(first[clusteredBy], ahead[clusteredBy]) == 0);
                     ahead = rows.next()) {
-                Long position = results < window.end()
+                Long position = results < range.end()
                         ? positions.computeIfAbsent(keyOf(ahead), unused -> results++)
                         : positions.get(keyOf(ahead));
-                if (position != null && position >= window.offset()) {
+                if (position != null && position >= range.offset()) {
                     kept.add(ahead);
                 }
-                run.checkHeld(
+                state.checkHeld(
                         Math.max(kept.size(), positions.size()), "fetch a collection", "Set a maximum of results.");
             }
         }
@@ -78,7 +79,7 @@ final class FetchJoinRows implements Rows {
     }
 
     private @Nullable Object keyOf(Object[] row) {
-        return Ordering.identity(key.stream().map(output -> row[output]).toList());
+        return SqlComparator.identity(key.stream().map(output -> row[output]).toList());
     }
 
     @Override

@@ -2,13 +2,13 @@ package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.internal.hibernate.mapping.BasicCodecs;
 import dev.kindred.internal.hibernate.query.compile.ParameterUse;
-import dev.kindred.internal.hibernate.query.compile.Term;
+import dev.kindred.internal.hibernate.query.compile.TypedExpr;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ValueModel;
-import dev.kindred.internal.plan.Candidates;
-import dev.kindred.internal.plan.Run;
+import dev.kindred.internal.plan.ExecutionState;
+import dev.kindred.internal.plan.ValueList;
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.TemporalType;
@@ -42,7 +42,7 @@ final class Parameters {
                 declared.add(use.node() instanceof SqmParameter<?> parameter ? declaration.apply(parameter) : null));
     }
 
-    Run start(
+    ExecutionState start(
             UnitOfWork work,
             QueryParameterBindings bindings,
             QueryOptions options,
@@ -55,21 +55,21 @@ final class Parameters {
                     ? stored(((SqmLiteral<?>) use.node()).getLiteralValue(), use.like(), session)
                     : stored(use, bindings.getBinding(parameter), session);
         }
-        Run run = new Run(work, values);
+        ExecutionState state = new ExecutionState(work, values);
         if (options.getTimeout() != null && options.getTimeout() > 0) {
-            run.limitTime(Duration.ofSeconds(options.getTimeout()));
+            state.limitTime(Duration.ofSeconds(options.getTimeout()));
         }
-        return run;
+        return state;
     }
 
     private static @Nullable Object stored(
             ParameterUse use, QueryParameterBinding<?> binding, SharedSessionContractImplementor session) {
         Object bound = binding.isMultiValued() ? binding.getBindValues() : binding.getBindValue();
-        Term like = use.like();
+        TypedExpr like = use.like();
         if (bound instanceof Collection<?> many
                 && (binding.isMultiValued()
                         || (use.listed() && (like == null || !like.javaType().isInstance(bound))))) {
-            return new Candidates(many.stream()
+            return new ValueList(many.stream()
                     .map(value -> stored(value, use, binding, session))
                     .toList());
         }
@@ -82,7 +82,7 @@ final class Parameters {
             ParameterUse use,
             QueryParameterBinding<?> binding,
             SharedSessionContractImplementor session) {
-        Term like = use.like();
+        TypedExpr like = use.like();
         Object stored = (like == null || like.model() == null)
                         && binding.getBindType() instanceof JdbcMapping type
                         && type.getValueConverter() != null
@@ -97,7 +97,7 @@ final class Parameters {
     }
 
     private static @Nullable Object stored(
-            @Nullable Object value, @Nullable Term like, SharedSessionContractImplementor session) {
+            @Nullable Object value, @Nullable TypedExpr like, SharedSessionContractImplementor session) {
         ValueModel model = like == null ? null : like.model();
         if (model != null && (value == null || !(model instanceof ValueModel.Basic))) {
             return StoredForms.of(session).toStored(model, value);

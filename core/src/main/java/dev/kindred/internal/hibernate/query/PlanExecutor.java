@@ -22,13 +22,13 @@ final class PlanExecutor implements JdbcSelectExecutor {
 
     private PlanExecutor() {}
 
-    private static <R> Selection<R> selection(
+    private static <R> SelectExecution<R> selection(
             JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
         PlannedSelect planned = QueryHooks.planIn(select);
         if (planned == null) {
             throw NoSql.refusal("SQL such as '" + select.getSqlString() + "'");
         }
-        return new Selection<>(planned, context, transformer);
+        return new SelectExecution<>(planned, context, transformer);
     }
 
     /** Hibernate's own reader, not the transformer, gives a row the class of array that the query asks for. */
@@ -93,7 +93,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
             Class<R> resultType,
             StatementCreator statements,
             ResultsConsumer<T, R> consumer) {
-        Selection<R> selection = selection(select, context, transformer);
+        SelectExecution<R> selection = selection(select, context, transformer);
         if (!(consumer instanceof SingleResultConsumer)) {
             throw NoSql.refusal("a consumer of JDBC results");
         }

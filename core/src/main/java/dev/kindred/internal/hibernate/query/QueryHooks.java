@@ -2,7 +2,7 @@ package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
-import dev.kindred.internal.hibernate.query.compile.Frame;
+import dev.kindred.internal.hibernate.query.compile.StatementLayout;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,8 +90,8 @@ public final class QueryHooks {
         return operation instanceof Operation planned ? planned.select : null;
     }
 
-    private static Parameters parameters(Frame frame, DomainParameterXref xref) {
-        return new Parameters(frame.parameters(), parameter -> {
+    private static Parameters parameters(StatementLayout layout, DomainParameterXref xref) {
+        return new Parameters(layout.parameters(), parameter -> {
             SqmParameter<?> wrapper = parameter instanceof JpaCriteriaParameter
                     ? xref.getParameterResolutions()
                             .getJpaCriteriaParamResolutions()
@@ -117,7 +117,7 @@ public final class QueryHooks {
         final PlannedSelect select;
 
         Operation(PlannedSelect select) {
-            super("", List.of(), null, select.compiled().frame().querySpaces());
+            super("", List.of(), null, select.compiled().layout().querySpaces());
             this.select = select;
         }
 
@@ -161,7 +161,7 @@ public final class QueryHooks {
                 public SqmTranslation<SelectStatement> translate() {
                     return new StandardSqmTranslation<>(
                             new Carrier(
-                                    new PlannedSelect(statement, compiled, parameters(compiled.frame(), parameters))),
+                                    new PlannedSelect(statement, compiled, parameters(compiled.layout(), parameters))),
                             Map.of(),
                             untyped(parameters),
                             null,
@@ -217,7 +217,8 @@ public final class QueryHooks {
             CompiledChange change =
                     statements(context.getSession().getFactory()).change(statement);
             return new MultiTableHandlerBuildResult(
-                    new BulkStatement(change, parameters(change.frame(), declared)), JdbcParameterBindings.NO_BINDINGS);
+                    new BulkStatement(change, parameters(change.layout(), declared)),
+                    JdbcParameterBindings.NO_BINDINGS);
         }
     }
 

@@ -8,7 +8,7 @@ import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import dev.kindred.internal.hibernate.query.compile.Types;
-import dev.kindred.internal.plan.Samples;
+import dev.kindred.internal.plan.SampleQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +110,7 @@ public final class Statements {
         forEachNamed(
                 statement -> {
                     for (SqmStatement<?> each : SqmInternals.split(statement)) {
-                        samples.addAll(Samples.of(
+                        samples.addAll(SampleQueries.of(
                                 compiled(each) instanceof CompiledSelect select
                                         ? select.plan()
                                         : change((SqmDmlStatement<?>) each).plan()));

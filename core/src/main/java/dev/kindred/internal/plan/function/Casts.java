@@ -89,7 +89,7 @@ public final class Casts {
     }
 
     private static @Nullable Object ifEqual(Object cast, Object value) {
-        return Ordering.compare(cast, value) == 0 ? cast : null;
+        return SqlComparator.compare(cast, value) == 0 ? cast : null;
     }
 
     static String text(Object value) {

@@ -20,7 +20,12 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The operators and scalar functions, by their names in HQL. Keywords among the arguments are lower-case strings. */
+/**
+ * The operators and scalar functions, by their names in HQL. Keywords among the arguments are lower-case strings.
+ *
+ * <p>A new function that Hibernate knows needs one line here. One that it does not know is also registered, with its
+ * type, in the dialect.
+ */
 public final class Functions {
     private static final Map<String, ScalarFunction> BY_NAME = new HashMap<>();
 
@@ -31,9 +36,10 @@ public final class Functions {
         times();
         BY_NAME.put(
                 "nullif",
-                new ScalarFunction("nullif", false, a -> Ordering.compare(a.get(0), a.get(1)) == 0 ? null : a.get(0)));
-        define("least", a -> a.all().min(Ordering::compare).orElseThrow());
-        define("greatest", a -> a.all().max(Ordering::compare).orElseThrow());
+                new ScalarFunction(
+                        "nullif", false, a -> SqlComparator.compare(a.get(0), a.get(1)) == 0 ? null : a.get(0)));
+        define("least", a -> a.all().min(SqlComparator::compare).orElseThrow());
+        define("greatest", a -> a.all().max(SqlComparator::compare).orElseThrow());
     }
 
     private Functions() {}

@@ -2,9 +2,9 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Aggregate;
-import dev.kindred.internal.plan.Arrangement;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.OrderAndLimit;
 import java.util.List;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.expression.SqmAggregateFunction;
@@ -34,7 +34,7 @@ final class Aggregates {
     }
 
     /** Null if the function is no aggregate. */
-    static @Nullable Term of(String name, SqmFunction<?> function, Scope scope) {
+    static @Nullable TypedExpr of(String name, SqmFunction<?> function, Scope scope) {
         Aggregate.Kind kind = kind(name);
         if (kind == null) {
             return null;
@@ -42,22 +42,24 @@ final class Aggregates {
         List<? extends SqmTypedNode<?>> arguments = function.getArguments();
         SqmTypedNode<?> first = arguments.isEmpty() ? null : arguments.get(0);
         SqmTypedNode<?> node = first instanceof SqmDistinct<?> distinct ? distinct.getExpression() : first;
-        Term argument =
-                node == null || node instanceof SqmStar ? Term.plain(Constant.TRUE) : Terms.of(node, null, scope);
+        TypedExpr argument = node == null || node instanceof SqmStar
+                ? TypedExpr.plain(Constant.TRUE)
+                : Expressions.of(node, null, scope);
         Expr value = argument.expr();
         if (function instanceof SqmAggregateFunction<?> aggregate && aggregate.getFilter() != null) {
             value = new Expr.Guarded(Predicates.of(aggregate.getFilter(), scope), value);
         }
-        List<Arrangement.Order> orders = function instanceof SqmOrderedSetAggregateFunction<?> ordered
-                ? Selects.orders(ordered.getWithinGroup(), key -> Terms.of(key, null, scope), scope)
+        List<OrderAndLimit.Order> orders = function instanceof SqmOrderedSetAggregateFunction<?> ordered
+                ? Selects.orders(ordered.getWithinGroup(), key -> Expressions.of(key, null, scope), scope)
                 : List.of();
-        Expr separator = arguments.size() > 1 ? Terms.expr(arguments.get(1), scope) : Constant.NULL;
+        Expr separator = arguments.size() > 1 ? Expressions.expr(arguments.get(1), scope) : Constant.NULL;
         int slot = scope.compilation.newSlot();
         scope.aggregates.add(new Aggregate(slot, kind, value, first instanceof SqmDistinct, separator, orders));
         Expr result = new Access.Slot(slot);
         if (name.equals("min") || name.equals("max")) {
             return argument.with(result);
         }
-        return new Term(name.startsWith("stddev") ? Expr.call("sqrt", result) : result, null, Types.javaType(function));
+        return new TypedExpr(
+                name.startsWith("stddev") ? Expr.call("sqrt", result) : result, null, Types.javaType(function));
     }
 }

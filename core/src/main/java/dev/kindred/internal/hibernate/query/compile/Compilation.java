@@ -4,7 +4,7 @@ import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.ValueModel;
-import dev.kindred.internal.plan.Run;
+import dev.kindred.internal.plan.ExecutionState;
 import dev.kindred.internal.plan.Source;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +28,7 @@ final class Compilation {
     private final Unit unit;
     private final Set<String> querySpaces = new HashSet<>();
     private final Set<KindModel> kinds = new HashSet<>();
-    private int slots = Run.CURSOR_SLOT + 1;
+    private int slots = ExecutionState.CURSOR_SLOT + 1;
 
     /** The common table expressions that are being expanded, to catch one that uses itself. */
     final Set<String> expanding = new HashSet<>();
@@ -89,7 +89,7 @@ final class Compilation {
         });
     }
 
-    Frame frame() {
-        return new Frame(slots, List.copyOf(parameters), Set.copyOf(querySpaces));
+    StatementLayout layout() {
+        return new StatementLayout(slots, List.copyOf(parameters), Set.copyOf(querySpaces));
     }
 }

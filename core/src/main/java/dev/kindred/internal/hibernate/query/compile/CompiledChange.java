@@ -34,7 +34,7 @@ import org.hibernate.query.sqm.tree.update.SqmUpdateStatement;
  * @param plan gives each entity, followed by a new value for each assignment
  * @param assignments empty for a DELETE
  */
-public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assignment> assignments) {
+public record CompiledChange(StatementLayout layout, Plan plan, ClassModel type, List<Assignment> assignments) {
     /** An attribute to set, at the end of a path through embeddables. */
     public record Assignment(List<Attribute> path, Class<?> javaType) {}
 
@@ -45,7 +45,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
         Compilation compilation = new Compilation(factory, types);
         Scope scope = new Scope(compilation, null);
         new FromClauses(scope, false).declare(change.getTarget());
-        Place.InRow target = Paths.entity(Paths.resolve(change.getTarget(), scope), scope);
+        PathTarget.InRow target = Paths.entity(Paths.resolve(change.getTarget(), scope), scope);
         if (change.getWhereClause() != null && change.getWhereClause().getPredicate() != null) {
             scope.require(Predicates.of(change.getWhereClause().getPredicate(), scope));
         }
@@ -55,7 +55,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
             outputs.add(new Access.Slot(target.slot()));
             for (SqmAssignment<?> assignment : update.getSetClause().getAssignments()) {
                 List<Attribute> path = assigned(assignment.getTargetPath(), target.type());
-                Term like = new Term(
+                TypedExpr like = new TypedExpr(
                         Constant.NULL, Attribute.last(path).value(), Types.javaType(assignment.getTargetPath()));
                 compilation.flushFirst(Attribute.last(path).value());
                 assignments.add(new Assignment(path, like.javaType()));
@@ -75,7 +75,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
             target.type().kind().ownedKinds().forEach(compilation::flushFirst);
         }
         Plan plan = Planner.plan(Select.of(scope.block(), outputs.toArray(Expr[]::new)));
-        return new CompiledChange(compilation.frame(), plan, target.type(), List.copyOf(assignments));
+        return new CompiledChange(compilation.layout(), plan, target.type(), List.copyOf(assignments));
     }
 
     public static SemanticException noInsert() {
@@ -83,7 +83,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
                 "INSERT statements", "Call persist, or StatelessSession.insert for many entities.");
     }
 
-    private static Expr nextVersion(Place.InRow target, Attribute version) {
+    private static Expr nextVersion(PathTarget.InRow target, Attribute version) {
         Expr current = new Access.Property(target.slot(), target.type().kind(), List.of(version));
         return version.value() instanceof ValueModel.Basic basic
                         && Number.class.isAssignableFrom(basic.codec().storedType())
@@ -92,7 +92,7 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
     }
 
     /** Setting {@code author.id} sets the reference. */
-    private static Expr value(SqmAssignment<?> assignment, Term like, Scope scope) {
+    private static Expr value(SqmAssignment<?> assignment, TypedExpr like, Scope scope) {
         if (like.model() instanceof ValueModel.Reference
                 && assignment.getTargetPath() instanceof SqmBasicValuedSimplePath) {
             KindModel kind = ((ValueModel.Reference) like.model()).target().kind();
@@ -101,9 +101,9 @@ public record CompiledChange(Frame frame, Plan plan, ClassModel type, List<Assig
                     true,
                     id -> kind.ids()
                             .keyOf(List.of(Casts.to(kind.ids().parts().get(0).storedType(), id.get(0)))));
-            return new Expr.Call(toReference, List.of(Terms.expr(assignment.getValue(), scope)));
+            return new Expr.Call(toReference, List.of(Expressions.expr(assignment.getValue(), scope)));
         }
-        return Terms.of(assignment.getValue(), like, scope).expr();
+        return Expressions.of(assignment.getValue(), like, scope).expr();
     }
 
     private static String dotted(SqmPath<?> path) {

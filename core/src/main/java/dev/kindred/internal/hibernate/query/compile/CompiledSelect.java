@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A SELECT statement, ready for any number of runs in any session. */
 public final class CompiledSelect {
-    private final Frame frame;
+    private final StatementLayout layout;
     private final Selects.Part part;
     private final List<Output> outputs = new ArrayList<>();
-    private final List<Shape> shapes;
+    private final List<ResultShape> shapes;
     private final List<FilteredFetch> filteredFetches;
     private final List<Integer> resultKey;
     private volatile @Nullable Plan paged;
@@ -30,10 +30,10 @@ public final class CompiledSelect {
         Compilation compilation = new Compilation(factory, types);
         SelectedItems items = new SelectedItems(statement);
         part = Selects.compile(statement.getQueryPart(), new Scope(compilation, null), items);
-        for (Term term : part.outputs()) {
+        for (TypedExpr term : part.outputs()) {
             outputs.add(new Output(types.modelOf(term), term.javaType(), items.fetches(outputs.size())));
         }
-        Shapes builder = new Shapes(part.outputs(), compilation);
+        ResultShapes builder = new ResultShapes(part.outputs(), compilation);
         shapes = Selects.selection(statement.getQueryPart().getFirstQuerySpec()).stream()
                 .<SqmSelectableNode<?>>flatMap(node ->
                         node instanceof SqmJpaCompoundSelection ? Selects.components(node).stream() : Stream.of(node))
@@ -41,11 +41,11 @@ public final class CompiledSelect {
                 .toList();
         filteredFetches = items.filteredFetches();
         resultKey = items.resultKey();
-        frame = compilation.frame();
+        layout = compilation.layout();
     }
 
-    public Frame frame() {
-        return frame;
+    public StatementLayout layout() {
+        return layout;
     }
 
     public Plan plan() {
@@ -72,7 +72,7 @@ public final class CompiledSelect {
     }
 
     /** The items of each result. */
-    public List<Shape> shapes() {
+    public List<ResultShape> shapes() {
         return shapes;
     }
 

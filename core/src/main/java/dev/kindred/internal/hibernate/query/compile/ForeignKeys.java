@@ -21,24 +21,24 @@ final class ForeignKeys {
     private ForeignKeys() {}
 
     /** {@code fk(path)}, which holds even if the target is gone. */
-    static Place of(SqmPath<?> path, Place place, Scope scope) {
-        Place reference = path instanceof SqmAttributeJoin<?, ?> join
+    static PathTarget of(SqmPath<?> path, PathTarget place, Scope scope) {
+        PathTarget reference = path instanceof SqmAttributeJoin<?, ?> join
                 ? Paths.step(
                         Paths.resolve(requireNonNull(join.getLhs()), scope),
                         join.getAttribute().getName(),
                         scope)
                 : place;
-        if (reference instanceof Place.Unjoined unjoined
+        if (reference instanceof PathTarget.Association unjoined
                 && !unjoined.attribute().isKeptByTargets()) {
             return Paths.id(
-                    new Place.Value(unjoined.stored(), unjoined.attribute().value(), unjoined.holder()), scope);
+                    new PathTarget.Value(unjoined.stored(), unjoined.attribute().value(), unjoined.holder()), scope);
         }
-        return Paths.id(reference instanceof Place.Value ? reference : place, scope);
+        return Paths.id(reference instanceof PathTarget.Value ? reference : place, scope);
     }
 
     /** Whether {@code @NotFound} says that the target may be gone, so that even its id has to be looked up. */
-    static boolean mustBeJoined(SqmPath<?> path, Place place, Scope scope) {
-        return place instanceof Place.Value value
+    static boolean mustBeJoined(SqmPath<?> path, PathTarget place, Scope scope) {
+        return place instanceof PathTarget.Value value
                 && value.model() instanceof ValueModel.Reference reference
                 && reference.mayDangle()
                 && SqmInternals.hasNotFoundAction(mapping(path, value, scope));
@@ -48,9 +48,9 @@ final class ForeignKeys {
      * For a reference by {@code referencedColumnName}, that attribute of its target, typed so that it is compared with
      * the same attribute of an instance, which need not have an id. Null for any other expression.
      */
-    static @Nullable Term uniqueKey(SqmExpression<?> node, Scope scope) {
+    static @Nullable TypedExpr uniqueKey(SqmExpression<?> node, Scope scope) {
         if (!(node instanceof SqmEntityValuedSimplePath<?> path
-                && Paths.resolve(path, scope) instanceof Place.Value reference
+                && Paths.resolve(path, scope) instanceof PathTarget.Value reference
                 && reference.model() instanceof ValueModel.Reference relation)) {
             return null;
         }
@@ -68,14 +68,14 @@ final class ForeignKeys {
                                 .toStored()
                                 .apply(target.getPropertyValue(Hibernate.unproxy(instance), key.name())),
                 basic.codec().toDomain());
-        return new Term(
+        return new TypedExpr(
                 Paths.read(Paths.optionalEntity(reference, scope), key),
                 new ValueModel.Basic(ofInstance, null),
                 relation.target().javaType());
     }
 
-    private static @Nullable AttributeMapping mapping(SqmPath<?> path, Place.Value reference, Scope scope) {
-        Place.InRow holder = reference.holder();
+    private static @Nullable AttributeMapping mapping(SqmPath<?> path, PathTarget.Value reference, Scope scope) {
+        PathTarget.InRow holder = reference.holder();
         return holder == null || path.getLhs() instanceof SqmEmbeddedValuedSimplePath
                 ? null
                 : Unit.of(scope.compilation.factory)

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
-import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Source;
 import java.util.ArrayList;
@@ -29,7 +29,10 @@ import org.hibernate.query.sqm.tree.from.SqmRoot;
 import org.hibernate.query.sqm.tree.select.SqmQueryPart;
 import org.hibernate.query.sqm.tuple.TupleType;
 
-/** Declares a query's roots and explicit joins. */
+/**
+ * Declares a query's roots and explicit joins in its {@link Scope}. An inner join is a source and its conditions; a
+ * left join wraps those in a block of their own; a right join is a left join with its sides swapped.
+ */
 final class FromClauses {
     private final Scope scope;
     private final boolean dropsDuplicates;
@@ -84,8 +87,8 @@ final class FromClauses {
         }
     }
 
-    private Place innerJoin(SqmJoin<?, ?> join) {
-        Place place = target(join);
+    private PathTarget innerJoin(SqmJoin<?, ?> join) {
+        PathTarget place = target(join);
         scope.declare(join, place);
         restrict(join, place);
         return place;
@@ -96,14 +99,14 @@ final class FromClauses {
                 && (!attributeJoin.getAttribute().isCollection() || (attributeJoin.isFetched() && dropsDuplicates));
     }
 
-    private Place target(SqmJoin<?, ?> join) {
+    private PathTarget target(SqmJoin<?, ?> join) {
         if (join instanceof SqmTreatedPath<?, ?> treated && treated.getWrappedPath() instanceof SqmJoin<?, ?> wrapped) {
-            Place place = target(wrapped);
+            PathTarget place = target(wrapped);
             scope.declare(wrapped, place);
             return place;
         }
         if (join instanceof SqmAttributeJoin || join instanceof SqmPluralPartJoin) {
-            Place from = Paths.resolve(requireNonNull(join.getLhs()), scope);
+            PathTarget from = Paths.resolve(requireNonNull(join.getLhs()), scope);
             return Joins.join(Paths.step(from, join.getReferencedPathSource().getPathName(), scope), scope);
         }
         if (join instanceof SqmDerivedJoin<?> derived) {
@@ -125,7 +128,7 @@ final class FromClauses {
     }
 
     /** A join that is treated as subclasses reaches only those. */
-    private void restrict(SqmJoin<?, ?> join, Place place) {
+    private void restrict(SqmJoin<?, ?> join, PathTarget place) {
         List<SqmFrom<?, ?>> forms = new ArrayList<>(List.of(join));
         forms.addAll(join.getSqmTreats());
         List<Expr> types = new ArrayList<>();
@@ -139,30 +142,30 @@ final class FromClauses {
             }
         }
         if (!types.isEmpty()) {
-            scope.require(Condition.or(types));
+            scope.require(BooleanExpr.or(types));
         }
     }
 
-    private Place common(SqmCteStatement<?> cte, SqmFrom<?, ?> variable) {
+    private PathTarget common(SqmCteStatement<?> cte, SqmFrom<?, ?> variable) {
         String name = cte.getCteTable().getCteName();
         if (!scope.compilation.expanding.add(name)) {
             throw Unsupported.construct("the recursive WITH query " + name, "Query one level at a time in a loop.");
         }
-        Place place = derived(cte.getCteDefinition().getQueryPart(), variable);
+        PathTarget place = derived(cte.getCteDefinition().getQueryPart(), variable);
         scope.compilation.expanding.remove(name);
         return place;
     }
 
-    private Place derived(SqmQueryPart<?> query, SqmFrom<?, ?> variable) {
+    private PathTarget derived(SqmQueryPart<?> query, SqmFrom<?, ?> variable) {
         Selects.Part part = Selects.nested(query, scope);
         int slot = scope.compilation.newSlot();
         scope.add(new Source.Derived(slot, part.plan()));
         TupleType<?> type = (TupleType<?>) variable.getReferencedPathSource().getPathType();
-        Map<String, Place> parts = new LinkedHashMap<>();
+        Map<String, PathTarget> parts = new LinkedHashMap<>();
         for (int i = 0; i < part.outputs().size(); i++) {
             ValueModel model = scope.compilation.types.modelOf(part.outputs().get(i));
-            parts.put(type.getComponentName(i), new Place.Value(new Access.Item(slot, i), model, null));
+            parts.put(type.getComponentName(i), new PathTarget.Value(new Access.Item(slot, i), model, null));
         }
-        return new Place.Named(parts, null);
+        return new PathTarget.Named(parts, null);
     }
 }

@@ -6,8 +6,8 @@ import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Constant;
+import dev.kindred.internal.plan.DynamicProperty;
 import dev.kindred.internal.plan.Expr;
-import dev.kindred.internal.plan.Undeclared;
 import dev.kindred.internal.plan.function.Functions;
 import dev.kindred.internal.plan.function.ScalarFunction;
 import java.math.BigDecimal;
@@ -35,35 +35,35 @@ final class FunctionCalls {
 
     private FunctionCalls() {}
 
-    static Term of(SqmFunction<?> function, @Nullable Term like, Scope scope) {
+    static TypedExpr of(SqmFunction<?> function, @Nullable TypedExpr like, Scope scope) {
         String name = function.getFunctionName().toLowerCase(Locale.ROOT);
         List<? extends SqmTypedNode<?>> arguments = function.getArguments();
-        Term aggregate = Aggregates.of(name, function, scope);
+        TypedExpr aggregate = Aggregates.of(name, function, scope);
         if (aggregate != null) {
             return aggregate;
         }
         return switch (name) {
             case "search", "search_rank" -> SearchCalls.of(name, arguments, scope);
-            case "coalesce", "ifnull", "nvl" -> Terms.oneOf(arguments, function, like, scope, Expr.Coalesce::new);
+            case "coalesce", "ifnull", "nvl" -> Expressions.oneOf(arguments, function, like, scope, Expr.Coalesce::new);
             case "nullif", "least", "greatest" ->
-                Terms.oneOf(
+                Expressions.oneOf(
                         arguments, function, like, scope, operands -> new Expr.Call(Functions.named(name), operands));
             case "trunc", "truncate", "floor", "ceiling", "ceil", "round", "abs" -> ofFirstType(name, function, scope);
-            case "property" -> Term.plain(undeclared(arguments, scope));
-            default -> new Term(call(name, function, scope), null, resultType(name, function));
+            case "property" -> TypedExpr.plain(undeclared(arguments, scope));
+            default -> new TypedExpr(call(name, function, scope), null, resultType(name, function));
         };
     }
 
     /** A function whose result converts as its first argument does. */
-    private static Term ofFirstType(String name, SqmFunction<?> function, Scope scope) {
-        List<Term> terms = function.getArguments().stream()
-                .map(node -> Terms.of(node, null, scope))
+    private static TypedExpr ofFirstType(String name, SqmFunction<?> function, Scope scope) {
+        List<TypedExpr> terms = function.getArguments().stream()
+                .map(node -> Expressions.of(node, null, scope))
                 .toList();
-        Expr call = Expr.call(name, terms.stream().map(Term::expr).toArray(Expr[]::new));
-        Term first = terms.get(0);
+        Expr call = Expr.call(name, terms.stream().map(TypedExpr::expr).toArray(Expr[]::new));
+        TypedExpr first = terms.get(0);
         return first.model() instanceof ValueModel.Basic && first.javaType() == Types.javaType(function)
                 ? first.with(call)
-                : new Term(call, null, Types.javaType(function));
+                : new TypedExpr(call, null, Types.javaType(function));
     }
 
     /** Hibernate's tree has no type for {@code function('name', ...)}, though the function may have one. */
@@ -76,8 +76,8 @@ final class FunctionCalls {
     }
 
     private static Expr undeclared(List<? extends SqmTypedNode<?>> arguments, Scope scope) {
-        if (arguments.size() == 2 && Terms.expr(arguments.get(0), scope) instanceof Access.Reference entity) {
-            return new Undeclared.Value(entity.slot(), Terms.expr(arguments.get(1), scope));
+        if (arguments.size() == 2 && Expressions.expr(arguments.get(0), scope) instanceof Access.Reference entity) {
+            return new DynamicProperty.Value(entity.slot(), Expressions.expr(arguments.get(1), scope));
         }
         throw Unsupported.construct(
                 "this use of property()",
@@ -87,10 +87,10 @@ final class FunctionCalls {
     private static Expr call(String name, SqmFunction<?> function, Scope scope) {
         List<? extends SqmTypedNode<?>> arguments = function.getArguments();
         if (name.equals("cast") || name.equals("str")) {
-            return cast(Terms.of(arguments.get(0), null, scope), function, scope);
+            return cast(Expressions.of(arguments.get(0), null, scope), function, scope);
         }
         if (name.equals("ordinal") || name.equals("string")) {
-            return ofEnum(name, Terms.of(arguments.get(0), null, scope), scope);
+            return ofEnum(name, Expressions.of(arguments.get(0), null, scope), scope);
         }
         if (NOW.matcher(name).matches()) {
             return castTo(resultType(name, function), new Expr.Now(), scope);
@@ -103,7 +103,7 @@ final class FunctionCalls {
         }
         List<Expr> operands = new ArrayList<>();
         for (SqmTypedNode<?> argument : arguments) {
-            Term term = Terms.of(argument, null, scope);
+            TypedExpr term = Expressions.of(argument, null, scope);
             boolean inUtc = term.javaType() == Instant.class && ON_THE_CLOCK.contains(name);
             operands.add(inUtc || name.equals("concat") ? asShown(term) : term.expr());
         }
@@ -111,14 +111,14 @@ final class FunctionCalls {
     }
 
     /** A float is stored as a double, which has more digits to show, and an instant shows its time in UTC. */
-    private static Expr asShown(Term term) {
+    private static Expr asShown(TypedExpr term) {
         Class<?> type = term.javaType();
         return (type == Float.class || type == Instant.class)
                 ? Expr.call(type == Float.class ? "float" : "utc", term.expr())
                 : term.expr();
     }
 
-    private static Expr ofEnum(String name, Term term, Scope scope) {
+    private static Expr ofEnum(String name, TypedExpr term, Scope scope) {
         BasicCodec codec = ((ValueModel.Basic) scope.compilation.types.modelOf(term)).codec();
         @SuppressWarnings("EnumOrdinal") // the query asks for the ordinal
         ScalarFunction.Body body = stored -> {
@@ -135,7 +135,7 @@ final class FunctionCalls {
         return new Expr.Call(cast, List.of(value));
     }
 
-    private static Expr cast(Term value, SqmFunction<?> function, Scope scope) {
+    private static Expr cast(TypedExpr value, SqmFunction<?> function, Scope scope) {
         Class<?> javaType = Types.javaType(function);
         if (value.javaType() == Boolean.class && Predicates.isConverted(value)) {
             Expr truth = castTo(javaType, Predicates.isTrue(value), scope);

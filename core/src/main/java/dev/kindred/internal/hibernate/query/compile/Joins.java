@@ -8,7 +8,7 @@ import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
-import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Source;
@@ -21,46 +21,47 @@ final class Joins {
     private Joins() {}
 
     /** Adds an inner join to the scope. A value that holds no entity is just itself. */
-    static Place join(Place place, Scope scope) {
-        if (place instanceof Place.Value value && value.model() instanceof ValueModel.Reference reference) {
+    static PathTarget join(PathTarget place, Scope scope) {
+        if (place instanceof PathTarget.Value value && value.model() instanceof ValueModel.Reference reference) {
             return referenced(value.expr(), reference.target(), scope);
         }
-        if (!(place instanceof Place.Unjoined unjoined)) {
+        if (!(place instanceof PathTarget.Association unjoined)) {
             return place;
         }
         Attribute attribute = unjoined.attribute();
         Plural plural = attribute.plural();
         if (attribute.isKeptByTargets()) {
-            Place.InRow target = entities(requireNonNull(attribute.target()), scope);
-            scope.require(Condition.equal(
+            PathTarget.InRow target = entities(requireNonNull(attribute.target()), scope);
+            scope.require(BooleanExpr.equal(
                     backReference(unjoined, target, scope), holder(unjoined).reference()));
             return plural == null
                     ? target
-                    : new Place.Member(target, keyInTarget(plural, target, scope), Constant.NULL);
+                    : new PathTarget.Member(target, keyInTarget(plural, target, scope), Constant.NULL);
         }
         if (plural == null) {
             return referenced(unjoined.stored(), requireNonNull(attribute.target()), scope);
         }
         Source.Elements elements = elements(unjoined.stored(), plural.hasEntries(), scope);
-        Place element = join(new Place.Value(new Access.Slot(elements.slot()), attribute.value(), null), scope);
+        PathTarget element =
+                join(new PathTarget.Value(new Access.Slot(elements.slot()), attribute.value(), null), scope);
         boolean keyed = plural.hasEntries() || plural.shape() == Plural.Shape.LIST;
-        return new Place.Member(
+        return new PathTarget.Member(
                 element,
                 keyed
-                        ? new Place.Value(new Access.Slot(elements.keySlot()), keyModel(plural, scope), null)
+                        ? new PathTarget.Value(new Access.Slot(elements.keySlot()), keyModel(plural, scope), null)
                         : keyAttribute(plural, element, scope),
                 new Access.Slot(elements.keySlot()));
     }
 
-    static Place.InRow entities(ClassModel type, Scope scope) {
+    static PathTarget.InRow entities(ClassModel type, Scope scope) {
         Source.Entities source = scope.compilation.entities(type);
         scope.add(source);
-        return new Place.InRow(source.slot(), type);
+        return new PathTarget.InRow(source.slot(), type);
     }
 
-    private static Place.InRow referenced(Expr reference, ClassModel type, Scope scope) {
-        Place.InRow target = entities(type, scope);
-        scope.require(Condition.equal(target.reference(), reference));
+    private static PathTarget.InRow referenced(Expr reference, ClassModel type, Scope scope) {
+        PathTarget.InRow target = entities(type, scope);
+        scope.require(BooleanExpr.equal(target.reference(), reference));
         return target;
     }
 
@@ -71,8 +72,8 @@ final class Joins {
         return elements;
     }
 
-    static Place.InRow holder(Place.Unjoined unjoined) {
-        Place.InRow holder = unjoined.holder();
+    static PathTarget.InRow holder(PathTarget.Association unjoined) {
+        PathTarget.InRow holder = unjoined.holder();
         if (holder == null) {
             throw Unsupported.construct(
                     "a join along " + unjoined.attribute() + " from this value", "Join it from its entity.");
@@ -81,7 +82,7 @@ final class Joins {
     }
 
     /** The target's reference to the holder, for an attribute whose targets keep the link. */
-    static Expr backReference(Place.Unjoined unjoined, Place.InRow target, Scope scope) {
+    static Expr backReference(PathTarget.Association unjoined, PathTarget.InRow target, Scope scope) {
         if (!(unjoined.attribute().link() instanceof Link.Referrers referrers)) {
             return new Access.Owner(target.slot(), holder(unjoined).type().kind());
         }
@@ -90,21 +91,21 @@ final class Joins {
                 return new Access.Property(target.slot(), target.type().kind(), List.of(attribute));
             }
         }
-        return new Access.Slot(elements(new Access.Held(target.slot(), referrers.path()), false, scope)
+        return new Access.Slot(elements(new Access.HeldReferences(target.slot(), referrers.path()), false, scope)
                 .slot());
     }
 
-    private static @Nullable Place keyInTarget(Plural plural, Place.InRow target, Scope scope) {
+    private static @Nullable PathTarget keyInTarget(Plural plural, PathTarget.InRow target, Scope scope) {
         String property = plural.keyProperty();
         if (property == null) {
             return keyAttribute(plural, target, scope);
         }
         Attribute key = new Attribute(property, new Link.Property(property), keyModel(plural, scope), null, Set.of());
-        return new Place.Value(new Expr.Field(new Access.Slot(target.slot()), key), key.value(), null);
+        return new PathTarget.Value(new Expr.Field(new Access.Slot(target.slot()), key), key.value(), null);
     }
 
-    private static @Nullable Place keyAttribute(Plural plural, Place element, Scope scope) {
-        Place key = element;
+    private static @Nullable PathTarget keyAttribute(Plural plural, PathTarget element, Scope scope) {
+        PathTarget key = element;
         for (Attribute step : plural.keyAttribute()) {
             key = Paths.step(key, step.name(), scope);
         }

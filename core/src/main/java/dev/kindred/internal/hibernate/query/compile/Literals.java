@@ -22,30 +22,30 @@ final class Literals {
 
     private Literals() {}
 
-    static Term of(SqmLiteral<?> literal, @Nullable Term like, Scope scope) {
+    static TypedExpr of(SqmLiteral<?> literal, @Nullable TypedExpr like, Scope scope) {
         Object value = literal instanceof SqmHqlNumericLiteral<?> number
                 ? number(number, like)
                 : literal instanceof SqmLiteralNull ? null : literal.getLiteralValue();
         if (value != null
                 && (literal.getNodeType() instanceof ManagedDomainType
                         || (like != null && like.model() != null && !(like.model() instanceof ValueModel.Basic)))) {
-            return Terms.parameter(literal, like, false, scope);
+            return Expressions.parameter(literal, like, false, scope);
         }
         return of(value, literal, like, scope);
     }
 
-    static Term of(@Nullable Object value, SqmTypedNode<?> node, @Nullable Term like, Scope scope) {
+    static TypedExpr of(@Nullable Object value, SqmTypedNode<?> node, @Nullable TypedExpr like, Scope scope) {
         if (value == null) {
-            return like != null ? like.with(Constant.NULL) : new Term(Constant.NULL, null, Types.javaType(node));
+            return like != null ? like.with(Constant.NULL) : new TypedExpr(Constant.NULL, null, Types.javaType(node));
         }
 
         boolean real =
                 (value instanceof Double || value instanceof Float) && Double.isFinite(((Number) value).doubleValue());
         Object typed = real ? real(new BigDecimal(value.toString()), like) : value;
-        return new Term(new Constant(scope.compilation.types.toStored(typed, like)), null, Types.javaType(node));
+        return new TypedExpr(new Constant(scope.compilation.types.toStored(typed, like)), null, Types.javaType(node));
     }
 
-    private static Object number(SqmHqlNumericLiteral<?> literal, @Nullable Term like) {
+    private static Object number(SqmHqlNumericLiteral<?> literal, @Nullable TypedExpr like) {
         BigDecimal exact = parse(literal.getUnparsedLiteralValue());
         return switch (literal.getTypeCategory()) {
             case INTEGER, LONG, BIG_INTEGER -> whole(exact.toBigInteger(), literal, like);
@@ -64,7 +64,7 @@ final class Literals {
     }
 
     /** The number in the class that an attribute's converter expects, if it fits that. */
-    private static Object whole(BigInteger number, SqmLiteral<?> literal, @Nullable Term like) {
+    private static Object whole(BigInteger number, SqmLiteral<?> literal, @Nullable TypedExpr like) {
         Class<?> wanted = like != null && Number.class.isAssignableFrom(like.javaType())
                 ? like.javaType()
                 : Types.javaType(literal);
@@ -77,7 +77,7 @@ final class Literals {
     }
 
     /** The float or double that prints as the number, where one is wanted; an index holds that and no decimal. */
-    private static Object real(BigDecimal number, @Nullable Term like) {
+    private static Object real(BigDecimal number, @Nullable TypedExpr like) {
         Class<?> wanted = like == null ? Object.class : like.javaType();
         Number rounded = wanted == Float.class ? (Number) number.floatValue() : (Number) number.doubleValue();
         boolean same = (wanted == Float.class || wanted == Double.class)

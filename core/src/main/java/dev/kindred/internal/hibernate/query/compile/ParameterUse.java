@@ -10,4 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param like what it is compared with or assigned to, which says how to store its value
  * @param listed whether it stands in an IN, where a collection means its elements
  */
-public record ParameterUse(SqmExpression<?> node, @Nullable Term like, boolean listed) {}
+public record ParameterUse(SqmExpression<?> node, @Nullable TypedExpr like, boolean listed) {}

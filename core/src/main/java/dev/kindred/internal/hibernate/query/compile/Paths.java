@@ -10,7 +10,7 @@ import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
-import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
 import java.util.ArrayList;
@@ -35,20 +35,20 @@ import org.jspecify.annotations.Nullable;
 final class Paths {
     private Paths() {}
 
-    static Place resolve(SqmPath<?> path, Scope scope) {
+    static PathTarget resolve(SqmPath<?> path, Scope scope) {
         if (path instanceof SqmTreatedPath<?, ?> treated) {
-            Place.InRow root = scope.ownRoot(treated.getWrappedPath());
+            PathTarget.InRow root = scope.ownRoot(treated.getWrappedPath());
             if (root == null) {
                 return treat(resolve(treated.getWrappedPath(), scope), treated, scope);
             }
-            Place.InRow narrowed = narrow(root, scope.compilation.model(treated.getTreatTarget()));
+            PathTarget.InRow narrowed = narrow(root, scope.compilation.model(treated.getTreatTarget()));
             scope.treatedRoots
                     .computeIfAbsent((SqmFrom<?, ?>) treated.getWrappedPath(), unused -> new ArrayList<>())
                     .add(narrowed.guard());
             return narrowed;
         }
         if (path instanceof SqmFrom<?, ?> variable) {
-            Place place = scope.find(variable.isCorrelated() ? variable.getCorrelationParent() : variable);
+            PathTarget place = scope.find(variable.isCorrelated() ? variable.getCorrelationParent() : variable);
             if (place == null && variable.isCorrelated()) {
                 return resolve(variable.getCorrelationParent(), scope);
             }
@@ -62,57 +62,57 @@ final class Paths {
         if (start == null || path instanceof SqmFunctionPath) {
             throw Unsupported.node(path);
         }
-        Place from = resolve(start, scope);
+        PathTarget from = resolve(start, scope);
         if (path instanceof SqmIndexedCollectionAccessPath) {
             return from;
         }
         if (path instanceof SqmFkExpression) {
             return ForeignKeys.of(start, from, scope);
         }
-        Place holder = ForeignKeys.mustBeJoined(start, from, scope) ? entity(from, scope) : from;
+        PathTarget holder = ForeignKeys.mustBeJoined(start, from, scope) ? entity(from, scope) : from;
         return step(holder, path.getReferencedPathSource().getPathName(), scope);
     }
 
-    private static Place treat(Place place, SqmTreatedPath<?, ?> treated, Scope scope) {
+    private static PathTarget treat(PathTarget place, SqmTreatedPath<?, ?> treated, Scope scope) {
         ClassModel type = scope.compilation.model(treated.getTreatTarget());
-        Place.InRow narrowed = narrow(entity(place, scope), type);
+        PathTarget.InRow narrowed = narrow(entity(place, scope), type);
 
-        return place instanceof Place.Member member
-                ? new Place.Member(narrowed, member.key(), member.position())
+        return place instanceof PathTarget.Member member
+                ? new PathTarget.Member(narrowed, member.key(), member.position())
                 : narrowed;
     }
 
-    static Place.InRow narrow(Place.InRow entity, ClassModel type) {
+    static PathTarget.InRow narrow(PathTarget.InRow entity, ClassModel type) {
         if (entity.type().isA(type)) {
             return entity;
         }
-        return new Place.InRow(entity.slot(), type, isAnyOf(entity, List.of(type)));
+        return new PathTarget.InRow(entity.slot(), type, isAnyOf(entity, List.of(type)));
     }
 
-    private static Expr isAnyOf(Place.InRow entity, List<ClassModel> types) {
+    private static Expr isAnyOf(PathTarget.InRow entity, List<ClassModel> types) {
         KindModel kind = entity.type().kind();
         List<Expr> names = kind.classes().stream()
                 .filter(member -> types.stream().anyMatch(member::isA))
                 .<Expr>map(member -> new Constant(member.name()))
                 .toList();
-        return Condition.in(new Access.ClassName(entity.slot(), kind), names);
+        return BooleanExpr.in(new Access.ClassName(entity.slot(), kind), names);
     }
 
-    static Place step(Place from, String name, Scope scope) {
+    static PathTarget step(PathTarget from, String name, Scope scope) {
         CollectionPart.Nature part = CollectionPart.Nature.fromNameExact(name);
-        if (part != null && name.startsWith("{") && (from instanceof Place.Member || isCollection(from))) {
-            Place.Member member = member(from, scope);
-            Place place = part == CollectionPart.Nature.INDEX ? member.key() : member.element();
+        if (part != null && name.startsWith("{") && (from instanceof PathTarget.Member || isCollection(from))) {
+            PathTarget.Member member = member(from, scope);
+            PathTarget place = part == CollectionPart.Nature.INDEX ? member.key() : member.element();
             if (place == null) {
                 throw Unsupported.construct("index() of a collection without positions", "Give it an @OrderColumn.");
             }
             return place;
         }
-        Place place = from instanceof Place.Member member ? member.element() : from;
-        if (place instanceof Place.Named named && named.parts().containsKey(name)) {
+        PathTarget place = from instanceof PathTarget.Member member ? member.element() : from;
+        if (place instanceof PathTarget.Named named && named.parts().containsKey(name)) {
             return requireNonNull(named.parts().get(name));
         }
-        if (place instanceof Place.Value value && value.model() instanceof ValueModel.Embedded embedded) {
+        if (place instanceof PathTarget.Value value && value.model() instanceof ValueModel.Embedded embedded) {
             Attribute attribute = embedded.attribute(name);
             if (attribute == null) {
                 throw unmapped(embedded.javaType().getSimpleName(), name);
@@ -126,18 +126,18 @@ final class Paths {
             return id(place, scope);
         }
         ClassModel type = target(place);
-        boolean isPartOfId = place instanceof Place.Value
+        boolean isPartOfId = place instanceof PathTarget.Value
                 && type != null
                 && type.idAttributes().stream().anyMatch(id -> id.name().equals(name));
-        Place.InRow entity = isPartOfId ? optionalEntity(place, scope) : entity(place, scope);
+        PathTarget.InRow entity = isPartOfId ? optionalEntity(place, scope) : entity(place, scope);
         if (name.equals(EntityDiscriminatorMapping.DISCRIMINATOR_ROLE_NAME)) {
             KindModel kind = entity.type().kind();
-            return new Place.Value(
+            return new PathTarget.Value(
                     entity.guarded(new Access.ClassName(entity.slot(), kind)), Types.classOf(kind), entity);
         }
-        Place found = attribute(entity, name);
+        PathTarget found = attribute(entity, name);
         if (entity.type().attribute(name) == null
-                && found instanceof Place.Value value
+                && found instanceof PathTarget.Value value
                 && value.model() instanceof ValueModel.Basic
                 && scope.compilation
                         .factory
@@ -155,7 +155,7 @@ final class Paths {
                 && type.idAttributes().get(0).name().equals(name);
     }
 
-    private static Place attribute(Place.InRow entity, String name) {
+    private static PathTarget attribute(PathTarget.InRow entity, String name) {
         Attribute attribute = entity.type().attribute(name);
         return attribute == null
                 ? ofSubclasses(entity, name)
@@ -163,7 +163,7 @@ final class Paths {
     }
 
     /** HQL may name an attribute of subclasses without TREAT. It then means that of each subclass that has one. */
-    private static Place ofSubclasses(Place.InRow entity, String name) {
+    private static PathTarget ofSubclasses(PathTarget.InRow entity, String name) {
         List<ClassModel> types = entity.type().kind().classes().stream()
                 .filter(type -> type.isA(entity.type()) && type.attribute(name) != null)
                 .toList();
@@ -171,7 +171,7 @@ final class Paths {
             throw unmapped(entity.type().name(), name);
         }
         Attribute first = requireNonNull(types.get(0).attribute(name));
-        Place.InRow holder = new Place.InRow(entity.slot(), types.get(0), isAnyOf(entity, types));
+        PathTarget.InRow holder = new PathTarget.InRow(entity.slot(), types.get(0), isAnyOf(entity, types));
         boolean storedAlike = !entity.type().kind().ambiguousProperties().contains(first.storedName())
                 && types.stream()
                         .allMatch(type ->
@@ -188,20 +188,20 @@ final class Paths {
         return Unsupported.construct("the path " + type + "." + name, "Name a persistent attribute.");
     }
 
-    static Expr read(Place.InRow entity, Attribute attribute) {
+    static Expr read(PathTarget.InRow entity, Attribute attribute) {
         ClassModel target = attribute.target();
         return attribute.link() instanceof Link.Parent && target != null
                 ? new Access.Owner(entity.slot(), target.kind())
                 : new Access.Property(entity.slot(), entity.type().kind(), List.of(attribute));
     }
 
-    private static Place attribute(Attribute attribute, Expr stored, Place.@Nullable InRow holder) {
+    private static PathTarget attribute(Attribute attribute, Expr stored, PathTarget.@Nullable InRow holder) {
         boolean needsJoin = attribute.plural() != null
                 || attribute.isKeptByTargets()
                 || attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET);
         return needsJoin
-                ? new Place.Unjoined(attribute, stored, holder)
-                : new Place.Value(stored, attribute.value(), holder);
+                ? new PathTarget.Association(attribute, stored, holder)
+                : new PathTarget.Value(stored, attribute.value(), holder);
     }
 
     static Expr field(Expr embedded, Attribute attribute) {
@@ -217,26 +217,26 @@ final class Paths {
     }
 
     /** An id needs no inner join: without a target it is null, as a foreign key is. */
-    static Place id(Place from, Scope scope) {
+    static PathTarget id(PathTarget from, Scope scope) {
         ClassModel type = target(from);
         if (type == null) {
             throw Unsupported.construct("the id of something that is not an entity", "Name one of its attributes.");
         }
         Attribute first = type.idAttributes().get(0);
         if (type.idAttributes().size() == 1 && first.value() instanceof ValueModel.Basic) {
-            Place holder = from instanceof Place.Unjoined ? entity(from, scope) : from;
-            return new Place.Value(
+            PathTarget holder = from instanceof PathTarget.Association ? entity(from, scope) : from;
+            return new PathTarget.Value(
                     new Expr.Id(term(holder, Object.class, scope).expr(), type.kind()), first.value(), null);
         }
-        Place.Named id = idParts(from, scope);
+        PathTarget.Named id = idParts(from, scope);
         return id.parts().size() == 1 ? id.parts().values().iterator().next() : id;
     }
 
-    private static Place.Named idParts(Place from, Scope scope) {
-        Place.InRow entity = from instanceof Place.Value ? optionalEntity(from, scope) : entity(from, scope);
-        Map<String, Place> parts = new LinkedHashMap<>();
+    private static PathTarget.Named idParts(PathTarget from, Scope scope) {
+        PathTarget.InRow entity = from instanceof PathTarget.Value ? optionalEntity(from, scope) : entity(from, scope);
+        Map<String, PathTarget> parts = new LinkedHashMap<>();
         entity.type().idAttributes().forEach(part -> parts.put(part.name(), attribute(entity, part.name())));
-        return new Place.Named(parts, entity);
+        return new PathTarget.Named(parts, entity);
     }
 
     private static boolean hasIdClass(@Nullable ClassModel type, Scope scope) {
@@ -246,67 +246,70 @@ final class Paths {
                 && id.hasContainingClass();
     }
 
-    static @Nullable ClassModel target(Place place) {
-        if (place instanceof Place.Member member) {
+    static @Nullable ClassModel target(PathTarget place) {
+        if (place instanceof PathTarget.Member member) {
             return target(member.element());
         }
-        if (place instanceof Place.Value value && value.model() instanceof ValueModel.Reference reference) {
+        if (place instanceof PathTarget.Value value && value.model() instanceof ValueModel.Reference reference) {
             return reference.target();
         }
-        return place instanceof Place.InRow entity
+        return place instanceof PathTarget.InRow entity
                 ? entity.type()
-                : place instanceof Place.Unjoined unjoined
+                : place instanceof PathTarget.Association unjoined
                         ? unjoined.attribute().target()
                         : null;
     }
 
-    static boolean isCollection(Place place) {
-        return place instanceof Place.Unjoined unjoined && unjoined.attribute().plural() != null;
+    static boolean isCollection(PathTarget place) {
+        return place instanceof PathTarget.Association unjoined
+                && unjoined.attribute().plural() != null;
     }
 
-    static Place.Member member(Place place, Scope scope) {
-        return (Place.Member)
-                (place instanceof Place.Member ? place : scope.implicitJoin(place, () -> Joins.join(place, scope)));
+    static PathTarget.Member member(PathTarget place, Scope scope) {
+        return (PathTarget.Member)
+                (place instanceof PathTarget.Member
+                        ? place
+                        : scope.implicitJoin(place, () -> Joins.join(place, scope)));
     }
 
     /** The entity in the row, after an inner join if need be. */
-    static Place.InRow entity(Place place, Scope scope) {
+    static PathTarget.InRow entity(PathTarget place, Scope scope) {
         if (target(place) == null) {
             throw Unsupported.construct("treating a value as an entity", "Use TYPE and TREAT on entities only.");
         }
-        if (place instanceof Place.Member member) {
+        if (place instanceof PathTarget.Member member) {
             return entity(member.element(), scope);
         }
         // A map's key is missing only where a left join found no entry, and that row stays.
-        if (place instanceof Place.Value value && value.expr() instanceof Access.Slot) {
+        if (place instanceof PathTarget.Value value && value.expr() instanceof Access.Slot) {
             return optionalEntity(place, scope);
         }
-        return place instanceof Place.InRow entity
+        return place instanceof PathTarget.InRow entity
                 ? entity
                 : entity(scope.implicitJoin(place, () -> Joins.join(place, scope)), scope);
     }
 
-    static Place.InRow optionalEntity(Place place, Scope scope) {
-        return (Place.InRow) scope.implicitJoin(
+    static PathTarget.InRow optionalEntity(PathTarget place, Scope scope) {
+        return (PathTarget.InRow) scope.implicitJoin(
                 List.of(place), () -> scope.leftJoin(true, () -> Joins.join(place, scope)));
     }
 
     /** The value at a place. */
-    static Term term(Place place, Class<?> javaType, Scope scope) {
-        if (place instanceof Place.Value value) {
-            return new Term(value.expr(), value.model(), javaType);
+    static TypedExpr term(PathTarget place, Class<?> javaType, Scope scope) {
+        if (place instanceof PathTarget.Value value) {
+            return new TypedExpr(value.expr(), value.model(), javaType);
         }
-        if (place instanceof Place.InRow entity) {
-            return new Term(entity.reference(), new ValueModel.Reference(entity.type(), false), javaType);
+        if (place instanceof PathTarget.InRow entity) {
+            return new TypedExpr(entity.reference(), new ValueModel.Reference(entity.type(), false), javaType);
         }
-        if (place instanceof Place.Named named) {
-            Place.InRow entity = named.identified();
+        if (place instanceof PathTarget.Named named) {
+            PathTarget.InRow entity = named.identified();
             if (entity == null) {
                 throw Unsupported.construct("using a subquery's row as a whole", "Name each of its items.");
             }
-            return new Term(entity.reference(), scope.compilation.types.idClassOf(entity.type()), javaType);
+            return new TypedExpr(entity.reference(), scope.compilation.types.idClassOf(entity.type()), javaType);
         }
-        boolean isMember = place instanceof Place.Member || isCollection(place);
+        boolean isMember = place instanceof PathTarget.Member || isCollection(place);
         return term(isMember ? member(place, scope).element() : optionalEntity(place, scope), javaType, scope);
     }
 }

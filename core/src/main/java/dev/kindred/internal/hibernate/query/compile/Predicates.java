@@ -1,12 +1,12 @@
 package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Comparison;
-import dev.kindred.internal.plan.Condition;
 import dev.kindred.internal.plan.Constant;
+import dev.kindred.internal.plan.DynamicProperty;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Subquery;
-import dev.kindred.internal.plan.Undeclared;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -42,7 +42,7 @@ final class Predicates {
 
         Expr condition = plain(predicate, scope);
         return predicate instanceof SqmNegatablePredicate && predicate.isNegated()
-                ? Condition.not(condition)
+                ? BooleanExpr.not(condition)
                 : condition;
     }
 
@@ -52,33 +52,33 @@ final class Predicates {
                     .map(part -> of(part, scope))
                     .toList();
             return junction.getOperator() == jakarta.persistence.criteria.Predicate.BooleanOperator.AND
-                    ? Condition.and(parts)
-                    : Condition.or(parts);
+                    ? BooleanExpr.and(parts)
+                    : BooleanExpr.or(parts);
         }
         if (predicate instanceof SqmGroupedPredicate grouped) {
             return of(grouped.getSubPredicate(), scope);
         }
         if (predicate instanceof SqmNegatedPredicate negated) {
-            return Condition.not(of(negated.getWrappedPredicate(), scope));
+            return BooleanExpr.not(of(negated.getWrappedPredicate(), scope));
         }
         if (predicate instanceof SqmComparisonPredicate comparison) {
             return comparison(comparison, scope);
         }
         if (predicate instanceof SqmBetweenPredicate between) {
-            List<Term> terms = Terms.alike(
+            List<TypedExpr> terms = Expressions.alike(
                     List.of(between.getExpression(), between.getLowerBound(), between.getUpperBound()), null, scope);
-            return Condition.and(List.of(
+            return BooleanExpr.and(List.of(
                     compare(terms.get(0), Comparison.GREATER_OR_EQUAL, terms.get(1)),
                     compare(terms.get(0), Comparison.LESS_OR_EQUAL, terms.get(2))));
         }
         if (predicate instanceof SqmNullnessPredicate nullness) {
-            Term term = Terms.of(nullness.getExpression(), null, scope);
+            TypedExpr term = Expressions.of(nullness.getExpression(), null, scope);
             // An embeddable that is kept as JSON or XML is one column, which is not null even if all its parts are.
             if (term.model() instanceof ValueModel.Embedded embedded && embedded.document()) {
-                return new Condition.IsNull(term.expr());
+                return new BooleanExpr.IsNull(term.expr());
             }
-            return Condition.and(
-                    term.parts().stream().<Expr>map(Condition.IsNull::new).toList());
+            return BooleanExpr.and(
+                    term.parts().stream().<Expr>map(BooleanExpr.IsNull::new).toList());
         }
         if (predicate instanceof SqmInListPredicate<?> in) {
             return in(in, scope);
@@ -88,35 +88,35 @@ final class Predicates {
         }
         if (predicate instanceof SqmExistsPredicate exists
                 && exists.getExpression() instanceof SqmSubQuery<?> subquery) {
-            return Terms.subquery(subquery, Subquery.Use.EXISTS, scope).expr();
+            return Expressions.subquery(subquery, Subquery.Use.EXISTS, scope).expr();
         }
         if (predicate instanceof SqmLikePredicate like) {
             return like(like, scope);
         }
         if (predicate instanceof SqmMemberOfPredicate memberOf) {
-            return CollectionTerms.memberOf(memberOf, scope);
+            return CollectionExpressions.memberOf(memberOf, scope);
         }
         if (predicate instanceof SqmEmptinessPredicate emptiness) {
-            return CollectionTerms.isEmpty(emptiness.getPluralPath(), scope);
+            return CollectionExpressions.isEmpty(emptiness.getPluralPath(), scope);
         }
         if (predicate instanceof SqmBooleanExpressionPredicate expression) {
-            return isTrue(Terms.of(expression.getBooleanExpression(), null, scope));
+            return isTrue(Expressions.of(expression.getBooleanExpression(), null, scope));
         }
         if (predicate instanceof SqmTruthnessPredicate truth) {
-            Expr value = isTrue(Terms.of(truth.getExpression(), null, scope));
-            return new Condition.IsTrue(truth.getBooleanValue() ? value : Condition.not(value));
+            Expr value = isTrue(Expressions.of(truth.getExpression(), null, scope));
+            return new BooleanExpr.IsTrue(truth.getBooleanValue() ? value : BooleanExpr.not(value));
         }
         throw Unsupported.node(predicate);
     }
 
     /** A converter may store a boolean as something else. */
-    static boolean isConverted(Term truth) {
+    static boolean isConverted(TypedExpr truth) {
         return truth.model() instanceof ValueModel.Basic basic && basic.codec().storedType() != Boolean.class;
     }
 
-    static Expr isTrue(Term truth) {
+    static Expr isTrue(TypedExpr truth) {
         return isConverted(truth) && truth.model() instanceof ValueModel.Basic basic
-                ? Condition.equal(
+                ? BooleanExpr.equal(
                         truth.expr(), new Constant(basic.codec().toStored().apply(true)))
                 : truth.expr();
     }
@@ -131,36 +131,36 @@ final class Predicates {
             case LESS_THAN_OR_EQUAL -> compare(left, Comparison.LESS_OR_EQUAL, right, scope);
             case GREATER_THAN -> compare(left, Comparison.GREATER, right, scope);
             case GREATER_THAN_OR_EQUAL -> compare(left, Comparison.GREATER_OR_EQUAL, right, scope);
-            case NOT_DISTINCT_FROM -> same(Terms.alike(List.of(left, right), null, scope));
-            case DISTINCT_FROM -> Condition.not(same(Terms.alike(List.of(left, right), null, scope)));
+            case NOT_DISTINCT_FROM -> same(Expressions.alike(List.of(left, right), null, scope));
+            case DISTINCT_FROM -> BooleanExpr.not(same(Expressions.alike(List.of(left, right), null, scope)));
         };
     }
 
-    private static Expr same(List<Term> pair) {
-        return Condition.or(List.of(
-                new Condition.IsTrue(
-                        Condition.equal(pair.get(0).expr(), pair.get(1).expr())),
-                Condition.and(pair.stream()
-                        .<Expr>map(term -> new Condition.IsNull(term.expr()))
+    private static Expr same(List<TypedExpr> pair) {
+        return BooleanExpr.or(List.of(
+                new BooleanExpr.IsTrue(
+                        BooleanExpr.equal(pair.get(0).expr(), pair.get(1).expr())),
+                BooleanExpr.and(pair.stream()
+                        .<Expr>map(term -> new BooleanExpr.IsNull(term.expr()))
                         .toList())));
     }
 
     static Expr compare(SqmExpression<?> left, Comparison comparison, SqmExpression<?> right, Scope scope) {
         if (right instanceof SqmEvery<?> every) {
-            return Condition.not(any(left, comparison.negated(), every.getSubquery(), scope));
+            return BooleanExpr.not(any(left, comparison.negated(), every.getSubquery(), scope));
         }
         if (right instanceof SqmAny<?> any) {
             return any(left, comparison, any.getSubquery(), scope);
         }
         if (right instanceof SqmModifiedSubQueryExpression<?> modified) {
             return modified.getModifier() == SqmModifiedSubQueryExpression.Modifier.ALL
-                    ? Condition.not(any(left, comparison.negated(), modified.getSubQuery(), scope))
+                    ? BooleanExpr.not(any(left, comparison.negated(), modified.getSubQuery(), scope))
                     : any(left, comparison, modified.getSubQuery(), scope);
         }
         if (left instanceof SqmTuple<?> a && right instanceof SqmTuple<?> b) {
-            List<List<Term>> pairs = IntStream.range(
+            List<List<TypedExpr>> pairs = IntStream.range(
                             0, a.getGroupedExpressions().size())
-                    .mapToObj(i -> Terms.alike(
+                    .mapToObj(i -> Expressions.alike(
                             List.of(
                                     a.getGroupedExpressions().get(i),
                                     b.getGroupedExpressions().get(i)),
@@ -169,26 +169,26 @@ final class Predicates {
                     .toList();
             return compare(tuple(pairs, 0), comparison, tuple(pairs, 1));
         }
-        Term uniqueKey = Terms.isUntyped(right) ? ForeignKeys.uniqueKey(left, scope) : null;
+        TypedExpr uniqueKey = Expressions.isUntyped(right) ? ForeignKeys.uniqueKey(left, scope) : null;
         if (uniqueKey != null) {
-            return compare(uniqueKey, comparison, Terms.of(right, uniqueKey, scope));
+            return compare(uniqueKey, comparison, Expressions.of(right, uniqueKey, scope));
         }
-        List<Term> terms = Terms.alike(List.of(left, right), null, scope);
+        List<TypedExpr> terms = Expressions.alike(List.of(left, right), null, scope);
         return compare(terms.get(0), comparison, terms.get(1));
     }
 
-    private static Term tuple(List<List<Term>> pairs, int side) {
-        return Term.plain(
+    private static TypedExpr tuple(List<List<TypedExpr>> pairs, int side) {
+        return TypedExpr.plain(
                 new Expr.Tuple(pairs.stream().map(pair -> pair.get(side).expr()).toList()));
     }
 
     /** Embeddables and tuples compare part by part, which lets indexes serve an equality. */
-    static Expr compare(Term left, Comparison comparison, Term right) {
-        if (left.expr() instanceof Undeclared.Value value) {
-            return new Undeclared.Test(value, comparison, right.expr());
+    static Expr compare(TypedExpr left, Comparison comparison, TypedExpr right) {
+        if (left.expr() instanceof DynamicProperty.Value value) {
+            return new DynamicProperty.Test(value, comparison, right.expr());
         }
-        if (right.expr() instanceof Undeclared.Value value) {
-            return new Undeclared.Test(value, comparison.mirrored(), left.expr());
+        if (right.expr() instanceof DynamicProperty.Value value) {
+            return new DynamicProperty.Test(value, comparison.mirrored(), left.expr());
         }
         List<Expr> a = left.parts();
         List<Expr> b = right.parts();
@@ -196,20 +196,20 @@ final class Predicates {
             if (!(left.expr() instanceof Subquery) && !(right.expr() instanceof Subquery)) {
                 throw Unsupported.construct("comparing several values with one", "Compare each attribute by itself.");
             }
-            return new Condition.Compare(left.expr(), comparison, right.expr());
+            return new BooleanExpr.Compare(left.expr(), comparison, right.expr());
         }
         if (a.size() > 1 && comparison.isRange()) {
-            return new Condition.Compare(new Expr.Tuple(a), comparison, new Expr.Tuple(b));
+            return new BooleanExpr.Compare(new Expr.Tuple(a), comparison, new Expr.Tuple(b));
         }
         List<Expr> parts = IntStream.range(0, a.size())
-                .<Expr>mapToObj(i -> new Condition.Compare(a.get(i), comparison, b.get(i)))
+                .<Expr>mapToObj(i -> new BooleanExpr.Compare(a.get(i), comparison, b.get(i)))
                 .toList();
-        return comparison == Comparison.NOT_EQUAL ? Condition.or(parts) : Condition.and(parts);
+        return comparison == Comparison.NOT_EQUAL ? BooleanExpr.or(parts) : BooleanExpr.and(parts);
     }
 
     private static Expr any(SqmExpression<?> value, Comparison comparison, SqmSubQuery<?> subquery, Scope scope) {
-        Term candidates = Terms.subquery(subquery, Subquery.Use.CANDIDATES, scope);
-        return new Condition.Any(Terms.of(value, candidates, scope).expr(), comparison, candidates.expr());
+        TypedExpr candidates = Expressions.subquery(subquery, Subquery.Use.CANDIDATES, scope);
+        return new BooleanExpr.Any(Expressions.of(value, candidates, scope).expr(), comparison, candidates.expr());
     }
 
     private static Expr in(SqmInListPredicate<?> in, Scope scope) {
@@ -219,28 +219,30 @@ final class Predicates {
             return any(tested, Comparison.EQUAL, subquery, scope);
         }
         if (tested instanceof SqmTuple
-                || (Terms.isUntyped(tested) && listed.stream().noneMatch(SqmParameter.class::isInstance))) {
-            return Condition.or(listed.stream()
+                || (Expressions.isUntyped(tested) && listed.stream().noneMatch(SqmParameter.class::isInstance))) {
+            return BooleanExpr.or(listed.stream()
                     .map(candidate -> compare(tested, Comparison.EQUAL, candidate, scope))
                     .toList());
         }
-        Term value = Terms.of(tested, null, scope);
+        TypedExpr value = Expressions.of(tested, null, scope);
 
-        return Condition.in(
+        return BooleanExpr.in(
                 value.inColumns(),
                 listed.stream()
                         .map(node -> node instanceof SqmParameter<?> parameter
-                                ? Terms.parameter(parameter, value, true, scope).expr()
-                                : Terms.of(node, value, scope).inColumns())
+                                ? Expressions.parameter(parameter, value, true, scope)
+                                        .expr()
+                                : Expressions.of(node, value, scope).inColumns())
                         .toList());
     }
 
     private static Expr like(SqmLikePredicate like, Scope scope) {
-        List<Term> terms = Terms.alike(List.of(like.getMatchExpression(), like.getPattern()), null, scope);
+        List<TypedExpr> terms = Expressions.alike(List.of(like.getMatchExpression(), like.getPattern()), null, scope);
         UnaryOperator<Expr> fold = text -> like.isCaseSensitive() ? text : Expr.call("lower", text);
-        Expr escape =
-                like.getEscapeCharacter() == null ? new Constant("") : Terms.expr(like.getEscapeCharacter(), scope);
-        return new Condition.Like(
+        Expr escape = like.getEscapeCharacter() == null
+                ? new Constant("")
+                : Expressions.expr(like.getEscapeCharacter(), scope);
+        return new BooleanExpr.Like(
                 fold.apply(terms.get(0).expr()), fold.apply(terms.get(1).expr()), fold.apply(escape));
     }
 }

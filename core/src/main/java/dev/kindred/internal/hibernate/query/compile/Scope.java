@@ -1,9 +1,9 @@
 package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.internal.plan.Aggregate;
-import dev.kindred.internal.plan.Block;
-import dev.kindred.internal.plan.Condition;
+import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.QueryBlock;
 import dev.kindred.internal.plan.Source;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,7 +23,13 @@ import org.hibernate.query.sqm.tree.from.SqmRoot;
 import org.hibernate.spi.NavigablePath;
 import org.jspecify.annotations.Nullable;
 
-/** The variables of one query or subquery, and the sources and conditions that it gathers. */
+/**
+ * The variables of one query or subquery, and the sources and conditions that it gathers.
+ *
+ * <p>Compiling an expression adds the joins that its paths need to the innermost open block: the query's own, or that
+ * of the left join being declared. A variable of an outer query is found there, but a path from it is joined here, as
+ * in Hibernate's SQL.
+ */
 final class Scope {
     final Compilation compilation;
     final List<Aggregate> aggregates = new ArrayList<>();
@@ -35,17 +41,17 @@ final class Scope {
     final IdentityHashMap<SqmFrom<?, ?>, List<Expr>> treatedRoots = new IdentityHashMap<>();
 
     private final @Nullable Scope outer;
-    private final IdentityHashMap<SqmFrom<?, ?>, Place> variables = new IdentityHashMap<>();
-    private final Map<NavigablePath, Place> variablesByPath = new HashMap<>();
-    private final Deque<Gathering> open = new ArrayDeque<>(List.of(new Gathering()));
+    private final IdentityHashMap<SqmFrom<?, ?>, PathTarget> variables = new IdentityHashMap<>();
+    private final Map<NavigablePath, PathTarget> variablesByPath = new HashMap<>();
+    private final Deque<PendingBlock> open = new ArrayDeque<>(List.of(new PendingBlock()));
 
     private int rootSources;
     private int rootConditions;
 
-    private static final class Gathering {
+    private static final class PendingBlock {
         final List<Source> sources = new ArrayList<>();
         final List<Expr> conditions = new ArrayList<>();
-        final Map<Object, Place> implicitJoins = new HashMap<>();
+        final Map<Object, PathTarget> implicitJoins = new HashMap<>();
     }
 
     Scope(Compilation compilation, @Nullable Scope outer) {
@@ -57,23 +63,25 @@ final class Scope {
         return new Scope(compilation, this);
     }
 
-    void declare(SqmFrom<?, ?> variable, Place place) {
+    void declare(SqmFrom<?, ?> variable, PathTarget place) {
         variables.put(variable, place);
         variablesByPath.put(variable.getNavigablePath(), place);
     }
 
     /** Copies of a Criteria tree may hold several instances of one variable, which then share their path. */
     @Nullable
-    Place find(SqmFrom<?, ?> variable) {
+    PathTarget find(SqmFrom<?, ?> variable) {
         mentioned.add(variable);
-        Place place = variables.get(variable);
+        PathTarget place = variables.get(variable);
         place = place == null && outer != null ? outer.find(variable) : place;
         return place != null ? place : variablesByPath.get(variable.getNavigablePath());
     }
 
     /** The entity, if the path is a root of this very query. */
-    Place.@Nullable InRow ownRoot(SqmPath<?> path) {
-        return path instanceof SqmRoot<?> root && variables.get(root) instanceof Place.InRow entity ? entity : null;
+    PathTarget.@Nullable InRow ownRoot(SqmPath<?> path) {
+        return path instanceof SqmRoot<?> root && variables.get(root) instanceof PathTarget.InRow entity
+                ? entity
+                : null;
     }
 
     /**
@@ -85,7 +93,7 @@ final class Scope {
         treatedRoots.forEach((root, guards) -> {
             boolean joined = root.getSqmJoins().stream().anyMatch(join -> join.getSqmJoinType() != SqmJoinType.LEFT);
             if (!mentioned.contains(root) && (despiteJoins || !joined)) {
-                require(Condition.or(guards));
+                require(BooleanExpr.or(guards));
             }
         });
     }
@@ -99,23 +107,23 @@ final class Scope {
     }
 
     /** Makes a join once for each key, however many paths need it. */
-    Place implicitJoin(Object key, Supplier<Place> join) {
-        for (Gathering gathering : open) {
-            Place known = gathering.implicitJoins.get(key);
+    PathTarget implicitJoin(Object key, Supplier<PathTarget> join) {
+        for (PendingBlock pending : open) {
+            PathTarget known = pending.implicitJoins.get(key);
             if (known != null) {
                 return known;
             }
         }
-        Place made = join.get();
+        PathTarget made = join.get();
         open.element().implicitJoins.put(key, made);
         return made;
     }
 
     /** Makes a left join of all that is added and required meanwhile. */
-    Place leftJoin(boolean dispensable, Supplier<Place> join) {
-        open.push(new Gathering());
-        Place place = join.get();
-        Block block = block();
+    PathTarget leftJoin(boolean dispensable, Supplier<PathTarget> join) {
+        open.push(new PendingBlock());
+        PathTarget place = join.get();
+        QueryBlock block = block();
         open.pop();
         add(new Source.Outer(compilation.newSlot(), block, dispensable));
         return place;
@@ -128,7 +136,7 @@ final class Scope {
     }
 
     /** Turns all that the current root has gathered into a left join of one of its sources. */
-    void rightJoin(Place.InRow kept) {
+    void rightJoin(PathTarget.InRow kept) {
         List<Source> sources = open.element()
                 .sources
                 .subList(rootSources, open.element().sources.size());
@@ -137,14 +145,14 @@ final class Scope {
                 .subList(rootConditions, open.element().conditions.size());
         Predicate<Source> isOptional =
                 source -> !(source instanceof Source.Entities entities && entities.slot() == kept.slot());
-        Block optional = new Block(sources.stream().filter(isOptional).toList(), conditions);
+        QueryBlock optional = new QueryBlock(sources.stream().filter(isOptional).toList(), conditions);
         sources.removeIf(isOptional);
         conditions.clear();
         open.element().implicitJoins.clear();
         add(new Source.Outer(compilation.newSlot(), optional, false));
     }
 
-    Block block() {
-        return new Block(open.element().sources, open.element().conditions);
+    QueryBlock block() {
+        return new QueryBlock(open.element().sources, open.element().conditions);
     }
 }

@@ -13,8 +13,8 @@ import org.hibernate.query.sqm.tree.expression.SqmParameter;
 final class SearchCalls {
     private SearchCalls() {}
 
-    static Term of(String name, List<? extends SqmTypedNode<?>> arguments, Scope scope) {
-        if (!(Terms.expr(arguments.get(0), scope) instanceof Access.Reference entity)) {
+    static TypedExpr of(String name, List<? extends SqmTypedNode<?>> arguments, Scope scope) {
+        if (!(Expressions.expr(arguments.get(0), scope) instanceof Access.Reference entity)) {
             throw Unsupported.construct(
                     "this use of " + name + "()",
                     "Give it a variable of the FROM clause and a text, as in " + name + "(p, :words).");
@@ -26,7 +26,7 @@ final class SearchCalls {
                 .orElseThrow(() -> Unsupported.construct(
                         name + "() on " + entity.kind(), "Mark some of its attributes @Searchable."));
         boolean ranks = !name.equals("search");
-        return new Term(
+        return new TypedExpr(
                 new TextSearch(entity.slot(), fields, text(arguments.get(1), scope), ranks),
                 null,
                 ranks ? Long.class : Boolean.class);
@@ -37,6 +37,6 @@ final class SearchCalls {
         int earlier = argument instanceof SqmParameter<?> parameter
                 ? scope.compilation.parameters.indexOf(new ParameterUse(parameter, null, false))
                 : -1;
-        return earlier >= 0 ? new Expr.Parameter(earlier) : Terms.expr(argument, scope);
+        return earlier >= 0 ? new Expr.Parameter(earlier) : Expressions.expr(argument, scope);
     }
 }

@@ -32,7 +32,13 @@ import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
 import org.jspecify.annotations.Nullable;
 
-/** The outputs of a statement's outermost query, where entities are read whole and fetch joins count. */
+/**
+ * The outputs of a statement's outermost query, where entities are read whole and fetch joins count.
+ *
+ * <p>A fetch join is an ordinary join in the plan, and a {@link Fetch} that loads the attribute once the results are
+ * known. If the query names the fetched elements or joins on from them, extra outputs after the selected ones say which
+ * elements it kept: see {@link FilteredFetch}.
+ */
 final class SelectedItems implements Selects.Outputs {
     private final SqmSelectStatement<?> statement;
     private final List<SqmSelectableNode<?>> leaves;
@@ -46,36 +52,36 @@ final class SelectedItems implements Selects.Outputs {
     }
 
     @Override
-    public Term item(SqmTypedNode<?> node, Scope scope) {
+    public TypedExpr item(SqmTypedNode<?> node, Scope scope) {
         if (node instanceof SqmTuple<?> tuple) {
             return array(tuple, scope);
         }
-        if (Terms.isUntyped(node) && !(node instanceof SqmLiteral) && Types.javaType(node) == Object.class) {
-            return Terms.of(node, new Term(Constant.NULL, Types.UNCHANGED, Object.class), scope);
+        if (Expressions.isUntyped(node) && !(node instanceof SqmLiteral) && Types.javaType(node) == Object.class) {
+            return Expressions.of(node, new TypedExpr(Constant.NULL, Types.UNCHANGED, Object.class), scope);
         }
         if (!(node instanceof SqmPath<?> path)
                 || node instanceof AbstractSqmSpecificPluralPartPath
                 || node instanceof SqmFunctionPath) {
-            return Terms.of(node, null, scope);
+            return Expressions.of(node, null, scope);
         }
-        Place place = Paths.resolve(path, scope);
+        PathTarget place = Paths.resolve(path, scope);
 
         if (Paths.target(place) == null) {
-            return Terms.of(node, null, scope);
+            return Expressions.of(node, null, scope);
         }
-        Place.InRow entity = Paths.entity(place, scope);
-        return new Term(
+        PathTarget.InRow entity = Paths.entity(place, scope);
+        return new TypedExpr(
                 entity.guarded(new Access.Slot(entity.slot())),
                 new ValueModel.Reference(entity.type(), false),
                 entity.type().javaType());
     }
 
-    private Term array(SqmTuple<?> tuple, Scope scope) {
-        List<Term> parts = tuple.getGroupedExpressions().stream()
+    private TypedExpr array(SqmTuple<?> tuple, Scope scope) {
+        List<TypedExpr> parts = tuple.getGroupedExpressions().stream()
                 .map(part -> item(part, scope))
                 .toList();
-        return new Term(
-                new Expr.Tuple(parts.stream().map(Term::expr).toList()),
+        return new TypedExpr(
+                new Expr.Tuple(parts.stream().map(TypedExpr::expr).toList()),
                 scope.compilation.types.arrayOf(parts),
                 Object[].class);
     }
@@ -129,7 +135,7 @@ final class SelectedItems implements Selects.Outputs {
         if (type == null) {
             return Stream.empty();
         }
-        Link link = CollectionTerms.collection(element, scope).attribute().link();
+        Link link = CollectionExpressions.collection(element, scope).attribute().link();
         return type.attributes().stream()
                 .filter(back -> link instanceof Link.Referrers referrers
                         ? back.plural() == null && referrers.path().equals(back.property())
@@ -175,9 +181,9 @@ final class SelectedItems implements Selects.Outputs {
 
     /** Not for a set operation, which compares whole results: extra outputs would upset that. */
     private void filter(SqmAttributeJoin<?, ?> join, Scope scope) {
-        Place.Unjoined collection = CollectionTerms.collection(join, scope);
-        Place.Member member = Paths.member(Paths.resolve(join, scope), scope);
-        Place.InRow holder = collection.holder();
+        PathTarget.Association collection = CollectionExpressions.collection(join, scope);
+        PathTarget.Member member = Paths.member(Paths.resolve(join, scope), scope);
+        PathTarget.InRow holder = collection.holder();
         if (holder != null) {
             int first = leaves.size() + extras.size();
             extras.add(holder.guarded(new Access.Slot(holder.slot())));

@@ -4,10 +4,10 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
-import dev.kindred.internal.plan.Arrangement;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Grouping;
+import dev.kindred.internal.plan.OrderAndLimit;
 import dev.kindred.internal.plan.Plan;
 import dev.kindred.internal.plan.Planner;
 import dev.kindred.internal.plan.Select;
@@ -47,11 +47,12 @@ final class Selects {
      *
      * @param select null for a set operation
      */
-    record Part(Plan plan, List<Term> outputs, @Nullable Select select) {}
+    record Part(
+            Plan plan, List<TypedExpr> outputs, @Nullable Select select) {}
 
     /** Says what a query gives, once its FROM clause is declared. */
     interface Outputs {
-        Term item(SqmTypedNode<?> node, Scope scope);
+        TypedExpr item(SqmTypedNode<?> node, Scope scope);
 
         /** Whether rows that only fetch joins repeat count once. */
         default boolean dropsDuplicates() {
@@ -67,7 +68,7 @@ final class Selects {
     private Selects() {}
 
     static Part nested(SqmQueryPart<?> query, Scope outer) {
-        return compile(query, outer, (node, scope) -> Terms.of(node, null, scope));
+        return compile(query, outer, (node, scope) -> Expressions.of(node, null, scope));
     }
 
     static Part compile(SqmQueryPart<?> query, Scope outer, Outputs outputs) {
@@ -123,7 +124,7 @@ final class Selects {
         scope.treatedRoots.clear();
 
         List<SqmSelectableNode<?>> leaves = leaves(query);
-        List<Term> items =
+        List<TypedExpr> items =
                 leaves.stream().map(node -> outputs.item(node, scope)).toList();
         if (leaves.stream().anyMatch(SqmTreatedPath.class::isInstance)) {
             scope.restrictTreatedRoots(true);
@@ -131,30 +132,30 @@ final class Selects {
         if (query.getRestriction() != null) {
             scope.require(Predicates.of(query.getRestriction(), scope));
         }
-        Function<SqmExpression<?>, Term> key = node -> {
+        Function<SqmExpression<?>, TypedExpr> key = node -> {
             if (!(node instanceof SqmAliasedNodeRef alias)) {
-                return Terms.of(node, null, scope);
+                return Expressions.of(node, null, scope);
             }
             SqmSelectableNode<?> named = leaves.get(alias.getPosition() - 1);
-            return named instanceof SqmPath ? Terms.of(named, null, scope) : items.get(alias.getPosition() - 1);
+            return named instanceof SqmPath ? Expressions.of(named, null, scope) : items.get(alias.getPosition() - 1);
         };
         List<Expr> keys = query.getGroupByClauseExpressions().stream()
                 .map(key)
-                .map(Term::expr)
+                .map(TypedExpr::expr)
                 .toList();
         SqmPredicate having = query.getHavingClausePredicate();
         Expr kept = having == null ? Constant.TRUE : Predicates.of(having, scope);
-        Arrangement arrangement = arrangement(query, key, scope);
+        OrderAndLimit orderAndLimit = orderAndLimit(query, key, scope);
         scope.restrictTreatedRoots(false);
         boolean groups = !keys.isEmpty() || !scope.aggregates.isEmpty() || having != null;
-        List<Expr> all = new ArrayList<>(items.stream().map(Term::expr).toList());
+        List<Expr> all = new ArrayList<>(items.stream().map(TypedExpr::expr).toList());
         all.addAll(outputs.extras(scope));
         Select select = new Select(
                 scope.block(),
                 groups ? new Grouping(keys, List.copyOf(scope.aggregates), kept) : null,
                 List.copyOf(all),
                 (query.getSelectClause() != null && query.isDistinct()) || outputs.dropsDuplicates(),
-                arrangement);
+                orderAndLimit);
         return new Part(Planner.plan(select), items, select);
     }
 
@@ -162,9 +163,9 @@ final class Selects {
         List<Part> parts = group.getQueryParts().stream()
                 .map(part -> compile(part, outer, outputs))
                 .toList();
-        List<Term> items = parts.get(0).outputs();
+        List<TypedExpr> items = parts.get(0).outputs();
         List<SqmSelectableNode<?>> leaves = leaves(group.getFirstQuerySpec());
-        Function<SqmExpression<?>, Term> key = node -> {
+        Function<SqmExpression<?>, TypedExpr> key = node -> {
             int index = node instanceof SqmAliasedNodeRef alias ? alias.getPosition() - 1 : leaves.indexOf(node);
             if (index < 0) {
                 throw Unsupported.construct(
@@ -179,26 +180,27 @@ final class Selects {
                 SetOperation.Kind.valueOf(operator.replace("_ALL", "")),
                 operator.endsWith("_ALL"),
                 parts.stream().map(Part::plan).toList(),
-                arrangement(group, key, outer));
+                orderAndLimit(group, key, outer));
         return new Part(plan, items, null);
     }
 
-    private static Arrangement arrangement(SqmQueryPart<?> query, Function<SqmExpression<?>, Term> key, Scope scope) {
+    private static OrderAndLimit orderAndLimit(
+            SqmQueryPart<?> query, Function<SqmExpression<?>, TypedExpr> key, Scope scope) {
         if (query.getFetchExpression() != null && query.getFetchClauseType() != FetchClauseType.ROWS_ONLY) {
             throw Unsupported.construct("FETCH with PERCENT or WITH TIES", "Fetch a number of rows only.");
         }
         Function<@Nullable SqmExpression<?>, Expr> count =
-                node -> node == null ? Constant.NULL : Terms.expr(node, scope);
-        return new Arrangement(
+                node -> node == null ? Constant.NULL : Expressions.expr(node, scope);
+        return new OrderAndLimit(
                 orders(query.getOrderByClause(), key, scope),
                 count.apply(query.getOffsetExpression()),
                 count.apply(query.getFetchExpression()));
     }
 
     /** Unless the query or the unit says otherwise, nulls are the lowest values. */
-    static List<Arrangement.Order> orders(
-            @Nullable SqmOrderByClause clause, Function<SqmExpression<?>, Term> key, Scope scope) {
-        List<Arrangement.Order> orders = new ArrayList<>();
+    static List<OrderAndLimit.Order> orders(
+            @Nullable SqmOrderByClause clause, Function<SqmExpression<?>, TypedExpr> key, Scope scope) {
+        List<OrderAndLimit.Order> orders = new ArrayList<>();
         for (SqmSortSpecification sort :
                 clause == null ? List.<SqmSortSpecification>of() : clause.getSortSpecifications()) {
             boolean descending = sort.getSortDirection() == SortDirection.DESCENDING;
@@ -207,7 +209,7 @@ final class Selects {
                     : sort.getNullPrecedence();
             boolean nullsFirst = (nulls == null || nulls == Nulls.NONE) ? !descending : nulls == Nulls.FIRST;
             for (Expr part : sortedParts(key.apply(sort.getSortExpression()), scope)) {
-                orders.add(new Arrangement.Order(
+                orders.add(new OrderAndLimit.Order(
                         sort.isIgnoreCase() ? Expr.call("lower", part) : part, descending, nullsFirst));
             }
         }
@@ -215,18 +217,18 @@ final class Selects {
     }
 
     /** An entity sorts by its id, which most references do too. */
-    private static List<Expr> sortedParts(Term key, Scope scope) {
+    private static List<Expr> sortedParts(TypedExpr key, Scope scope) {
         ClassModel type = key.model() instanceof ValueModel.Reference reference
                 ? reference.target()
                 : key.expr() instanceof Access.Reference id ? id.kind().root() : null;
         if (type == null || type.kind().ids().form() != IdScheme.Form.TEXT) {
             return key.parts();
         }
-        Place entity = key.expr() instanceof Access.Reference own
-                ? new Place.InRow(own.slot(), type)
-                : new Place.Value(key.expr(), new ValueModel.Reference(type, false), null);
-        Place id = Paths.id(entity, scope);
-        return (id instanceof Place.Named named ? named.parts().values() : List.of(id))
+        PathTarget entity = key.expr() instanceof Access.Reference own
+                ? new PathTarget.InRow(own.slot(), type)
+                : new PathTarget.Value(key.expr(), new ValueModel.Reference(type, false), null);
+        PathTarget id = Paths.id(entity, scope);
+        return (id instanceof PathTarget.Named named ? named.parts().values() : List.of(id))
                 .stream()
                         .flatMap(part -> sortedParts(Paths.term(part, Object.class, scope), scope).stream())
                         .toList();

@@ -53,7 +53,7 @@ public final class Types {
         return type == null || type.getJavaTypeClass() == null ? Object.class : type.getJavaTypeClass();
     }
 
-    ValueModel modelOf(Term term) {
+    ValueModel modelOf(TypedExpr term) {
         ValueModel model = term.model();
         return model != null ? model : of(term.javaType());
     }
@@ -112,9 +112,9 @@ public final class Types {
     }
 
     /** The model of a selected tuple, which is an array. */
-    ValueModel.Basic arrayOf(List<Term> parts) {
+    ValueModel.Basic arrayOf(List<TypedExpr> parts) {
         List<BasicCodec> codecs = new ArrayList<>();
-        for (Term part : parts) {
+        for (TypedExpr part : parts) {
             if (!(modelOf(part) instanceof ValueModel.Basic basic)) {
                 throw Unsupported.construct(
                         "selecting a tuple with an entity or embeddable in it",
@@ -155,7 +155,7 @@ public final class Types {
     }
 
     /** The stored form of a basic value: the one that {@code like} would give it, if it is of that type. */
-    public @Nullable Object toStored(Object value, @Nullable Term like) {
+    public @Nullable Object toStored(Object value, @Nullable TypedExpr like) {
         if (like != null && like.model() instanceof ValueModel.Basic basic && isOfType(value, like.javaType())) {
             return basic.codec().toStored().apply(value);
         }

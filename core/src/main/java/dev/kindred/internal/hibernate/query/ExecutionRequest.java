@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Asks one run of a query for a page or a trace, and takes the answer. It reaches the executor as the query's result
  * list transformer, the one object of the caller's that Hibernate hands on.
  */
-public final class Probe implements ResultListTransformer<Object> {
+public final class ExecutionRequest implements ResultListTransformer<Object> {
     /** The results that a page has; 0 if no page is asked for. */
     final int size;
 
@@ -25,18 +25,18 @@ public final class Probe implements ResultListTransformer<Object> {
     private boolean hasMore;
     private @Nullable ResultListTransformer<Object> replaced;
 
-    private Probe(int size, @Nullable Cursor cursor, @Nullable Trace trace) {
+    private ExecutionRequest(int size, @Nullable Cursor cursor, @Nullable Trace trace) {
         this.size = size;
         this.cursor = cursor;
         this.trace = trace;
     }
 
-    public static Probe paging(int size, @Nullable Cursor cursor) {
-        return new Probe(size, cursor, null);
+    public static ExecutionRequest paging(int size, @Nullable Cursor cursor) {
+        return new ExecutionRequest(size, cursor, null);
     }
 
-    public static Probe tracing() {
-        return new Probe(0, null, new Trace());
+    public static ExecutionRequest tracing() {
+        return new ExecutionRequest(0, null, new Trace());
     }
 
     @SuppressWarnings("unchecked") // a transformer is given its own query's results

@@ -48,15 +48,15 @@ import org.hibernate.query.sqm.tree.select.SqmSubQuery;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles expressions other than predicates and function calls. */
-final class Terms {
-    private Terms() {}
+final class Expressions {
+    private Expressions() {}
 
     static Expr expr(SqmTypedNode<?> node, Scope scope) {
         return of(node, null, scope).expr();
     }
 
     /** @param like what the expression is compared with or assigned to, which types its literals and parameters */
-    static Term of(SqmTypedNode<?> node, @Nullable Term like, Scope scope) {
+    static TypedExpr of(SqmTypedNode<?> node, @Nullable TypedExpr like, Scope scope) {
         if (node instanceof SqmParameter<?> parameter) {
             return parameter(parameter, like, false, scope);
         }
@@ -68,7 +68,7 @@ final class Terms {
         }
         if (node instanceof SqmLiteralEntityType<?> literal) {
             ClassModel type = scope.compilation.model(literal.getNodeType());
-            return new Term(new Constant(type.name()), Types.classOf(type.kind()), Class.class);
+            return new TypedExpr(new Constant(type.name()), Types.classOf(type.kind()), Class.class);
         }
         if (node instanceof SqmParameterizedEntityType<?> type) {
             return of(type.getDiscriminatorSource(), like, scope);
@@ -76,7 +76,7 @@ final class Terms {
         if (node instanceof SqmElementAggregateFunction
                 || node instanceof SqmIndexAggregateFunction
                 || node instanceof SqmCollectionSize) {
-            return CollectionTerms.aggregate(node, scope);
+            return CollectionExpressions.aggregate(node, scope);
         }
         if (node instanceof SqmFunctionPath<?> path) {
             return of(path.getFunction(), like, scope);
@@ -88,10 +88,12 @@ final class Terms {
                     scope);
         }
         if (node instanceof SqmPredicate predicate) {
-            return new Term(Predicates.of(predicate, scope), null, Boolean.class);
+            return new TypedExpr(Predicates.of(predicate, scope), null, Boolean.class);
         }
         if (node instanceof SqmFunction<?> function) {
-            return Parents.isCall(function) ? Parents.of(function, scope) : FunctionCalls.of(function, like, scope);
+            return ParentCalls.isCall(function)
+                    ? ParentCalls.of(function, scope)
+                    : FunctionCalls.of(function, like, scope);
         }
         if (node instanceof SqmSubQuery<?> subquery) {
             return subquery(subquery, Subquery.Use.SCALAR, scope);
@@ -102,10 +104,10 @@ final class Terms {
         if (node instanceof SqmCaseSearched || node instanceof SqmCaseSimple) {
             return choice(node, like, scope);
         }
-        return new Term(computed(node, like, scope), null, Types.javaType(node));
+        return new TypedExpr(computed(node, like, scope), null, Types.javaType(node));
     }
 
-    private static Expr computed(SqmTypedNode<?> node, @Nullable Term like, Scope scope) {
+    private static Expr computed(SqmTypedNode<?> node, @Nullable TypedExpr like, Scope scope) {
         if (node instanceof SqmBinaryArithmetic<?> arithmetic) {
             return arithmetic(arithmetic, scope);
         }
@@ -183,11 +185,11 @@ final class Terms {
         return Expr.call(name, left, expr(node.getRightHandOperand(), scope));
     }
 
-    static Term parameter(SqmExpression<?> parameter, @Nullable Term like, boolean listed, Scope scope) {
+    static TypedExpr parameter(SqmExpression<?> parameter, @Nullable TypedExpr like, boolean listed, Scope scope) {
         List<ParameterUse> uses = scope.compilation.parameters;
         uses.add(new ParameterUse(parameter, like, listed));
         Expr expr = new Expr.Parameter(uses.size() - 1);
-        return like != null && like.model() != null ? like.with(expr) : new Term(expr, null, javaType(parameter));
+        return like != null && like.model() != null ? like.with(expr) : new TypedExpr(expr, null, javaType(parameter));
     }
 
     /** Hibernate gives no type to an enum that a Criteria query passes as a value. */
@@ -201,10 +203,10 @@ final class Terms {
                 : Types.javaType(parameter);
     }
 
-    static Term subquery(SqmSubQuery<?> subquery, Subquery.Use use, Scope scope) {
+    static TypedExpr subquery(SqmSubQuery<?> subquery, Subquery.Use use, Scope scope) {
         Selects.Part part = Selects.nested(subquery.getQueryPart(), scope);
         Expr expr = new Subquery(use, part.plan());
-        return part.outputs().size() == 1 ? part.outputs().get(0).with(expr) : Term.plain(expr);
+        return part.outputs().size() == 1 ? part.outputs().get(0).with(expr) : TypedExpr.plain(expr);
     }
 
     /** Whether it takes its type from what it is used with. */
@@ -220,9 +222,9 @@ final class Terms {
     }
 
     /** Compiles expressions that have one type, the typed ones first. */
-    static List<Term> alike(List<? extends SqmTypedNode<?>> nodes, @Nullable Term like, Scope scope) {
-        Term[] terms = new Term[nodes.size()];
-        Term typed = null;
+    static List<TypedExpr> alike(List<? extends SqmTypedNode<?>> nodes, @Nullable TypedExpr like, Scope scope) {
+        TypedExpr[] terms = new TypedExpr[nodes.size()];
+        TypedExpr typed = null;
         for (int i = 0; i < terms.length; i++) {
             if (!isUntyped(nodes.get(i))) {
                 terms[i] = of(nodes.get(i), typed != null ? typed : like, scope);
@@ -236,23 +238,23 @@ final class Terms {
     }
 
     /** An expression that gives the value of one of its operands, and so converts as they do. */
-    static Term oneOf(
+    static TypedExpr oneOf(
             List<? extends SqmTypedNode<?>> operands,
             SqmTypedNode<?> node,
-            @Nullable Term like,
+            @Nullable TypedExpr like,
             Scope scope,
             Function<List<Expr>, Expr> combine) {
-        List<Term> terms = alike(operands, like, scope);
-        Expr expr = combine.apply(terms.stream().map(Term::expr).toList());
+        List<TypedExpr> terms = alike(operands, like, scope);
+        Expr expr = combine.apply(terms.stream().map(TypedExpr::expr).toList());
         Class<?> javaType = Types.javaType(node);
-        for (Term term : terms) {
+        for (TypedExpr term : terms) {
             boolean fits =
                     javaType == Object.class || term.javaType() == javaType || !Number.class.isAssignableFrom(javaType);
             if (term.model() != null && fits) {
                 return term.with(expr);
             }
         }
-        return new Term(
+        return new TypedExpr(
                 expr,
                 null,
                 javaType.isAssignableFrom(terms.get(0).javaType())
@@ -260,7 +262,7 @@ final class Terms {
                         : javaType);
     }
 
-    private static Term choice(SqmTypedNode<?> node, @Nullable Term like, Scope scope) {
+    private static TypedExpr choice(SqmTypedNode<?> node, @Nullable TypedExpr like, Scope scope) {
         List<Expr> conditions = new ArrayList<>();
         List<SqmExpression<?>> results = new ArrayList<>();
         SqmExpression<?> otherwise;

@@ -10,23 +10,23 @@ import org.hibernate.query.sqm.tree.domain.SqmPath;
 import org.hibernate.query.sqm.tree.expression.SqmFunction;
 
 /** Compiles {@code parent(e)}: the entity that owns e, which needs no attribute that leads there. */
-final class Parents {
-    private Parents() {}
+final class ParentCalls {
+    private ParentCalls() {}
 
     static boolean isCall(SqmFunction<?> function) {
         return function.getFunctionName().equalsIgnoreCase("parent");
     }
 
-    static Term of(SqmFunction<?> function, Scope scope) {
+    static TypedExpr of(SqmFunction<?> function, Scope scope) {
         if (function.getArguments().size() == 1
                 && function.getArguments().get(0) instanceof SqmPath<?> path
-                && Paths.resolve(path, scope) instanceof Place.InRow child
+                && Paths.resolve(path, scope) instanceof PathTarget.InRow child
                 && child.type().kind().ownerKind() != null) {
             KindModel owner = requireNonNull(Unit.of(scope.compilation.factory)
                     .mapping()
                     .kinds()
                     .get(child.type().kind().ownerKind()));
-            return new Term(
+            return new TypedExpr(
                     child.guarded(new Access.Owner(child.slot(), owner)),
                     new ValueModel.Reference(owner.root(), false),
                     owner.root().javaType());

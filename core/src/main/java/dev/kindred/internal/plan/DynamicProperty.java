@@ -11,12 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What JPQL's {@code property(entity, name)} reads. No attribute types it, so it may hold anything. */
-public sealed interface Undeclared extends Expr {
+public sealed interface DynamicProperty extends Expr {
     /** The stored value of an entity's property. */
-    record Value(int slot, Expr name) implements Undeclared {
+    record Value(int slot, Expr name) implements DynamicProperty {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            return row[slot] instanceof Entity entity && name.eval(row, run) instanceof String property
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            return row[slot] instanceof Entity entity && name.eval(row, state) instanceof String property
                     ? entity.get(property, Object.class)
                     : null;
         }
@@ -27,7 +27,7 @@ public sealed interface Undeclared extends Expr {
         }
 
         @Override
-        public void addTo(Usage usage) {
+        public void addTo(SlotUsage usage) {
             usage.addContent(slot);
             name.addTo(usage);
         }
@@ -37,12 +37,12 @@ public sealed interface Undeclared extends Expr {
      * Whether the value, or an element of it, compares so with one of some candidates. It is unknown where no two are of
      * one sort, such as both numbers.
      */
-    record Test(Value value, Comparison comparison, Expr candidates) implements Undeclared {
+    record Test(Value value, Comparison comparison, Expr candidates) implements DynamicProperty {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             Boolean result = null;
-            List<@Nullable Object> wanted = Candidates.valuesOf(candidates.eval(row, run));
-            for (Object element : Attribute.elementsOf(value.eval(row, run))) {
+            List<@Nullable Object> wanted = ValueList.valuesOf(candidates.eval(row, state));
+            for (Object element : Attribute.elementsOf(value.eval(row, state))) {
                 Object held = element instanceof Tagged tagged ? tagged.value() : element;
                 for (Object other : wanted) {
                     if (held != null
@@ -65,22 +65,22 @@ public sealed interface Undeclared extends Expr {
         }
 
         /** A filter that lets through at least the entities that pass. */
-        Pushed pushed(Object[] row, Run run) {
-            if (!(value.name.eval(row, run) instanceof String name)
+        PushedFilter pushed(Object[] row, ExecutionState state) {
+            if (!(value.name.eval(row, state) instanceof String name)
                     || name.isEmpty()
                     || name.equals(Query.KEY)
                     || name.equals(Query.ID)) {
-                return Pushed.NEVER;
+                return PushedFilter.NEVER;
             }
-            List<Pushed> alternatives = new ArrayList<>();
-            for (Object other : Candidates.valuesOf(candidates.eval(row, run))) {
+            List<PushedFilter> alternatives = new ArrayList<>();
+            for (Object other : ValueList.valuesOf(candidates.eval(row, state))) {
                 if (other instanceof Number number) {
                     alternatives.add(around(name, number.doubleValue()));
                 } else if (other != null) {
                     alternatives.add(within(name, hasLow() ? other : null, hasHigh() ? other : null));
                 }
             }
-            return comparison == Comparison.NOT_EQUAL ? Pushed.UNKNOWN : Pushed.any(alternatives);
+            return comparison == Comparison.NOT_EQUAL ? PushedFilter.UNKNOWN : PushedFilter.any(alternatives);
         }
 
         private boolean hasLow() {
@@ -92,13 +92,13 @@ public sealed interface Undeclared extends Expr {
         }
 
         /** An index keeps the three classes of numbers apart, so each gets a range. */
-        private Pushed around(String name, double number) {
+        private PushedFilter around(String name, double number) {
             double low = hasLow() ? Math.nextDown(number) : Double.NEGATIVE_INFINITY;
             double high = hasHigh() ? Math.nextUp(number) : Double.NaN;
             if (!Double.isFinite(Math.nextUp(Math.abs(number)))) {
-                return Pushed.UNKNOWN;
+                return PushedFilter.UNKNOWN;
             }
-            return Pushed.any(List.of(
+            return PushedFilter.any(List.of(
                     within(name, (long) Math.floor(low), hasHigh() ? (long) Math.ceil(high) : Long.MAX_VALUE),
                     within(name, low, high),
                     within(
@@ -107,12 +107,12 @@ public sealed interface Undeclared extends Expr {
                             hasHigh() ? new BigDecimal(high) : null)));
         }
 
-        private static Pushed within(String name, @Nullable Object low, @Nullable Object high) {
+        private static PushedFilter within(String name, @Nullable Object low, @Nullable Object high) {
             if (low != null && low.equals(high)) {
-                return Pushed.of(Filter.eq(name, low), false);
+                return PushedFilter.of(Filter.eq(name, low), false);
             }
             Filter above = low == null ? Filter.gt(name, null) : Filter.ge(name, low);
-            return Pushed.of(high == null ? above : Filter.and(above, Filter.le(name, high)), false);
+            return PushedFilter.of(high == null ? above : Filter.and(above, Filter.le(name, high)), false);
         }
     }
 }

@@ -18,20 +18,20 @@ import org.hibernate.query.sqm.tree.select.SqmDynamicInstantiationArgument;
 import org.hibernate.query.sqm.tree.select.SqmSelectableNode;
 
 /** Works out how the selected values are put together: constructor calls, lists, maps, arrays and map entries. */
-final class Shapes {
-    private final List<Term> outputs;
+final class ResultShapes {
+    private final List<TypedExpr> outputs;
     private final Compilation compilation;
     private int next;
 
-    private record Typed(Shape shape, Class<?> javaType) {}
+    private record Typed(ResultShape shape, Class<?> javaType) {}
 
-    Shapes(List<Term> outputs, Compilation compilation) {
+    ResultShapes(List<TypedExpr> outputs, Compilation compilation) {
         this.outputs = outputs;
         this.compilation = compilation;
     }
 
     /** Call it for each selected item in turn. */
-    Shape of(SqmSelectableNode<?> node) {
+    ResultShape of(SqmSelectableNode<?> node) {
         return typed(node).shape;
     }
 
@@ -46,7 +46,7 @@ final class Shapes {
                             : outputs.get(index).javaType());
         }
         Function<Object[], Object> combine = combiner(node, parts);
-        Shape shape = values -> combine.apply(
+        ResultShape shape = values -> combine.apply(
                 parts.stream().map(part -> part.shape.build(values)).toArray());
         return new Typed(shape, Types.javaType(node));
     }

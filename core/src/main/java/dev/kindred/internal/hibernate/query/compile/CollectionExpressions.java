@@ -6,12 +6,12 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Aggregate;
-import dev.kindred.internal.plan.Arrangement;
+import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Comparison;
-import dev.kindred.internal.plan.Condition;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Grouping;
+import dev.kindred.internal.plan.OrderAndLimit;
 import dev.kindred.internal.plan.Planner;
 import dev.kindred.internal.plan.Select;
 import dev.kindred.internal.plan.Source;
@@ -28,17 +28,17 @@ import org.hibernate.query.sqm.tree.from.SqmAttributeJoin;
 import org.hibernate.query.sqm.tree.predicate.SqmMemberOfPredicate;
 
 /** Compiles what asks about a collection without joining it: SIZE, IS EMPTY, MEMBER OF and the like. */
-final class CollectionTerms {
-    private CollectionTerms() {}
+final class CollectionExpressions {
+    private CollectionExpressions() {}
 
-    static Place.Unjoined collection(SqmPath<?> path, Scope scope) {
+    static PathTarget.Association collection(SqmPath<?> path, Scope scope) {
         if (path instanceof SqmAttributeJoin<?, ?> join) {
-            return (Place.Unjoined) Paths.step(
+            return (PathTarget.Association) Paths.step(
                     Paths.resolve(requireNonNull(join.getLhs()), scope),
                     join.getAttribute().getName(),
                     scope);
         }
-        if (Paths.resolve(path, scope) instanceof Place.Unjoined unjoined) {
+        if (Paths.resolve(path, scope) instanceof PathTarget.Association unjoined) {
             return unjoined;
         }
         throw Unsupported.construct(
@@ -46,21 +46,21 @@ final class CollectionTerms {
     }
 
     /** Joins the elements, but leaves entities unread where the holder keeps the references. */
-    private static Term elements(Place.Unjoined collection, Scope inner) {
+    private static TypedExpr elements(PathTarget.Association collection, Scope inner) {
         Attribute attribute = collection.attribute();
         if (attribute.property() == null) {
             return Paths.term(Joins.join(collection, inner), Object.class, inner);
         }
         Source.Elements source = Joins.elements(
                 collection.stored(), requireNonNull(attribute.plural()).hasEntries(), inner);
-        return new Term(new Access.Slot(source.slot()), attribute.value(), Object.class);
+        return new TypedExpr(new Access.Slot(source.slot()), attribute.value(), Object.class);
     }
 
     static Expr isEmpty(SqmPath<?> path, Scope scope) {
-        Place.Unjoined collection = collection(path, scope);
+        PathTarget.Association collection = collection(path, scope);
         Scope inner = scope.inner();
         elements(collection, inner);
-        return Condition.not(exists(inner));
+        return BooleanExpr.not(exists(inner));
     }
 
     private static Expr exists(Scope inner) {
@@ -68,39 +68,39 @@ final class CollectionTerms {
     }
 
     static Expr memberOf(SqmMemberOfPredicate predicate, Scope scope) {
-        Place.Unjoined collection = collection(predicate.getPluralPath(), scope);
+        PathTarget.Association collection = collection(predicate.getPluralPath(), scope);
         Attribute attribute = collection.attribute();
         Class<?> elementType =
                 predicate.getPluralPath().getPluralAttribute().getElementType().getJavaType();
-        Term wanted = Terms.of(
-                predicate.getLeftHandExpression(), new Term(Constant.NULL, attribute.value(), elementType), scope);
+        TypedExpr wanted = Expressions.of(
+                predicate.getLeftHandExpression(), new TypedExpr(Constant.NULL, attribute.value(), elementType), scope);
         Scope inner = scope.inner();
         if (attribute.property() == null) {
             // Asking which holder the element has lets the query go straight to that holder.
-            Place.InRow target =
-                    (Place.InRow) Joins.join(new Place.Value(wanted.expr(), attribute.value(), null), inner);
+            PathTarget.InRow target =
+                    (PathTarget.InRow) Joins.join(new PathTarget.Value(wanted.expr(), attribute.value(), null), inner);
             Expr holder = Joins.backReference(collection, target, inner);
             Expr holders = new Subquery(Subquery.Use.CANDIDATES, Planner.plan(Select.of(inner.block(), holder)));
-            return new Condition.IsTrue(
-                    new Condition.Any(Joins.holder(collection).reference(), Comparison.EQUAL, holders));
+            return new BooleanExpr.IsTrue(
+                    new BooleanExpr.Any(Joins.holder(collection).reference(), Comparison.EQUAL, holders));
         }
         if (!requireNonNull(attribute.plural()).hasEntries() && !(attribute.value() instanceof ValueModel.Embedded)) {
-            return new Condition.Contains(collection.stored(), wanted.expr());
+            return new BooleanExpr.Contains(collection.stored(), wanted.expr());
         }
         inner.require(Predicates.compare(elements(collection, inner), Comparison.EQUAL, wanted));
         return exists(inner);
     }
 
     /** SIZE, or an aggregate of the elements or indexes. */
-    static Term aggregate(SqmTypedNode<?> node, Scope scope) {
+    static TypedExpr aggregate(SqmTypedNode<?> node, Scope scope) {
         Scope inner = scope.inner();
         Aggregate.Kind kind = Aggregate.Kind.COUNT;
-        Term argument;
+        TypedExpr argument;
         if (node instanceof SqmCollectionSize size) {
             elements(collection(size.getPluralPath(), scope), inner);
-            argument = Term.plain(Constant.TRUE);
+            argument = TypedExpr.plain(Constant.TRUE);
         } else {
-            Place.Unjoined collection = collection(requireNonNull(((SqmPath<?>) node).getLhs()), scope);
+            PathTarget.Association collection = collection(requireNonNull(((SqmPath<?>) node).getLhs()), scope);
             String function = node instanceof SqmIndexAggregateFunction<?> index
                     ? index.getFunctionName()
                     : ((SqmElementAggregateFunction<?>) node).getFunctionName();
@@ -113,9 +113,9 @@ final class CollectionTerms {
         Aggregate aggregate = new Aggregate(scope.compilation.newSlot(), kind, argument.expr(), false);
         Grouping grouping = new Grouping(List.of(), List.of(aggregate), Constant.TRUE);
         Select select = new Select(
-                inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), false, Arrangement.NONE);
+                inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), false, OrderAndLimit.NONE);
         boolean picks = kind == Aggregate.Kind.MIN || kind == Aggregate.Kind.MAX;
-        return new Term(
+        return new TypedExpr(
                 new Subquery(Subquery.Use.SCALAR, Planner.plan(select)),
                 picks ? argument.model() : null,
                 node.getNodeJavaType().getJavaTypeClass());

@@ -15,30 +15,30 @@ import org.jspecify.annotations.Nullable;
  * @param exact whether it lets through no others
  * @param branches its alternatives once multiplied out; 0 if the condition cannot hold
  */
-record Pushed(@Nullable Filter filter, boolean exact, int branches, int depth) {
-    static final Pushed ALWAYS = new Pushed(null, true, 1, 0);
-    static final Pushed NEVER = new Pushed(null, true, 0, 0);
-    static final Pushed UNKNOWN = new Pushed(null, false, 1, 0);
+record PushedFilter(@Nullable Filter filter, boolean exact, int branches, int depth) {
+    static final PushedFilter ALWAYS = new PushedFilter(null, true, 1, 0);
+    static final PushedFilter NEVER = new PushedFilter(null, true, 0, 0);
+    static final PushedFilter UNKNOWN = new PushedFilter(null, false, 1, 0);
 
     /** Well within the datastore's limits; past them, testing each entity is no slower. */
     private static final int MAX_BRANCHES = Limits.FILTER_BRANCHES / 4;
 
     private static final int MAX_DEPTH = Limits.FILTER_DEPTH / 2;
 
-    static Pushed of(Filter filter, boolean exact) {
-        return new Pushed(filter, exact, 1, 1);
+    static PushedFilter of(Filter filter, boolean exact) {
+        return new PushedFilter(filter, exact, 1, 1);
     }
 
     boolean isNever() {
         return branches == 0;
     }
 
-    static Pushed all(List<Pushed> parts) {
+    static PushedFilter all(List<PushedFilter> parts) {
         List<Filter> filters = new ArrayList<>();
         boolean exact = true;
         int branches = 1;
         int depth = 0;
-        for (Pushed part : parts) {
+        for (PushedFilter part : parts) {
             if (part.isNever()) {
                 return NEVER;
             }
@@ -51,11 +51,11 @@ record Pushed(@Nullable Filter filter, boolean exact, int branches, int depth) {
             }
         }
         Filter filter = filters.isEmpty() ? null : filters.size() == 1 ? filters.get(0) : new Filter.And(filters);
-        return new Pushed(filter, exact, branches, depth);
+        return new PushedFilter(filter, exact, branches, depth);
     }
 
     /** Equalities on one property become one IN. */
-    static Pushed any(List<Pushed> parts) {
+    static PushedFilter any(List<PushedFilter> parts) {
         if (parts.contains(ALWAYS)) {
             return ALWAYS;
         }
@@ -64,7 +64,7 @@ record Pushed(@Nullable Filter filter, boolean exact, int branches, int depth) {
         boolean exact = true;
         int branches = 0;
         int depth = 0;
-        for (Pushed part : parts) {
+        for (PushedFilter part : parts) {
             if (part.filter instanceof Filter.Compare compare && compare.operator() == Filter.Operator.EQUAL) {
                 equalities
                         .computeIfAbsent(compare.property(), unused -> new ArrayList<>())
@@ -84,6 +84,6 @@ record Pushed(@Nullable Filter filter, boolean exact, int branches, int depth) {
         if (branches == 0 || branches > MAX_BRANCHES) {
             return branches == 0 ? NEVER : UNKNOWN;
         }
-        return new Pushed(filters.size() == 1 ? filters.get(0) : new Filter.Or(filters), exact, branches, depth);
+        return new PushedFilter(filters.size() == 1 ? filters.get(0) : new Filter.Or(filters), exact, branches, depth);
     }
 }

@@ -19,10 +19,10 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Compares stored values as SQL does, where numbers of any class compare by value, and so do dates and times. */
-public final class Ordering {
+public final class SqlComparator {
     private static final double EXACT_INTEGERS = 0x1p53;
 
-    private Ordering() {}
+    private SqlComparator() {}
 
     /** Null comes before every value. */
     public static int compare(@Nullable Object a, @Nullable Object b) {
@@ -42,7 +42,7 @@ public final class Ordering {
             return x.key().compareTo(y.key());
         }
         if (a instanceof List<?> x && b instanceof List<?> y) {
-            return Arrays.compare(x.toArray(), y.toArray(), Ordering::compare);
+            return Arrays.compare(x.toArray(), y.toArray(), SqlComparator::compare);
         }
         if (a instanceof EmbeddedEntity x && b instanceof EmbeddedEntity y) {
             return compareProperties(x, y);

@@ -6,11 +6,11 @@ import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.plan.ExecutionState;
 import dev.kindred.internal.plan.Plan;
 import dev.kindred.internal.plan.Planner;
+import dev.kindred.internal.plan.RowRange;
 import dev.kindred.internal.plan.Rows;
-import dev.kindred.internal.plan.Run;
-import dev.kindred.internal.plan.Window;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
@@ -27,82 +27,85 @@ import org.hibernate.sql.exec.spi.ExecutionContext;
 import org.hibernate.sql.results.spi.RowTransformer;
 import org.jspecify.annotations.Nullable;
 
-/** One execution of a SELECT, as a list, a page or a scroll. */
-final class Selection<R> {
+/**
+ * One execution of a SELECT, as a list, a page or a scroll. It opens the plan in the session's transaction, or else on
+ * a snapshot, and has a {@link ResultBuilder} turn the rows into results.
+ */
+final class SelectExecution<R> {
 
     private final PlannedSelect select;
     private final CompiledSelect compiled;
     private final ExecutionContext context;
     private final SharedSessionContractImplementor session;
     private final QueryOptions options;
-    private final @Nullable Probe probe;
+    private final @Nullable ExecutionRequest request;
     private final ResultBuilder<R> builder;
 
-    Selection(PlannedSelect select, ExecutionContext context, RowTransformer<R> transformer) {
+    SelectExecution(PlannedSelect select, ExecutionContext context, RowTransformer<R> transformer) {
         this.select = select;
         this.compiled = select.compiled();
         this.context = context;
         this.session = context.getSession();
         this.options = context.getQueryOptions();
-        this.probe = options.getResultListTransformer() instanceof Probe given ? given : null;
+        this.request = options.getResultListTransformer() instanceof ExecutionRequest given ? given : null;
         this.builder = new ResultBuilder<>(compiled, session, options, transformer);
     }
 
-    private Run start(UnitOfWork work) {
-        Run run = select.parameters().start(work, context.getQueryParameterBindings(), options, session);
+    private ExecutionState start(UnitOfWork work) {
+        ExecutionState state = select.parameters().start(work, context.getQueryParameterBindings(), options, session);
         if (options.getLockOptions().getLockMode().greaterThan(LockMode.READ)) {
             work.useCache(CacheUse.BYPASS);
         } else if (Boolean.TRUE.equals(options.isResultCachingEnabled())) {
-            run.cacheResults();
+            state.cacheResults();
         }
-        run.traceTo(probe == null ? null : probe.trace);
-        run.startAt(probe != null && probe.next() != null ? probe.next() : CursorHint.in(options));
+        state.traceTo(request == null ? null : request.trace);
+        state.startAt(request != null && request.next() != null ? request.next() : CursorHint.in(options));
         if (options.getLockOptions().getLockMode().isPessimistic()
                 && compiled.outputs().stream().noneMatch(output -> output.model() instanceof ValueModel.Reference)) {
-            run.lockWhatIsRead(Locks.isExclusive(options.getLockOptions().getLockMode()));
+            state.lockWhatIsRead(Locks.isExclusive(options.getLockOptions().getLockMode()));
         }
-        return run;
+        return state;
     }
 
     private Object[] emptyRow() {
-        return new Object[compiled.frame().width()];
+        return new Object[compiled.layout().width()];
     }
 
-    private Window window(Run run) {
+    private RowRange range(ExecutionState state) {
         Limit limit = options.peekOriginalLimit();
         return limit == null || limit.isEmpty()
-                ? compiled.plan().window(emptyRow(), run)
-                : new Window(
-                        limit.getFirstRowJpa(), limit.getMaxRows() == null ? Window.UNLIMITED : limit.getMaxRows());
+                ? compiled.plan().range(emptyRow(), state)
+                : new RowRange(
+                        limit.getFirstRowJpa(), limit.getMaxRows() == null ? RowRange.UNLIMITED : limit.getMaxRows());
     }
 
-    private Window listedWindow(Run run) {
-        Window window = window(run);
-        return window.equals(Window.ALL) || !select.isPagedByHibernate(options) ? window : Window.ALL;
+    private RowRange listedRange(ExecutionState state) {
+        RowRange range = range(state);
+        return range.equals(RowRange.ALL) || !select.isPagedByHibernate(options) ? range : RowRange.ALL;
     }
 
-    private Rows open(Run run, Window window) {
-        Plan plan = run.start() == null ? compiled.plan() : compiled.pagedPlan();
+    private Rows open(ExecutionState state, RowRange range) {
+        Plan plan = state.start() == null ? compiled.plan() : compiled.pagedPlan();
         return compiled.resultKey().isEmpty()
-                ? plan.open(emptyRow(), run, window)
-                : new FetchJoinRows(plan, emptyRow(), compiled.resultKey(), window, run);
+                ? plan.open(emptyRow(), state, range)
+                : new FetchJoinRows(plan, emptyRow(), compiled.resultKey(), range, state);
     }
 
     /** @param once whether an entity that several rows give is one result */
     @SuppressWarnings("unchecked") // a transformer is given its own query's results
     List<R> list(boolean once) {
         List<R> results = failingTransaction(() -> SessionWork.of(session).read(work -> {
-            Run run = start(work);
-            List<Object[]> found = probe != null && probe.size > 0 ? page(probe, run) : all(run);
-            return work.loadResults(run.isCached(), () -> builder.build(found, found, once, work));
+            ExecutionState state = start(work);
+            List<Object[]> found = request != null && request.size > 0 ? page(request, state) : all(state);
+            return work.loadResults(state.isCached(), () -> builder.build(found, found, once, work));
         }));
         ResultListTransformer<R> transformer = (ResultListTransformer<R>) options.getResultListTransformer();
         return transformer == null ? results : transformer.transformList(results);
     }
 
-    private List<Object[]> all(Run run) {
-        try (Rows rows = open(run, listedWindow(run))) {
-            return rows.take(Window.UNLIMITED);
+    private List<Object[]> all(ExecutionState state) {
+        try (Rows rows = open(state, listedRange(state))) {
+            return rows.take(RowRange.UNLIMITED);
         }
     }
 
@@ -119,14 +122,15 @@ final class Selection<R> {
     }
 
     /** A page ends between two of the first entities, since a cursor cannot point among the rows of one. */
-    private List<Object[]> page(Probe asked, Run run) {
-        if (!window(run).equals(Window.ALL)) {
-            throw Probe.limited();
+    private List<Object[]> page(ExecutionRequest asked, ExecutionState state) {
+        if (!range(state).equals(RowRange.ALL)) {
+            throw ExecutionRequest.limited();
         }
         List<Object[]> found = new ArrayList<>();
         Cursor position = null;
         int count = 0;
-        try (Rows rows = compiled.pagedPlan().open(emptyRow(), run, new Window(0, Window.UNLIMITED, asked.size + 1L))) {
+        try (Rows rows =
+                compiled.pagedPlan().open(emptyRow(), state, new RowRange(0, RowRange.UNLIMITED, asked.size + 1L))) {
             Object[] row = rows.next();
             for (; row != null; row = rows.next()) {
                 if (!(row[row.length - 1] instanceof Cursor after)) {
@@ -138,7 +142,7 @@ final class Selection<R> {
                 position = after;
                 found.add(row);
             }
-            asked.endPage(position != null ? position : run.start(), row != null);
+            asked.endPage(position != null ? position : state.start(), row != null);
         }
         return found;
     }
@@ -151,8 +155,8 @@ final class Selection<R> {
             rows = SessionWork.timed(
                     options,
                     () -> lease.read(work -> {
-                        Run run = start(work);
-                        return open(run, window(run));
+                        ExecutionState state = start(work);
+                        return open(state, range(state));
                     }));
         } catch (RuntimeException e) {
             lease.close();

@@ -5,21 +5,21 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.LikePattern;
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An expression that is true, false or, as null, unknown. */
-public sealed interface Condition extends Expr {
+public sealed interface BooleanExpr extends Expr {
     static Expr equal(Expr a, Expr b) {
         return new Compare(a, Comparison.EQUAL, b);
     }
 
     static Expr in(Expr value, List<Expr> candidates) {
-        return value instanceof Undeclared.Value undeclared
-                ? new Undeclared.Test(undeclared, Comparison.EQUAL, new Listed(candidates))
+        return value instanceof DynamicProperty.Value undeclared
+                ? new DynamicProperty.Test(undeclared, Comparison.EQUAL, new Listed(candidates))
                 : new Any(value, Comparison.EQUAL, new Listed(candidates));
     }
 
@@ -52,16 +52,16 @@ public sealed interface Condition extends Expr {
         if (condition instanceof Junction junction) {
             return junction(
                     !junction.all,
-                    junction.operands.stream().map(Condition::not).toList());
+                    junction.operands.stream().map(BooleanExpr::not).toList());
         }
         return condition instanceof Not not ? not.condition : new Not(condition);
     }
 
     /** Compares two values. */
-    record Compare(Expr left, Comparison comparison, Expr right) implements Condition {
+    record Compare(Expr left, Comparison comparison, Expr right) implements BooleanExpr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            return comparison.test(left.eval(row, run), right.eval(row, run));
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            return comparison.test(left.eval(row, state), right.eval(row, state));
         }
 
         @Override
@@ -71,12 +71,12 @@ public sealed interface Condition extends Expr {
     }
 
     /** AND, or else OR. */
-    record Junction(boolean all, List<Expr> operands) implements Condition {
+    record Junction(boolean all, List<Expr> operands) implements BooleanExpr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
             boolean unknown = false;
             for (Expr operand : operands) {
-                if (!(operand.eval(row, run) instanceof Boolean truth)) {
+                if (!(operand.eval(row, state) instanceof Boolean truth)) {
                     unknown = true;
                 } else if (truth != all) {
                     return truth;
@@ -87,10 +87,10 @@ public sealed interface Condition extends Expr {
     }
 
     /** The opposite; unknown stays unknown. */
-    record Not(Expr condition) implements Condition {
+    record Not(Expr condition) implements BooleanExpr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            return condition.eval(row, run) instanceof Boolean truth ? !truth : null;
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            return condition.eval(row, state) instanceof Boolean truth ? !truth : null;
         }
 
         @Override
@@ -100,10 +100,10 @@ public sealed interface Condition extends Expr {
     }
 
     /** False where the condition is unknown. */
-    record IsTrue(Expr condition) implements Condition {
+    record IsTrue(Expr condition) implements BooleanExpr {
         @Override
-        public Object eval(Object[] row, Run run) {
-            return condition.holds(row, run);
+        public Object eval(Object[] row, ExecutionState state) {
+            return condition.holds(row, state);
         }
 
         @Override
@@ -113,10 +113,10 @@ public sealed interface Condition extends Expr {
     }
 
     /** Never unknown. */
-    record IsNull(Expr value) implements Condition {
+    record IsNull(Expr value) implements BooleanExpr {
         @Override
-        public Object eval(Object[] row, Run run) {
-            return value.eval(row, run) == null;
+        public Object eval(Object[] row, ExecutionState state) {
+            return value.eval(row, state) == null;
         }
 
         @Override
@@ -126,10 +126,10 @@ public sealed interface Condition extends Expr {
     }
 
     /** IN and ANY. ALL is the negation of ANY with the opposite comparison. */
-    record Any(Expr value, Comparison comparison, Expr candidates) implements Condition {
+    record Any(Expr value, Comparison comparison, Expr candidates) implements BooleanExpr {
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            return ((Candidates) requireNonNull(candidates.eval(row, run))).any(value.eval(row, run), comparison);
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            return ((ValueList) requireNonNull(candidates.eval(row, state))).any(value.eval(row, state), comparison);
         }
 
         @Override
@@ -139,13 +139,13 @@ public sealed interface Condition extends Expr {
     }
 
     /** Whether a stored list has an element. It is never unknown. */
-    record Contains(Expr list, Expr element) implements Condition {
+    record Contains(Expr list, Expr element) implements BooleanExpr {
         @Override
-        public Object eval(Object[] row, Run run) {
-            Object wanted = element.eval(row, run);
+        public Object eval(Object[] row, ExecutionState state) {
+            Object wanted = element.eval(row, state);
             return wanted != null
-                    && Attribute.elementsOf(list.eval(row, run)).stream()
-                            .anyMatch(held -> Ordering.compare(held, wanted) == 0);
+                    && Attribute.elementsOf(list.eval(row, state)).stream()
+                            .anyMatch(held -> SqlComparator.compare(held, wanted) == 0);
         }
 
         @Override
@@ -160,29 +160,29 @@ public sealed interface Condition extends Expr {
      * @param escape gives the empty string for none
      * @param constant whether the pattern is the same for every row
      */
-    record Like(Expr text, Expr pattern, Expr escape, boolean constant) implements Condition {
+    record Like(Expr text, Expr pattern, Expr escape, boolean constant) implements BooleanExpr {
         public Like(Expr text, Expr pattern, Expr escape) {
-            this(text, pattern, escape, Usage.of(List.of(pattern, escape)).isEmpty());
+            this(text, pattern, escape, SlotUsage.of(List.of(pattern, escape)).isEmpty());
         }
 
         @Override
-        public @Nullable Object eval(Object[] row, Run run) {
-            Object value = text.eval(row, run);
-            LikePattern compiled = compiled(row, run);
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            Object value = text.eval(row, state);
+            LikePattern compiled = compiled(row, state);
             return (value == null || compiled == null)
                     ? null
                     : compiled.matches((String) Casts.to(String.class, value));
         }
 
         @Nullable
-        LikePattern compiled(Object[] row, Run run) {
-            Object source = pattern.eval(row, run);
-            Object escaping = escape.eval(row, run);
+        LikePattern compiled(Object[] row, ExecutionState state) {
+            Object source = pattern.eval(row, state);
+            Object escaping = escape.eval(row, state);
             if (source == null || escaping == null) {
                 return null;
             }
             Supplier<LikePattern> compile = () -> new LikePattern(source.toString(), escaping.toString());
-            return constant ? run.once(this, LikePattern.class, compile) : compile.get();
+            return constant ? state.once(this, LikePattern.class, compile) : compile.get();
         }
 
         @Override

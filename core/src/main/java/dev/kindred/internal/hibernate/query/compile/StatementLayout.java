@@ -9,4 +9,4 @@ import java.util.Set;
  * @param width the slots in a row
  * @param querySpaces Hibernate's names for what it reads
  */
-public record Frame(int width, List<ParameterUse> parameters, Set<String> querySpaces) {}
+public record StatementLayout(int width, List<ParameterUse> parameters, Set<String> querySpaces) {}

@@ -8,15 +8,15 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** The datastore queries that a plan will run, with made-up values, so that their indexes are known before it runs. */
-public final class Samples {
+public final class SampleQueries {
     private final List<Query> queries = new ArrayList<>();
     private long values;
     private int lists;
 
-    private Samples() {}
+    private SampleQueries() {}
 
     public static List<Query> of(Plan plan) {
-        Samples samples = new Samples();
+        SampleQueries samples = new SampleQueries();
         samples.add(plan);
         return samples.queries;
     }
@@ -41,35 +41,35 @@ public final class Samples {
     private void add(Step step) {
         if (step instanceof Scan scan) {
             lists = 0;
-            Pushed pushed = Pushed.all(List.of(sample(scan.restriction()), sample(scan.hint())));
+            PushedFilter pushed = PushedFilter.all(List.of(sample(scan.restriction()), sample(scan.hint())));
             Query query = scan.query(pushed);
             if (lists > 1) { // Two lists in one index would multiply its entries.
                 return;
             }
-            Keys parents = scan.parents();
+            KeyLookup parents = scan.parents();
             queries.add(
                     parents == null
                             ? query
                             : query.childrenOf(Key.of(parents.kind().name(), 1)));
         } else if (step instanceof Step.LeftJoin join) {
             join.steps().forEach(this::add);
-        } else if (step instanceof Step.Nested nested) {
+        } else if (step instanceof Step.Lateral nested) {
             add(nested.source().plan());
-        } else if (step instanceof Step.Kept kept) {
+        } else if (step instanceof Step.Materialize kept) {
             add(kept.source().plan());
         }
     }
 
-    private Pushed sample(Restriction restriction) {
+    private PushedFilter sample(Restriction restriction) {
         if (restriction instanceof Restriction.Junction junction) {
             // A condition on parameters alone, such as ":name is null", is taken to leave the others in force.
-            List<Pushed> parts = junction.parts().stream()
-                    .filter(part -> !(part instanceof Restriction.Decided))
+            List<PushedFilter> parts = junction.parts().stream()
+                    .filter(part -> !(part instanceof Restriction.RowIndependent))
                     .map(this::sample)
                     .toList();
-            return junction.all() || parts.isEmpty() ? Pushed.all(parts) : Pushed.any(parts);
+            return junction.all() || parts.isEmpty() ? PushedFilter.all(parts) : PushedFilter.any(parts);
         }
-        if (restriction instanceof Restriction.Among among) {
+        if (restriction instanceof Restriction.In among) {
             return sample(among.column(), Filter::eq);
         }
         if (restriction instanceof Restriction.Nullness nullness) {
@@ -78,14 +78,16 @@ public final class Samples {
         if (restriction instanceof Restriction.Range range) {
             return sample(range.column(), Filter::gt);
         }
-        return restriction instanceof Restriction.Prefix prefix ? sample(prefix.column(), Filter::gt) : Pushed.UNKNOWN;
+        return restriction instanceof Restriction.Prefix prefix
+                ? sample(prefix.column(), Filter::gt)
+                : PushedFilter.UNKNOWN;
     }
 
     /** What is marked as unindexed stays out of every index. */
-    private Pushed sample(Column column, BiFunction<String, Object, Filter> filter) {
+    private PushedFilter sample(Column column, BiFunction<String, Object, Filter> filter) {
         lists += column.is(Column.Trait.ELEMENT) ? 1 : 0;
         return column.is(Column.Trait.INDEXED)
-                ? Pushed.of(filter.apply(column.property(), Key.of("Sample", ++values)), true)
-                : Pushed.UNKNOWN;
+                ? PushedFilter.of(filter.apply(column.property(), Key.of("Sample", ++values)), true)
+                : PushedFilter.UNKNOWN;
     }
 }

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Every combination of the sources for which all the conditions hold. */
-public record Block(List<Source> sources, List<Expr> conditions) {
-    public Block {
+public record QueryBlock(List<Source> sources, List<Expr> conditions) {
+    public QueryBlock {
         sources = List.copyOf(sources);
         conditions = conditions.stream()
-                .flatMap(condition -> Condition.conjuncts(condition).stream())
+                .flatMap(condition -> BooleanExpr.conjuncts(condition).stream())
                 .toList();
     }
 
@@ -20,8 +20,8 @@ public record Block(List<Source> sources, List<Expr> conditions) {
         return declared;
     }
 
-    Usage usage() {
-        Usage usage = Usage.of(conditions);
+    SlotUsage usage() {
+        SlotUsage usage = SlotUsage.of(conditions);
         sources.forEach(source -> usage.add(source.needs()));
         return usage;
     }
@@ -32,7 +32,7 @@ public record Block(List<Source> sources, List<Expr> conditions) {
      *
      * @param read what the rest of the query reads
      */
-    Block simplified(Usage read) {
+    QueryBlock simplified(SlotUsage read) {
         for (Source source : sources) {
             if (source instanceof Source.Outer outer) {
                 List<Source> others = new ArrayList<>(sources);
@@ -42,9 +42,9 @@ public record Block(List<Source> sources, List<Expr> conditions) {
                     others.addAll(sources.indexOf(outer), outer.block().sources());
                     List<Expr> all = new ArrayList<>(outer.block().conditions());
                     all.addAll(conditions);
-                    return new Block(others, all).simplified(read);
+                    return new QueryBlock(others, all).simplified(read);
                 }
-                Block rest = new Block(others, conditions);
+                QueryBlock rest = new QueryBlock(others, conditions);
                 if (outer.dispensable()
                         && !read.slots.intersects(slots)
                         && !rest.usage().slots.intersects(slots)) {
@@ -56,27 +56,27 @@ public record Block(List<Source> sources, List<Expr> conditions) {
     }
 
     private static boolean failsWithout(Expr condition, BitSet slots) {
-        if (condition instanceof Condition.Junction junction) {
+        if (condition instanceof BooleanExpr.Junction junction) {
             Predicate<Expr> fails = part -> failsWithout(part, slots);
             return junction.all()
                     ? junction.operands().stream().anyMatch(fails)
                     : junction.operands().stream().allMatch(fails);
         }
-        if (condition instanceof Condition.Not not && not.condition() instanceof Condition.IsNull isNull) {
+        if (condition instanceof BooleanExpr.Not not && not.condition() instanceof BooleanExpr.IsNull isNull) {
             return isNullWithout(isNull.value(), slots);
         }
-        return condition instanceof Condition.Any any
+        return condition instanceof BooleanExpr.Any any
                 ? isNullWithout(any.value(), slots)
                 : isNullWithout(condition, slots);
     }
 
     private static boolean isNullWithout(Expr value, BitSet slots) {
         if (value instanceof Access access) {
-            return slots.get(access.slot()) && !(access instanceof Access.Held);
+            return slots.get(access.slot()) && !(access instanceof Access.HeldReferences);
         }
-        boolean strict = value instanceof Condition.Compare
-                || value instanceof Condition.Like
-                || value instanceof Condition.Not
+        boolean strict = value instanceof BooleanExpr.Compare
+                || value instanceof BooleanExpr.Like
+                || value instanceof BooleanExpr.Not
                 || value instanceof Expr.Id
                 || value instanceof Expr.Field
                 || (value instanceof Expr.Call call && call.function().strict());

@@ -4,8 +4,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that each batch of the input expands to, in turn. */
-final class Expansion implements Rows {
+/**
+ * The rows that each batch of the input expands to, in turn. A batch is twice the size of the last, up to a maximum, so
+ * a query that stops early reads little and a long one makes few round trips.
+ */
+final class FlatMapRows implements Rows {
     static final int BATCH = 250;
 
     private final Rows input;
@@ -14,7 +17,7 @@ final class Expansion implements Rows {
     private int size;
     private Rows current = NONE;
 
-    Expansion(Rows input, int size, int maxSize, Function<List<Object[]>, Rows> expand) {
+    FlatMapRows(Rows input, int size, int maxSize, Function<List<Object[]>, Rows> expand) {
         this.input = input;
         this.size = size;
         this.maxSize = maxSize;

@@ -1,6 +1,6 @@
 package dev.kindred.internal.plan;
 
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -9,8 +9,12 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The values on the right of IN, ANY or ALL. */
-public final class Candidates {
+/**
+ * The values on the right of IN, ANY or ALL, with SQL's three-valued answers. Equality goes by a hash set if the values
+ * are many and of one sort; every other comparison needs only the lowest and the highest value, and whether there is a
+ * null.
+ */
+public final class ValueList {
     private static final int WORTH_HASHING = 8;
 
     private final List<@Nullable Object> values;
@@ -18,20 +22,20 @@ public final class Candidates {
     private final List<@Nullable Object> extremes = new ArrayList<>();
     private final Set<Class<?>> families = new HashSet<>();
 
-    public Candidates(List<@Nullable Object> values) {
+    public ValueList(List<@Nullable Object> values) {
         this.values = values;
     }
 
     /** The values of some candidates, or else the one value that this is. */
     static List<@Nullable Object> valuesOf(@Nullable Object value) {
-        return value instanceof Candidates many ? many.values : Collections.singletonList(value);
+        return value instanceof ValueList many ? many.values : Collections.singletonList(value);
     }
 
     /** Whether the comparison holds with some candidate; null if that depends on a null. */
     @Nullable
     Boolean any(@Nullable Object value, Comparison comparison) {
         if (comparison == Comparison.EQUAL && value != null && canHash(value)) {
-            boolean found = identities.contains(Ordering.identity(value));
+            boolean found = identities.contains(SqlComparator.identity(value));
             return (found || !identities.contains(null)) ? found : null;
         }
         boolean unknown = false;
@@ -48,8 +52,8 @@ public final class Candidates {
     /** The lowest, the highest and any null, which decide every comparison but equality. */
     private List<@Nullable Object> extremes() {
         if (extremes.isEmpty()) {
-            values.stream().filter(Objects::nonNull).min(Ordering::compare).ifPresent(extremes::add);
-            values.stream().filter(Objects::nonNull).max(Ordering::compare).ifPresent(extremes::add);
+            values.stream().filter(Objects::nonNull).min(SqlComparator::compare).ifPresent(extremes::add);
+            values.stream().filter(Objects::nonNull).max(SqlComparator::compare).ifPresent(extremes::add);
             values.stream().filter(Objects::isNull).limit(1).forEach(extremes::add);
         }
         return extremes;
@@ -61,7 +65,7 @@ public final class Candidates {
         }
         if (identities.isEmpty()) {
             for (Object candidate : values) {
-                identities.add(Ordering.identity(candidate));
+                identities.add(SqlComparator.identity(candidate));
                 if (candidate != null) {
                     families.add(family(candidate));
                 }

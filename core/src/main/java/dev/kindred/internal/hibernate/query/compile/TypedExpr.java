@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param model how its values are stored, if they are an attribute's or convert like one; null if they are plain
  * @param javaType the class of its values in the application
  */
-public record Term(Expr expr, @Nullable ValueModel model, Class<?> javaType) {
-    static Term plain(Expr expr) {
-        return new Term(expr, null, Object.class);
+public record TypedExpr(Expr expr, @Nullable ValueModel model, Class<?> javaType) {
+    static TypedExpr plain(Expr expr) {
+        return new TypedExpr(expr, null, Object.class);
     }
 
     /** Another expression of the same type. */
-    Term with(Expr other) {
-        return new Term(other, model, javaType);
+    TypedExpr with(Expr other) {
+        return new TypedExpr(other, model, javaType);
     }
 
     /** An embeddable as the tuple of its {@link #parts}; anything else as it is. */
@@ -33,8 +33,8 @@ public record Term(Expr expr, @Nullable ValueModel model, Class<?> javaType) {
     List<Expr> parts() {
         if (model instanceof ValueModel.Embedded embedded) {
             return columns(embedded)
-                    .flatMap(attribute ->
-                            new Term(Paths.field(expr, attribute), attribute.value(), Object.class).parts().stream())
+                    .flatMap(attribute -> new TypedExpr(Paths.field(expr, attribute), attribute.value(), Object.class)
+                            .parts().stream())
                     .toList();
         }
         return expr instanceof Expr.Tuple tuple ? tuple.operands() : List.of(expr);

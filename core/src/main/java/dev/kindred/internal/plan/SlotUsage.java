@@ -5,19 +5,19 @@ import java.util.Collection;
 import java.util.List;
 
 /** The slots that some expressions read. */
-public final class Usage {
+public final class SlotUsage {
     final BitSet slots = new BitSet();
 
     /** The slots of which more is read than an entity's key. */
     final BitSet contents = new BitSet();
 
-    static Usage of(Collection<? extends Expr> expressions) {
-        Usage usage = new Usage();
+    static SlotUsage of(Collection<? extends Expr> expressions) {
+        SlotUsage usage = new SlotUsage();
         expressions.forEach(expression -> expression.addTo(usage));
         return usage;
     }
 
-    static Usage of(Expr expression) {
+    static SlotUsage of(Expr expression) {
         return of(List.of(expression));
     }
 
@@ -30,12 +30,12 @@ public final class Usage {
         contents.set(slot);
     }
 
-    void add(Usage other) {
+    void add(SlotUsage other) {
         slots.or(other.slots);
         contents.or(other.contents);
     }
 
-    Usage without(BitSet declared) {
+    SlotUsage without(BitSet declared) {
         slots.andNot(declared);
         contents.andNot(declared);
         return this;

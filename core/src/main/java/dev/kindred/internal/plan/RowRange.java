@@ -7,17 +7,17 @@ import jakarta.persistence.PersistenceException;
  *
  * @param wanted how many will probably be read, skipped ones included
  */
-public record Window(long offset, long limit, long wanted) {
+public record RowRange(long offset, long limit, long wanted) {
     public static final long UNLIMITED = Long.MAX_VALUE;
-    public static final Window ALL = new Window(0, UNLIMITED);
+    public static final RowRange ALL = new RowRange(0, UNLIMITED);
 
-    public Window {
+    public RowRange {
         if (offset < 0 || limit < 0) {
             throw new PersistenceException("A query's offset and limit must not be negative.");
         }
     }
 
-    public Window(long offset, long limit) {
+    public RowRange(long offset, long limit) {
         this(offset, limit, end(offset, limit));
     }
 
@@ -34,7 +34,7 @@ public record Window(long offset, long limit, long wanted) {
         return offset == 0 && limit == UNLIMITED;
     }
 
-    Window atMost(long count) {
-        return new Window(offset, Math.min(limit, count));
+    RowRange atMost(long count) {
+        return new RowRange(offset, Math.min(limit, count));
     }
 }

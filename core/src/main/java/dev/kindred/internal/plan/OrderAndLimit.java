@@ -1,23 +1,23 @@
 package dev.kindred.internal.plan;
 
 import dev.kindred.internal.plan.function.Casts;
-import dev.kindred.internal.plan.function.Ordering;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The ORDER BY, OFFSET and LIMIT of a query. A null offset or limit means none. */
-public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
-    public static final Arrangement NONE = new Arrangement(List.of(), Constant.NULL, Constant.NULL);
+public record OrderAndLimit(List<Order> orders, Expr offset, Expr limit) {
+    public static final OrderAndLimit NONE = new OrderAndLimit(List.of(), Constant.NULL, Constant.NULL);
 
     /** One key to sort by. */
     public record Order(Expr key, boolean descending, boolean nullsFirst) {
         int compare(@Nullable Object a, @Nullable Object b) {
             if (a == null || b == null) {
-                return nullsFirst ? Ordering.compare(a, b) : Ordering.compare(b, a);
+                return nullsFirst ? SqlComparator.compare(a, b) : SqlComparator.compare(b, a);
             }
-            return descending ? Ordering.compare(b, a) : Ordering.compare(a, b);
+            return descending ? SqlComparator.compare(b, a) : SqlComparator.compare(a, b);
         }
     }
 
@@ -25,8 +25,8 @@ public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
         return orders.stream().map(Order::key).toList();
     }
 
-    Window window(Object[] row, Run run) {
-        return new Window(count(offset.eval(row, run), 0), count(limit.eval(row, run), Window.UNLIMITED));
+    RowRange range(Object[] row, ExecutionState state) {
+        return new RowRange(count(offset.eval(row, state), 0), count(limit.eval(row, state), RowRange.UNLIMITED));
     }
 
     private static long count(@Nullable Object value, long absent) {
@@ -38,7 +38,7 @@ public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
      *
      * @param firstKey where the keys start in each row
      */
-    Rows sort(Rows input, int firstKey, long wanted, Run run) {
+    Rows sort(Rows input, int firstKey, long wanted, ExecutionState state) {
 
         Comparator<Object[]> comparator = (a, b) -> {
             int order = 0;
@@ -51,16 +51,16 @@ public record Arrangement(List<Order> orders, Expr offset, Expr limit) {
             List<Object[]> held = new ArrayList<>();
             for (Object[] row = input.next(); row != null; row = input.next()) {
                 held.add(row);
-                if (held.size() / 2 > wanted || (held.size() > run.maxHeld() && wanted <= run.maxHeld())) {
+                if (held.size() / 2 > wanted || (held.size() > state.maxHeld() && wanted <= state.maxHeld())) {
                     held.sort(comparator);
                     held.subList((int) wanted, held.size()).clear();
                 }
-                run.checkHeld(
+                state.checkHeld(
                         held.size(),
                         "sort",
                         "Set a maximum of results, or order by plain attributes of one entity, for which an index can be declared.");
             }
-            run.note(this, "sort in memory");
+            state.note(this, "sort in memory");
             held.sort(comparator);
             return held;
         });

@@ -12,24 +12,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The entities that a condition names outright, as in {@code id = :id} or {@code post in :posts}.
  *
- * @param values gives one value, or {@link Candidates}
+ * @param values gives one value, or {@link ValueList}
  * @param areIds whether the values are ids rather than references
  */
-record Keys(Expr condition, Expr values, KindModel kind, boolean areIds) {
+record KeyLookup(Expr condition, Expr values, KindModel kind, boolean areIds) {
     /**
      * The keys to which one of the conditions ties a reference, preferring a single one; null if none does.
      *
      * @param kindOf gives the kind for the expression that is the reference, and null for any other
      */
-    static @Nullable Keys find(List<Expr> conditions, BitSet known, Function<Expr, @Nullable KindModel> kindOf) {
-        Keys found = null;
+    static @Nullable KeyLookup find(List<Expr> conditions, BitSet known, Function<Expr, @Nullable KindModel> kindOf) {
+        KeyLookup found = null;
         for (Expr condition : conditions) {
             for (Equality equality : Equality.in(condition, known)) {
                 boolean areIds = equality.unknown() instanceof Expr.Id;
                 KindModel kind =
                         kindOf.apply(areIds ? equality.unknown().operands().get(0) : equality.unknown());
                 if (kind != null && (found == null || (!found.isSingle() && !equality.many()))) {
-                    found = new Keys(condition, equality.known(), kind, areIds);
+                    found = new KeyLookup(condition, equality.known(), kind, areIds);
                 }
             }
         }
@@ -37,12 +37,12 @@ record Keys(Expr condition, Expr values, KindModel kind, boolean areIds) {
     }
 
     boolean isSingle() {
-        return condition instanceof Condition.Compare;
+        return condition instanceof BooleanExpr.Compare;
     }
 
-    Set<Key> references(Object[] row, Run run) {
+    Set<Key> references(Object[] row, ExecutionState state) {
         Set<Key> references = new LinkedHashSet<>();
-        for (Object value : Candidates.valuesOf(values.eval(row, run))) {
+        for (Object value : ValueList.valuesOf(values.eval(row, state))) {
             Object reference = areIds && value != null ? Column.referenceTo(kind, value) : value;
             if (reference instanceof Key key && key.kind().equals(kind.name())) {
                 references.add(key);

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a statement: its parameters, what it has computed once and for all, and how it went. */
-public final class Run {
+public final class ExecutionState {
     /** The slot in which the scan of a paged query leaves the position after each entity. */
     public static final int CURSOR_SLOT = 0;
 
@@ -32,8 +32,8 @@ public final class Run {
     private boolean exclusive;
     private boolean cached;
 
-    /** @param parameters stored values, or {@link Candidates} for a list */
-    public Run(UnitOfWork work, Object[] parameters) {
+    /** @param parameters stored values, or {@link ValueList} for a list */
+    public ExecutionState(UnitOfWork work, Object[] parameters) {
         this.work = work;
         this.parameters = parameters;
     }
