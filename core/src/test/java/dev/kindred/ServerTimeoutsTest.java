@@ -44,7 +44,7 @@ class ServerTimeoutsTest {
     void theyEndTheWaitForAFrozenServer() throws IOException {
         List<Consumer<EntityManager>> waits = List.of(
                 em -> em.createQuery("from Tally").setHint(HINT, 1000).getResultList(),
-                em -> em.createQuery("from Tally")
+                em -> em.createQuery("from Tally", Tally.class)
                         .setHint(HINT, 1000)
                         .getResultStream()
                         .forEach(em::detach),

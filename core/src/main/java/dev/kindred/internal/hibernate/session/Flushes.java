@@ -54,7 +54,7 @@ public final class Flushes {
             EntityEntry entry = managed.$$_hibernate_getEntityEntry();
             EntityPersister persister = entry.getPersister();
             Object[] loaded = entry.getLoadedState();
-            if (entry.getStatus() != Status.MANAGED || loaded == null
+            if ((entry.getStatus() != Status.MANAGED || loaded == null)
                     ? entry.getStatus() != Status.READ_ONLY || persister.hasCascades() || persister.hasCollections()
                     : !persister
                                     .getIdentifierType()
