@@ -5,10 +5,8 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,27 +21,10 @@ public final class MapperRules {
     /** The note with the largest numeric version, after which comes the smallest of as many bits. */
     public static final String LAST_VERSION = "__last_version__";
 
-    /** The note that {@link OnDelete#note} writes. */
-    public static final String ON_DELETE = "__on_delete__";
-
     /** A note that is not empty if the mapper works out some property from another, or from the parent. */
     public static final String DERIVES = "__derives__";
 
     private final Map<String, Map<String, String>> notes = new HashMap<>();
-
-    /**
-     * A reference that does not keep its target from being deleted.
-     *
-     * @param cascades whether the entity that holds it is deleted too, rather than given a null
-     */
-    public record OnDelete(String kind, String property, String target, boolean cascades) {
-        /** The note for those of one kind. */
-        public static String note(List<OnDelete> rules) {
-            return rules.stream()
-                    .map(rule -> rule.cascades + "\t" + rule.target + "\t" + rule.property)
-                    .collect(Collectors.joining("\n"));
-        }
-    }
 
     private MapperRules(Collection<KindSchema> kinds) {
         for (KindSchema kind : kinds) {
