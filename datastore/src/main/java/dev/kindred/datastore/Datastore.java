@@ -3,6 +3,7 @@ package dev.kindred.datastore;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -144,6 +145,11 @@ public interface Datastore extends Operations, AutoCloseable {
 
     /** What this datastore has done since it was opened. */
     Statistics statistics();
+
+    /** How the store's journal and its cache are doing; empty if it has none. */
+    default Optional<JournalStatus> journal() {
+        return Optional.empty();
+    }
 
     /** The kinds that have been declared or written, with what is declared for each. */
     List<KindSchema> kinds();

@@ -25,6 +25,8 @@ public final class Settings {
     private static final String CACHE_STALENESS = "kindred.cache_staleness_millis";
     private static final String CACHE_MEGABYTES = "kindred.cache_megabytes";
     private static final String CACHE_LEASE = "kindred.cache_lease_millis";
+    private static final String JOURNAL = "kindred.journal";
+    private static final String BACKGROUND_WRITES = "kindred.background_writes";
     private static final String ATTEMPTS = "kindred.attempts";
     private static final String CONNECTIONS = "kindred.connections";
     private static final String NETWORK_TIMEOUT = "kindred.network_timeout_seconds";
@@ -35,6 +37,8 @@ public final class Settings {
     private final boolean requireIndexes;
     private final boolean scatteredIds;
     private final boolean sync;
+    private final @Nullable Boolean journal;
+    private final boolean backgroundWrites;
     private final int attempts;
     private final CacheSettings cache;
     private final int sweepSeconds;
@@ -48,6 +52,8 @@ public final class Settings {
         this.requireIndexes = flag(given, REQUIRE_INDEXES, true);
         this.scatteredIds = flag(given, SCATTERED_IDS, false);
         this.sync = flag(given, SYNC, true);
+        this.journal = given.containsKey(JOURNAL) ? flag(given, JOURNAL, false) : null;
+        this.backgroundWrites = flag(given, BACKGROUND_WRITES, true);
         this.sweepSeconds = positive(given, SWEEP_SECONDS, 60);
         this.cache = new CacheSettings(
                 given.getOrDefault(CACHE, "").strip(),
@@ -164,6 +170,24 @@ public final class Settings {
 
     public Settings withSync(boolean value) {
         return with(SYNC, value);
+    }
+
+    /** The mode to switch a database's store to; null, when not set, keeps the store's own. {@code kindred.journal}. */
+    public @Nullable Boolean journal() {
+        return journal;
+    }
+
+    public Settings withJournal(boolean value) {
+        return with(JOURNAL, value);
+    }
+
+    /** Whether this process helps to apply the journal, and may take its lease. {@code kindred.background_writes}, true by default. */
+    public boolean backgroundWrites() {
+        return backgroundWrites;
+    }
+
+    public Settings withBackgroundWrites(boolean value) {
+        return with(BACKGROUND_WRITES, value);
     }
 
     /** The table in a database. {@code kindred.table}, "kindred" by default. */

@@ -1,7 +1,7 @@
 package dev.kindred.datastore;
 
 /** The store could not be opened, read or written. Nothing was committed. */
-public final class StoreException extends DatastoreException {
+public class StoreException extends DatastoreException {
     private static final long serialVersionUID = 1;
 
     public StoreException(String message) {

@@ -28,6 +28,7 @@ class LayersTest {
                     ".spi",
                     ".internal.embedded",
                     ".internal.jdbc",
+                    ".internal.journal",
                     ".internal.codec",
                     ".internal.catalog",
                     ".internal.text",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.datastore.testing.Threads;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,8 +30,11 @@ class LocalCacheTest extends CacheContract {
     @Test
     void overADatabaseNeedsABoundKeepsToItAndCommitsNothingStale() {
         Assumptions.assumeFalse(isEmbedded(), "no other process writes an embedded store");
-        assertThatThrownBy(() -> Datastore.open(store.url(), super.settings().withCache("local")))
-                .hasMessageContaining("kindred.cache_staleness_millis");
+        try (TestStore direct = backend.create().direct()) {
+            assertThatThrownBy(
+                            () -> Datastore.open(direct.url(), super.settings().withCache("local")))
+                    .hasMessageContaining("kindred.cache_staleness_millis");
+        }
         try (Datastore other = another(super.settings())) {
             assertThatThrownBy(() -> other.list(TOP)).hasMessageContaining("kindred.cache_staleness_millis");
             hit(this::n);

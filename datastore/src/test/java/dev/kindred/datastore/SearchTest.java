@@ -125,7 +125,7 @@ class SearchTest extends OnEachStore {
         datastore.put(
                 Entity.builder(Key.of("Doc", "a")).setUnindexed("body", "lost").build());
         datastore.close();
-        try (Store raw = store.openRaw()) {
+        try (Store raw = store.openRows()) {
             Row posting;
             try (Snapshot snapshot = raw.snapshot()) {
                 posting = snapshot.scan(Range.prefixed(new byte[] {1, 3})).get(0);

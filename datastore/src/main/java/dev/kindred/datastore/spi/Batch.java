@@ -3,6 +3,7 @@ package dev.kindred.datastore.spi;
 import dev.kindred.datastore.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -20,6 +21,8 @@ public final class Batch {
     private final List<Range> emptyAfterwards = new ArrayList<>();
     private byte @Nullable [] epochKey;
     private long size;
+    private boolean housekeeping;
+    private boolean alone;
 
     /** Refuses a transaction that takes so many bytes of memory, if that is past the limit. */
     public static void checkSize(long bytes) {
@@ -94,6 +97,16 @@ public final class Batch {
         return this;
     }
 
+    /** Says that other processes need not see these writes at once: they are counters that conditions keep right. */
+    public Batch asHousekeeping() {
+        housekeeping = true;
+        return this;
+    }
+
+    public boolean isHousekeeping() {
+        return housekeeping;
+    }
+
     /** The conditions on single keys, in key order, as given to {@link #expect}. */
     public NavigableMap<byte[], byte @Nullable []> expected() {
         return expected;
@@ -112,9 +125,15 @@ public final class Batch {
         return emptyAfterwards;
     }
 
+    /** Says that the batch should neither wait for others nor share a transaction with them. */
+    public Batch alone() {
+        alone = true;
+        return this;
+    }
+
     /** Whether the batch may be {@linkplain #merge merged} with any other. */
     public boolean isMergeable() {
-        return deletedRanges.isEmpty() && (epochKey == null || !writes.containsKey(epochKey));
+        return !alone && deletedRanges.isEmpty() && (epochKey == null || !writes.containsKey(epochKey));
     }
 
     /** Whether merging two mergeable batches has the effect of committing this one and then the other. */
@@ -132,8 +151,9 @@ public final class Batch {
                                 || emptyAfterwards.stream().anyMatch(range -> range.contains(key)));
     }
 
-    /** Adds the conditions and writes of a batch that this one {@linkplain #admits admits}. */
+    /** Adds the conditions and writes of a batch that this one {@linkplain #admits admits}, or that concerns other rows. */
     public void merge(Batch later) {
+        deletedRanges.addAll(later.deletedRanges);
         expected.putAll(later.expected);
         writes.putAll(later.writes);
         emptyAfterwards.addAll(later.emptyAfterwards);
@@ -144,6 +164,18 @@ public final class Batch {
     /** Whether a stored value meets an expectation. */
     public static boolean meets(byte @Nullable [] value, byte @Nullable [] prefix) {
         return prefix == null ? value == null : value != null && ByteArrays.startsWith(value, prefix);
+    }
+
+    /** Whether the conditions hold for what a snapshot shows. */
+    public boolean holdsIn(Snapshot snapshot) {
+        Iterator<byte @Nullable []> values =
+                snapshot.getAll(new ArrayList<>(expected.keySet())).iterator();
+        for (byte[] prefix : expected.values()) {
+            if (!meets(values.next(), prefix)) {
+                return false;
+            }
+        }
+        return emptyAfterwards.stream().allMatch(range -> leavesEmpty(range, snapshot));
     }
 
     /** Whether the range would hold no key if this batch were applied to what the snapshot shows. */

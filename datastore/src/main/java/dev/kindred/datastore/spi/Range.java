@@ -32,6 +32,11 @@ public record Range(byte[] from, byte[] to, boolean reverse, int limit) {
         return ByteArrays.compare(bound, to) < 0 ? new Range(from, bound, reverse, limit) : this;
     }
 
+    /** What is left of this range once it has been read up to a key. */
+    public Range after(byte[] key) {
+        return reverse ? below(key) : atLeast(ByteArrays.next(key));
+    }
+
     public boolean isEmpty() {
         return ByteArrays.compare(from, to) >= 0;
     }

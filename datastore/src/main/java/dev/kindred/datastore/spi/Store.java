@@ -1,5 +1,7 @@
 package dev.kindred.datastore.spi;
 
+import java.util.List;
+
 /** An ordered map of bytes to bytes. Keys compare as unsigned bytes. Safe for use by many threads. */
 public interface Store extends AutoCloseable {
     /** The longest key that every supported database can index. */
@@ -19,6 +21,13 @@ public interface Store extends AutoCloseable {
         return snapshot();
     }
 
+    /** The rows of some ranges, from a snapshot that lasts for this call alone, and so may take a single round trip. */
+    default List<List<Row>> readOnce(List<Range> ranges) {
+        try (Snapshot snapshot = briefSnapshot()) {
+            return snapshot.scanAll(ranges);
+        }
+    }
+
     /**
      * Applies the whole batch durably, or none of it.
      *
@@ -36,6 +45,11 @@ public interface Store extends AutoCloseable {
     /** Whether other processes may write to it. */
     default boolean isShared() {
         return true;
+    }
+
+    /** Whether a new store should get a journal: where each read and commit crosses a network to one server. */
+    default boolean suitsJournal() {
+        return false;
     }
 
     @Override

@@ -48,7 +48,7 @@ class ServerFaultsTest {
     @ParameterizedTest
     @EnumSource(Relay.Cut.class)
     void aCommitThatIsCutOffHasAnUnknownOutcomeAndIsNotRetried(Relay.Cut cut) throws IOException {
-        try (TestStore store = backend.create();
+        try (TestStore store = backend.create().direct();
                 Relay relay = new Relay(store.url());
                 Datastore datastore = Datastore.open(relay.url())) {
             datastore.runInTransaction(ServerFaultsTest::increment);
@@ -71,7 +71,7 @@ class ServerFaultsTest {
     @ParameterizedTest
     @EnumSource(Relay.Cut.class)
     void soHasOneThatTheServerHasPrepared(Relay.Cut cut) throws IOException, SQLException {
-        try (TestStore store = backend.create();
+        try (TestStore store = backend.create().direct();
                 Connection connection = DriverManager.getConnection(store.url());
                 Relay relay = new Relay(store.url());
                 Datastore datastore = Datastore.open(relay.url())) {

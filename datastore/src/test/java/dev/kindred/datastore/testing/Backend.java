@@ -66,7 +66,8 @@ public enum Backend {
         String server = System.getenv(variable);
         Assumptions.assumeTrue(server != null, variable + " is not set; scripts/ has a script that starts the server");
         execute(server, "CREATE " + space);
-        return new TestStore(urlOfSpace.apply(server), () -> execute(server, "DROP " + space + dropOption));
+        TestStore store = new TestStore(urlOfSpace.apply(server), () -> execute(server, "DROP " + space + dropOption));
+        return Boolean.getBoolean("kindred.test.direct") ? store.direct() : store;
     }
 
     public boolean isServer() {

@@ -56,6 +56,10 @@ public final class Relay implements Closeable {
         cut.set(what);
     }
 
+    public boolean hasCut() {
+        return cut.get() == null;
+    }
+
     /** Passes nothing on while it is frozen, and so looks like a server that has stopped. */
     public void freeze(boolean value) {
         frozen = value;

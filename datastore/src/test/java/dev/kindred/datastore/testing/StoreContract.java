@@ -33,10 +33,15 @@ public abstract class StoreContract {
     /** The URL of a new, empty store, and what deletes it. */
     protected abstract TestStore create();
 
+    /** A layer over stores overrides this, to lay itself over the one that the URL names. */
+    protected Store open(TestStore at) {
+        return at.openRaw();
+    }
+
     @BeforeEach
     void open() {
         location = create();
-        store = location.openRaw();
+        store = open(location);
     }
 
     @AfterEach
@@ -74,7 +79,8 @@ public abstract class StoreContract {
             for (int i = 0; i < key.length; i++) {
                 key[i] = alphabet[random.nextInt(alphabet.length)];
             }
-            return key;
+            // The keys below 00 01 are left to layers.
+            return key[0] == 0 && (key.length == 1 || key[1] == 0) ? ByteArrays.concat(new byte[] {0, 1}, key) : key;
         };
         NavigableMap<byte[], byte[]> model = new TreeMap<>(ByteArrays.ORDER);
         for (int round = 0; round < 240; round++) {
@@ -238,7 +244,7 @@ public abstract class StoreContract {
     void commitsOutliveClosing() {
         put("a");
         store.close();
-        store = location.openRaw();
+        store = open(location);
         assertThat(keys()).containsExactly("a");
     }
 

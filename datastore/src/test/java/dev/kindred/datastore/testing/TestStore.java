@@ -2,7 +2,10 @@ package dev.kindred.datastore.testing;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.engine.StoreUrls;
+import dev.kindred.datastore.internal.journal.JournalSwitch;
+import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
@@ -26,13 +29,32 @@ public record TestStore(String url, Closeable cleanUp) implements AutoCloseable 
         return url.replaceFirst("jdbc:mysql://([^/]+)", "jdbc:" + scheme + "://$1,$1");
     }
 
+    /** Makes this new store one that commits directly, as a store from before the journal does. */
+    public TestStore direct() {
+        try (Store store = openRaw()) {
+            if (store.suitsJournal()) {
+                Batch batch;
+                try (Snapshot table = store.briefSnapshot()) {
+                    batch = Catalogs.recordMode(table, false);
+                }
+                store.commit(batch);
+            }
+        }
+        return this;
+    }
+
     public Store openRaw() {
         return StoreUrls.open(url, SETTINGS);
     }
 
+    /** The rows as a datastore sees them: through the journal, if there is one. */
+    public Store openRows() {
+        return JournalSwitch.over(openRaw(), SETTINGS.withBackgroundWrites(false), Catalogs::recordMode);
+    }
+
     /** The key, in hex, of every row but the catalog's and the id counters. A file store must be closed first. */
     public List<String> dataRows() {
-        try (Store store = openRaw();
+        try (Store store = openRows();
                 Snapshot snapshot = store.snapshot()) {
             return snapshot.scan(Range.between(new byte[] {1}, new byte[] {-1, -1})).stream()
                     .map(row -> HexFormat.of().formatHex(row.key()))

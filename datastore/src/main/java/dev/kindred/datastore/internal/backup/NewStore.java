@@ -45,6 +45,11 @@ final class NewStore implements Store {
     }
 
     @Override
+    public boolean isShared() {
+        return false;
+    }
+
+    @Override
     public Snapshot snapshot() {
         return store.snapshot();
     }

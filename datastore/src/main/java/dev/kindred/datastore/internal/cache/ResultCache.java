@@ -8,12 +8,14 @@ import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.DatastoreCache;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.JournalStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.catalog.KindInfo;
+import dev.kindred.datastore.internal.journal.JournalSwitch;
 import dev.kindred.datastore.spi.Store;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -80,7 +83,9 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
         this.decoded = address == null ? null : LocalCacheStore.results((long) settings.megabytes() << 20);
         this.leases = new CacheLeases(catalogs, address == null ? null : memcachedAt(address), settings.lease());
         this.on = address != null;
-        catalogs.aroundChanges(() -> leases.beforeCommit(Set.of(InvalidationTokens.ALL)), this::evictAll);
+        catalogs.aroundChanges(
+                () -> leases.beforeCommit(Set.of(InvalidationTokens.ALL)),
+                () -> remove(() -> Set.of(InvalidationTokens.ALL)));
         if (settings.place().equals("local")) {
             switchOn();
         }
@@ -100,12 +105,20 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
         if (on || settings.place().equals("none")) {
             return;
         }
+        if (settings.staleness() == null && journal().isPresent()) {
+            // The journal's cache of rows answers every read exactly, and no write evicts from it.
+            return;
+        }
         if (settings.staleness() == null && catalogs.store().isShared()) {
             throw new IllegalArgumentException(
-                    "A cache in this process would miss what other processes write to the database. Share one with kindred.cache=memcached:HOST:PORT, say how long it may lag with kindred.cache_staleness_millis, or set kindred.cache=none.");
+                    "A cache in this process would miss what other processes write to the database. Set kindred.journal=true, share one with kindred.cache=memcached:HOST:PORT, say how long it may lag with kindred.cache_staleness_millis, or set kindred.cache=none.");
         }
         local.compareAndSet(null, new LocalCacheStore(settings));
         on = true;
+    }
+
+    public Optional<JournalStatus> journal() {
+        return catalogs.store() instanceof JournalSwitch store ? store.status() : Optional.empty();
     }
 
     public boolean isOn() {
@@ -268,27 +281,36 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
 
     @Override
     public void evict(Key key) {
+        evictRows();
         remove(() -> Set.of(InvalidationTokens.ofEntity(key), InvalidationTokens.ofQueries(key.kind())));
     }
 
     @Override
     public void evict(String kind) {
+        evictRows();
         remove(() -> Set.of(InvalidationTokens.ofEntities(kind), InvalidationTokens.ofQueries(kind)));
     }
 
     @Override
     public void evictAll() {
+        evictRows();
         remove(() -> Set.of(InvalidationTokens.ALL));
+    }
+
+    private void evictRows() {
+        if (catalogs.store() instanceof JournalSwitch store) {
+            store.evictAll();
+        }
     }
 
     @Override
     public long hits() {
-        return hits.sum();
+        return on ? hits.sum() : journal().map(JournalStatus::hits).orElse(0L);
     }
 
     @Override
     public long misses() {
-        return misses.sum();
+        return on ? misses.sum() : journal().map(JournalStatus::misses).orElse(0L);
     }
 
     @Override

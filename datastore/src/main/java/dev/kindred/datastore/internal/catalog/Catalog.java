@@ -26,13 +26,19 @@ public record Catalog(
         Map<String, Integer> namespaces,
         Map<String, KindInfo> kinds,
         Set<Integer> dropped,
-        @Nullable CacheState cache) {
+        @Nullable CacheState cache,
+        boolean journaled) {
     private static final int DEFAULT_NAMESPACE = 1;
 
     static final Catalog EMPTY =
-            new Catalog(0, DEFAULT_NAMESPACE + 1, Map.of("", DEFAULT_NAMESPACE), Map.of(), Set.of(), null);
+            new Catalog(0, DEFAULT_NAMESPACE + 1, Map.of("", DEFAULT_NAMESPACE), Map.of(), Set.of(), null, false);
 
     /** The namespace's number, or 0 if nothing was ever written in it. */
+    /** The next version, with the same kinds and namespaces. */
+    Catalog next(@Nullable CacheState nextCache, boolean nextJournaled) {
+        return new Catalog(version + 1, nextId, namespaces, kinds, dropped, nextCache, nextJournaled);
+    }
+
     public int namespaceId(String namespace) {
         return namespace.isEmpty() ? DEFAULT_NAMESPACE : namespaces.getOrDefault(namespace, 0);
     }

@@ -37,7 +37,8 @@ public final class CatalogEditor {
         namespaces.values().removeAll(dropped);
         Map<String, KindInfo> kinds = new HashMap<>(base.kinds());
         kinds.putAll(changedKinds);
-        Catalog next = new Catalog(base.version() + 1, nextId, namespaces, kinds, dropped, base.cache());
+        Catalog next =
+                new Catalog(base.version() + 1, nextId, namespaces, kinds, dropped, base.cache(), base.journaled());
         CatalogRows.writeChanges(base, next, batch);
         return next;
     }

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The catalog as rows: one for its version, and one for each namespace, kind and property. */
 final class CatalogRows {
-    private static final int FORMAT = 1;
+    /** The formats differ in the journal alone, so a store without one stays open to the release that knows only the first. */
+    private static final int DIRECT_FORMAT = 1;
+
+    private static final int FORMAT = 2;
     private static final int NAMESPACE = 1;
     private static final int KIND = 2;
     private static final int PROPERTY = 3;
@@ -59,7 +62,8 @@ final class CatalogRows {
                     new HashMap<>(Catalog.EMPTY.namespaces()),
                     new HashMap<>(),
                     new HashSet<>(),
-                    header.hasMore() ? CacheState.read(header) : null);
+                    header.hasMore() ? CacheState.read(header) : null,
+                    format == FORMAT);
             rows.get(1).forEach(row -> readRow(row, catalog));
             return catalog;
         } catch (IllegalArgumentException | ClassCastException | IndexOutOfBoundsException e) {
@@ -142,7 +146,7 @@ final class CatalogRows {
 
     static void writeChanges(Catalog before, Catalog after, Batch batch) {
         ByteWriter header = new ByteWriter().put(Bodies.versionPrefix(after.version()));
-        header.varint(FORMAT).varint(after.nextId());
+        header.varint(after.journaled() ? FORMAT : DIRECT_FORMAT).varint(after.nextId());
         if (after.cache() != null) {
             after.cache().write(header);
         }

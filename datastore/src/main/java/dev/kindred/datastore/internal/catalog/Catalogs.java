@@ -114,19 +114,22 @@ public final class Catalogs {
         afterChange = after;
     }
 
+    /** The batch that records in the catalog whether the store has a journal. Commits made for the other mode then fail. */
+    public static Batch recordMode(Snapshot table, boolean journaled) {
+        Catalog before = CatalogRows.read(table);
+        Batch batch = new Batch();
+        before.guard(batch);
+        CatalogRows.writeChanges(before, before.next(before.cache(), journaled), batch);
+        return batch;
+    }
+
     /** Replaces the state of the shared cache if it is still the expected one, and returns what it is then. */
     public @Nullable CacheState replaceCacheState(@Nullable CacheState expected, @Nullable CacheState next) {
         return commit((before, batch) -> {
                     if (!Objects.equals(before.cache(), expected)) {
                         return before;
                     }
-                    Catalog after = new Catalog(
-                            before.version() + 1,
-                            before.nextId(),
-                            before.namespaces(),
-                            before.kinds(),
-                            before.dropped(),
-                            next);
+                    Catalog after = before.next(next, before.journaled());
                     before.guard(batch);
                     CatalogRows.writeChanges(before, after, batch);
                     return after;

@@ -31,7 +31,8 @@ public final class LocalCatalog {
                         stored.namespaces(),
                         kinds,
                         stored.dropped(),
-                        stored.cache());
+                        stored.cache(),
+                        stored.journaled());
     }
 
     private KindInfo read(KindInfo kind, LocalSchema schema) {

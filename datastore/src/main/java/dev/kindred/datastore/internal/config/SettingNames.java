@@ -21,6 +21,8 @@ public final class SettingNames {
             "kindred.table",
             "kindred.connections",
             "kindred.network_timeout_seconds",
+            "kindred.journal",
+            "kindred.background_writes",
             "kindred.sync",
             "kindred.attempts",
             "kindred.max_rows_in_memory",

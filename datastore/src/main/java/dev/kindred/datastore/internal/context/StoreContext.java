@@ -5,6 +5,7 @@ import dev.kindred.datastore.internal.cache.ResultCache;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.catalog.LocalSchemas;
 import dev.kindred.datastore.internal.ids.IdAllocator;
+import dev.kindred.datastore.internal.journal.JournalSwitch;
 import dev.kindred.datastore.internal.policy.Policy;
 import dev.kindred.datastore.internal.query.PlanCache;
 import dev.kindred.datastore.internal.tasks.Scheduler;
@@ -32,6 +33,9 @@ public final class StoreContext implements AutoCloseable {
     public StoreContext(Store store, Settings settings) {
         this.settings = settings;
         this.catalogs = new Catalogs(store);
+        if (store instanceof JournalSwitch switched) {
+            switched.watch(() -> catalogs.latest().journaled());
+        }
         this.policy = Policy.of(settings, catalogs);
         this.cache = new ResultCache(
                 catalogs,

@@ -105,13 +105,7 @@ public final class EmbeddedStore implements Store {
     }
 
     private boolean conditionsHold(Batch batch) {
-        Snapshot current = new TreeSnapshot(rows, applied.root(), () -> {});
-        for (Map.Entry<byte[], byte @Nullable []> condition : batch.expected().entrySet()) {
-            if (!Batch.meets(current.get(condition.getKey()), condition.getValue())) {
-                return false;
-            }
-        }
-        return batch.emptyAfterwards().stream().allMatch(range -> batch.leavesEmpty(range, current));
+        return batch.holdsIn(new TreeSnapshot(rows, applied.root(), () -> {}));
     }
 
     private void logAndApply(Batch batch) {

@@ -7,6 +7,7 @@ import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.commit.OrphanChunks;
 import dev.kindred.datastore.internal.context.StoreContext;
+import dev.kindred.datastore.internal.journal.JournalSwitch;
 import dev.kindred.datastore.internal.maintenance.ExpirySweeper;
 import dev.kindred.datastore.internal.schema.DroppedNamespaces;
 import dev.kindred.datastore.internal.schema.IndexManager;
@@ -34,7 +35,8 @@ public final class Engine {
     }
 
     /** Opens a datastore, which closes the store when it is closed itself. */
-    public static Datastore open(Store store, Settings settings) {
+    public static Datastore open(Store opened, Settings settings) {
+        Store store = JournalSwitch.over(opened, settings, Catalogs::recordMode);
         StoreContext context = null;
         try {
             context = new StoreContext(store, settings);
@@ -63,6 +65,7 @@ public final class Engine {
     }
 
     private void wake() {
+
         schema.indexWorker.wake();
         sweeper.wake();
     }

@@ -1,5 +1,7 @@
 package dev.kindred.datastore.internal.engine;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreCache;
 import dev.kindred.datastore.Entity;
@@ -7,6 +9,7 @@ import dev.kindred.datastore.IdRangeState;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.IndexSuggestion;
+import dev.kindred.datastore.JournalStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Query;
@@ -23,6 +26,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -143,6 +147,11 @@ final class EngineDatastore extends AutoCommit implements Datastore {
     @Override
     public Map<Key, Long> conflictsByGroup() {
         return open().context.usage.usage().mostContended();
+    }
+
+    @Override
+    public Optional<JournalStatus> journal() {
+        return context.cache.journal();
     }
 
     @Override

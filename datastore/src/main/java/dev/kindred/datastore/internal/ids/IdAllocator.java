@@ -281,7 +281,8 @@ public final class IdAllocator {
                 advance = new Advance(first, move.apply(first, view));
             }
             try {
-                if (catalogs.store().commit(new Batch().expect(row, stored).put(row, counter(advance.to)))) {
+                if (catalogs.store()
+                        .commit(new Batch().asHousekeeping().expect(row, stored).put(row, counter(advance.to)))) {
                     return advance;
                 }
             } catch (UnknownOutcomeException e) {
@@ -298,7 +299,10 @@ public final class IdAllocator {
             synchronized (sequence) {
                 if (sequence.next < sequence.end) {
                     byte[] row = Layout.idCounter(kind);
-                    Batch batch = new Batch().expect(row, counter(sequence.end)).put(row, counter(sequence.next));
+                    Batch batch = new Batch()
+                            .asHousekeeping()
+                            .expect(row, counter(sequence.end))
+                            .put(row, counter(sequence.next));
                     Catalog catalog = catalogs.latest();
                     catalog.guard(batch);
                     KindInfo info = catalog.kind(kind);

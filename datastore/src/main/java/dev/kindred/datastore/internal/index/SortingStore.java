@@ -43,6 +43,11 @@ public final class SortingStore implements Store {
     }
 
     @Override
+    public boolean isShared() {
+        return store.isShared();
+    }
+
+    @Override
     public Snapshot snapshot() {
         return store.snapshot();
     }

@@ -41,10 +41,10 @@ final class BorrowedConnection implements AutoCloseable {
     private final Pool pool;
     private final Dialect dialect;
     private final Deque<DriverCall.Work> undo = new ArrayDeque<>(3);
-    private final long taken = System.nanoTime();
+
     private @Nullable Connection connection;
     private @Nullable DriverCall unfinished;
-    private Runnable afterReturn;
+    private final Runnable afterReturn;
     private boolean begun;
     private boolean used;
     private boolean working;
@@ -103,12 +103,14 @@ final class BorrowedConnection implements AutoCloseable {
     }
 
     /** Reads in a snapshot, which the first call begins. After a timeout, though after no other error, it can go on. */
-    void read(List<Sql> selects, Sql.RowReader reader) throws SQLException {
+    void read(List<Sql> selects, Sql.RowReader reader, boolean ends) throws SQLException {
         awaitUnfinished(0);
-        for (Sql trip : dialect.trips(begun ? selects : Sql.concat(begin(Purpose.SNAPSHOT), selects))) {
+        List<Sql> statements = begun ? selects : Sql.concat(begin(Purpose.SNAPSHOT), selects);
+        for (Sql trip : dialect.trips(ends ? Sql.concat(statements, List.of(dialect.end("COMMIT"))) : statements)) {
             run(trip, reader);
         }
         begun = true;
+        committed = ends;
     }
 
     private List<Sql> begin(Purpose purpose) {
@@ -199,20 +201,6 @@ final class BorrowedConnection implements AutoCloseable {
     /** Whether the connection has just been seen to work. */
     boolean isFresh() {
         return working && System.nanoTime() - lastAnswer < FRESH_NANOS;
-    }
-
-    /** Whether the connection works, and has been out of its pool for a moment only. */
-    boolean isYoung() {
-        return working && System.nanoTime() - taken < FRESH_NANOS;
-    }
-
-    /** Counts as returned for the former holder, whose snapshot the next use ends. */
-    BorrowedConnection passTo(Runnable nextAfterReturn) {
-        Runnable former = afterReturn;
-        afterReturn = nextAfterReturn;
-        begun = false;
-        former.run();
-        return this;
     }
 
     @Override

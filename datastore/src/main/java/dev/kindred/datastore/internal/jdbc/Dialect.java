@@ -82,6 +82,11 @@ abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect
         return true;
     }
 
+    /** Whether all commits go to one server anyway, so that putting them into one order costs little. */
+    boolean suitsJournal() {
+        return isRemote();
+    }
+
     /** Whether the database stays whole if a thread is interrupted inside its driver. */
     boolean survivesInterrupts() {
         return true;

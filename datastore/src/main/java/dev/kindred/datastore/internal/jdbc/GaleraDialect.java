@@ -1,5 +1,8 @@
 package dev.kindred.datastore.internal.jdbc;
 
+import dev.kindred.datastore.internal.jdbc.Dialect.Lock;
+import dev.kindred.datastore.internal.jdbc.Dialect.Origin;
+import dev.kindred.datastore.internal.jdbc.Dialect.Purpose;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import java.sql.Connection;
@@ -88,5 +91,10 @@ final class GaleraDialect extends MySqlDialect {
             statements.addAll(Sql.where("DELETE FROM " + table, Sql.keysIn(fences)));
         }
         return statements;
+    }
+
+    @Override
+    boolean suitsJournal() {
+        return false;
     }
 }

@@ -1,6 +1,7 @@
 package dev.kindred.datastore.internal.jdbc;
 
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Lookup;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.ReadAhead;
@@ -14,7 +15,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,16 +31,16 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
 
     private final Table table;
     private final Supplier<BorrowedConnection> source;
-    private final Consumer<BorrowedConnection> giveBack;
+
     private final AtomicReference<@Nullable BorrowedConnection> connection = new AtomicReference<>();
     private final ReadAheadBuffer known = new ReadAheadBuffer();
     private List<Range> expected = List.of();
     private RangeSelect.@Nullable Followed followed;
+    private boolean ending;
 
-    JdbcSnapshot(Table table, Supplier<BorrowedConnection> source, Consumer<BorrowedConnection> giveBack) {
+    JdbcSnapshot(Table table, Supplier<BorrowedConnection> source) {
         this.table = table;
         this.source = source;
-        this.giveBack = giveBack;
     }
 
     @Override
@@ -111,6 +111,33 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
         return List.copyOf(results);
     }
 
+    /** The snapshot's only read. Where one round of statements is sure to answer it, their trip ends the transaction too. */
+    List<List<Row>> scanLast(List<Range> ranges) {
+        long lengthy = ranges.stream().filter(range -> !range.isOneKey()).count();
+        if (lengthy >= MANY_RANGES) {
+            return scanAll(ranges);
+        }
+        ending = true;
+        if (lengthy == 0) {
+            Iterator<byte @Nullable []> values =
+                    getAll(ranges.stream().map(Range::from).toList()).iterator();
+            List<List<Row>> results = new ArrayList<>(ranges.size());
+            for (Range range : ranges) {
+                byte[] value = values.next();
+                results.add(value == null ? List.of() : List.of(new Row(range.from(), value)));
+            }
+            return results;
+        }
+        // A shared limit crowds out nothing if only the last range can have more than one row.
+        Range last = ranges.get(ranges.size() - 1);
+        return List.copyOf(read(
+                ranges,
+                lengthy == 1
+                        && !last.isOneKey()
+                        && ranges.stream().allMatch(range -> ByteArrays.compare(range.from(), last.from()) <= 0)
+                        && last.limit() <= RangeSelect.MOST_SURPLUS));
+    }
+
     @Override
     public long count(Range range) {
         long[] count = {0};
@@ -175,7 +202,7 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
             connection.set(held);
         }
         try {
-            held.read(selects, reader);
+            held.read(selects, reader, ending);
         } catch (SQLException e) {
             if (first) {
                 // The transaction may be half begun. Nothing has been read, so another can take its place.
@@ -199,7 +226,7 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
     public void close() {
         BorrowedConnection held = connection.getAndSet(null);
         if (held != null) {
-            giveBack.accept(held);
+            held.close();
         }
     }
 }

@@ -8,6 +8,8 @@ import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.internal.jdbc.Dialect.Origin;
 import dev.kindred.datastore.internal.jdbc.Dialect.Purpose;
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.sql.SQLException;
@@ -27,9 +29,6 @@ public final class JdbcStore implements Store {
     private final SnapshotQuota quota;
     private final GroupCommit groups = new GroupCommit();
 
-    /** Only for a plain HikariCP pool: another source may tie a connection to the thread that took it. */
-    private final @Nullable DeferredRollbacks deferred;
-
     private JdbcStore(DataSource source, @Nullable HikariDataSource ownPool, SnapshotQuota quota, Settings settings) {
         this.ownPool = ownPool;
         this.quota = quota;
@@ -39,10 +38,6 @@ public final class JdbcStore implements Store {
                 ownPool != null ? Origin.OWN_POOL : Origin.APPLICATION,
                 table.dialect(),
                 settings.networkTimeout());
-        this.deferred =
-                source.getClass() == HikariDataSource.class && table.dialect().takesLists()
-                        ? new DeferredRollbacks((HikariDataSource) source, ownPool == null)
-                        : null;
     }
 
     /** Opens the store through a pool of its own. */
@@ -76,8 +71,20 @@ public final class JdbcStore implements Store {
         return snapshotOn(() -> borrowBriefly(Purpose.SNAPSHOT));
     }
 
-    private Snapshot snapshotOn(Supplier<BorrowedConnection> connection) {
-        return new JdbcSnapshot(table, connection, deferred != null ? deferred::add : BorrowedConnection::close);
+    @Override
+    public List<List<Row>> readOnce(List<Range> ranges) {
+        try (JdbcSnapshot snapshot = snapshotOn(() -> borrowBriefly(Purpose.SNAPSHOT))) {
+            return snapshot.scanLast(ranges);
+        }
+    }
+
+    @Override
+    public boolean suitsJournal() {
+        return table.dialect().suitsJournal();
+    }
+
+    private JdbcSnapshot snapshotOn(Supplier<BorrowedConnection> connection) {
+        return new JdbcSnapshot(table, connection);
     }
 
     private BorrowedConnection borrowBriefly(Purpose purpose) {
@@ -86,8 +93,7 @@ public final class JdbcStore implements Store {
     }
 
     private BorrowedConnection borrow(Purpose purpose, Runnable afterReturn) {
-        BorrowedConnection recent = deferred == null ? null : deferred.poll();
-        return recent != null ? recent.passTo(afterReturn) : BorrowedConnection.take(pool, purpose, afterReturn);
+        return BorrowedConnection.take(pool, purpose, afterReturn);
     }
 
     @Override
@@ -140,9 +146,7 @@ public final class JdbcStore implements Store {
 
     @Override
     public void close() {
-        if (deferred != null) {
-            deferred.close();
-        }
+
         if (ownPool != null) {
             ownPool.close();
         }

@@ -33,7 +33,7 @@ final class RangeSelect {
     private static final int MOST_MERGED = 512;
 
     /** Bounds the rows of one long range that are read in vain under a shared limit. */
-    private static final int MOST_SURPLUS = 10_000;
+    static final int MOST_SURPLUS = 10_000;
 
     private static final int FAN_OUT = 6;
     private static final Comparator<Range> BY_END = Comparator.comparing(Range::to, ByteArrays.ORDER);

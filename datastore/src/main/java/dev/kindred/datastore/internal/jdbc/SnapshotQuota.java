@@ -24,8 +24,6 @@ final class SnapshotQuota {
     private final Condition roomForMore = lock.newCondition();
     private final Map<Thread, Integer> heldBy = new ConcurrentHashMap<>();
     private int held;
-    private long lastRelease = System.nanoTime();
-    private boolean collectedSinceRelease;
 
     SnapshotQuota(int connections) {
         this.connections = connections;
@@ -50,14 +48,10 @@ final class SnapshotQuota {
         try {
             while (!hasRoomAfter(own())) {
                 long waited = System.nanoTime() - start;
-                if (waited > PATIENCE_NANOS
-                        || Deadline.hasPassed()
-                        || (collectedSinceRelease && waited > 3 * STALL_NANOS && own() == held)) {
+                if (waited > PATIENCE_NANOS || Deadline.hasPassed() || (waited > 3 * STALL_NANOS && own() == held)) {
                     throw exhausted();
                 }
-                if ((own() == 0 ? roomForFirst : roomForMore).awaitNanos(Deadline.cap(STALL_NANOS)) <= 0) {
-                    collectAbandoned();
-                }
+                long unused = (own() == 0 ? roomForFirst : roomForMore).awaitNanos(Deadline.cap(STALL_NANOS));
             }
             held++;
             heldBy.merge(thread, 1, Integer::sum);
@@ -70,21 +64,12 @@ final class SnapshotQuota {
         }
     }
 
-    /** Only the collector finds a stream that was dropped unclosed, and a quiet heap may not run it for hours. */
-    private void collectAbandoned() {
-        if (!collectedSinceRelease && System.nanoTime() - lastRelease >= STALL_NANOS) {
-            collectedSinceRelease = true;
-            System.gc();
-        }
-    }
-
     private void release(Thread thread) {
         lock.lock();
         try {
             held--;
             heldBy.computeIfPresent(thread, (unused, count) -> count == 1 ? null : count - 1);
-            lastRelease = System.nanoTime();
-            collectedSinceRelease = false;
+
             roomForMore.signalAll();
             roomForFirst.signal();
         } finally {

@@ -166,6 +166,7 @@ public final class UsageRecorder {
         return Arrays.equals(usage.toRow(version), row)
                 || catalogs.store()
                         .commit(new Batch()
+                                .asHousekeeping()
                                 .expect(Layout.usage(), row == null ? null : Bodies.versionPrefix(version))
                                 .put(Layout.usage(), usage.toRow(version + 1)));
     }

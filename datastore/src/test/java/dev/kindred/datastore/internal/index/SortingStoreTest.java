@@ -107,6 +107,11 @@ class SortingStoreTest {
             }
 
             @Override
+            public boolean isShared() {
+                return false;
+            }
+
+            @Override
             public void close() {}
         };
         Datastore loading = Engine.open(new SortingStore(full), TestStore.SETTINGS);

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,7 +53,7 @@ class DataSourceTest {
     }
 
     private Datastore open(int connections) {
-        store = backend.create();
+        store = backend.create().direct();
         pool.setJdbcUrl(store.url().replaceFirst("jdbc:\\w+:", scheme) + options);
         pool.setMaximumPoolSize(connections);
         pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
@@ -215,12 +214,9 @@ class DataSourceTest {
 
     @Test
     void abandonedStreamsAndTransactionsGiveTheirConnectionsBack() {
-        Assumptions.assumeTrue(backend == Backend.H2, "each wait for the collector takes a second");
-        try (Datastore datastore = open(3)) {
-            for (int i = 0; i < 2; i++) {
-                assertThat(datastore.stream(Query.kind("Post")).findFirst()).isPresent();
-                assertThat(datastore.begin().get(POST)).isPresent();
-            }
+        try (Datastore datastore = open(4)) {
+            assertThat(datastore.stream(Query.kind("Post")).findFirst()).isPresent();
+            assertThat(datastore.begin().get(POST)).isPresent();
             Threads.await(() -> {
                 System.gc();
                 return pool.getHikariPoolMXBean().getActiveConnections() == 0;

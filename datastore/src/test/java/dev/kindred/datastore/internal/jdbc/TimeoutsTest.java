@@ -41,7 +41,7 @@ class TimeoutsTest {
     @ParameterizedTest
     @EnumSource(names = {"MYSQL", "POSTGRESQL"})
     void aDeadlineEndsTheWaitForAFrozenServerAndLosesNothing(Backend backend) throws IOException {
-        try (TestStore store = backend.create();
+        try (TestStore store = backend.create().direct();
                 Relay relay = new Relay(store.url());
                 Datastore datastore = Datastore.open(relay.url())) {
             datastore.put(NOTE);
@@ -70,7 +70,7 @@ class TimeoutsTest {
     @CsvSource({"MYSQL, jdbc:mysql:, true", "MYSQL, jdbc:mariadb:, false", "POSTGRESQL, jdbc:postgresql:, true"})
     void withoutOneTheNetworkTimeoutDoes(Backend backend, String scheme, boolean ownPool) throws IOException {
         Settings settings = Settings.DEFAULTS.withNetworkTimeout(Duration.ofSeconds(1));
-        try (TestStore store = backend.create();
+        try (TestStore store = backend.create().direct();
                 Relay relay = new Relay(store.url());
                 HikariDataSource pool = new HikariDataSource()) {
             store.open().close();
@@ -94,7 +94,7 @@ class TimeoutsTest {
     })
     void theServersTimeoutBeforeTheCommitIsAPlainFailure(Backend backend, String scheme, String option)
             throws SQLException {
-        try (TestStore store = backend.create();
+        try (TestStore store = backend.create().direct();
                 Datastore datastore = store.open();
                 Connection blocker = DriverManager.getConnection(store.url())) {
             Assumptions.assumeTrue(backend == Backend.POSTGRESQL || MariaDbDialect.fits(blocker));

@@ -1,0 +1,234 @@
+package dev.kindred.datastore.internal.journal;
+
+import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
+import dev.kindred.datastore.internal.journal.Control.Stage;
+import dev.kindred.datastore.internal.journal.Follower.State;
+import dev.kindred.datastore.internal.journal.JournalRecord.Sort;
+import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Row;
+import dev.kindred.datastore.spi.Store;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends this process's records, one at a time. The primary key decides a race for a number: the loser reads the winner's
+ * record and drafts its own anew. So a draft may rely on the state that it was made from.
+ */
+final class Appender {
+    /** After so many lost races in a row, the other processes are asked to pause. */
+    private static final int LOSSES_BEFORE_ASKING = 6;
+
+    /** A record that has been sent. Other processes may see it before this one hears back. */
+    static final class InFlight {
+        final JournalRecord record;
+        private volatile @Nullable Boolean landed;
+        private volatile boolean over;
+
+        InFlight(JournalRecord record) {
+            this.record = record;
+        }
+    }
+
+    /** What to append after a state, under the control that would go on otherwise. */
+    interface Draft {
+        /** Null to append nothing. */
+        @Nullable
+        Proposal from(State state, Control control);
+    }
+
+    /** @param others any ordinary rows and conditions that are committed with the record */
+    record Proposal(Control control, Changes changes, Batch others) {
+        Proposal(Control control, Changes changes) {
+            this(control, changes, new Batch());
+        }
+    }
+
+    final Turn turn;
+    private final Store store;
+    private final Follower follower;
+    private final Lease lease;
+    private final long self;
+    private final Environment environment;
+    private final Bounds bounds;
+    private volatile @Nullable InFlight inFlight;
+    private byte[] heeded = ByteArrays.EMPTY;
+
+    Appender(Store store, Follower follower, Lease lease, long self, Environment environment, Bounds bounds) {
+        this.store = store;
+        this.follower = follower;
+        this.lease = lease;
+        this.self = self;
+        this.environment = environment;
+        this.bounds = bounds;
+        this.turn = new Turn(environment);
+    }
+
+    @Nullable
+    InFlight inFlight() {
+        return inFlight;
+    }
+
+    /** Waits to hear whether a record got its number. */
+    boolean hasLanded(InFlight sent) {
+        turn.await(() -> sent.over);
+        Boolean landed = sent.landed;
+        if (landed == null) {
+            throw new StoreException(
+                    "This read depends on a commit whose outcome is unknown. Run the work again once the database answers.");
+        }
+        return landed;
+    }
+
+    /** Changes the control, if the function gives another. */
+    void changeControl(Sort sort, BiFunction<State, Control, Control> change) {
+        boolean unused = turn.call(() -> append(sort, (state, control) -> {
+            Control next = change.apply(state, control);
+            return next.equals(state.control()) ? null : new Proposal(next, Changes.NONE);
+        }));
+    }
+
+    /**
+     * Appends a record, in the caller's {@link #turn}. Any but housekeeping first ends another process's lease.
+     *
+     * @return false if the draft gave nothing, or its other conditions failed
+     */
+    boolean append(Sort sort, Draft draft) {
+        long start = environment.nanos();
+        for (int losses = 0; ; ) {
+            makeWay();
+            long attempt = environment.nanos();
+            State state = follower.state();
+            Control control = lease.following(state);
+            boolean visible = sort != Sort.HOUSEKEEPING;
+            if (control.stage() == Stage.RESERVED || (visible && control.stage() == Stage.REVOKING)) {
+                environment.park(bounds.moment());
+            } else if (visible && lease.mustBeDemanded(control)) {
+                losses += send(
+                                state,
+                                Sort.HOUSEKEEPING,
+                                new Proposal(control.with(Stage.REVOKING, control.holder()), Changes.NONE))
+                        ? 0
+                        : 1;
+            } else {
+                Proposal proposal = draft.from(state, control);
+                if (proposal == null || send(state, sort, proposal)) {
+                    return proposal != null;
+                }
+                if (sort == Sort.DIRECT) {
+                    return false;
+                }
+                losses++;
+            }
+            Turn.requireTimeLeft();
+            if (environment.nanos() - start > bounds.patience() + bounds.retention()) {
+                throw new StoreException(
+                        "Other processes kept this one from the journal, and nothing was committed. If many write all the time, set kindred.journal=false.");
+            }
+            if (losses >= LOSSES_BEFORE_ASKING) {
+                askForWay(environment.nanos() - attempt);
+                losses = 0;
+            }
+            follower.poll();
+        }
+    }
+
+    /** A process that appends without pause wins every race against one that has to poll first. */
+    private void askForWay(long attemptNanos) {
+        heeded = new ByteWriter()
+                .bigEndian(environment.random(), Long.BYTES)
+                .varint(attemptNanos)
+                .toArray();
+        try {
+            boolean unused = store.commit(
+                    new Batch().expect(JournalRows.MARKER, ByteArrays.EMPTY).put(JournalRows.WAITING, heeded));
+        } catch (UnknownOutcomeException e) {
+            // The caller's own commit has not been sent.
+            throw new StoreException("Nothing was committed: " + e.getCause(), e.getCause());
+        }
+    }
+
+    private void makeWay() {
+        byte[] request = follower.waiting();
+        if (request.length > 0 && !Arrays.equals(request, heeded)) {
+            heeded = request;
+            long attempt = new ByteReader(request, Long.BYTES).varint();
+            environment.sleep(Deadline.cap(Math.min(bounds.tick(), 4 * attempt)));
+        }
+    }
+
+    private boolean send(State state, Sort sort, Proposal proposal) {
+        JournalRecord record = new JournalRecord(
+                state.overlay().head() + 1,
+                environment.random(),
+                state.overlay().headId(),
+                self,
+                sort,
+                proposal.control,
+                proposal.changes);
+        Batch batch = record.appendTo(proposal.others);
+        InFlight sent = new InFlight(record);
+        inFlight = sent;
+        try {
+            Follower.Contact contact = follower.sending();
+            boolean landed;
+            try {
+                landed = store.commit(batch);
+            } catch (UnknownOutcomeException e) {
+                lease.suspendUntil(record.number());
+                landed = settle(record, batch, e);
+            } catch (StoreException e) {
+                sent.landed = false;
+                throw e;
+            }
+            if (landed) {
+                lease.suspendUntil(record.number());
+                follower.take(record, contact);
+            }
+            sent.landed = landed;
+            return landed;
+        } finally {
+            sent.over = true;
+            inFlight = null;
+        }
+    }
+
+    /**
+     * Finds out what became of a record whose reply was lost. Its absence proves nothing, since it may still be on its way.
+     * So the same bytes are sent again, and whichever record has the number decides.
+     */
+    private boolean settle(JournalRecord record, Batch batch, UnknownOutcomeException lost) {
+        long start = environment.nanos();
+        for (long pause = bounds.moment();
+                environment.nanos() - start < bounds.patience() && !Deadline.hasPassed();
+                pause = Math.min(2 * pause, bounds.lease())) {
+            try {
+                if (store.commit(batch)) {
+                    return true;
+                }
+                List<List<Row>> headers = store.readOnce(List.of(
+                        Range.only(JournalRows.header(record.number())),
+                        Range.only(JournalRows.header(record.number() - 1))));
+                if (!headers.get(0).isEmpty()) {
+                    return JournalRecord.hasId(headers.get(0).get(0), record.id());
+                }
+                if (headers.get(1).isEmpty()) {
+                    break;
+                }
+            } catch (StoreException | UnknownOutcomeException e) {
+                if (lost.getSuppressed().length == 0) {
+                    lost.addSuppressed(e);
+                }
+            }
+            environment.sleep(Deadline.cap(pause));
+        }
+        throw lost;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.kindred.datastore.internal.journal;
+
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
+import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Range;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The net effect of some commits: deleted ranges, and over them one change for each written key. Immutable. */
+final class Changes {
+    static final Changes NONE = new Changes(new Change[0], RangeSet.EMPTY);
+
+    /** A change's object, its two arrays' headers, and its share of the table and the filter. */
+    private static final int BYTES_PER_CHANGE = 72;
+
+    private static final int FILTER_BITS_PER_KEY = 16;
+
+    /** A null value deletes the key. */
+    record Change(byte[] key, byte @Nullable [] value, int hash) {
+        Change(byte[] key, byte @Nullable [] value) {
+            this(key, value, hashOf(key));
+        }
+
+        int bytes() {
+            return BYTES_PER_CHANGE + key.length + (value == null ? 0 : value.length);
+        }
+    }
+
+    private final Change[] sorted;
+    private final RangeSet deleted;
+    /** One bit for each key's hash, which spares most lookups their binary search. */
+    private final long[] filter;
+
+    private final long bytes;
+
+    private Changes(Change[] sorted, RangeSet deleted) {
+        this.sorted = sorted;
+        this.deleted = deleted;
+        this.filter = new long[Integer.highestOneBit(sorted.length * FILTER_BITS_PER_KEY / Long.SIZE + 1) * 2];
+        long sum = deleted.bytes();
+        for (Change change : sorted) {
+            filter[(change.hash >>> 6) & (filter.length - 1)] |= 1L << change.hash;
+            sum += change.bytes();
+        }
+        this.bytes = sum;
+    }
+
+    static Changes of(Batch batch) {
+        Change[] sorted = new Change[batch.writes().size()];
+        int i = 0;
+        for (Map.Entry<byte[], byte @Nullable []> write : batch.writes().entrySet()) {
+            sorted[i++] = new Change(write.getKey(), write.getValue());
+        }
+        return new Changes(sorted, RangeSet.of(batch.deletedRanges()));
+    }
+
+    /** Keys are mostly counters, for which {@link Arrays#hashCode} collides all the time. */
+    static int hashOf(byte[] key) {
+        long hash = key.length;
+        for (byte each : key) {
+            hash = (hash + each) * 0x9E3779B97F4A7C15L;
+        }
+        return (int) (hash >>> 32);
+    }
+
+    int size() {
+        return sorted.length;
+    }
+
+    Change get(int index) {
+        return sorted[index];
+    }
+
+    RangeSet deleted() {
+        return deleted;
+    }
+
+    /** About how much memory they take. */
+    long bytes() {
+        return bytes;
+    }
+
+    boolean isEmpty() {
+        return sorted.length == 0 && deleted.isEmpty();
+    }
+
+    /** The position of the first change whose key is not below this one. */
+    int positionOf(byte[] key) {
+        int low = 0;
+        int high = sorted.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (ByteArrays.compare(sorted[middle].key, key) < 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    /** What has become of a key; null if it was left alone. */
+    @Nullable
+    Change find(byte[] key, int hash) {
+        if ((filter[(hash >>> 6) & (filter.length - 1)] & (1L << hash)) != 0) {
+            int position = positionOf(key);
+            if (position < sorted.length && Arrays.equals(sorted[position].key, key)) {
+                return sorted[position];
+            }
+        }
+        return deleted.contains(key) ? new Change(key, null, hash) : null;
+    }
+
+    boolean touches(Range range) {
+        int position = positionOf(range.from());
+        return (position < sorted.length && range.contains(sorted[position].key)) || deleted.overlaps(range);
+    }
+
+    /** These changes followed by later ones. */
+    Changes then(Changes later) {
+        if (isEmpty() || later.isEmpty()) {
+            return isEmpty() ? later : this;
+        }
+        Change[] merged = new Change[sorted.length + later.sorted.length];
+        int size = 0;
+        int next = 0;
+        for (Change old : sorted) {
+            int order = 1;
+            while (next < later.sorted.length && (order = ByteArrays.compare(later.sorted[next].key, old.key)) < 0) {
+                merged[size++] = later.sorted[next++];
+            }
+            if (order != 0 && !later.deleted.contains(old.key)) {
+                merged[size++] = old;
+            }
+        }
+        System.arraycopy(later.sorted, next, merged, size, later.sorted.length - next);
+        return new Changes(Arrays.copyOf(merged, size + later.sorted.length - next), deleted.with(later.deleted));
+    }
+
+    void write(ByteWriter out) {
+        List<Range> ranges = deleted.ranges();
+        out.varint(ranges.size());
+        ranges.forEach(range -> out.sized(range.from()).sized(range.to()));
+        out.varint(sorted.length);
+        for (Change change : sorted) {
+            out.sized(change.key).varint(change.value == null ? 0 : change.value.length + 1L);
+            out.put(change.value == null ? ByteArrays.EMPTY : change.value);
+        }
+    }
+
+    static Changes read(ByteReader in) {
+        List<Range> ranges = new ArrayList<>();
+        for (long left = in.varint(); left > 0; left--) {
+            ranges.add(Range.between(in.sized(), in.sized()));
+        }
+        List<Change> sorted = new ArrayList<>();
+        for (long left = in.varint(); left > 0; left--) {
+            byte[] key = in.sized();
+            long length = in.varint();
+            sorted.add(new Change(key, length == 0 ? null : in.take(length - 1)));
+        }
+        return new Changes(sorted.toArray(Change[]::new), RangeSet.of(ranges));
+    }
+}

@@ -1,0 +1,301 @@
+package dev.kindred.datastore.internal.journal;
+
+import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Row;
+import dev.kindred.datastore.spi.Store;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps this process up with the journal. All that it knows is one immutable {@link State}.
+ *
+ * <p>A poll reads the newest known record again, and all after it. If that record is gone or another has its number, the
+ * process has slept through a trim or the database has gone back in time, and it starts anew from the marker. Threads
+ * share a poll, provided that it was sent after they asked.
+ */
+final class Follower {
+    private static final int PAGE_ROWS = 128;
+
+    /**
+     * When a request was sent whose answer showed that the journal had nothing newer.
+     *
+     * @param ticket counts this process's requests
+     */
+    record Contact(long ticket, long nanos, long millis) {}
+
+    /**
+     * @param controlSince when this process first saw the present control
+     * @param pinningSince when it first saw the pinning that has lasted since
+     * @param contact null until the state is known to have been the newest
+     * @param headHasData whether the newest record holds anything that a trim should erase
+     */
+    record State(
+            Overlay overlay,
+            RowCache cache,
+            Control control,
+            long controlSince,
+            long pinningSince,
+            @Nullable Contact contact,
+            boolean headHasData) {
+        State with(Overlay next, @Nullable Contact nextContact) {
+            return new State(next, cache, control, controlSince, pinningSince, nextContact, headHasData);
+        }
+
+        boolean isConfirmedAfter(long ticket) {
+            return contact != null && contact.ticket > ticket;
+        }
+    }
+
+    /** The journal has been switched off, and the ordinary rows are all there is. */
+    static final class Ended extends StoreException {
+        private static final long serialVersionUID = 1;
+
+        Ended() {
+            super("The store's journal has been switched off meanwhile. Run the work again.");
+        }
+    }
+
+    private record Failure(long ticket, StoreException cause) {}
+
+    private final Store store;
+    private final Environment environment;
+    private final Bounds bounds;
+    private final Turn polling;
+    private final BiConsumer<State, JournalRecord> listener;
+    private final AtomicLong tickets = new AtomicLong();
+    private volatile State state;
+    private volatile @Nullable Failure failure;
+    private volatile byte[] waiting = ByteArrays.EMPTY;
+    private volatile boolean ended;
+
+    /** @param listener hears of each record, with the state before it */
+    Follower(Store store, Environment environment, Bounds bounds, BiConsumer<State, JournalRecord> listener) {
+        this.store = store;
+        this.environment = environment;
+        this.bounds = bounds;
+        this.listener = listener;
+        this.polling = new Turn(environment);
+        this.state = atMarker();
+    }
+
+    State state() {
+        return state;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** The value of {@link JournalRows#WAITING} at the last poll. */
+    byte[] waiting() {
+        return waiting;
+    }
+
+    /** Requests that are sent from now on have greater tickets. */
+    long ticket() {
+        return tickets.get();
+    }
+
+    /** To be called just before a request is sent. */
+    Contact sending() {
+        return new Contact(tickets.incrementAndGet(), environment.nanos(), environment.millis());
+    }
+
+    State poll() {
+        return confirmedAfter(ticket());
+    }
+
+    /** A state that holds every record from before the ticket was drawn. */
+    State confirmedAfter(long ticket) {
+        for (; ; ) {
+            State known = state;
+            Failure last = failure;
+            if (known.isConfirmedAfter(ticket)) {
+                return known;
+            }
+            if (ended) {
+                throw new Ended();
+            }
+            if (last != null && last.ticket > ticket) {
+                throw new StoreException(String.valueOf(last.cause.getMessage()), last.cause);
+            }
+            polling.runUnless(() -> state.isConfirmedAfter(ticket) || !Objects.equals(failure, last), this::catchUp);
+        }
+    }
+
+    private void catchUp() {
+        long first = ticket() + 1;
+        try {
+            while (!readOn()) {
+                State anew = atMarker();
+                synchronized (this) {
+                    state = anew;
+                }
+            }
+        } catch (Ended e) {
+            throw e;
+        } catch (StoreException e) {
+            // Those who wait would otherwise each sit out the same timeout in turn. A time limit is the caller's own.
+            failure = Deadline.hasPassed() ? failure : new Failure(first, e);
+            throw e;
+        }
+    }
+
+    /** Reads to the end of the journal. False if the chain is broken. */
+    private boolean readOn() {
+        Overlay known = state.overlay;
+        long head = known.head();
+        long headId = known.headId();
+        List<byte[]> parts = new ArrayList<>();
+        Range rest =
+                Range.between(JournalRows.header(head), JournalRows.ALL.to()).first(PAGE_ROWS);
+        for (boolean first = true; ; first = false) {
+            Contact contact = sending();
+            // Each further page would miss a trim that reached the record before it, so that record comes along.
+            List<List<Row>> answer =
+                    store.readOnce(first ? List.of(rest) : List.of(Range.only(JournalRows.header(head)), rest));
+            List<Row> anchor = answer.get(0);
+            if (anchor.isEmpty()
+                    || !Arrays.equals(anchor.get(0).key(), JournalRows.header(head))
+                    || !JournalRecord.hasId(anchor.get(0), headId)) {
+                return false;
+            }
+            List<Row> page = answer.get(answer.size() - 1);
+            for (Row row : page.subList(first ? 1 : 0, page.size())) {
+                if (Arrays.equals(row.key(), JournalRows.WAITING)) {
+                    waiting = row.value();
+                } else if (!JournalRows.isHeader(row.key())) {
+                    parts.add(row.value());
+                } else {
+                    JournalRecord record = JournalRecord.read(row, parts);
+                    if (record.number() != head + 1 || record.previousId() != headId) {
+                        throw new StoreException("The journal's chain is broken at record " + record.number()
+                                + ". Restore the table from a dump.");
+                    }
+                    take(record, null);
+                    parts.clear();
+                    head = record.number();
+                    headId = record.id();
+                }
+            }
+            if (page.size() < PAGE_ROWS || Arrays.equals(page.get(PAGE_ROWS - 1).key(), JournalRows.WAITING)) {
+                confirm(contact);
+                return true;
+            }
+            rest = rest.after(page.get(PAGE_ROWS - 1).key());
+            if (state.overlay.bytes() > bounds.unappliedBytes()) {
+                dropApplied(marker());
+            }
+        }
+    }
+
+    private State atMarker() {
+        for (Marker before = null; ; ) {
+            Marker marker = marker();
+            List<Row> header = store.readOnce(List.of(Range.only(JournalRows.header(marker.applied()))))
+                    .get(0);
+            if (!header.isEmpty()) {
+                return startingAt(JournalRecord.read(header.get(0), null), environment.nanos(), null);
+            }
+            if (marker.equals(before)) {
+                throw new StoreException("The journal lacks record " + marker.applied()
+                        + ", which its marker names. Restore the table from a dump.");
+            }
+            before = marker;
+        }
+    }
+
+    private State startingAt(JournalRecord record, long pinningSince, @Nullable Contact contact) {
+        return new State(
+                Overlay.emptyAt(record.number(), record.id()),
+                new RowCache(bounds.cacheBytes(), record.number()),
+                record.control(),
+                environment.nanos(),
+                pinningSince,
+                contact,
+                record.sort() == JournalRecord.Sort.COMMITS);
+    }
+
+    Marker marker() {
+        Marker marker = Marker.read(store);
+        if (marker == null) {
+            end();
+            throw new Ended();
+        }
+        return marker;
+    }
+
+    synchronized void end() {
+        ended = true;
+        state = state.with(state.overlay, null);
+    }
+
+    /**
+     * Takes a record that is in the journal, unless it has been taken already.
+     *
+     * @param contact when it was sent, if this process appended it
+     */
+    synchronized void take(JournalRecord record, @Nullable Contact contact) {
+        State before = state;
+        if (record.number() == before.overlay.head() + 1 && record.previousId() == before.overlay.headId()) {
+            long now = environment.nanos();
+            long pinningSince = before.control.pinning() ? before.pinningSince : now;
+            listener.accept(before, record);
+            state = record.sort() == JournalRecord.Sort.DIRECT
+                    ? startingAt(record, pinningSince, before.contact)
+                    : new State(
+                            before.overlay.plus(record.changes(), record.id(), now, bounds.delay() / 6),
+                            before.cache,
+                            record.control(),
+                            record.control().equals(before.control) ? before.controlSince : now,
+                            pinningSince,
+                            before.contact,
+                            !record.changes().isEmpty());
+        }
+        if (contact != null && state.overlay.head() == record.number() && state.overlay.headId() == record.id()) {
+            confirm(contact);
+        }
+    }
+
+    private synchronized void confirm(Contact contact) {
+        if (!ended && !state.isConfirmedAfter(contact.ticket)) {
+            state = state.with(state.overlay, contact);
+        }
+    }
+
+    synchronized void forgetRows() {
+        state = new State(
+                state.overlay,
+                new RowCache(bounds.cacheBytes(), state.overlay.floor()),
+                state.control,
+                state.controlSince,
+                state.pinningSince,
+                state.contact,
+                state.headHasData);
+    }
+
+    /** Moves what the table has in full from the overlay into the cache. */
+    void dropApplied(Marker marker) {
+        State known = state;
+        long last = known.overlay.floor();
+        for (Overlay.Run run : known.overlay.runs()) {
+            if (run.last() <= marker.applied()) {
+                known.cache.fold(run);
+                last = run.last();
+            }
+        }
+        synchronized (this) {
+            if (state.cache.equals(known.cache)) {
+                state = state.with(state.overlay.after(last), state.contact);
+            }
+        }
+    }
+}

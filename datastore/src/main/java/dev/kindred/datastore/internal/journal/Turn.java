@@ -1,0 +1,79 @@
+package dev.kindred.datastore.internal.journal;
+
+import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A lock for work that one thread does for all who wait. They wake when it is released, and may find their part done. */
+final class Turn {
+    private static final long LONGEST_PARK = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Environment environment;
+    private final AtomicBoolean taken = new AtomicBoolean();
+    private final Queue<Thread> waiting = new ConcurrentLinkedQueue<>();
+
+    Turn(Environment environment) {
+        this.environment = environment;
+    }
+
+    /** Runs the work in this thread's turn, unless it is done before that comes. */
+    void runUnless(BooleanSupplier done, Runnable work) {
+        boolean[] mine = {false};
+        await(() -> done.getAsBoolean() || (mine[0] = taken.compareAndSet(false, true)));
+        if (mine[0]) {
+            try {
+                if (!done.getAsBoolean()) {
+                    work.run();
+                }
+            } finally {
+                taken.set(false);
+                wakeAll();
+            }
+        }
+    }
+
+    <T extends @Nullable Object> T call(Supplier<T> work) {
+        List<T> result = new ArrayList<>(1);
+        runUnless(() -> false, () -> result.add(work.get()));
+        return result.get(0);
+    }
+
+    boolean isTaken() {
+        return taken.get();
+    }
+
+    /** Waits for something that the holder of the turn brings about. */
+    void await(BooleanSupplier done) {
+        if (done.getAsBoolean()) {
+            return;
+        }
+        waiting.add(Thread.currentThread());
+        try {
+            while (!done.getAsBoolean()) {
+                requireTimeLeft();
+                environment.park(Deadline.cap(LONGEST_PARK));
+            }
+        } finally {
+            waiting.remove(Thread.currentThread());
+        }
+    }
+
+    void wakeAll() {
+        waiting.forEach(LockSupport::unpark);
+    }
+
+    static void requireTimeLeft() {
+        if (Deadline.hasPassed()) {
+            throw new StoreException("The time limit passed in a wait for the database, and nothing was committed.");
+        }
+    }
+}

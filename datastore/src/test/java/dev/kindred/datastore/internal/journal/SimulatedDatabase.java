@@ -1,0 +1,183 @@
+package dev.kindred.datastore.internal.journal;
+
+import static dev.kindred.datastore.internal.journal.Simulation.MILLI;
+
+import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Row;
+import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** An in-memory table, and the network to it: calls take time, fail, lose their replies, and arrive after the caller gave up. */
+final class SimulatedDatabase {
+    /** A safeguard to take out, to show that the checks notice. */
+    enum Removed {
+        NOTHING,
+        POLL,
+        LEASE_CHECK,
+        FENCE
+    }
+
+    private final Simulation simulation;
+    private final Removed removed;
+    private final Consumer<Batch> observer;
+    private NavigableMap<byte[], byte[]> rows = new TreeMap<>(ByteArrays.ORDER);
+
+    /** Runs at each step of a process, and may pause or kill it. */
+    Consumer<Simulation.Process> hazard = process -> {};
+
+    boolean faulty = true;
+
+    SimulatedDatabase(Simulation simulation, Removed removed, Consumer<Batch> observer) {
+        this.simulation = simulation;
+        this.removed = removed;
+        this.observer = observer;
+    }
+
+    NavigableMap<byte[], byte[]> rows() {
+        return rows;
+    }
+
+    static NavigableMap<byte[], byte[]> applied(NavigableMap<byte[], byte[]> before, Batch batch) {
+        NavigableMap<byte[], byte[]> after = new TreeMap<>(before);
+        batch.deletedRanges().stream()
+                .filter(range -> !range.isEmpty())
+                .forEach(range -> after.subMap(range.from(), range.to()).clear());
+        batch.writes().forEach((key, value) -> after.compute(key, (unused, old) -> value));
+        return after;
+    }
+
+    boolean apply(Batch batch) {
+        if (removed == Removed.FENCE
+                && batch.expected().size() == 2
+                && batch.expected().lastEntry().getValue() == null) {
+            batch.expected().pollFirstEntry();
+        }
+        if (!batch.holdsIn(viewOf(() -> rows, () -> {}))) {
+            return false;
+        }
+        rows = applied(rows, batch);
+        observer.accept(batch);
+        return true;
+    }
+
+    /** A snapshot of the rows as they are at its first read. */
+    static Snapshot viewOf(Supplier<NavigableMap<byte[], byte[]>> source, Runnable trip) {
+        return new Snapshot() {
+            private NavigableMap<byte[], byte[]> fixed;
+
+            private <T> T read(Function<NavigableMap<byte[], byte[]>, T> work) {
+                trip.run();
+                fixed = fixed == null ? source.get() : fixed;
+                T result = work.apply(fixed);
+                trip.run();
+                return result;
+            }
+
+            private Stream<Row> in(NavigableMap<byte[], byte[]> all, Range range) {
+                NavigableMap<byte[], byte[]> part =
+                        range.isEmpty() ? new TreeMap<>() : all.subMap(range.from(), true, range.to(), false);
+                return (range.reverse() ? part.descendingMap() : part)
+                        .entrySet().stream().map(row -> new Row(row.getKey(), row.getValue()));
+            }
+
+            @Override
+            public List<byte[]> getAll(List<byte[]> keys) {
+                return read(all -> keys.stream().map(all::get).toList());
+            }
+
+            @Override
+            public List<List<Row>> scanAll(List<Range> ranges) {
+                return read(all -> ranges.stream()
+                        .map(range -> in(all, range).limit(range.limit()).toList())
+                        .toList());
+            }
+
+            @Override
+            public long count(Range range) {
+                return read(all -> in(all, range).count());
+            }
+
+            @Override
+            public Row rowAt(Range range, long index) {
+                return read(all -> in(all, range).skip(index).findFirst().orElse(null));
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private boolean fails(int oneIn) {
+        return faulty && simulation.random.nextInt(oneIn) == 0;
+    }
+
+    Store connect(Simulation.Process process) {
+        Runnable trip = () -> {
+            hazard.accept(process);
+            process.step(
+                    fails(200)
+                            ? simulation.random.nextInt(300) * MILLI
+                            : MILLI / 2 + simulation.random.nextInt(2_000_000));
+        };
+        return new Store() {
+            private boolean polled;
+
+            @Override
+            public Snapshot snapshot() {
+                return viewOf(() -> rows, trip);
+            }
+
+            @Override
+            public List<List<Row>> readOnce(List<Range> ranges) {
+                if (fails(300)) {
+                    trip.run();
+                    throw new StoreException("The connection broke.");
+                }
+                List<List<Row>> answer = Store.super.readOnce(ranges);
+                boolean isPoll = Arrays.equals(ranges.get(0).to(), JournalRows.ALL.to());
+                // Every other poll is left out, since with none a process that lost a race could never go on.
+                polled ^= isPoll;
+                return removed == Removed.POLL && isPoll && polled
+                        ? List.of(answer.get(0).stream().limit(1).toList())
+                        : answer;
+            }
+
+            @Override
+            public boolean commit(Batch batch) {
+                trip.run();
+                if (fails(100)) {
+                    throw new StoreException("Nothing was committed.");
+                }
+                if (fails(60)) {
+                    Simulation.Process network = simulation.new Process();
+                    network.start(() -> {
+                        network.sleep(simulation.random.nextInt(3) * simulation.random.nextInt(400) * MILLI);
+                        if (simulation.random.nextInt(4) > 0) {
+                            apply(batch);
+                        }
+                    });
+                    trip.run();
+                    throw new UnknownOutcomeException("The reply was lost.", new IllegalStateException());
+                }
+                boolean applied = apply(batch);
+                trip.run();
+                return applied;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+}
