@@ -150,8 +150,8 @@ final class Appender {
             boolean unused = store.commit(
                     new Batch().expect(JournalRows.MARKER, ByteArrays.EMPTY).put(JournalRows.WAITING, heeded));
         } catch (UnknownOutcomeException e) {
-            // The caller's own commit has not been sent.
-            throw new StoreException("Nothing was committed: " + e.getCause(), e.getCause());
+            throw new StoreException(
+                    "The database did not answer before the commit was sent, so nothing was committed.");
         }
     }
 

@@ -227,9 +227,10 @@ public final class JournalSwitch implements Store {
 
     @Override
     public boolean commitAfter(Snapshot finished, Batch batch) {
-        return forCommit() == null && finished instanceof LazySnapshot lazy && lazy.isBegun()
-                ? commitDirectly(batch, () -> store.commitAfter(lazy.get(), batch))
-                : Store.super.commitAfter(finished, batch);
+        if (forCommit() == null && finished instanceof LazySnapshot lazy && lazy.isBegun()) {
+            return commitDirectly(batch, () -> store.commitAfter(lazy.get(), batch));
+        }
+        return Store.super.commitAfter(finished, batch);
     }
 
     /** The catalog's version fences a batch that expects it. Any other must see for itself that there is no journal. */

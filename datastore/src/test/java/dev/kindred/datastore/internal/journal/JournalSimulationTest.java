@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.yaml.snakeyaml.nodes.Node;
 
 /**
  * Several processes read and write one simulated store, while they are delayed, paused and killed, lose replies, and have
@@ -54,7 +55,7 @@ class JournalSimulationTest {
         }
 
         Run run() throws Throwable {
-            Simulation.Process director = simulation.new Process();
+            Simulation.Node director = simulation.new Node();
             database.apply(Journal.create(new Batch(), 0, false, director));
             database.hazard = process -> {
                 int roll = database.faulty ? random.nextInt(3_000) : -1;
@@ -68,8 +69,8 @@ class JournalSimulationTest {
             return this;
         }
 
-        private void direct(Simulation.Process director) {
-            Simulation.Process[] processes = new Simulation.Process[3];
+        private void direct(Simulation.Node director) {
+            Simulation.Node[] processes = new Simulation.Node[3];
             for (long phaseEnd = 0; simulation.now < LENGTH; director.sleep(200 * MILLI)) {
                 if (simulation.now >= phaseEnd) {
                     writer = random.nextInt(processes.length + 1) - 1;
@@ -103,8 +104,8 @@ class JournalSimulationTest {
                     1L << (10 + random.nextInt(12)));
         }
 
-        private Simulation.Process boot(int number) {
-            Simulation.Process process = simulation.new Process();
+        private Simulation.Node boot(int number) {
+            Simulation.Node process = simulation.new Node();
             process.start(() -> {
                 Journal journal;
                 try {
@@ -169,7 +170,7 @@ class JournalSimulationTest {
             };
         }
 
-        private void repeat(Simulation.Process process, LongSupplier pause, Runnable step) {
+        private void repeat(Simulation.Node process, LongSupplier pause, Runnable step) {
             process.start(() -> {
                 while (true) {
                     process.sleep(pause.getAsLong());
@@ -206,7 +207,7 @@ class JournalSimulationTest {
             };
         }
 
-        private void transact(Journal journal, Simulation.Process process, boolean mayWrite) {
+        private void transact(Journal journal, Simulation.Node process, boolean mayWrite) {
             int oldest = history.known();
             List<JournalHistory.Read> reads = new ArrayList<>();
             Batch batch = new Batch();

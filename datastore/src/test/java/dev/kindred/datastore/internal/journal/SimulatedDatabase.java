@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.yaml.snakeyaml.nodes.Node;
 
 /** An in-memory table, and the network to it: calls take time, fail, lose their replies, and arrive after the caller gave up. */
 final class SimulatedDatabase {
@@ -35,7 +36,7 @@ final class SimulatedDatabase {
     private NavigableMap<byte[], byte[]> rows = new TreeMap<>(ByteArrays.ORDER);
 
     /** Runs at each step of a process, and may pause or kill it. */
-    Consumer<Simulation.Process> hazard = process -> {};
+    Consumer<Simulation.Node> hazard = process -> {};
 
     boolean faulty = true;
 
@@ -86,8 +87,9 @@ final class SimulatedDatabase {
             }
 
             private Stream<Row> in(NavigableMap<byte[], byte[]> all, Range range) {
-                NavigableMap<byte[], byte[]> part =
-                        range.isEmpty() ? new TreeMap<>() : all.subMap(range.from(), true, range.to(), false);
+                NavigableMap<byte[], byte[]> part = range.isEmpty()
+                        ? new TreeMap<>(ByteArrays.ORDER)
+                        : all.subMap(range.from(), true, range.to(), false);
                 return (range.reverse() ? part.descendingMap() : part)
                         .entrySet().stream().map(row -> new Row(row.getKey(), row.getValue()));
             }
@@ -123,7 +125,7 @@ final class SimulatedDatabase {
         return faulty && simulation.random.nextInt(oneIn) == 0;
     }
 
-    Store connect(Simulation.Process process) {
+    Store connect(Simulation.Node process) {
         Runnable trip = () -> {
             hazard.accept(process);
             process.step(
@@ -161,9 +163,9 @@ final class SimulatedDatabase {
                     throw new StoreException("Nothing was committed.");
                 }
                 if (fails(60)) {
-                    Simulation.Process network = simulation.new Process();
+                    Simulation.Node network = simulation.new Node();
                     network.start(() -> {
-                        network.sleep(simulation.random.nextInt(3) * simulation.random.nextInt(400) * MILLI);
+                        network.sleep(simulation.random.nextInt(3) * MILLI * simulation.random.nextInt(400));
                         if (simulation.random.nextInt(4) > 0) {
                             apply(batch);
                         }

@@ -20,7 +20,7 @@ final class Simulation {
     }
 
     /** One process, with clocks of its own. */
-    final class Process implements Environment {
+    final class Node implements Environment {
         private final double rate = 0.95 + random.nextDouble() / 10;
         private final long origin = random.nextLong() >> 8;
         private long slept;
@@ -77,11 +77,11 @@ final class Simulation {
     }
 
     private final class Actor extends Thread {
-        final Process process;
+        final Node process;
         final Runnable work;
         long wakeAt = now;
 
-        Actor(Process process, Runnable work) {
+        Actor(Node process, Runnable work) {
             this.process = process;
             this.work = work;
             setDaemon(true);
