@@ -136,6 +136,13 @@ final class RowCache {
     /** Adds the range's first rows to a list as far as they are known, and returns what is left to read; null if nothing. */
     @Nullable
     Range scan(Range range, List<Row> into) {
+        if (range.isOneKey()) {
+            Point point = get(range.from());
+            if (point != null && point.value != null) {
+                into.add(new Row(range.from(), point.value));
+            }
+            return point == null ? range : null;
+        }
         Range rest = range;
         while (!rest.isEmpty() && into.size() < range.limit()) {
             Segment segment = range.reverse() ? reaching(rest.to()) : holding(rest.from());
