@@ -23,7 +23,9 @@ import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MapKeyColumn;
 import jakarta.persistence.OneToMany;
+import jakarta.persistence.OneToOne;
 import jakarta.persistence.OrderColumn;
+import jakarta.persistence.SecondaryTable;
 import jakarta.persistence.Table;
 import jakarta.persistence.Version;
 import java.util.List;
@@ -460,6 +462,99 @@ class RenamedAttributesTest {
             em.createQuery("delete from Packer").executeUpdate();
         });
         stores.agree(Reshelved.class, "select id, filler.id from Box");
+    }
+
+    record SeatId(long bus, int number) {}
+
+    record PlaceId(long coach, int number) {}
+
+    static class Linked {
+        @Entity(name = "Bus")
+        @SecondaryTable(name = "extras")
+        static class Bus extends WithId {
+            @Column(table = "extras")
+            String paint = "red";
+
+            @OneToMany(mappedBy = "bus", cascade = CascadeType.ALL)
+            @OrderColumn(name = "turn")
+            List<Trip> trips = List.of(new Trip());
+
+            @OneToOne(cascade = CascadeType.ALL)
+            Motor motor = new Motor();
+        }
+
+        @Entity(name = "Trip")
+        static class Trip extends WithId {
+            @ManyToOne
+            Bus bus;
+        }
+
+        @Entity(name = "Motor")
+        static class Motor extends WithId {}
+
+        @Entity(name = "Seat")
+        @IdClass(SeatId.class)
+        static class Seat {
+            @Id
+            @ManyToOne
+            Bus bus;
+
+            @Id
+            int number = 7;
+        }
+    }
+
+    @Versions.With(Linked.Motor.class)
+    static class Relinked {
+        @Entity(name = "Coach")
+        @Table(name = "Bus")
+        @SecondaryTable(name = "extras")
+        static class Coach extends WithId {
+            @Column(table = "extras", name = "paint")
+            String colour;
+
+            @OneToMany(mappedBy = "coach", cascade = CascadeType.ALL)
+            @OrderColumn(name = "turn")
+            List<Trip> journeys;
+
+            @OneToOne(cascade = CascadeType.ALL)
+            @JoinColumn(name = "motor_id")
+            Linked.Motor engine;
+        }
+
+        @Entity(name = "Trip")
+        static class Trip extends WithId {
+            @ManyToOne
+            @JoinColumn(name = "bus_id")
+            Coach coach;
+        }
+
+        @Entity(name = "Seat")
+        @IdClass(PlaceId.class)
+        static class Seat {
+            @Id
+            @ManyToOne
+            @JoinColumn(name = "bus_id")
+            Coach coach;
+
+            @Id
+            int number;
+        }
+    }
+
+    @Test
+    void bothSidesOfOwnedRelationsAndThoseInIdsAreFollowed() {
+        stores.write(Linked.class, em -> {
+            Linked.Seat seat = new Linked.Seat();
+            seat.bus = new Linked.Bus();
+            seat.bus.trips.get(0).bus = seat.bus;
+            em.persist(seat.bus);
+            em.persist(seat);
+        });
+        stores.agree(
+                Relinked.class,
+                "select colour, e.id, index(j), j.coach.id from Coach c join c.engine e join c.journeys j",
+                "select s.number, c.colour from Seat s join s.coach c where c.id = 0");
     }
 
     static class Restructured {

@@ -12,6 +12,7 @@ import jakarta.persistence.DiscriminatorValue;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Inheritance;
 import jakarta.persistence.InheritanceType;
@@ -40,7 +41,7 @@ class RenamedClassesTest {
     @MappedSuperclass
     abstract static class Numbered {
         @Id
-        @GeneratedValue
+        @GeneratedValue(strategy = GenerationType.IDENTITY)
         Long id;
     }
 
@@ -83,7 +84,7 @@ class RenamedClassesTest {
         @DiscriminatorValue("Customer")
         static class Client {
             @Id
-            @GeneratedValue
+            @GeneratedValue(strategy = GenerationType.IDENTITY)
             @Column(name = "id")
             Long number;
 

@@ -64,8 +64,8 @@ public final class Evolution {
         Set<String> refusals = new LinkedHashSet<>();
         if (!interrupted) {
             refusals.addAll(new ClassRenames(tables, stored, data).refusals());
-            refusals.addAll(new UnrecordedRenames(kinds, tables, renames, stored, data).refusals());
-            refusals.addAll(new HiddenValues(kinds, tables, renames, stored, data).refusals());
+            new UnrecordedRenames(kinds, tables, renames, stored, data, refusals).addRefusals();
+            new HiddenValues(kinds, tables, renames, stored, data, refusals).addRefusals();
             refusals.addAll(layout.refusals());
         }
         if (!changes.isEmpty() && !mayMove) {

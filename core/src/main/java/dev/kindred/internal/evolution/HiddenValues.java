@@ -8,34 +8,20 @@ import dev.kindred.internal.model.ColumnMapping;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.TableMapping;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the mappings that would pass over stored values which neither the catalog nor a {@link Move} can bring to them. */
-final class HiddenValues {
-    private final Map<String, KindModel> kinds;
-    private final List<TableMapping> tables;
-    private final Map<String, AttributeRenames> renames;
-    private final Map<String, StoredKind> stored;
-    private final StoredData data;
-    private final List<String> refusals = new ArrayList<>();
-
-    HiddenValues(
-            Map<String, KindModel> kinds,
-            List<TableMapping> tables,
-            Map<String, AttributeRenames> renames,
-            Map<String, StoredKind> stored,
-            StoredData data) {
-        this.kinds = kinds;
-        this.tables = tables;
-        this.renames = renames;
-        this.stored = stored;
-        this.data = data;
-    }
-
-    List<String> refusals() {
+record HiddenValues(
+        Map<String, KindModel> kinds,
+        List<TableMapping> tables,
+        Map<String, AttributeRenames> renames,
+        Map<String, StoredKind> stored,
+        StoredData data,
+        Set<String> refusals) {
+    void addRefusals() {
         renames.forEach((name, renamed) -> {
             KindModel kind = requireNonNull(kinds.get(name));
             if (!renamed.refusals().isEmpty() && data.hasEntities(name)) {
@@ -47,7 +33,6 @@ final class HiddenValues {
             kind.classes().forEach(type -> renamed.newValues(type).forEach(value -> checkTable(type, value)));
         });
         tables.forEach(this::checkTable);
-        return refusals;
     }
 
     /** A relation would pass over the keys of another kind. */

@@ -18,6 +18,8 @@ import java.util.function.Consumer;
  */
 final class MoveCheckpoint {
     static final String KIND = "_Move";
+
+    /** Its name is a part of the stored format. */
     private static final Key KEY = Key.of(KIND, "journal");
 
     enum Phase {

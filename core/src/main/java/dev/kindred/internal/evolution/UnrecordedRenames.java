@@ -8,7 +8,6 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnMapping;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.TableMapping;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,41 +21,26 @@ import java.util.stream.Stream;
  * one with stored data which the unit no longer maps. A guess is never followed, only refused. The bolder guesses are
  * made only for a kind that has no such names at all, so they end with the boot that records them.
  */
-final class UnrecordedRenames {
+record UnrecordedRenames(
+        Map<String, KindModel> kinds,
+        List<TableMapping> tables,
+        Map<String, AttributeRenames> renames,
+        Map<String, StoredKind> stored,
+        StoredData data,
+        Set<String> refusals) {
     private static final String RECORD_FIRST =
             "start the earlier classes once on this release of Kindred, which records their tables and columns";
 
     /** Unrelated classes may well agree in fewer attributes. */
     private static final int TELLING_ATTRIBUTES = 3;
 
-    private final Map<String, KindModel> kinds;
-    private final List<TableMapping> tables;
-    private final Map<String, AttributeRenames> renames;
-    private final Map<String, StoredKind> stored;
-    private final StoredData data;
-    private final List<String> refusals = new ArrayList<>();
-
-    UnrecordedRenames(
-            Map<String, KindModel> kinds,
-            List<TableMapping> tables,
-            Map<String, AttributeRenames> renames,
-            Map<String, StoredKind> stored,
-            StoredData data) {
-        this.kinds = kinds;
-        this.tables = tables;
-        this.renames = renames;
-        this.stored = stored;
-        this.data = data;
-    }
-
-    List<String> refusals() {
+    void addRefusals() {
         renames.forEach((name, renamed) -> {
             KindModel kind = requireNonNull(kinds.get(name));
             kind.classes()
                     .forEach(type -> renamed.newValues(type).forEach(value -> checkAttribute(kind, value, renamed)));
         });
         stored.values().stream().filter(UnrecordedRenames::isUnrecorded).forEach(this::checkClasses);
-        return refusals;
     }
 
     private static boolean isUnrecorded(StoredKind kind) {

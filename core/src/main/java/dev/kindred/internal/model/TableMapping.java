@@ -17,7 +17,7 @@ public record TableMapping(List<String> names, String root, Class<?> javaType, R
     public record Rows(
             String table, boolean ownsTable, @Nullable String discriminator) {
         public boolean areSame(Rows other) {
-            return ownsTable && other.ownsTable ? table.equals(other.table) : shareDiscriminator(other);
+            return (ownsTable && other.ownsTable) ? table.equals(other.table) : shareDiscriminator(other);
         }
 
         public boolean shareDiscriminator(Rows other) {
