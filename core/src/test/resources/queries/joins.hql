@@ -142,3 +142,5 @@ select d.id, key(k).name from Depot d left join d.parking k
 select f.due, f.shift.turn from Fee f
 select f.due from Fee f where f.shift.turn is null or f.shift.turn = 10
 select a.id, p.id, r.id from Author a join a.posts p join Tag t on t.name = 'jpa' left join p.remarks r on r.stars = t.uses
+select a.id, w.id from Animal a join Tag t on t.name = 'jpa' join treat(a as Dog).walker w
+select a.id, r.id from Author a join a.posts p join Tag t on t.name = 'jpa' join p.remarks r on r.stars = t.uses

@@ -54,27 +54,25 @@ final class FromClauses {
         } else if (!root.isCorrelated()) {
             scope.declare(root, Joins.entities(scope.compilation.model(root.getModel()), scope));
         }
-        // Hibernate keeps the order of the text where a join's condition may name a variable of another branch.
-        List<SqmJoin<?, ?>> ordered = root.getOrderedJoins();
-        if (ordered == null) {
-            declareJoins(root);
-        } else {
-            ordered.stream().filter(join -> !join.isCorrelated()).forEach(this::declare);
-        }
+        List<SqmJoin<?, ?>> joins = new ArrayList<>();
+        collectJoins(root, joins);
+        // A condition may name a variable of another branch, so the text's order counts where Hibernate has kept it
+        // whole.
+        List<SqmJoin<?, ?>> inText = root.getOrderedJoins();
+        (inText != null && inText.containsAll(joins) ? inText : joins)
+                .stream().filter(join -> !join.isCorrelated()).forEach(this::declare);
     }
 
     private static SemanticException setReturningFunction() {
         return Unsupported.construct("a function in FROM", "Pass the values as a list parameter to IN.");
     }
 
-    private void declareJoins(SqmFrom<?, ?> from) {
+    private static void collectJoins(SqmFrom<?, ?> from, List<SqmJoin<?, ?>> joins) {
         for (SqmJoin<?, ?> join : from.getSqmJoins()) {
-            if (!join.isCorrelated()) {
-                declare(join);
-            }
-            declareJoins(join);
+            joins.add(join);
+            collectJoins(join, joins);
         }
-        from.getSqmTreats().forEach(this::declareJoins);
+        from.getSqmTreats().forEach(treated -> collectJoins(treated, joins));
     }
 
     private void declare(SqmJoin<?, ?> join) {
