@@ -38,7 +38,6 @@ final class AttributeRenames {
     /** One class's value, and the stored one that SQL would show in it. */
     record Pair(ClassModel type, ColumnMapping now, ColumnMapping source) {}
 
-    private final KindModel kind;
     private final StoredKind before;
     private final Set<String> derived;
     private final Set<String> used = new TreeSet<>();
@@ -49,7 +48,6 @@ final class AttributeRenames {
     private KindSchema own;
 
     AttributeRenames(KindModel kind, KindSchema declared, StoredKind before) {
-        this.kind = kind;
         this.before = before;
         this.own = declared;
         this.derived = AttributePaths.derived(kind);
