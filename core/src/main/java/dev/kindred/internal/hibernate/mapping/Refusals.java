@@ -26,6 +26,11 @@ public final class Refusals implements Consumer<String> {
             step.run();
         } catch (RuntimeException e) {
             note(e);
+        } catch (AssertionError e) {
+            // Hibernate asserts what a refused construct does not meet.
+            if (messages.isEmpty()) {
+                throw e;
+            }
         }
     }
 
