@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.hibernate.Hibernate;
 import org.hibernate.LockMode;
 import org.hibernate.LockOptions;
 import org.hibernate.OrderingMode;
@@ -95,7 +96,9 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
             if (into != null || lock.getLockMode().greaterThan(LockMode.READ)) {
                 work.useCache(CacheUse.BYPASS);
             }
-            boolean batched = into == null && !lock.getLockMode().greaterThan(LockMode.READ);
+            // An instance that is given is being refreshed, or else is an enhanced class's proxy.
+            boolean batched = (into == null || !Hibernate.isInitialized(into))
+                    && !lock.getLockMode().greaterThan(LockMode.READ);
             BatchFetches batches = new BatchFetches(session);
             List<Object> ids = batched ? batches.with(persister, id) : List.of(id);
             List<@Nullable Entity> stored = stored(work, ids, session);
@@ -114,8 +117,9 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
                 instance = found.isEmpty()
                         ? null
                         : loader.entities(found, plan(session)).get(0);
-            } else if (!found.isEmpty()) {
+            } else if (stored.get(0) != null) {
                 loader.refresh(found.get(0), instance, plan(session));
+                loader.entities(found.subList(1, found.size()), FetchPlan.NONE);
             }
             if (instance == null || stored.get(0) == null) {
                 return null;

@@ -229,6 +229,13 @@ public final class Loader {
             BeforeImage.start(entry, work, stored);
             admitted.add(new Admitted(instance, id, binding, stored, entry, frozen));
             visits.add(new Visit(stored, binding.model(), plan));
+        } else {
+            // The application may have given an eager relation a proxy, which Hibernate's join would fill.
+            for (Attribute attribute : binding.model().attributes()) {
+                if (attribute.is(Trait.EAGER) && attribute.plural() == null && attribute.target() != null) {
+                    follow(attribute.value(), attribute.read(binding.model().kind(), stored, stored), true);
+                }
+            }
         }
         batches.noteResult(key);
         instances.put(stored.key(), instance);

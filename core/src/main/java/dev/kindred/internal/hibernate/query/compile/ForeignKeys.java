@@ -64,9 +64,7 @@ final class ForeignKeys {
                 basic.codec().storedType(),
                 instance -> instance == null
                         ? null
-                        : basic.codec()
-                                .toStored()
-                                .apply(target.getPropertyValue(Hibernate.unproxy(instance), key.name())),
+                        : basic.codec().toStored().apply(target.getPropertyValue(loaded(instance), key.name())),
                 basic.codec().toDomain());
         return new TypedExpr(
                 Paths.read(Paths.optionalEntity(reference, scope), key),
@@ -81,5 +79,11 @@ final class ForeignKeys {
                 : Unit.of(scope.compilation.factory)
                         .persister(holder.type())
                         .findAttributeMapping(path.getReferencedPathSource().getPathName());
+    }
+
+    /** An enhanced class has no proxy to take off, and loads only when it is asked to. */
+    private static Object loaded(Object instance) {
+        Hibernate.initialize(instance);
+        return Hibernate.unproxy(instance);
     }
 }
