@@ -250,6 +250,40 @@
   </build>
 
   <profiles>
+    <!-- The descriptor joins the finished jar. Compiling it would need Hibernate's runtime libraries at compile scope,
+         which applications would inherit. ModuleDescriptorsIT checks it against the classes. -->
+    <profile>
+      <id>module-descriptor</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/module/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.moditect</groupId>
+            <artifactId>moditect-maven-plugin</artifactId>
+            <version>1.3.0.Final</version>
+            <configuration>
+              <overwriteExistingFiles>true</overwriteExistingFiles>
+              <failOnWarning>false</failOnWarning>
+              <module>
+                <moduleInfoFile>${project.basedir}/src/main/module/module-info.java</moduleInfoFile>
+              </module>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-module-info</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Sources and Javadoc jars of the modules that are installed. -Dquick leaves them out. -->
     <profile>
       <id>documentation</id>

@@ -70,6 +70,10 @@
       <artifactId>slf4j-jdk14</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+    </dependency>
     <!-- To read the manual and run its samples. -->
     <dependency>
       <groupId>org.commonmark</groupId>

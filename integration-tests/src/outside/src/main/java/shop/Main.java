@@ -29,6 +29,10 @@ public class Main {
                 items.add(item);
             });
         }
+
+        int size() {
+            return items.size();
+        }
     }
 
     @Entity(name = "Item")
@@ -50,7 +54,7 @@ public class Main {
                             String.class)
                     .getResultList());
             int added = factory.callInTransaction(
-                    manager -> manager.find(Cart.class, cart.id).items.size());
+                    manager -> manager.getReference(Cart.class, cart.id).size());
             System.out.println("Java " + Runtime.version().feature() + ": " + all + ", " + added + " new");
         }
     }

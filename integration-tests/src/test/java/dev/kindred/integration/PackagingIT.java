@@ -1,15 +1,19 @@
 package dev.kindred.integration;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
@@ -67,7 +71,7 @@ class PackagingIT {
 
     @ParameterizedTest
     @MethodSource("javaVersions")
-    void aProjectOutsideTheCheckoutNeedsOnlyTheCore(int version) throws Exception {
+    void aProjectOutsideTheCheckoutRunsOnTheClassPathAndAsAModule(int version) throws Exception {
         Optional<Path> jdk = jdk(version);
         assumeTrue(jdk.isPresent(), "No JDK " + version + " lies beside the one that runs the build");
         try (Stream<Path> files = Files.walk(OUTSIDE)) {
@@ -98,8 +102,37 @@ class PackagingIT {
         String classPath = "target/classes" + File.pathSeparator + libraries;
         assertThat(run(jdk.get(), java, "-cp", classPath, "shop.Main", "tea", "jam"))
                 .contains("Java " + version + ": [1 jam, 1 tea], 2 new");
-        assertThat(run(jdk.get(), java, "-cp", classPath, "shop.Main", "oil"))
+        assertThat(run(jdk.get(), java, "-p", classPath, "-m", "shop/shop.Main", "oil"))
                 .contains("Java " + version + ": [1 jam, 2 oil, 1 tea], 1 new");
+        if (version == Runtime.version().feature()) {
+            aModuleNeedsOnlyTheDatastore(jdk.get(), libraries);
+        }
+    }
+
+    private void aModuleNeedsOnlyTheDatastore(Path jdk, String librariesOfCore) throws Exception {
+        String libraries = Stream.of(librariesOfCore.split(File.pathSeparator))
+                .filter(jar -> Path.of(jar)
+                        .getFileName()
+                        .toString()
+                        .matches("(kindred-datastore|h2|HikariCP|slf4j-api|jackson-core|caffeine|jspecify)-.*"))
+                .collect(joining(File.pathSeparator));
+        Path notes = project.resolve("notes");
+        tool("javac", "-p", libraries, "-d", notes + "/out", notes + "/module-info.java", notes + "/notes/Main.java");
+        String modulePath = "notes/out" + File.pathSeparator + libraries;
+        String java = jdk.resolve("bin/java").toString();
+        assertThat(run(jdk, java, "-p", modulePath, "-m", "notes/notes.Main", "kindred:file:n", "jdbc:h2:./h"))
+                .contains("kindred:file:n lacks jam", "jdbc:h2:./h lacks jam")
+                .doesNotContain("lacks tea");
+    }
+
+    /** Gives what a tool of the JDK printed, if it ends well. */
+    static String tool(String name, String... arguments) {
+        StringWriter output = new StringWriter();
+        PrintWriter writer = new PrintWriter(output, true);
+        assertThat(ToolProvider.findFirst(name).orElseThrow().run(writer, writer, arguments))
+                .as(output::toString)
+                .isZero();
+        return output.toString();
     }
 
     private static Optional<Path> jdk(int version) throws IOException {

@@ -1,0 +1,5 @@
+module shop {
+    requires dev.kindred.core;
+
+    opens shop;
+}
