@@ -59,7 +59,7 @@ class JavadocTest {
         }
     }
 
-    private static List<Path> apiSources() throws IOException {
+    static List<Path> apiSources() throws IOException {
         Pattern hidden = Pattern.compile(inPom("pom.xml", "<excludePackageNames>(.*)<")
                 .get(0)
                 .replace(".", "\\.")
