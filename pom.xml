@@ -42,6 +42,7 @@
     <lint.failure>-Werror</lint.failure>
     <!-- Applications require the jars by these names; PackagingIT holds them. -->
     <module.name>dev.kindred.${project.file.parentFile.name}</module.name>
+    <coverage.agent/>
     <maven.install.skip>false</maven.install.skip>
     <hibernate.version>7.4.17.Final</hibernate.version>
     <spring-boot.version>4.2.0</spring-boot.version>
@@ -228,7 +229,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>@{coverage.agent} -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
           </configuration>
@@ -277,6 +278,50 @@
                 <phase>package</phase>
                 <goals>
                   <goal>add-module-info</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- mvn -Dquick -Pbrief test: each module's main paths. -->
+    <profile>
+      <id>brief</id>
+      <properties>
+        <surefire.excludesFile>${maven.multiModuleProjectDirectory}/.mvn/slow-tests</surefire.excludesFile>
+      </properties>
+    </profile>
+    <!-- mvn -Pcoverage test reports on each module in its target/site/jacoco. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.14</version>
+            <configuration>
+              <propertyName>coverage.agent</propertyName>
+              <append>false</append>
+            </configuration>
+            <executions>
+              <execution>
+                <id>agent</id>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>dev.kindred.*</include>
+                  </includes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>report</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>report</goal>
                 </goals>
               </execution>
             </executions>
