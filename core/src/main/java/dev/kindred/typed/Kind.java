@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 public record Kind<E>(Class<E> type, String name) {
     /** For an integer id. */
     public KeyOf<E> key(@Nullable KeyOf<?> parent, long id) {
-        return key(parent, new IdScheme(name, IdScheme.Form.NUMBER, List.of()).keyOf(List.of(id)));
+        return key(parent, new IdScheme(name, IdScheme.IdForm.NUMBER, List.of()).keyOf(List.of(id)));
     }
 
     /** For a {@code String} id. */
     public KeyOf<E> key(@Nullable KeyOf<?> parent, String id) {
-        return key(parent, new IdScheme(name, IdScheme.Form.NAME, List.of()).keyOf(List.of(id)));
+        return key(parent, new IdScheme(name, IdScheme.IdForm.NAME, List.of()).keyOf(List.of(id)));
     }
 
     /** For any id whose stored form only the mapping knows. */

@@ -7,7 +7,7 @@ import dev.kindred.internal.rules.Annotated;
 import dev.kindred.internal.rules.AnnotationUse;
 import dev.kindred.internal.rules.DeclaredIndex.Role;
 import dev.kindred.internal.rules.DeclaredIndex.Target;
-import dev.kindred.internal.rules.MappedAttribute.Form;
+import dev.kindred.internal.rules.MappedAttribute.AttributeForm;
 import dev.kindred.internal.rules.RelationRules;
 import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ record IndexTargets(SourceModel model) {
         for (SourceEntity each : model.entities()) {
             if (each.isA(entity)) {
                 each.attributes().stream()
-                        .filter(attribute -> attribute.form() != Form.EMBEDDED
+                        .filter(attribute -> attribute.form() != AttributeForm.EMBEDDED
                                 && !attribute.mapped().isInCollection())
                         .forEach(attribute -> targets.add(target(each, attribute)));
             }
@@ -52,7 +52,7 @@ record IndexTargets(SourceModel model) {
     private Target<String> target(SourceEntity entity, SourceAttribute attribute) {
         Annotated annotated = attribute.annotated();
         boolean keptByTargets = !RelationRules.mappedBy(annotated).isEmpty()
-                || (attribute.form() == Form.TO_MANY
+                || (attribute.form() == AttributeForm.TO_MANY
                         && (model.leadsDown(attribute)
                                 || annotated.each(JPA + "JoinColumn").findAny().isPresent()));
         Role role = model.leadsUp(entity, attribute)
@@ -82,7 +82,7 @@ record IndexTargets(SourceModel model) {
     }
 
     private List<String> columns(SourceEntity entity, SourceAttribute attribute) {
-        if (attribute.form() == Form.ELEMENTS || attribute.form() == Form.TO_MANY) {
+        if (attribute.form() == AttributeForm.ELEMENTS || attribute.form() == AttributeForm.TO_MANY) {
             return List.of();
         }
         // The outermost override wins.
@@ -112,7 +112,7 @@ record IndexTargets(SourceModel model) {
     private List<String> own(SourceAttribute attribute) {
         Annotated annotated = attribute.annotated();
         SourceEntity target = model.entity(attribute.held());
-        if (attribute.form() != Form.TO_ONE || target == null) {
+        if (attribute.form() != AttributeForm.TO_ONE || target == null) {
             return List.of(annotated
                     .text(JPA + "Column", "name")
                     .orElse(attribute.mapped().name()));
@@ -132,7 +132,7 @@ record IndexTargets(SourceModel model) {
                         .filter(name -> !name.isEmpty()),
                 target.attributes().stream()
                         .filter(id -> id.mapped().inId()
-                                && id.form() != Form.EMBEDDED
+                                && id.form() != AttributeForm.EMBEDDED
                                 && !Objects.equals(model.entity(id.held()), target))
                         .flatMap(id -> columns(target, id).stream()));
         return referenced.map(column -> prefix + "_" + column).toList();

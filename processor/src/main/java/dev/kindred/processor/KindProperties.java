@@ -52,8 +52,8 @@ record KindProperties(ProcessingEnvironment environment, SourceEntity entity) {
     private @Nullable ParameterizedTypeName typeOf(SourceAttribute attribute) {
         ClassName holder = ClassName.get(entity.type);
         TypeMirror declared = attribute.member().type();
-        boolean plural =
-                attribute.form() == MappedAttribute.Form.ELEMENTS || attribute.form() == MappedAttribute.Form.TO_MANY;
+        boolean plural = attribute.form() == MappedAttribute.AttributeForm.ELEMENTS
+                || attribute.form() == MappedAttribute.AttributeForm.TO_MANY;
         TypeMirror value = attribute.held() != null || plural ? attribute.held() : declared;
         if (value == null
                 || !Generated.isVisible(value, holder.packageName())
@@ -64,7 +64,7 @@ record KindProperties(ProcessingEnvironment environment, SourceEntity entity) {
         if (attribute.mapped().type().equals("java.lang.String")) {
             return ParameterizedTypeName.get(Generated.typed("TextProperty"), holder);
         }
-        boolean ordered = attribute.form() == MappedAttribute.Form.BASIC
+        boolean ordered = attribute.form() == MappedAttribute.AttributeForm.BASIC
                 && (value.getKind().isPrimitive() || isA(value, "java.lang.Comparable"));
         return ParameterizedTypeName.get(
                 Generated.typed(plural ? "CollectionProperty" : ordered ? "OrderedProperty" : "Property"),

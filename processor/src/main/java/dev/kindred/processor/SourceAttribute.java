@@ -23,7 +23,7 @@ record SourceAttribute(
         return mapped.annotated();
     }
 
-    MappedAttribute.Form form() {
+    MappedAttribute.AttributeForm form() {
         return mapped.form();
     }
 

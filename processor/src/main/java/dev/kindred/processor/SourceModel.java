@@ -10,7 +10,7 @@ import dev.kindred.internal.rules.Annotated;
 import dev.kindred.internal.rules.AnnotationRules;
 import dev.kindred.internal.rules.AnnotationUse;
 import dev.kindred.internal.rules.MappedAttribute;
-import dev.kindred.internal.rules.MappedAttribute.Form;
+import dev.kindred.internal.rules.MappedAttribute.AttributeForm;
 import dev.kindred.internal.rules.RelationRules;
 import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayDeque;
@@ -37,17 +37,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes entities to the rules, as the provider does at boot, and notes each mistake for its element. */
 final class SourceModel {
-    private static final Map<String, Form> FORMS = Map.of(
+    private static final Map<String, AttributeForm> FORMS = Map.of(
             "OneToOne",
-            Form.TO_ONE,
+            AttributeForm.TO_ONE,
             "ManyToOne",
-            Form.TO_ONE,
+            AttributeForm.TO_ONE,
             "OneToMany",
-            Form.TO_MANY,
+            AttributeForm.TO_MANY,
             "ManyToMany",
-            Form.TO_MANY,
+            AttributeForm.TO_MANY,
             "ElementCollection",
-            Form.ELEMENTS);
+            AttributeForm.ELEMENTS);
     private static final Set<String> REMOVING = Set.of("ALL", "REMOVE", "DELETE_ORPHAN");
 
     private final Types types;
@@ -101,29 +101,30 @@ final class SourceModel {
     /** The class that owns an entity's kind, or null if it is not owned. */
     @Nullable
     SourceEntity owner(SourceEntity entity) {
-        Ownership.Bond bond = ownership.of(entity.root().label);
-        if (bond == null) {
+        Ownership.OwnedKind ownedKind = ownership.of(entity.root().label);
+        if (ownedKind == null) {
             return null;
         }
         List<String> owners = Stream.concat(
-                        bond.up().stream().map(Relation::target),
-                        bond.down().stream().map(Relation::holder))
+                        ownedKind.up().stream().map(Relation::target),
+                        ownedKind.down().stream().map(Relation::holder))
                 .distinct()
                 .toList();
-        return byLabel.get(owners.size() == 1 ? owners.get(0) : bond.ownerKind());
+        return byLabel.get(owners.size() == 1 ? owners.get(0) : ownedKind.ownerKind());
     }
 
     /** Whether the attribute leads to its entity's owner. */
     boolean leadsUp(SourceEntity entity, SourceAttribute attribute) {
-        Ownership.Bond bond = ownership.of(entity.root().label);
-        return bond != null && bond.up().stream().map(this::attribute).anyMatch(attribute::equals);
+        Ownership.OwnedKind ownedKind = ownership.of(entity.root().label);
+        return ownedKind != null && ownedKind.up().stream().map(this::attribute).anyMatch(attribute::equals);
     }
 
     /** Whether the attribute holds the target's kind as its children. */
     boolean leadsDown(SourceAttribute attribute) {
         SourceEntity target = entity(attribute.held());
-        Ownership.Bond bond = target == null ? null : ownership.of(target.root().label);
-        return bond != null && bond.down().stream().map(this::attribute).anyMatch(attribute::equals);
+        Ownership.OwnedKind ownedKind = target == null ? null : ownership.of(target.root().label);
+        return ownedKind != null
+                && ownedKind.down().stream().map(this::attribute).anyMatch(attribute::equals);
     }
 
     private SourceAttribute attribute(Relation relation) {
@@ -159,8 +160,9 @@ final class SourceModel {
         for (TypeElement type : Members.lineage((TypeElement) holder.asElement())) {
             AnnotationRules.check(type.getSimpleName().toString(), SourceAnnotations.of(type), at(type));
         }
-        String prefix =
-                enclosing == null ? "" : enclosing.mapped().path() + (enclosing.form() == Form.ELEMENTS ? "[]." : ".");
+        String prefix = enclosing == null
+                ? ""
+                : enclosing.mapped().path() + (enclosing.form() == AttributeForm.ELEMENTS ? "[]." : ".");
         List<Member> all = members.of(holder, propertyAccess);
         Map<String, Member> persistent = new LinkedHashMap<>();
         all.stream().filter(Member::persistent).forEach(member -> persistent.putIfAbsent(member.name(), member));
@@ -194,20 +196,21 @@ final class SourceModel {
         Optional<String> mapping = FORMS.keySet().stream()
                 .filter(name -> annotated.has(JPA + name))
                 .findFirst();
-        Form given = mapping.map(FORMS::get).orElse(Form.BASIC);
+        AttributeForm given = mapping.map(FORMS::get).orElse(AttributeForm.BASIC);
         Optional<AnnotationUse> use = mapping.flatMap(name -> annotated.find(JPA + name));
-        DeclaredType held = use.map(each -> each.value(given == Form.ELEMENTS ? "targetClass" : "targetEntity"))
-                                .filter(DeclaredType.class::isInstance)
-                                .or(() -> targetEmbeddable(member, given))
-                                .orElse(null)
-                        instanceof DeclaredType named
-                ? named
-                : member.held(given == Form.TO_MANY || given == Form.ELEMENTS);
+        DeclaredType held =
+                use.map(each -> each.value(given == AttributeForm.ELEMENTS ? "targetClass" : "targetEntity"))
+                                        .filter(DeclaredType.class::isInstance)
+                                        .or(() -> targetEmbeddable(member, given))
+                                        .orElse(null)
+                                instanceof DeclaredType named
+                        ? named
+                        : member.held(given == AttributeForm.TO_MANY || given == AttributeForm.ELEMENTS);
         boolean embeds = held != null
-                && (given == Form.BASIC || given == Form.ELEMENTS)
+                && (given == AttributeForm.BASIC || given == AttributeForm.ELEMENTS)
                 && (SourceAnnotations.hasJpa(held.asElement(), "Embeddable")
                         || SourceAnnotations.hasJpa(member.element(), "Embedded", "EmbeddedId"));
-        Form form = embeds && given == Form.BASIC ? Form.EMBEDDED : given;
+        AttributeForm form = embeds && given == AttributeForm.BASIC ? AttributeForm.EMBEDDED : given;
         boolean inId = enclosing == null
                 ? SourceAnnotations.hasJpa(member.element(), "Id", "EmbeddedId")
                 : enclosing.mapped().inId();
@@ -216,7 +219,7 @@ final class SourceModel {
                         entity.label,
                         path,
                         form,
-                        form == Form.BASIC ? nameOf(member.type()) : "",
+                        form == AttributeForm.BASIC ? nameOf(member.type()) : "",
                         constantsOf(held),
                         inId,
                         annotated),
@@ -249,10 +252,11 @@ final class SourceModel {
     }
 
     /** An attribute of an interface's type has its embeddable named on itself, or on the interface. */
-    private static Optional<Object> targetEmbeddable(Member member, Form form) {
+    private static Optional<Object> targetEmbeddable(Member member, AttributeForm form) {
         return Stream.concat(
                         Stream.of(member.element()),
-                        Stream.ofNullable(member.held(form == Form.ELEMENTS)).map(DeclaredType::asElement))
+                        Stream.ofNullable(member.held(form == AttributeForm.ELEMENTS))
+                                .map(DeclaredType::asElement))
                 .flatMap(element -> SourceAnnotations.of(element).find(HIBERNATE + "TargetEmbeddable").stream())
                 .map(use -> use.value("value"))
                 .findFirst();

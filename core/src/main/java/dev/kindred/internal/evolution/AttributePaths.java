@@ -66,7 +66,7 @@ final class AttributePaths {
     }
 
     private static Attribute standIn(String name, ValueModel value) {
-        return new Attribute(name, new Link.Property(name), value, null, Set.of());
+        return new Attribute(name, new Link.ByProperty(name), value, null, Set.of());
     }
 
     private static void addAll(

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * no entities to hide.
  */
 public final class ClassRenames {
-    private record StoredClass(String kind, String name, TableMapping.Rows rows) {}
+    private record StoredClass(String kind, String name, TableMapping.RowSource rows) {}
 
     private final List<TableMapping> classes;
     private final Map<String, StoredKind> kinds;

@@ -81,7 +81,7 @@ final class NewIds {
                 .anyMatch(i -> renumbering.changes(key, AttributePaths.idPart(i)));
         if (!byName
                 && !renumbered
-                && (kind.ids().form() == IdScheme.Form.KEY
+                && (kind.ids().form() == IdScheme.IdForm.KEY
                         || from.describe().equals(kind.ids().describe()))) {
             return key.name() == null ? Key.of(kind.name(), key.id()) : Key.of(kind.name(), key.name());
         }

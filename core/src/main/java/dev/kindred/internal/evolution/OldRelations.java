@@ -18,7 +18,7 @@ final class OldRelations {
     private final Map<String, StoredKind> stored;
 
     /** One attribute as it is mapped now, and the note on how it is stored. */
-    record Relation(StoredKind holder, String name, Attribute attribute, AttributeLayout old) {
+    record OldRelation(StoredKind holder, String name, Attribute attribute, AttributeLayout old) {
         String targetKind() {
             return requireNonNull(attribute.target()).kind().name();
         }
@@ -42,7 +42,7 @@ final class OldRelations {
                 : reference;
     }
 
-    List<Key> targetsOf(Relation relation, Entity holder) {
+    List<Key> targetsOf(OldRelation relation, Entity holder) {
         return switch (relation.old.storage()) {
             case PARENT -> parentOf(holder, relation.targetKind());
             case CHILDREN -> keys(Query.kind(relation.targetKind()).childrenOf(holder.key()));
@@ -51,7 +51,7 @@ final class OldRelations {
         };
     }
 
-    List<Key> holdersOf(Relation relation, Entity target) {
+    List<Key> holdersOf(OldRelation relation, Entity target) {
         String holderKind = relation.holder.name();
         return switch (relation.old.storage()) {
             case PARENT -> keys(Query.kind(holderKind).childrenOf(target.key()));
@@ -61,7 +61,7 @@ final class OldRelations {
         };
     }
 
-    String pathInTargets(Relation relation) {
+    String pathInTargets(OldRelation relation) {
         StoredKind target = stored.get(relation.targetKind());
         String path = relation.old.details().get(0);
         return target == null ? path : target.current(path);

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param columns the same, without those that a class inherits
  */
 record RelationalNames(
-        Map<String, TableMapping.Rows> tables, Map<String, List<ColumnMapping>> columns, List<String> idColumns) {
+        Map<String, TableMapping.RowSource> tables, Map<String, List<ColumnMapping>> columns, List<String> idColumns) {
     private static final String TABLE = "__table__";
     private static final String COLUMN = ".$column ";
     private static final String ID_COLUMNS = "__id_columns__";
     private static final String SEPARATOR = "|";
 
     static RelationalNames in(KindSchema stored) {
-        Map<String, TableMapping.Rows> tables = new TreeMap<>();
+        Map<String, TableMapping.RowSource> tables = new TreeMap<>();
         Map<String, List<ColumnMapping>> columns = new TreeMap<>();
         stored.notes().forEach((name, text) -> {
             int at = name.indexOf(COLUMN);
@@ -40,7 +40,7 @@ record RelationalNames(
                 String[] parts = text.split("\\|", 3);
                 tables.put(
                         name.substring(TABLE.length()),
-                        new TableMapping.Rows(
+                        new TableMapping.RowSource(
                                 parts[1], Boolean.parseBoolean(parts[0]), parts.length > 2 ? parts[2] : null));
             } else if (at > 0) {
                 String[] parts = text.split("\\|", 5);
@@ -62,7 +62,7 @@ record RelationalNames(
         Map<String, String> notes = new TreeMap<>();
         notes.put(ID_COLUMNS, String.join(SEPARATOR, kind.root().idColumns()));
         for (ClassModel type : kind.classes()) {
-            TableMapping.Rows rows = type.table().rows();
+            TableMapping.RowSource rows = type.table().rows();
             notes.put(TABLE + type.storedName(), text(rows.ownsTable(), rows.table(), rows.discriminator()));
             for (ColumnMapping value : declaredBy(type)) {
                 notes.put(

@@ -32,7 +32,7 @@ final class Relinking {
     private final OldRelations old;
     private final UnaryOperator<Key> newKeys;
     private final UnaryOperator<Key> newReferences;
-    private final List<OldRelations.Relation> relations = new ArrayList<>();
+    private final List<OldRelations.OldRelation> relations = new ArrayList<>();
 
     /**
      * @param newKeys gives the new key for a stored one
@@ -72,7 +72,7 @@ final class Relinking {
                                         && relation.holder().name().equals(kind.name()))) {
             return;
         }
-        List<OldRelations.Relation> heirs = new ArrayList<>();
+        List<OldRelations.OldRelation> heirs = new ArrayList<>();
         AttributePaths.attributes(kind).forEach((name, attribute) -> {
             ClassModel target = attribute.target();
             if (target != null
@@ -82,7 +82,7 @@ final class Relinking {
                     && before.schema().owners().contains(target.kind().name())
                     && !target.kind().name().equals(kind.ownerKind())
                     && before.layoutOf(name, requireNonNull(own.get(kind.name()))) == null) {
-                heirs.add(new OldRelations.Relation(
+                heirs.add(new OldRelations.OldRelation(
                         before, name, attribute, new AttributeLayout(AttributeLayout.Storage.PARENT, List.of())));
             }
         });
@@ -127,11 +127,11 @@ final class Relinking {
                         && now.storage() == AttributeLayout.Storage.PROPERTY
                         && !name.contains(".")
                         && !renamed.moves(name))) {
-            relations.add(new OldRelations.Relation(before, name, attribute, note));
+            relations.add(new OldRelations.OldRelation(before, name, attribute, note));
         }
     }
 
-    private void dropOldLink(OldRelations.Relation relation, Entity entity, Entity.Builder builder) {
+    private void dropOldLink(OldRelations.OldRelation relation, Entity entity, Entity.Builder builder) {
         AttributeLayout.Storage before = relation.old().storage();
         if (before == AttributeLayout.Storage.PROPERTY
                 && relation.attribute().property() == null
@@ -145,7 +145,7 @@ final class Relinking {
         }
     }
 
-    private void addNewLink(OldRelations.Relation relation, Entity entity, ClassModel type, Entity.Builder builder) {
+    private void addNewLink(OldRelations.OldRelation relation, Entity entity, ClassModel type, Entity.Builder builder) {
         Attribute attribute = relation.attribute();
         if (attribute.property() != null
                 && relation.old().storage() != AttributeLayout.Storage.PROPERTY
@@ -186,7 +186,7 @@ final class Relinking {
     Key ownerOf(Entity entity, ClassModel type, StoredKind before) {
         KindModel kind = type.kind();
         Set<Key> owners = new LinkedHashSet<>();
-        for (OldRelations.Relation relation : relations) {
+        for (OldRelations.OldRelation relation : relations) {
             Attribute attribute = relation.attribute();
             if (attribute.link() instanceof Link.Parent) {
                 boolean has = type.attributes().contains(attribute)
@@ -204,7 +204,7 @@ final class Relinking {
             return single(owners, entity, "owner");
         }
         // A key that is its own id may lie under anything; any other lies under its owner alone.
-        boolean free = kind.ids().form() == IdScheme.Form.KEY
+        boolean free = kind.ids().form() == IdScheme.IdForm.KEY
                 && !before.schema().owners().contains(parent.kind());
         return free || newKeys.apply(parent).kind().equals(kind.ownerKind()) ? parent : null;
     }

@@ -61,7 +61,7 @@ public record Attribute(
 
     /** The name of the property that holds this attribute, or null if it is kept elsewhere. */
     public @Nullable String property() {
-        return link instanceof Link.Property property ? property.name() : null;
+        return link instanceof Link.ByProperty property ? property.name() : null;
     }
 
     /** Whether only a query finds its targets, since they are children or referrers. */
@@ -86,7 +86,7 @@ public record Attribute(
      * @param entity the entity itself, or the one that the embedded entity lies in
      */
     public @Nullable Object read(KindModel kind, Entity entity, @Nullable PropertyContainer container) {
-        if (link instanceof Link.Property property) {
+        if (link instanceof Link.ByProperty property) {
             if (container == null) {
                 return null;
             }
@@ -101,7 +101,7 @@ public record Attribute(
             });
             return undeclared;
         }
-        if (link instanceof Link.Id) {
+        if (link instanceof Link.ById) {
             return kind.ids().partsOf(entity.key()).get(0);
         }
 

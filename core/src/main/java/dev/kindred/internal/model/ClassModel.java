@@ -20,16 +20,16 @@ public final class ClassModel {
     private final List<Attribute> idAttributes = new ArrayList<>();
     private final List<Attribute> attributes = new ArrayList<>();
     private final List<Mirror> mirrors = new ArrayList<>();
-    private final Map<Attribute, Feed> feeds = new HashMap<>();
+    private final Map<Attribute, SharedColumn> sharedColumns = new HashMap<>();
     private final List<Attribute> requiredLinks = new ArrayList<>();
     private final List<ColumnMapping> columns = new ArrayList<>();
     private final List<String> idColumns = new ArrayList<>();
-    private TableMapping.Rows rows = new TableMapping.Rows("", true, null);
+    private TableMapping.RowSource rows = new TableMapping.RowSource("", true, null);
     private @Nullable Attribute version;
     private volatile @Nullable List<List<Attribute>> setOnUpdate;
 
     /** Where an attribute's stored value also goes, because a collection of another class maps the same column. */
-    public record Feed(Attribute into, BasicCodec.Conversion value) {}
+    public record SharedColumn(Attribute into, BasicCodec.Conversion value) {}
 
     /**
      * A value that is not written from its own attribute but follows from others, as when two attributes map one
@@ -110,7 +110,7 @@ public final class ClassModel {
         return new TableMapping(names, kind.root().name, javaType, rows);
     }
 
-    public void setRows(TableMapping.Rows inTable) {
+    public void setRows(TableMapping.RowSource inTable) {
         rows = inTable;
     }
 
@@ -144,8 +144,8 @@ public final class ClassModel {
         return requiredLinks;
     }
 
-    public Map<Attribute, Feed> feeds() {
-        return feeds;
+    public Map<Attribute, SharedColumn> sharedColumns() {
+        return sharedColumns;
     }
 
     public @Nullable Attribute version() {

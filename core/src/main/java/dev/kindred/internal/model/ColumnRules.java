@@ -39,7 +39,7 @@ public record ColumnRules(
     /** Throws if a part of a new entity's id does not fit its column. */
     public static void checkId(ClassModel type, Entity entity) {
         Attribute first = type.idAttributes().get(0);
-        if (first.link() instanceof Link.Id && of(first.value()).fit != null) {
+        if (first.link() instanceof Link.ById && of(first.value()).fit != null) {
             of(first.value()).fit(first.read(type.kind(), entity, entity), null);
         }
         for (ClassModel.Mirror mirror : type.mirrors()) {

@@ -37,7 +37,7 @@ public final class FittedElements {
     }
 
     private static Attribute part(String name, ValueModel value) {
-        return new Attribute(name, new Link.Property(name), value, null, Set.of());
+        return new Attribute(name, new Link.ByProperty(name), value, null, Set.of());
     }
 
     private static boolean hasRules(ValueModel model) {

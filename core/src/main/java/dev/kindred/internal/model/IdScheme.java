@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Converts between a kind's ids and its references. An id is given as the stored form of each of its parts; only a
  * composite id has several.
  */
-public record IdScheme(String kind, Form form, List<BasicCodec> parts) {
+public record IdScheme(String kind, IdForm form, List<BasicCodec> parts) {
     private static final char SEPARATOR = '|';
     private static final char ESCAPE = '\\';
     /** Stands before an empty name, which a key cannot have, and before any name that starts with it. */
@@ -54,7 +54,7 @@ public record IdScheme(String kind, Form form, List<BasicCodec> parts) {
             Map.entry(Duration.class, Duration::parse));
 
     /** How the id lies in the key. */
-    public enum Form {
+    public enum IdForm {
         /** The key's number. Ids below 1 are stored one lower, since a key cannot have 0. Keys sort as ids do. */
         NUMBER,
         /** The key's name. Keys sort as ids do. */
@@ -67,9 +67,11 @@ public record IdScheme(String kind, Form form, List<BasicCodec> parts) {
 
     public static IdScheme of(String kind, List<BasicCodec> parts, boolean composite) {
         Class<?> type = composite ? List.class : parts.get(0).storedType();
-        Form form = type == Long.class
-                ? Form.NUMBER
-                : type == String.class || type == UUID.class ? Form.NAME : type == Key.class ? Form.KEY : Form.TEXT;
+        IdForm form = type == Long.class
+                ? IdForm.NUMBER
+                : type == String.class || type == UUID.class
+                        ? IdForm.NAME
+                        : type == Key.class ? IdForm.KEY : IdForm.TEXT;
         return new IdScheme(kind, form, List.copyOf(parts));
     }
 
@@ -82,7 +84,7 @@ public record IdScheme(String kind, Form form, List<BasicCodec> parts) {
     public String describe() {
         String types =
                 parts.stream().map(part -> part.storedType().getSimpleName()).collect(joining("+"));
-        return form == Form.TEXT ? "(" + types + ")" : types;
+        return form == IdForm.TEXT ? "(" + types + ")" : types;
     }
 
     public static IdScheme parse(String kind, String described) {
@@ -114,7 +116,7 @@ public record IdScheme(String kind, Form form, List<BasicCodec> parts) {
             Class<?> type = parts.get(i).storedType();
             Object part = requireNonNull(id.get(i));
             if (part instanceof Key key && type != Key.class) {
-                part = new IdScheme(kind, key.name() == null ? Form.NUMBER : Form.NAME, TEXT_PART)
+                part = new IdScheme(kind, key.name() == null ? IdForm.NUMBER : IdForm.NAME, TEXT_PART)
                         .partsOf(key)
                         .get(0);
             }
@@ -163,18 +165,18 @@ public record IdScheme(String kind, Form form, List<BasicCodec> parts) {
 
     /** The id of the entity with this key or reference. */
     public List<Object> partsOf(Key key) {
-        if (form == Form.KEY) {
+        if (form == IdForm.KEY) {
             return List.of(key);
         }
         String name = key.name();
-        if ((name == null) != (form == Form.NUMBER)) {
+        if ((name == null) != (form == IdForm.NUMBER)) {
             throw misfit(key, null);
         }
         if (name == null) {
             return List.of(key.id() > 0 ? key.id() : key.id() + 1);
         }
         String text = name.startsWith(PAD) ? name.substring(1) : name;
-        List<String> texts = form == Form.NAME ? List.of(text) : split(text);
+        List<String> texts = form == IdForm.NAME ? List.of(text) : split(text);
         if (texts.size() != parts.size()) {
             throw misfit(key, null);
         }

@@ -27,7 +27,7 @@ public final class KindModel {
     private final Set<String> ambiguousProperties = new HashSet<>();
     private final Map<String, ClassModel> byAnyName = new HashMap<>();
 
-    private final List<String> rivals = new ArrayList<>();
+    private final List<String> namesakes = new ArrayList<>();
     private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
     private boolean cached;
     private boolean uniqueValues;
@@ -68,7 +68,7 @@ public final class KindModel {
 
     /** Whether an id alone does not give the key, so that the datastore has to locate it. */
     public boolean isLocated() {
-        return ownerKind != null && ids.form() != IdScheme.Form.KEY;
+        return ownerKind != null && ids.form() != IdScheme.IdForm.KEY;
     }
 
     /** What other entities store to refer to this key. It follows from the id, so it stays right after a move. */
@@ -122,8 +122,8 @@ public final class KindModel {
     }
 
     /** The other kinds whose classes map this one's table, and whose entities it would see in SQL. */
-    public List<String> rivals() {
-        return rivals;
+    public List<String> namesakes() {
+        return namesakes;
     }
 
     public static String sharingNoData(String one, String other) {

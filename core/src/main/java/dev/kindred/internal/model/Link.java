@@ -5,10 +5,10 @@ import java.util.Set;
 /** Where an attribute's value is kept. */
 public sealed interface Link {
     /** In a property of the entity or embeddable. A collection is a list; see {@link Plural#hasEntries} for maps. */
-    record Property(String name) implements Link {}
+    record ByProperty(String name) implements Link {}
 
     /** In the entity's key: a simple id. */
-    record Id() implements Link {}
+    record ById() implements Link {}
 
     /** In the entity's key: its owner. */
     record Parent() implements Link {}

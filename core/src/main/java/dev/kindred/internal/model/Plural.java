@@ -16,7 +16,7 @@ public record Plural(
         @Nullable ValueModel key,
         List<Attribute> keyAttribute,
         @Nullable String keyProperty,
-        List<Order> orderBy) {
+        List<ElementOrder> orderBy) {
     /** The property of a stored map entry that holds its key. */
     public static final String ENTRY_KEY = "key";
     /** The property of a stored map entry that holds its value. */
@@ -31,7 +31,7 @@ public record Plural(
     }
 
     /** An attribute of the elements to sort by; with an empty path, the element itself. */
-    public record Order(List<Attribute> path, boolean descending) {}
+    public record ElementOrder(List<Attribute> path, boolean descending) {}
 
     /** Whether, kept in a property, this is a list of embedded entities that each hold a key and a value. */
     public boolean hasEntries() {

@@ -9,18 +9,18 @@ import org.jspecify.annotations.Nullable;
  * @param names any former entity names, oldest first, and then the present one
  * @param root the entity name of its hierarchy's root
  */
-public record TableMapping(List<String> names, String root, Class<?> javaType, Rows rows) {
+public record TableMapping(List<String> names, String root, Class<?> javaType, RowSource rows) {
     /**
      * @param table in lower case; empty for an abstract class whose subclasses each have a table
      * @param ownsTable false for a subclass in its superclass's table
      */
-    public record Rows(
+    public record RowSource(
             String table, boolean ownsTable, @Nullable String discriminator) {
-        public boolean areSame(Rows other) {
+        public boolean areSame(RowSource other) {
             return (ownsTable && other.ownsTable) ? table.equals(other.table) : shareDiscriminator(other);
         }
 
-        public boolean shareDiscriminator(Rows other) {
+        public boolean shareDiscriminator(RowSource other) {
             return table.equals(other.table) && discriminator != null && discriminator.equals(other.discriminator);
         }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The owner of each kind, and the mistakes in the marks that were meant to say so. */
 public final class Ownership {
-    private final Map<String, Bond> bonds = new TreeMap<>();
+    private final Map<String, OwnedKind> ownedKinds = new TreeMap<>();
     private final List<Problem> problems = new ArrayList<>();
 
     /**
@@ -23,7 +23,7 @@ public final class Ownership {
      * @param down the owner's attributes that hold the children
      * @param up the child's attributes that lead to the owner
      */
-    public record Bond(String ownerKind, String childKind, List<Relation> down, List<Relation> up) {
+    public record OwnedKind(String ownerKind, String childKind, List<Relation> down, List<Relation> up) {
         boolean isMarked() {
             return down.stream().anyMatch(relation -> relation.has(Relation.Mark.OWNED))
                     || up.stream().anyMatch(relation -> relation.has(Relation.Mark.PARENT));
@@ -49,22 +49,22 @@ public final class Ownership {
 
     public Ownership(List<Relation> relations) {
         List<Relation> sound = relations.stream().filter(this::checkMarks).toList();
-        Map<String, Set<Bond>> candidates = new TreeMap<>();
+        Map<String, Set<OwnedKind>> candidates = new TreeMap<>();
         for (Relation relation : sound) {
-            Bond bond = bondOf(relation, sound);
-            if (bond != null) {
+            OwnedKind ownedKind = ownedKindOf(relation, sound);
+            if (ownedKind != null) {
                 candidates
-                        .computeIfAbsent(bond.childKind(), unused -> new LinkedHashSet<>())
-                        .add(bond);
+                        .computeIfAbsent(ownedKind.childKind(), unused -> new LinkedHashSet<>())
+                        .add(ownedKind);
             }
         }
         candidates.values().forEach(this::choose);
-        List.copyOf(bonds.keySet()).forEach(this::breakCycle);
+        List.copyOf(ownedKinds.keySet()).forEach(this::breakCycle);
     }
 
     /** How the kind is owned, or null if it is not. */
-    public @Nullable Bond of(String childKind) {
-        return bonds.get(childKind);
+    public @Nullable OwnedKind of(String childKind) {
+        return ownedKinds.get(childKind);
     }
 
     public List<Problem> problems() {
@@ -93,7 +93,7 @@ public final class Ownership {
         return mistake == null;
     }
 
-    private @Nullable Bond bondOf(Relation relation, List<Relation> all) {
+    private @Nullable OwnedKind ownedKindOf(Relation relation, List<Relation> all) {
         boolean pointsUp = relation.has(Relation.Mark.PARENT);
         boolean pointsDown = relation.has(Relation.Mark.OWNED)
                 || (relation.removes()
@@ -107,9 +107,9 @@ public final class Ownership {
         List<Relation> sameSide = others.isEmpty()
                 ? List.of(relation)
                 : all.stream().filter(others.get(0)::isOtherSideOf).toList();
-        Bond bond = pointsUp
-                ? new Bond(relation.targetKind(), relation.holderKind(), others, sameSide)
-                : new Bond(relation.holderKind(), relation.targetKind(), sameSide, others);
+        OwnedKind ownedKind = pointsUp
+                ? new OwnedKind(relation.targetKind(), relation.holderKind(), others, sameSide)
+                : new OwnedKind(relation.holderKind(), relation.targetKind(), sameSide, others);
         Optional<Relation> unowned = others.stream()
                 .filter(other -> other.has(Relation.Mark.UNOWNED))
                 .findFirst();
@@ -119,28 +119,28 @@ public final class Ownership {
                     relation + " marks the relation as owned, and " + unowned.get() + " as @Unowned. Keep one mark."));
         }
         // When both sides of a one-to-one cascade, the side without the reference is the natural owner.
-        boolean yields = !bond.isMarked()
+        boolean yields = !ownedKind.isMarked()
                 && others.stream()
                         .anyMatch(other -> !other.marks().isEmpty()
                                 || (other.removes()
                                         && other.cardinality() == Relation.Cardinality.ONE_TO_ONE
                                         && relation.mappedBy().isEmpty()));
-        if (bond.isMarked()
-                && bond.up().size() > 1
-                && !bond.up().stream().allMatch(up -> up.has(Relation.Mark.PARENT))) {
+        if (ownedKind.isMarked()
+                && ownedKind.up().size() > 1
+                && !ownedKind.up().stream().allMatch(up -> up.has(Relation.Mark.PARENT))) {
             problems.add(new Problem(
                     relation,
-                    relation + " would also make parents of " + bond.up()
+                    relation + " would also make parents of " + ownedKind.up()
                             + ". Mark each of those @Parent, or give them different names."));
         }
-        return unowned.isPresent() || yields || !(bond.isMarked() || bond.sidesAgree()) ? null : bond;
+        return unowned.isPresent() || yields || !(ownedKind.isMarked() || ownedKind.sidesAgree()) ? null : ownedKind;
     }
 
-    private void choose(Set<Bond> candidates) {
-        List<Bond> marked = candidates.stream().filter(Bond::isMarked).toList();
-        List<Bond> left = marked.isEmpty() ? List.copyOf(candidates) : marked;
+    private void choose(Set<OwnedKind> candidates) {
+        List<OwnedKind> marked = candidates.stream().filter(OwnedKind::isMarked).toList();
+        List<OwnedKind> left = marked.isEmpty() ? List.copyOf(candidates) : marked;
         if (left.size() == 1) {
-            bonds.put(left.get(0).childKind(), left.get(0));
+            ownedKinds.put(left.get(0).childKind(), left.get(0));
         } else if (!marked.isEmpty()) {
             problems.add(new Problem(
                     marked.get(1).any(),
@@ -154,22 +154,24 @@ public final class Ownership {
 
     /** A kind may own itself, as a tree does. In a longer cycle the unmarked relations are left unowned. */
     private void breakCycle(String kind) {
-        List<Bond> chain = new ArrayList<>();
-        Bond bond = bonds.get(kind);
-        for (; bond != null && !chain.contains(bond); bond = bonds.get(bond.ownerKind())) {
-            chain.add(bond);
+        List<OwnedKind> chain = new ArrayList<>();
+        OwnedKind ownedKind = ownedKinds.get(kind);
+        for (; ownedKind != null && !chain.contains(ownedKind); ownedKind = ownedKinds.get(ownedKind.ownerKind())) {
+            chain.add(ownedKind);
         }
-        if (bond == null || !bond.equals(chain.get(0)) || chain.size() == 1) {
+        if (ownedKind == null || !ownedKind.equals(chain.get(0)) || chain.size() == 1) {
             return;
         }
-        boolean allMarked = chain.stream().allMatch(Bond::isMarked);
+        boolean allMarked = chain.stream().allMatch(OwnedKind::isMarked);
         if (allMarked) {
             problems.add(new Problem(
-                    bond.any(),
+                    ownedKind.any(),
                     "Ownership runs in a circle through "
                             + chain.stream().map(link -> link.any().toString()).collect(joining(", "))
                             + ". Make one of them @Unowned."));
         }
-        chain.stream().filter(link -> allMarked || !link.isMarked()).forEach(link -> bonds.remove(link.childKind()));
+        chain.stream()
+                .filter(link -> allMarked || !link.isMarked())
+                .forEach(link -> ownedKinds.remove(link.childKind()));
     }
 }

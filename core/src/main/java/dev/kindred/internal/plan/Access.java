@@ -33,7 +33,7 @@ public sealed interface Access extends Expr {
     }
 
     /** The reference to an entity. */
-    record Reference(int slot, KindModel kind) implements Access {
+    record ReferenceAccess(int slot, KindModel kind) implements Access {
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity ? kind.referenceTo(entity.key()) : null;
@@ -46,7 +46,7 @@ public sealed interface Access extends Expr {
     }
 
     /** The reference to an entity's parent, if that is of the given kind. */
-    record Owner(int slot, KindModel ownerKind) implements Access {
+    record OwnerAccess(int slot, KindModel ownerKind) implements Access {
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity ? ownerKind.referenceToParentOf(entity.key()) : null;
@@ -67,7 +67,7 @@ public sealed interface Access extends Expr {
     }
 
     /** An entity's attribute, at the end of a path through embeddables. */
-    record Property(int slot, KindModel kind, List<Attribute> path) implements Access {
+    record PropertyAccess(int slot, KindModel kind, List<Attribute> path) implements Access {
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity ? Attribute.read(path, kind, entity, entity) : null;

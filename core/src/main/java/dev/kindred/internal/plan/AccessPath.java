@@ -47,7 +47,7 @@ final class AccessPath {
     AccessPath(
             Source.Entities source,
             List<Expr> conditions,
-            Map<Integer, Source.Elements> lists,
+            Map<Integer, Source.ElementSource> lists,
             BitSet known,
             List<OrderAndLimit.Order> orders,
             boolean paged) {
@@ -62,11 +62,12 @@ final class AccessPath {
         KindModel kind = source.type().kind();
         keys = paged
                 ? null
-                : KeyLookup.find(own, known, value -> value.equals(new Access.Reference(slot, kind)) ? kind : null);
+                : KeyLookup.find(
+                        own, known, value -> value.equals(new Access.ReferenceAccess(slot, kind)) ? kind : null);
         KeyLookup owners = KeyLookup.find(
                 own,
                 known,
-                value -> value instanceof Access.Owner owner && owner.slot() == slot ? owner.ownerKind() : null);
+                value -> value instanceof Access.OwnerAccess owner && owner.slot() == slot ? owner.ownerKind() : null);
         parents = keys == null && owners != null && (owners.isSingle() || !paged) ? owners : null;
         sorts = keys == null && (parents == null || parents.isSingle()) ? sorts(orders) : null;
     }
@@ -77,9 +78,9 @@ final class AccessPath {
         }
         Map<String, Sort> found = new LinkedHashMap<>();
         KindModel kind = source.type().kind();
-        Expr reference = new Access.Reference(source.slot(), kind);
+        Expr reference = new Access.ReferenceAccess(source.slot(), kind);
         Expr id = new Expr.Id(reference, kind);
-        boolean keysSortAsIds = kind.ids().form() != IdScheme.Form.TEXT && (parents != null || !kind.isLocated());
+        boolean keysSortAsIds = kind.ids().form() != IdScheme.IdForm.TEXT && (parents != null || !kind.isLocated());
         for (OrderAndLimit.Order order : orders) {
             boolean byId = order.key().equals(reference) || order.key().equals(id);
             if (byId && keysSortAsIds) {
@@ -96,7 +97,7 @@ final class AccessPath {
             if (column == null
                     || !column.isFaithful()
                     || !column.isOrdered()
-                    || (order.nullsFirst() == order.descending() && !column.is(Column.Trait.NEVER_NULL))) {
+                    || (order.nullsFirst() == order.descending() && !column.is(Column.ColumnTrait.NEVER_NULL))) {
                 return null;
             }
             found.putIfAbsent(column.property(), new Sort(column.property(), order.descending()));
@@ -143,12 +144,12 @@ final class AccessPath {
     /** The restriction to the entities that refer to one of those which another path finds; null if they are not so joined. */
     @Nullable
     Restriction narrowedBy(AccessPath other) {
-        Expr reference =
-                new Access.Reference(other.source.slot(), other.source.type().kind());
+        Expr reference = new Access.ReferenceAccess(
+                other.source.slot(), other.source.type().kind());
         for (Expr condition : later) {
             for (Equality equality : Equality.in(condition, other.source.declared())) {
                 Column column = equality.known().equals(reference) ? columns.find(equality.unknown()) : null;
-                if (column != null && column.is(Column.Trait.INDEXED) && !other.isSingle()) {
+                if (column != null && column.is(Column.ColumnTrait.INDEXED) && !other.isSingle()) {
                     return new Restriction.SemiJoin(
                             column,
                             Planner.plan(Select.of(new QueryBlock(List.of(other.source), other.own), reference)));
@@ -181,7 +182,8 @@ final class AccessPath {
                     ? new Join(
                             all(),
                             each,
-                            new Equality(new Access.Owner(source.slot(), parents.kind()), parents.values(), false),
+                            new Equality(
+                                    new Access.OwnerAccess(source.slot(), parents.kind()), parents.values(), false),
                             null)
                     : each;
         }
@@ -196,8 +198,8 @@ final class AccessPath {
             return new Join(all, each, null, null);
         }
         Column column = columns.find(equality.unknown());
-        if (column != null && column.is(Column.Trait.ELEMENT)) {
-            Source.Elements list = equality.unknown() instanceof Access.Slot element
+        if (column != null && column.is(Column.ColumnTrait.ELEMENT)) {
+            Source.ElementSource list = equality.unknown() instanceof Access.Slot element
                     ? columns.lists().get(element.slot())
                     : null;
             return list == null
@@ -224,14 +226,14 @@ final class AccessPath {
                 under,
                 BooleanExpr.and(conditions),
                 restriction(conditions, given),
-                narrowing == null ? hint : new Restriction.Junction(true, List.of(hint, narrowing)),
+                narrowing == null ? hint : new Restriction.Combination(true, List.of(hint, narrowing)),
                 sorts == null ? List.of() : sorts,
                 keysSuffice,
                 paged);
     }
 
     private Restriction restriction(List<Expr> conditions, BitSet given) {
-        return new Restriction.Junction(
+        return new Restriction.Combination(
                 true,
                 conditions.stream()
                         .map(condition -> Restriction.of(condition, columns, given))

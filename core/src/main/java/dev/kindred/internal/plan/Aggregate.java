@@ -23,9 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param orders for {@link Kind#LIST}, the order of the values
  */
 public record Aggregate(
-        int slot, Kind kind, Expr argument, boolean distinct, Expr separator, List<OrderAndLimit.Order> orders) {
+        int slot,
+        AggregateFunction kind,
+        Expr argument,
+        boolean distinct,
+        Expr separator,
+        List<OrderAndLimit.Order> orders) {
     /** The functions. */
-    public enum Kind {
+    public enum AggregateFunction {
         COUNT,
         SUM,
         AVG,
@@ -37,12 +42,12 @@ public record Aggregate(
         LIST
     }
 
-    public Aggregate(int slot, Kind kind, Expr argument, boolean distinct) {
+    public Aggregate(int slot, AggregateFunction kind, Expr argument, boolean distinct) {
         this(slot, kind, argument, distinct, Constant.NULL, List.of());
     }
 
     private boolean holdsRows() {
-        return kind == Kind.MEDIAN || kind == Kind.LIST;
+        return kind == AggregateFunction.MEDIAN || kind == AggregateFunction.LIST;
     }
 
     Stream<Expr> expressions() {
@@ -89,7 +94,7 @@ public record Aggregate(
         @Nullable
         Object result(ExecutionState state) {
             if (count == 0) {
-                return kind == Kind.COUNT ? 0L : null;
+                return kind == AggregateFunction.COUNT ? 0L : null;
             }
             return switch (kind) {
                 case COUNT -> count;

@@ -18,7 +18,7 @@ public sealed interface BooleanExpr extends Expr {
     }
 
     static Expr in(Expr value, List<Expr> candidates) {
-        return value instanceof DynamicProperty.Value undeclared
+        return value instanceof DynamicProperty.PropertyValue undeclared
                 ? new DynamicProperty.Test(undeclared, Comparison.EQUAL, new Listed(candidates))
                 : new Any(value, Comparison.EQUAL, new Listed(candidates));
     }

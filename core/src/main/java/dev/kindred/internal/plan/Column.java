@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param type the class of the expression's values
  * @param idOf if the expression is an id while the property holds references, their kind
  */
-record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trait> traits) {
-    enum Trait {
+record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<ColumnTrait> traits) {
+    enum ColumnTrait {
         INDEXED,
         NEVER_NULL,
         /** The property holds a list, and the expression is one of its elements. */
@@ -36,28 +36,29 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trai
     }
 
     /** Finds the columns of the entities in one slot. */
-    record Finder(int slot, Map<Integer, Source.Elements> lists) {
+    record Finder(int slot, Map<Integer, Source.ElementSource> lists) {
         @Nullable
         Column find(Expr expression) {
             if (expression instanceof Expr.Guarded guarded) {
                 Column column = find(guarded.value());
-                return column == null ? null : column.with(Trait.GUARDED);
+                return column == null ? null : column.with(ColumnTrait.GUARDED);
             }
             if (expression instanceof Expr.Id id) {
                 return id(id);
             }
-            if (expression instanceof Access.Reference reference && reference.slot() == slot) {
+            if (expression instanceof Access.ReferenceAccess reference && reference.slot() == slot) {
                 KindModel kind = reference.kind();
                 if (!kind.isLocated()) {
-                    return new Column(Query.KEY, Key.class, null, EnumSet.of(Trait.INDEXED, Trait.NEVER_NULL));
+                    return new Column(
+                            Query.KEY, Key.class, null, EnumSet.of(ColumnTrait.INDEXED, ColumnTrait.NEVER_NULL));
                 }
                 Attribute id = kind.root().idAttributes().get(0);
-                Column byId = new Column(Query.ID, Key.class, null, EnumSet.of(Trait.NEVER_NULL));
-                return !(id.link() instanceof Link.Id)
+                Column byId = new Column(Query.ID, Key.class, null, EnumSet.of(ColumnTrait.NEVER_NULL));
+                return !(id.link() instanceof Link.ById)
                         ? null
-                        : id.is(Attribute.Trait.INDEXED) ? byId.with(Trait.INDEXED) : byId;
+                        : id.is(Attribute.Trait.INDEXED) ? byId.with(ColumnTrait.INDEXED) : byId;
             }
-            if (expression instanceof Access.Property property && property.slot() == slot) {
+            if (expression instanceof Access.PropertyAccess property && property.slot() == slot) {
                 return Attribute.last(property.path()).plural() == null ? of(property.kind(), property.path()) : null;
             }
             return element(expression, List.of());
@@ -69,10 +70,10 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trai
             if (reference != null) {
                 return new Column(reference.property, kind.ids().parts().get(0).storedType(), kind, reference.traits);
             }
-            Column property = id.reference().equals(new Access.Reference(slot, kind))
+            Column property = id.reference().equals(new Access.ReferenceAccess(slot, kind))
                     ? of(kind, kind.root().idAttributes())
                     : null;
-            return property == null ? null : property.with(Trait.NEVER_NULL);
+            return property == null ? null : property.with(ColumnTrait.NEVER_NULL);
         }
 
         private @Nullable Column element(Expr expression, List<Attribute> fields) {
@@ -84,7 +85,8 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trai
                 longer.add(0, field.attribute());
                 return defaulted ? null : element(field.embedded(), longer);
             }
-            Source.Elements elements = expression instanceof Access.Slot element ? lists.get(element.slot()) : null;
+            Source.ElementSource elements =
+                    expression instanceof Access.Slot element ? lists.get(element.slot()) : null;
             return elements == null || elements.entries() ? null : elementOf(elements.list(), fields);
         }
 
@@ -92,15 +94,16 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trai
         @Nullable
         Column elementOf(Expr list, List<Attribute> fields) {
             if (list instanceof Access.HeldReferences held && held.slot() == slot) {
-                return new Column(held.property(), Key.class, null, EnumSet.of(Trait.INDEXED, Trait.ELEMENT));
+                return new Column(
+                        held.property(), Key.class, null, EnumSet.of(ColumnTrait.INDEXED, ColumnTrait.ELEMENT));
             }
-            if (!(list instanceof Access.Property property) || property.slot() != slot) {
+            if (!(list instanceof Access.PropertyAccess property) || property.slot() != slot) {
                 return null;
             }
             List<Attribute> path = new ArrayList<>(property.path());
             path.addAll(fields);
             Column column = of(property.kind(), path);
-            return column == null ? null : column.with(Trait.ELEMENT);
+            return column == null ? null : column.with(ColumnTrait.ELEMENT);
         }
     }
 
@@ -116,34 +119,34 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Trai
                 || type.isAssignableFrom(List.class)) {
             return null;
         }
-        Set<Trait> traits = EnumSet.noneOf(Trait.class);
+        Set<ColumnTrait> traits = EnumSet.noneOf(ColumnTrait.class);
         if (path.stream().allMatch(step -> step.is(Attribute.Trait.INDEXED))) {
-            traits.add(Trait.INDEXED);
+            traits.add(ColumnTrait.INDEXED);
         }
         if (path.size() == 1 && value instanceof ValueModel.Basic basic && basic.fallback() != null) {
-            traits.add(Trait.NEVER_NULL);
+            traits.add(ColumnTrait.NEVER_NULL);
         }
         return new Column(name, type, null, traits);
     }
 
-    private Column with(Trait trait) {
-        Set<Trait> more = EnumSet.of(trait);
+    private Column with(ColumnTrait trait) {
+        Set<ColumnTrait> more = EnumSet.of(trait);
         more.addAll(traits);
         return new Column(property, type, idOf, more);
     }
 
-    boolean is(Trait trait) {
+    boolean is(ColumnTrait trait) {
         return traits.contains(trait);
     }
 
     /** Whether an entity passes a filter on the property only if the expression passes it too. */
     boolean isFaithful() {
-        return !is(Trait.ELEMENT) && !is(Trait.GUARDED);
+        return !is(ColumnTrait.ELEMENT) && !is(ColumnTrait.GUARDED);
     }
 
     /** Whether the property sorts as the expression does. */
     boolean isOrdered() {
-        return !is(Trait.ELEMENT) && (idOf == null || idOf.ids().form() != IdScheme.Form.TEXT);
+        return !is(ColumnTrait.ELEMENT) && (idOf == null || idOf.ids().form() != IdScheme.IdForm.TEXT);
     }
 
     /** What the property holds when the expression has this value; null if it can hold nothing just like it. */

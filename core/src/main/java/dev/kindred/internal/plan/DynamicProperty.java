@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What JPQL's {@code property(entity, name)} reads. No attribute types it, so it may hold anything. */
 public sealed interface DynamicProperty extends Expr {
     /** The stored value of an entity's property. */
-    record Value(int slot, Expr name) implements DynamicProperty {
+    record PropertyValue(int slot, Expr name) implements DynamicProperty {
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity && name.eval(row, state) instanceof String property
@@ -37,7 +37,7 @@ public sealed interface DynamicProperty extends Expr {
      * Whether the value, or an element of it, compares so with one of some candidates. It is unknown where no two are of
      * one sort, such as both numbers.
      */
-    record Test(Value value, Comparison comparison, Expr candidates) implements DynamicProperty {
+    record Test(PropertyValue value, Comparison comparison, Expr candidates) implements DynamicProperty {
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
             Boolean result = null;

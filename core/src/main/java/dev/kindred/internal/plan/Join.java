@@ -43,7 +43,7 @@ record Join(
         if (parents != null) {
             return inBatches(input, "parent", batch -> childrenOf(batch, parents, state), wanted, state);
         }
-        if (equality != null && column != null && column.is(Column.Trait.INDEXED)) {
+        if (equality != null && column != null && column.is(Column.ColumnTrait.INDEXED)) {
             Restriction.In among = new Restriction.In(column, equality.known(), true);
             return inBatches(
                     input,
@@ -120,7 +120,7 @@ record Join(
 
     private Set<@Nullable Object> keysOf(Object[] match, ExecutionState state) {
         Object value = equality == null ? null : equality.unknown().eval(match, state);
-        if (column == null || !column.is(Column.Trait.ELEMENT)) {
+        if (column == null || !column.is(Column.ColumnTrait.ELEMENT)) {
             return Collections.singleton(hashed(value));
         }
         Set<@Nullable Object> keys = new HashSet<>();

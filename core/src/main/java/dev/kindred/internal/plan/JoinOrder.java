@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class JoinOrder {
     private final List<Source> sources;
     private final List<Expr> conditions;
-    private final Map<Integer, Source.Elements> lists = new HashMap<>();
+    private final Map<Integer, Source.ElementSource> lists = new HashMap<>();
     private final BitSet known;
     private final SlotUsage read;
     private final List<OrderAndLimit.Order> orders;
@@ -53,7 +53,7 @@ final class JoinOrder {
         this.paged = paged;
         this.single = single;
         for (Source source : sources) {
-            if (source instanceof Source.Elements elements) {
+            if (source instanceof Source.ElementSource elements) {
                 lists.put(elements.slot(), elements);
             }
         }
@@ -130,7 +130,7 @@ final class JoinOrder {
         if (source instanceof Source.Derived) {
             return started ? 500 : AccessPath.BY_KEY - 1;
         }
-        return source instanceof Source.Elements ? 2_000 : started || !known.isEmpty() ? 400 : -1;
+        return source instanceof Source.ElementSource ? 2_000 : started || !known.isEmpty() ? 400 : -1;
     }
 
     private AccessPath path(Source.Entities entities) {
@@ -149,7 +149,7 @@ final class JoinOrder {
             return;
         }
         single = false;
-        if (source instanceof Source.Elements elements) {
+        if (source instanceof Source.ElementSource elements) {
             steps.add(new Step.Unnest(elements));
         } else if (source instanceof Source.Derived derived) {
             steps.add(known.isEmpty() || !derived.needs().isEmpty() ? new Step.Lateral(derived) : kept(derived));

@@ -82,7 +82,7 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
     private static boolean onlyCounts(Grouping grouping, Scan scan) {
         return grouping.keys().isEmpty()
                 && grouping.aggregates().stream()
-                        .allMatch(aggregate -> aggregate.kind() == Aggregate.Kind.COUNT
+                        .allMatch(aggregate -> aggregate.kind() == Aggregate.AggregateFunction.COUNT
                                 && (identifies(aggregate.argument(), scan.slot())
                                         || (aggregate.argument().equals(Constant.TRUE) && !aggregate.distinct())));
     }
@@ -90,7 +90,7 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
     /** Whether the expression differs for every entity in the slot. */
     static boolean identifies(Expr expression, int slot) {
         Expr entity = expression instanceof Expr.Id id ? id.reference() : expression;
-        return (entity instanceof Access.Reference || entity instanceof Access.Slot)
+        return (entity instanceof Access.ReferenceAccess || entity instanceof Access.Slot)
                 && ((Access) entity).slot() == slot;
     }
 

@@ -27,11 +27,11 @@ public final class Planner {
         }
         Aggregate aggregate = grouping.aggregates().get(0);
         Expr value = aggregate.argument();
-        boolean highest = aggregate.kind() == Aggregate.Kind.MAX;
+        boolean highest = aggregate.kind() == Aggregate.AggregateFunction.MAX;
         Column column = new Column.Finder(entities.slot(), Map.of()).find(value);
         if (column == null
-                || !column.is(Column.Trait.INDEXED)
-                || !(highest || aggregate.kind() == Aggregate.Kind.MIN)
+                || !column.is(Column.ColumnTrait.INDEXED)
+                || !(highest || aggregate.kind() == Aggregate.AggregateFunction.MIN)
                 || !select.from().conditions().isEmpty()
                 || !carried(select, grouping, select.from()).isEmpty()) {
             return null;

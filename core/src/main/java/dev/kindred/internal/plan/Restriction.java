@@ -40,7 +40,7 @@ sealed interface Restriction {
             return new RowIndependent(condition);
         }
         if (condition instanceof BooleanExpr.Junction junction) {
-            return new Junction(
+            return new Combination(
                     junction.all(),
                     junction.operands().stream()
                             .map(part -> of(part, columns, known))
@@ -108,7 +108,7 @@ sealed interface Restriction {
     }
 
     private static int ifIndexed(Column column, int selectivity) {
-        return column.is(Column.Trait.INDEXED) ? selectivity : 0;
+        return column.is(Column.ColumnTrait.INDEXED) ? selectivity : 0;
     }
 
     /** The datastore tells 0.0 from -0.0, which SQL does not. */
@@ -146,7 +146,7 @@ sealed interface Restriction {
     }
 
     /** AND, or else OR. */
-    record Junction(boolean all, List<Restriction> parts) implements Restriction {
+    record Combination(boolean all, List<Restriction> parts) implements Restriction {
         @Override
         public PushedFilter bind(Object[] row, ExecutionState state) {
             List<PushedFilter> bound = new ArrayList<>();
@@ -237,7 +237,9 @@ sealed interface Restriction {
         }
 
         private Filter notNull(Filter filter) {
-            return column.is(Column.Trait.NEVER_NULL) ? filter : Filter.and(Filter.gt(column.property(), null), filter);
+            return column.is(Column.ColumnTrait.NEVER_NULL)
+                    ? filter
+                    : Filter.and(Filter.gt(column.property(), null), filter);
         }
 
         @Override
@@ -292,7 +294,7 @@ sealed interface Restriction {
     record Nullness(Column column, boolean isNull) implements Restriction {
         @Override
         public PushedFilter bind(Object[] row, ExecutionState state) {
-            if (column.is(Column.Trait.NEVER_NULL)) {
+            if (column.is(Column.ColumnTrait.NEVER_NULL)) {
                 return isNull ? PushedFilter.NEVER : PushedFilter.ALWAYS;
             }
             return PushedFilter.of(

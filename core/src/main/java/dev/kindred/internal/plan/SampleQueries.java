@@ -61,7 +61,7 @@ public final class SampleQueries {
     }
 
     private PushedFilter sample(Restriction restriction) {
-        if (restriction instanceof Restriction.Junction junction) {
+        if (restriction instanceof Restriction.Combination junction) {
             // A condition on parameters alone, such as ":name is null", is taken to leave the others in force.
             List<PushedFilter> parts = junction.parts().stream()
                     .filter(part -> !(part instanceof Restriction.RowIndependent))
@@ -85,8 +85,8 @@ public final class SampleQueries {
 
     /** What is marked as unindexed stays out of every index. */
     private PushedFilter sample(Column column, BiFunction<String, Object, Filter> filter) {
-        lists += column.is(Column.Trait.ELEMENT) ? 1 : 0;
-        return column.is(Column.Trait.INDEXED)
+        lists += column.is(Column.ColumnTrait.ELEMENT) ? 1 : 0;
+        return column.is(Column.ColumnTrait.INDEXED)
                 ? PushedFilter.of(filter.apply(column.property(), Key.of("Sample", ++values)), true)
                 : PushedFilter.UNKNOWN;
     }

@@ -66,7 +66,7 @@ record Scan(
             return List.of();
         }
         if (parents == null) {
-            state.work().checkRivals(type().kind(), null);
+            state.work().checkNamesakes(type().kind(), null);
         }
         Query query = state.isCached() ? query(pushed).cached() : query(pushed);
         return parents == null

@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param all whether duplicates count
  * @param orderAndLimit its keys read the results as if they were rows
  */
-public record SetOperation(Kind kind, boolean all, List<Plan> parts, OrderAndLimit orderAndLimit) implements Plan {
+public record SetOperation(SetOperator kind, boolean all, List<Plan> parts, OrderAndLimit orderAndLimit)
+        implements Plan {
     /** The operators. */
-    public enum Kind {
+    public enum SetOperator {
         UNION,
         INTERSECT,
         EXCEPT
@@ -41,16 +42,17 @@ public record SetOperation(Kind kind, boolean all, List<Plan> parts, OrderAndLim
         List<Supplier<Rows>> opened = parts.stream()
                 .<Supplier<Rows>>map(part -> () -> part.open(outer, state, part.range(outer, state)))
                 .toList();
-        Rows rows = Rows.concat(kind == Kind.UNION ? opened : opened.subList(0, 1));
+        Rows rows = Rows.concat(kind == SetOperator.UNION ? opened : opened.subList(0, 1));
         if (!all) {
             Map<@Nullable Object, Long> seen = new HashMap<>();
             rows = rows.filter(row -> count(seen, row, state) == 1);
         }
-        for (Supplier<Rows> other : kind == Kind.UNION ? List.<Supplier<Rows>>of() : opened.subList(1, opened.size())) {
+        for (Supplier<Rows> other :
+                kind == SetOperator.UNION ? List.<Supplier<Rows>>of() : opened.subList(1, opened.size())) {
             Map<@Nullable Object, Long> counts = counts(other, state);
             rows = rows.filter(row -> {
                 Long left = counts.computeIfPresent(identity(row), (unused, count) -> count - 1);
-                return (left != null && left >= 0) == (kind == Kind.INTERSECT);
+                return (left != null && left >= 0) == (kind == SetOperator.INTERSECT);
             });
         }
         return (orderAndLimit.orders().isEmpty() ? rows : sorted(rows, range, state)).slice(range);

@@ -37,7 +37,7 @@ public sealed interface Source {
      * @param keySlot takes the position, or the key of a map's entry
      * @param entries whether the elements are a map's entries
      */
-    record Elements(int slot, int keySlot, Expr list, boolean entries) implements Source {
+    record ElementSource(int slot, int keySlot, Expr list, boolean entries) implements Source {
         @Override
         public BitSet declared() {
             return slots(slot, keySlot);

@@ -66,7 +66,7 @@ sealed interface Step
     }
 
     /** Adds each element of a list. A null element is none, as a table would have no row for it. */
-    record Unnest(Source.Elements source) implements Step {
+    record Unnest(Source.ElementSource source) implements Step {
         @Override
         public Rows apply(Rows input, long wanted, ExecutionState state) {
             return input.flatMap(row -> {
@@ -103,12 +103,12 @@ sealed interface Step
 
     /** Adds the results of a subquery that runs once, and are kept by their side of an equality with the row. */
     record Materialize(Source.Derived source, Equality equality) implements Step {
-        private record HashTable(Map<@Nullable Object, List<Object>> byKey) {}
+        private record RowsByKey(Map<@Nullable Object, List<Object>> byKey) {}
 
         @Override
         public Rows apply(Rows input, long wanted, ExecutionState state) {
             return input.flatMap(row -> {
-                HashTable held = state.once(this, HashTable.class, () -> hold(row, state));
+                RowsByKey held = state.once(this, RowsByKey.class, () -> hold(row, state));
                 List<Object> results =
                         held.byKey.getOrDefault(Join.hashed(equality.known().eval(row, state)), List.of());
                 return Rows.of(results.stream()
@@ -117,7 +117,7 @@ sealed interface Step
             });
         }
 
-        private HashTable hold(Object[] row, ExecutionState state) {
+        private RowsByKey hold(Object[] row, ExecutionState state) {
             state.note(this, "join subquery in memory");
             Plan plan = source.plan();
             Map<@Nullable Object, List<Object>> byKey = new HashMap<>();
@@ -130,7 +130,7 @@ sealed interface Step
                             .add(result);
                 }
             }
-            return new HashTable(byKey);
+            return new RowsByKey(byKey);
         }
     }
 

@@ -20,10 +20,10 @@ public record ColumnDefinition(
         @Nullable Expression onUpdate) {
 
     /** The value after {@code DEFAULT} or {@code ON UPDATE}. */
-    public record Expression(Form form, String text) {}
+    public record Expression(DefaultForm form, String text) {}
 
     /** How an expression is written. */
-    public enum Form {
+    public enum DefaultForm {
         /** A string without its quotes, a number, {@code true} or {@code false}. */
         LITERAL,
         /** Bytes in hexadecimal. */

@@ -1,7 +1,7 @@
 package dev.kindred.internal.rules;
 
+import dev.kindred.internal.rules.ColumnDefinition.DefaultForm;
 import dev.kindred.internal.rules.ColumnDefinition.Expression;
-import dev.kindred.internal.rules.ColumnDefinition.Form;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,31 +135,31 @@ final class ColumnDefinitionParser {
 
     private @Nullable Expression operand() {
         if (accept("array", "[", "]") || accept("json_array", "(", ")")) {
-            return new Expression(Form.LITERAL, "[]");
+            return new Expression(DefaultForm.LITERAL, "[]");
         }
         if (accept("json_object", "(", ")")) {
-            return new Expression(Form.LITERAL, "{}");
+            return new Expression(DefaultForm.LITERAL, "{}");
         }
         String word = peek(0);
         String written = take();
         if (isQuoted(peek(0))) {
             String text = unquoted(take());
             if (word.equals("b") && text.matches("[01]+")) {
-                return new Expression(Form.LITERAL, new BigInteger(text, 2).toString());
+                return new Expression(DefaultForm.LITERAL, new BigInteger(text, 2).toString());
             }
             if (word.equals("x") || word.startsWith("_") || LITERAL_PREFIXES.contains(word)) {
-                return new Expression(word.equals("x") ? Form.HEX : Form.LITERAL, text);
+                return new Expression(word.equals("x") ? DefaultForm.HEX : DefaultForm.LITERAL, text);
             }
             throw refusal(word);
         }
         if (word.startsWith("0x")) {
-            return new Expression(Form.HEX, word.substring(2));
+            return new Expression(DefaultForm.HEX, word.substring(2));
         }
         if (isQuoted(word) || word.matches("true|false|[-+]?\\.?\\d.*")) {
-            return new Expression(Form.LITERAL, isQuoted(word) ? unquoted(written) : word);
+            return new Expression(DefaultForm.LITERAL, isQuoted(word) ? unquoted(written) : word);
         }
         group();
-        return word.equals("null") ? null : new Expression(Form.CALL, word);
+        return word.equals("null") ? null : new Expression(DefaultForm.CALL, word);
     }
 
     /** The items of a list in parentheses, if one comes next. */

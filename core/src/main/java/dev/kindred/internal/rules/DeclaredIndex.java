@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> how the caller knows an attribute
  * @param ordered false for a mere constraint
  */
-public record DeclaredIndex<T>(List<Part<T>> parts, boolean unique, boolean ordered) {
+public record DeclaredIndex<T>(List<IndexPart<T>> parts, boolean unique, boolean ordered) {
     /** Something that an index may name, by its dotted path or by one of its columns. */
     public record Target<T>(T attribute, String path, List<String> columns, Role role) {
         boolean hasColumn(String name) {
@@ -37,7 +37,7 @@ public record DeclaredIndex<T>(List<Part<T>> parts, boolean unique, boolean orde
     }
 
     /** One column. */
-    public record Part<T>(Target<T> target, boolean descending) {}
+    public record IndexPart<T>(Target<T> target, boolean descending) {}
 
     /** Those that a class declares, but for any that are refused. */
     public static <T> List<DeclaredIndex<T>> of(
@@ -78,19 +78,19 @@ public record DeclaredIndex<T>(List<Part<T>> parts, boolean unique, boolean orde
     }
 
     /** The columns that it sorts by, after any owner. */
-    public List<Part<T>> sorts() {
+    public List<IndexPart<T>> sorts() {
         if (!ordered) {
             return List.of();
         }
         // One column is read in either direction.
         return byAncestor()
                 ? parts.subList(1, parts.size())
-                : parts.size() == 1 ? List.of(new Part<>(parts.get(0).target(), false)) : parts;
+                : parts.size() == 1 ? List.of(new IndexPart<>(parts.get(0).target(), false)) : parts;
     }
 
     private record Resolver<T>(String entity, List<Target<T>> targets, Consumer<String> refuse) {
         Optional<DeclaredIndex<T>> resolve(List<?> items, boolean unique, boolean ordered) {
-            List<Part<T>> parts = new ArrayList<>();
+            List<IndexPart<T>> parts = new ArrayList<>();
             for (Object item : items) {
                 String text = item.toString().strip();
                 if (text.isEmpty() && !parts.isEmpty()) {
@@ -110,7 +110,7 @@ public record DeclaredIndex<T>(List<Part<T>> parts, boolean unique, boolean orde
                                     .formatted(entity, name));
                     return Optional.empty();
                 }
-                parts.add(new Part<>(target, text.substring(name.length()).matches("(?i)\\s+desc.*")));
+                parts.add(new IndexPart<>(target, text.substring(name.length()).matches("(?i)\\s+desc.*")));
             }
             return parts.isEmpty() ? Optional.empty() : Optional.of(new DeclaredIndex<>(parts, unique, ordered));
         }

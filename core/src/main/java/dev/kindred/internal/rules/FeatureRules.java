@@ -3,7 +3,7 @@ package dev.kindred.internal.rules;
 import static dev.kindred.internal.rules.Annotated.JPA;
 import static dev.kindred.internal.rules.Annotated.KINDRED;
 
-import dev.kindred.internal.rules.MappedAttribute.Form;
+import dev.kindred.internal.rules.MappedAttribute.AttributeForm;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -18,15 +18,15 @@ public final class FeatureRules {
 
     static void check(MappedAttribute attribute, Consumer<String> refuse) {
         Annotated annotated = attribute.annotated();
-        Form form = attribute.form();
+        AttributeForm form = attribute.form();
         String type = annotated.has(JPA + "Convert") ? "" : attribute.type();
         if (annotated.has(KINDRED + "Searchable")
-                && ((form != Form.BASIC && form != Form.ELEMENTS)
+                && ((form != AttributeForm.BASIC && form != AttributeForm.ELEMENTS)
                         || NO_TEXT.matcher(type).matches())) {
             refuse.accept(notText(attribute.toString()));
         }
         if (annotated.has(KINDRED + "ExpiresAt")
-                && (form != Form.BASIC || NO_INSTANT.matcher(type).matches())) {
+                && (form != AttributeForm.BASIC || NO_INSTANT.matcher(type).matches())) {
             refuse.accept(notAnInstant(attribute.toString()));
         }
         if (annotated.has(KINDRED + "Expando")

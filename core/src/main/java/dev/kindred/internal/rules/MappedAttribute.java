@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record MappedAttribute(
         String entity,
         String path,
-        Form form,
+        AttributeForm form,
         String type,
         @Nullable List<String> constants,
         boolean inId,
@@ -31,7 +31,7 @@ public record MappedAttribute(
                     + "|(?!(byte|char|java\\.lang\\.Byte|java\\.lang\\.Character)\\[]$).*\\[]");
 
     /** What an attribute holds. */
-    public enum Form {
+    public enum AttributeForm {
         BASIC,
         EMBEDDED,
         ELEMENTS,
@@ -49,12 +49,12 @@ public record MappedAttribute(
 
     /** Whether it may own or be owned. What lies in a collection's embeddables has no key of its own for that. */
     public boolean isRelation() {
-        return (form == Form.TO_ONE || form == Form.TO_MANY) && !isInCollection();
+        return (form == AttributeForm.TO_ONE || form == AttributeForm.TO_MANY) && !isInCollection();
     }
 
     /** The name of its own property, within the entity or embeddable that has it. */
     public String property() {
-        return form == Form.BASIC ? StoredNames.property(name(), annotated) : name();
+        return form == AttributeForm.BASIC ? StoredNames.property(name(), annotated) : name();
     }
 
     public void check(Consumer<String> refuse) {
@@ -78,7 +78,7 @@ public record MappedAttribute(
     }
 
     private void checkDefault(String text, Consumer<String> refuse) {
-        if (form != Form.BASIC || inId) {
+        if (form != AttributeForm.BASIC || inId) {
             refuse.accept(this + " has @WhenMissing, which is for a basic attribute other than the id. Remove it.");
         } else if (!type.isEmpty()) {
             try {

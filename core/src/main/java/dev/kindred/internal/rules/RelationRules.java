@@ -31,7 +31,7 @@ public final class RelationRules {
     public static Relation describe(
             MappedAttribute attribute, String holderKind, String target, String targetKind, boolean removes) {
         Annotated annotated = attribute.annotated();
-        boolean toOne = attribute.form() == MappedAttribute.Form.TO_ONE;
+        boolean toOne = attribute.form() == MappedAttribute.AttributeForm.TO_ONE;
         Set<Relation.Mark> marks = marks(annotated);
         Relation.Cardinality cardinality = toOne
                 ? annotated.has(JPA + "OneToOne") ? Relation.Cardinality.ONE_TO_ONE : Relation.Cardinality.MANY_TO_ONE

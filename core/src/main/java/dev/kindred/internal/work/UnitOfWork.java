@@ -83,7 +83,7 @@ public final class UnitOfWork implements AutoCloseable {
             Map<Key, Change> settling = new LinkedHashMap<>(changes);
             changes.clear();
             writeCount += settling.size();
-            new Settlement(this, stored, transaction, settling).run();
+            new KeyAssignment(this, stored, transaction, settling).run();
         }
         return transaction;
     }
@@ -112,7 +112,7 @@ public final class UnitOfWork implements AutoCloseable {
         if (found.size() < references.size()) {
             references.stream()
                     .filter(reference -> !found.containsKey(reference))
-                    .forEach(missing -> checkRivals(stored.kindOf(missing), missing));
+                    .forEach(missing -> checkNamesakes(stored.kindOf(missing), missing));
         }
         return found;
     }
@@ -122,16 +122,16 @@ public final class UnitOfWork implements AutoCloseable {
      *
      * @param id the one entity that was not found, or null if any counts
      */
-    public void checkRivals(@Nullable KindModel kind, @Nullable Key id) {
-        for (String rival : kind == null ? List.<String>of() : kind.rivals()) {
+    public void checkNamesakes(@Nullable KindModel kind, @Nullable Key id) {
+        for (String namesake : kind == null ? List.<String>of() : kind.namesakes()) {
             boolean holds = id == null
                     ? (settings().mode().needsAncestorInTransactions() ? datastore : transaction())
-                            .first(Query.kind(rival).keysOnly())
+                            .first(Query.kind(namesake).keysOnly())
                             .isPresent()
-                    : stored.read(id.name() == null ? Key.of(rival, id.id()) : Key.of(rival, id.name())) != null;
+                    : stored.read(id.name() == null ? Key.of(namesake, id.id()) : Key.of(namesake, id.name())) != null;
             if (holds) {
                 throw new PersistenceException(
-                        KindModel.sharingNoData(requireNonNull(kind).name(), rival));
+                        KindModel.sharingNoData(requireNonNull(kind).name(), namesake));
             }
         }
     }

@@ -94,9 +94,9 @@ final class Columns {
         boolean isKey =
                 options.key == null ? name.equals(Query.KEY) : ColumnNames.among(List.of(options.key), name) != null;
         Column.Spec spec = isKey ? keySpec(name) : propertySpec(name);
-        String rival = nameOfProperty.putIfAbsent(spec.property(), name);
-        if (rival != null) {
-            throw new IllegalArgumentException("The columns '" + rival + "' and '" + name + "' are both "
+        String other = nameOfProperty.putIfAbsent(spec.property(), name);
+        if (other != null) {
+            throw new IllegalArgumentException("The columns '" + other + "' and '" + name + "' are both "
                     + (isKey ? "the key" : "the property " + spec.property()) + ". Rename one.");
         }
         Column column = new Column(

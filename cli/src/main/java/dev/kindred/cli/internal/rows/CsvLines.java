@@ -15,7 +15,7 @@ import org.apache.commons.csv.CSVRecord;
 record CsvLines(TextFile file, char delimiter, boolean spaced) {
     private static final int SAMPLE_LINES = 100;
 
-    record Line(long number, List<String> cells) {
+    record CsvLine(long number, List<String> cells) {
         int filled() {
             return (int) cells.stream().filter(cell -> !cell.isBlank()).count();
         }
@@ -31,7 +31,7 @@ record CsvLines(TextFile file, char delimiter, boolean spaced) {
     }
 
     /** Gives each line that is not empty to {@code goesOn}, until that says false. */
-    void read(Predicate<Line> goesOn) throws IOException {
+    void read(Predicate<CsvLine> goesOn) throws IOException {
         long number = 1;
         CSVFormat format = CSVFormat.RFC4180
                 .builder()
@@ -40,7 +40,7 @@ record CsvLines(TextFile file, char delimiter, boolean spaced) {
                 .get();
         try (CSVParser parser = format.parse(file.open())) {
             for (CSVRecord record : parser) {
-                Line line = new Line(number, Arrays.asList(record.values()));
+                CsvLine line = new CsvLine(number, Arrays.asList(record.values()));
                 if (!line.isEmpty() && !goesOn.test(line)) {
                     return;
                 }
@@ -58,8 +58,8 @@ record CsvLines(TextFile file, char delimiter, boolean spaced) {
     }
 
     /** The first lines, as far as they can be read in this dialect. */
-    List<Line> sample() throws IOException {
-        List<Line> lines = new ArrayList<>();
+    List<CsvLine> sample() throws IOException {
+        List<CsvLine> lines = new ArrayList<>();
         try {
             read(line -> lines.add(line) && lines.size() < SAMPLE_LINES);
             return lines;

@@ -1,6 +1,6 @@
 package dev.kindred.cli.internal.rows;
 
-import dev.kindred.cli.internal.rows.CsvLines.Line;
+import dev.kindred.cli.internal.rows.CsvLines.CsvLine;
 import dev.kindred.datastore.Query;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ final class TableLayout {
 
     static CsvLines dialect(TextFile file, ImportOptions options) throws IOException {
         char delimiter = delimiter(file, options);
-        List<Line> sample = new CsvLines(file, delimiter, false).sample();
+        List<CsvLine> sample = new CsvLines(file, delimiter, false).sample();
         // Spaces are part of a cell, unless one follows every delimiter.
         boolean spaced = sample.stream()
                         .allMatch(line ->
@@ -64,7 +64,7 @@ final class TableLayout {
     }
 
     /** The most lines that have the same number of cells, if they are not just a few in a single column. */
-    private static long score(List<Line> sample) {
+    private static long score(List<CsvLine> sample) {
         Map<Integer, Long> linesByWidth = sample.stream()
                 .collect(Collectors.groupingBy(line -> line.cells().size(), Collectors.counting()));
         long single = Objects.requireNonNullElse(linesByWidth.remove(1), 0L);
@@ -76,11 +76,11 @@ final class TableLayout {
                 : 0;
     }
 
-    static Line header(CsvLines lines, ImportOptions options) throws IOException {
+    static CsvLine header(CsvLines lines, ImportOptions options) throws IOException {
         if (options.headerLine != null) {
             return lineAt(lines, options.headerLine);
         }
-        List<Line> sample = new ArrayList<>(lines.sample());
+        List<CsvLine> sample = new ArrayList<>(lines.sample());
         if (DECLARED_DELIMITER.matcher(lines.file().start()).lookingAt() && !sample.isEmpty()) {
             sample.remove(0);
         }
@@ -88,9 +88,9 @@ final class TableLayout {
             lines.read(line -> false);
             throw new IllegalArgumentException("The file is empty. Its first line must name the columns.");
         }
-        int typical = sample.stream().mapToInt(Line::filled).sorted().toArray()[sample.size() / 2];
+        int typical = sample.stream().mapToInt(CsvLine::filled).sorted().toArray()[sample.size() / 2];
         String key = ColumnNames.fold(Objects.requireNonNullElse(options.key, Query.KEY));
-        Optional<Line> withKey = sample.stream()
+        Optional<CsvLine> withKey = sample.stream()
                 .filter(line -> line.filled() >= Math.min(2, typical)
                         && line.cells().stream()
                                 .anyMatch(cell -> ColumnNames.fold(cell).equals(key)))
@@ -99,7 +99,7 @@ final class TableLayout {
             return withKey.get();
         }
         int titles = titleLines(sample, typical);
-        Line header = sample.get(titles);
+        CsvLine header = sample.get(titles);
         // A spreadsheet that separates by semicolons puts no quotes around "Smith, John".
         if (titles == 1
                 && options.delimiter == null
@@ -124,7 +124,7 @@ final class TableLayout {
     }
 
     /** A title has one cell. A label with its value has two, and counts only if an empty line sets the table off. */
-    private static int titleLines(List<Line> sample, int typical) {
+    private static int titleLines(List<CsvLine> sample, int typical) {
         int count = 0;
         for (int i = 0; i < sample.size() - 1 && sample.get(i).filled() <= 2; i++) {
             boolean setOff = sample.get(i + 1).number() > sample.get(i).number() + 1;
@@ -136,8 +136,8 @@ final class TableLayout {
         return count;
     }
 
-    private static Line lineAt(CsvLines lines, long number) throws IOException {
-        List<Line> found = new ArrayList<>();
+    private static CsvLine lineAt(CsvLines lines, long number) throws IOException {
+        List<CsvLine> found = new ArrayList<>();
         lines.read(line -> {
             if (line.number() == number) {
                 found.add(line);

@@ -1,7 +1,8 @@
 package dev.kindred.cli.internal.rows;
 
-import dev.kindred.cli.internal.rows.CsvLines.Line;
+import dev.kindred.cli.internal.rows.CsvLines.CsvLine;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.spi.Row;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ final class TableRows implements RowSource {
     private static final Pattern TOTAL = Pattern.compile("(?i)((grand )?totals?|sum|summe|gesamt):?");
 
     private final CsvLines lines;
-    private final Line header;
+    private final CsvLine header;
     private final List<String> names;
     private final boolean writtenByKindred;
     private final @Nullable Long toLine;
@@ -42,7 +43,7 @@ final class TableRows implements RowSource {
         }
         this.names = all;
         if (header.number() > 1) {
-            notes.add("Line " + header.number() + " is the header; what stands above it is left out.");
+            notes.add("CsvLine " + header.number() + " is the header; what stands above it is left out.");
         }
     }
 
@@ -58,7 +59,7 @@ final class TableRows implements RowSource {
     @Override
     public void forEach(Consumer<Row> action) throws IOException {
         // Each row waits for the next, since the last one may be a line of totals.
-        Deque<Line> held = new ArrayDeque<>();
+        Deque<CsvLine> held = new ArrayDeque<>();
         lines.read(line -> {
             if (toLine != null && line.number() > toLine) {
                 return false;
@@ -72,7 +73,7 @@ final class TableRows implements RowSource {
             }
             return toLine == null || line.number() < toLine;
         });
-        for (Line last : held) {
+        for (CsvLine last : held) {
             String first = last.cells().stream()
                     .filter(cell -> !cell.isBlank())
                     .findFirst()
@@ -88,7 +89,7 @@ final class TableRows implements RowSource {
         }
     }
 
-    private Row row(Line line) {
+    private Row row(CsvLine line) {
         if (line.cells().size() < names.size()) {
             throw RowSource.error(
                     line.number(),
@@ -114,7 +115,7 @@ final class TableRows implements RowSource {
         return new Row(line.number(), filled, cells);
     }
 
-    private String text(String cell, Line line) {
+    private String text(String cell, CsvLine line) {
         lines.file().checked(cell, line.number());
         return writtenByKindred ? Formulas.restore(cell) : cell;
     }

@@ -27,7 +27,7 @@ final class BootTweaks {
                 replaceGenerators(root.getIdentifier(), root);
             }
         }
-        for (BootMapping.Association association : mapping.associations()) {
+        for (BootMapping.BootRelation association : mapping.associations()) {
             Property property = association.property();
             Set<Relation.Mark> marks = association.relation().marks();
             if (marks.contains(Relation.Mark.OWNED) && !association.relation().removes()) {

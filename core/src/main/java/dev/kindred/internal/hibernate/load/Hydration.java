@@ -60,13 +60,13 @@ final class Hydration {
     }
 
     /** The entity whose attributes are being read, and its instance unless only a snapshot of its state is wanted. */
-    private record Holder(ClassBinding binding, Entity stored, Loader.@Nullable Admitted admitted) {}
+    private record FilledInstance(ClassBinding binding, Entity stored, Loader.@Nullable Admitted admitted) {}
 
     void fill(Loader.Admitted admitted) {
         EntityPersister persister = admitted.binding().persister();
         Object instance = admitted.instance();
         Object[] state = admitted.entry().getLoadedState();
-        read(new Holder(admitted.binding(), admitted.stored(), admitted), state);
+        read(new FilledInstance(admitted.binding(), admitted.stored(), admitted), state);
         if (session instanceof EventSource source) {
             PreLoadEvent event = new PreLoadEvent(source)
                     .setEntity(instance)
@@ -125,11 +125,11 @@ final class Hydration {
     /** The state that Hibernate compares a detached instance with. It has no collections. */
     Object[] snapshot(ClassBinding binding, Entity stored) {
         Object[] state = new Object[binding.attributes().length];
-        read(new Holder(binding, stored, null), state);
+        read(new FilledInstance(binding, stored, null), state);
         return state;
     }
 
-    private void read(Holder holder, @Nullable Object[] state) {
+    private void read(FilledInstance holder, @Nullable Object[] state) {
         for (int i = 0; i < state.length; i++) {
             Attribute attribute = holder.binding().attributes()[i];
             if (attribute != null) {
@@ -165,10 +165,11 @@ final class Hydration {
     /** One attribute of an entity that needs no instance. */
     @Nullable
     Object attribute(ClassBinding binding, Entity stored, Attribute attribute) {
-        return attribute(new Holder(binding, stored, null), attribute, stored);
+        return attribute(new FilledInstance(binding, stored, null), attribute, stored);
     }
 
-    private @Nullable Object attribute(Holder holder, Attribute attribute, @Nullable PropertyContainer container) {
+    private @Nullable Object attribute(
+            FilledInstance holder, Attribute attribute, @Nullable PropertyContainer container) {
         if (attribute.plural() != null) {
             return holder.admitted() == null ? null : collections.wrapper(attribute, holder.admitted(), this);
         }

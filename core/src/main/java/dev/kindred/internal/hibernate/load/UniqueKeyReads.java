@@ -102,7 +102,7 @@ public record UniqueKeyReads(EntityPersister persister, String attribute)
             String property = Attribute.dottedProperty(path);
             if (property != null) {
                 query = query.where(Filter.eq(property, stored));
-            } else if (last.link() instanceof Link.Id) {
+            } else if (last.link() instanceof Link.ById) {
                 query = query.where(Filter.eq(
                         Query.KEY, located(work, type.kind().ids().keyOf(Collections.singletonList(stored)))));
             } else if (stored instanceof Key owner) {

@@ -76,10 +76,16 @@ final class AttributeReader {
         return collections;
     }
 
-    private Site siteOf(ClassModel entity) {
+    private AttributeContext siteOf(ClassModel entity) {
         Class<?> type = entity.javaType();
-        return new Site(
-                entity, type, "", !isUnindexed(type), false, withOwn(ColumnOverrides.NONE, type), Site.Part.COLUMNS);
+        return new AttributeContext(
+                entity,
+                type,
+                "",
+                !isUnindexed(type),
+                false,
+                withOwn(ColumnOverrides.NONE, type),
+                AttributeContext.Part.COLUMNS);
     }
 
     private ColumnOverrides withOwn(ColumnOverrides outer, @Nullable Class<?> type) {
@@ -94,26 +100,30 @@ final class AttributeReader {
 
     List<Attribute> idAttributes(ClassBinding binding) {
         EntityIdentifierMapping id = binding.persister().getIdentifierMapping();
-        Site site = siteOf(binding.model()).in(Site.Part.ID);
+        AttributeContext context = siteOf(binding.model()).in(AttributeContext.Part.ID);
         if (id instanceof NonAggregatedIdentifierMapping parts) {
             List<Attribute> attributes = new ArrayList<>();
-            parts.getEmbeddableTypeDescriptor().forEachAttributeMapping(part -> attributes.add(attribute(site, part)));
+            parts.getEmbeddableTypeDescriptor()
+                    .forEachAttributeMapping(part -> attributes.add(attribute(context, part)));
             return attributes;
         }
         String name = id.getAttributeName();
-        Annotations annotations = boot.annotations(site.holder(), name);
-        boolean indexed = isIndexed(site, annotations);
+        Annotations annotations = boot.annotations(context.holder(), name);
+        boolean indexed = isIndexed(context, annotations);
         if (id instanceof CompositeIdentifierMapping composite) {
-            return List.of(embedded(site, name, composite.getMappedIdEmbeddableTypeDescriptor(), annotations, indexed));
+            return List.of(
+                    embedded(context, name, composite.getMappedIdEmbeddableTypeDescriptor(), annotations, indexed));
         }
         KindModel kind = binding.model().kind();
-        boolean inKeyOnly = kind.ids().form() != IdScheme.Form.TEXT;
+        boolean inKeyOnly = kind.ids().form() != IdScheme.IdForm.TEXT;
         BasicCodec codec = kind.ids().parts().get(0);
-        DeclaredColumn column = DeclaredColumn.of(annotations, site.overrides().of(name));
-        ColumnRules rules = new ColumnRulesReader(site.describe(name), column, id.getSingleJdbcMapping(), codec).ofId();
+        DeclaredColumn column =
+                DeclaredColumn.of(annotations, context.overrides().of(name));
+        ColumnRules rules =
+                new ColumnRulesReader(context.describe(name), column, id.getSingleJdbcMapping(), codec).ofId();
         Attribute attribute = new Attribute(
                 name,
-                inKeyOnly ? new Link.Id() : new Link.Property(annotations.propertyName(name)),
+                inKeyOnly ? new Link.ById() : new Link.ByProperty(annotations.propertyName(name)),
                 new ValueModel.Basic(codec, null, null, rules),
                 null,
                 traits(indexed));
@@ -126,45 +136,46 @@ final class AttributeReader {
         return attribute(siteOf(entity), attribute);
     }
 
-    private Attribute attribute(Site site, AttributeMapping attribute) {
-        Annotations annotations = boot.annotations(site.holder(), attribute.getAttributeName());
-        Attribute read = attribute(site, attribute, annotations);
+    private Attribute attribute(AttributeContext context, AttributeMapping attribute) {
+        Annotations annotations = boot.annotations(context.holder(), attribute.getAttributeName());
+        Attribute read = attribute(context, attribute, annotations);
         columns.addFormerNames(read, annotations.formerNames());
         return read;
     }
 
-    private Attribute attribute(Site site, AttributeMapping attribute, Annotations annotations) {
+    private Attribute attribute(AttributeContext context, AttributeMapping attribute, Annotations annotations) {
         String name = attribute.getAttributeName();
-        boolean indexed = isIndexed(site, annotations);
+        boolean indexed = isIndexed(context, annotations);
         if (annotations.has(Expando.class)) {
             return expando(attribute, indexed);
         }
         if (attribute instanceof PluralAttributeMapping plural) {
-            Attribute read = collections.read(site, plural, annotations, indexed);
-            mapping.elementMirrors.put(read, ElementMirrors.of(site.entity(), read, plural, columns));
+            Attribute read = collections.read(context, plural, annotations, indexed);
+            mapping.elementMirrors.put(read, ReadOnlyElementColumns.of(context.entity(), read, plural, columns));
             return withCascades(read, attribute);
         }
         if (attribute instanceof EntityAssociationMapping association) {
-            Attribute read = toOnes.read(site, association, annotations, indexed);
-            if (site.part() == Site.Part.COLUMNS && !annotations.has(MapsId.class)) {
-                constraints.applyJoinColumns(site, read, annotations);
+            Attribute read = toOnes.read(context, association, annotations, indexed);
+            if (context.part() == AttributeContext.Part.COLUMNS && !annotations.has(MapsId.class)) {
+                constraints.applyJoinColumns(context, read, annotations);
             }
             return withCascades(read, attribute);
         }
         if (attribute instanceof EmbeddableValuedModelPart embedded) {
-            return embedded(site, name, embedded.getEmbeddableTypeDescriptor(), annotations, indexed);
+            return embedded(context, name, embedded.getEmbeddableTypeDescriptor(), annotations, indexed);
         }
-        return basic(site, attribute, annotations, indexed);
+        return basic(context, attribute, annotations, indexed);
     }
 
-    private Attribute basic(Site site, AttributeMapping attribute, Annotations annotations, boolean indexed) {
+    private Attribute basic(
+            AttributeContext context, AttributeMapping attribute, Annotations annotations, boolean indexed) {
         String name = attribute.getAttributeName();
-        BasicCodec codec = codec(site, name, attribute);
-        DeclaredColumn column = site.part() == Site.Part.DOCUMENT
+        BasicCodec codec = codec(context, name, attribute);
+        DeclaredColumn column = context.part() == AttributeContext.Part.DOCUMENT
                 ? DeclaredColumn.NONE
-                : DeclaredColumn.of(annotations, site.overrides().of(name));
+                : DeclaredColumn.of(annotations, context.overrides().of(name));
         ColumnRulesReader reader =
-                new ColumnRulesReader(site.describe(name), column, attribute.getSingleJdbcMapping(), codec);
+                new ColumnRulesReader(context.describe(name), column, attribute.getSingleJdbcMapping(), codec);
         Class<?> declared = attribute.getPropertyAccess().getGetter().getReturnTypeClass();
         Object fallback = null;
         if (declared.isPrimitive()) {
@@ -181,32 +192,32 @@ final class AttributeReader {
         if (BasicCodecs.isOpaque(attribute.getSingleJdbcMapping())) {
             traits.add(Trait.OPAQUE);
         }
-        boolean inId = site.part() == Site.Part.ID;
+        boolean inId = context.part() == AttributeContext.Part.ID;
         Object stated = given != null
-                ? whenMissing(site.describe(name), given.value(), declared, codec)
+                ? whenMissing(context.describe(name), given.value(), declared, codec)
                 : inId ? null : reader.whenMissing();
         Object whenMissing = stated == null ? fallback : stated;
         ColumnRules rules;
         if (inId) {
             rules = reader.ofId();
-        } else if (site.inElement()) {
+        } else if (context.inElement()) {
             rules = reader.inElement(traits.contains(Trait.INSERTABLE));
         } else {
             rules = annotations.has(Version.class) ? reader.ofVersion() : reader.ofAttribute();
         }
         Attribute read = new Attribute(
                 name,
-                new Link.Property(annotations.propertyName(name)),
+                new Link.ByProperty(annotations.propertyName(name)),
                 new ValueModel.Basic(codec, fallback == null ? null : whenMissing, whenMissing, rules),
                 null,
                 traits);
         columns.add(read, attribute);
-        constraints.applyOverrides(site, read, declared.isPrimitive());
+        constraints.applyOverrides(context, read, declared.isPrimitive());
         constraints.applyConstraints(
-                site,
+                context,
                 read,
-                column.definition().notNull() || (site.inElement() && column.notNull()),
-                column.definition().unique() || (site.inElement() && column.unique()));
+                column.definition().notNull() || (context.inElement() && column.notNull()),
+                column.definition().unique() || (context.inElement() && column.unique()));
         return read;
     }
 
@@ -242,55 +253,60 @@ final class AttributeReader {
         return read;
     }
 
-    private static boolean isIndexed(Site site, Annotations annotations) {
-        return annotations.has(Indexed.class) || (site.indexed() && !annotations.has(Unindexed.class));
+    private static boolean isIndexed(AttributeContext context, Annotations annotations) {
+        return annotations.has(Indexed.class) || (context.indexed() && !annotations.has(Unindexed.class));
     }
 
     static Set<Trait> traits(boolean indexed) {
         return indexed ? EnumSet.of(Trait.INDEXED) : EnumSet.noneOf(Trait.class);
     }
 
-    private BasicCodec codec(Site site, String name, ModelPart part) {
+    private BasicCodec codec(AttributeContext context, String name, ModelPart part) {
         try {
             return BasicCodecs.of(part.getSingleJdbcMapping(), factory);
         } catch (IllegalArgumentException e) {
             throw new BootException(
-                    site.describe(name) + " cannot be stored: " + e.getMessage() + ". Give it an AttributeConverter.",
+                    context.describe(name) + " cannot be stored: " + e.getMessage()
+                            + ". Give it an AttributeConverter.",
                     e);
         }
     }
 
     /** The embedded entity itself is always marked as indexed, so that each of its attributes decides for itself. */
     private Attribute embedded(
-            Site site, String name, EmbeddableMappingType type, Annotations annotations, boolean indexed) {
+            AttributeContext context,
+            String name,
+            EmbeddableMappingType type,
+            Annotations annotations,
+            boolean indexed) {
         if (type.getAggregateMapping() != null
-                && DeclaredColumn.of(annotations, site.overrides().of(name))
+                && DeclaredColumn.of(annotations, context.overrides().of(name))
                         .definition()
                         .hasRules()) {
             throw new BootException(
-                    site.describe(name)
+                    context.describe(name)
                             + " is an embeddable in one column, whose SQL has a default or a constraint. Leave only its type, and initialize the field.");
         }
-        ColumnOverrides overrides = site.overrides().within(name).and(annotations);
+        ColumnOverrides overrides = context.overrides().within(name).and(annotations);
         return new Attribute(
                 name,
-                new Link.Property(name),
-                embeddable(site, name, type, indexed, false, overrides),
+                new Link.ByProperty(name),
+                embeddable(context, name, type, indexed, false, overrides),
                 null,
                 EnumSet.of(Trait.INDEXED, Trait.INSERTABLE, Trait.UPDATABLE));
     }
 
     private ValueModel.Embedded embeddable(
-            Site site,
+            AttributeContext context,
             String name,
             EmbeddableMappingType type,
             boolean indexed,
             boolean isElement,
             ColumnOverrides overrides) {
         Class<?> javaType = type.getMappedJavaType().getJavaTypeClass();
-        Site inside = site.within(
+        AttributeContext inside = context.within(
                         name, javaType, indexed && !isUnindexed(javaType), isElement, withOwn(overrides, javaType))
-                .in(type.getAggregateMapping() == null ? site.part() : Site.Part.DOCUMENT);
+                .in(type.getAggregateMapping() == null ? context.part() : AttributeContext.Part.DOCUMENT);
         List<Attribute> attributes = new ArrayList<>();
         type.forEachAttributeMapping(attribute -> attributes.add(attribute(inside, attribute)));
         ValueModel.Embedded embedded =
@@ -300,16 +316,17 @@ final class AttributeReader {
     }
 
     /** What each element or key of a collection is. */
-    ValueModel element(Site site, String name, CollectionPart part, Annotations annotations, boolean indexed) {
+    ValueModel element(
+            AttributeContext context, String name, CollectionPart part, Annotations annotations, boolean indexed) {
         if (part instanceof EntityValuedModelPart entity) {
             return toOnes.reference(entity.getEntityMappingType(), annotations);
         }
-        Annotations declared = boot.annotations(site.holder(), name);
-        ColumnOverrides overrides = site.overrides().within(name).and(declared);
+        Annotations declared = boot.annotations(context.holder(), name);
+        ColumnOverrides overrides = context.overrides().within(name).and(declared);
         boolean isKey = part.getNature() == CollectionPart.Nature.INDEX;
         if (part instanceof EmbeddableValuedModelPart embedded) {
             return embeddable(
-                    site,
+                    context,
                     name,
                     embedded.getEmbeddableTypeDescriptor(),
                     indexed,
@@ -322,24 +339,25 @@ final class AttributeReader {
                         declared,
                         overrides.of("value") != null
                                 ? overrides.of("value")
-                                : site.overrides().of(name));
+                                : context.overrides().of(name));
         if (column.definition().unique() || (isKey && column.unique())) {
             throw new BootException(
-                    site.describe(name)
+                    context.describe(name)
                             + " has a unique key, or 'unique' in its column's SQL. For whole elements use @Column(unique = true); else make them entities.");
         }
-        BasicCodec codec = codec(site, name, part);
+        BasicCodec codec = codec(context, name, part);
         boolean inEntry = isKey
                 || Map.class.isAssignableFrom(
                         part.getCollectionAttribute().getJavaType().getJavaTypeClass());
         if (codec.storedType() == List.class && !inEntry) {
             throw new BootException(
-                    site.describe(name) + " is a collection of arrays. Put each array in an embeddable.");
+                    context.describe(name) + " is a collection of arrays. Put each array in an embeddable.");
         }
         return new ValueModel.Basic(
                 codec,
                 null,
                 null,
-                new ColumnRulesReader(site.describe(name), column, part.getSingleJdbcMapping(), codec).inElement(true));
+                new ColumnRulesReader(context.describe(name), column, part.getSingleJdbcMapping(), codec)
+                        .inElement(true));
     }
 }

@@ -32,14 +32,14 @@ import org.jspecify.annotations.Nullable;
 public final class BootMapping {
     private final MetadataImplementor metadata;
     private final ClassDetailsRegistry classes;
-    private final List<Association> associations = new ArrayList<>();
+    private final List<BootRelation> associations = new ArrayList<>();
     private final Map<String, String> storedNames;
     private final Ownership ownership;
     final List<List<String>> sharingTables = new ArrayList<>();
     final Refusals refusals;
 
     /** An attribute that leads to an entity. */
-    public record Association(Property property, Relation relation) {}
+    public record BootRelation(Property property, Relation relation) {}
 
     public BootMapping(MetadataImplementor metadata, BootstrapContext context, Refusals refusals) {
         this(metadata, context.getModelsContext().getClassDetailsRegistry(), refusals, Map.of());
@@ -59,7 +59,7 @@ public final class BootMapping {
                 .forEach(entity -> refusals.attempt(() -> read(entity)));
         refusals.attempt(() -> sharingTables.addAll(SharedTables.check(metadata, this::kindOf, refusals)));
         this.ownership =
-                new Ownership(associations.stream().map(Association::relation).toList());
+                new Ownership(associations.stream().map(BootRelation::relation).toList());
         ownership.problems().forEach(problem -> refusals.accept(problem.message()));
     }
 
@@ -72,7 +72,7 @@ public final class BootMapping {
         return TableNames.of(metadata);
     }
 
-    public List<Association> associations() {
+    public List<BootRelation> associations() {
         return associations;
     }
 
@@ -169,12 +169,12 @@ public final class BootMapping {
                 refusals.accept(BootRules.ownSql(entity.getJpaEntityName() + "." + path));
             }
             if (attribute.isRelation()) {
-                associations.add(new Association(property, relation(entity, attribute, property)));
+                associations.add(new BootRelation(property, relation(entity, attribute, property)));
             } else if (BootRules.held(property) instanceof Component embeddable) {
                 readEmbeddable(
                         entity,
                         embeddable,
-                        path + (attribute.form() == MappedAttribute.Form.ELEMENTS ? "[]." : "."),
+                        path + (attribute.form() == MappedAttribute.AttributeForm.ELEMENTS ? "[]." : "."),
                         inId);
             }
         }

@@ -1,7 +1,7 @@
 package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.internal.rules.MappedAttribute;
-import dev.kindred.internal.rules.MappedAttribute.Form;
+import dev.kindred.internal.rules.MappedAttribute.AttributeForm;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.hibernate.mapping.BasicValue;
@@ -64,9 +64,11 @@ final class BootRules {
     static MappedAttribute describe(
             String entity, String path, Property property, boolean inId, Annotations annotations) {
         Value value = property.getValue();
-        Form form = value instanceof org.hibernate.mapping.Collection
-                ? target(property) == null ? Form.ELEMENTS : Form.TO_MANY
-                : value instanceof ToOne ? Form.TO_ONE : value instanceof Component ? Form.EMBEDDED : Form.BASIC;
+        AttributeForm form = value instanceof org.hibernate.mapping.Collection
+                ? target(property) == null ? AttributeForm.ELEMENTS : AttributeForm.TO_MANY
+                : value instanceof ToOne
+                        ? AttributeForm.TO_ONE
+                        : value instanceof Component ? AttributeForm.EMBEDDED : AttributeForm.BASIC;
         Class<?> type = value instanceof BasicValue basic ? typeOf(basic, inId, annotations) : null;
         return new MappedAttribute(
                 entity,

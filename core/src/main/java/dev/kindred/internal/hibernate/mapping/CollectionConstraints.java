@@ -1,6 +1,6 @@
 package dev.kindred.internal.hibernate.mapping;
 
-import dev.kindred.internal.hibernate.mapping.ColumnTable.Column;
+import dev.kindred.internal.hibernate.mapping.ColumnTable.TableColumn;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.rules.StoredNames;
@@ -78,7 +78,7 @@ final class CollectionConstraints {
                         .collect(Collectors.toSet()));
     }
 
-    private static Set<String> names(List<Column> columns) {
+    private static Set<String> names(List<TableColumn> columns) {
         return columns.stream()
                 .map(column -> StoredNames.loosely(column.name()))
                 .collect(Collectors.toSet());

@@ -43,9 +43,9 @@ final class CollectionReader {
     private final ToOneReader toOnes;
     private final BootMapping boot;
     private final ColumnTable columns;
-    private final Map<Attribute, Source> sources = new HashMap<>();
+    private final Map<Attribute, Declaration> sources = new HashMap<>();
 
-    private record Source(PluralAttributeMapping mapping, Annotations annotations, String where) {}
+    private record Declaration(PluralAttributeMapping mapping, Annotations annotations, String where) {}
 
     CollectionReader(AttributeReader attributes, ToOneReader toOnes, BootMapping boot, ColumnTable columns) {
         this.attributes = attributes;
@@ -54,20 +54,20 @@ final class CollectionReader {
         this.columns = columns;
     }
 
-    Attribute read(Site site, PluralAttributeMapping mapping, Annotations annotations, boolean indexed) {
+    Attribute read(AttributeContext context, PluralAttributeMapping mapping, Annotations annotations, boolean indexed) {
         String name = mapping.getAttributeName();
-        if (site.inElement()) {
+        if (context.inElement()) {
             throw new BootException(
-                    site.describe(name) + " is a collection inside a collection. Make its holder an entity.");
+                    context.describe(name) + " is a collection inside a collection. Make its holder an entity.");
         }
         Plural.Shape shape = shapeOf(mapping);
-        ValueModel element = attributes.element(site, name, mapping.getElementDescriptor(), annotations, indexed);
+        ValueModel element = attributes.element(context, name, mapping.getElementDescriptor(), annotations, indexed);
         ValueModel key = shape == Plural.Shape.MAP
-                ? attributes.element(site, name, mapping.getIndexDescriptor(), Annotations.NONE, indexed)
+                ? attributes.element(context, name, mapping.getIndexDescriptor(), Annotations.NONE, indexed)
                 : null;
         Link link = element instanceof ValueModel.Reference reference
-                ? linkTo(reference.target(), site, mapping, annotations)
-                : new Link.Property(name);
+                ? linkTo(reference.target(), context, mapping, annotations)
+                : new Link.ByProperty(name);
         Set<Trait> traits = AttributeReader.traits(
                 element instanceof ValueModel.Embedded || (indexed && !annotations.has(Lob.class)));
         if (!mapping.getCollectionDescriptor().isLazy()) {
@@ -76,7 +76,7 @@ final class CollectionReader {
         if (annotations.has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE)) {
             traits.add(Trait.IGNORES_MISSING_TARGET);
         }
-        boolean inTargets = !(link instanceof Link.Property);
+        boolean inTargets = !(link instanceof Link.ByProperty);
         boolean readOnly = annotations.has(JoinColumn.class, join -> !join.insertable() && !join.updatable());
         if (inTargets && annotations.mappedBy().isEmpty() && !readOnly) {
             traits.add(Trait.PLACES_TARGETS);
@@ -85,15 +85,15 @@ final class CollectionReader {
                 shape == Plural.Shape.LIST || (shape == Plural.Shape.MAP && !annotations.has(MapKey.class));
         if (storesKeys && inTargets && annotations.has(ManyToMany.class)) {
             throw new BootException(
-                    site.describe(name)
+                    context.describe(name)
                             + " is the inverse side of a many-to-many, which cannot keep positions or keys. Use @OrderBy or @MapKey.");
         }
-        String keyProperty = storesKeys && inTargets ? StoredNames.hiddenKey(site.describe(name)) : null;
+        String keyProperty = storesKeys && inTargets ? StoredNames.hiddenKey(context.describe(name)) : null;
         Attribute attribute = new Attribute(
                 name, link, element, new Plural(shape, key, new ArrayList<>(), keyProperty, new ArrayList<>()), traits);
-        sources.put(attribute, new Source(mapping, annotations, site.describe(name)));
+        sources.put(attribute, new Declaration(mapping, annotations, context.describe(name)));
         if (!inTargets) {
-            CollectionConstraints.read(attribute, mapping, annotations, columns, site.describe(name));
+            CollectionConstraints.read(attribute, mapping, annotations, columns, context.describe(name));
         }
         return attribute;
     }
@@ -109,17 +109,18 @@ final class CollectionReader {
         };
     }
 
-    private Link linkTo(ClassModel target, Site site, PluralAttributeMapping mapping, Annotations annotations) {
+    private Link linkTo(
+            ClassModel target, AttributeContext context, PluralAttributeMapping mapping, Annotations annotations) {
         String name = mapping.getAttributeName();
-        Ownership.Bond bond = boot.ownership().of(target.kind().name());
+        Ownership.OwnedKind ownedKind = boot.ownership().of(target.kind().name());
         String mappedBy = annotations.mappedBy();
-        if (bond != null && site.isAmong(bond.down(), name)) {
+        if (ownedKind != null && context.isAmong(ownedKind.down(), name)) {
             return new Link.Children();
         }
         if (mappedBy.isEmpty()) {
             return mapping.getCollectionDescriptor().isOneToMany()
-                    ? new Link.Referrers(StoredNames.hidden(site.describe(name)))
-                    : new Link.Property(name);
+                    ? new Link.Referrers(StoredNames.hidden(context.describe(name)))
+                    : new Link.ByProperty(name);
         }
         EntityMappingType targetType = ((EntityValuedModelPart) mapping.getElementDescriptor()).getEntityMappingType();
         ModelPart other = targetType.findByPath(mappedBy);
@@ -135,12 +136,12 @@ final class CollectionReader {
         }
         // It may be mapped by a plain column, which a hidden reference then mirrors.
         return other instanceof BasicValuedModelPart
-                ? new Link.Referrers(StoredNames.hidden(site.describe(name)))
+                ? new Link.Referrers(StoredNames.hidden(context.describe(name)))
                 : toOnes.referrers(targetType, mappedBy);
     }
 
     CollectionPersister complete(Attribute attribute, ClassModel owner) {
-        Source source = requireNonNull(sources.get(attribute));
+        Declaration source = requireNonNull(sources.get(attribute));
         Plural plural = requireNonNull(attribute.plural());
         ClassModel target = attribute.target();
         MapKey mapKey = source.annotations().get(MapKey.class);
@@ -157,38 +158,38 @@ final class CollectionReader {
                 addOrder(attribute, new ArrayList<>(List.of(item.strip().split("\\s+"))), source);
             }
         }
-        if (target != null && !(attribute.link() instanceof Link.Property)) {
+        if (target != null && !(attribute.link() instanceof Link.ByProperty)) {
             addTargetSide(attribute, owner, target, source);
         }
         return source.mapping().getCollectionDescriptor();
     }
 
-    private static void addOrder(Attribute attribute, List<String> words, Source source) {
+    private static void addOrder(Attribute attribute, List<String> words, Declaration source) {
         String last = words.get(words.size() - 1);
         boolean descending = last.equalsIgnoreCase("desc");
         if (descending || last.equalsIgnoreCase("asc") || last.isEmpty()) {
             words.remove(words.size() - 1);
         }
         ClassModel target = attribute.target();
-        List<Plural.Order> order = requireNonNull(attribute.plural()).orderBy();
+        List<Plural.ElementOrder> order = requireNonNull(attribute.plural()).orderBy();
         if (words.isEmpty() && target != null) {
             target.idAttributes().forEach(id -> addOrder(List.of(id), descending, order));
         } else if (words.isEmpty() || attribute.value() instanceof ValueModel.Basic) {
-            order.add(new Plural.Order(List.of(), descending));
+            order.add(new Plural.ElementOrder(List.of(), descending));
         } else {
             addOrder(path(attribute, String.join(" ", words), source), descending, order);
         }
     }
 
-    private static void addOrder(List<Attribute> path, boolean descending, List<Plural.Order> order) {
+    private static void addOrder(List<Attribute> path, boolean descending, List<Plural.ElementOrder> order) {
         if (Attribute.last(path).value() instanceof ValueModel.Embedded embedded) {
             embedded.attributes().forEach(part -> addOrder(PropertyPaths.plus(path, part), descending, order));
         } else {
-            order.add(new Plural.Order(path, descending));
+            order.add(new Plural.ElementOrder(path, descending));
         }
     }
 
-    private static List<Attribute> path(Attribute collection, String dotted, Source source) {
+    private static List<Attribute> path(Attribute collection, String dotted, Declaration source) {
         ClassModel target = collection.target();
         List<Attribute> path = target != null
                 ? target.path(dotted)
@@ -204,7 +205,7 @@ final class CollectionReader {
     }
 
     /** Tells the elements' class of the columns that the collection keeps in its table. */
-    private void addTargetSide(Attribute attribute, ClassModel owner, ClassModel target, Source source) {
+    private void addTargetSide(Attribute attribute, ClassModel owner, ClassModel target, Declaration source) {
         PluralAttributeMapping mapping = source.mapping();
         String mappedBy = source.annotations().mappedBy();
         List<Attribute> otherSide = mappedBy.isEmpty() ? List.of() : target.path(mappedBy);
@@ -222,7 +223,7 @@ final class CollectionReader {
                 }
             }
             Link link = attribute.link() instanceof Link.Referrers referrers
-                    ? new Link.Property(referrers.path())
+                    ? new Link.ByProperty(referrers.path())
                     : new Link.Parent();
             Attribute hidden = new Attribute(
                     source.where(),
@@ -251,7 +252,7 @@ final class CollectionReader {
                                     .has(OrderColumn.class, column -> !column.insertable() && !column.updatable());
             Attribute hidden = new Attribute(
                     source.where(),
-                    new Link.Property(plural.keyProperty()),
+                    new Link.ByProperty(plural.keyProperty()),
                     key,
                     null,
                     readOnly ? EnumSet.noneOf(Trait.class) : EnumSet.of(Trait.INSERTABLE));

@@ -49,7 +49,7 @@ final class ColumnNames {
                 : steps.stream().map(Attribute::storedName).collect(joining("."));
         if (attribute.plural() != null) {
             addCollection(path, attribute, steps.size());
-        } else if (!columns.of(attribute).isEmpty() && !(attribute.link() instanceof Link.Id)) {
+        } else if (!columns.of(attribute).isEmpty() && !(attribute.link() instanceof Link.ById)) {
             add(path, columns.of(attribute), contentOf(attribute), 0, false);
         } else if (attribute.target() != null && !attribute.isKeptByTargets()) {
             // A reference in a join table.
@@ -79,7 +79,7 @@ final class ColumnNames {
     private void addCollection(String path, Attribute attribute, int depth) {
         PluralAttributeMapping plural =
                 mapping.collection(attribute).persister().getAttributeMapping();
-        List<ColumnTable.Column> owner =
+        List<ColumnTable.TableColumn> owner =
                 ColumnTable.of(plural.getKeyDescriptor().getKeyPart());
         ClassModel target = attribute.target();
         if (target != null && plural.getCollectionDescriptor().isOneToMany()) {
@@ -105,7 +105,8 @@ final class ColumnNames {
         }
     }
 
-    private void addElement(String path, ValueModel value, List<ColumnTable.Column> mapped, int depth, boolean inMap) {
+    private void addElement(
+            String path, ValueModel value, List<ColumnTable.TableColumn> mapped, int depth, boolean inMap) {
         if (value instanceof ValueModel.Embedded embedded) {
             embedded.attributes()
                     .forEach(part ->
@@ -115,7 +116,7 @@ final class ColumnNames {
         }
     }
 
-    private void add(String path, List<ColumnTable.Column> mapped, Content content, int depth, boolean inMap) {
+    private void add(String path, List<ColumnTable.TableColumn> mapped, Content content, int depth, boolean inMap) {
         if (!mapped.isEmpty()) {
             String table = mapped.get(0).table();
             // With a table for each class, Hibernate gives a union of them as the table.
@@ -124,7 +125,7 @@ final class ColumnNames {
         }
     }
 
-    private static String joined(List<ColumnTable.Column> mapped) {
-        return mapped.stream().map(ColumnTable.Column::name).sorted().collect(joining(", "));
+    private static String joined(List<ColumnTable.TableColumn> mapped) {
+        return mapped.stream().map(ColumnTable.TableColumn::name).sorted().collect(joining(", "));
     }
 }

@@ -64,7 +64,8 @@ final class ColumnRulesReader {
     @Nullable
     Object whenMissing() {
         Expression given = sql.byDefault();
-        Supplier<Object> values = given == null || given.form() == ColumnDefinition.Form.CALL ? null : values(given);
+        Supplier<Object> values =
+                given == null || given.form() == ColumnDefinition.DefaultForm.CALL ? null : values(given);
         return values == null ? null : values.get();
     }
 

@@ -20,7 +20,7 @@ import org.hibernate.metamodel.mapping.SelectablePath;
 
 /** The SQL columns that attributes are mapped to. They matter where two attributes share one, and to name indexes. */
 final class ColumnTable {
-    private final Map<Attribute, List<Column>> columns = new HashMap<>();
+    private final Map<Attribute, List<TableColumn>> columns = new HashMap<>();
     private final Map<ClassModel, List<Attribute>> hidden = new HashMap<>();
     private final Map<Attribute, List<String>> formerNames = new HashMap<>();
     private final Set<Attribute> unique = new HashSet<>();
@@ -28,20 +28,20 @@ final class ColumnTable {
 
     private final Map<ClassModel, Set<Set<String>>> referenced = new HashMap<>();
 
-    record Column(String table, String name) {
-        static Column of(SelectableMapping column) {
+    record TableColumn(String table, String name) {
+        static TableColumn of(SelectableMapping column) {
             // The parts of a JSON or XML embeddable are all selected from its one column.
             SelectablePath path = column.getSelectablePath();
             String name = path == null || path.getParent() == null ? column.getSelectionExpression() : path.toString();
-            return new Column(
+            return new TableColumn(
                     column.getContainingTableExpression(),
                     StoredNames.unquoted(name).toLowerCase(Locale.ROOT));
         }
     }
 
-    static List<Column> of(ModelPart part) {
-        List<Column> found = new ArrayList<>();
-        part.forEachSelectable((index, column) -> found.add(Column.of(column)));
+    static List<TableColumn> of(ModelPart part) {
+        List<TableColumn> found = new ArrayList<>();
+        part.forEachSelectable((index, column) -> found.add(TableColumn.of(column)));
         return found;
     }
 
@@ -59,7 +59,7 @@ final class ColumnTable {
         return hidden.values().stream().anyMatch(attributes -> attributes.contains(path.get(0)));
     }
 
-    List<Column> of(Attribute attribute) {
+    List<TableColumn> of(Attribute attribute) {
         return columns.getOrDefault(attribute, List.of());
     }
 
@@ -88,7 +88,7 @@ final class ColumnTable {
     void addReferenced(ClassModel target, ModelPart key) {
         referenced
                 .computeIfAbsent(target, unused -> new LinkedHashSet<>())
-                .add(of(key).stream().map(Column::name).collect(Collectors.toSet()));
+                .add(of(key).stream().map(TableColumn::name).collect(Collectors.toSet()));
     }
 
     /** For each set of referenced columns, the attributes that map exactly those. */
@@ -99,7 +99,7 @@ final class ColumnTable {
             List<List<Attribute>> key = new ArrayList<>();
             for (List<Attribute> path : leaves(type)) {
                 List<String> own =
-                        of(Attribute.last(path)).stream().map(Column::name).toList();
+                        of(Attribute.last(path)).stream().map(TableColumn::name).toList();
                 if (left.containsAll(own) && left.removeAll(own)) {
                     key.add(path);
                 }

@@ -35,32 +35,32 @@ record ColumnTraits(Mapping mapping, BootMapping boot, ColumnTable columns) {
     }
 
     /** Only the boot model has a column as it stands after any override. */
-    void applyOverrides(Site site, Attribute attribute, boolean primitive) {
-        if (site.inElement() || !attribute.is(Trait.INSERTABLE)) {
+    void applyOverrides(AttributeContext context, Attribute attribute, boolean primitive) {
+        if (context.inElement() || !attribute.is(Trait.INSERTABLE)) {
             return;
         }
         List<org.hibernate.mapping.Column> mapped =
-                boot.columns(mapping.of(site.entity()).persister(), site.prefix() + attribute.name());
+                boot.columns(mapping.of(context.entity()).persister(), context.prefix() + attribute.name());
         if (mapped.size() == 1 && mapped.get(0).isUnique()) {
             columns.markUnique(attribute);
         }
         if (mapped.stream().anyMatch(column -> !column.isNullable()) && !primitive) {
             attribute.traits().add(Trait.REQUIRED);
-        } else if (!site.prefix().isEmpty()) {
+        } else if (!context.prefix().isEmpty()) {
             attribute.traits().remove(Trait.REQUIRED);
         }
     }
 
     /** Adds the constraints that Hibernate leaves to the DDL. */
-    void applyConstraints(Site site, Attribute attribute, boolean notNull, boolean unique) {
+    void applyConstraints(AttributeContext context, Attribute attribute, boolean notNull, boolean unique) {
         boolean neverMissing = attribute.is(Trait.INSERTABLE)
                 || (attribute.value() instanceof ValueModel.Basic basic && basic.whenMissing() != null);
         if (notNull && neverMissing) {
             attribute.traits().add(Trait.REQUIRED);
         }
-        if (unique && site.inElement()) {
+        if (unique && context.inElement()) {
             throw new BootException(
-                    site.describe(attribute.name())
+                    context.describe(attribute.name())
                             + " has a unique constraint, which is not on its collection's whole element. Make the elements entities.");
         }
         if (unique) {
@@ -69,19 +69,19 @@ record ColumnTraits(Mapping mapping, BootMapping boot, ColumnTable columns) {
     }
 
     /** Of a to-one relation. */
-    void applyJoinColumns(Site site, Attribute attribute, Annotations annotations) {
+    void applyJoinColumns(AttributeContext context, Attribute attribute, Annotations annotations) {
         List<ColumnDefinition> definitions = DeclaredColumn.ofJoins(annotations);
         for (ColumnDefinition sql : definitions) {
             if (sql.key() || sql.byDefault() != null || sql.onUpdate() != null) {
                 throw new BootException(
-                        site.describe(attribute.name())
+                        context.describe(attribute.name())
                                 + " is a relation whose column has an SQL default or is declared as a key. Remove the clause, and set the relation in Java.");
             }
             if (sql.unique() && definitions.size() > 1) {
-                throw new BootException(site.describe(attribute.name())
+                throw new BootException(context.describe(attribute.name())
                         + " has 'unique' in the SQL of one of its join columns. Declare a @UniqueConstraint instead.");
             }
-            applyConstraints(site, attribute, sql.notNull(), sql.unique());
+            applyConstraints(context, attribute, sql.notNull(), sql.unique());
         }
     }
 }

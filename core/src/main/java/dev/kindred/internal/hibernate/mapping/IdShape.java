@@ -34,7 +34,7 @@ sealed interface IdShape {
                     association.getAssociatedEntityMappingType().getEntityPersister();
             boolean eager =
                     association.asAttributeMapping().getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE;
-            return new Association(target, of(target.getIdentifierMapping(), boot, factory), eager);
+            return new IdRelation(target, of(target.getIdentifierMapping(), boot, factory), eager);
         }
         if (part instanceof EmbeddableValuedModelPart composite) {
             EmbeddableMappingType type = part instanceof CompositeIdentifierMapping id
@@ -94,7 +94,7 @@ sealed interface IdShape {
         }
     }
 
-    record Association(EntityPersister target, IdShape id, boolean eager) implements IdShape {
+    record IdRelation(EntityPersister target, IdShape id, boolean eager) implements IdShape {
         @Override
         public void takeApart(@Nullable Object value, List<@Nullable Object> parts) {
             id.takeApart(value == null ? null : ClassBinding.idOf(target, value), parts);

@@ -29,7 +29,7 @@ record IndexTargets(Mapping mapping, BootMapping boot, ColumnTable columns) {
         EntityDiscriminatorMapping discriminator = mapping.of(type).persister().getDiscriminatorMapping();
         if (discriminator != null) {
             targets.add(new Target<>(
-                    standIn(type, new Link.Property(KindModel.CLASS_PROPERTY)),
+                    standIn(type, new Link.ByProperty(KindModel.CLASS_PROPERTY)),
                     "",
                     List.of(discriminator.getSelectionExpression()),
                     Role.VALUE));
@@ -44,7 +44,7 @@ record IndexTargets(Mapping mapping, BootMapping boot, ColumnTable columns) {
                 : type.javaType();
         Role role = leaf.link() instanceof Link.Parent
                 ? Role.PARENT
-                : !(leaf.link() instanceof Link.Property || leaf.link() instanceof Link.Id)
+                : !(leaf.link() instanceof Link.ByProperty || leaf.link() instanceof Link.ById)
                         ? Role.NOT_STORED
                         : boot.annotations(holder, leaf.name()).has(Lob.class)
                                 ? Role.LOB
@@ -54,8 +54,8 @@ record IndexTargets(Mapping mapping, BootMapping boot, ColumnTable columns) {
                 path.stream().map(Attribute::name).collect(joining(".")),
                 // A suggested index names the id as the datastore does.
                 Stream.concat(
-                                columns.of(leaf).stream().map(ColumnTable.Column::name),
-                                leaf.link() instanceof Link.Id ? Stream.of(Query.ID) : Stream.empty())
+                                columns.of(leaf).stream().map(ColumnTable.TableColumn::name),
+                                leaf.link() instanceof Link.ById ? Stream.of(Query.ID) : Stream.empty())
                         .toList(),
                 role);
     }

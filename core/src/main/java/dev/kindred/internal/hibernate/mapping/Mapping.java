@@ -6,9 +6,9 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.ElementMirror;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.ReadOnlyElementColumn;
 import dev.kindred.internal.model.ValueModel;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ public final class Mapping {
     final IdentityHashMap<ValueModel.Embedded, EmbeddableMappingType> embeddables = new IdentityHashMap<>();
     final Map<String, CollectionBinding> byRole = new HashMap<>();
     final Map<Attribute, CollectionBinding> byAttribute = new HashMap<>();
-    final Map<Attribute, List<ElementMirror>> elementMirrors = new HashMap<>();
+    final Map<Attribute, List<ReadOnlyElementColumn>> elementMirrors = new HashMap<>();
     final List<KindSchema> schemas = new ArrayList<>();
 
     /**
@@ -100,7 +100,7 @@ public final class Mapping {
         return requireNonNull(embeddables.get(embedded));
     }
 
-    public List<ElementMirror> elementMirrors(Attribute collection) {
+    public List<ReadOnlyElementColumn> elementMirrors(Attribute collection) {
         return elementMirrors.getOrDefault(collection, List.of());
     }
 

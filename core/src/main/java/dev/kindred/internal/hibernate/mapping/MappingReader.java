@@ -44,7 +44,7 @@ final class MappingReader {
                 .forEachEntityDescriptor(persister -> boot.refusals.attempt(() -> bindingOf(persister)));
         for (List<String> sharing : boot.sharingTables) {
             sharing.forEach(kind -> requireNonNull(mapping.kinds.get(kind))
-                    .rivals()
+                    .namesakes()
                     .addAll(sharing.stream()
                             .filter(other -> !other.equals(kind))
                             .toList()));
@@ -58,7 +58,7 @@ final class MappingReader {
                 binding.model().name(),
                 Stream.concat(binding.model().idAttributes().stream(), binding.model().attributes().stream())
                         .toList()));
-        forEachClass(binding -> Mirrors.add(binding, columns));
+        forEachClass(binding -> ReadOnlyColumns.add(binding, columns));
         forEachClass(binding -> ColumnNames.add(mapping, columns, binding));
         mapping.kinds.values().forEach(kind -> boot.refusals.attempt(() -> readSchema(kind)));
     }
@@ -83,11 +83,11 @@ final class MappingReader {
         List<String> names = boot.namesOf(boot.entity(persister.getEntityName()));
         String name = names.get(names.size() - 1);
         for (String each : new LinkedHashSet<>(names)) {
-            String rival = classesByName.put(each, name);
-            if (rival != null) {
+            String other = classesByName.put(each, name);
+            if (other != null) {
                 throw new BootException(
                         "%s and %s both have, or had, the entity name %s. Give one of them another with @Entity(name)."
-                                .formatted(rival, name, each));
+                                .formatted(other, name, each));
             }
         }
         EntityMappingType above = persister.getSuperMappingType();
@@ -121,11 +121,11 @@ final class MappingReader {
     }
 
     private KindModel newKind(String name, IdShape id) {
-        Ownership.Bond bond = boot.ownership().of(name);
+        Ownership.OwnedKind ownedKind = boot.ownership().of(name);
         KindModel kind = new KindModel(
                 name,
                 IdScheme.of(name, id.codecs().toList(), !(id instanceof IdShape.Single)),
-                bond == null ? null : bond.ownerKind());
+                ownedKind == null ? null : ownedKind.ownerKind());
         mapping.kinds.put(name, kind);
         return kind;
     }
@@ -178,11 +178,11 @@ final class MappingReader {
     private void checkNames(String where, List<Attribute> attributes) {
         Map<String, Attribute> seen = new HashMap<>();
         for (Attribute attribute : attributes) {
-            Attribute rival = attribute.property() == null ? null : seen.put(attribute.property(), attribute);
-            if (rival != null) {
+            Attribute other = attribute.property() == null ? null : seen.put(attribute.property(), attribute);
+            if (other != null) {
                 boot.refusals.accept(
                         "%s.%s and %s.%s would both be stored as the property '%s'. Give one another @Column name."
-                                .formatted(where, rival, where, attribute, attribute.property()));
+                                .formatted(where, other, where, attribute, attribute.property()));
             }
             if (attribute.value() instanceof ValueModel.Embedded embedded) {
                 checkNames(where + "." + attribute, embedded.attributes());

@@ -141,7 +141,7 @@ final class SchemaReader {
         String property = Attribute.dottedProperty(path);
         Plural plural = attribute.plural();
         String dotted = "";
-        for (Attribute step : attribute.link() instanceof Link.Rest || attribute.link() instanceof Link.Id
+        for (Attribute step : attribute.link() instanceof Link.Rest || attribute.link() instanceof Link.ById
                 ? List.<Attribute>of()
                 : path) {
             dotted += (dotted.isEmpty() ? "" : ".") + step.storedName();
@@ -158,7 +158,7 @@ final class SchemaReader {
                                     plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column))
                     .asUnique());
         }
-        if (attribute.link() instanceof Link.Id && kind.isLocated() && attribute.is(Trait.INDEXED)) {
+        if (attribute.link() instanceof Link.ById && kind.isLocated() && attribute.is(Trait.INDEXED)) {
             indexes.add(Index.of(kind.name(), Sort.asc(Query.ID)));
         }
         if (property == null) {
@@ -267,7 +267,7 @@ final class SchemaReader {
         copies.computeIfAbsent(Attribute.last(path), unused -> new ArrayList<>())
                 .add(name);
         List<Attribute> copy = List.of(new Attribute(
-                name, new Link.Property(name), Attribute.last(path).value(), null, Set.of()));
+                name, new Link.ByProperty(name), Attribute.last(path).value(), null, Set.of()));
         kind.classes().stream()
                 .filter(each -> each.isA(type))
                 .forEach(each -> each.mirrors()

@@ -2,8 +2,8 @@ package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.datastore.Bytes;
 import dev.kindred.internal.model.BasicCodec;
+import dev.kindred.internal.rules.ColumnDefinition.DefaultForm;
 import dev.kindred.internal.rules.ColumnDefinition.Expression;
-import dev.kindred.internal.rules.ColumnDefinition.Form;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -59,7 +59,7 @@ final class SqlDefaults {
 
     /** @throws IllegalArgumentException with the fault and its fix, in words that can follow the attribute's name */
     static Supplier<Object> of(Expression expression, BasicCodec codec) {
-        if (expression.form() == Form.CALL) {
+        if (expression.form() == DefaultForm.CALL) {
             return call(expression.text(), codec.storedType());
         }
         try {
@@ -91,10 +91,10 @@ final class SqlDefaults {
 
     private static Object literal(Expression expression, Class<?> type) {
         String text = expression.text();
-        if (expression.form() == Form.HEX) {
+        if (expression.form() == DefaultForm.HEX) {
             return type == Bytes.class
                     ? Bytes.copyOf(HexFormat.of().parseHex(text))
-                    : literal(new Expression(Form.LITERAL, Long.toString(Long.parseLong(text, 16))), type);
+                    : literal(new Expression(DefaultForm.LITERAL, Long.toString(Long.parseLong(text, 16))), type);
         }
         Function<ZonedDateTime, Object> time = TIMES.get(type);
         Function<String, Object> other = OTHERS.get(type);

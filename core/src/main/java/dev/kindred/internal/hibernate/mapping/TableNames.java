@@ -25,9 +25,9 @@ public final class TableNames {
                 .toList();
     }
 
-    static TableMapping.Rows rowsOf(PersistentClass entity) {
+    static TableMapping.RowSource rowsOf(PersistentClass entity) {
         org.hibernate.mapping.Table table = entity.getTable();
-        return new TableMapping.Rows(
+        return new TableMapping.RowSource(
                 table.isAbstractUnionTable()
                         ? ""
                         : folded(table.getQualifiedTableName().render()),

@@ -29,12 +29,14 @@ import org.hibernate.metamodel.mapping.ManagedMappingType;
 
 /** Reads the attributes that lead to one entity. */
 record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
-    Attribute read(Site site, EntityAssociationMapping association, Annotations annotations, boolean indexed) {
+    Attribute read(
+            AttributeContext context, EntityAssociationMapping association, Annotations annotations, boolean indexed) {
         String name = association.getPartName();
         ValueModel.Reference value = reference(association.getAssociatedEntityMappingType(), annotations);
-        Ownership.Bond asChild = boot.ownership().of(site.entity().kind().name());
-        Ownership.Bond asOwner = boot.ownership().of(value.target().kind().name());
-        boolean owns = asOwner != null && site.isAmong(asOwner.down(), name);
+        Ownership.OwnedKind asChild =
+                boot.ownership().of(context.entity().kind().name());
+        Ownership.OwnedKind asOwner = boot.ownership().of(value.target().kind().name());
+        boolean owns = asOwner != null && context.isAmong(asOwner.down(), name);
         String mappedBy = annotations.mappedBy();
         Set<Trait> traits = AttributeReader.traits(indexed);
         // Hibernate cannot make a proxy without the target's id, so programs count on having the target itself.
@@ -43,9 +45,9 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
             traits.add(Trait.EAGER);
         }
         Link link = mappedBy.isEmpty()
-                ? new Link.Property(propertyName(association))
+                ? new Link.ByProperty(propertyName(association))
                 : owns ? new Link.Children() : referrers(association.getAssociatedEntityMappingType(), mappedBy);
-        if (asChild != null && site.isAmong(asChild.up(), name)) {
+        if (asChild != null && context.isAmong(asChild.up(), name)) {
             link = new Link.Parent();
         }
         if (!mappedBy.isEmpty()) {
@@ -83,12 +85,12 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
                     read,
                     hasOwnColumns
                             ? association
-                            : mapping.of(site.entity()).persister().getIdentifierMapping());
+                            : mapping.of(context.entity()).persister().getIdentifierMapping());
         }
         boolean partOfId = annotations.has(MapsId.class) || annotations.has(Id.class);
         // In a join table the column is never null: an absent reference has no row there.
         if (hasOwnColumns && !annotations.has(JoinTable.class) && !partOfId) {
-            new ColumnTraits(mapping, boot, columns).applyOverrides(site, read, false);
+            new ColumnTraits(mapping, boot, columns).applyOverrides(context, read, false);
         }
         if (!association.isReferenceToPrimaryKey()) {
             columns.markNotById(read);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Results that are read as they are reached. Unless it goes forward only, it keeps those that it has passed. */
 final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
     /** Where the results come from. */
-    interface Feed<R> {
+    interface ResultSource<R> {
         /** The next results; none at the end. */
         List<R> more();
 
@@ -17,7 +17,7 @@ final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
     }
 
     private final boolean forwardOnly;
-    private final Feed<R> feed;
+    private final ResultSource<R> source;
     private final List<R> held = new ArrayList<>();
     private int dropped;
 
@@ -28,9 +28,9 @@ final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
     private boolean closed;
     private boolean cutOff;
 
-    ResultScroll(ScrollMode mode, Feed<R> feed) {
+    ResultScroll(ScrollMode mode, ResultSource<R> source) {
         this.forwardOnly = mode == ScrollMode.FORWARD_ONLY;
-        this.feed = feed;
+        this.source = source;
     }
 
     private int known() {
@@ -46,7 +46,7 @@ final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
                 dropped += passed;
             }
             try {
-                if (!held.addAll(feed.more())) {
+                if (!held.addAll(source.more())) {
                     release();
                 }
             } catch (RuntimeException e) {
@@ -90,7 +90,7 @@ final class ResultScroll<R> implements ScrollableResultsImplementor<R> {
     private void release() {
         if (!exhausted) {
             exhausted = true;
-            feed.close();
+            source.close();
         }
     }
 

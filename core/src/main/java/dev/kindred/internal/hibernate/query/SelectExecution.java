@@ -149,30 +149,30 @@ final class SelectExecution<R> {
 
     /** Each result is made when it is reached, since the caller may clear the session at any time. */
     ResultScroll<R> scroll(ScrollMode mode) {
-        SessionWork.Lease lease = SessionWork.of(session).lease();
+        SessionWork.ReadScope scope = SessionWork.of(session).readScope();
         Rows rows;
         try {
             rows = SessionWork.timed(
                     options,
-                    () -> lease.read(work -> {
+                    () -> scope.read(work -> {
                         ExecutionState state = start(work);
                         return open(state, range(state));
                     }));
         } catch (RuntimeException e) {
-            lease.close();
+            scope.close();
             throw e;
         }
 
-        ResultScroll<R> scroll = new ResultScroll<>(mode, new ResultScroll.Feed<>() {
+        ResultScroll<R> scroll = new ResultScroll<>(mode, new ResultScroll.ResultSource<>() {
             @Override
             public List<R> more() {
                 session.checkOpen();
-                return failingTransaction(() -> lease.read(work -> nextResults(rows, work)));
+                return failingTransaction(() -> scope.read(work -> nextResults(rows, work)));
             }
 
             @Override
             public void close() {
-                try (lease) {
+                try (scope) {
                     rows.close();
                 }
             }

@@ -37,7 +37,7 @@ public record ElementOrigins(Key owner, String role) {
 
     private static final ReferenceQueue<Object> COLLECTED = new ReferenceQueue<>();
 
-    private enum Mark {
+    private enum OriginMark {
         /** A collection whose elements all have their origins, unless they are new. */
         LOADED,
         /** What a merge has made of an element that this process did not load. */
@@ -47,7 +47,7 @@ public record ElementOrigins(Key owner, String role) {
     /** Notes what each instance is stored as, if any has unknown properties. */
     public void record(Object collection, ValueModel model, List<?> instances, List<?> stored) {
         if (get(collection) != null || stored.stream().anyMatch(element -> hasUnknown(model, element))) {
-            put(collection, Mark.LOADED);
+            put(collection, OriginMark.LOADED);
             for (int i = 0; i < instances.size(); i++) {
                 put(instances.get(i), stored.get(i));
             }
@@ -60,7 +60,7 @@ public record ElementOrigins(Key owner, String role) {
     }
 
     public boolean isCopy(@Nullable Object instance) {
-        return get(instance) == Mark.COPY;
+        return get(instance) == OriginMark.COPY;
     }
 
     /** Whether a collection or some of its elements came from a load, so that the others are new. */
@@ -122,7 +122,7 @@ public record ElementOrigins(Key owner, String role) {
             if (!loaded) {
                 // An array of another length is a new one, so it does not tell what was loaded.
                 if (get(to) != null || persister.isArray()) {
-                    Elements.of(to).forEach(copy -> put(copy, Mark.COPY));
+                    Elements.of(to).forEach(copy -> put(copy, OriginMark.COPY));
                 }
                 return;
             }
@@ -139,7 +139,7 @@ public record ElementOrigins(Key owner, String role) {
                         .filter(i -> type.isEqual(alike.get(i), copy, persister.getFactory()))
                         .findFirst()
                         .orElse(-1);
-                put(copy, found < 0 ? Mark.COPY : get(alike.remove(found)));
+                put(copy, found < 0 ? OriginMark.COPY : get(alike.remove(found)));
             });
         };
     }

@@ -162,8 +162,8 @@ public final class SessionWork implements JdbcResourceTransaction {
         if (isActive() || snapshot != null) {
             return translating(() -> work.apply(inCacheMode(isActive() ? joined() : requireNonNull(snapshot))));
         }
-        try (Lease lease = lease()) {
-            return lease.read(work);
+        try (ReadScope scope = readScope()) {
+            return scope.read(work);
         }
     }
 
@@ -217,25 +217,25 @@ public final class SessionWork implements JdbcResourceTransaction {
     }
 
     /** For a stream, which reads in several calls. */
-    public Lease lease() {
-        return isActive() ? new Lease(joined(), false) : new Lease(open(Transaction.Option.SNAPSHOT), true);
+    public ReadScope readScope() {
+        return isActive() ? new ReadScope(joined(), false) : new ReadScope(open(Transaction.Option.SNAPSHOT), true);
     }
 
-    /** The session's transaction as it was when leased, or a snapshot that lasts until this is closed. */
-    public final class Lease implements AutoCloseable {
-        private final UnitOfWork leased;
+    /** The session's transaction as it was when this was opened, or a snapshot that lasts until this is closed. */
+    public final class ReadScope implements AutoCloseable {
+        private final UnitOfWork reads;
         private final boolean own;
 
-        private Lease(UnitOfWork leased, boolean own) {
-            this.leased = leased;
+        private ReadScope(UnitOfWork reads, boolean own) {
+            this.reads = reads;
             this.own = own;
         }
 
         public <T extends @Nullable Object> T read(Function<UnitOfWork, T> work) {
             UnitOfWork outer = snapshot;
-            snapshot = leased;
+            snapshot = reads;
             try {
-                return translating(() -> work.apply(inCacheMode(leased)));
+                return translating(() -> work.apply(inCacheMode(reads)));
             } finally {
                 snapshot = outer;
             }
@@ -244,7 +244,7 @@ public final class SessionWork implements JdbcResourceTransaction {
         @Override
         public void close() {
             if (own) {
-                leased.close();
+                reads.close();
             }
         }
     }

@@ -15,12 +15,12 @@ import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ColumnRules;
-import dev.kindred.internal.model.ElementMirror;
 import dev.kindred.internal.model.FittedElements;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ReadOnlyElementColumn;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.RequiredValues;
 import dev.kindred.internal.work.UnitOfWork;
@@ -195,7 +195,7 @@ public final class CollectionWrites {
         // Hibernate replaces a collection by emptying it first.
         List<?> replaced = before.isEmpty() ? listIn(work.original(kind, current)) : before;
         List<@Nullable Object> list = FittedElements.of(attribute, replacing.apply(replaced), replaced);
-        for (ElementMirror mirror : SessionWork.mapping(session).elementMirrors(attribute)) {
+        for (ReadOnlyElementColumn mirror : SessionWork.mapping(session).elementMirrors(attribute)) {
             list = ReadOnlyParts.fill(binding, mirror, owner, list, replaced);
         }
         if (binding.twin() != null && !list.isEmpty()) {

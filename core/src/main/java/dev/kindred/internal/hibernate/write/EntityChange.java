@@ -207,14 +207,14 @@ final class EntityChange {
                 && (form != null || current != null || reference.parent() == null)) {
             placements.add(() -> placeSelf((Key) form));
         }
-        ClassModel.Feed feed = type.feeds().get(attribute);
-        if (feed != null && (form != null || current != null)) {
-            Object fed = feed.value().apply(form);
-            String name = feed.into().property();
+        ClassModel.SharedColumn shared = type.sharedColumns().get(attribute);
+        if (shared != null && (form != null || current != null)) {
+            Object fed = shared.value().apply(form);
+            String name = shared.into().property();
             if (name == null) {
                 placements.add(() -> placeSelf((Key) fed));
             } else {
-                builder.set(name, fed, feed.into().is(Trait.INDEXED));
+                builder.set(name, fed, shared.into().is(Trait.INDEXED));
             }
         }
         if (attribute.is(Trait.PLACES_TARGETS) && property != null) {
@@ -250,7 +250,8 @@ final class EntityChange {
                 setLeaf(
                         builder,
                         current,
-                        List.of(new Attribute(name, new Link.Property(name), expando.value(), null, expando.traits())),
+                        List.of(new Attribute(
+                                name, new Link.ByProperty(name), expando.value(), null, expando.traits())),
                         now.get(name));
                 if (!now.containsKey(name)) {
                     builder.remove(name);

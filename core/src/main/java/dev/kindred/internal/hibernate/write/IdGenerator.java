@@ -116,7 +116,7 @@ public final class IdGenerator implements BeforeExecutionGenerator {
             }
         }
         KindModel kind = unit.model(entityName).kind();
-        if (kind.ids().form() != IdScheme.Form.KEY) {
+        if (kind.ids().form() != IdScheme.IdForm.KEY) {
             return SessionWork.of(session).translating(() -> nextAs(idType));
         }
         Key parent = SessionWork.of(session).owners().keyOfOwner(entity, session);

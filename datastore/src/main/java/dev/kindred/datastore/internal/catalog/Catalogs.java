@@ -89,7 +89,7 @@ public final class Catalogs {
     }
 
     /** Commits a change to the catalog with any rows that go with it. The change is made anew if another got ahead. */
-    public Catalog change(Change change) {
+    public Catalog change(CatalogEdit change) {
         boolean[] changed = {false};
         Catalog result = commit((before, batch) -> {
             CatalogEditor editor = new CatalogEditor(before);
@@ -152,7 +152,7 @@ public final class Catalogs {
     }
 
     /** One attempt at a change. */
-    public interface Change {
+    public interface CatalogEdit {
         void apply(Catalog before, Declarations declarations, Batch batch);
     }
 }

@@ -34,18 +34,18 @@ public final class EmbeddedStore implements Store {
     private final MVMap<byte[], byte[]> rows;
     private final @Nullable StoreDirectory directory;
     private final ReentrantLock writeLock = new ReentrantLock();
-    private final AtomicReference<State> visible;
-    private State applied;
+    private final AtomicReference<Published> visible;
+    private Published applied;
     private volatile @Nullable String stoppedBecause;
 
-    private record State(long sequence, RootReference<byte[], byte[]> root) {}
+    private record Published(long sequence, RootReference<byte[], byte[]> root) {}
 
     private EmbeddedStore(MVStore tree, @Nullable StoreDirectory directory) {
         this.tree = tree;
         this.directory = directory;
         this.rows = StoreDirectory.rows(tree);
         long sequence = directory == null ? 0 : directory.recover(batch -> apply(rows, batch));
-        this.applied = new State(sequence, rows.flushAndGetRoot());
+        this.applied = new Published(sequence, rows.flushAndGetRoot());
         this.visible = new AtomicReference<>(applied);
     }
 
@@ -81,7 +81,7 @@ public final class EmbeddedStore implements Store {
     @Override
     public boolean commit(Batch batch) {
         boolean accepted;
-        State reached;
+        Published reached;
         writeLock.lock();
         try {
             checkRunning();
@@ -118,7 +118,7 @@ public final class EmbeddedStore implements Store {
         } catch (RuntimeException | Error e) {
             throw stopWithUnknownOutcome("a logged commit could not be applied", e);
         }
-        applied = new State(sequence, rows.flushAndGetRoot());
+        applied = new Published(sequence, rows.flushAndGetRoot());
     }
 
     private static void apply(MVMap<byte[], byte[]> rows, Batch batch) {
@@ -141,7 +141,7 @@ public final class EmbeddedStore implements Store {
         });
     }
 
-    private void publish(State state) {
+    private void publish(Published state) {
         if (directory != null) {
             try {
                 directory.log().makeDurable(state.sequence());
@@ -157,7 +157,7 @@ public final class EmbeddedStore implements Store {
         try {
             files.checkpoint(applied.sequence(), () -> {
                 // Only the moved pages outlast the checkpoint.
-                applied = new State(applied.sequence(), rows.flushAndGetRoot());
+                applied = new Published(applied.sequence(), rows.flushAndGetRoot());
                 visible.set(applied);
             });
         } catch (IOException | MVStoreException e) {

@@ -62,7 +62,7 @@ abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect
     /** What follows the table's name in CREATE TABLE. */
     abstract String columns();
 
-    /** Selects one row, whose columns are those of {@link Table.Shape}. */
+    /** Selects one row, whose columns are those of {@link Table.Definition}. */
     abstract String selectShape(String table);
 
     // Connections

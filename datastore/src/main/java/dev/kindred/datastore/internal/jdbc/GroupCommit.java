@@ -32,7 +32,7 @@ final class GroupCommit {
     private final Deque<Member> queue = new ArrayDeque<>();
     private int underWay;
 
-    private enum Turn {
+    private enum Waiter {
         QUEUED,
         LEADS,
         FOLLOWS,
@@ -44,7 +44,7 @@ final class GroupCommit {
     private static final class Member {
         final Thread thread = Thread.currentThread();
         final Batch batch;
-        volatile Turn turn = Turn.QUEUED;
+        volatile Waiter turn = Waiter.QUEUED;
 
         @Nullable
         Throwable failure;
@@ -53,7 +53,7 @@ final class GroupCommit {
             this.batch = batch;
         }
 
-        void wake(Turn next) {
+        void wake(Waiter next) {
             turn = next;
             LockSupport.unpark(thread);
         }
@@ -92,7 +92,7 @@ final class GroupCommit {
 
     private void promote(Member member) {
         underWay++;
-        member.turn = Turn.LEADS;
+        member.turn = Waiter.LEADS;
     }
 
     private synchronized void enqueue(Member member) {
@@ -105,9 +105,9 @@ final class GroupCommit {
     private void await(Member member) {
         boolean interrupted = false;
         long deadline = System.nanoTime() + PATIENCE_NANOS;
-        for (Turn turn; (turn = member.turn) == Turn.QUEUED || turn == Turn.FOLLOWS; ) {
+        for (Waiter turn; (turn = member.turn) == Waiter.QUEUED || turn == Waiter.FOLLOWS; ) {
             long left = deadline - System.nanoTime();
-            if (turn == Turn.FOLLOWS) {
+            if (turn == Waiter.FOLLOWS) {
                 LockSupport.park(this);
             } else if (left > 0) {
                 LockSupport.parkNanos(this, left);
@@ -129,7 +129,7 @@ final class GroupCommit {
 
     private boolean lead(Member leader, Predicate<Batch> send) {
         List<Member> followers = new ArrayList<>();
-        Turn outcome = Turn.GOES_ALONE;
+        Waiter outcome = Waiter.GOES_ALONE;
         try {
             Batch all = gather(leader.batch, followers);
             if (followers.isEmpty()) {
@@ -137,7 +137,7 @@ final class GroupCommit {
             }
             outcome = sendTogether(all, send);
         } catch (RuntimeException | Error e) {
-            outcome = Turn.UNKNOWN;
+            outcome = Waiter.UNKNOWN;
             followers.forEach(follower -> follower.failure = Objects.requireNonNullElse(e.getCause(), e));
             throw e;
         } finally {
@@ -146,14 +146,14 @@ final class GroupCommit {
                 follower.wake(outcome);
             }
         }
-        return outcome == Turn.COMMITTED || send.test(leader.batch);
+        return outcome == Waiter.COMMITTED || send.test(leader.batch);
     }
 
-    private static Turn sendTogether(Batch all, Predicate<Batch> send) {
+    private static Waiter sendTogether(Batch all, Predicate<Batch> send) {
         try {
-            return send.test(all) ? Turn.COMMITTED : Turn.GOES_ALONE;
+            return send.test(all) ? Waiter.COMMITTED : Waiter.GOES_ALONE;
         } catch (StoreException nothingCommitted) {
-            return Turn.GOES_ALONE;
+            return Waiter.GOES_ALONE;
         }
     }
 
@@ -168,7 +168,7 @@ final class GroupCommit {
                 all.merge(next.batch);
                 waiting.remove();
                 followers.add(next);
-                next.turn = Turn.FOLLOWS;
+                next.turn = Waiter.FOLLOWS;
             }
         }
         return all;
@@ -179,7 +179,7 @@ final class GroupCommit {
         if (next == null) {
             underWay--;
         } else {
-            next.wake(Turn.LEADS);
+            next.wake(Waiter.LEADS);
         }
     }
 }

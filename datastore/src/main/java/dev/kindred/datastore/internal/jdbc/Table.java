@@ -22,7 +22,7 @@ record Table(String url, String name, Dialect dialect) {
      * @param valueBytes the same for v
      * @param keyed whether the whole of k is its key, and nothing else is unique
      */
-    record Shape(@Nullable String unfit, long keyBytes, long valueBytes, boolean keyed) {
+    record Definition(@Nullable String unfit, long keyBytes, long valueBytes, boolean keyed) {
         @Nullable
         String fault() {
             if (unfit != null) {
@@ -98,10 +98,10 @@ record Table(String url, String name, Dialect dialect) {
     }
 
     private void checkShape(Connection connection) throws SQLException {
-        List<Shape> shapes = Sql.of(dialect.selectShape(name))
+        List<Definition> shapes = Sql.of(dialect.selectShape(name))
                 .list(
                         connection,
-                        row -> new Shape(row.getString(1), row.getLong(2), row.getLong(3), row.getBoolean(4)));
+                        row -> new Definition(row.getString(1), row.getLong(2), row.getLong(3), row.getBoolean(4)));
         String fault = shapes.isEmpty()
                 ? "it lacks the columns k and v"
                 : shapes.get(0).fault();

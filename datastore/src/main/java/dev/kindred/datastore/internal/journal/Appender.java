@@ -6,8 +6,8 @@ import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.journal.Control.Stage;
-import dev.kindred.datastore.internal.journal.Follower.State;
-import dev.kindred.datastore.internal.journal.JournalRecord.Sort;
+import dev.kindred.datastore.internal.journal.Follower.Progress;
+import dev.kindred.datastore.internal.journal.JournalRecord.RecordType;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
@@ -41,7 +41,7 @@ final class Appender {
     interface Draft {
         /** Null to append nothing. */
         @Nullable
-        Proposal from(State state, Control control);
+        Proposal from(Progress state, Control control);
     }
 
     /** @param others any ordinary rows and conditions that are committed with the record */
@@ -88,7 +88,7 @@ final class Appender {
     }
 
     /** Changes the control, if the function gives another. */
-    void changeControl(Sort sort, BiFunction<State, Control, Control> change) {
+    void changeControl(RecordType sort, BiFunction<Progress, Control, Control> change) {
         boolean unused = turn.call(() -> append(sort, (state, control) -> {
             Control next = change.apply(state, control);
             return next.equals(state.control()) ? null : new Proposal(next, Changes.NONE);
@@ -100,20 +100,20 @@ final class Appender {
      *
      * @return false if the draft gave nothing, or its other conditions failed
      */
-    boolean append(Sort sort, Draft draft) {
+    boolean append(RecordType sort, Draft draft) {
         long start = environment.nanos();
         for (int losses = 0; ; ) {
             makeWay();
             long attempt = environment.nanos();
-            State state = follower.state();
+            Progress state = follower.state();
             Control control = lease.following(state);
-            boolean visible = sort != Sort.HOUSEKEEPING;
+            boolean visible = sort != RecordType.HOUSEKEEPING;
             if (control.stage() == Stage.RESERVED || (visible && control.stage() == Stage.REVOKING)) {
                 environment.park(bounds.moment());
             } else if (visible && lease.mustBeDemanded(control)) {
                 losses += send(
                                 state,
-                                Sort.HOUSEKEEPING,
+                                RecordType.HOUSEKEEPING,
                                 new Proposal(control.with(Stage.REVOKING, control.holder()), Changes.NONE))
                         ? 0
                         : 1;
@@ -122,7 +122,7 @@ final class Appender {
                 if (proposal == null || send(state, sort, proposal)) {
                     return proposal != null;
                 }
-                if (sort == Sort.DIRECT) {
+                if (sort == RecordType.DIRECT) {
                     return false;
                 }
                 losses++;
@@ -164,7 +164,7 @@ final class Appender {
         }
     }
 
-    private boolean send(State state, Sort sort, Proposal proposal) {
+    private boolean send(Progress state, RecordType sort, Proposal proposal) {
         JournalRecord record = new JournalRecord(
                 state.overlay().head() + 1,
                 environment.random(),

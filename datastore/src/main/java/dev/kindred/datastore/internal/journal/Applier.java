@@ -1,6 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
-import dev.kindred.datastore.internal.journal.Changes.Change;
+import dev.kindred.datastore.internal.journal.Changes.RowChange;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Store;
@@ -111,7 +111,7 @@ final class Applier {
                 changes.deleted().ranges().forEach(piece::deleteRange);
             }
             while (next < changes.size() && piece.size() < PIECE_BYTES) {
-                Change change = changes.get(next++);
+                RowChange change = changes.get(next++);
                 piece = change.value() == null ? piece.delete(change.key()) : piece.put(change.key(), change.value());
             }
             Marker moved = new Marker(

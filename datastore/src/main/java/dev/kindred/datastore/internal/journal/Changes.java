@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The net effect of some commits: deleted ranges, and over them one change for each written key. Immutable. */
 final class Changes {
-    static final Changes NONE = new Changes(new Change[0], RangeSet.EMPTY);
+    static final Changes NONE = new Changes(new RowChange[0], RangeSet.EMPTY);
 
     /** A change's object, its two arrays' headers, and its share of the table and the filter. */
     private static final int BYTES_PER_CHANGE = 72;
@@ -21,8 +21,8 @@ final class Changes {
     private static final int FILTER_BITS_PER_KEY = 16;
 
     /** A null value deletes the key. */
-    record Change(byte[] key, byte @Nullable [] value, int hash) {
-        Change(byte[] key, byte @Nullable [] value) {
+    record RowChange(byte[] key, byte @Nullable [] value, int hash) {
+        RowChange(byte[] key, byte @Nullable [] value) {
             this(key, value, hashOf(key));
         }
 
@@ -31,19 +31,19 @@ final class Changes {
         }
     }
 
-    private final Change[] sorted;
+    private final RowChange[] sorted;
     private final RangeSet deleted;
     /** One bit for each key's hash, which spares most lookups their binary search. */
     private final long[] filter;
 
     private final long bytes;
 
-    private Changes(Change[] sorted, RangeSet deleted) {
+    private Changes(RowChange[] sorted, RangeSet deleted) {
         this.sorted = sorted;
         this.deleted = deleted;
         this.filter = new long[Integer.highestOneBit(sorted.length * FILTER_BITS_PER_KEY / Long.SIZE + 1) * 2];
         long sum = deleted.bytes();
-        for (Change change : sorted) {
+        for (RowChange change : sorted) {
             filter[(change.hash >>> 6) & (filter.length - 1)] |= 1L << change.hash;
             sum += change.bytes();
         }
@@ -51,10 +51,10 @@ final class Changes {
     }
 
     static Changes of(Batch batch) {
-        Change[] sorted = new Change[batch.writes().size()];
+        RowChange[] sorted = new RowChange[batch.writes().size()];
         int i = 0;
         for (Map.Entry<byte[], byte @Nullable []> write : batch.writes().entrySet()) {
-            sorted[i++] = new Change(write.getKey(), write.getValue());
+            sorted[i++] = new RowChange(write.getKey(), write.getValue());
         }
         return new Changes(sorted, RangeSet.of(batch.deletedRanges()));
     }
@@ -72,7 +72,7 @@ final class Changes {
         return sorted.length;
     }
 
-    Change get(int index) {
+    RowChange get(int index) {
         return sorted[index];
     }
 
@@ -106,14 +106,14 @@ final class Changes {
 
     /** What has become of a key; null if it was left alone. */
     @Nullable
-    Change find(byte[] key, int hash) {
+    RowChange find(byte[] key, int hash) {
         if ((filter[(hash >>> 6) & (filter.length - 1)] & (1L << hash)) != 0) {
             int position = positionOf(key);
             if (position < sorted.length && Arrays.equals(sorted[position].key, key)) {
                 return sorted[position];
             }
         }
-        return deleted.contains(key) ? new Change(key, null, hash) : null;
+        return deleted.contains(key) ? new RowChange(key, null, hash) : null;
     }
 
     boolean touches(Range range) {
@@ -126,10 +126,10 @@ final class Changes {
         if (isEmpty() || later.isEmpty()) {
             return isEmpty() ? later : this;
         }
-        Change[] merged = new Change[sorted.length + later.sorted.length];
+        RowChange[] merged = new RowChange[sorted.length + later.sorted.length];
         int size = 0;
         int next = 0;
-        for (Change old : sorted) {
+        for (RowChange old : sorted) {
             int order = 1;
             while (next < later.sorted.length && (order = ByteArrays.compare(later.sorted[next].key, old.key)) < 0) {
                 merged[size++] = later.sorted[next++];
@@ -147,7 +147,7 @@ final class Changes {
         out.varint(ranges.size());
         ranges.forEach(range -> out.sized(range.from()).sized(range.to()));
         out.varint(sorted.length);
-        for (Change change : sorted) {
+        for (RowChange change : sorted) {
             out.sized(change.key).varint(change.value == null ? 0 : change.value.length + 1L);
             out.put(change.value == null ? ByteArrays.EMPTY : change.value);
         }
@@ -158,12 +158,12 @@ final class Changes {
         for (long left = in.varint(); left > 0; left--) {
             ranges.add(Range.between(in.sized(), in.sized()));
         }
-        List<Change> sorted = new ArrayList<>();
+        List<RowChange> sorted = new ArrayList<>();
         for (long left = in.varint(); left > 0; left--) {
             byte[] key = in.sized();
             long length = in.varint();
-            sorted.add(new Change(key, length == 0 ? null : in.take(length - 1)));
+            sorted.add(new RowChange(key, length == 0 ? null : in.take(length - 1)));
         }
-        return new Changes(sorted.toArray(Change[]::new), RangeSet.of(ranges));
+        return new Changes(sorted.toArray(RowChange[]::new), RangeSet.of(ranges));
     }
 }

@@ -3,8 +3,8 @@ package dev.kindred.datastore.internal.journal;
 import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
-import dev.kindred.datastore.internal.journal.Follower.State;
-import dev.kindred.datastore.internal.journal.JournalRecord.Sort;
+import dev.kindred.datastore.internal.journal.Follower.Progress;
+import dev.kindred.datastore.internal.journal.JournalRecord.RecordType;
 import dev.kindred.datastore.spi.Batch;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -98,7 +98,9 @@ final class Commits {
 
     private void append(List<Waiting> group) {
         long ticket = follower.ticket();
-        Sort sort = group.stream().allMatch(each -> each.batch.isHousekeeping()) ? Sort.HOUSEKEEPING : Sort.COMMITS;
+        RecordType sort = group.stream().allMatch(each -> each.batch.isHousekeeping())
+                ? RecordType.HOUSEKEEPING
+                : RecordType.COMMITS;
         RuntimeException failure = null;
         try {
             // A refusal stands once the state is known to have been the newest, which an append also shows.
@@ -127,7 +129,7 @@ final class Commits {
     }
 
     /** Notes which batches' conditions hold, each after those before it, and gives their changes; null if the state is too old. */
-    private @Nullable Changes check(List<Waiting> group, State state) {
+    private @Nullable Changes check(List<Waiting> group, Progress state) {
         CachedTable table = reads.under(state.overlay(), state.cache());
         Changes accepted = Changes.NONE;
         group.forEach(each -> each.accepted = false);

@@ -2,8 +2,8 @@ package dev.kindred.datastore.internal.journal;
 
 import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.internal.journal.Control.Stage;
-import dev.kindred.datastore.internal.journal.Follower.State;
-import dev.kindred.datastore.internal.journal.JournalRecord.Sort;
+import dev.kindred.datastore.internal.journal.Follower.Progress;
+import dev.kindred.datastore.internal.journal.JournalRecord.RecordType;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
@@ -22,7 +22,7 @@ record DirectCommits(Journal journal, Store store, Applier applier, Bounds bound
     private static final int PINNING_IN_DELAYS = 3;
 
     boolean commit(Batch batch) {
-        return whenDrained((state, marker) -> journal.appender.append(Sort.DIRECT, (now, control) -> {
+        return whenDrained((state, marker) -> journal.appender.append(RecordType.DIRECT, (now, control) -> {
             long number = now.overlay().head() + 1;
             if (number != marker.applied() + 1) {
                 return null;
@@ -59,10 +59,10 @@ record DirectCommits(Journal journal, Store store, Applier applier, Bounds bound
         });
     }
 
-    private boolean whenDrained(BiPredicate<State, Marker> commit) {
-        State announced = journal.follower.poll();
+    private boolean whenDrained(BiPredicate<Progress, Marker> commit) {
+        Progress announced = journal.follower.poll();
         while (!isAllPinned(announced)) {
-            journal.appender.changeControl(Sort.COMMITS, (state, control) -> Control.FREE.withPinning(true));
+            journal.appender.changeControl(RecordType.COMMITS, (state, control) -> Control.FREE.withPinning(true));
             Turn.requireTimeLeft();
             journal.environment.sleep(Deadline.cap(bounds.tick()));
             announced = journal.follower.poll();
@@ -71,11 +71,11 @@ record DirectCommits(Journal journal, Store store, Applier applier, Bounds bound
         Marker unused = applier.drain(announced.overlay().head());
         return journal.appender.turn.call(() -> {
             boolean reserved = journal.appender.append(
-                    Sort.COMMITS,
+                    RecordType.COMMITS,
                     (state, control) -> isAllPinned(state)
                             ? new Appender.Proposal(control.with(Stage.RESERVED, journal.self), Changes.NONE)
                             : null);
-            State state = journal.follower.state();
+            Progress state = journal.follower.state();
             Marker marker = reserved && isAllPinned(state)
                     ? applier.drain(state.overlay().head())
                     : null;
@@ -83,12 +83,12 @@ record DirectCommits(Journal journal, Store store, Applier applier, Bounds bound
         });
     }
 
-    private boolean isAllPinned(State state) {
+    private boolean isAllPinned(Progress state) {
         return state.control().pinning() && journal.environment.nanos() - state.pinningSince() > bounds.delay();
     }
 
     /** Whether an announcement has had no large commit for so long that snapshots may do without connections again. */
-    boolean isOver(State state) {
+    boolean isOver(Progress state) {
         return state.control().pinning()
                 && journal.environment.nanos() - state.controlSince() > PINNING_IN_DELAYS * bounds.delay();
     }

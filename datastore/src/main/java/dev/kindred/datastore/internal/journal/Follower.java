@@ -37,7 +37,7 @@ final class Follower {
      * @param contact null until the state is known to have been the newest
      * @param headHasData whether the newest record holds anything that a trim should erase
      */
-    record State(
+    record Progress(
             Overlay overlay,
             RowCache cache,
             Control control,
@@ -45,8 +45,8 @@ final class Follower {
             long pinningSince,
             @Nullable Contact contact,
             boolean headHasData) {
-        State with(Overlay next, @Nullable Contact nextContact) {
-            return new State(next, cache, control, controlSince, pinningSince, nextContact, headHasData);
+        Progress with(Overlay next, @Nullable Contact nextContact) {
+            return new Progress(next, cache, control, controlSince, pinningSince, nextContact, headHasData);
         }
 
         boolean isConfirmedAfter(long ticket) {
@@ -63,21 +63,21 @@ final class Follower {
         }
     }
 
-    private record Failure(long ticket, StoreException cause) {}
+    private record PollFailure(long ticket, StoreException cause) {}
 
     private final Store store;
     private final Environment environment;
     private final Bounds bounds;
     private final Turn polling;
-    private final BiConsumer<State, JournalRecord> listener;
+    private final BiConsumer<Progress, JournalRecord> listener;
     private final AtomicLong tickets = new AtomicLong();
-    private volatile State state;
-    private volatile @Nullable Failure failure;
+    private volatile Progress state;
+    private volatile @Nullable PollFailure failure;
     private volatile byte[] waiting = ByteArrays.EMPTY;
     private volatile boolean ended;
 
     /** @param listener hears of each record, with the state before it */
-    Follower(Store store, Environment environment, Bounds bounds, BiConsumer<State, JournalRecord> listener) {
+    Follower(Store store, Environment environment, Bounds bounds, BiConsumer<Progress, JournalRecord> listener) {
         this.store = store;
         this.environment = environment;
         this.bounds = bounds;
@@ -86,7 +86,7 @@ final class Follower {
         this.state = atMarker();
     }
 
-    State state() {
+    Progress state() {
         return state;
     }
 
@@ -109,15 +109,15 @@ final class Follower {
         return new Contact(tickets.incrementAndGet(), environment.nanos(), environment.millis());
     }
 
-    State poll() {
+    Progress poll() {
         return confirmedAfter(ticket());
     }
 
     /** A state that holds every record from before the ticket was drawn. */
-    State confirmedAfter(long ticket) {
+    Progress confirmedAfter(long ticket) {
         for (; ; ) {
-            State known = state;
-            Failure last = failure;
+            Progress known = state;
+            PollFailure last = failure;
             if (known.isConfirmedAfter(ticket)) {
                 return known;
             }
@@ -135,7 +135,7 @@ final class Follower {
         long first = ticket() + 1;
         try {
             while (!readOn()) {
-                State anew = atMarker();
+                Progress anew = atMarker();
                 synchronized (this) {
                     state = anew;
                 }
@@ -144,7 +144,7 @@ final class Follower {
             throw e;
         } catch (StoreException e) {
             // Those who wait would otherwise each sit out the same timeout in turn. A time limit is the caller's own.
-            failure = Deadline.hasPassed() ? failure : new Failure(first, e);
+            failure = Deadline.hasPassed() ? failure : new PollFailure(first, e);
             throw e;
         }
     }
@@ -197,7 +197,7 @@ final class Follower {
         }
     }
 
-    private State atMarker() {
+    private Progress atMarker() {
         for (Marker before = null; ; ) {
             Marker marker = marker();
             List<Row> header = store.readOnce(List.of(Range.only(JournalRows.header(marker.applied()))))
@@ -213,15 +213,15 @@ final class Follower {
         }
     }
 
-    private State startingAt(JournalRecord record, long pinningSince, @Nullable Contact contact) {
-        return new State(
+    private Progress startingAt(JournalRecord record, long pinningSince, @Nullable Contact contact) {
+        return new Progress(
                 Overlay.emptyAt(record.number(), record.id()),
                 new RowCache(bounds.cacheBytes(), record.number()),
                 record.control(),
                 environment.nanos(),
                 pinningSince,
                 contact,
-                record.sort() == JournalRecord.Sort.COMMITS);
+                record.sort() == JournalRecord.RecordType.COMMITS);
     }
 
     Marker marker() {
@@ -244,14 +244,14 @@ final class Follower {
      * @param contact when it was sent, if this process appended it
      */
     synchronized void take(JournalRecord record, @Nullable Contact contact) {
-        State before = state;
+        Progress before = state;
         if (record.number() == before.overlay.head() + 1 && record.previousId() == before.overlay.headId()) {
             long now = environment.nanos();
             long pinningSince = before.control.pinning() ? before.pinningSince : now;
             listener.accept(before, record);
-            state = record.sort() == JournalRecord.Sort.DIRECT
+            state = record.sort() == JournalRecord.RecordType.DIRECT
                     ? startingAt(record, pinningSince, before.contact)
-                    : new State(
+                    : new Progress(
                             before.overlay.plus(record.changes(), record.id(), now, bounds.delay() / 6),
                             before.cache,
                             record.control(),
@@ -272,7 +272,7 @@ final class Follower {
     }
 
     synchronized void forgetRows() {
-        state = new State(
+        state = new Progress(
                 state.overlay,
                 new RowCache(bounds.cacheBytes(), state.overlay.floor()),
                 state.control,
@@ -284,7 +284,7 @@ final class Follower {
 
     /** Moves what the table has in full from the overlay into the cache. */
     void dropApplied(Marker marker) {
-        State known = state;
+        Progress known = state;
         long last = known.overlay.floor();
         for (Overlay.Run run : known.overlay.runs()) {
             if (run.last() <= marker.applied()) {

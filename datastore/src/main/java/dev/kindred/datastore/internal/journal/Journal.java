@@ -2,8 +2,8 @@ package dev.kindred.datastore.internal.journal;
 
 import dev.kindred.datastore.JournalStatus;
 import dev.kindred.datastore.internal.journal.Control.Stage;
-import dev.kindred.datastore.internal.journal.Follower.State;
-import dev.kindred.datastore.internal.journal.JournalRecord.Sort;
+import dev.kindred.datastore.internal.journal.Follower.Progress;
+import dev.kindred.datastore.internal.journal.JournalRecord.RecordType;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
@@ -55,7 +55,7 @@ final class Journal {
     static Batch create(Batch batch, long self, boolean reserved, Environment environment) {
         long first = environment.millis() * 1_000;
         Control control = reserved ? Control.FREE.with(Stage.RESERVED, self) : Control.FREE;
-        return new JournalRecord(first, environment.random(), 0, self, Sort.HOUSEKEEPING, control, Changes.NONE)
+        return new JournalRecord(first, environment.random(), 0, self, RecordType.HOUSEKEEPING, control, Changes.NONE)
                 .writeTo(batch)
                 .expect(JournalRows.MARKER, null)
                 .put(JournalRows.MARKER, new Marker(first, first, self, 0).bytes());
@@ -92,18 +92,18 @@ final class Journal {
 
     /** Polls, which renews the lease and shows who waits; and takes, gives up or ends what the control holds. */
     void follow() {
-        State state = follower.state();
+        Progress state = follower.state();
         long now = environment.nanos();
         boolean busy = now - lastUse < bounds.delay() || !open.isEmpty();
         if (busy || state.contact() == null || now - state.contact().nanos() > bounds.delay() / 2) {
             state = follower.poll();
         }
         if (mayWrite && !wanted(state, lease.following(state), busy).equals(state.control())) {
-            appender.changeControl(Sort.HOUSEKEEPING, (newest, control) -> wanted(newest, control, busy));
+            appender.changeControl(RecordType.HOUSEKEEPING, (newest, control) -> wanted(newest, control, busy));
         }
     }
 
-    private Control wanted(State state, Control control, boolean busy) {
+    private Control wanted(Progress state, Control control, boolean busy) {
         if (busy && lease.isWorthTaking(state)) {
             return control.with(Stage.LEASED, self);
         }
@@ -119,7 +119,7 @@ final class Journal {
         if (mayWrite && applier.trim() && follower.state().headHasData()) {
             // The newest record is never trimmed, and must not keep deleted data for ever.
             boolean unused = appender.turn.call(() -> appender.append(
-                    Sort.HOUSEKEEPING, (state, control) -> new Appender.Proposal(control, Changes.NONE)));
+                    RecordType.HOUSEKEEPING, (state, control) -> new Appender.Proposal(control, Changes.NONE)));
         }
     }
 
@@ -127,13 +127,13 @@ final class Journal {
     void leave() {
         if (!follower.hasEnded() && lease.isMine(follower.state().control())) {
             appender.changeControl(
-                    Sort.HOUSEKEEPING,
+                    RecordType.HOUSEKEEPING,
                     (state, control) -> lease.isMine(control) ? control.with(Stage.FREE, 0) : control);
         }
     }
 
     JournalStatus status() {
-        State state = follower.state();
+        Progress state = follower.state();
         List<Overlay.Run> runs = state.overlay().runs();
         return new JournalStatus(
                 reads.hits.sum(),

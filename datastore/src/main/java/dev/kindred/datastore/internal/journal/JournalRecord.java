@@ -15,14 +15,15 @@ import org.jspecify.annotations.Nullable;
  * One entry of the journal: the commits that one process made together. Its random id and its predecessor's chain the
  * records, so that a reader notices when the database has gone back in time and used a number again.
  */
-record JournalRecord(long number, long id, long previousId, long author, Sort sort, Control control, Changes changes) {
+record JournalRecord(
+        long number, long id, long previousId, long author, RecordType sort, Control control, Changes changes) {
     /** Each poll reads the newest header again, so a larger body goes into parts. */
     private static final int INLINE_BYTES = 7 << 10;
 
     private static final int PART_BYTES = 128 << 10;
 
     /** The codes are stored. */
-    enum Sort {
+    enum RecordType {
         COMMITS(0),
         /** Changes of control, and writes that a lease's holder may see late. */
         HOUSEKEEPING(1),
@@ -31,7 +32,7 @@ record JournalRecord(long number, long id, long previousId, long author, Sort so
 
         final int code;
 
-        Sort(int code) {
+        RecordType(int code) {
             this.code = code;
         }
     }
@@ -77,7 +78,7 @@ record JournalRecord(long number, long id, long previousId, long author, Sort so
         long author = in.bigEndian(Long.BYTES);
         long holder = in.bigEndian(Long.BYTES);
         int code = in.next();
-        Sort sort = Stream.of(Sort.values())
+        RecordType sort = Stream.of(RecordType.values())
                 .filter(each -> each.code == code)
                 .findFirst()
                 .orElseThrow();

@@ -2,7 +2,7 @@ package dev.kindred.datastore.internal.journal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.datastore.internal.journal.Follower.State;
+import dev.kindred.datastore.internal.journal.Follower.Progress;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
@@ -51,7 +51,7 @@ final class JournalSnapshot implements Snapshot {
     private void begin() {
         // In this order, a record that is not in flight any more is in the state.
         Appender.InFlight sent = journal.appender.inFlight();
-        State state = journal.follower.state();
+        Progress state = journal.follower.state();
         began = journal.environment.nanos();
         journal.noteUse(began);
         if (journal.lease.covers(state)) {

@@ -1,7 +1,7 @@
 package dev.kindred.datastore.internal.journal;
 
 import dev.kindred.datastore.internal.journal.Control.Stage;
-import dev.kindred.datastore.internal.journal.Follower.State;
+import dev.kindred.datastore.internal.journal.Follower.Progress;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -45,7 +45,7 @@ final class Lease {
     }
 
     /** Whether a state is sure to hold every commit of other processes. One clock may stand still and the other jump. */
-    boolean covers(State state) {
+    boolean covers(Progress state) {
         Follower.Contact contact = state.contact();
         if (state.control().stage() != Stage.LEASED
                 || !isMine(state.control())
@@ -65,9 +65,9 @@ final class Lease {
         polls.increment();
     }
 
-    void note(State before, JournalRecord record) {
+    void note(Progress before, JournalRecord record) {
         long now = environment.nanos();
-        if (record.author() != self && record.sort() != JournalRecord.Sort.HOUSEKEEPING) {
+        if (record.author() != self && record.sort() != JournalRecord.RecordType.HOUSEKEEPING) {
             lastForeignWrite = now;
             polls.reset();
         }
@@ -78,7 +78,7 @@ final class Lease {
         }
     }
 
-    boolean isWorthTaking(State state) {
+    boolean isWorthTaking(Progress state) {
         return state.control().equals(Control.FREE)
                 && environment.nanos() - lastForeignWrite > quiet
                 && polls.sum() >= POLLS_WORTH_SAVING;
@@ -90,7 +90,7 @@ final class Lease {
     }
 
     /** The control that goes on after a state: free, if the lease is ours to give up or the claim has run out. */
-    Control following(State state) {
+    Control following(Progress state) {
         Control control = state.control();
         long waited = environment.nanos() - state.controlSince();
         boolean over = switch (control.stage()) {

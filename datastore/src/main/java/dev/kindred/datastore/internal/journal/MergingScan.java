@@ -1,6 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
-import dev.kindred.datastore.internal.journal.Changes.Change;
+import dev.kindred.datastore.internal.journal.Changes.RowChange;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
@@ -26,7 +26,7 @@ final class MergingScan {
     /** How many more rows to ask for than are wanted, in case some are deleted. */
     private int slack;
 
-    private @Nullable Change next;
+    private @Nullable RowChange next;
 
     /** @param runs oldest first */
     MergingScan(Range range, List<Changes> runs) {
@@ -104,7 +104,7 @@ final class MergingScan {
         }
     }
 
-    private void take(Change change) {
+    private void take(RowChange change) {
         if (change.value() != null) {
             rows.add(new Row(change.key(), change.value()));
         }
@@ -117,28 +117,28 @@ final class MergingScan {
 
     /** Finds the next changed key, and what the newest run that touches it has made of it. */
     private void advance() {
-        Change first = null;
+        RowChange first = null;
         for (int i = 0; i < positions.length; i++) {
-            Change candidate = at(i);
+            RowChange candidate = at(i);
             if (candidate != null && (first == null || compare(candidate.key(), first.key()) < 0)) {
                 first = candidate;
             }
         }
         next = null;
         for (int i = 0; first != null && i < positions.length; i++) {
-            Change candidate = at(i);
+            RowChange candidate = at(i);
             if (candidate != null && candidate.hash() == first.hash() && Arrays.equals(candidate.key(), first.key())) {
                 next = candidate;
                 positions[i] += range.reverse() ? -1 : 1;
             } else if (next != null && runs.get(i).deleted().contains(first.key())) {
-                next = new Change(first.key(), null, first.hash());
+                next = new RowChange(first.key(), null, first.hash());
             }
         }
     }
 
-    private @Nullable Change at(int run) {
+    private @Nullable RowChange at(int run) {
         int position = positions[run];
-        Change change =
+        RowChange change =
                 position >= 0 && position < runs.get(run).size() ? runs.get(run).get(position) : null;
         return change != null && range.contains(change.key()) ? change : null;
     }

@@ -1,6 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
-import dev.kindred.datastore.internal.journal.Changes.Change;
+import dev.kindred.datastore.internal.journal.Changes.RowChange;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import java.util.ArrayList;
@@ -96,10 +96,10 @@ record Overlay(long floor, long head, long headId, List<Run> runs) {
 
     /** The newest change to a key; null if the table's row stands. */
     @Nullable
-    Change find(byte[] key) {
+    RowChange find(byte[] key) {
         int hash = runs.isEmpty() ? 0 : Changes.hashOf(key);
         for (int i = runs.size() - 1; i >= 0; i--) {
-            Change change = runs.get(i).changes.find(key, hash);
+            RowChange change = runs.get(i).changes.find(key, hash);
             if (change != null) {
                 return change;
             }
@@ -123,10 +123,10 @@ record Overlay(long floor, long head, long headId, List<Run> runs) {
         if (runs.isEmpty()) {
             return table.apply(keys);
         }
-        List<@Nullable Change> changes = new ArrayList<>(keys.size());
+        List<@Nullable RowChange> changes = new ArrayList<>(keys.size());
         List<byte[]> unchanged = new ArrayList<>(keys.size());
         for (byte[] key : keys) {
-            Change change = find(key);
+            RowChange change = find(key);
             changes.add(change);
             if (change == null) {
                 unchanged.add(key);
@@ -135,7 +135,7 @@ record Overlay(long floor, long head, long headId, List<Run> runs) {
         List<byte @Nullable []> stored = unchanged.isEmpty() ? List.of() : table.apply(unchanged);
         List<byte @Nullable []> values = new ArrayList<>(keys.size());
         int next = 0;
-        for (Change change : changes) {
+        for (RowChange change : changes) {
             values.add(change != null ? change.value() : stored.get(next++));
         }
         return values;

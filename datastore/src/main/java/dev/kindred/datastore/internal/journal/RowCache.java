@@ -2,7 +2,7 @@ package dev.kindred.datastore.internal.journal;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.kindred.datastore.internal.journal.Changes.Change;
+import dev.kindred.datastore.internal.journal.Changes.RowChange;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
@@ -29,19 +29,19 @@ final class RowCache {
     private static final int BYTES_PER_ROW = 64;
 
     /** What is known of one key, or of one range. */
-    private sealed interface Entry {
+    private sealed interface CachedRow {
         int bytes();
     }
 
     /** A null value is a key that has no row. */
-    record Point(byte @Nullable [] value, int bytes) implements Entry {
+    record Point(byte @Nullable [] value, int bytes) implements CachedRow {
         Point(byte[] key, byte @Nullable [] value) {
             this(value, BYTES_PER_ENTRY + key.length + (value == null ? 0 : value.length));
         }
     }
 
     /** All the rows from {@code name.key} up to but without {@code to}. Segments do not overlap. */
-    private record Segment(Name name, byte[] to, List<Row> rows) implements Entry {
+    private record Segment(Name name, byte[] to, List<Row> rows) implements CachedRow {
         @Override
         public int bytes() {
             int sum = BYTES_PER_ENTRY + name.key.length + to.length;
@@ -70,7 +70,7 @@ final class RowCache {
         }
     }
 
-    private final Cache<Name, Entry> entries;
+    private final Cache<Name, CachedRow> entries;
     private final ConcurrentSkipListMap<byte[], Segment> segments = new ConcurrentSkipListMap<>(ByteArrays.ORDER);
     private long floor;
     private volatile long ceiling;
@@ -80,9 +80,9 @@ final class RowCache {
         this.ceiling = floor;
         this.entries = Caffeine.newBuilder()
                 .maximumWeight(maxBytes)
-                .<Name, Entry>weigher((name, entry) -> entry.bytes())
+                .<Name, CachedRow>weigher((name, entry) -> entry.bytes())
                 .executor(Runnable::run)
-                .<Name, Entry>evictionListener((name, entry, cause) -> {
+                .<Name, CachedRow>evictionListener((name, entry, cause) -> {
                     if (entry instanceof Segment segment) {
                         segments.remove(segment.name.key, segment);
                     }
@@ -130,7 +130,7 @@ final class RowCache {
     }
 
     private void touch(Segment segment) {
-        Entry unused = entries.getIfPresent(segment.name);
+        CachedRow unused = entries.getIfPresent(segment.name);
     }
 
     /** Adds the range's first rows to a list as far as they are known, and returns what is left to read; null if nothing. */
@@ -252,7 +252,7 @@ final class RowCache {
             forget(changes.deleted());
         }
         for (int i = 0; i < changes.size(); i++) {
-            Change change = changes.get(i);
+            RowChange change = changes.get(i);
             Name name = new Name(change.key(), change.hash(), false);
             if (entries.policy().getIfPresentQuietly(name) != null) {
                 entries.put(name, new Point(change.key(), change.value()));
@@ -288,7 +288,7 @@ final class RowCache {
         List<Row> merged = new ArrayList<>(rows.size() + to - from);
         int next = 0;
         for (int i = from; i < to; i++) {
-            Change change = changes.get(i);
+            RowChange change = changes.get(i);
             for (int order;
                     next < rows.size()
                             && (order = ByteArrays.compare(rows.get(next).key(), change.key())) <= 0;

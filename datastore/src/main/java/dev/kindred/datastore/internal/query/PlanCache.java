@@ -17,10 +17,10 @@ public final class PlanCache {
 
     private volatile @Nullable OfCatalog known;
 
-    private record OfCatalog(Catalog catalog, Map<Shape, Choice> choices) {}
+    private record OfCatalog(Catalog catalog, Map<QueryShape, Choice> choices) {}
 
     /** All that the planner looks at in a query whose equalities have one value each. */
-    private record Shape(
+    private record QueryShape(
             Mode mode,
             @Nullable String kind,
             String namespace,
@@ -45,7 +45,7 @@ public final class PlanCache {
 
     @SuppressWarnings("ReferenceEquality") // programs may see one version of the catalog in different terms
     IndexPlan planFor(Query query, Mode mode, List<Branch> branches, Catalog catalog, Supplier<IndexPlan> planner) {
-        Shape shape = branches.size() == 1 ? shapeOf(query, mode, branches.get(0)) : null;
+        QueryShape shape = branches.size() == 1 ? shapeOf(query, mode, branches.get(0)) : null;
         if (shape == null) {
             return planner.get();
         }
@@ -70,7 +70,7 @@ public final class PlanCache {
         return plan;
     }
 
-    private static @Nullable Shape shapeOf(Query query, Mode mode, Branch branch) {
+    private static @Nullable QueryShape shapeOf(Query query, Mode mode, Branch branch) {
         if (query.ancestor() != null || !query.projection().isEmpty() || branch.search() != null) {
             return null;
         }
@@ -81,7 +81,7 @@ public final class PlanCache {
             }
             equalities.add(equality.property);
         }
-        return new Shape(
+        return new QueryShape(
                 mode,
                 query.kind(),
                 query.namespace(),

@@ -23,10 +23,10 @@ public interface QueryContext {
     LocalCatalog localCatalog();
 
     /** Hears of a query in the catalog's terms before it is planned, and may refuse it. */
-    void checkSchema(Query query, Overlay overlay);
+    void checkSchema(Query query, OwnWrites overlay);
 
     /** The transaction's writes so far that could bear on a query; later ones do not show in the result. */
-    Overlay overlay(Query query);
+    OwnWrites overlay(Query query);
 
     /** Hears of each stored entity that the query gives to the caller. */
     void loaded(StoredEntity entity);
@@ -44,10 +44,10 @@ public interface QueryContext {
      * @param hides whether a stored entity has been replaced or deleted
      * @param size at least the number of stored entities that are hidden
      */
-    record Overlay(Candidates entities, Predicate<Key> hides, int size) {
-        public static final Overlay NONE = new Overlay(List.of(), key -> false, 0);
+    record OwnWrites(Candidates entities, Predicate<Key> hides, int size) {
+        public static final OwnWrites NONE = new OwnWrites(List.of(), key -> false, 0);
 
-        public Overlay(Collection<Entity> entities, Predicate<Key> hides, int size) {
+        public OwnWrites(Collection<Entity> entities, Predicate<Key> hides, int size) {
             this(isResult -> entities, hides, size);
         }
     }

@@ -22,7 +22,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan against a snapshot: the stored results between the query's cursors, in order. */
-final class QueryExecution implements Match.Source {
+final class QueryExecution implements Match.Candidates {
     private static final int DEFAULT_PAGE = 128;
 
     /** Fewer results are read in less time than it takes a server to be asked where they end. */
@@ -39,7 +39,7 @@ final class QueryExecution implements Match.Source {
     private final long hidden;
     private final Cursors.@Nullable Edge end;
     private Cursors.@Nullable Edge start;
-    private Match.@Nullable Source source;
+    private Match.@Nullable Candidates source;
     private @Nullable List<IndexAccess> sorted;
     private @Nullable ExactRange rest;
 
@@ -167,7 +167,7 @@ final class QueryExecution implements Match.Source {
         return Union.of(byBranch, fetcher);
     }
 
-    Match.Source openOrdered(BooleanSupplier goOn) {
+    Match.Candidates openOrdered(BooleanSupplier goOn) {
         Entries entries = plan.order().isByRank() ? new RankedEntries(this) : openMerged();
         if (start != null && start.position().parts().length > 0) {
             Position cutGroup = plan.order().cutGroup(start.position());

@@ -25,7 +25,7 @@ public final class QueryResults implements Results {
 
     private Query query;
     private final QueryContext context;
-    private QueryContext.Overlay overlay = QueryContext.Overlay.NONE;
+    private QueryContext.OwnWrites overlay = QueryContext.OwnWrites.NONE;
     private final Runnable onClose;
     private final @Nullable QueryTrace trace;
     private final Deque<Match> written = new ArrayDeque<>();

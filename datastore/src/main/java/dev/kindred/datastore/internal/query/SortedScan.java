@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Reads every entity that some accesses propose, and sorts the matches in memory. It keeps only as many as the caller
  * is expected to take, and reads again if the caller turns out to want more.
  */
-final class SortedScan implements Match.Source {
+final class SortedScan implements Match.Candidates {
 
     private final List<IndexAccess> accesses;
     private final QueryExecution execution;

@@ -70,7 +70,7 @@ final class QueryReads implements QueryContext {
     }
 
     @Override
-    public void checkSchema(Query query, Overlay overlay) {
+    public void checkSchema(Query query, OwnWrites overlay) {
         context.localSchemas.checkKeyRule(view().catalog(), query.kind());
         Map<String, ValueType> suspectTypes = localCatalog().suspectTypes(query.kind());
         if (!internal && !suspectTypes.isEmpty()) {
@@ -79,12 +79,12 @@ final class QueryReads implements QueryContext {
     }
 
     @Override
-    public Overlay overlay(Query query) {
+    public OwnWrites overlay(Query query) {
         if (Metadata.isQueryable(query.kind())) {
-            return new Overlay(MetadataEntities.of(query, view()), key -> false, 0);
+            return new OwnWrites(MetadataEntities.of(query, view()), key -> false, 0);
         }
         return transaction.writes.isEmpty() || !(internal || transaction.seesOwnWrites())
-                ? Overlay.NONE
+                ? OwnWrites.NONE
                 : transaction.writes.overlay(query, localCatalog().forQueries());
     }
 

@@ -65,12 +65,12 @@ final class WriteBuffer {
         }
     }
 
-    QueryContext.Overlay overlay(Query query, Catalog catalog) {
+    QueryContext.OwnWrites overlay(Query query, Catalog catalog) {
         Map<String, BufferedKind> kinds = query.kind() == null
                 ? byKind
                 : byKind.containsKey(query.kind()) ? Map.of(query.kind(), byKind.get(query.kind())) : Map.of();
         if (kinds.isEmpty()) {
-            return QueryContext.Overlay.NONE;
+            return QueryContext.OwnWrites.NONE;
         }
         int written = 0;
         for (BufferedKind kind : kinds.values()) {
@@ -86,7 +86,7 @@ final class WriteBuffer {
             Write write = writes.get(key);
             return write != null && write.sequence() < writtenBefore;
         };
-        return new QueryContext.Overlay(candidates, hides, written);
+        return new QueryContext.OwnWrites(candidates, hides, written);
     }
 
     private @Nullable Entity entityAt(Key key) {

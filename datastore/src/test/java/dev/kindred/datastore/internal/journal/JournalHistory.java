@@ -64,7 +64,7 @@ final class JournalHistory {
             } else if (value != null && (head < 0 || JournalRows.numberOf(key) == head + 1)) {
                 JournalRecord record = JournalRecord.read(new Row(key, value), parts);
                 head = record.number();
-                boolean isDirect = record.sort() == JournalRecord.Sort.DIRECT;
+                boolean isDirect = record.sort() == JournalRecord.RecordType.DIRECT;
                 direct += isDirect ? 1 : 0;
                 land(isDirect ? Changes.of(batch) : record.changes());
             }
@@ -76,7 +76,7 @@ final class JournalHistory {
         Batch effect = new Batch();
         changes.deleted().ranges().forEach(effect::deleteRange);
         for (int i = 0; i < changes.size(); i++) {
-            Changes.Change change = changes.get(i);
+            Changes.RowChange change = changes.get(i);
             if (DATA.contains(change.key())) {
                 effect.writes().put(change.key(), change.value());
             } else if (change.key()[0] == WITNESS) {

@@ -18,24 +18,24 @@ import org.jspecify.annotations.Nullable;
 final class Aggregates {
     private Aggregates() {}
 
-    private static Aggregate.@Nullable Kind kind(String name) {
+    private static Aggregate.@Nullable AggregateFunction kind(String name) {
         return switch (name) {
-            case "count" -> Aggregate.Kind.COUNT;
-            case "sum" -> Aggregate.Kind.SUM;
-            case "avg" -> Aggregate.Kind.AVG;
-            case "min", "every", "bool_and" -> Aggregate.Kind.MIN;
-            case "max", "any", "bool_or" -> Aggregate.Kind.MAX;
-            case "var_pop", "stddev_pop" -> Aggregate.Kind.VAR_POP;
-            case "var_samp", "stddev_samp", "variance", "stddev" -> Aggregate.Kind.VAR_SAMP;
-            case "median" -> Aggregate.Kind.MEDIAN;
-            case "listagg" -> Aggregate.Kind.LIST;
+            case "count" -> Aggregate.AggregateFunction.COUNT;
+            case "sum" -> Aggregate.AggregateFunction.SUM;
+            case "avg" -> Aggregate.AggregateFunction.AVG;
+            case "min", "every", "bool_and" -> Aggregate.AggregateFunction.MIN;
+            case "max", "any", "bool_or" -> Aggregate.AggregateFunction.MAX;
+            case "var_pop", "stddev_pop" -> Aggregate.AggregateFunction.VAR_POP;
+            case "var_samp", "stddev_samp", "variance", "stddev" -> Aggregate.AggregateFunction.VAR_SAMP;
+            case "median" -> Aggregate.AggregateFunction.MEDIAN;
+            case "listagg" -> Aggregate.AggregateFunction.LIST;
             default -> null;
         };
     }
 
     /** Null if the function is no aggregate. */
     static @Nullable TypedExpr of(String name, SqmFunction<?> function, Scope scope) {
-        Aggregate.Kind kind = kind(name);
+        Aggregate.AggregateFunction kind = kind(name);
         if (kind == null) {
             return null;
         }

@@ -51,7 +51,7 @@ final class CollectionExpressions {
         if (attribute.property() == null) {
             return Paths.term(Joins.join(collection, inner), Object.class, inner);
         }
-        Source.Elements source = Joins.elements(
+        Source.ElementSource source = Joins.elements(
                 collection.stored(), requireNonNull(attribute.plural()).hasEntries(), inner);
         return new TypedExpr(new Access.Slot(source.slot()), attribute.value(), Object.class);
     }
@@ -94,7 +94,7 @@ final class CollectionExpressions {
     /** SIZE, or an aggregate of the elements or indexes. */
     static TypedExpr aggregate(SqmTypedNode<?> node, Scope scope) {
         Scope inner = scope.inner();
-        Aggregate.Kind kind = Aggregate.Kind.COUNT;
+        Aggregate.AggregateFunction kind = Aggregate.AggregateFunction.COUNT;
         TypedExpr argument;
         if (node instanceof SqmCollectionSize size) {
             elements(collection(size.getPluralPath(), scope), inner);
@@ -104,7 +104,7 @@ final class CollectionExpressions {
             String function = node instanceof SqmIndexAggregateFunction<?> index
                     ? index.getFunctionName()
                     : ((SqmElementAggregateFunction<?>) node).getFunctionName();
-            kind = Aggregate.Kind.valueOf(function.toUpperCase(Locale.ROOT));
+            kind = Aggregate.AggregateFunction.valueOf(function.toUpperCase(Locale.ROOT));
             argument = node instanceof SqmIndexAggregateFunction
                     ? Paths.term(
                             Paths.step(collection, CollectionPart.Nature.INDEX.getName(), inner), Object.class, inner)
@@ -114,7 +114,7 @@ final class CollectionExpressions {
         Grouping grouping = new Grouping(List.of(), List.of(aggregate), Constant.TRUE);
         Select select = new Select(
                 inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), false, OrderAndLimit.NONE);
-        boolean picks = kind == Aggregate.Kind.MIN || kind == Aggregate.Kind.MAX;
+        boolean picks = kind == Aggregate.AggregateFunction.MIN || kind == Aggregate.AggregateFunction.MAX;
         return new TypedExpr(
                 new Subquery(Subquery.Use.SCALAR, Planner.plan(select)),
                 picks ? argument.model() : null,

@@ -84,7 +84,7 @@ public record CompiledChange(StatementLayout layout, Plan plan, ClassModel type,
     }
 
     private static Expr nextVersion(PathTarget.InRow target, Attribute version) {
-        Expr current = new Access.Property(target.slot(), target.type().kind(), List.of(version));
+        Expr current = new Access.PropertyAccess(target.slot(), target.type().kind(), List.of(version));
         return version.value() instanceof ValueModel.Basic basic
                         && Number.class.isAssignableFrom(basic.codec().storedType())
                 ? Expr.call("+", new Expr.Coalesce(List.of(current, new Constant(0L))), new Constant(1L))

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A SELECT statement, ready for any number of runs in any session. */
 public final class CompiledSelect {
     private final StatementLayout layout;
-    private final Selects.Part part;
+    private final Selects.QueryPart part;
     private final List<Output> outputs = new ArrayList<>();
     private final List<ResultShape> shapes;
     private final List<FilteredFetch> filteredFetches;

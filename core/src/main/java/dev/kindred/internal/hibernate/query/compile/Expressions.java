@@ -204,7 +204,7 @@ final class Expressions {
     }
 
     static TypedExpr subquery(SqmSubQuery<?> subquery, Subquery.Use use, Scope scope) {
-        Selects.Part part = Selects.nested(subquery.getQueryPart(), scope);
+        Selects.QueryPart part = Selects.nested(subquery.getQueryPart(), scope);
         Expr expr = new Subquery(use, part.plan());
         return part.outputs().size() == 1 ? part.outputs().get(0).with(expr) : TypedExpr.plain(expr);
     }

@@ -155,7 +155,7 @@ final class FromClauses {
     }
 
     private PathTarget derived(SqmQueryPart<?> query, SqmFrom<?, ?> variable) {
-        Selects.Part part = Selects.nested(query, scope);
+        Selects.QueryPart part = Selects.nested(query, scope);
         int slot = scope.compilation.newSlot();
         scope.add(new Source.Derived(slot, part.plan()));
         TupleType<?> type = (TupleType<?>) variable.getReferencedPathSource().getPathType();

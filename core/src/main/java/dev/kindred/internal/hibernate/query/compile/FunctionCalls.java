@@ -76,8 +76,9 @@ final class FunctionCalls {
     }
 
     private static Expr undeclared(List<? extends SqmTypedNode<?>> arguments, Scope scope) {
-        if (arguments.size() == 2 && Expressions.expr(arguments.get(0), scope) instanceof Access.Reference entity) {
-            return new DynamicProperty.Value(entity.slot(), Expressions.expr(arguments.get(1), scope));
+        if (arguments.size() == 2
+                && Expressions.expr(arguments.get(0), scope) instanceof Access.ReferenceAccess entity) {
+            return new DynamicProperty.PropertyValue(entity.slot(), Expressions.expr(arguments.get(1), scope));
         }
         throw Unsupported.construct(
                 "this use of property()",

@@ -41,7 +41,7 @@ final class Joins {
         if (plural == null) {
             return referenced(unjoined.stored(), requireNonNull(attribute.target()), scope);
         }
-        Source.Elements elements = elements(unjoined.stored(), plural.hasEntries(), scope);
+        Source.ElementSource elements = elements(unjoined.stored(), plural.hasEntries(), scope);
         PathTarget element =
                 join(new PathTarget.Value(new Access.Slot(elements.slot()), attribute.value(), null), scope);
         boolean keyed = plural.hasEntries() || plural.shape() == Plural.Shape.LIST;
@@ -65,9 +65,9 @@ final class Joins {
         return target;
     }
 
-    static Source.Elements elements(Expr list, boolean entries, Scope scope) {
-        Source.Elements elements =
-                new Source.Elements(scope.compilation.newSlot(), scope.compilation.newSlot(), list, entries);
+    static Source.ElementSource elements(Expr list, boolean entries, Scope scope) {
+        Source.ElementSource elements =
+                new Source.ElementSource(scope.compilation.newSlot(), scope.compilation.newSlot(), list, entries);
         scope.add(elements);
         return elements;
     }
@@ -84,11 +84,11 @@ final class Joins {
     /** The target's reference to the holder, for an attribute whose targets keep the link. */
     static Expr backReference(PathTarget.Association unjoined, PathTarget.InRow target, Scope scope) {
         if (!(unjoined.attribute().link() instanceof Link.Referrers referrers)) {
-            return new Access.Owner(target.slot(), holder(unjoined).type().kind());
+            return new Access.OwnerAccess(target.slot(), holder(unjoined).type().kind());
         }
         for (Attribute attribute : target.type().attributes()) {
             if (referrers.path().equals(attribute.property()) && attribute.plural() == null) {
-                return new Access.Property(target.slot(), target.type().kind(), List.of(attribute));
+                return new Access.PropertyAccess(target.slot(), target.type().kind(), List.of(attribute));
             }
         }
         return new Access.Slot(elements(new Access.HeldReferences(target.slot(), referrers.path()), false, scope)
@@ -100,7 +100,7 @@ final class Joins {
         if (property == null) {
             return keyAttribute(plural, target, scope);
         }
-        Attribute key = new Attribute(property, new Link.Property(property), keyModel(plural, scope), null, Set.of());
+        Attribute key = new Attribute(property, new Link.ByProperty(property), keyModel(plural, scope), null, Set.of());
         return new PathTarget.Value(new Expr.Field(new Access.Slot(target.slot()), key), key.value(), null);
     }
 

@@ -27,7 +27,7 @@ final class ParentCalls {
                     .kinds()
                     .get(child.type().kind().ownerKind()));
             return new TypedExpr(
-                    child.guarded(new Access.Owner(child.slot(), owner)),
+                    child.guarded(new Access.OwnerAccess(child.slot(), owner)),
                     new ValueModel.Reference(owner.root(), false),
                     owner.root().javaType());
         }

@@ -26,7 +26,7 @@ sealed interface PathTarget {
         }
 
         Expr reference() {
-            return guarded(new Access.Reference(slot, type.kind()));
+            return guarded(new Access.ReferenceAccess(slot, type.kind()));
         }
     }
 

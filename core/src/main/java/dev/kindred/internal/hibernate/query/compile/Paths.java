@@ -191,8 +191,8 @@ final class Paths {
     static Expr read(PathTarget.InRow entity, Attribute attribute) {
         ClassModel target = attribute.target();
         return attribute.link() instanceof Link.Parent && target != null
-                ? new Access.Owner(entity.slot(), target.kind())
-                : new Access.Property(entity.slot(), entity.type().kind(), List.of(attribute));
+                ? new Access.OwnerAccess(entity.slot(), target.kind())
+                : new Access.PropertyAccess(entity.slot(), entity.type().kind(), List.of(attribute));
     }
 
     private static PathTarget attribute(Attribute attribute, Expr stored, PathTarget.@Nullable InRow holder) {
@@ -208,9 +208,9 @@ final class Paths {
         if (embedded instanceof Expr.Guarded guarded) {
             return new Expr.Guarded(guarded.guard(), field(guarded.value(), attribute));
         }
-        if (embedded instanceof Access.Property property) {
+        if (embedded instanceof Access.PropertyAccess property) {
 
-            return new Access.Property(
+            return new Access.PropertyAccess(
                     property.slot(), property.kind(), PropertyPaths.plus(property.path(), attribute));
         }
         return new Expr.Field(embedded, attribute);

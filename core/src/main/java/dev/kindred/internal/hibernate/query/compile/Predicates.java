@@ -184,10 +184,10 @@ final class Predicates {
 
     /** Embeddables and tuples compare part by part, which lets indexes serve an equality. */
     static Expr compare(TypedExpr left, Comparison comparison, TypedExpr right) {
-        if (left.expr() instanceof DynamicProperty.Value value) {
+        if (left.expr() instanceof DynamicProperty.PropertyValue value) {
             return new DynamicProperty.Test(value, comparison, right.expr());
         }
-        if (right.expr() instanceof DynamicProperty.Value value) {
+        if (right.expr() instanceof DynamicProperty.PropertyValue value) {
             return new DynamicProperty.Test(value, comparison.mirrored(), left.expr());
         }
         List<Expr> a = left.parts();

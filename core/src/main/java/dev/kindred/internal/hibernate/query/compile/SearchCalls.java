@@ -14,7 +14,7 @@ final class SearchCalls {
     private SearchCalls() {}
 
     static TypedExpr of(String name, List<? extends SqmTypedNode<?>> arguments, Scope scope) {
-        if (!(Expressions.expr(arguments.get(0), scope) instanceof Access.Reference entity)) {
+        if (!(Expressions.expr(arguments.get(0), scope) instanceof Access.ReferenceAccess entity)) {
             throw Unsupported.construct(
                     "this use of " + name + "()",
                     "Give it a variable of the FROM clause and a text, as in " + name + "(p, :words).");

@@ -47,7 +47,7 @@ final class Selects {
      *
      * @param select null for a set operation
      */
-    record Part(
+    record QueryPart(
             Plan plan, List<TypedExpr> outputs, @Nullable Select select) {}
 
     /** Says what a query gives, once its FROM clause is declared. */
@@ -67,11 +67,11 @@ final class Selects {
 
     private Selects() {}
 
-    static Part nested(SqmQueryPart<?> query, Scope outer) {
+    static QueryPart nested(SqmQueryPart<?> query, Scope outer) {
         return compile(query, outer, (node, scope) -> Expressions.of(node, null, scope));
     }
 
-    static Part compile(SqmQueryPart<?> query, Scope outer, Outputs outputs) {
+    static QueryPart compile(SqmQueryPart<?> query, Scope outer, Outputs outputs) {
         return query instanceof SqmQueryGroup<?> group
                 ? group(group, outer, outputs)
                 : spec((SqmQuerySpec<?>) query, outer.inner(), outputs);
@@ -116,7 +116,7 @@ final class Selects {
         return selection(query).stream().flatMap(Selects::leaves).toList();
     }
 
-    private static Part spec(SqmQuerySpec<?> query, Scope scope, Outputs outputs) {
+    private static QueryPart spec(SqmQuerySpec<?> query, Scope scope, Outputs outputs) {
         if (query.getFromClause() != null) {
             query.getRootList().forEach(new FromClauses(scope, outputs.dropsDuplicates())::declare);
         }
@@ -156,11 +156,11 @@ final class Selects {
                 List.copyOf(all),
                 (query.getSelectClause() != null && query.isDistinct()) || outputs.dropsDuplicates(),
                 orderAndLimit);
-        return new Part(Planner.plan(select), items, select);
+        return new QueryPart(Planner.plan(select), items, select);
     }
 
-    private static Part group(SqmQueryGroup<?> group, Scope outer, Outputs outputs) {
-        List<Part> parts = group.getQueryParts().stream()
+    private static QueryPart group(SqmQueryGroup<?> group, Scope outer, Outputs outputs) {
+        List<QueryPart> parts = group.getQueryParts().stream()
                 .map(part -> compile(part, outer, outputs))
                 .toList();
         List<TypedExpr> items = parts.get(0).outputs();
@@ -177,11 +177,11 @@ final class Selects {
                 ? "UNION_ALL"
                 : group.getSetOperator().name();
         Plan plan = new SetOperation(
-                SetOperation.Kind.valueOf(operator.replace("_ALL", "")),
+                SetOperation.SetOperator.valueOf(operator.replace("_ALL", "")),
                 operator.endsWith("_ALL"),
-                parts.stream().map(Part::plan).toList(),
+                parts.stream().map(QueryPart::plan).toList(),
                 orderAndLimit(group, key, outer));
-        return new Part(plan, items, null);
+        return new QueryPart(plan, items, null);
     }
 
     private static OrderAndLimit orderAndLimit(
@@ -220,11 +220,11 @@ final class Selects {
     private static List<Expr> sortedParts(TypedExpr key, Scope scope) {
         ClassModel type = key.model() instanceof ValueModel.Reference reference
                 ? reference.target()
-                : key.expr() instanceof Access.Reference id ? id.kind().root() : null;
-        if (type == null || type.kind().ids().form() != IdScheme.Form.TEXT) {
+                : key.expr() instanceof Access.ReferenceAccess id ? id.kind().root() : null;
+        if (type == null || type.kind().ids().form() != IdScheme.IdForm.TEXT) {
             return key.parts();
         }
-        PathTarget entity = key.expr() instanceof Access.Reference own
+        PathTarget entity = key.expr() instanceof Access.ReferenceAccess own
                 ? new PathTarget.InRow(own.slot(), type)
                 : new PathTarget.Value(key.expr(), new ValueModel.Reference(type, false), null);
         PathTarget id = Paths.id(entity, scope);

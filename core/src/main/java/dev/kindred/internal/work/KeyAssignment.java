@@ -26,7 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives waiting changes their keys, moves what has a new owner, and hands it all to the transaction. */
-final class Settlement {
+final class KeyAssignment {
     private final UnitOfWork work;
     private final References stored;
     private final Transaction transaction;
@@ -36,7 +36,7 @@ final class Settlement {
     private Map<Key, Key> otherOwners = Map.of();
     private long movedBytes;
 
-    Settlement(UnitOfWork work, References stored, Transaction transaction, Map<Key, Change> changes) {
+    KeyAssignment(UnitOfWork work, References stored, Transaction transaction, Map<Key, Change> changes) {
         this.work = work;
         this.stored = stored;
         this.transaction = transaction;

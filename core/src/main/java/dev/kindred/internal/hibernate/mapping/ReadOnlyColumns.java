@@ -2,7 +2,7 @@ package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import dev.kindred.internal.hibernate.mapping.ColumnTable.Column;
+import dev.kindred.internal.hibernate.mapping.ColumnTable.TableColumn;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.IdScheme;
@@ -19,21 +19,21 @@ import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the attributes that SQL would fill from a column that the id or another attribute writes. */
-final class Mirrors {
+final class ReadOnlyColumns {
     private final ClassModel type;
     private final ColumnTable columns;
-    private final Map<Column, Source> sources = new HashMap<>();
+    private final Map<TableColumn, ColumnValue> sources = new HashMap<>();
 
     /** Gives one column's stored value. */
-    private record Source(@Nullable Attribute writer, Function<Entity, @Nullable Object> value) {}
+    private record ColumnValue(@Nullable Attribute writer, Function<Entity, @Nullable Object> value) {}
 
-    private Mirrors(ClassModel type, ColumnTable columns) {
+    private ReadOnlyColumns(ClassModel type, ColumnTable columns) {
         this.type = type;
         this.columns = columns;
     }
 
     static void add(ClassBinding binding, ColumnTable columns) {
-        Mirrors mirrors = new Mirrors(binding.model(), columns);
+        ReadOnlyColumns mirrors = new ReadOnlyColumns(binding.model(), columns);
         mirrors.addId(binding.persister());
         mirrors.addDiscriminator(binding.persister());
         List<List<Attribute>> leaves = columns.leaves(binding.model());
@@ -52,14 +52,14 @@ final class Mirrors {
         IdScheme ids = type.kind().ids();
         // Each table of a hierarchy has the id's columns under its own name.
         for (EntityMappingType each = persister; each != null; each = each.getSuperMappingType()) {
-            List<Column> parts = ColumnTable.of(each.getIdentifierMapping());
+            List<TableColumn> parts = ColumnTable.of(each.getIdentifierMapping());
             for (int i = 0; i < parts.size(); i++) {
                 int part = i;
-                Source source =
-                        new Source(null, entity -> ids.partsOf(entity.key()).get(part));
+                ColumnValue source = new ColumnValue(
+                        null, entity -> ids.partsOf(entity.key()).get(part));
                 sources.put(parts.get(i), source);
                 sources.put(
-                        new Column(
+                        new TableColumn(
                                 each.getMappedTableDetails().getTableName(),
                                 parts.get(i).name()),
                         source);
@@ -76,7 +76,7 @@ final class Mirrors {
             Object stored = given instanceof Number number
                     ? (Object) number.longValue()
                     : given == null ? null : given.toString();
-            sources.put(Column.of(discriminator), new Source(null, entity -> stored));
+            sources.put(TableColumn.of(discriminator), new ColumnValue(null, entity -> stored));
         }
     }
 
@@ -85,11 +85,11 @@ final class Mirrors {
         if (!attribute.is(Attribute.Trait.INSERTABLE) && !attribute.is(Attribute.Trait.UPDATABLE)) {
             return;
         }
-        List<Column> written = columns.of(attribute);
+        List<TableColumn> written = columns.of(attribute);
         ClassModel target = attribute.target();
         for (int i = 0; i < written.size(); i++) {
             int part = i;
-            sources.putIfAbsent(written.get(i), new Source(attribute, entity -> {
+            sources.putIfAbsent(written.get(i), new ColumnValue(attribute, entity -> {
                 Object value = Attribute.read(path, type.kind(), entity, entity);
                 return target != null && value instanceof Key key
                         ? target.kind().ids().partsOf(key).get(part)
@@ -100,9 +100,10 @@ final class Mirrors {
 
     private void addMirror(List<Attribute> path) {
         Attribute attribute = Attribute.last(path);
-        List<Source> from = columns.of(attribute).stream().map(sources::get).toList();
+        List<ColumnValue> from =
+                columns.of(attribute).stream().map(sources::get).toList();
         if (from.isEmpty()
-                || attribute.link() instanceof Link.Id
+                || attribute.link() instanceof Link.ById
                 || from.stream().anyMatch(source -> source == null || attribute.equals(source.writer()))) {
             return;
         }
@@ -113,10 +114,10 @@ final class Mirrors {
                 && attribute.is(Attribute.Trait.INSERTABLE)
                 && from.size() == columns.of(writer).size()) {
             ClassModel owner = writer.target();
-            type.feeds()
+            type.sharedColumns()
                     .put(
                             attribute,
-                            new ClassModel.Feed(
+                            new ClassModel.SharedColumn(
                                     writer,
                                     value -> value == null || owner == null || target != null
                                             ? value

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param path the way to it from the element
  * @param value null if no other column fills it
  */
-public record ElementMirror(List<Attribute> path, @Nullable Function<Row, @Nullable Object> value) {
+public record ReadOnlyElementColumn(
+        List<Attribute> path, @Nullable Function<Row, @Nullable Object> value) {
     /**
      * What a row of the collection's table would hold, in stored form.
      *

@@ -14,7 +14,7 @@ import java.util.List;
  * @param overrides those that reach the holder
  * @param part what the holder is, or lies in
  */
-record Site(
+record AttributeContext(
         ClassModel entity,
         Class<?> holder,
         String prefix,
@@ -30,14 +30,14 @@ record Site(
         DOCUMENT
     }
 
-    Site within(
+    AttributeContext within(
             String attribute, Class<?> embeddable, boolean indexedThere, boolean isElement, ColumnOverrides reaching) {
-        return new Site(
+        return new AttributeContext(
                 entity, embeddable, prefix + attribute + ".", indexedThere, inElement || isElement, reaching, part);
     }
 
-    Site in(Part other) {
-        return new Site(entity, holder, prefix, indexed, inElement, overrides, other);
+    AttributeContext in(Part other) {
+        return new AttributeContext(entity, holder, prefix, indexed, inElement, overrides, other);
     }
 
     String describe(String attribute) {

@@ -1,14 +1,14 @@
 package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.datastore.Key;
-import dev.kindred.internal.hibernate.mapping.ColumnTable.Column;
+import dev.kindred.internal.hibernate.mapping.ColumnTable.TableColumn;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.ElementMirror;
-import dev.kindred.internal.model.ElementMirror.Row;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ReadOnlyElementColumn;
+import dev.kindred.internal.model.ReadOnlyElementColumn.Row;
 import dev.kindred.internal.model.ValueModel;
 import java.util.HashMap;
 import java.util.List;
@@ -18,22 +18,22 @@ import java.util.stream.Stream;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.jspecify.annotations.Nullable;
 
-/** As {@link Mirrors} does for an entity, finds where the read-only parts of a collection's embeddables get their values. */
-final class ElementMirrors {
+/** As {@link ReadOnlyColumns} does for an entity, finds where the read-only parts of a collection's embeddables get their values. */
+final class ReadOnlyElementColumns {
     private final ColumnTable columns;
-    private final Map<Column, Function<Row, @Nullable Object>> sources = new HashMap<>();
+    private final Map<TableColumn, Function<Row, @Nullable Object>> sources = new HashMap<>();
 
-    private ElementMirrors(ColumnTable columns) {
+    private ReadOnlyElementColumns(ColumnTable columns) {
         this.columns = columns;
     }
 
-    static List<ElementMirror> of(
+    static List<ReadOnlyElementColumn> of(
             ClassModel owner, Attribute collection, PluralAttributeMapping mapping, ColumnTable columns) {
         Plural plural = collection.plural();
         if (plural == null || !(collection.value() instanceof ValueModel.Embedded element)) {
             return List.of();
         }
-        ElementMirrors mirrors = new ElementMirrors(columns);
+        ReadOnlyElementColumns mirrors = new ReadOnlyElementColumns(columns);
         if (mapping.getCollectionDescriptor().getCollectionType().useLHSPrimaryKey()) {
             mirrors.addSource(ColumnTable.of(mapping.getKeyDescriptor().getKeyPart()), owner, Row::owner);
         }
@@ -66,7 +66,8 @@ final class ElementMirrors {
     }
 
     /** @param target the class whose id the columns hold, if the value is a reference */
-    private void addSource(List<Column> written, @Nullable ClassModel target, Function<Row, @Nullable Object> value) {
+    private void addSource(
+            List<TableColumn> written, @Nullable ClassModel target, Function<Row, @Nullable Object> value) {
         for (int i = 0; i < written.size(); i++) {
             int part = i;
             sources.putIfAbsent(written.get(i), row -> {
@@ -78,15 +79,15 @@ final class ElementMirrors {
         }
     }
 
-    private ElementMirror mirror(List<Attribute> path) {
+    private ReadOnlyElementColumn mirror(List<Attribute> path) {
         Attribute part = Attribute.last(path);
         List<Function<Row, @Nullable Object>> from =
                 columns.of(part).stream().map(sources::get).toList();
         if (from.isEmpty() || from.contains(null) || columns.isNotById(part)) {
-            return new ElementMirror(path, null);
+            return new ReadOnlyElementColumn(path, null);
         }
         ClassModel target = part.target();
-        return new ElementMirror(path, row -> {
+        return new ReadOnlyElementColumn(path, row -> {
             List<@Nullable Object> values =
                     from.stream().map(source -> source.apply(row)).toList();
             return target == null
