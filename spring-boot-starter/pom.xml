@@ -72,6 +72,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.batch</groupId>
+      <artifactId>spring-batch-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.session</groupId>
+      <artifactId>spring-session-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.kindred</groupId>
       <artifactId>kindred-datastore</artifactId>
       <type>test-jar</type>

@@ -179,6 +179,9 @@ public interface Datastore extends Operations, AutoCloseable {
      */
     long sweep();
 
+    /** The SQL database that the store lies in, if it lies in one. Its connections join no transaction. */
+    Optional<DataSource> dataSource();
+
     DatastoreCache cache();
 
     Settings settings();

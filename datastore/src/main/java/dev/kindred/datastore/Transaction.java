@@ -32,6 +32,11 @@ public interface Transaction extends Operations, AutoCloseable {
 
     boolean isActive();
 
+    /** A connection to the store's database, for SQL on tables of your own that commits or rolls back with this transaction. Each call gives the same one, which needs no closing and ends with the transaction.
+     *
+     * @throws StoreException if the store lies in no SQL database */
+    java.sql.Connection connection();
+
     /** Throws now the {@link ConstraintException} that the commit would throw, as far as the snapshot can tell. Takes time in proportion to all the writes so far. */
     void checkConstraints();
 

@@ -1,5 +1,6 @@
 package dev.kindred.spring;
 
+import dev.kindred.Kindred;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -39,7 +40,10 @@ public final class KindredAutoConfiguration {
     /** The adapter's settings are only defaults, and a test's store must also win over spring.jpa.properties. */
     @Bean
     HibernatePropertiesCustomizer kindredSettings(StoreChoice store) {
-        return properties -> properties.putAll(store.settings());
+        return properties -> {
+            properties.computeIfPresent(Kindred.URL, (name, url) -> "");
+            properties.putAll(store.settings());
+        };
     }
 
     /** Beside a data source in memory Boot defaults to create-drop, which would empty a store that lies elsewhere. */

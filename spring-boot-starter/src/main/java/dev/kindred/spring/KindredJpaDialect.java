@@ -7,7 +7,6 @@ import jakarta.persistence.PersistenceException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
-import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.jdbc.datasource.ConnectionHandle;
 import org.springframework.orm.jpa.vendor.HibernateJpaDialect;
 import org.springframework.transaction.HeuristicCompletionException;
@@ -15,11 +14,14 @@ import org.springframework.transaction.InvalidIsolationLevelException;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
 
-/** Spring's transactions on Kindred's, which are optimistic and have no JDBC connection of their own. */
+/** Spring's transactions on Kindred's, which take a JDBC connection only if the application's SQL asks for one. */
 final class KindredJpaDialect extends HibernateJpaDialect {
     private static final long serialVersionUID = 1;
 
-    KindredJpaDialect() {
+    private final boolean storeIsDataSource;
+
+    KindredJpaDialect(boolean storeIsDataSource) {
+        this.storeIsDataSource = storeIsDataSource;
         setPrepareConnection(false);
     }
 
@@ -59,13 +61,8 @@ final class KindredJpaDialect extends HibernateJpaDialect {
         return super.translateExceptionIfPossible(e);
     }
 
-    /** Given no handle, JdbcTemplate would commit on a connection of its own and seem to be part of the transaction. */
     @Override
     public ConnectionHandle getJdbcConnection(EntityManager manager, boolean readOnly) {
-        return () -> {
-            throw new InvalidDataAccessApiUsageException(
-                    "SQL cannot join a Kindred transaction, and would not be rolled back with it. Run it outside, as with"
-                            + " @Transactional(propagation = NOT_SUPPORTED).");
-        };
+        return new JoinedConnections(manager, storeIsDataSource);
     }
 }

@@ -1,5 +1,6 @@
 package dev.kindred.spring;
 
+import dev.kindred.Kindred;
 import dev.kindred.KindredPersistenceProvider;
 import dev.kindred.datastore.Datastore;
 import jakarta.persistence.EntityManagerFactory;
@@ -14,11 +15,12 @@ import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 /** Spring's adapter for Hibernate, with Kindred's provider, settings and transactions. */
 final class KindredVendorAdapter extends HibernateJpaVendorAdapter {
     private final PersistenceProvider provider = new KindredPersistenceProvider();
-    private final HibernateJpaDialect dialect = new KindredJpaDialect();
+    private final HibernateJpaDialect dialect;
     private final Map<String, Object> settings;
     private final @Nullable Seed seed;
 
     KindredVendorAdapter(Map<String, Object> settings, @Nullable Seed seed) {
+        this.dialect = new KindredJpaDialect(!settings.containsKey(Kindred.URL));
         this.seed = seed;
         this.settings = settings;
         setPrepareConnection(false);

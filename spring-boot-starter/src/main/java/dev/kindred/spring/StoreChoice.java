@@ -35,13 +35,16 @@ final class StoreChoice {
         settings.computeIfAbsent(Kindred.URL, jpa.getProperties()::get);
         if (hasTestDatabase(beans)) {
             // A test that replaces the database must not reach the application's store or cache either.
-            settings.put(Kindred.URL, "kindred:mem:test-" + UUID.randomUUID());
-            settings.put("kindred.cache", "none");
+            keepInMemory(true);
         } else if (!kindred.useDataSource() || !hasOwnDatabase(beans)) {
             if (kindred.useDataSource() && isDataSource()) {
                 unread.refuseDatabases();
             }
-            settings.putIfAbsent(Kindred.URL, DEFAULT_URL);
+            if (isDataSource() && isTest(beans)) {
+                keepInMemory(kindred.useDataSource() && beans.getBeanNamesForType(DataSource.class).length > 0);
+            } else {
+                settings.putIfAbsent(Kindred.URL, DEFAULT_URL);
+            }
         } else if (isDataSource() || namesTheDataSource(beans)) {
             settings.remove(Kindred.URL);
         } else {
@@ -50,6 +53,11 @@ final class StoreChoice {
                     "The application has a data source, and kindred.url names another store. To keep the entities in the data source, remove"
                             + " kindred.url. To keep them at kindred.url, set kindred.use-data-source=false.");
         }
+    }
+
+    private void keepInMemory(boolean inDataSource) {
+        settings.compute(Kindred.URL, (name, url) -> inDataSource ? null : "kindred:mem:test-" + UUID.randomUUID());
+        settings.put("kindred.cache", "none");
     }
 
     /** Another user may have another schema. */
@@ -67,6 +75,13 @@ final class StoreChoice {
 
     boolean isDataSource() {
         return !settings.containsKey(Kindred.URL);
+    }
+
+    /** Spring keeps several contexts of a test run open, and one directory serves only one of them. */
+    private static boolean isTest(ConfigurableListableBeanFactory beans) {
+        return Stream.of(beans.getBeanDefinitionNames())
+                .map(name -> beans.getBeanDefinition(name).getBeanClassName())
+                .anyMatch(type -> type != null && type.startsWith("org.springframework.test.context."));
     }
 
     private static boolean hasTestDatabase(ConfigurableListableBeanFactory beans) {

@@ -98,7 +98,7 @@ class KindredAutoConfigurationTest {
 
     @Test
     void aLostReplyIsNotTakenForARollbackAndAFrozenServerIsNotWaitedFor() throws IOException {
-        try (TestStore store = Backend.MYSQL.create();
+        try (TestStore store = Backend.MYSQL.create().direct();
                 Relay relay = new Relay(store.url())) {
             application
                     .withPropertyValues("spring.datasource.url=" + relay.url())

@@ -73,6 +73,11 @@ public final class UnitOfWork implements AutoCloseable {
         return datastore.settings();
     }
 
+    /** For the application's own SQL, which commits with this unit. */
+    public java.sql.Connection connection() {
+        return transaction.connection();
+    }
+
     public void useCache(CacheUse use) {
         transaction.useCache(use);
     }

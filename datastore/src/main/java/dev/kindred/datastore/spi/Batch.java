@@ -23,6 +23,7 @@ public final class Batch {
     private long size;
     private boolean housekeeping;
     private boolean alone;
+    private @Nullable SqlTransaction joined;
 
     /** Refuses a transaction that takes so many bytes of memory, if that is past the limit. */
     public static void checkSize(long bytes) {
@@ -131,9 +132,22 @@ public final class Batch {
         return this;
     }
 
+    /** Has the batch commit as the last part of a transaction that its store has begun; null for one of its own. */
+    public Batch joining(@Nullable SqlTransaction transaction) {
+        joined = transaction;
+        return this;
+    }
+
+    public @Nullable SqlTransaction joined() {
+        return joined;
+    }
+
     /** Whether the batch may be {@linkplain #merge merged} with any other. */
     public boolean isMergeable() {
-        return !alone && deletedRanges.isEmpty() && (epochKey == null || !writes.containsKey(epochKey));
+        return !alone
+                && joined == null
+                && deletedRanges.isEmpty()
+                && (epochKey == null || !writes.containsKey(epochKey));
     }
 
     /** Whether merging two mergeable batches has the effect of committing this one and then the other. */
@@ -158,6 +172,7 @@ public final class Batch {
         writes.putAll(later.writes);
         emptyAfterwards.addAll(later.emptyAfterwards);
         epochKey = epochKey != null ? epochKey : later.epochKey;
+        joined = joined != null ? joined : later.joined;
         size += later.size;
     }
 

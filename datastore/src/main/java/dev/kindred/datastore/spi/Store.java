@@ -1,6 +1,9 @@
 package dev.kindred.datastore.spi;
 
+import dev.kindred.datastore.StoreException;
 import java.util.List;
+import java.util.Optional;
+import javax.sql.DataSource;
 
 /** An ordered map of bytes to bytes. Keys compare as unsigned bytes. Safe for use by many threads. */
 public interface Store extends AutoCloseable {
@@ -40,6 +43,19 @@ public interface Store extends AutoCloseable {
     default boolean commitAfter(Snapshot finished, Batch batch) {
         finished.close();
         return commit(batch);
+    }
+
+    /** The SQL database that the store lies in, if it lies in one. */
+    default Optional<DataSource> dataSource() {
+        return Optional.empty();
+    }
+
+    /** Begins a transaction in the store's {@linkplain #dataSource database}.
+     *
+     * @param besideSnapshot whether the thread may want a snapshot meanwhile. It then never waits for one while it holds the locks of its SQL */
+    default SqlTransaction beginSql(boolean besideSnapshot) {
+        throw new StoreException(
+                "The store does not lie in an SQL database, so no SQL can join its transactions. Keep it in the database that has your tables, or run the SQL outside the transaction.");
     }
 
     /** Whether other processes may write to it. */

@@ -4,6 +4,7 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.internal.hibernate.query.KindredQuery;
 import dev.kindred.internal.hibernate.query.NoSql;
 import dev.kindred.internal.hibernate.query.Statements;
+import dev.kindred.internal.hibernate.session.JdbcWork;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import jakarta.persistence.EntityGraph;
 import jakarta.persistence.TypedQueryReference;
@@ -60,6 +61,19 @@ final class KindredSession extends SessionImpl {
     protected void checkBeforeClosingJdbcCoordinator() {
         SessionWork.of(this).close();
         super.checkBeforeClosingJdbcCoordinator();
+    }
+
+    @Override
+    public void doWork(org.hibernate.jdbc.Work work) {
+        doReturningWork(connection -> {
+            work.execute(connection);
+            return true;
+        });
+    }
+
+    @Override
+    public <T> T doReturningWork(org.hibernate.jdbc.ReturningWork<T> work) {
+        return JdbcWork.run(this, work);
     }
 
     @Override

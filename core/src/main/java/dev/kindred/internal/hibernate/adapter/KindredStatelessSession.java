@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.adapter;
 
 import dev.kindred.internal.hibernate.query.KindredQuery;
 import dev.kindred.internal.hibernate.query.Statements;
+import dev.kindred.internal.hibernate.session.JdbcWork;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import jakarta.persistence.EntityGraph;
 import jakarta.persistence.TypedQueryReference;
@@ -33,6 +34,19 @@ final class KindredStatelessSession extends StatelessSessionImpl {
     protected void checkBeforeClosingJdbcCoordinator() {
         SessionWork.of(this).close();
         super.checkBeforeClosingJdbcCoordinator();
+    }
+
+    @Override
+    public void doWork(org.hibernate.jdbc.Work work) {
+        doReturningWork(connection -> {
+            work.execute(connection);
+            return true;
+        });
+    }
+
+    @Override
+    public <T> T doReturningWork(org.hibernate.jdbc.ReturningWork<T> work) {
+        return JdbcWork.run(this, work);
     }
 
     @Override

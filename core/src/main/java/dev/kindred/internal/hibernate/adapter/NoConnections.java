@@ -13,7 +13,7 @@ final class NoConnections implements ConnectionProvider {
     public Connection getConnection() {
         throw new HibernateException(
                 "This needs a JDBC connection, and Kindred's entities are not in SQL tables. Use JPQL, Criteria or"
-                        + " em.unwrap(Datastore.class); for other tables, use your DataSource.");
+                        + " em.unwrap(Datastore.class); for other tables, use Session.doWork.");
     }
 
     @Override

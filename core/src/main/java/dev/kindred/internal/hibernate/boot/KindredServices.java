@@ -63,8 +63,10 @@ public final class KindredServices implements ServiceContributor {
 
         @Override
         public Unit initiateService(Map<String, Object> settings, ServiceRegistryImplementor registry) {
+            StoreLocation location = new StoreLocation(settings, registry);
             return new Unit(
-                    () -> StoreLocation.open(settings, registry),
+                    location::open,
+                    location::dataSource,
                     Internals.flag(settings, Evolution.MOVE_DATA, false),
                     refusals);
         }

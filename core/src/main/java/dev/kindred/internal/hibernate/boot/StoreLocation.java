@@ -1,5 +1,7 @@
 package dev.kindred.internal.hibernate.boot;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Settings;
@@ -31,10 +33,38 @@ final class StoreLocation {
                     + "|(hibernate\\.)?connection\\.(url|datasource|provider_class|driver_class|username|password)"
                     + "|hibernate\\.(hikari|c3p0|agroal|ucp|dbcp|vibur)\\..*");
 
-    private StoreLocation() {}
+    private final Map<String, Object> properties;
+    private final ServiceRegistry services;
+    private @Nullable DataSource dataSource;
+
+    StoreLocation(Map<String, Object> properties, ServiceRegistry services) {
+        this.properties = properties;
+        this.services = services;
+    }
+
+    /** The unit's own, which is looked up once; null if it has none. */
+    synchronized @Nullable DataSource dataSource() {
+        if (dataSource == null) {
+            Object source = namedSource();
+            dataSource = (DataSource)
+                    (source instanceof String name
+                            ? services.requireService(JndiService.class).locate(name)
+                            : source);
+        }
+        return dataSource;
+    }
+
+    @SuppressWarnings("deprecation") // Hibernate's own name for it is still in use
+    private @Nullable Object namedSource() {
+        return first(
+                properties,
+                PersistenceConfiguration.JDBC_DATASOURCE,
+                AvailableSettings.JAKARTA_NON_JTA_DATASOURCE,
+                AvailableSettings.DATASOURCE);
+    }
 
     @SuppressWarnings("deprecation") // Hibernate's own names for the JDBC settings are still in use
-    static Datastore open(Map<String, Object> properties, ServiceRegistry services) {
+    Datastore open() {
         Map<String, Object> all = new HashMap<>(properties);
         all.computeIfAbsent(
                 "kindred.user",
@@ -42,27 +72,20 @@ final class StoreLocation {
         all.computeIfAbsent(
                 "kindred.password",
                 unused -> first(properties, AvailableSettings.JAKARTA_JDBC_PASSWORD, AvailableSettings.PASS));
-        Object source = first(
-                properties,
-                PersistenceConfiguration.JDBC_DATASOURCE,
-                AvailableSettings.JAKARTA_NON_JTA_DATASOURCE,
-                AvailableSettings.DATASOURCE);
+        Object source = namedSource();
         Object url = source != null
                 ? properties.get(URL)
                 : first(properties, URL, AvailableSettings.JAKARTA_JDBC_URL, AvailableSettings.URL);
         try {
             Settings settings = Settings.from(all);
-            if (url != null) {
+            if (url != null && (source == null || !url.toString().isEmpty())) {
                 return Datastore.open(url.toString().strip(), settings);
             }
             if (source == null) {
                 refuseUnreadDatabase(properties);
                 return Datastore.open(DEFAULT_URL, settings);
             }
-            Object found = source instanceof String name
-                    ? services.requireService(JndiService.class).locate(name)
-                    : source;
-            return Datastore.open((DataSource) found, settings);
+            return Datastore.open(requireNonNull(dataSource()), settings);
         } catch (DatastoreException | JndiException | IllegalArgumentException e) {
             throw new BootException(String.valueOf(e.getMessage()), e);
         }

@@ -9,6 +9,7 @@ import dev.kindred.internal.work.MissingValueException;
 import jakarta.persistence.EntityExistsException;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.QueryTimeoutException;
+import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.util.function.Supplier;
 import org.hibernate.HibernateException;
@@ -39,8 +40,21 @@ public final class Failures {
                 throw new QueryTimeoutException(
                         "The timeout of the query or its transaction has passed. " + e.getMessage(), e);
             }
-            throw new HibernateException(e.getMessage(), e);
+            throw e instanceof StoreException && e.getCause() instanceof SQLException cause
+                    ? ofDatabase(e, cause)
+                    : new HibernateException(e.getMessage(), e);
         }
+    }
+
+    /** The application's own SQL may fail as late as the commit. */
+    private static RuntimeException ofDatabase(DatastoreException failure, SQLException cause) {
+        String state = String.valueOf(cause.getSQLState());
+        if (state.startsWith("23")) {
+            return new ConstraintViolationException(failure.getMessage(), cause, (String) null);
+        }
+        return state.startsWith("40")
+                ? new org.hibernate.exception.LockAcquisitionException(failure.getMessage(), cause)
+                : new HibernateException(failure.getMessage(), failure);
     }
 
     private static ConstraintViolationException violation(RuntimeException cause, ConstraintKind kind) {

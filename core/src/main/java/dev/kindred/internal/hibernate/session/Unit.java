@@ -15,7 +15,9 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.TableMapping;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.service.Service;
@@ -27,6 +29,7 @@ public final class Unit implements Service, Stoppable {
     private static final long serialVersionUID = 1;
 
     private final transient Supplier<Datastore> opener;
+    private final transient Supplier<@Nullable DataSource> dataSource;
     private final boolean mayMove;
     private final transient Refusals refusals;
     private transient @Nullable Runnable queryCheck;
@@ -36,8 +39,13 @@ public final class Unit implements Service, Stoppable {
     private transient volatile @Nullable Datastore datastore;
     private volatile boolean started;
 
-    /** @param mayMove whether stored entities may be moved to where the mapping looks for them */
-    public Unit(Supplier<Datastore> opener, boolean mayMove, Refusals refusals) {
+    /**
+     * @param dataSource gives the application's, if the unit has one
+     * @param mayMove whether stored entities may be moved to where the mapping looks for them
+     */
+    public Unit(
+            Supplier<Datastore> opener, Supplier<@Nullable DataSource> dataSource, boolean mayMove, Refusals refusals) {
+        this.dataSource = dataSource;
         this.refusals = refusals;
         this.opener = opener;
         this.mayMove = mayMove;
@@ -105,6 +113,11 @@ public final class Unit implements Service, Stoppable {
     public Datastore datastore() {
         Datastore known = datastore;
         return known != null ? known : open();
+    }
+
+    /** Where the application's tables are: in the unit's data source, or else beside the store. */
+    public Optional<DataSource> database() {
+        return Optional.ofNullable(dataSource.get()).or(datastore()::dataSource);
     }
 
     private synchronized Datastore open() {

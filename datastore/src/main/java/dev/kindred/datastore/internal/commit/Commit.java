@@ -11,6 +11,7 @@ import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.context.StoreContext;
 import dev.kindred.datastore.internal.policy.Policy;
+import dev.kindred.datastore.spi.SqlTransaction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -37,6 +38,7 @@ public final class Commit {
     final Set<Key> handNumbered = new HashSet<>();
 
     private @Nullable OrphanChunks orphanChunks;
+    private @Nullable SqlTransaction joined;
 
     public Commit(StoreContext context, Policy policy, ReadSet reads, Collection<Write> writes) {
         this.context = context;
@@ -49,6 +51,12 @@ public final class Commit {
                 handNumbered.add(write.key());
             }
         }
+    }
+
+    /** Has the writes commit together with the application's SQL. */
+    public void join(SqlTransaction sql) {
+        sql.prepare();
+        joined = sql;
     }
 
     /** Closes the transaction's view before it commits, so that one connection is enough. */
@@ -103,7 +111,7 @@ public final class Commit {
     }
 
     private boolean tryToCommit(WritePlan plan, View view) {
-        if (!view.closeAndCommit(plan.batch)) {
+        if (!view.closeAndCommit(plan.batch.joining(joined))) {
             return false;
         }
         context.catalogs.offer(plan.catalog());

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,6 +180,11 @@ final class EngineDatastore extends AutoCommit implements Datastore {
     @Override
     public void dropNamespace(String name) {
         open().droppedNamespaces.drop(name);
+    }
+
+    @Override
+    public Optional<DataSource> dataSource() {
+        return context.catalogs.store().dataSource();
     }
 
     @Override

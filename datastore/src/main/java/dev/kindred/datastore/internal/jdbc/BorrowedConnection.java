@@ -50,6 +50,7 @@ final class BorrowedConnection implements AutoCloseable {
     private boolean working;
     private boolean failed;
     private boolean committed;
+    private boolean closed;
     private long lastAnswer;
 
     private BorrowedConnection(Pool pool, Runnable afterReturn) {
@@ -78,6 +79,10 @@ final class BorrowedConnection implements AutoCloseable {
     private void connect(Purpose purpose) throws SQLException {
         Connection jdbc = pool.source().getConnection();
         connection = jdbc;
+        if (purpose == Purpose.APPLICATION) {
+            leaveAutoCommit(jdbc);
+            return;
+        }
         limitWaits(jdbc);
         int isolation = dialect.isolation(purpose);
         int former = isolation == Connection.TRANSACTION_NONE ? isolation : jdbc.getTransactionIsolation();
@@ -85,9 +90,45 @@ final class BorrowedConnection implements AutoCloseable {
             undo.push(() -> jdbc.setTransactionIsolation(former));
             jdbc.setTransactionIsolation(isolation);
         }
-        if (!dialect.overridesAutoCommit() && jdbc.getAutoCommit()) {
+        if (!dialect.overridesAutoCommit()) {
+            leaveAutoCommit(jdbc);
+        }
+    }
+
+    private void leaveAutoCommit(Connection jdbc) throws SQLException {
+        if (jdbc.getAutoCommit()) {
             undo.push(() -> jdbc.setAutoCommit(true));
             jdbc.setAutoCommit(false);
+        }
+    }
+
+    /** The connection itself, for the application's SQL. */
+    Connection lend() {
+        return requireNonNull(connection);
+    }
+
+    void beforeReturn(DriverCall.Work step) {
+        undo.push(step);
+    }
+
+    /** Ends the lending with some statements, whose settings others will undo. */
+    void takeBack(List<Sql> statements, List<Sql> undoing) throws SQLException {
+        Connection jdbc = lend();
+        limitWaits(jdbc);
+        undoing.forEach(statement -> undo.push(() -> statement.run(jdbc, dialect::configure, row -> {})));
+        for (Sql trip : dialect.trips(statements)) {
+            run(trip, row -> {});
+        }
+    }
+
+    /** Whether a statement brings the transaction back after an error. */
+    boolean recoverBy(Sql statement) {
+        failed = false;
+        try {
+            run(statement, row -> {});
+            return true;
+        } catch (SQLException e) {
+            return false;
         }
     }
 
@@ -124,7 +165,16 @@ final class BorrowedConnection implements AutoCloseable {
      * @throws SQLException if nothing was committed
      */
     void commit(List<Sql> script) throws SQLException {
-        List<Sql> trips = dialect.commitTrips(begin(Purpose.COMMIT), script, Deadline.current() != null);
+        commit(begin(Purpose.COMMIT), script);
+    }
+
+    /** Like {@link #commit(List)}, in the transaction that is open. */
+    void commitOpen(List<Sql> script) throws SQLException {
+        commit(List.of(), script);
+    }
+
+    private void commit(List<Sql> begin, List<Sql> script) throws SQLException {
+        List<Sql> trips = dialect.commitTrips(begin, script, Deadline.current() != null);
         for (Sql trip : trips.subList(0, trips.size() - 1)) {
             run(trip, row -> {});
         }
@@ -205,6 +255,10 @@ final class BorrowedConnection implements AutoCloseable {
 
     @Override
     public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         DriverCall before = unfinished;
         if (before != null) {
             DriverCall.start(() -> {

@@ -28,7 +28,9 @@ abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect
     /** What a database transaction is for. */
     enum Purpose {
         SNAPSHOT,
-        COMMIT
+        COMMIT,
+        /** The application's own SQL, on the connection as its pool has set it up. */
+        APPLICATION
     }
 
     /** What a new transaction finds on its connection. */
@@ -156,6 +158,28 @@ abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect
      * class of SQL states will do, since drivers make up states of their own for a lost reply.
      */
     abstract boolean provesUncommitted(SQLException e, Connection connection);
+
+    // The application's transactions
+
+    /** Whether a commit's conditions see the latest rows even in a transaction that keeps to a snapshot. */
+    boolean checksLatestAtAnyLevel() {
+        return false;
+    }
+
+    /** Runs the checks that would wait for COMMIT, where their errors and their waits would be taken for the batch's. */
+    List<Sql> checkDeferred() {
+        return List.of();
+    }
+
+    /** Sets up a transaction that the application has begun as {@link #begin} would have. */
+    List<Sql> beforeJoinedBatch() {
+        return List.of();
+    }
+
+    /** Undoes what of that outlasts the transaction. */
+    List<Sql> afterJoinedBatch() {
+        return List.of();
+    }
 
     // Statements
 

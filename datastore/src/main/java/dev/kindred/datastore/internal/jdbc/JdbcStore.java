@@ -11,9 +11,11 @@ import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.SqlTransaction;
 import dev.kindred.datastore.spi.Store;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +85,17 @@ public final class JdbcStore implements Store {
         return table.dialect().suitsJournal();
     }
 
+    @Override
+    public Optional<DataSource> dataSource() {
+        return Optional.of(pool.source());
+    }
+
+    @Override
+    public SqlTransaction beginSql(boolean besideSnapshot) {
+        return new JoinedTransaction(
+                table, borrow(Purpose.APPLICATION, besideSnapshot ? quota.takeWithSpare() : quota.take()));
+    }
+
     private JdbcSnapshot snapshotOn(Supplier<BorrowedConnection> connection) {
         return new JdbcSnapshot(table, connection);
     }
@@ -113,6 +126,12 @@ public final class JdbcStore implements Store {
 
     /** A commit with a deadline joins no group, whose leader would not keep to it. */
     private boolean commit(Batch batch, @Nullable JdbcSnapshot snapshot) {
+        if (batch.joined() instanceof JoinedTransaction joined) {
+            if (snapshot != null) {
+                snapshot.close();
+            }
+            return joined.commit(batch);
+        }
         return Deadline.current() != null
                 ? send(batch, snapshot)
                 : groups.commit(batch, snapshot == null ? () -> {} : snapshot::close, all -> send(all, snapshot));

@@ -38,6 +38,9 @@ sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect 
     private final boolean takesLists;
     private final boolean failsOver;
 
+    /** MariaDB can have a locking read fail on any row that is newer than the transaction's snapshot. */
+    private final boolean locksOnlySnapshot;
+
     MySqlDialect(Connection connection) throws SQLException {
         this(connection, Sql.of("SELECT 1; SELECT ?", new byte[1]).worksOn(connection));
     }
@@ -50,6 +53,9 @@ sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect 
                     "The driver's transactionReplay would apply a commit twice, and read one transaction from two snapshots. Remove it from the URL or the data source.");
         }
         this.takesLists = takesLists;
+        this.locksOnlySnapshot = Sql.of("SHOW VARIABLES LIKE 'innodb_snapshot_isolation'")
+                .list(connection, row -> row.getString(2))
+                .contains("ON");
         this.failsOver = !ONE_HOST.matcher(url).matches();
     }
 
@@ -133,6 +139,25 @@ sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect 
         }
         SQLException probe = Sql.of("SET TRANSACTION READ WRITE").failureOn(connection);
         return probe != null && probe.getErrorCode() == TRANSACTION_IN_PROGRESS;
+    }
+
+    @Override
+    boolean checksLatestAtAnyLevel() {
+        return true;
+    }
+
+    @Override
+    List<Sql> beforeJoinedBatch() {
+        return snapshotIsolation("OFF");
+    }
+
+    @Override
+    List<Sql> afterJoinedBatch() {
+        return snapshotIsolation("ON");
+    }
+
+    private List<Sql> snapshotIsolation(String value) {
+        return locksOnlySnapshot ? List.of(Sql.of("SET SESSION innodb_snapshot_isolation = " + value)) : List.of();
     }
 
     /** Only a locking read sees the latest commit at every isolation level. */

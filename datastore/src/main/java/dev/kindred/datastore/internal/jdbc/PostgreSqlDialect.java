@@ -27,6 +27,10 @@ final class PostgreSqlDialect extends Dialect {
 
     private static final String IN_FAILED_TRANSACTION = "25P02";
 
+    /** On stale statistics the planner would read and sort a whole range for each page of it. */
+    private static final List<Sql> BY_INDEX =
+            List.of(Sql.of("SET LOCAL enable_seqscan = off"), Sql.of("SET LOCAL enable_bitmapscan = off"));
+
     /** That of the driver's statements; null unless there is a pooler. */
     private final @Nullable Method setPrepareThreshold;
 
@@ -106,10 +110,18 @@ final class PostgreSqlDialect extends Dialect {
                 purpose == Purpose.SNAPSHOT
                         ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
                         : "SET TRANSACTION ISOLATION LEVEL READ COMMITTED"));
-        // On stale statistics the planner would read and sort a whole range for each page of it.
-        statements.add(Sql.of("SET LOCAL enable_seqscan = off"));
-        statements.add(Sql.of("SET LOCAL enable_bitmapscan = off"));
+        statements.addAll(BY_INDEX);
         return statements;
+    }
+
+    @Override
+    List<Sql> checkDeferred() {
+        return List.of(Sql.of("SET CONSTRAINTS ALL IMMEDIATE"));
+    }
+
+    @Override
+    List<Sql> beforeJoinedBatch() {
+        return BY_INDEX;
     }
 
     @Override

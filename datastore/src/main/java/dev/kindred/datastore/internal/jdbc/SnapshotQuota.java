@@ -4,6 +4,7 @@ import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
@@ -23,6 +24,7 @@ final class SnapshotQuota {
     private final Condition roomForFirst = lock.newCondition();
     private final Condition roomForMore = lock.newCondition();
     private final Map<Thread, Integer> heldBy = new ConcurrentHashMap<>();
+    private final Map<Thread, Runnable> spares = new ConcurrentHashMap<>();
     private int held;
 
     SnapshotQuota(int connections) {
@@ -42,6 +44,30 @@ final class SnapshotQuota {
 
     /** Waits for room, and returns what gives it back, from any thread. */
     Runnable take() {
+        Runnable spare = spares.remove(Thread.currentThread());
+        return spare != null ? spare : await();
+    }
+
+    /** Like {@link #take}, and keeps room for the thread's next snapshot, unless it has one. */
+    Runnable takeWithSpare() {
+        if (own() > 0) {
+            return await();
+        }
+        Thread thread = Thread.currentThread();
+        Runnable first = await();
+        try {
+            spares.put(thread, await());
+        } catch (RuntimeException e) {
+            first.run();
+            throw e;
+        }
+        return () -> {
+            first.run();
+            Optional.ofNullable(spares.remove(thread)).ifPresent(Runnable::run);
+        };
+    }
+
+    private Runnable await() {
         Thread thread = Thread.currentThread();
         long start = System.nanoTime();
         lock.lock();

@@ -1,5 +1,7 @@
 package dev.kindred.datastore.internal.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
@@ -183,7 +185,7 @@ final class Appender {
                 landed = store.commit(batch);
             } catch (UnknownOutcomeException e) {
                 lease.suspendUntil(record.number());
-                landed = settle(record, batch, e);
+                landed = settle(record, batch.joined() == null ? batch : inPlaceOf(record, state), e);
             } catch (StoreException e) {
                 sent.landed = false;
                 throw e;
@@ -200,6 +202,19 @@ final class Appender {
         }
     }
 
+    /** A record that must not commit without the application's SQL cannot be sent again. An empty one contests its number. */
+    private Batch inPlaceOf(JournalRecord record, Progress state) {
+        return new JournalRecord(
+                        record.number(),
+                        environment.random(),
+                        record.previousId(),
+                        self,
+                        RecordType.HOUSEKEEPING,
+                        state.control(),
+                        Changes.NONE)
+                .appendTo(new Batch());
+    }
+
     /**
      * Finds out what became of a record whose reply was lost. Its absence proves nothing, since it may still be on its way.
      * So the same bytes are sent again, and whichever record has the number decides.
@@ -211,7 +226,9 @@ final class Appender {
                 pause = Math.min(2 * pause, bounds.lease())) {
             try {
                 if (store.commit(batch)) {
-                    return true;
+                    byte[] key = JournalRows.header(record.number());
+                    return JournalRecord.hasId(
+                            new Row(key, requireNonNull(batch.writes().get(key))), record.id());
                 }
                 List<List<Row>> headers = store.readOnce(List.of(
                         Range.only(JournalRows.header(record.number())),

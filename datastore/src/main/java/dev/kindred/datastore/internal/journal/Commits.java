@@ -57,7 +57,8 @@ final class Commits {
             check(List.of(mine), follower.state());
         }
         // A commit with a time limit goes alone: a leader would not keep to it, nor should others be held to it.
-        boolean alone = Deadline.current() != null;
+        // Nor may others' batches depend on the application's SQL.
+        boolean alone = Deadline.current() != null || batch.joined() != null;
         if (!alone) {
             queue.add(mine);
         }
@@ -108,7 +109,12 @@ final class Commits {
             while (!appender.append(sort, (state, control) -> {
                         Changes changes = check(group, state);
                         decided[0] = changes != null && state.isConfirmedAfter(ticket);
-                        return changes == null || changes.isEmpty() ? null : new Appender.Proposal(control, changes);
+                        return changes == null || changes.isEmpty()
+                                ? null
+                                : new Appender.Proposal(
+                                        control,
+                                        changes,
+                                        new Batch().joining(group.get(0).batch.joined()));
                     })
                     && !decided[0]) {
                 follower.poll();

@@ -12,6 +12,7 @@ import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.SqlTransaction;
 import dev.kindred.datastore.spi.Store;
 import java.time.Duration;
 import java.util.Arrays;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -188,6 +190,17 @@ public final class JournalSwitch implements Store {
         }
         directAt = now;
         return null;
+    }
+
+    @Override
+    public Optional<DataSource> dataSource() {
+        return store.dataSource();
+    }
+
+    /** The journal's snapshots hold no connection. */
+    @Override
+    public SqlTransaction beginSql(boolean besideSnapshot) {
+        return store.beginSql(besideSnapshot && running() == null);
     }
 
     public Optional<JournalStatus> status() {

@@ -9,6 +9,7 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Revisions;
+import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.cache.CacheableRead;
 import dev.kindred.datastore.internal.cache.CachedResult;
@@ -22,12 +23,15 @@ import dev.kindred.datastore.internal.commit.Write;
 import dev.kindred.datastore.internal.context.StoreContext;
 import dev.kindred.datastore.internal.policy.Policy;
 import dev.kindred.datastore.internal.query.AncestorRead;
+import dev.kindred.datastore.spi.SqlTransaction;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A transaction of the default mode. It reads through one view, notes in its {@link ReadSet} what must not change, and
@@ -49,6 +53,7 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     final QueryReads queries;
     final Expiry expiry;
 
+    private @Nullable SqlTransaction sql;
     private boolean active = true;
 
     EngineTransaction(TransactionManager transactions, Policy policy, List<Option> options) {
@@ -242,6 +247,22 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
         return queries.count(query);
     }
 
+    @Override
+    public java.sql.Connection connection() {
+        checkActive();
+        if (sql == null) {
+            sql = context.catalogs.store().beginSql(true);
+            try {
+                if (readOnly) {
+                    sql.connection().setReadOnly(true);
+                }
+            } catch (SQLException e) {
+                throw new StoreException("Cannot use the database: " + e.getMessage(), e);
+            }
+        }
+        return sql.connection();
+    }
+
     LocalCatalog localCatalog() {
         return context.localSchemas.of(view.catalog());
     }
@@ -267,6 +288,9 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
                 context.usage.committed();
                 commit.reclaim();
             }
+            if (sql != null) {
+                sql.commit();
+            }
         } catch (ConflictException e) {
             context.usage.conflicted(e.key());
             throw e;
@@ -277,7 +301,15 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
 
     private void run(Commit commit) {
         try {
+            if (sql != null) {
+                commit.join(sql);
+            }
             commit.run(view);
+        } catch (SqlTransaction.RolledBack e) {
+            throw writes.all().stream()
+                    .findFirst()
+                    .<RuntimeException>map(write -> new ConflictException(write.key()))
+                    .orElse(e);
         } catch (ConstraintException e) {
             // A referrer that the snapshot did not have goes the same way when the work is run again.
             throw cascades.hasSwept(e.referrer()) ? new ConflictException(e.key()) : e;
@@ -298,6 +330,9 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     @Override
     public void close() {
         active = false;
+        if (sql != null) {
+            sql.close();
+        }
         view.close();
     }
 

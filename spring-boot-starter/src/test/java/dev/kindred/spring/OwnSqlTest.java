@@ -1,0 +1,227 @@
+package dev.kindred.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.TestStore;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.Id;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import javax.sql.DataSource;
+import org.hibernate.Session;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.configuration.support.MapJobRegistry;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.builder.JobBuilder;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.launch.support.TaskExecutorJobOperator;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.repository.support.JdbcJobRepositoryFactoryBean;
+import org.springframework.batch.core.step.builder.ChunkOrientedStepBuilder;
+import org.springframework.batch.infrastructure.item.support.ListItemReader;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.SharedEntityManagerCreator;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.session.SessionRepository;
+import org.springframework.session.jdbc.JdbcIndexedSessionRepository;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** The application's SQL on its own tables, in the transactions of its entities. */
+class OwnSqlTest {
+    @Entity(name = "Ticket")
+    static class Ticket {
+        @Id
+        long id;
+
+        Ticket() {}
+
+        Ticket(long id) {
+            this.id = id;
+        }
+    }
+
+    private static final class Application {
+        final DataSource source;
+        final JdbcTemplate jdbc;
+        final EntityManager manager;
+        final JpaTransactionManager transactions;
+        final TransactionTemplate template;
+
+        Application(ApplicationContext context) {
+            source = context.getBean(DataSource.class);
+            jdbc = new JdbcTemplate(source);
+            manager = SharedEntityManagerCreator.createSharedEntityManager(context.getBean(EntityManagerFactory.class));
+            transactions = context.getBean(JpaTransactionManager.class);
+            template = new TransactionTemplate(transactions);
+        }
+
+        List<Long> tickets() {
+            return manager.createQuery("select id from Ticket order by id", Long.class)
+                    .getResultList();
+        }
+
+        void createTables(String library, Backend backend) {
+            new ResourceDatabasePopulator(new ClassPathResource("org/springframework/" + library + "/schema-"
+                            + backend.name().toLowerCase(Locale.ROOT) + ".sql"))
+                    .execute(source);
+        }
+    }
+
+    private interface Story {
+        void tell(Application application) throws Exception;
+    }
+
+    private static void run(Backend backend, Story story) {
+        try (TestStore store = backend.create()) {
+            new ApplicationContextRunner()
+                    .withConfiguration(AutoConfigurations.of(
+                            DataSourceAutoConfiguration.class,
+                            HibernateJpaAutoConfiguration.class,
+                            KindredAutoConfiguration.class))
+                    .withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(Ticket.class.getName()))
+                    .withPropertyValues("spring.datasource.url=" + store.url(), "kindred.sync=false")
+                    .run(context -> story.tell(new Application(context)));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    void jdbcTemplateAndDoWorkCommitWithTheEntities(Backend backend) {
+        run(backend, application -> {
+            JdbcTemplate jdbc = application.jdbc;
+            application
+                    .manager
+                    .getEntityManagerFactory()
+                    .unwrap(org.hibernate.SessionFactory.class)
+                    .inSession(outside -> outside.doWork(connection ->
+                            connection.createStatement().execute("create table audit (id bigint primary key)")));
+            for (long id : new long[] {1, 2}) {
+                application.template.executeWithoutResult(status -> {
+                    application.manager.persist(new Ticket(id));
+                    jdbc.update("insert into audit values (?)", id);
+                    application
+                            .manager
+                            .unwrap(Session.class)
+                            .doWork(connection -> connection
+                                    .createStatement()
+                                    .execute("update audit set id = id + 10 where id = " + id));
+                    TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                        @Override
+                        public void afterCommit() {
+                            jdbc.update("insert into audit values (99)");
+                        }
+                    });
+                    if (id == 2) {
+                        status.setRollbackOnly();
+                    }
+                });
+            }
+            assertThatThrownBy(() -> application.template.executeWithoutResult(status -> {
+                        jdbc.update("insert into audit values (3)");
+                        application.manager.persist(new Ticket(1));
+                    }))
+                    .isInstanceOf(DataIntegrityViolationException.class);
+            assertThat(application.tickets()).containsExactly(1L);
+            assertThat(jdbc.queryForList("select id from audit order by id", Long.class))
+                    .containsExactly(11L, 99L);
+
+            ConnectionCallback<Integer> level = Connection::getTransactionIsolation;
+            Integer usual = jdbc.execute(level);
+            application.template.setIsolationLevel(TransactionDefinition.ISOLATION_READ_UNCOMMITTED);
+            assertThat(application.template.<Integer>execute(status -> jdbc.execute(level)))
+                    .isEqualTo(Connection.TRANSACTION_READ_UNCOMMITTED);
+            assertThat(jdbc.execute(level)).isEqualTo(usual);
+            if (backend.isServer()) {
+                application.template.setReadOnly(true);
+                assertThatThrownBy(() ->
+                                application.template.executeWithoutResult(status -> jdbc.update("delete from audit")))
+                        .isInstanceOf(DataAccessException.class);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    void springBatchCountsTheChunksThatWereCommitted(Backend backend) {
+        run(backend, application -> {
+            application.createTables("batch/core", backend);
+            JdbcJobRepositoryFactoryBean factory = new JdbcJobRepositoryFactoryBean();
+            factory.setDataSource(application.source);
+            factory.setTransactionManager(application.transactions);
+            factory.setIsolationLevelForCreateEnum(
+                    org.springframework.transaction.annotation.Isolation.REPEATABLE_READ);
+            factory.afterPropertiesSet();
+            JobRepository repository = factory.getObject();
+            // The third chunk repeats an id, which shows only at its commit.
+            Job job = new JobBuilder("issue", repository)
+                    .start(new ChunkOrientedStepBuilder<Long, Long>("tickets", repository, 2)
+                            .transactionManager(application.transactions)
+                            .reader(new ListItemReader<>(List.of(1L, 2L, 3L, 4L, 5L, 1L)))
+                            .writer(chunk -> chunk.forEach(id -> application.manager.persist(new Ticket(id))))
+                            .build())
+                    .build();
+            TaskExecutorJobOperator operator = new TaskExecutorJobOperator();
+            operator.setJobRepository(repository);
+            operator.setJobRegistry(new MapJobRegistry());
+            operator.afterPropertiesSet();
+            JobExecution execution = operator.start(job, new JobParameters());
+            assertThat(execution.getStatus()).isNotEqualTo(BatchStatus.COMPLETED);
+            assertThat(application.tickets()).containsExactly(1L, 2L, 3L, 4L);
+            assertThat(application.jdbc.queryForObject("select COMMIT_COUNT from BATCH_STEP_EXECUTION", Long.class))
+                    .isEqualTo(2);
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    void springSessionRollsBackWithTheEntities(Backend backend) {
+        run(backend, application -> {
+            application.createTables("session/jdbc", backend);
+            SessionRepository<?> sessions = new JdbcIndexedSessionRepository(application.jdbc, application.template);
+            List<String> ids = new ArrayList<>();
+            for (long id : new long[] {1, 2}) {
+                application.template.executeWithoutResult(status -> {
+                    ids.add(logIn(sessions));
+                    application.manager.persist(new Ticket(id));
+                    if (id == 2) {
+                        status.setRollbackOnly();
+                    }
+                });
+            }
+            assertThat(application.tickets()).containsExactly(1L);
+            assertThat(sessions.findById(ids.get(0)).<String>getAttribute("user"))
+                    .isEqualTo("ann");
+            assertThat(sessions.findById(ids.get(1))).isNull();
+        });
+    }
+
+    private static <S extends org.springframework.session.Session> String logIn(SessionRepository<S> sessions) {
+        S session = sessions.createSession();
+        session.setAttribute("user", "ann");
+        sessions.save(session);
+        return session.getId();
+    }
+}
