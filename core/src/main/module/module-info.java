@@ -5,6 +5,7 @@ open module dev.kindred.core {
     requires transitive jakarta.persistence;
     // The proxies that Hibernate defines in an application's module implement its interfaces.
     requires transitive org.hibernate.orm.core;
+    requires com.h2database;
     requires jakarta.transaction;
     requires java.sql;
     requires net.bytebuddy;

@@ -71,16 +71,18 @@ class ArchitectureTest {
             Map.entry("work", "model"),
             Map.entry("evolution", "rules model"),
             Map.entry("plan", "model work"),
+            Map.entry("fragment", "model work plan"),
             Map.entry("hibernate.compat", ""),
-            Map.entry("hibernate.mapping", "rules ownership model hibernate.compat"),
-            Map.entry("hibernate.session", "model work evolution hibernate.compat hibernate.mapping"),
-            Map.entry("hibernate.load", "model work hibernate.compat hibernate.mapping hibernate.session"),
+            Map.entry("hibernate.mapping", "rules ownership model plan fragment hibernate.compat"),
+            Map.entry("hibernate.session", "model work plan fragment evolution hibernate.compat hibernate.mapping"),
+            Map.entry(
+                    "hibernate.load", "model work plan fragment hibernate.compat hibernate.mapping hibernate.session"),
             Map.entry(
                     "hibernate.write",
-                    "model work hibernate.compat hibernate.mapping hibernate.session hibernate.load"),
+                    "model work fragment hibernate.compat hibernate.mapping hibernate.session hibernate.load"),
             Map.entry(
                     "hibernate.query",
-                    "model work plan hibernate.mapping hibernate.session hibernate.load hibernate.write"),
+                    "model work plan fragment hibernate.mapping hibernate.session hibernate.load hibernate.write"),
             Map.entry(
                     "hibernate.adapter",
                     "model hibernate.mapping hibernate.session hibernate.load hibernate.write hibernate.query"),

@@ -38,7 +38,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.hibernate.annotations.Formula;
-import org.hibernate.annotations.SQLRestriction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -152,7 +151,7 @@ class BootTest {
     }
 
     @Entity(name = "Restricted")
-    @SQLRestriction("id > 0")
+    @org.hibernate.annotations.SQLInsert(sql = "insert into Restricted values (?)")
     static class Restricted {
         @Id
         Long id;
@@ -253,7 +252,7 @@ class BootTest {
                 new Object[] {NoteView.class, "map one table, but are two kinds"},
                 new Object[] {Friend.class, "make it the mappedBy side"},
                 new Object[] {Computed.class, "Computed.next has @Formula, which Kindred does not support. Compute"},
-                new Object[] {Restricted.class, "Restricted has @SQLRestriction"},
+                new Object[] {Restricted.class, "Restricted has @SQLInsert"},
                 new Object[] {Torn.class, "Torn would have two parents, by Torn.left and by Torn.right"},
                 new Object[] {Misindexed.class, "names 'missing', which is no column or stored attribute"});
     }

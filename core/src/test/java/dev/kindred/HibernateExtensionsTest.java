@@ -30,7 +30,6 @@ import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.annotations.Formula;
 import org.hibernate.annotations.IdGeneratorType;
-import org.hibernate.annotations.SQLRestriction;
 import org.hibernate.annotations.TypeBinderType;
 import org.hibernate.binder.TypeBinder;
 import org.hibernate.boot.MetadataSources;
@@ -179,7 +178,8 @@ class HibernateExtensionsTest {
     public static class Restricting implements TypeBinder<OnlyActive> {
         @Override
         public void bind(OnlyActive annotation, MetadataBuildingContext context, PersistentClass entity) {
-            entity.getRootClass().setWhere("id > 0");
+            entity.getRootClass()
+                    .setStateManagementType(org.hibernate.persister.state.internal.HistoryStateManagement.class);
         }
 
         @Override
@@ -194,7 +194,7 @@ class HibernateExtensionsTest {
     }
 
     @Entity(name = "Report")
-    @SQLRestriction("id > 0")
+    @org.hibernate.annotations.SQLInsert(sql = "insert into Report values (?)")
     @NamedQuery(name = "ranked", query = "select rank() over (order by id) from Report")
     @Table(indexes = @Index(columnList = "nowhere"))
     static class Report {
@@ -215,10 +215,10 @@ class HibernateExtensionsTest {
         assertThatThrownBy(() -> Kindred.open("kindred:mem:" + UUID.randomUUID(), settings, Member.class, Report.class))
                 .hasMessageContainingAll(
                         "sql-load-script-source",
-                        "Member gets soft deletion",
-                        "@SQLRestriction",
+                        "Member gets auditing",
+                        "@SQLInsert",
                         "@Formula",
-                        "'lower(id)'",
+                        "The order of Report.members",
                         "'nowhere'",
                         "Named query ranked");
     }

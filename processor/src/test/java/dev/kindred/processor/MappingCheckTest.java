@@ -65,7 +65,8 @@ class MappingCheckTest {
     @Test
     void refusesWhatIsSql() {
         check("""
-                @org.hibernate.annotations.SoftDelete @MappedSuperclass class Base {} // Base has @SoftDelete, which Kindred does not support. Map the flag
+                @org.hibernate.annotations.RowId @MappedSuperclass class Base {} // Base has @RowId, which Kindred does not support. Remove it
+
                 @Entity class A extends Base { @Id long id;
                     @org.hibernate.annotations.Formula("id + 1") long next; // A.next has @Formula
                     @Column(check = @CheckConstraint(constraint = "n > 0")) int n; // A.n has a @CheckConstraint

@@ -29,6 +29,7 @@ public final class KindModel {
 
     private final List<String> namesakes = new ArrayList<>();
     private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
+    private @Nullable SoftDeletion softDeletion;
     private boolean cached;
     private boolean uniqueValues;
 
@@ -129,6 +130,14 @@ public final class KindModel {
     public static String sharingNoData(String one, String other) {
         return "%s and %s map one table, but are two kinds that share no data. Use one class and projections, or give each a table of its own."
                 .formatted(one, other);
+    }
+
+    public @Nullable SoftDeletion softDeletion() {
+        return softDeletion;
+    }
+
+    public void setSoftDeletion(SoftDeletion value) {
+        softDeletion = value;
     }
 
     public boolean hasUniqueValues() {

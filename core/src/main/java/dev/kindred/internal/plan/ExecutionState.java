@@ -12,6 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +32,21 @@ public final class ExecutionState {
     private boolean locks;
     private boolean exclusive;
     private boolean cached;
+    private Map<String, Function<String, @Nullable Object>> filters = Map.of();
 
     /** @param parameters stored values, or {@link ValueList} for a list */
     public ExecutionState(UnitOfWork work, Object[] parameters) {
         this.work = work;
         this.parameters = parameters;
+    }
+
+    /** @param enabled by the name of each enabled filter, what gives the values of its parameters */
+    public void useFilters(Map<String, Function<String, @Nullable Object>> enabled) {
+        filters = enabled;
+    }
+
+    Map<String, Function<String, @Nullable Object>> filters() {
+        return filters;
     }
 
     public void traceTo(@Nullable Trace into) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives a stored value for a row. An entity counts as its reference; only a {@link Slot} gives the entity itself. */
 public sealed interface Expr
         permits BooleanExpr,
+                MappingExpr,
                 TextSearch,
                 DynamicProperty,
                 Access,

@@ -39,6 +39,9 @@ sealed interface Restriction {
         if (isKnown.test(condition)) {
             return new RowIndependent(condition);
         }
+        if (condition instanceof MappingExpr.Standing standing) {
+            return new Broad(of(standing.condition(), columns, known));
+        }
         if (condition instanceof BooleanExpr.Junction junction) {
             return new Combination(
                     junction.all(),
@@ -142,6 +145,19 @@ sealed interface Restriction {
         @Override
         public PushedFilter bind(Object[] row, ExecutionState state) {
             return condition.holds(row, state) ? PushedFilter.ALWAYS : PushedFilter.NEVER;
+        }
+    }
+
+    /** One that leaves most entities, whatever its form. */
+    record Broad(Restriction restriction) implements Restriction {
+        @Override
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            return restriction.bind(row, state);
+        }
+
+        @Override
+        public int selectivity() {
+            return Math.min(BY_LITTLE, restriction.selectivity());
         }
     }
 

@@ -69,6 +69,9 @@ public final class SampleQueries {
                     .toList();
             return junction.all() || parts.isEmpty() ? PushedFilter.all(parts) : PushedFilter.any(parts);
         }
+        if (restriction instanceof Restriction.Broad broad) {
+            return sample(broad.restriction());
+        }
         if (restriction instanceof Restriction.In among) {
             return sample(among.column(), Filter::eq);
         }

@@ -20,16 +20,14 @@ public final class AnnotationRules {
             NamedEntityGraphs NamedQueries NamedQuery Nationalized NativeGenerator NaturalId NaturalIdCache
             NaturalIdClass NotFound OnDelete OptimisticLock PartitionKey QueryCacheLayout SecondaryRow SecondaryRows
             SortComparator SortNatural TargetEmbeddable TimeZoneStorage UpdateTimestamp UuidGenerator ColumnDefault
+            Filter Filters FilterDef FilterDefs FilterJoinTable FilterJoinTables SoftDelete SQLJoinTableRestriction
+            SQLOrder SQLRestriction
             """.strip().split("\\s+"));
 
     private static final Map<String, String> WAYS_OUT = Map.ofEntries(
             Map.entry(
                     "Formula", "Compute the value in a getter, or store it in a @PrePersist and @PreUpdate callback."),
             Map.entry("Generated", "Set the value in a @PrePersist callback."),
-            Map.entry("SQLRestriction", "Put the condition in your queries."),
-            Map.entry("Filter", "Put the condition in your queries."),
-            Map.entry("SoftDelete", "Map the flag as an attribute, and put the condition in your queries."),
-            Map.entry("SQLOrder", "Use @OrderBy."),
             Map.entry("ColumnTransformer", "Use an AttributeConverter."),
             Map.entry("Type", "Use an AttributeConverter or an embeddable."),
             Map.entry("Check", "Use Bean Validation."),

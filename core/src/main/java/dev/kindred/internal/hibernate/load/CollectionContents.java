@@ -74,6 +74,18 @@ public final class CollectionContents {
         return state;
     }
 
+    /** The elements of a collection that its owner keeps, without their entities. */
+    public static List<StoredElement> listed(Plural plural, @Nullable Object stored) {
+        List<StoredElement> items = new ArrayList<>();
+        for (Object element : Attribute.elementsOf(stored)) {
+            items.add(
+                    plural.hasEntries() && element instanceof EmbeddedEntity entry
+                            ? new StoredElement(entry.get(Plural.ENTRY_KEY), entry.get(Plural.ENTRY_VALUE), null)
+                            : new StoredElement((long) items.size(), element, null));
+        }
+        return items;
+    }
+
     /** The stored form of a map's entry. */
     public static EmbeddedEntity entry(Attribute map, @Nullable Object key, @Nullable Object value) {
         boolean indexed = map.is(Attribute.Trait.INDEXED);

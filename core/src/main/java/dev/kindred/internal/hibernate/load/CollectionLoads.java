@@ -2,14 +2,15 @@ package dev.kindred.internal.hibernate.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Tagged;
+import dev.kindred.internal.fragment.CollectionSql;
 import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.hibernate.session.BeforeImage;
+import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.StoredElement;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.model.Attribute;
@@ -46,6 +47,7 @@ final class CollectionLoads {
     private final PersistenceContext context;
     private final UnitOfWork work;
     private final Mapping mapping;
+    private final SessionFragments fragments;
     private final Map<Attribute, List<Wanted>> wanted = new LinkedHashMap<>();
     private final Map<List<Object>, Included> included = new HashMap<>(0);
     private final Deque<Read> read = new ArrayDeque<>();
@@ -63,8 +65,14 @@ final class CollectionLoads {
 
     private record Read(Wanted wanted, List<StoredElement> items) {}
 
-    CollectionLoads(Loader loader, SharedSessionContractImplementor session, UnitOfWork work, Mapping mapping) {
+    CollectionLoads(
+            Loader loader,
+            SharedSessionContractImplementor session,
+            UnitOfWork work,
+            Mapping mapping,
+            SessionFragments fragments) {
         this.loader = loader;
+        this.fragments = fragments;
         this.session = session;
         this.context = session.getPersistenceContextInternal();
         this.work = work;
@@ -225,14 +233,7 @@ final class CollectionLoads {
         if (owner != null && !owner.equals(BeforeImage.by(want.owner()))) {
             BeforeImage.set(want.owner(), binding.path(), stored);
         }
-        List<StoredElement> items = new ArrayList<>();
-        for (Object element : Attribute.elementsOf(stored)) {
-            items.add(
-                    binding.plural().hasEntries() && element instanceof EmbeddedEntity entry
-                            ? new StoredElement(entry.get(Plural.ENTRY_KEY), entry.get(Plural.ENTRY_VALUE), null)
-                            : new StoredElement((long) items.size(), element, null));
-        }
-        return items;
+        return CollectionContents.listed(binding.plural(), stored);
     }
 
     private void readLinked(List<Wanted> batch) {
@@ -265,7 +266,23 @@ final class CollectionLoads {
         return items;
     }
 
-    private void accept(Wanted want, List<StoredElement> items) {
+    /** What a restriction or filter hides stays in the owner's list when that is written. */
+    private List<StoredElement> restricted(Wanted want, List<StoredElement> items) {
+        Attribute attribute = want.binding().attribute();
+        CollectionSql sql = mapping.sql().of(attribute);
+        if (sql.isEmpty()) {
+            return items;
+        }
+        RestrictedElements elements = new RestrictedElements(fragments, want.ownerReference());
+        Map<Boolean, List<StoredElement>> seen = elements.split(sql.all(), items);
+        if (attribute.property() != null) {
+            BeforeImage.filteredOut(want.owner(), attribute).addAll(requireNonNull(seen.get(false)));
+        }
+        return elements.sorted(sql.order(), requireNonNull(seen.get(true)));
+    }
+
+    private void accept(Wanted want, List<StoredElement> stored) {
+        List<StoredElement> items = restricted(want, stored);
         Attribute attribute = want.binding().attribute();
         ValueModel keyModel = want.binding().plural().key();
         if (attribute.target() != null && mapping.of(attribute.target()).hasRelationInId()) {

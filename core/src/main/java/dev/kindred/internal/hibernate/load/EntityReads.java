@@ -5,8 +5,10 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.session.Locks;
+import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
@@ -57,6 +59,15 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
         return SessionWork.mapping(session).of(persister);
     }
 
+    /** The same as {@link #stored}, without what restrictions and filters hide. */
+    private List<@Nullable Entity> visible(UnitOfWork work, List<?> ids, SharedSessionContractImplementor session) {
+        List<@Nullable Entity> entities = stored(work, ids, session);
+        ClassModel type = binding(session).model();
+        SessionFragments fragments = new SessionFragments(session, work);
+        entities.replaceAll(entity -> entity != null && fragments.isVisible(type, entity) ? entity : null);
+        return entities;
+    }
+
     /** The stored entity for each id, or null where there is none of this class. */
     private List<@Nullable Entity> stored(UnitOfWork work, List<?> ids, SharedSessionContractImplementor session) {
         ClassBinding binding = binding(session);
@@ -101,7 +112,7 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
                     && !lock.getLockMode().greaterThan(LockMode.READ);
             BatchFetches batches = new BatchFetches(session);
             List<Object> ids = batched ? batches.with(persister, id) : List.of(id);
-            List<@Nullable Entity> stored = stored(work, ids, session);
+            List<@Nullable Entity> stored = visible(work, ids, session);
             List<Entity> found = new ArrayList<>(ids.size());
             for (int i = 0; i < ids.size(); i++) {
                 Entity entity = stored.get(i);
@@ -185,7 +196,7 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
             }
             new Loader(session, work, readOnly)
                     .entities(
-                            stored(work, ids, session).stream()
+                            visible(work, ids, session).stream()
                                     .filter(Objects::nonNull)
                                     .toList(),
                             graph(persister, session));

@@ -8,6 +8,7 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.StoredValues;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.hibernate.EntityFilterException;
 import org.hibernate.FetchNotFoundException;
 import org.hibernate.engine.spi.EntityHolder;
 import org.hibernate.engine.spi.PersistenceContext;
@@ -41,18 +43,36 @@ final class Hydration {
     private final PersistenceContext context;
     private final Mapping mapping;
     private final CollectionLoads collections;
+    private final SessionFragments fragments;
     private final Set<Key> missing = new HashSet<>();
+    private final Set<Key> hidden = new HashSet<>();
     private final Map<Map.Entry<Key, Attribute>, Object> inverses = new HashMap<>();
+    private boolean ofQuery;
 
-    Hydration(SharedSessionContractImplementor session, Mapping mapping, CollectionLoads collections) {
+    Hydration(
+            SharedSessionContractImplementor session,
+            Mapping mapping,
+            CollectionLoads collections,
+            SessionFragments fragments) {
+        this.fragments = fragments;
         this.session = session;
         this.context = session.getPersistenceContextInternal();
         this.mapping = mapping;
         this.collections = collections;
     }
 
+    void noteQuery() {
+        ofQuery = true;
+    }
+
     void noteMissing(Key reference) {
         missing.add(reference);
+    }
+
+    /** Notes an entity that exists, but that a restriction or a filter hides. */
+    void noteHidden(Key reference) {
+        missing.add(reference);
+        hidden.add(reference);
     }
 
     void noteInverse(Key holder, Attribute attribute, Object target) {
@@ -184,16 +204,30 @@ final class Hydration {
                 return instantiate(embedded, inner, part -> attribute(holder, part, inner));
             }
             if (stored instanceof Key reference && missing.contains(reference) && attribute.is(Attribute.Trait.EAGER)) {
-                if (attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET)) {
-                    return null;
-                }
-                ClassBinding target = mapping.of(requireNonNull(attribute.target()));
-                throw new FetchNotFoundException(target.persister().getEntityName(), target.id(reference, session));
+                return withoutTarget(holder.binding(), attribute, reference);
             }
             return value(attribute.value(), stored);
         } catch (IllegalArgumentException e) {
             throw StoredValues.misfit(holder.stored().key(), attribute, e);
         }
+    }
+
+    /** As in Hibernate, a relation whose target is restricted away is null if it may be. One that is filtered away fails, except in a query's results. */
+    private @Nullable Object withoutTarget(ClassBinding holder, Attribute attribute, Key reference) {
+        if (attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET)) {
+            return null;
+        }
+        ValueModel.Reference relation = (ValueModel.Reference) attribute.value();
+        ClassBinding target = mapping.of(relation.target());
+        String name = target.persister().getEntityName();
+        if (!ofQuery && fragments.isFiltered(relation.target())) {
+            throw new EntityFilterException(
+                    name, target.id(reference, session), holder.persister().getEntityName() + "." + attribute);
+        }
+        if (hidden.contains(reference) && !attribute.is(Attribute.Trait.REQUIRED) && !relation.mayDangle()) {
+            return null;
+        }
+        throw new FetchNotFoundException(name, target.id(reference, session));
     }
 
     /** A value that belongs to no entity's attribute: a collection's element or key, or a query's result. */

@@ -9,6 +9,7 @@ import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.BeforeImage;
+import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
@@ -52,18 +53,22 @@ public final class Loader {
     private final UnitOfWork work;
     private final Mapping mapping;
     private final boolean readOnly;
+    private final SessionFragments fragments;
     private final Hydration hydration;
     private final CollectionLoads collections;
     private final BatchFetches batches;
     private final List<Admitted> admitted = new ArrayList<>();
     private final Map<Key, Object> instances = new HashMap<>();
-    private final Map<Key, FetchPlan> wanted = new LinkedHashMap<>();
+    private final Map<Key, Target> wanted = new LinkedHashMap<>();
     private List<Visit> visits = new ArrayList<>();
     private int hydrated;
     private boolean loading;
 
     record Admitted(
             Object instance, Object id, ClassBinding binding, Entity stored, EntityEntry entry, boolean readOnly) {}
+
+    /** The class that a relation leads to, and what to fetch from there. */
+    private record Target(ClassModel type, FetchPlan plan) {}
 
     /** A stored entity whose eager references have yet to be followed. */
     private record Visit(Entity stored, ClassModel type, FetchPlan plan) {}
@@ -74,9 +79,16 @@ public final class Loader {
         this.work = work;
         this.mapping = SessionWork.mapping(session);
         this.readOnly = readOnly != null ? readOnly : session.isDefaultReadOnly();
-        this.collections = new CollectionLoads(this, session, work, mapping);
+        this.fragments = new SessionFragments(session, work);
+        this.collections = new CollectionLoads(this, session, work, mapping, fragments);
         this.batches = new BatchFetches(session);
-        this.hydration = new Hydration(session, mapping, collections);
+        this.hydration = new Hydration(session, mapping, collections, fragments);
+    }
+
+    /** Says that what it loads are the results of a query. */
+    public Loader ofQuery() {
+        hydration.noteQuery();
+        return this;
     }
 
     /** The managed instance for each stored entity, or its proxy if the session has handed one out. */
@@ -279,7 +291,7 @@ public final class Loader {
                 : context.getEntityHolder(
                         session.generateEntityKey(binding.id(reference, session), binding.persister()));
         if (holder == null || holder.getEntity() == null || !holder.isInitialized()) {
-            wanted.putIfAbsent(reference, plan);
+            wanted.putIfAbsent(reference, new Target(type, plan));
         } else if (holder.getProxy() != null) {
             context.proxyFor(holder, binding.persister());
         }
@@ -289,16 +301,18 @@ public final class Loader {
         if (wanted.isEmpty()) {
             return;
         }
-        Map<Key, FetchPlan> asked = new LinkedHashMap<>(wanted);
+        Map<Key, Target> asked = new LinkedHashMap<>(wanted);
         wanted.clear();
         Map<Key, Entity> found = work.load(asked.keySet());
         admitTargetsOfIds(found.values(), FetchPlan.NONE);
-        asked.forEach((reference, plan) -> {
+        asked.forEach((reference, target) -> {
             Entity stored = found.get(reference);
             if (stored == null) {
                 hydration.noteMissing(reference);
+            } else if (!fragments.isVisible(target.type(), stored)) {
+                hydration.noteHidden(reference);
             } else {
-                admit(stored, plan, null);
+                admit(stored, target.plan(), null);
             }
         });
     }
@@ -313,7 +327,10 @@ public final class Loader {
         admitWanted();
         inverse.forEach((attribute, holders) -> {
             List<Key> keys = holders.stream().map(visit -> visit.stored().key()).toList();
-            work.relatedToEach(attribute, holders.get(0).type().kind(), keys).forEach((holder, targets) -> {
+            work.relatedToEach(attribute, holders.get(0).type().kind(), keys).forEach((holder, related) -> {
+                List<Entity> targets = related.stream()
+                        .filter(target -> fragments.isVisible(requireNonNull(attribute.target()), target))
+                        .toList();
                 if (targets.size() > 1) {
                     throw new PersistenceException("%s of %s is a one-to-one, but %s and %s both claim it. Remove one."
                             .formatted(

@@ -5,6 +5,7 @@ import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import dev.kindred.internal.hibernate.session.Locks;
+import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.model.Attribute;
@@ -109,7 +110,8 @@ public record UniqueKeyReads(EntityPersister persister, String attribute)
                 query = query.childrenOf(located(work, owner));
             }
         }
-        return work.transaction().first(query);
+        SessionFragments fragments = new SessionFragments(session, work);
+        return work.transaction().first(query).filter(found -> fragments.isVisible(type, found));
     }
 
     private static Key located(UnitOfWork work, Key reference) {

@@ -104,6 +104,10 @@ public final class BootMapping {
         return SharedTables.twinOf(role, metadata);
     }
 
+    org.hibernate.mapping.Collection collection(String role) {
+        return metadata.getCollectionBinding(role);
+    }
+
     PersistentClass entity(String entityName) {
         return metadata.getEntityBinding(entityName);
     }

@@ -25,14 +25,11 @@ final class BootRules {
     static boolean hasOwnSql(PersistentClass entity) {
         return Stream.of(entity.getCustomSQLInsert(), entity.getCustomSQLUpdate(), entity.getCustomSQLDelete())
                         .anyMatch(Objects::nonNull)
-                || (entity instanceof RootClass root
-                        && (keepsOldRows(root)
-                                || root.getWhere() != null
-                                || !root.getFilters().isEmpty()));
+                || (entity instanceof RootClass root && keepsOldRows(root) && root.getSoftDeleteColumn() == null);
     }
 
     static boolean hasOwnSql(org.hibernate.mapping.Collection collection) {
-        return !collection.isOneToMany() && keepsOldRows(collection);
+        return !collection.isOneToMany() && keepsOldRows(collection) && collection.getSoftDeleteColumn() == null;
     }
 
     /** Soft deletion, auditing and temporal tables are Hibernate's own sorts of state management. */
@@ -43,7 +40,7 @@ final class BootRules {
 
     static String ownSql(String where) {
         return where
-                + " gets soft deletion, auditing, a restriction or SQL from its package or a custom annotation, which Kindred does not support. Put the condition in your queries.";
+                + " gets auditing, history or SQL to write it from its package or a custom annotation, which Kindred does not support. Remove that.";
     }
 
     /** The value itself, or a collection's element. */

@@ -153,10 +153,12 @@ final class CollectionReader {
                                     : path(attribute, mapKey.name(), source));
         }
         OrderBy orderBy = source.annotations().get(OrderBy.class);
-        if (orderBy != null) {
-            for (String item : orderBy.value().split(",", -1)) {
-                addOrder(attribute, new ArrayList<>(List.of(item.strip().split("\\s+"))), source);
-            }
+        if (orderBy != null
+                && !Stream.of(orderBy.value().split(",", -1))
+                        .allMatch(item -> addOrder(
+                                attribute, new ArrayList<>(List.of(item.strip().split("\\s+")))))) {
+            // It names a column or has more SQL, so it is read as an @SQLOrder.
+            plural.orderBy().clear();
         }
         if (target != null && !(attribute.link() instanceof Link.ByProperty)) {
             addTargetSide(attribute, owner, target, source);
@@ -164,7 +166,8 @@ final class CollectionReader {
         return source.mapping().getCollectionDescriptor();
     }
 
-    private static void addOrder(Attribute attribute, List<String> words, Declaration source) {
+    /** Says whether the words are an attribute and a direction. */
+    private static boolean addOrder(Attribute attribute, List<String> words) {
         String last = words.get(words.size() - 1);
         boolean descending = last.equalsIgnoreCase("desc");
         if (descending || last.equalsIgnoreCase("asc") || last.isEmpty()) {
@@ -174,11 +177,16 @@ final class CollectionReader {
         List<Plural.ElementOrder> order = requireNonNull(attribute.plural()).orderBy();
         if (words.isEmpty() && target != null) {
             target.idAttributes().forEach(id -> addOrder(List.of(id), descending, order));
-        } else if (words.isEmpty() || attribute.value() instanceof ValueModel.Basic) {
+        } else if (words.isEmpty()) {
             order.add(new Plural.ElementOrder(List.of(), descending));
         } else {
-            addOrder(path(attribute, String.join(" ", words), source), descending, order);
+            List<Attribute> path = pathIn(attribute, String.join(" ", words));
+            if (path.isEmpty()) {
+                return false;
+            }
+            addOrder(path, descending, order);
         }
+        return true;
     }
 
     private static void addOrder(List<Attribute> path, boolean descending, List<Plural.ElementOrder> order) {
@@ -189,16 +197,21 @@ final class CollectionReader {
         }
     }
 
-    private static List<Attribute> path(Attribute collection, String dotted, Declaration source) {
+    /** Empty if the elements have no such attribute. */
+    private static List<Attribute> pathIn(Attribute collection, String dotted) {
         ClassModel target = collection.target();
-        List<Attribute> path = target != null
+        return target != null
                 ? target.path(dotted)
                 : collection.value() instanceof ValueModel.Embedded embedded
                         ? ClassModel.pathFrom(embedded::attribute, dotted)
                         : List.of();
+    }
+
+    private static List<Attribute> path(Attribute collection, String dotted, Declaration source) {
+        List<Attribute> path = pathIn(collection, dotted);
         if (path.isEmpty()) {
             throw new BootException(
-                    "%s is ordered or keyed by '%s', which is no attribute of its elements. Name an attribute, not a column or SQL."
+                    "%s is keyed by '%s', which is no attribute of its elements. Name an attribute, not a column or SQL."
                             .formatted(source.where(), dotted));
         }
         return path;

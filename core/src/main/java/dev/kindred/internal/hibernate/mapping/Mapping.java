@@ -32,6 +32,7 @@ public final class Mapping {
     final Map<Attribute, CollectionBinding> byAttribute = new HashMap<>();
     final Map<Attribute, List<ReadOnlyElementColumn>> elementMirrors = new HashMap<>();
     final List<KindSchema> schemas = new ArrayList<>();
+    private final SqlMappings sql = new SqlMappings();
 
     /**
      * A collection attribute.
@@ -78,6 +79,10 @@ public final class Mapping {
         return schemas;
     }
 
+    public SqlMappings sql() {
+        return sql;
+    }
+
     public ClassBinding of(String entityName) {
         return requireNonNull(byEntityName.get(entityName), entityName);
     }
@@ -102,6 +107,10 @@ public final class Mapping {
 
     public List<ReadOnlyElementColumn> elementMirrors(Attribute collection) {
         return elementMirrors.getOrDefault(collection, List.of());
+    }
+
+    public Iterable<CollectionBinding> collections() {
+        return byRole.values();
     }
 
     public CollectionBinding collection(String role) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.internal.fragment.FragmentCompiler;
 import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
@@ -53,6 +54,7 @@ final class MappingReader {
         forEachClass(binding -> readAttributes(binding, attributes));
         forEachClass(binding ->
                 registerCollections(binding, List.of(), binding.model().attributes(), attributes));
+        forEachClass(binding -> SoftDeletes.add(binding, columns, factory));
         forEachClass(this::checkGenerators);
         forEachClass(binding -> checkNames(
                 binding.model().name(),
@@ -61,6 +63,12 @@ final class MappingReader {
         forEachClass(binding -> ReadOnlyColumns.add(binding, columns));
         forEachClass(binding -> ColumnNames.add(mapping, columns, binding));
         mapping.kinds.values().forEach(kind -> boot.refusals.attempt(() -> readSchema(kind)));
+        try (FragmentCompiler compiler = new FragmentCompiler()) {
+            SqlMappingReader sql = new SqlMappingReader(
+                    mapping, boot, new RowColumns(mapping, columns), new Fragments(compiler, factory));
+            forEachClass(sql::read);
+            mapping.byRole.values().forEach(collection -> boot.refusals.attempt(() -> sql.read(collection)));
+        }
     }
 
     private void forEachClass(Consumer<ClassBinding> step) {

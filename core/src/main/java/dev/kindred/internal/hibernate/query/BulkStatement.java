@@ -1,15 +1,19 @@
 package dev.kindred.internal.hibernate.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.Types;
 import dev.kindred.internal.hibernate.session.SessionWork;
+import dev.kindred.internal.hibernate.write.ClearedRows;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnRules;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.SoftDeletion;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.ExecutionState;
 import dev.kindred.internal.plan.RowRange;
@@ -72,15 +76,20 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
             }
             // One read for many, which the changes then find in the transaction.
             work.load(targets.keySet());
-            targets.forEach((reference, row) -> apply(reference, row, work));
+            targets.forEach((reference, row) -> apply(reference, row, work, session));
         });
         SessionWork.of(session).checkFlushed();
         return targets.size();
     }
 
-    private void apply(Key reference, Object[] row, UnitOfWork work) {
+    private void apply(Key reference, Object[] row, UnitOfWork work, SharedSessionContractImplementor session) {
         if (!(row[0] instanceof Entity stored)) {
-            if (!work.hasDeleted(reference)) {
+            SoftDeletion deletion = change.type().kind().softDeletion();
+            if (deletion != null) {
+                work.update(
+                        reference,
+                        ClearedRows.softDeleted(requireNonNull(work.current(reference)), deletion, work, session));
+            } else if (!work.hasDeleted(reference)) {
                 work.delete(reference);
             }
             return;

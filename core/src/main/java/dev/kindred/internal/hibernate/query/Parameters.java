@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.query;
 import dev.kindred.internal.hibernate.mapping.BasicCodecs;
 import dev.kindred.internal.hibernate.query.compile.ParameterUse;
 import dev.kindred.internal.hibernate.query.compile.TypedExpr;
+import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.ClassModel;
@@ -56,6 +57,7 @@ final class Parameters {
                     : stored(use, bindings.getBinding(parameter), session);
         }
         ExecutionState state = new ExecutionState(work, values);
+        state.useFilters(SessionFragments.enabledFilters(session));
         if (options.getTimeout() != null && options.getTimeout() > 0) {
             state.limitTime(Duration.ofSeconds(options.getTimeout()));
         }

@@ -12,20 +12,22 @@ import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.Elements;
 import dev.kindred.internal.hibernate.session.SessionWork;
+import dev.kindred.internal.hibernate.session.StoredElement;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnRules;
 import dev.kindred.internal.model.FittedElements;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
-import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ReadOnlyElementColumn;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.RequiredValues;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -135,12 +137,21 @@ public final class CollectionWrites {
             // Hibernate rewrites a bag by removing and recreating it, and recreating does the whole job.
             return;
         }
-        boolean ownerIsDeleted = ownerEntry != null && ownerEntry.getStatus().isDeletedOrGone();
+        boolean ownerIsDeleted = ownerEntry != null
+                && ownerEntry.getStatus().isDeletedOrGone()
+                && !outlivesRemoval(SessionWork.mapping(session)
+                        .of(ownerEntry.getPersister())
+                        .model());
         SessionWork.of(session).write(work -> {
             if (attribute.property() != null) {
-                if (!ownerIsDeleted && work.current(owner) != null) {
-                    BeforeImage.filteredOut(ownerEntry, attribute).clear();
-                    store(work, before -> List.of());
+                Entity current = ownerIsDeleted ? null : work.current(owner);
+                if (current != null) {
+                    List<StoredElement> hidden = BeforeImage.filteredOut(ownerEntry, attribute);
+                    // With a filter enabled, Hibernate deletes only the rows that it has loaded, and does not come
+                    // here.
+                    hidden.clear();
+                    hidden.addAll(new ClearedRows(session, work, binding, owner).left(current));
+                    store(work, before -> CollectionContents.withFilteredOut(attribute, new ArrayList<>(), hidden));
                 }
             } else if (attribute.is(Attribute.Trait.PLACES_TARGETS)
                     && !(ownerIsDeleted && holdsOnlyDeleted(collection))) {
@@ -148,6 +159,10 @@ public final class CollectionWrites {
                 members(work).stream().filter(member -> !isDeleted(member)).forEach(member -> unlink(work, member));
             }
         });
+    }
+
+    private boolean outlivesRemoval(ClassModel type) {
+        return SessionWork.mapping(session).sql().outlivesRemoval(type);
     }
 
     private boolean holdsOnlyDeleted(@Nullable PersistentCollection<?> collection) {
@@ -217,7 +232,7 @@ public final class CollectionWrites {
         }
         BeforeImage.requireUnchanged(ownerEntry, work, kind, binding.path(), current);
         if (!before.equals(list)) {
-            work.update(owner, PropertyPaths.with(current, binding.path(), list.isEmpty() ? null : list));
+            work.update(owner, SessionWork.mapping(session).sql().withList(current, binding, list));
         }
         BeforeImage.set(ownerEntry, binding.path(), list);
     }
@@ -251,9 +266,12 @@ public final class CollectionWrites {
 
     private List<Key> members(UnitOfWork work) {
         KindModel kind = requireNonNull(attribute.target()).kind();
-        return work.relatedBeforeChanges(attribute, binding.owner().model().kind(), owner).stream()
-                .map(entity -> kind.referenceTo(entity.key()))
-                .toList();
+        return new ClearedRows(session, work, binding, owner)
+                        .reached(work.relatedBeforeChanges(
+                                attribute, binding.owner().model().kind(), owner))
+                        .stream()
+                        .map(entity -> kind.referenceTo(entity.key()))
+                        .toList();
     }
 
     private void relink(UnitOfWork work, PersistentCollection<?> collection, List<Key> before) {
@@ -308,6 +326,10 @@ public final class CollectionWrites {
 
     /** Leaves alone an element that another collection has taken since. */
     private void unlink(UnitOfWork work, Key element) {
+        if (!binding.persister().isRowDeleteEnabled() && outlivesRemoval(requireNonNull(attribute.target()))) {
+            // Its link cannot be null, and its removal will only mark it.
+            return;
+        }
         Entity current = work.current(element);
         if (current != null
                 && owner.equals(

@@ -18,6 +18,7 @@ import dev.kindred.internal.model.ColumnRules;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.SoftDeletion;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
@@ -74,6 +75,10 @@ final class EntityChange {
         this.builder = current == null ? Entity.builder(reference) : current.toBuilder();
         if (current == null && type.superclass() != null) {
             builder.set(KindModel.CLASS_PROPERTY, type.storedName());
+        }
+        SoftDeletion deletion = type.kind().softDeletion();
+        if (current == null && deletion != null) {
+            builder.set(deletion.flag().storedName(), deletion.present());
         }
     }
 

@@ -171,8 +171,7 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
             // A cascade of the datastore's may have taken it already.
             if (!work.hasDeleted(reference)) {
                 Entity current = Locks.requireCurrent(work, binding, id, version);
-                Deletes.releaseSurvivors(work, binding.model(), current, session);
-                work.delete(reference);
+                Deletes.remove(work, binding.model(), current, session);
             }
         });
     }

@@ -2,6 +2,8 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.internal.fragment.FragmentRow;
+import dev.kindred.internal.fragment.RowConditions;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
@@ -48,12 +50,19 @@ final class CollectionExpressions {
     /** Joins the elements, but leaves entities unread where the holder keeps the references. */
     private static TypedExpr elements(PathTarget.Association collection, Scope inner) {
         Attribute attribute = collection.attribute();
+        RowConditions conditions = conditions(attribute, inner);
         if (attribute.property() == null) {
-            return Paths.term(Joins.join(collection, inner), Object.class, inner);
+            return Paths.term(Joins.member(collection, conditions, inner), Object.class, inner);
         }
         Source.ElementSource source = Joins.elements(
                 collection.stored(), requireNonNull(attribute.plural()).hasEntries(), inner);
+        Joins.restrict(collection, conditions, -1, source, inner);
         return new TypedExpr(new Access.Slot(source.slot()), attribute.value(), Object.class);
+    }
+
+    /** Hibernate reads only the collection's own table here, and so counts soft-deleted entities, and hidden ones behind a join table. */
+    private static RowConditions conditions(Attribute collection, Scope scope) {
+        return scope.compilation.sql().of(collection).table();
     }
 
     static Expr isEmpty(SqmPath<?> path, Scope scope) {
@@ -77,14 +86,19 @@ final class CollectionExpressions {
         Scope inner = scope.inner();
         if (attribute.property() == null) {
             // Asking which holder the element has lets the query go straight to that holder.
-            PathTarget.InRow target =
-                    (PathTarget.InRow) Joins.join(new PathTarget.Value(wanted.expr(), attribute.value(), null), inner);
+            PathTarget.InRow target = (PathTarget.InRow)
+                    Joins.unrestricted(new PathTarget.Value(wanted.expr(), attribute.value(), null), inner);
             Expr holder = Joins.backReference(collection, target, inner);
+            inner.require(
+                    conditions(attribute, inner),
+                    new FragmentRow(target.slot(), holder, target.reference(), Constant.NULL));
             Expr holders = new Subquery(Subquery.Use.CANDIDATES, Planner.plan(Select.of(inner.block(), holder)));
             return new BooleanExpr.IsTrue(
                     new BooleanExpr.Any(Joins.holder(collection).reference(), Comparison.EQUAL, holders));
         }
-        if (!requireNonNull(attribute.plural()).hasEntries() && !(attribute.value() instanceof ValueModel.Embedded)) {
+        if (!requireNonNull(attribute.plural()).hasEntries()
+                && conditions(attribute, inner).isEmpty()
+                && !(attribute.value() instanceof ValueModel.Embedded)) {
             return new BooleanExpr.Contains(collection.stored(), wanted.expr());
         }
         inner.require(Predicates.compare(elements(collection, inner), Comparison.EQUAL, wanted));

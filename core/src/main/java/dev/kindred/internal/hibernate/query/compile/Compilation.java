@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import dev.kindred.internal.hibernate.mapping.SqlMappings;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
@@ -37,6 +38,10 @@ final class Compilation {
         this.factory = factory;
         this.types = types;
         this.unit = Unit.of(factory);
+    }
+
+    SqlMappings sql() {
+        return unit.mapping().sql();
     }
 
     int newSlot() {

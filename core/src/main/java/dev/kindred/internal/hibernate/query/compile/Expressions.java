@@ -83,7 +83,7 @@ final class Expressions {
         }
         if (node instanceof SqmPath<?> path) {
             return Paths.term(
-                    Paths.resolve(path, scope),
+                    ForeignKeys.joinedIfRestricted(path, Paths.resolve(path, scope), scope),
                     path instanceof DiscriminatorSqmPath ? Class.class : Types.javaType(path),
                     scope);
         }

@@ -36,16 +36,29 @@ final class ForeignKeys {
         return Paths.id(reference instanceof PathTarget.Value ? reference : place, scope);
     }
 
-    /** Whether {@code @NotFound} says that the target may be gone, so that even its id has to be looked up. */
+    /** Whether the target may be gone by {@code @NotFound}, or hidden, so that even its id has to be looked up. */
     static boolean mustBeJoined(SqmPath<?> path, PathTarget place, Scope scope) {
         return place instanceof PathTarget.Value value
                 && value.model() instanceof ValueModel.Reference reference
-                && reference.mayDangle()
-                && SqmInternals.hasNotFoundAction(mapping(path, value, scope));
+                && (isRestricted(reference, scope)
+                        || (reference.mayDangle() && SqmInternals.hasNotFoundAction(mapping(path, value, scope))));
     }
 
-    /**
-     * For a reference by {@code referencedColumnName}, that attribute of its target, typed so that it is compared with
+    /** Wherever a query names a relation to a restricted class, Hibernate makes an inner join, even for IS NULL. */
+    static PathTarget joinedIfRestricted(SqmPath<?> path, PathTarget place, Scope scope) {
+        return path instanceof SqmEntityValuedSimplePath
+                        && place instanceof PathTarget.Value value
+                        && value.model() instanceof ValueModel.Reference reference
+                        && isRestricted(reference, scope)
+                ? Paths.entity(place, scope)
+                : place;
+    }
+
+    private static boolean isRestricted(ValueModel.Reference reference, Scope scope) {
+        return !scope.compilation.sql().of(reference.target()).always().isEmpty();
+    }
+
+    /** For a reference by {@code referencedColumnName}, that attribute of its target, typed so that it is compared with
      * the same attribute of an instance, which need not have an id. Null for any other expression.
      */
     static @Nullable TypedExpr uniqueKey(SqmExpression<?> node, Scope scope) {

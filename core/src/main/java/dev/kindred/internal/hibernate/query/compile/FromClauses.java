@@ -45,6 +45,7 @@ final class FromClauses {
 
     void declare(SqmRoot<?> root) {
         scope.beginRoot();
+        PathTarget.InRow entity = null;
         if (root instanceof SqmDerivedRoot<?> derived) {
             scope.declare(root, derived(derived.getQueryPart().getQueryPart(), root));
         } else if (root instanceof SqmCteRoot<?> cte) {
@@ -52,7 +53,8 @@ final class FromClauses {
         } else if (root instanceof SqmFunctionRoot) {
             throw setReturningFunction();
         } else if (!root.isCorrelated()) {
-            scope.declare(root, Joins.entities(scope.compilation.model(root.getModel()), scope));
+            entity = Joins.entities(scope.compilation.model(root.getModel()), scope);
+            scope.declare(root, entity);
         }
         List<SqmJoin<?, ?>> joins = new ArrayList<>();
         collectJoins(root, joins);
@@ -61,6 +63,10 @@ final class FromClauses {
         List<SqmJoin<?, ?>> inText = root.getOrderedJoins();
         (inText != null && inText.containsAll(joins) ? inText : joins)
                 .stream().filter(join -> !join.isCorrelated()).forEach(this::declare);
+        if (entity != null) {
+            // A root's restrictions stand in the WHERE clause, so they come after any right join.
+            Joins.restricted(entity, scope);
+        }
     }
 
     private static SemanticException setReturningFunction() {
@@ -77,12 +83,24 @@ final class FromClauses {
 
     private void declare(SqmJoin<?, ?> join) {
 
-        switch (join.getSqmJoinType()) {
+        switch (hasSoftDeletion(join) ? SqmJoinType.LEFT : join.getSqmJoinType()) {
             case INNER, CROSS -> innerJoin(join);
             case LEFT -> scope.leftJoin(isDispensable(join), () -> innerJoin(join));
             case RIGHT -> scope.rightJoin(Paths.entity(innerJoin(join), scope));
             case FULL -> throw Unsupported.construct("FULL JOIN", "Use a UNION of a left and a right join.");
         }
+    }
+
+    /** Hibernate makes every join of such a collection a left join, so programs count on getting the empty ones. */
+    private boolean hasSoftDeletion(SqmJoin<?, ?> join) {
+        if (!(join instanceof SqmAttributeJoin<?, ?> joined
+                && joined.getAttribute().isCollection()
+                && scope.compilation.sql().hasSoftDeletion())) {
+            return false;
+        }
+        return scope.compilation
+                .sql()
+                .isSoftDeleted(CollectionExpressions.collection(joined, scope).attribute());
     }
 
     private PathTarget innerJoin(SqmJoin<?, ?> join) {
@@ -120,7 +138,7 @@ final class FromClauses {
                 throw new SemanticException("Entity join did not specify a join condition for " + entity.getName()
                         + ". Give it one with ON, or use CROSS JOIN.");
             }
-            return Joins.entities(scope.compilation.model(entity), scope);
+            return Joins.restricted(Joins.entities(scope.compilation.model(entity), scope), scope);
         }
         throw setReturningFunction();
     }

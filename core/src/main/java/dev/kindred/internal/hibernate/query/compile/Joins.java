@@ -2,6 +2,8 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.internal.fragment.FragmentRow;
+import dev.kindred.internal.fragment.RowConditions;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.Link;
@@ -22,28 +24,50 @@ final class Joins {
 
     /** Adds an inner join to the scope. A value that holds no entity is just itself. */
     static PathTarget join(PathTarget place, Scope scope) {
+        if (place instanceof PathTarget.Association unjoined
+                && unjoined.attribute().plural() != null) {
+            return member(
+                    unjoined, scope.compilation.sql().of(unjoined.attribute()).all(), scope);
+        }
+        PathTarget target = unrestricted(place, scope);
+        if (target instanceof PathTarget.InRow entity && !(place instanceof PathTarget.InRow)) {
+            scope.require(scope.compilation.sql().of(entity.type()).ofToOneJoin(), FragmentRow.of(entity.slot()));
+        }
+        return target;
+    }
+
+    /** Joins one entity, whether or not the mapping hides it. */
+    static PathTarget unrestricted(PathTarget place, Scope scope) {
         if (place instanceof PathTarget.Value value && value.model() instanceof ValueModel.Reference reference) {
             return referenced(value.expr(), reference.target(), scope);
         }
         if (!(place instanceof PathTarget.Association unjoined)) {
             return place;
         }
-        Attribute attribute = unjoined.attribute();
-        Plural plural = attribute.plural();
-        if (attribute.isKeptByTargets()) {
-            PathTarget.InRow target = entities(requireNonNull(attribute.target()), scope);
-            scope.require(BooleanExpr.equal(
-                    backReference(unjoined, target, scope), holder(unjoined).reference()));
-            return plural == null
-                    ? target
-                    : new PathTarget.Member(target, keyInTarget(plural, target, scope), Constant.NULL);
+        ClassModel type = requireNonNull(unjoined.attribute().target());
+        if (!unjoined.attribute().isKeptByTargets()) {
+            return referenced(unjoined.stored(), type, scope);
         }
-        if (plural == null) {
-            return referenced(unjoined.stored(), requireNonNull(attribute.target()), scope);
+        PathTarget.InRow target = entities(type, scope);
+        scope.require(BooleanExpr.equal(
+                backReference(unjoined, target, scope), holder(unjoined).reference()));
+        return target;
+    }
+
+    /** Joins those elements of a collection that pass the conditions. */
+    static PathTarget.Member member(PathTarget.Association unjoined, RowConditions conditions, Scope scope) {
+        Attribute attribute = unjoined.attribute();
+        Plural plural = requireNonNull(attribute.plural());
+        if (attribute.isKeptByTargets()) {
+            PathTarget.InRow target = (PathTarget.InRow) unrestricted(unjoined, scope);
+            restrict(unjoined, conditions, target, scope);
+            return new PathTarget.Member(target, keyInTarget(plural, target, scope), Constant.NULL);
         }
         Source.ElementSource elements = elements(unjoined.stored(), plural.hasEntries(), scope);
         PathTarget element =
-                join(new PathTarget.Value(new Access.Slot(elements.slot()), attribute.value(), null), scope);
+                unrestricted(new PathTarget.Value(new Access.Slot(elements.slot()), attribute.value(), null), scope);
+        restrict(
+                unjoined, conditions, element instanceof PathTarget.InRow entity ? entity.slot() : -1, elements, scope);
         boolean keyed = plural.hasEntries() || plural.shape() == Plural.Shape.LIST;
         return new PathTarget.Member(
                 element,
@@ -51,6 +75,38 @@ final class Joins {
                         ? new PathTarget.Value(new Access.Slot(elements.keySlot()), keyModel(plural, scope), null)
                         : keyAttribute(plural, element, scope),
                 new Access.Slot(elements.keySlot()));
+    }
+
+    /** Requires the conditions of an element that keeps the link itself. */
+    static void restrict(
+            PathTarget.Association collection, RowConditions conditions, PathTarget.InRow element, Scope scope) {
+        scope.require(
+                conditions,
+                new FragmentRow(element.slot(), holder(collection).reference(), element.reference(), Constant.NULL));
+    }
+
+    /** Requires the conditions of an element of the holder's list, whose entity, if they need it, is in a slot. */
+    static void restrict(
+            PathTarget.Association collection,
+            RowConditions conditions,
+            int entity,
+            Source.ElementSource elements,
+            Scope scope) {
+        if (!conditions.isEmpty()) {
+            scope.require(
+                    conditions,
+                    new FragmentRow(
+                            entity,
+                            holder(collection).reference(),
+                            new Access.Slot(elements.slot()),
+                            new Access.Slot(elements.keySlot())));
+        }
+    }
+
+    /** Leaves out of a root or an entity join what the class's restriction, soft deletion and filters hide. */
+    static PathTarget.InRow restricted(PathTarget.InRow entity, Scope scope) {
+        scope.require(scope.compilation.sql().of(entity.type()), FragmentRow.of(entity.slot()));
+        return entity;
     }
 
     static PathTarget.InRow entities(ClassModel type, Scope scope) {

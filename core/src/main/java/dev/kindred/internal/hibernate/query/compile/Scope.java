@@ -1,5 +1,7 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import dev.kindred.internal.fragment.FragmentRow;
+import dev.kindred.internal.fragment.RowConditions;
 import dev.kindred.internal.plan.Aggregate;
 import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Expr;
@@ -104,6 +106,10 @@ final class Scope {
 
     void require(Expr condition) {
         open.element().conditions.add(condition);
+    }
+
+    void require(RowConditions conditions, FragmentRow row) {
+        conditions.at(row).forEach(this::require);
     }
 
     /** Makes a join once for each key, however many paths need it. */

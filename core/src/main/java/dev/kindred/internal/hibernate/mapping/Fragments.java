@@ -1,0 +1,134 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import dev.kindred.internal.fragment.CollectionSql;
+import dev.kindred.internal.fragment.Fragment;
+import dev.kindred.internal.fragment.FragmentCompiler;
+import dev.kindred.internal.fragment.FragmentText;
+import dev.kindred.internal.fragment.Operand;
+import dev.kindred.internal.fragment.RowConditions;
+import dev.kindred.internal.model.BasicCodec;
+import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.MappingExpr;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.hibernate.engine.spi.FilterDefinition;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.mapping.FilterConfiguration;
+import org.hibernate.metamodel.mapping.JdbcMapping;
+import org.hibernate.sql.Template;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the SQL of annotations, once Hibernate has marked the row's own columns in it as it would for a database. */
+record Fragments(FragmentCompiler compiler, SessionFactoryImplementor factory) {
+    private static final Pattern TEXT_OR_PARAMETER = Pattern.compile("'[^']*+'|::|:(\\w++)");
+    private static final Pattern DIRECTION =
+            Pattern.compile("(?is)(.+?)(?:\\s+(asc|desc))?(?:\\s+nulls\\s+(first|last))?");
+
+    Fragment of(String origin, String sql, Map<String, Operand> columns, Class<?> type) {
+        return compile(new FragmentText(origin, qualified(sql), columns, List.of()), type);
+    }
+
+    private Fragment compile(FragmentText text, Class<?> type) {
+        try {
+            return compiler.compile(text, type);
+        } catch (IllegalArgumentException e) {
+            throw new BootException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private String qualified(String sql) {
+        return Template.renderWhereStringTemplate(
+                        sql, Fragment.ROW, factory.getJdbcServices().getDialect(), factory.getTypeConfiguration())
+                .replace("{alias}", Fragment.ROW);
+    }
+
+    /** @param columns called only if there is any SQL */
+    RowConditions conditions(
+            String where,
+            @Nullable String restriction,
+            List<FilterConfiguration> filters,
+            Supplier<Map<String, Operand>> columns) {
+        return new RowConditions(
+                restriction == null || restriction.isBlank()
+                        ? List.of()
+                        : List.of(of("The restriction of " + where, restriction, columns.get(), Boolean.class)),
+                filters.stream()
+                        .map(filter -> filter(where, filter, columns.get()))
+                        .toList());
+    }
+
+    private RowConditions.Filtered filter(String where, FilterConfiguration filter, Map<String, Operand> columns) {
+        FilterDefinition definition = factory.getFilterDefinition(filter.getName());
+        String sql = filter.getCondition();
+        Map<@Nullable String, String> aliases = new HashMap<>(filter.getAliasTableMap(factory));
+        aliases.remove(null);
+        for (String alias : aliases.keySet()) {
+            sql = sql.replace("{" + alias + "}", Fragment.ROW);
+        }
+        sql = aliases.isEmpty() && filter.useAutoAliasInjection()
+                ? qualified(sql)
+                : sql.replace("{alias}", Fragment.ROW);
+        String origin = "The filter " + filter.getName() + " of " + where;
+        List<Operand> parameters = new ArrayList<>();
+        String numbered = TEXT_OR_PARAMETER.matcher(sql).replaceAll(match -> {
+            if (match.group(1) == null) {
+                return java.util.regex.Matcher.quoteReplacement(match.group());
+            }
+            parameters.add(parameter(origin, definition, match.group(1)));
+            return "?" + parameters.size();
+        });
+        return new RowConditions.Filtered(
+                filter.getName(),
+                definition.isAppliedToLoadByKey(),
+                compile(new FragmentText(origin, numbered, columns, parameters), Boolean.class));
+    }
+
+    private Operand parameter(String origin, FilterDefinition filter, String name) {
+        JdbcMapping type = filter.getParameterJdbcMapping(name);
+        if (type == null) {
+            throw new BootException(
+                    origin + " has the parameter :" + name + ", which its @FilterDef lacks. Add a @ParamDef.");
+        }
+        BasicCodec codec = BasicCodecs.of(type, factory);
+        Expr argument = new MappingExpr.Argument(filter.getFilterName(), name, codec);
+        return new Operand(row -> argument, codec.storedType());
+    }
+
+    List<CollectionSql.Order> order(String where, String sql, Map<String, Operand> columns) {
+        List<CollectionSql.Order> order = new ArrayList<>();
+        for (String item : items(sql)) {
+            java.util.regex.Matcher parts = DIRECTION.matcher(item.strip());
+            if (!parts.matches()) {
+                throw new BootException("The order of " + where + " has an empty item. Remove the comma.");
+            }
+            boolean descending = "desc".equalsIgnoreCase(parts.group(2));
+            order.add(new CollectionSql.Order(
+                    of("The order of " + where, parts.group(1), columns, Object.class),
+                    descending,
+                    parts.group(3) == null ? !descending : parts.group(3).equalsIgnoreCase("first")));
+        }
+        return order;
+    }
+
+    /** Splits at the commas outside parentheses and quotes. */
+    private static List<String> items(String sql) {
+        List<String> items = new ArrayList<>();
+        int depth = 0;
+        int start = 0;
+        for (MatchResult match :
+                Pattern.compile("'[^']*+'|[(),]").matcher(sql).results().toList()) {
+            depth += match.group().equals("(") ? 1 : match.group().equals(")") ? -1 : 0;
+            if (depth == 0 && match.group().equals(",")) {
+                items.add(sql.substring(start, match.start()));
+                start = match.end();
+            }
+        }
+        items.add(sql.substring(start));
+        return items;
+    }
+}
