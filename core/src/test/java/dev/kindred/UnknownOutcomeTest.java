@@ -30,7 +30,7 @@ class UnknownOutcomeTest {
     @CsvSource({"MYSQL, REQUEST, 0", "MYSQL, REPLY, 1", "POSTGRESQL, REQUEST, 0", "POSTGRESQL, REPLY, 1"})
     void aCommitThatIsCutOffIsNeitherRetriedNorCalledRolledBack(Backend backend, Relay.Cut cut, int stored)
             throws IOException {
-        try (TestStore store = backend.create();
+        try (TestStore store = backend.create().direct();
                 Relay relay = new Relay(store.url());
                 EntityManagerFactory factory = Kindred.open(relay.url(), Tally.class)) {
             factory.runInTransaction(manager -> manager.persist(new Tally()));

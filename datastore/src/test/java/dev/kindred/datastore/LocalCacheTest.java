@@ -34,9 +34,11 @@ class LocalCacheTest extends CacheContract {
             assertThatThrownBy(
                             () -> Datastore.open(direct.url(), super.settings().withCache("local")))
                     .hasMessageContaining("kindred.cache_staleness_millis");
+            try (Datastore unbounded = direct.open()) {
+                assertThatThrownBy(() -> unbounded.list(TOP)).hasMessageContaining("kindred.cache_staleness_millis");
+            }
         }
         try (Datastore other = another(super.settings())) {
-            assertThatThrownBy(() -> other.list(TOP)).hasMessageContaining("kindred.cache_staleness_millis");
             hit(this::n);
             other.put(entity(POST, "n", 2));
             try (Transaction transaction = datastore.begin()) {

@@ -1,8 +1,10 @@
 package dev.kindred.spring;
 
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.JournalStatus;
 import dev.kindred.datastore.Key;
 import jakarta.persistence.EntityManagerFactory;
+import java.util.Optional;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -31,7 +33,13 @@ public final class KindredHealthAutoConfiguration {
                 Datastore datastore = factory.unwrap(Datastore.class);
                 // The key need not exist: looking for it goes to the store.
                 datastore.get(Key.of("Health", 1));
-                health.up().withDetail("strict", datastore.settings().strict());
+                Optional<JournalStatus> journal = datastore.journal();
+                health.up()
+                        .withDetail("strict", datastore.settings().strict())
+                        .withDetail("journal", journal.isPresent());
+                journal.ifPresent(status -> health.withDetail("hitRate", status.hitRate())
+                        .withDetail("lagMillis", status.lag().toMillis())
+                        .withDetail("unappliedBytes", status.unappliedBytes()));
             }
         };
     }

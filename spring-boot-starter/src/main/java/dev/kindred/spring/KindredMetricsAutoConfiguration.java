@@ -1,11 +1,17 @@
 package dev.kindred.spring;
 
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.JournalStatus;
 import dev.kindred.datastore.Statistics;
 import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.binder.BaseUnits;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import jakarta.persistence.EntityManagerFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -15,7 +21,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandi
 import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 
-/** Gives Micrometer the datastore's {@link Statistics} as counters. */
+/** Gives Micrometer the datastore's {@link Statistics} and {@link JournalStatus}. */
 @AutoConfiguration(after = {KindredAutoConfiguration.class, HibernateJpaAutoConfiguration.class})
 @ConditionalOnClass(MeterBinder.class)
 @ConditionalOnBean(StoreChoice.class)
@@ -41,6 +47,34 @@ public final class KindredMetricsAutoConfiguration {
                     Statistics::queriesWithoutIndex);
             add(registry, "entries.read", "Index entries that queries read", Statistics::indexEntriesRead);
             add(registry, "entities.read", "Entities that queries read", Statistics::entitiesRead);
+            FunctionCounter.builder("kindred.cache.hits", datastore, store ->
+                            (double) store.cache().hits())
+                    .description("Reads that the cache served")
+                    .register(registry);
+            FunctionCounter.builder("kindred.cache.misses", datastore, store ->
+                            (double) store.cache().misses())
+                    .description("Reads that asked the cache in vain")
+                    .register(registry);
+            Gauge.builder("kindred.cache.hit.rate", datastore, ofJournal(JournalStatus::hitRate))
+                    .description("The share of reads since the start that the journal's cache served")
+                    .register(registry);
+            Gauge.builder("kindred.cache.size", datastore, ofJournal(JournalStatus::cachedBytes))
+                    .description("The memory that the journal's cache takes")
+                    .baseUnit(BaseUnits.BYTES)
+                    .register(registry);
+            Gauge.builder("kindred.journal.unapplied", datastore, ofJournal(JournalStatus::unappliedBytes))
+                    .description("The memory that unapplied records take")
+                    .baseUnit(BaseUnits.BYTES)
+                    .register(registry);
+            TimeGauge.builder("kindred.journal.lag", datastore, TimeUnit.NANOSECONDS, ofJournal(status ->
+                            (double) status.lag().toNanos()))
+                    .description("How long the oldest record has waited to be applied")
+                    .register(registry);
+        }
+
+        /** A store may get or lose its journal while the application runs. */
+        private static ToDoubleFunction<Datastore> ofJournal(ToDoubleFunction<JournalStatus> measure) {
+            return store -> store.journal().map(measure::applyAsDouble).orElse(Double.NaN);
         }
 
         private void add(MeterRegistry registry, String name, String description, ToLongFunction<Statistics> count) {

@@ -19,6 +19,8 @@ import org.springframework.core.io.Resource;
  * @param table Name of the one table in a database.
  * @param connections Most database connections that Kindred uses at once.
  * @param networkTimeoutSeconds Longest wait for one answer of a database server.
+ * @param journal Whether commits to a database go through the journal, so that reads come from memory. Setting it switches an existing store.
+ * @param backgroundWrites Whether this process does the store's upkeep, such as applying the journal. Set it to false for a user who may only read.
  * @param sync Whether an embedded or H2 store syncs each commit to disk.
  * @param strict Whether App Engine's limits and refusals apply.
  * @param requireIndexes Whether strict mode refuses a query that no declared index fits.
@@ -43,6 +45,8 @@ public record KindredProperties(
         @Nullable String table,
         @Nullable Integer connections,
         @Nullable Integer networkTimeoutSeconds,
+        @Nullable Boolean journal,
+        @Nullable Boolean backgroundWrites,
         @Nullable Boolean sync,
         @Nullable Boolean strict,
         @Nullable Boolean requireIndexes,
@@ -68,6 +72,8 @@ public record KindredProperties(
         set.accept("table", table);
         set.accept("connections", connections);
         set.accept("network_timeout_seconds", networkTimeoutSeconds);
+        set.accept("journal", journal);
+        set.accept("background_writes", backgroundWrites);
         set.accept("sync", sync);
         set.accept("strict", strict);
         set.accept("require_indexes", requireIndexes);

@@ -10,6 +10,9 @@ import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Relay;
 import dev.kindred.datastore.testing.TestStore;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -129,6 +132,55 @@ class KindredAutoConfigurationTest {
                         assertThatThrownBy(() -> template.execute(status -> manager.find(Note.class, 1L)))
                                 .isInstanceOf(QueryTimeoutException.class);
                         relay.freeze(false);
+                    });
+        }
+    }
+
+    @Test
+    void healthAndMetricsShowTheJournal() {
+        try (TestStore store = Backend.H2.create()) {
+            application
+                    .withConfiguration(AutoConfigurations.of(KindredMetricsAutoConfiguration.class))
+                    .withPropertyValues(
+                            "spring.datasource.url=" + store.url(),
+                            "kindred.journal=true",
+                            "kindred.background-writes=false")
+                    .run(context -> {
+                        MeterRegistry registry = new SimpleMeterRegistry();
+                        context.getBean(MeterBinder.class).bindTo(registry);
+                        EntityManagerFactory factory = context.getBean(EntityManagerFactory.class);
+                        factory.runInTransaction(manager -> manager.persist(new Note()));
+                        for (int i = 0; i < 3; i++) {
+                            factory.runInTransaction(manager -> manager.find(Note.class, 2L));
+                        }
+
+                        assertThat(registry.get("kindred.cache.hits")
+                                        .functionCounter()
+                                        .count())
+                                .isPositive();
+                        assertThat(registry.get("kindred.cache.misses")
+                                        .functionCounter()
+                                        .count())
+                                .isPositive();
+                        assertThat(registry.get("kindred.cache.hit.rate")
+                                        .gauge()
+                                        .value())
+                                .isStrictlyBetween(0.0, 1.0);
+                        assertThat(registry.get("kindred.cache.size").gauge().value())
+                                .isPositive();
+                        assertThat(registry.get("kindred.journal.lag")
+                                        .timeGauge()
+                                        .value())
+                                .isPositive();
+                        assertThat(registry.get("kindred.journal.unapplied")
+                                        .gauge()
+                                        .value())
+                                .isPositive();
+                        assertThat(context.getBean(HealthIndicator.class)
+                                        .health()
+                                        .getDetails())
+                                .containsEntry("journal", true)
+                                .containsKeys("hitRate", "lagMillis", "unappliedBytes");
                     });
         }
     }

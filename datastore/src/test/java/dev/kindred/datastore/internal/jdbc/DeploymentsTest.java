@@ -82,7 +82,7 @@ class DeploymentsTest {
         "mysql, &autoReconnect=true"
     })
     void aLostReplyIsAnUnknownOutcomeThoughTheDriverConnectsAgain(String scheme, String options) throws IOException {
-        try (TestStore store = Backend.MYSQL.create();
+        try (TestStore store = Backend.MYSQL.create().direct();
                 Relay relay = new Relay(store.url())) {
             inBothPools(TestStore.withFailover(relay.url(), scheme) + options, "kindred", datastore -> {
                 datastore.runInTransaction(DeploymentsTest::increment);
@@ -102,7 +102,7 @@ class DeploymentsTest {
 
     @Test
     void aSnapshotDoesNotGoOnOverANewConnection() throws IOException {
-        try (TestStore store = Backend.MYSQL.create();
+        try (TestStore store = Backend.MYSQL.create().direct();
                 Relay relay = new Relay(store.url());
                 Datastore datastore = Datastore.open(TestStore.withFailover(relay.url(), "mariadb:sequential"));
                 Transaction reader = datastore.begin()) {
@@ -112,6 +112,25 @@ class DeploymentsTest {
             for (int i = 0; i < 2; i++) {
                 assertThatThrownBy(() -> reader.get(COUNTER)).isInstanceOf(StoreException.class);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mariadb:sequential", "mysql:loadbalance"})
+    void theJournalSettlesALostReplyThoughTheDriverConnectsAgain(String scheme) throws IOException {
+        try (TestStore store = Backend.MYSQL.create();
+                Relay relay = new Relay(store.url())) {
+            Datastore.open(store.url(), Settings.DEFAULTS.withJournal(true)).close();
+            inBothPools(TestStore.withFailover(relay.url(), scheme), "kindred", datastore -> {
+                datastore.runInTransaction(DeploymentsTest::increment);
+                long before = count(datastore);
+                datastore.runInTransaction(transaction -> {
+                    increment(transaction);
+                    relay.cutAt("INSERT", Relay.Cut.REPLY);
+                });
+                assertThat(relay.hasCut()).isTrue();
+                assertThat(count(datastore)).isEqualTo(before + 1);
+            });
         }
     }
 
