@@ -105,7 +105,7 @@ public sealed interface Filter {
         if (property.equals(Query.KEY) && !(plain instanceof Key)) {
             throw new IllegalArgumentException("A filter on " + Query.KEY + " needs a Key, not " + value + ".");
         }
-        return plain;
+        return Collation.ofColumn(property).apply(plain);
     }
 
     static Filter eq(String property, @Nullable Object value) {

@@ -48,16 +48,35 @@ public record Index(String kind, List<Sort> columns, boolean ancestor, boolean u
 
     /** The annotation that declares this index on an entity class. */
     public String toAnnotation() {
-        String list = columns.stream().map(Sort::toString).collect(joining(", ", ancestor ? ANCESTOR + ", " : "", ""));
+        String list =
+                columns.stream().map(Index::inColumnList).collect(joining(", ", ancestor ? ANCESTOR + ", " : "", ""));
         return "@Table(indexes = @Index(columnList = \""
                 + list.replace("\\", "\\\\").replace("\"", "\\\"") + "\"" + (unique ? ", unique = true" : "") + "))";
+    }
+
+    private static String inColumnList(Sort column) {
+        String property = Collation.propertyOf(column.property());
+        return new Sort(
+                        property.equals(column.property()) ? property : "(lower(" + property + "))",
+                        column.descending())
+                .toString();
+    }
+
+    /** Whether some column holds text that a {@link Collation} has folded. */
+    public boolean isCollated() {
+        return columns.stream().anyMatch(column -> Collation.ofColumn(column.property()) != Collation.BINARY);
+    }
+
+    /** A release that does not fold text must fail on such a column, rather than take it for a property. */
+    private static String fieldFor(Sort column) {
+        return Collation.ofColumn(column.property()) == Collation.BINARY ? "name" : "collated";
     }
 
     /** All but the kind, as a value. */
     public EmbeddedEntity toEmbedded() {
         List<EmbeddedEntity> parts = columns.stream()
                 .map(column -> EmbeddedEntity.builder()
-                        .set("name", column.property())
+                        .set(fieldFor(column), column.property())
                         .set("descending", column.descending())
                         .build())
                 .toList();
@@ -71,8 +90,9 @@ public record Index(String kind, List<Sort> columns, boolean ancestor, boolean u
     /** Reads what {@link #toEmbedded} gave. */
     public static Index fromEmbedded(String kind, EmbeddedEntity parts) {
         List<Sort> columns = parts.getList("columns", EmbeddedEntity.class).stream()
-                .map(column ->
-                        new Sort(column.require("name", String.class), column.require("descending", Boolean.class)))
+                .map(column -> new Sort(
+                        column.require(column.has("collated") ? "collated" : "name", String.class),
+                        column.require("descending", Boolean.class)))
                 .toList();
         return new Index(
                 kind, columns, parts.require("ancestor", Boolean.class), parts.require("unique", Boolean.class));

@@ -39,6 +39,7 @@ public final class KindSchema {
     private final Map<String, String> notes = new TreeMap<>();
     private final Set<String> keepingNull = new TreeSet<>();
     private final Map<String, Class<?>> types = new TreeMap<>();
+    private final Map<String, Collation> collations = new TreeMap<>();
     private boolean located;
     private KindFeatures features = KindFeatures.NONE;
 
@@ -67,6 +68,7 @@ public final class KindSchema {
         references.forEach((name, target) -> copy.references.put(names.apply(name), target));
         defaults.forEach((name, value) -> copy.defaults.put(names.apply(name), value));
         types.forEach((name, type) -> copy.types.put(names.apply(name), type));
+        collations.forEach((name, collation) -> copy.collations.put(names.apply(name), collation));
         formerNames.forEach((name, former) -> copy.formerNames.put(names.apply(name), former));
         notes.forEach((name, text) -> copy.notes.put(names.apply(name), text));
         return copy;
@@ -169,6 +171,18 @@ public final class KindSchema {
         return changed(copy -> copy.types.put(property, Values.typeNamed(Values.typeName(type))));
     }
 
+    public Map<String, Collation> collations() {
+        return Collections.unmodifiableMap(collations);
+    }
+
+    /**
+     * Has filters, sorts, declared indexes and unique values compare a property's text in a collation. Declaring another
+     * builds those indexes anew, and fails without a change if two unique values would then be equal.
+     */
+    public KindSchema withCollation(String property, Collation collation) {
+        return changed(copy -> copy.collations.put(property, collation));
+    }
+
     /** For each property that {@link #withProperty} named, its former names, oldest first. */
     public Map<String, List<String>> formerNames() {
         return Collections.unmodifiableMap(formerNames);
@@ -176,7 +190,7 @@ public final class KindSchema {
 
     /**
      * Names a property that this program uses. The datastore that it is declared through goes on calling it so, even if
-     * another program renames it. It has no default, reference or delete rule but what this schema gives it.
+     * another program renames it. It has no default, collation, reference or delete rule but what this schema gives it.
      *
      * @param property its name, dotted if it lies in an embedded entity
      * @param former what the last part of that name was before, oldest first; this renames the stored property
@@ -241,7 +255,7 @@ public final class KindSchema {
         LOCATED("located"),
         REFERENCES("references"),
         DEFAULTS("defaults", "keepingNull"),
-        NAMES("formerNames"),
+        NAMES("formerNames", "collations"),
         NOTES("notes");
 
         @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable
@@ -291,6 +305,9 @@ public final class KindSchema {
         Map<String, String> typeNames = new TreeMap<>();
         types.forEach((name, type) -> typeNames.put(name, Values.typeName(type)));
         setUnlessEmpty(parts, "types", typeNames);
+        Map<String, String> collationNames = new TreeMap<>();
+        collations.forEach((name, collation) -> collationNames.put(name, collation.name()));
+        setUnlessEmpty(parts, "collations", collationNames);
         setUnlessEmpty(parts, "formerNames", formerNames);
         setUnlessEmpty(parts, "notes", notes);
         features.writeTo(parts);
@@ -324,6 +341,11 @@ public final class KindSchema {
         schema.keepingNull.addAll(parts.getList("keepingNull", String.class));
         readEntries(
                 parts, "types", (entries, name) -> Values.typeNamed(entries.require(name, String.class)), schema.types);
+        readEntries(
+                parts,
+                "collations",
+                (entries, name) -> Collation.valueOf(entries.require(name, String.class)),
+                schema.collations);
         readEntries(parts, "formerNames", (entries, name) -> entries.getList(name, String.class), schema.formerNames);
         readEntries(parts, "notes", (entries, name) -> entries.require(name, String.class), schema.notes);
         return schema;

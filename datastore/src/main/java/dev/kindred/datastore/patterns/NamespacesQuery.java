@@ -1,5 +1,6 @@
 package dev.kindred.datastore.patterns;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
@@ -139,7 +140,13 @@ final class NamespacesQuery {
         return filter instanceof Filter.Search || parts.stream().anyMatch(NamespacesQuery::searches);
     }
 
-    private @Nullable Object sortValue(Entity entity, String property, KindSchema schema) {
+    private @Nullable Object sortValue(Entity entity, String column, KindSchema schema) {
+        return schema.collations()
+                .getOrDefault(column, Collation.ofColumn(column))
+                .apply(unfolded(entity, Collation.propertyOf(column), schema));
+    }
+
+    private @Nullable Object unfolded(Entity entity, String property, KindSchema schema) {
         if (property.equals(Query.RANK)) {
             return rankOf(entity, schema);
         }

@@ -116,7 +116,14 @@ public record Catalog(
 
     public boolean declares(Index index) {
         KindInfo kind = kinds.get(index.kind());
-        return kind != null && kind.index(index.withNames(kind.renames::current)) != null;
+        return kind != null && kind.index(index.withNames(kind::columnFor)) != null;
+    }
+
+    /** Whether some index holds folded text, which a release that knows no collations could not keep. */
+    public boolean hasCollatedIndex() {
+        return kinds.values().stream()
+                .flatMap(kind -> kind.indexes().stream())
+                .anyMatch(index -> index.definition().isCollated());
     }
 
     public boolean owns(String parentKind, String childKind) {

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
@@ -26,10 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The catalog as rows: one for its version, and one for each namespace, kind and property. */
 final class CatalogRows {
-    /** The formats differ in the journal alone, so a store without one stays open to the release that knows only the first. */
-    private static final int DIRECT_FORMAT = 1;
+    /** A store has the first format plus a flag for each feature that it uses, so it stays open to older releases without them. */
+    private static final int FIRST_FORMAT = 1;
 
-    private static final int FORMAT = 2;
+    private static final int JOURNAL = 1;
+    private static final int COLLATED_INDEX = 2;
+    private static final int FORMAT = FIRST_FORMAT + JOURNAL + COLLATED_INDEX;
     private static final int NAMESPACE = 1;
     private static final int KIND = 2;
     private static final int PROPERTY = 3;
@@ -63,7 +66,7 @@ final class CatalogRows {
                     new HashMap<>(),
                     new HashSet<>(),
                     header.hasMore() ? CacheState.read(header) : null,
-                    format == FORMAT);
+                    ((format - FIRST_FORMAT) & JOURNAL) != 0);
             rows.get(1).forEach(row -> readRow(row, catalog));
             return catalog;
         } catch (IllegalArgumentException | ClassCastException | IndexOutOfBoundsException e) {
@@ -119,6 +122,14 @@ final class CatalogRows {
         if (notes != null) {
             notes.properties().keySet().forEach(note -> kind.notes.put(note, notes.require(note, String.class)));
         }
+        EmbeddedEntity collations = fields.getEmbedded("collations");
+        if (collations != null) {
+            collations
+                    .properties()
+                    .keySet()
+                    .forEach(path ->
+                            kind.collations.put(path, Collation.valueOf(collations.require(path, String.class))));
+        }
         for (EmbeddedEntity index : fields.getList("indexes", EmbeddedEntity.class)) {
 
             kind.indexes.add(new IndexInfo(
@@ -146,7 +157,8 @@ final class CatalogRows {
 
     static void writeChanges(Catalog before, Catalog after, Batch batch) {
         ByteWriter header = new ByteWriter().put(Bodies.versionPrefix(after.version()));
-        header.varint(after.journaled() ? FORMAT : DIRECT_FORMAT).varint(after.nextId());
+        int format = FIRST_FORMAT + (after.journaled() ? JOURNAL : 0) + (after.hasCollatedIndex() ? COLLATED_INDEX : 0);
+        header.varint(format).varint(after.nextId());
         if (after.cache() != null) {
             after.cache().write(header);
         }
@@ -186,6 +198,11 @@ final class CatalogRows {
         EmbeddedEntity.Builder fields = EmbeddedEntity.builder();
         if (kind.locked) {
             fields.set("locked", true);
+        }
+        if (!kind.collations.isEmpty()) {
+            EmbeddedEntity.Builder collations = EmbeddedEntity.builder();
+            kind.collations.forEach((path, collation) -> collations.set(path, collation.name()));
+            fields.set("collations", collations.build());
         }
         return kind.features
                 .writeTo(fields)

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.catalog;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
@@ -30,6 +31,7 @@ public final class Declarations {
         if (!editor.kind(kind).owners.containsAll(schema.owners())) {
             editor.edit(kind).owners.addAll(schema.owners());
         }
+        new CollationChange(editor.kind(kind), schema).apply(editor, this);
         schema.types().forEach((name, type) -> widenNumbers(kind, name, ValueType.ofClass(type)));
         schema.defaults().keySet().forEach(name -> setDefault(kind, name, LocalSchema.Default.of(schema, name)));
         for (String name : schema.formerNames().keySet()) {
@@ -47,7 +49,7 @@ public final class Declarations {
                 throw new IllegalArgumentException(
                         "The index " + index + " has a reserved column. For words, declare the kind withSearch.");
             }
-            addIndex(index);
+            addIndex(index.withNames(editor.kind(kind)::columnFor));
         }
         new FeatureDeclarations(editor, this).declare(kind, schema.features());
         Map<String, String> notes = DeleteRules.released(editor.kind(kind).notes, editor.kind(kind).renames, schema);
@@ -87,8 +89,13 @@ public final class Declarations {
                 throw new IllegalArgumentException(
                         "The index " + index + " checks a declared reference. Retract the reference with it.");
             }
-            dropIndex(index);
+            dropIndex(index.withNames(editor.kind(kind)::columnFor));
         }
+        KindSchema binary = KindSchema.of(kind);
+        for (String name : schema.collations().keySet()) {
+            binary = binary.withCollation(name, Collation.BINARY);
+        }
+        new CollationChange(editor.kind(kind), binary).apply(editor, this);
         schema.defaults().keySet().forEach(name -> setDefault(kind, name, new LocalSchema.Default(null, false)));
         schema.types().keySet().forEach(name -> setNumbers(kind, editor.property(kind, name), null));
     }
@@ -171,7 +178,8 @@ public final class Declarations {
         }
     }
 
-    void addIndex(Index definition) {
+    /** Takes the columns as they are, whatever the collations of their properties. */
+    public void addIndex(Index definition) {
         if (editor.kind(definition.kind()).index(definition) == null) {
             IndexInfo index = new IndexInfo(editor.newId(), definition, IndexStatus.State.BUILDING);
             KindInfo kind = editor.edit(definition.kind());
@@ -182,7 +190,7 @@ public final class Declarations {
         }
     }
 
-    void dropIndex(Index definition) {
+    public void dropIndex(Index definition) {
         IndexInfo index = editor.kind(definition.kind()).index(definition);
         if (index != null) {
             replace(index, index.in(IndexStatus.State.DROPPING));
@@ -192,11 +200,13 @@ public final class Declarations {
     public void markReady(IndexInfo index) {
         replace(index, index.in(IndexStatus.State.READY));
         String kindName = index.definition().kind();
-        String first = index.definition().columns().get(0).property();
+        String first = Collation.propertyOf(index.definition().columns().get(0).property());
         if (!index.columns().isEmpty()
                 && !IndexInfo.isReserved(index.definition())
                 && !first.equals(Query.ID)
-                && index.definition().equals(Index.of(kindName, Sort.asc(first)))) {
+                && index.definition()
+                        .equals(Index.of(
+                                kindName, Sort.asc(editor.kind(kindName).columnFor(first))))) {
             retireOwnIndex(kindName, first);
         }
     }

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.catalog;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus.State;
 import dev.kindred.datastore.Query;
@@ -38,9 +39,10 @@ public record IndexInfo(int id, Index definition, State state) {
         return columns;
     }
 
+    /** Whether it holds a property's values, in any collation. */
     boolean covers(String property) {
         return definition.columns().stream()
-                .anyMatch(column -> column.property().equals(property));
+                .anyMatch(column -> Collation.propertyOf(column.property()).equals(property));
     }
 
     IndexInfo in(State other) {

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.catalog;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.KindFeatures;
 import dev.kindred.datastore.KindSchema;
@@ -34,6 +35,9 @@ public final class KindInfo {
     final Set<String> ancestors = new TreeSet<>();
     final List<IndexInfo> indexes = new ArrayList<>();
     final Map<String, String> notes = new TreeMap<>();
+    /** The properties whose collation is not binary. */
+    final Map<String, Collation> collations = new TreeMap<>();
+
     private final List<PropertyInfo> propertiesById = new ArrayList<>();
     private final Map<String, PropertyInfo> properties = new HashMap<>();
     private final Set<String> neverMissing = new HashSet<>();
@@ -57,6 +61,7 @@ public final class KindInfo {
         copy.ancestors.addAll(ancestors);
         copy.indexes.addAll(indexes);
         copy.notes.putAll(notes);
+        copy.collations.putAll(collations);
         propertiesById.forEach(copy::put);
         return copy;
     }
@@ -170,14 +175,26 @@ public final class KindInfo {
         return notes.get(KindSchema.KEY_RULE);
     }
 
-    boolean comparesNumbers() {
-        return comparesNumbers;
+    public Collation collationOf(String property) {
+        return collations.getOrDefault(property, Collation.BINARY);
     }
 
-    /** A property's value as queries see it. */
-    public @Nullable Object compared(String property, @Nullable Object value) {
-        PropertyInfo info = value instanceof Number ? properties.get(property) : null;
-        return info == null ? value : info.compared(value);
+    /** What filters, sorts and indexes see under a name of any age: the property in its collation, unless the name has one. */
+    public String columnFor(String name) {
+        String current = renames.current(name);
+        Collation collation = collations.get(current);
+        return collation == null ? current : collation.column(current);
+    }
+
+    /** Whether queries see all properties under the names and with the values that they were written with. */
+    boolean isReadAsWritten() {
+        return renames.isEmpty() && !comparesNumbers && collations.isEmpty();
+    }
+
+    /** A value as queries see it in a column. */
+    public @Nullable Object compared(String column, @Nullable Object value) {
+        PropertyInfo info = value instanceof Number ? properties.get(Collation.propertyOf(column)) : null;
+        return info == null ? Collation.ofColumn(column).apply(value) : info.compared(value);
     }
 
     /** Whether some entity may read as the property's default. In a list of embedded entities any one may lack it. */
@@ -205,7 +222,9 @@ public final class KindInfo {
 
     /** Whether the property's own index has an entry for every value that was written. */
     public boolean hasWholeIndex(String property) {
-        if (property.equals(IndexInfo.WORDS) || property.equals(Query.RANK)) {
+        if (property.equals(IndexInfo.WORDS)
+                || property.equals(Query.RANK)
+                || Collation.ofColumn(property) != Collation.BINARY) {
             return false;
         }
         for (int dot = property.indexOf('.'); dot > 0; dot = property.indexOf('.', dot + 1)) {
@@ -252,6 +271,9 @@ public final class KindInfo {
             if (property.numbers() != null) {
                 schema = schema.withType(property.name(), property.numbers().javaType);
             }
+        }
+        for (Map.Entry<String, Collation> collated : collations.entrySet()) {
+            schema = schema.withCollation(collated.getKey(), collated.getValue());
         }
         for (Map.Entry<String, String> note : notes.entrySet()) {
             schema = schema.withNote(note.getKey(), note.getValue());

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.catalog;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Query;
@@ -9,8 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One version of the catalog as one program reads it. Two versions of an application may differ in a property's name,
- * default or type, and the catalog holds what the last to start declared.
+ * One version of the catalog as one program reads it. Two versions of an application may differ in a property's name, default, collation or type, and the catalog holds what the last to start declared.
  */
 public final class LocalCatalog {
     private final Catalog stored;
@@ -55,6 +55,12 @@ public final class LocalCatalog {
                 own.put(used.getValue().in(property));
                 own.indexes.removeIf(index -> index.covers(property.name()));
             }
+            Collation collation = schema.collations().getOrDefault(used.getKey(), Collation.BINARY);
+            String name = kind.renames.current(used.getKey());
+            if (collation != kind.collationOf(name)) {
+                own = own.copy();
+                own.collations.put(name, collation);
+            }
         }
         return own;
     }
@@ -63,7 +69,7 @@ public final class LocalCatalog {
         return catalog.version() == stored.version();
     }
 
-    /** The catalog with this program's defaults, and without the indexes that hold another's. */
+    /** The catalog with this program's defaults and collations, and without the indexes that hold another's. */
     public Catalog forQueries() {
         return forQueries;
     }
@@ -82,10 +88,14 @@ public final class LocalCatalog {
 
     /** A query in the catalog's terms. */
     public Query resolved(Query query) {
-        KindInfo kind = query.kind() == null ? null : stored.kind(query.kind());
-        return kind == null || (kind.renames.isEmpty() && (query.filters().isEmpty() || !kind.comparesNumbers()))
+        KindInfo kind = query.kind() == null ? null : forQueries.kind(query.kind());
+        return kind == null
+                        || kind.isReadAsWritten()
+                        || (query.filters().isEmpty()
+                                && query.sorts().isEmpty()
+                                && query.projection().isEmpty())
                 ? query
-                : query.translated(kind.renames::current, kind::compared);
+                : query.translated(kind::columnFor, kind::compared);
     }
 
     /** The declared type of each of a kind's properties that may hold a value of another. */

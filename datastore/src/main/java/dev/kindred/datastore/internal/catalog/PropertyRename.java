@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.SearchFields;
 import dev.kindred.datastore.Sort;
@@ -78,6 +79,10 @@ final class PropertyRename {
             String text = requireNonNull(kind.notes.remove(note));
             kind.notes.putIfAbsent(moved.apply(note), text);
         }
+        for (String name : List.copyOf(kind.collations.keySet())) {
+            Collation collation = requireNonNull(kind.collations.remove(name));
+            kind.collations.putIfAbsent(moved.apply(name), collation);
+        }
         List<IndexInfo> touched = kind.indexes.stream()
                 .filter(index -> index.isMaintained() && (covers(index, from) || covers(index, to)))
                 .toList();
@@ -99,7 +104,8 @@ final class PropertyRename {
                 }
             }
         }
-        touched.forEach(index -> declarations.addIndex(index.definition().withNames(moved)));
+        touched.forEach(index ->
+                declarations.addIndex(index.definition().withNames(moved).withNames(kind::columnFor)));
     }
 
     private static boolean isInUse(KindInfo kind, String top) {
@@ -124,7 +130,7 @@ final class PropertyRename {
             declarations.retireOwnIndex(kindName, old.name());
             declarations.retireOwnIndex(kindName, target.name());
             if (old.has(PropertyInfo.INDEXED) || target.has(PropertyInfo.INDEXED)) {
-                declarations.addIndex(Index.of(kindName, Sort.asc(target.name())));
+                declarations.addIndex(Index.of(kindName, Sort.asc(kind.columnFor(target.name()))));
             }
         }
     }

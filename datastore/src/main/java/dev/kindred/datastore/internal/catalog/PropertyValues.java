@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.PropertyContainer;
@@ -29,6 +30,12 @@ public final class PropertyValues {
 
     /** What the default mode sees: every value; null or the declared default for a missing property. Never empty. */
     public static List<@Nullable Object> all(Entity entity, String name, @Nullable KindInfo kind) {
+        Collation collation = Collation.ofColumn(name);
+        if (collation != Collation.BINARY) {
+            List<@Nullable Object> folded = new ArrayList<>(all(entity, Collation.propertyOf(name), kind));
+            folded.replaceAll(collation::apply);
+            return folded;
+        }
         PropertyInfo property = kind == null ? null : kind.property(name);
         List<@Nullable Object> values = collect(entity, name, false, property);
         if (property != null && property.numbers() != null) {

@@ -31,6 +31,7 @@ public final class SettingNames {
             "kindred.indexes",
             "kindred.scattered_ids",
             "kindred.move_data",
+            "kindred.collation",
             "kindred.sweep_seconds",
             "kindred.cache",
             "kindred.cache_megabytes",

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.query;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Mode;
@@ -205,7 +206,7 @@ final class IndexPlanner {
             if (name.equals(Query.KEY) || name.equals(Query.ID) || name.equals(Query.RANK)) {
                 continue;
             }
-            PropertyInfo property = kind.property(name);
+            PropertyInfo property = kind.property(Collation.propertyOf(name));
             if (hasSurplus
                     && (property == null
                             || property.has(PropertyInfo.MISSING | PropertyInfo.UNINDEXED)

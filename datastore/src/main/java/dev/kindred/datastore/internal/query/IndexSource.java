@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.query;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
@@ -76,7 +77,10 @@ record IndexSource(
             boolean usable = indexedOnly
                     ? property == null || !(property.has(PropertyInfo.RETIRED) || property.convertsNumbers())
                     : kind.hasWholeIndex(name);
-            if (usable && !name.equals(Query.KEY) && !name.equals(Query.ID)) {
+            if (usable
+                    && !name.equals(Query.KEY)
+                    && !name.equals(Query.ID)
+                    && Collation.ofColumn(name) == Collation.BINARY) {
                 Index index = Index.of(kind.name(), Sort.asc(name));
                 // No index has the number 0, so a property that was never written has an empty one.
                 byte[] prefix = Layout.index(namespace, property == null ? 0 : property.indexId());
@@ -90,7 +94,7 @@ record IndexSource(
     /** Whether entries hold a default in place of a stored null, which strict mode sees as null. */
     private static boolean masksNulls(KindInfo kind, IndexInfo index) {
         return index.columns().stream()
-                .map(column -> kind.property(column.property()))
+                .map(column -> kind.property(Collation.propertyOf(column.property())))
                 .anyMatch(property -> property != null
                         && property.defaultValue() != null
                         && (property.hasHeld(ValueType.NULL) || property.name().contains(".")));

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
@@ -110,16 +111,20 @@ final class Matcher {
         return byProjection.values();
     }
 
-    private List<Value> valuesOf(Entity entity, String name) {
+    private List<Value> valuesOf(Entity entity, String column) {
+        String name = Collation.propertyOf(column);
         return encoded(
-                name, indexedOnly ? PropertyValues.indexed(entity, name) : PropertyValues.all(entity, name, kind));
+                column, indexedOnly ? PropertyValues.indexed(entity, name) : PropertyValues.all(entity, name, kind));
     }
 
-    private List<Value> encoded(String name, Collection<?> plain) {
+    private List<Value> encoded(String column, Collection<?> plain) {
         List<Value> values = new ArrayList<>();
+        Collation collation = Collation.ofColumn(column);
         for (Object value : plain) {
             values.add(new Value(
-                    value, OrderedValues.encode(indexedOnly && kind != null ? kind.compared(name, value) : value)));
+                    value,
+                    OrderedValues.encode(
+                            indexedOnly && kind != null ? kind.compared(column, value) : collation.apply(value))));
         }
         return values;
     }
@@ -208,7 +213,9 @@ final class Matcher {
         Entity.Builder projection = Entity.builder(entity.key());
         for (int i = 0; i < columns.size(); i++) {
             if (query.projection().contains(columns.get(i).property())) {
-                projection.set(columns.get(i).property(), row.get(i).plain());
+                projection.set(
+                        Collation.propertyOf(columns.get(i).property()),
+                        row.get(i).plain());
             }
         }
         return projection.build();

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Index;
@@ -82,7 +83,7 @@ public final class IndexManager {
                     "There is no index " + index + " to drop. indexes() lists those that exist.");
         }
         KindInfo kind = requireNonNull(catalog.kind(index.kind()));
-        Index current = index.withNames(kind.renames()::current);
+        Index current = index.withNames(kind::columnFor);
         KindSchema dropped = KindSchema.of(kind.name()).withIndex(current);
         String first = current.columns().get(0).property();
         schema.retract(List.of(
@@ -123,15 +124,25 @@ public final class IndexManager {
     private boolean isAffordable(Index index) {
         KindInfo kind = context.catalogs.latest().kind(index.kind());
         return kind != null
+                && !shutsOutOlderReleases(index)
                 && kind.indexes().stream()
                                 .filter(each -> each.columns().size() > 1)
                                 .count()
                         < MOST_INDEXES_OF_A_KIND
                 && index.columns().stream()
-                                .map(column -> kind.property(column.property()))
+                                .map(column -> kind.property(Collation.propertyOf(column.property())))
                                 .filter(property -> property != null && property.has(PropertyInfo.MULTIPLE))
                                 .count()
                         < 2;
+    }
+
+    /** Only a declaration may raise the format of a store that has data. */
+    private boolean shutsOutOlderReleases(Index index) {
+        Catalog catalog = context.catalogs.latest();
+        return index.isCollated()
+                && !catalog.journaled()
+                && !catalog.hasCollatedIndex()
+                && catalog.kinds().values().stream().anyMatch(KindInfo::populated);
     }
 
     private void build(Index index) {

@@ -7,6 +7,7 @@ import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.catalog.CollationChange;
 import dev.kindred.datastore.internal.catalog.Declarations;
 import dev.kindred.datastore.internal.catalog.IndexInfo;
 import dev.kindred.datastore.internal.catalog.KindInfo;
@@ -44,6 +45,7 @@ public final class SchemaManager {
                 .map(kind -> kind.features().search())
                 .filter(Objects::nonNull)
                 .forEach(search -> Languages.require(search.language()));
+        prepareCollations(kinds);
         Catalog after = context.catalogs.change((before, declarations, batch) -> {
             noteEmpty(kinds, false, declarations, batch);
             kinds.forEach(declarations::declare);
@@ -55,11 +57,11 @@ public final class SchemaManager {
         for (KindSchema kind : kinds) {
             KindInfo stored = requireNonNull(after.kind(kind.kind()));
             for (Index index : kind.indexes()) {
-                IndexInfo info = stored.index(index.withNames(stored.renames()::current));
+                IndexInfo info = stored.index(index.withNames(stored::columnFor));
                 if (info != null) {
                     context.usage.needed(info.id());
                     if (IndexMaintainer.of(index).isConstraint() && info.state() != IndexStatus.State.READY) {
-                        buildOrRetract(info.definition());
+                        buildOrDrop(List.of(info.definition()));
                     }
                 }
             }
@@ -67,8 +69,28 @@ public final class SchemaManager {
         indexWorker.wake();
     }
 
-    /**
-     * Only an empty kind can start or stop being located, and the catalog does not hear of a last entity's deletion.
+    /** Builds the unique indexes that a change of collation needs, while the old ones still hold. */
+    private void prepareCollations(Collection<KindSchema> kinds) {
+        Catalog catalog = context.catalogs.refresh();
+        List<Index> needed = new ArrayList<>();
+        for (KindSchema schema : kinds) {
+            KindInfo kind = catalog.kind(schema.kind());
+            if (kind != null && kind.populated()) {
+                for (Index index : new CollationChange(kind, schema).uniqueIndexes()) {
+                    IndexInfo known = kind.index(index);
+                    if (known == null || known.state() != IndexStatus.State.READY) {
+                        needed.add(index);
+                    }
+                }
+            }
+        }
+        if (!needed.isEmpty()) {
+            context.catalogs.change((before, declarations, batch) -> needed.forEach(declarations::addIndex));
+            buildOrDrop(needed);
+        }
+    }
+
+    /** Only an empty kind can start or stop being located, and the catalog does not hear of a last entity's deletion.
      *
      * @param located whether the kinds to look at are located now
      */
@@ -91,11 +113,13 @@ public final class SchemaManager {
     }
 
     /** A unique index guards nothing until it is whole, so the caller waits for it. */
-    private void buildOrRetract(Index index) {
+    private void buildOrDrop(List<Index> indexes) {
         try {
-            indexWorker.finish(info -> info.definition().equals(index));
+            indexWorker.finish(info -> indexes.contains(info.definition()));
         } catch (ConstraintException e) {
-            retract(List.of(KindSchema.of(index.kind()).withIndex(index)));
+            context.catalogs.change((before, declarations, batch) -> indexes.forEach(declarations::dropIndex));
+            // The rows of an index with folded text keep older releases out until they are gone.
+            indexWorker.finish(info -> indexes.contains(info.definition()));
             throw e;
         }
     }
