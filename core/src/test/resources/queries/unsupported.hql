@@ -9,4 +9,3 @@ from Post p order by p.views fetch first 3 rows with ties => WITH TIES
 with chain as (select a.id as i from Author a union all select c.i + 1 as i from chain c where c.i < 3) select c.i from chain c => recursive
 insert into Tag (name, uses) values ('x', 1) => INSERT
 update Post p set p.id = 1 => Post.id
-select collate(p.title as ucs_basic) from Post p => collate

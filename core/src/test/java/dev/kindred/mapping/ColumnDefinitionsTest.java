@@ -277,7 +277,7 @@ class ColumnDefinitionsTest {
 
     @Entity(name = "A")
     static class Collated extends Row {
-        @Column(columnDefinition = "varchar(5) collate utf8mb4_general_ci")
+        @Column(columnDefinition = "varchar(5) collate utf8mb4_polish_ci")
         String n;
     }
 
@@ -344,7 +344,7 @@ class ColumnDefinitionsTest {
                 arguments(Checked.class, "A.n has 'check' in its column's SQL"),
                 arguments(Referring.class, "A.n has 'references' in its column's SQL"),
                 arguments(Computed.class, "A.n has 'generated' in its column's SQL"),
-                arguments(Collated.class, "A.n has 'collate' in its column's SQL"),
+                arguments(Collated.class, "A.n has the collation 'utf8mb4_polish_ci'"),
                 arguments(Counting.class, "A.n is declared as a key or counter"),
                 arguments(Calling.class, "A.n takes its value from the SQL function 'nextval'"),
                 arguments(Mistyped.class, "A.n has the SQL default 'many', which is no value of its type"),

@@ -51,9 +51,11 @@ final class TextFolding {
 
     static int fold(int codePoint, boolean accents) {
         String folded = of(codePoint, accents);
-        return folded.codePointCount(0, folded.length()) == 1
-                ? folded.codePointAt(0)
-                : Character.toLowerCase(codePoint);
+        if (folded.codePointCount(0, folded.length()) == 1) {
+            return folded.codePointAt(0);
+        }
+        int lower = Character.toLowerCase(codePoint);
+        return of(lower, accents).equals(folded) ? lower : codePoint;
     }
 
     private static String of(int codePoint, boolean accents) {

@@ -29,6 +29,7 @@ import org.springframework.core.io.Resource;
  * @param attempts How often Kindred.transact runs its work before it throws the conflict.
  * @param maxRowsInMemory Most rows that one sort, group or join may hold.
  * @param moveData Whether the start moves stored entities whose keys the classes have changed.
+ * @param collation How all text compares: binary, ci to ignore case, ai_ci to ignore accents too, or a MySQL collation.
  * @param sweepSeconds Seconds between two sweeps of expired entities.
  * @param cache The cache in front of a database: local, memcached:HOST:PORT or none.
  * @param cacheMegabytes Size of the cache in the process.
@@ -55,6 +56,7 @@ public record KindredProperties(
         @Nullable Integer attempts,
         @Nullable Integer maxRowsInMemory,
         @Nullable Boolean moveData,
+        @Nullable String collation,
         @Nullable Integer sweepSeconds,
         @Nullable String cache,
         @Nullable Integer cacheMegabytes,
@@ -82,6 +84,7 @@ public record KindredProperties(
         set.accept("attempts", attempts);
         set.accept("max_rows_in_memory", maxRowsInMemory);
         set.accept("move_data", moveData);
+        set.accept("collation", collation);
         set.accept("sweep_seconds", sweepSeconds);
         set.accept("cache", cache);
         set.accept("cache_megabytes", cacheMegabytes);

@@ -1,5 +1,6 @@
 package dev.kindred.internal.model;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.PropertyContainer;
 import java.util.List;
@@ -12,14 +13,25 @@ public sealed interface ValueModel {
      *
      * @param fallback for a primitive, the stored form that a missing or null property reads as
      * @param whenMissing what a missing property reads as, which for a primitive is the same
+     * @param collation how it compares, if it is text
      */
     record Basic(
             BasicCodec codec,
             @Nullable Object fallback,
             @Nullable Object whenMissing,
-            ColumnRules rules) implements ValueModel {
+            ColumnRules rules,
+            Collation collation)
+            implements ValueModel {
+        public Basic(BasicCodec codec, @Nullable Object fallback, @Nullable Object whenMissing, ColumnRules rules) {
+            this(codec, fallback, whenMissing, rules, Collation.BINARY);
+        }
+
         public Basic(BasicCodec codec, @Nullable Object fallback) {
             this(codec, fallback, fallback, ColumnRules.NONE);
+        }
+
+        public Basic withCollation(Collation other) {
+            return new Basic(codec, fallback, whenMissing, rules, other);
         }
 
         /**

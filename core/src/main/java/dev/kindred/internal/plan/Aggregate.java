@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A function of a group's rows, whose result goes into a slot. Rows for which the argument is null do not count.
- *
+ * @param folding how the argument's values compare
  * @param separator for {@link Kind#LIST}, what stands between the values
  * @param orders for {@link Kind#LIST}, the order of the values
  */
@@ -26,6 +26,7 @@ public record Aggregate(
         int slot,
         AggregateFunction kind,
         Expr argument,
+        Folding folding,
         boolean distinct,
         Expr separator,
         List<OrderAndLimit.Order> orders) {
@@ -42,8 +43,8 @@ public record Aggregate(
         LIST
     }
 
-    public Aggregate(int slot, AggregateFunction kind, Expr argument, boolean distinct) {
-        this(slot, kind, argument, distinct, Constant.NULL, List.of());
+    public Aggregate(int slot, AggregateFunction kind, Expr argument, Folding folding) {
+        this(slot, kind, argument, folding, false, Constant.NULL, List.of());
     }
 
     private boolean holdsRows() {
@@ -68,7 +69,7 @@ public record Aggregate(
         /** Returns whether it now holds one more value in memory. */
         boolean add(Object[] row, ExecutionState state) {
             Object value = argument.eval(row, state);
-            if (value == null || (distinct && !seen.add(SqlComparator.identity(value)))) {
+            if (value == null || (distinct && !seen.add(folding.identity(value)))) {
                 return false;
             }
             count++;
@@ -78,8 +79,8 @@ public record Aggregate(
                     durations = value instanceof Duration;
                     sum = Numbers.addExactly(sum, Numbers.of(value));
                 }
-                case MIN -> extreme = extreme == null || SqlComparator.compare(value, extreme) < 0 ? value : extreme;
-                case MAX -> extreme = SqlComparator.compare(value, extreme) > 0 ? value : extreme;
+                case MIN -> extreme = extreme == null || folding.compare(value, extreme) < 0 ? value : extreme;
+                case MAX -> extreme = folding.compare(value, extreme) > 0 ? value : extreme;
                 case VAR_POP, VAR_SAMP -> {
                     double real = Numbers.of(value).doubleValue();
                     double deviation = real - mean;

@@ -2,6 +2,7 @@ package dev.kindred.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.LikePattern;
@@ -18,9 +19,13 @@ public sealed interface BooleanExpr extends Expr {
     }
 
     static Expr in(Expr value, List<Expr> candidates) {
+        return in(value, candidates, Folding.NONE);
+    }
+
+    static Expr in(Expr value, List<Expr> candidates, Folding folding) {
         return value instanceof DynamicProperty.PropertyValue undeclared
                 ? new DynamicProperty.Test(undeclared, Comparison.EQUAL, new Listed(candidates))
-                : new Any(value, Comparison.EQUAL, new Listed(candidates));
+                : new Any(folding.of(value), Comparison.EQUAL, folding.of(new Listed(candidates)));
     }
 
     static Expr and(List<Expr> parts) {
@@ -160,9 +165,14 @@ public sealed interface BooleanExpr extends Expr {
      * @param escape gives the empty string for none
      * @param constant whether the pattern is the same for every row
      */
-    record Like(Expr text, Expr pattern, Expr escape, boolean constant) implements BooleanExpr {
-        public Like(Expr text, Expr pattern, Expr escape) {
-            this(text, pattern, escape, SlotUsage.of(List.of(pattern, escape)).isEmpty());
+    record Like(Expr text, Expr pattern, Expr escape, Collation collation, boolean constant) implements BooleanExpr {
+        public Like(Expr text, Expr pattern, Expr escape, Collation collation) {
+            this(
+                    text,
+                    pattern,
+                    escape,
+                    collation,
+                    SlotUsage.of(List.of(pattern, escape)).isEmpty());
         }
 
         @Override
@@ -181,7 +191,7 @@ public sealed interface BooleanExpr extends Expr {
             if (source == null || escaping == null) {
                 return null;
             }
-            Supplier<LikePattern> compile = () -> new LikePattern(source.toString(), escaping.toString());
+            Supplier<LikePattern> compile = () -> new LikePattern(source.toString(), escaping.toString(), collation);
             return constant ? state.once(this, LikePattern.class, compile) : compile.get();
         }
 

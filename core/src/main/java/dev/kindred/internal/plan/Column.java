@@ -1,5 +1,6 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +34,49 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Colu
         /** The property holds a list, and the expression is one of its elements. */
         ELEMENT,
         /** The expression may be null though the property is not. */
-        GUARDED
+        GUARDED,
+        /** The property ignores more of case and accents than the expression does. */
+        COARSE,
+        /** The property is seen in another collation than its own, so only an index that is made for that serves it. */
+        RECOLLATED
     }
 
     /** Finds the columns of the entities in one slot. */
     record Finder(int slot, Map<Integer, Source.ElementSource> lists) {
         @Nullable
         Column find(Expr expression) {
+            if (expression instanceof Expr.Folded folded) {
+                return collated(folded.value(), folded.folding().collation());
+            }
+            Column column = changesCase(expression) ? collated(expression, Collation.IGNORE_CASE) : stored(expression);
+            return column == null || column.collation() == Collation.BINARY ? column : column.with(ColumnTrait.COARSE);
+        }
+
+        private static boolean changesCase(Expr expression) {
+            return expression instanceof Expr.Call call
+                    && Set.of("lower", "upper").contains(call.function().name());
+        }
+
+        /** Folded text is the same whatever was done to its case before. */
+        private @Nullable Column collated(Expr text, Collation wanted) {
+            if (changesCase(text)) {
+                return collated(text.operands().get(0), wanted);
+            }
+            Column own = stored(text);
+            if (own == null || own.type != String.class || own.idOf != null) {
+                return null;
+            }
+            if (wanted.compareTo(own.collation()) <= 0) {
+                return wanted == own.collation() ? own : own.with(ColumnTrait.COARSE);
+            }
+            return new Column(wanted.column(own.property), own.type, null, own.traits).with(ColumnTrait.RECOLLATED);
+        }
+
+        /** The property in its own collation. */
+        @Nullable
+        Column stored(Expr expression) {
             if (expression instanceof Expr.Guarded guarded) {
-                Column column = find(guarded.value());
+                Column column = stored(guarded.value());
                 return column == null ? null : column.with(ColumnTrait.GUARDED);
             }
             if (expression instanceof Expr.Id id) {
@@ -93,6 +129,9 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Colu
         /** The column for some element of a list, or for an attribute of that element. */
         @Nullable
         Column elementOf(Expr list, List<Attribute> fields) {
+            if (list instanceof Expr.Folded folded) {
+                return elementOf(folded.value(), fields);
+            }
             if (list instanceof Access.HeldReferences held && held.slot() == slot) {
                 return new Column(
                         held.property(), Key.class, null, EnumSet.of(ColumnTrait.INDEXED, ColumnTrait.ELEMENT));
@@ -126,7 +165,11 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Colu
         if (path.size() == 1 && value instanceof ValueModel.Basic basic && basic.fallback() != null) {
             traits.add(ColumnTrait.NEVER_NULL);
         }
-        return new Column(name, type, null, traits);
+        return new Column(Folding.of(value).collation().column(name), type, null, traits);
+    }
+
+    Collation collation() {
+        return Collation.ofColumn(property);
     }
 
     private Column with(ColumnTrait trait) {
@@ -141,18 +184,33 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Colu
 
     /** Whether an entity passes a filter on the property only if the expression passes it too. */
     boolean isFaithful() {
-        return !is(ColumnTrait.ELEMENT) && !is(ColumnTrait.GUARDED);
+        return !is(ColumnTrait.ELEMENT) && !is(ColumnTrait.GUARDED) && !is(ColumnTrait.COARSE);
     }
 
     /** Whether the property sorts as the expression does. */
     boolean isOrdered() {
+        return !is(ColumnTrait.COARSE) && takesRanges();
+    }
+
+    /** Whether the values that start alike lie together in the property's order. */
+    boolean takesRanges() {
         return !is(ColumnTrait.ELEMENT) && (idOf == null || idOf.ids().form() != IdScheme.IdForm.TEXT);
     }
 
     /** What the property holds when the expression has this value; null if it can hold nothing just like it. */
     @Nullable
     Object stored(Object value) {
+        if (is(ColumnTrait.COARSE) && !(value instanceof String text && foldsInEveryCase(text))) {
+            return null;
+        }
         return idOf == null ? Casts.exactly(type, value) : referenceTo(idOf, value);
+    }
+
+    /** This JVM may know the case of letters that are newer than the collations. */
+    private boolean foldsInEveryCase(String text) {
+        return collation()
+                .fold(text.toUpperCase(Locale.ROOT))
+                .equals(collation().fold(text.toLowerCase(Locale.ROOT)));
     }
 
     /** The reference to the entity with a simple id; null if no entity of the kind can have it. */

@@ -28,6 +28,7 @@ public sealed interface Expr
                 Expr.Case,
                 Expr.Coalesce,
                 Expr.Guarded,
+                Expr.Folded,
                 Expr.Tuple,
                 Expr.Listed {
 
@@ -154,6 +155,20 @@ public sealed interface Expr
         @Override
         public List<Expr> operands() {
             return List.of(guard, value);
+        }
+    }
+
+    /** A value, or each of a {@link ValueList}, in the form in which it is compared. */
+    record Folded(Expr value, Folding folding) implements Expr {
+        @Override
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            Object plain = value.eval(row, state);
+            return plain instanceof ValueList many ? many.folded(folding) : folding.apply(plain);
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(value);
         }
     }
 

@@ -39,14 +39,31 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
             BitSet read = SlotUsage.of(expression).slots;
             if (read.intersects(declared())) {
                 carried.addAll(carried(expression.operands(), rowSlots));
-            } else if (read.intersects(rowSlots) && !keys.contains(expression) && !givesCandidates(expression)) {
+            } else if (!followsFromKeys(expression, rowSlots) && !givesCandidates(expression)) {
                 carried.add(expression);
             }
         }
         return carried;
     }
 
+    /** A group whose key is folded text has the spelling of its first row. */
+    private boolean followsFromKeys(Expr expression, BitSet rowSlots) {
+        if (!SlotUsage.of(expression).slots.intersects(rowSlots)
+                || keys.stream()
+                        .anyMatch(key -> key.equals(expression)
+                                || (key instanceof Expr.Folded folded
+                                        && folded.value().equals(expression)))) {
+            return true;
+        }
+        return !(expression instanceof DynamicProperty || expression instanceof TextSearch)
+                && !expression.operands().isEmpty()
+                && expression.operands().stream().allMatch(operand -> followsFromKeys(operand, rowSlots));
+    }
+
     private static boolean givesCandidates(Expr expression) {
+        if (expression instanceof Expr.Folded folded) {
+            return givesCandidates(folded.value());
+        }
         return expression instanceof Expr.Listed || expression instanceof Subquery;
     }
 

@@ -1,5 +1,6 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.plan.function.Casts;
@@ -43,7 +44,10 @@ record Join(
         if (parents != null) {
             return inBatches(input, "parent", batch -> childrenOf(batch, parents, state), wanted, state);
         }
-        if (equality != null && column != null && column.is(Column.ColumnTrait.INDEXED)) {
+        if (equality != null
+                && column != null
+                && column.is(Column.ColumnTrait.INDEXED)
+                && !column.is(Column.ColumnTrait.RECOLLATED)) {
             Restriction.In among = new Restriction.In(column, equality.known(), true);
             return inBatches(
                     input,
@@ -93,9 +97,9 @@ record Join(
                 equality == null ? Math.min(WORTH_HOLDING, state.maxHeld()) : state.maxHeld(),
                 state);
         if (held.byKey == null && equality != null) {
-            String advice = column == null
+            String advice = column == null || column.is(Column.ColumnTrait.RECOLLATED)
                     ? "Join on an indexed attribute of " + all.type() + "."
-                    : "Index " + all.type() + "." + column.property() + ".";
+                    : "Index " + all.type() + "." + Collation.propertyOf(column.property()) + ".";
             state.checkHeld(Long.MAX_VALUE, "join " + all.type(), advice);
         }
         return held;

@@ -38,15 +38,15 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 && sorted
                 && steps.size() == 1
                 && steps.get(0) instanceof Scan scan
-                && (!select.distinct() || leader >= 0)) {
+                && (select.distinct() == null || leader >= 0)) {
             scan.note(state);
             return scan.open(row, PushedFilter.ALWAYS, range, state).map(found -> Expr.evalAll(outputs, found, state));
         }
         Rows rows = grouping == null
                 ? Step.applyAll(steps, Rows.single(row), sorted ? range.wanted() : RowRange.UNLIMITED, state)
                 : grouped(grouping, row, state);
-        if (select.distinct()) {
-            rows = distinct(rows, state);
+        if (select.distinct() != null) {
+            rows = distinct(rows, select.distinct(), state);
         }
         if (sorted) {
             return rows.slice(range).map(found -> Expr.evalAll(outputs, found, state));
@@ -94,7 +94,7 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 && ((Access) entity).slot() == slot;
     }
 
-    private Rows distinct(Rows rows, ExecutionState state) {
+    private Rows distinct(Rows rows, Folding folding, ExecutionState state) {
         state.note(this, "distinct");
         Expr outputs = new Expr.Tuple(select.outputs());
         Set<@Nullable Object> seen = new HashSet<>();
@@ -104,7 +104,7 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 lastLeader[0] = SqlComparator.identity(row[leader]);
                 seen.clear();
             }
-            boolean isNew = seen.add(SqlComparator.identity(outputs.eval(row, state)));
+            boolean isNew = seen.add(folding.identity(outputs.eval(row, state)));
             state.checkHeld(
                     seen.size(), "find the distinct results", "Set a maximum of results, or narrow it with WHERE.");
             return isNew;

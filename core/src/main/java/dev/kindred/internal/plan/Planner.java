@@ -28,9 +28,11 @@ public final class Planner {
         Aggregate aggregate = grouping.aggregates().get(0);
         Expr value = aggregate.argument();
         boolean highest = aggregate.kind() == Aggregate.AggregateFunction.MAX;
-        Column column = new Column.Finder(entities.slot(), Map.of()).find(value);
+        Column column = new Column.Finder(entities.slot(), Map.of())
+                .find(aggregate.folding().of(value));
         if (column == null
                 || !column.is(Column.ColumnTrait.INDEXED)
+                || column.is(Column.ColumnTrait.RECOLLATED)
                 || !(highest || aggregate.kind() == Aggregate.AggregateFunction.MIN)
                 || !select.from().conditions().isEmpty()
                 || !carried(select, grouping, select.from()).isEmpty()) {
@@ -38,9 +40,12 @@ public final class Planner {
         }
         QueryBlock present = new QueryBlock(sources, List.of(BooleanExpr.not(new BooleanExpr.IsNull(value))));
         OrderAndLimit first = new OrderAndLimit(
-                List.of(new OrderAndLimit.Order(value, highest, !highest)), Constant.NULL, new Constant(1L));
-        Source end = new Source.Derived(entities.slot(), plan(new Select(present, null, List.of(value), false, first)));
-        Aggregate same = new Aggregate(aggregate.slot(), aggregate.kind(), new Access.Item(entities.slot(), 0), false);
+                List.of(new OrderAndLimit.Order(aggregate.folding().of(value), highest, !highest)),
+                Constant.NULL,
+                new Constant(1L));
+        Source end = new Source.Derived(entities.slot(), plan(new Select(present, null, List.of(value), null, first)));
+        Aggregate same =
+                new Aggregate(aggregate.slot(), aggregate.kind(), new Access.Item(entities.slot(), 0), Folding.NONE);
         return new Select(
                 new QueryBlock(List.of(end), List.of()),
                 new Grouping(List.of(), List.of(same), grouping.having()),
@@ -70,7 +75,7 @@ public final class Planner {
                 ? "groups or aggregates"
                 : !plan.sorted() || plan.steps().stream().noneMatch(step -> step instanceof Scan scan && scan.paged())
                         ? "is not ordered by plain attributes of its first entity, with nulls lowest"
-                        : select.distinct() && plan.leader() < 0
+                        : select.distinct() != null && plan.leader() < 0
                                 ? "has DISTINCT but does not select its first entity"
                                 : null;
         if (obstacle != null) {

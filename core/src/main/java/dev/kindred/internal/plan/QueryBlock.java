@@ -79,6 +79,7 @@ public record QueryBlock(List<Source> sources, List<Expr> conditions) {
                 || value instanceof BooleanExpr.Not
                 || value instanceof Expr.Id
                 || value instanceof Expr.Field
+                || value instanceof Expr.Folded
                 || (value instanceof Expr.Call call && call.function().strict());
         return strict && value.operands().stream().anyMatch(operand -> isNullWithout(operand, slots));
     }

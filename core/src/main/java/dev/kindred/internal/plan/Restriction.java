@@ -1,5 +1,6 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Filter;
 import dev.kindred.internal.plan.function.LikePattern;
 import java.util.ArrayList;
@@ -84,8 +85,8 @@ sealed interface Restriction {
         }
         if (condition instanceof BooleanExpr.Like like && isKnown.test(like.pattern()) && isKnown.test(like.escape())) {
             return on(
-                    columns.find(like.text()),
-                    column -> column.type() == String.class && column.isOrdered()
+                    columns.find(new Folding.OfText(like.collation(), false).of(like.text())),
+                    column -> column.type() == String.class && column.takesRanges()
                             ? new Prefix(column, like)
                             : new Unknown());
         }
@@ -93,13 +94,17 @@ sealed interface Restriction {
         Expr tested = negated ? condition.operands().get(0) : condition;
         return tested instanceof BooleanExpr.IsNull isNull
                 ? on(
-                        columns.find(isNull.value()),
+                        columns.stored(isNull.value()),
                         column -> column.isFaithful() ? new Nullness(column, !negated) : new Unknown())
                 : compare(columns.find(tested), Comparison.EQUAL, negated ? Constant.FALSE : Constant.TRUE);
     }
 
     private static Restriction on(@Nullable Column column, Function<Column, Restriction> restriction) {
-        return column == null ? new Unknown() : restriction.apply(column);
+        return column == null
+                ? new Unknown()
+                : column.is(Column.ColumnTrait.RECOLLATED)
+                        ? new Recollated(restriction.apply(column))
+                        : restriction.apply(column);
     }
 
     private static Restriction compare(@Nullable Column found, Comparison comparison, Expr value) {
@@ -124,6 +129,20 @@ sealed interface Restriction {
         @Override
         public PushedFilter bind(Object[] row, ExecutionState state) {
             return PushedFilter.UNKNOWN;
+        }
+    }
+
+    /** One on a column that App Engine has no index for, so that strict mode might refuse it. */
+    record Recollated(Restriction restriction) implements Restriction {
+        @Override
+        public PushedFilter bind(Object[] row, ExecutionState state) {
+            return state.work().settings().mode().limitsQueries() ? PushedFilter.UNKNOWN : restriction.bind(row, state);
+        }
+
+        /** Its index may not exist. */
+        @Override
+        public int selectivity() {
+            return Math.min(BY_LITTLE, restriction.selectivity());
         }
     }
 
@@ -287,17 +306,19 @@ sealed interface Restriction {
                 return PushedFilter.NEVER;
             }
             Expr prefix = new Constant(pattern.prefix());
+            // A pattern matches letter by letter, where a collation may take two letters for one.
+            boolean exact = column.isFaithful() && column.collation() == Collation.BINARY;
             if (pattern.isLiteral()) {
-                return new In(column, prefix, column.isFaithful()).bind(row, state);
+                return new In(column, prefix, exact).bind(row, state);
             }
-            String end = pattern.afterPrefix();
+            String end = pattern.afterPrefix(column.collation());
             Object from = column.stored(pattern.prefix());
             Object to = end == null ? null : column.stored(end);
             return from == null || to == null
                     ? PushedFilter.UNKNOWN
                     : PushedFilter.of(
                             Filter.and(Filter.ge(column.property(), from), Filter.lt(column.property(), to)),
-                            pattern.isPrefix() && column.isFaithful());
+                            pattern.isPrefix() && exact);
         }
 
         @Override

@@ -72,6 +72,9 @@ public final class SampleQueries {
         if (restriction instanceof Restriction.Broad broad) {
             return sample(broad.restriction());
         }
+        if (restriction instanceof Restriction.Recollated recollated) {
+            return sample(recollated.restriction());
+        }
         if (restriction instanceof Restriction.In among) {
             return sample(among.column(), Filter::eq);
         }

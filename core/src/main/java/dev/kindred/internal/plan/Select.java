@@ -8,16 +8,17 @@ import org.jspecify.annotations.Nullable;
  * What one query asks.
  *
  * @param grouping null unless it groups or aggregates
+ * @param distinct how the tuples of outputs compare, if equal ones count once; else null
  */
 public record Select(
         QueryBlock from,
         @Nullable Grouping grouping,
         List<Expr> outputs,
-        boolean distinct,
+        @Nullable Folding distinct,
         OrderAndLimit orderAndLimit) {
     /** A query with nothing but sources, conditions and outputs. */
     public static Select of(QueryBlock from, Expr... outputs) {
-        return new Select(from, null, List.of(outputs), false, OrderAndLimit.NONE);
+        return new Select(from, null, List.of(outputs), null, OrderAndLimit.NONE);
     }
 
     /** What is read of the rows that the sources give. */

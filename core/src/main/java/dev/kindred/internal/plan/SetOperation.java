@@ -1,6 +1,5 @@
 package dev.kindred.internal.plan;
 
-import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param all whether duplicates count
  * @param orderAndLimit its keys read the results as if they were rows
  */
-public record SetOperation(SetOperator kind, boolean all, List<Plan> parts, OrderAndLimit orderAndLimit)
-        implements Plan {
+public record SetOperation(
+        SetOperator kind, boolean all, List<Plan> parts, Folding folding, OrderAndLimit orderAndLimit) implements Plan {
     /** The operators. */
     public enum SetOperator {
         UNION,
@@ -84,7 +83,7 @@ public record SetOperation(SetOperator kind, boolean all, List<Plan> parts, Orde
         return count;
     }
 
-    private static @Nullable Object identity(Object[] row) {
-        return SqlComparator.identity(Arrays.asList(row));
+    private @Nullable Object identity(Object[] row) {
+        return folding.identity(Arrays.asList(row));
     }
 }

@@ -22,8 +22,18 @@ public final class ValueList {
     private final List<@Nullable Object> extremes = new ArrayList<>();
     private final Set<Class<?>> families = new HashSet<>();
 
+    /** A list belongs to one expression, and so is only ever folded in one way. */
+    private @Nullable ValueList folded;
+
     public ValueList(List<@Nullable Object> values) {
         this.values = values;
+    }
+
+    ValueList folded(Folding folding) {
+        if (folded == null) {
+            folded = new ValueList(values.stream().map(folding::apply).toList());
+        }
+        return folded;
     }
 
     /** The values of some candidates, or else the one value that this is. */

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 public final class AnnotationRules {
     /** Those that work, and those that only tune SQL or its schema and so change no result. */
     private static final Set<String> SUPPORTED = Set.of("""
-            Array AttributeAccessor Bag BatchSize Cache Cascade Comment Comments ConverterRegistration
+            Array AttributeAccessor Bag BatchSize Cache Cascade Collate Comment Comments ConverterRegistration
             ConverterRegistrations CreationTimestamp CurrentTimestamp DiscriminatorOptions DynamicInsert DynamicUpdate
             EmbeddableInstantiator EmbeddableInstantiatorRegistration EmbeddableInstantiatorRegistrations
             EmbeddedColumnNaming EmbeddedTable Fetch FractionalSeconds GenericGenerator GenericGenerators Immutable

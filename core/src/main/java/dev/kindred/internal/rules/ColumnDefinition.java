@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param type the words of the type in lower case, such as {@code int unsigned}; empty if none is given
  * @param arguments what stands in parentheses after the type
  * @param key whether it is declared as a primary key, or counts up by itself
+ * @param collation the name of the one that it states, or that its type implies
  */
 public record ColumnDefinition(
         List<String> type,
@@ -17,7 +18,13 @@ public record ColumnDefinition(
         boolean unique,
         boolean key,
         @Nullable Expression byDefault,
-        @Nullable Expression onUpdate) {
+        @Nullable Expression onUpdate,
+        @Nullable String collation) {
+    /** In words that can follow the attribute's name. */
+    public static String unknownCollation(String name) {
+        return "has the collation '" + name
+                + "', whose rules Kindred does not have. Use @IgnoreCase, with or without accents, or a binary collation.";
+    }
 
     /** The value after {@code DEFAULT} or {@code ON UPDATE}. */
     public record Expression(DefaultForm form, String text) {}

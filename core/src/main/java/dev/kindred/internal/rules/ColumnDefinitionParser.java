@@ -25,17 +25,18 @@ final class ColumnDefinitionParser {
             """.strip().split("\\s+"));
 
     private static final Set<String> LITERAL_PREFIXES = Set.of("n", "date", "time", "timestamp", "json", "uuid");
-    private static final Pattern BINARY_COLLATION = Pattern.compile(".*_bin|binary|c|posix|ucs_basic");
+    private static final Set<String> IGNORING_CASE = Set.of("citext", "varchar_ignorecase");
     private static final String COMPUTE = "Compute the value in a @PrePersist and @PreUpdate callback.";
-    private static final String EXACT = "Text compares exactly: remove it, and normalize the text before saving it.";
+
     private static final Map<String, String> WAYS_OUT = Map.of(
-            "check", "Use Bean Validation.",
-            "references", "Map the column as a @ManyToOne, and remove the clause.",
-            "generated", COMPUTE,
-            "as", COMPUTE,
-            "collate", EXACT,
-            "citext", EXACT,
-            "varchar_ignorecase", EXACT);
+            "check",
+            "Use Bean Validation.",
+            "references",
+            "Map the column as a @ManyToOne, and remove the clause.",
+            "generated",
+            COMPUTE,
+            "as",
+            COMPUTE);
 
     private final List<String> tokens;
     private int next;
@@ -59,6 +60,8 @@ final class ColumnDefinitionParser {
         boolean unique = false;
         Expression byDefault = null;
         Expression onUpdate = null;
+        String collation =
+                type.contains("binary") ? "binary" : type.stream().anyMatch(IGNORING_CASE::contains) ? "ci" : null;
         while (next < tokens.size()) {
             if (accept("not", "null")) {
                 notNull = true;
@@ -68,13 +71,17 @@ final class ColumnDefinitionParser {
                 byDefault = expression();
             } else if (accept("on", "update")) {
                 onUpdate = expression();
+            } else if (accept("collate")) {
+                collation = unquoted(take().replace("`", ""));
+            } else if (accept("binary")) {
+                collation = "binary";
             } else if (accept("primary", "key") || accept("auto_increment") || acceptIdentity()) {
                 key = true;
             } else if (!skipHarmless()) {
                 throw refusal(peek(0));
             }
         }
-        return new ColumnDefinition(type, arguments, notNull, unique, key, byDefault, onUpdate);
+        return new ColumnDefinition(type, arguments, notNull, unique, key, byDefault, onUpdate, collation);
     }
 
     private void readType(List<String> words, List<String> arguments) {
@@ -101,15 +108,11 @@ final class ColumnDefinitionParser {
 
     /** Passes over a clause that changes no result. */
     private boolean skipHarmless() {
-        if (accept("comment")
-                || accept("constraint")
-                || accept("character", "set")
-                || accept("charset")
-                || (BINARY_COLLATION.matcher(unquoted(peek(1))).matches() && accept("collate"))) {
+        if (accept("comment") || accept("constraint") || accept("character", "set") || accept("charset")) {
             next++;
             return true;
         }
-        return accept("null") || accept("visible") || accept("invisible") || accept("binary");
+        return accept("null") || accept("visible") || accept("invisible");
     }
 
     /** Null for SQL's null. */

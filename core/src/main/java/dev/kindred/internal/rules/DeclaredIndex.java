@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,11 @@ public record DeclaredIndex<T>(List<IndexPart<T>> parts, boolean unique, boolean
         NOT_STORED
     }
 
-    /** One column. */
-    public record IndexPart<T>(Target<T> target, boolean descending) {}
+    /** One column, or with {@code ignoresCase} its {@code lower} or {@code upper}. */
+    public record IndexPart<T>(Target<T> target, boolean descending, boolean ignoresCase) {}
+
+    private static final Pattern CASE_CALL =
+            Pattern.compile("(?i)\\(?\\s*(?:lower|upper)\\s*\\(\\s*([^()\\s]+)\\s*\\)\\s*\\)?");
 
     /** Those that a class declares, but for any that are refused. */
     public static <T> List<DeclaredIndex<T>> of(
@@ -85,7 +90,10 @@ public record DeclaredIndex<T>(List<IndexPart<T>> parts, boolean unique, boolean
         // One column is read in either direction.
         return byAncestor()
                 ? parts.subList(1, parts.size())
-                : parts.size() == 1 ? List.of(new IndexPart<>(parts.get(0).target(), false)) : parts;
+                : parts.size() == 1
+                        ? List.of(new IndexPart<>(
+                                parts.get(0).target(), false, parts.get(0).ignoresCase()))
+                        : parts;
     }
 
     private record Resolver<T>(String entity, List<Target<T>> targets, Consumer<String> refuse) {
@@ -97,7 +105,13 @@ public record DeclaredIndex<T>(List<IndexPart<T>> parts, boolean unique, boolean
                     continue;
                 }
                 String name = ordered ? text.replaceFirst("(?i)\\s+(asc|desc)(\\s+nulls\\s+\\w+)?$", "") : text;
-                Target<T> target = name.isEmpty() ? null : named(name);
+                Matcher call = CASE_CALL.matcher(name);
+                boolean ignoresCase = call.matches();
+                Target<T> target = name.isEmpty() ? null : named(ignoresCase ? call.group(1) : name);
+                if (target != null && ignoresCase && target.role() == Role.ID) {
+                    refuse.accept(FeatureRules.collatedId(entity + "." + target.path()));
+                    return Optional.empty();
+                }
                 if (target == null || target.role() == Role.NOT_STORED) {
                     refuse.accept(
                             "An index or unique constraint of %s names '%s', which is no column or stored attribute of it. Name one, such as 'address.city'."
@@ -110,7 +124,8 @@ public record DeclaredIndex<T>(List<IndexPart<T>> parts, boolean unique, boolean
                                     .formatted(entity, name));
                     return Optional.empty();
                 }
-                parts.add(new IndexPart<>(target, text.substring(name.length()).matches("(?i)\\s+desc.*")));
+                parts.add(
+                        new IndexPart<>(target, text.substring(name.length()).matches("(?i)\\s+desc.*"), ignoresCase));
             }
             return parts.isEmpty() ? Optional.empty() : Optional.of(new DeclaredIndex<>(parts, unique, ordered));
         }

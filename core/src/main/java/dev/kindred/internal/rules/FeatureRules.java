@@ -7,7 +7,7 @@ import dev.kindred.internal.rules.MappedAttribute.AttributeForm;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Where search, expiry and an expando cannot go, as far as a declaration shows. Only boot knows what a converter stores. */
+/** Where search, collations, expiry and an expando cannot go, as far as a declaration shows. Only boot knows what a converter stores. */
 public final class FeatureRules {
     private static final String NUMBERS =
             "boolean|byte|short|int|long|float|double|java\\.lang\\.(Boolean|Byte|Short|Integer|Long|Float|Double)";
@@ -25,6 +25,16 @@ public final class FeatureRules {
                         || NO_TEXT.matcher(type).matches())) {
             refuse.accept(notText(attribute.toString()));
         }
+        if (annotated.has(KINDRED + "IgnoreCase")) {
+            if (attribute.inId()) {
+                refuse.accept(collatedId(attribute.toString()));
+            } else if (form == AttributeForm.TO_ONE
+                    || (form == AttributeForm.TO_MANY && !annotated.has(JPA + "MapKeyColumn"))
+                    || NO_TEXT.matcher(type).matches()) {
+                refuse.accept(attribute
+                        + " has @IgnoreCase, but holds no text. Remove the mark, or name a converter with @Convert.");
+            }
+        }
         if (annotated.has(KINDRED + "ExpiresAt")
                 && (form != AttributeForm.BASIC || NO_INSTANT.matcher(type).matches())) {
             refuse.accept(notAnInstant(attribute.toString()));
@@ -35,6 +45,11 @@ public final class FeatureRules {
             refuse.accept(attribute
                     + " cannot be an @Expando. Put that alone on a Map<String, Object> field of the entity itself.");
         }
+    }
+
+    public static String collatedId(String attribute) {
+        return attribute
+                + " is an id, which is a key and so cannot ignore case. Normalize ids before using them, or generate the id and make this attribute a @NaturalId.";
     }
 
     public static String notText(String attribute) {

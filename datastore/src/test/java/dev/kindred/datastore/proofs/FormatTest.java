@@ -116,11 +116,11 @@ class FormatTest {
     void aNewerFormatIsRefused(Backend backend) {
         try (TestStore location = backend.create()) {
             try (Store store = location.openRaw()) {
-                store.commit(new Batch().put(Layout.catalogVersion(), new byte[] {0, 0, 0, 0, 0, 0, 0, 1, 3, 2}));
+                store.commit(new Batch().put(Layout.catalogVersion(), new byte[] {0, 0, 0, 0, 0, 0, 0, 1, 5, 2}));
             }
             assertThatThrownBy(location::open)
                     .isInstanceOf(StoreException.class)
-                    .hasMessageContainingAll("format 3", "Upgrade");
+                    .hasMessageContainingAll("format 5", "Upgrade");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Values;
@@ -131,8 +132,14 @@ public final class CollectionContents {
     private static Comparator<StoredElement> order(Attribute attribute, Plural plural) {
         return plural.orderBy().stream()
                 .map(term -> {
-                    Comparator<StoredElement> ascending =
-                            (a, b) -> Values.compare(read(attribute, a, term.path()), read(attribute, b, term.path()));
+                    ValueModel sorted = term.path().isEmpty()
+                            ? attribute.value()
+                            : Attribute.last(term.path()).value();
+                    Collation collation =
+                            sorted instanceof ValueModel.Basic basic ? basic.collation() : Collation.BINARY;
+                    Comparator<StoredElement> ascending = (a, b) -> Values.compare(
+                            collation.apply(read(attribute, a, term.path())),
+                            collation.apply(read(attribute, b, term.path())));
                     return term.descending() ? ascending.reversed() : ascending;
                 })
                 .reduce(Comparator::thenComparing)

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.mapping;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.ownership.Relation;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.List;
  * @param holder the entity class or embeddable that has it
  * @param prefix the dotted way from the entity to the holder
  * @param indexed whether its attributes are indexed unless they say otherwise
+ * @param collation that of its attributes' text, unless they say otherwise
  * @param inElement whether the holder lies in a collection
  * @param overrides those that reach the holder
  * @param part what the holder is, or lies in
@@ -19,6 +21,7 @@ record AttributeContext(
         Class<?> holder,
         String prefix,
         boolean indexed,
+        Collation collation,
         boolean inElement,
         ColumnOverrides overrides,
         Part part) {
@@ -31,13 +34,25 @@ record AttributeContext(
     }
 
     AttributeContext within(
-            String attribute, Class<?> embeddable, boolean indexedThere, boolean isElement, ColumnOverrides reaching) {
+            String attribute,
+            Class<?> embeddable,
+            boolean indexedThere,
+            Collation collationThere,
+            boolean isElement,
+            ColumnOverrides reaching) {
         return new AttributeContext(
-                entity, embeddable, prefix + attribute + ".", indexedThere, inElement || isElement, reaching, part);
+                entity,
+                embeddable,
+                prefix + attribute + ".",
+                indexedThere,
+                collationThere,
+                inElement || isElement,
+                reaching,
+                part);
     }
 
     AttributeContext in(Part other) {
-        return new AttributeContext(entity, holder, prefix, indexed, inElement, overrides, other);
+        return new AttributeContext(entity, holder, prefix, indexed, collation, inElement, overrides, other);
     }
 
     String describe(String attribute) {

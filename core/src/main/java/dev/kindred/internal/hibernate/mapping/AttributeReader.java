@@ -4,6 +4,7 @@ import dev.kindred.annotations.Expando;
 import dev.kindred.annotations.Indexed;
 import dev.kindred.annotations.Unindexed;
 import dev.kindred.annotations.WhenMissing;
+import dev.kindred.datastore.Collation;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
 import dev.kindred.internal.model.BasicCodec;
@@ -58,6 +59,7 @@ final class AttributeReader {
     private final BootMapping boot;
     private final SessionFactoryImplementor factory;
     private final ColumnTable columns;
+    private final Collation unitCollation;
     private final ColumnTraits constraints;
     private final ToOneReader toOnes;
     private final CollectionReader collections;
@@ -67,6 +69,7 @@ final class AttributeReader {
         this.boot = boot;
         this.factory = factory;
         this.columns = columns;
+        this.unitCollation = Collations.ofUnit(factory, boot.refusals);
         this.constraints = new ColumnTraits(mapping, boot, columns);
         this.toOnes = new ToOneReader(mapping, boot, columns);
         this.collections = new CollectionReader(this, toOnes, boot, columns);
@@ -83,6 +86,7 @@ final class AttributeReader {
                 type,
                 "",
                 !isUnindexed(type),
+                Collations.ofClass(type, unitCollation),
                 false,
                 withOwn(ColumnOverrides.NONE, type),
                 AttributeContext.Part.COLUMNS);
@@ -124,7 +128,12 @@ final class AttributeReader {
         Attribute attribute = new Attribute(
                 name,
                 inKeyOnly ? new Link.ById() : new Link.ByProperty(annotations.propertyName(name)),
-                new ValueModel.Basic(codec, null, null, rules),
+                new ValueModel.Basic(
+                        codec,
+                        null,
+                        null,
+                        rules,
+                        Collations.of(context, name, annotations, column, id.getSingleJdbcMapping(), codec)),
                 null,
                 traits(indexed));
         columns.add(attribute, id);
@@ -208,7 +217,12 @@ final class AttributeReader {
         Attribute read = new Attribute(
                 name,
                 new Link.ByProperty(annotations.propertyName(name)),
-                new ValueModel.Basic(codec, fallback == null ? null : whenMissing, whenMissing, rules),
+                new ValueModel.Basic(
+                        codec,
+                        fallback == null ? null : whenMissing,
+                        whenMissing,
+                        rules,
+                        Collations.of(context, name, annotations, column, attribute.getSingleJdbcMapping(), codec)),
                 null,
                 traits);
         columns.add(read, attribute);
@@ -304,8 +318,14 @@ final class AttributeReader {
             boolean isElement,
             ColumnOverrides overrides) {
         Class<?> javaType = type.getMappedJavaType().getJavaTypeClass();
+        Collation stated = Collations.stated(context.describe(name), boot.annotations(context.holder(), name));
         AttributeContext inside = context.within(
-                        name, javaType, indexed && !isUnindexed(javaType), isElement, withOwn(overrides, javaType))
+                        name,
+                        javaType,
+                        indexed && !isUnindexed(javaType),
+                        stated != null ? stated : Collations.ofClass(javaType, context.collation()),
+                        isElement,
+                        withOwn(overrides, javaType))
                 .in(type.getAggregateMapping() == null ? context.part() : AttributeContext.Part.DOCUMENT);
         List<Attribute> attributes = new ArrayList<>();
         type.forEachAttributeMapping(attribute -> attributes.add(attribute(inside, attribute)));
@@ -358,6 +378,7 @@ final class AttributeReader {
                 null,
                 null,
                 new ColumnRulesReader(context.describe(name), column, part.getSingleJdbcMapping(), codec)
-                        .inElement(true));
+                        .inElement(true),
+                Collations.of(context, name, declared, column, part.getSingleJdbcMapping(), codec));
     }
 }

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.mapping;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.NaturalIdMapping;
 
@@ -44,6 +46,7 @@ final class SchemaReader {
     private final Map<String, Set<Optional<String>>> references = new TreeMap<>();
 
     private final Map<String, Set<Optional<Class<?>>>> types = new TreeMap<>();
+    private final Map<String, Set<Optional<Collation>>> collations = new TreeMap<>();
     private final Map<String, Set<String>> formerNames = new TreeMap<>();
     private final Map<Attribute, List<String>> copies = new HashMap<>();
 
@@ -70,7 +73,9 @@ final class SchemaReader {
             indexes.add(Index.of(kind.name(), Sort.asc(KindModel.CLASS_PROPERTY)));
         }
         defaults.forEach((property, values) -> {
-            if (values.size() > 1 || requireNonNull(types.get(property)).size() > 1) {
+            if (values.size() > 1
+                    || requireNonNull(types.get(property)).size() > 1
+                    || requireNonNull(collations.get(property)).size() > 1) {
                 kind.ambiguousProperties().add(property);
             }
         });
@@ -92,6 +97,9 @@ final class SchemaReader {
         }
         for (Map.Entry<String, Class<?>> type : agreed(types).entrySet()) {
             schema = schema.withType(type.getKey(), type.getValue());
+        }
+        for (Map.Entry<String, Collation> collation : agreed(collations).entrySet()) {
+            schema = schema.withCollation(collation.getKey(), collation.getValue());
         }
         for (Map.Entry<String, Set<String>> names : formerNames.entrySet()) {
             schema = schema.withProperty(names.getKey(), names.getValue().toArray(String[]::new));
@@ -154,8 +162,10 @@ final class SchemaReader {
             String column = uniqueColumnFor(type, path);
             indexes.add(Index.of(
                             kind.name(),
-                            Sort.asc(
-                                    plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column))
+                            Sort.asc(collated(
+                                    plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column,
+                                    path,
+                                    false)))
                     .asUnique());
         }
         if (attribute.link() instanceof Link.ById && kind.isLocated() && attribute.is(Trait.INDEXED)) {
@@ -183,6 +193,9 @@ final class SchemaReader {
         if (indexed) {
             indexes.add(Index.of(kind.name(), Sort.asc(property)));
         }
+        collations
+                .computeIfAbsent(property, unused -> new HashSet<>())
+                .add(Optional.of(collationOf(value)).filter(own -> own != Collation.BINARY));
         Class<?> type = value instanceof ValueModel.Basic basic ? basic.codec().storedType() : Key.class;
         types.computeIfAbsent(property, unused -> new HashSet<>())
                 .add(type == List.class ? Optional.empty() : Optional.of(type));
@@ -206,14 +219,19 @@ final class SchemaReader {
                 new IndexTargets(mapping, boot, columns).of(type),
                 boot.refusals)) {
             if (index.unique()) {
-                addUnique(
-                        type,
-                        index.parts().stream()
-                                .map(part -> part.target().attribute())
-                                .toList());
+                addUnique(index.parts().stream()
+                        .map(part -> collated(
+                                uniqueColumnFor(type, part.target().attribute()),
+                                part.target().attribute(),
+                                part.ignoresCase())));
             }
             List<Sort> sorts = index.sorts().stream()
-                    .map(part -> new Sort(columnFor(part.target().attribute()), part.descending()))
+                    .map(part -> new Sort(
+                            collated(
+                                    columnFor(part.target().attribute()),
+                                    part.target().attribute(),
+                                    part.ignoresCase()),
+                            part.descending()))
                     .toList();
             if (!sorts.isEmpty()) {
                 indexes.add(new Index(kind.name(), sorts, index.byAncestor(), false));
@@ -236,11 +254,21 @@ final class SchemaReader {
     }
 
     private void addUnique(ClassModel type, List<List<Attribute>> paths) {
-        List<Sort> sorts = paths.stream()
-                .map(path -> uniqueColumnFor(type, path))
-                .distinct()
-                .map(Sort::asc)
-                .toList();
+        addUnique(paths.stream().map(path -> collated(uniqueColumnFor(type, path), path, false)));
+    }
+
+    private static Collation collationOf(ValueModel value) {
+        return value instanceof ValueModel.Basic basic ? basic.collation() : Collation.BINARY;
+    }
+
+    /** The catalog knows no collation for a copy, or for a property that sibling classes disagree on, so an index names it. */
+    private static String collated(String column, List<Attribute> path, boolean ignoresCase) {
+        Collation own = collationOf(Attribute.last(path).value());
+        return (own == Collation.BINARY && ignoresCase ? Collation.IGNORE_CASE : own).column(column);
+    }
+
+    private void addUnique(Stream<String> columnNames) {
+        List<Sort> sorts = columnNames.distinct().map(Sort::asc).toList();
         if (!sorts.contains(Sort.asc(Query.KEY)) && !sorts.contains(Sort.asc(Query.ID))) {
             indexes.add(new Index(kind.name(), sorts, false, true));
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.kindred.datastore.Bytes;
+import dev.kindred.datastore.Collation;
 import java.math.RoundingMode;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,12 +37,8 @@ public final class Functions {
         numbers();
         texts();
         times();
-        BY_NAME.put(
-                "nullif",
-                new ScalarFunction(
-                        "nullif", false, a -> SqlComparator.compare(a.get(0), a.get(1)) == 0 ? null : a.get(0)));
-        define("least", a -> a.all().min(SqlComparator::compare).orElseThrow());
-        define("greatest", a -> a.all().max(SqlComparator::compare).orElseThrow());
+        Stream.of("nullif", "least", "greatest")
+                .forEach(name -> BY_NAME.put(name, picking(name, SqlComparator::compare)));
     }
 
     private Functions() {}
@@ -50,6 +49,28 @@ public final class Functions {
 
     public static ScalarFunction named(String name) {
         return requireNonNull(find(name), name);
+    }
+
+    /** {@code nullif}, {@code least} or {@code greatest}, for values that compare in some order. */
+    public static ScalarFunction picking(String name, Comparator<@Nullable Object> order) {
+        return name.equals("nullif")
+                ? new ScalarFunction(name, false, a -> order.compare(a.get(0), a.get(1)) == 0 ? null : a.get(0))
+                : new ScalarFunction(
+                        name,
+                        true,
+                        a -> a.all()
+                                .min(name.equals("least") ? order : order.reversed())
+                                .orElseThrow());
+    }
+
+    public static ScalarFunction locate(Collation collation) {
+        return new ScalarFunction(
+                "locate",
+                true,
+                a -> Texts.locate(
+                        Texts.foldLetters(a.text(0), collation),
+                        Texts.foldLetters(a.text(1), collation),
+                        a.whole(2, 1)));
     }
 
     private static void define(String names, ScalarFunction.Body body) {
@@ -160,7 +181,7 @@ public final class Functions {
                                 Math.max(0, Math.min(a.bytes(0).length, a.whole(1)))))
                         : Texts.substring(a.text(0), 1, a.whole(1)));
         define("right", a -> Texts.right(a.text(0), a.whole(1)));
-        define("locate position", a -> Texts.locate(a.text(0), a.text(1), a.whole(2, 1)));
+        Stream.of("locate", "position").forEach(name -> BY_NAME.put(name, locate(Collation.BINARY)));
         define("replace", a -> a.text(1).isEmpty() ? a.text(0) : a.text(0).replace(a.text(1), a.text(2)));
         define(
                 "overlay",

@@ -1,5 +1,6 @@
 package dev.kindred.internal.plan.function;
 
+import dev.kindred.datastore.Collation;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.IntStream;
@@ -15,9 +16,11 @@ public final class LikePattern {
 
     private final int[] parts;
     private final int prefixLength;
+    private final Collation collation;
 
     /** @param escape the character that makes the next one literal, or empty for none */
-    public LikePattern(String pattern, String escape) {
+    public LikePattern(String pattern, String escape, Collation collation) {
+        this.collation = collation;
         if (escape.length() > 1) {
             throw new EvaluationException("The escape of LIKE must be one character, not '" + escape + "'.", null);
         }
@@ -31,7 +34,7 @@ public final class LikePattern {
                 read.add(next == '%' ? ANY_RUN : next == '_' ? ANY_ONE : next);
             }
         }
-        parts = read.build().toArray();
+        parts = read.build().map(part -> part < 0 ? part : collation.fold(part)).toArray();
         prefixLength = (int) Arrays.stream(parts).takeWhile(part -> part >= 0).count();
     }
 
@@ -45,7 +48,7 @@ public final class LikePattern {
             if (part < parts.length && parts[part] == ANY_RUN) {
                 partAfterRun = ++part;
                 runEnd = at;
-            } else if (part < parts.length && (parts[part] == next || parts[part] == ANY_ONE)) {
+            } else if (part < parts.length && (parts[part] == collation.fold(next) || parts[part] == ANY_ONE)) {
                 part++;
                 at += Character.charCount(next);
             } else if (partAfterRun >= 0) {
@@ -82,12 +85,16 @@ public final class LikePattern {
         return !isLiteral() && onlyRunsFrom(prefixLength);
     }
 
-    /** The first string after all that start with the prefix, or null if there is none. */
-    public @Nullable String afterPrefix() {
-        for (int last = prefixLength - 1; last >= 0; last--) {
-            if (parts[last] < Character.MAX_CODE_POINT) {
-                int next = parts[last] + 1 == Character.MIN_SURROGATE ? Character.MAX_SURROGATE + 1 : parts[last] + 1;
-                return new String(parts, 0, last) + Character.toString(next);
+    /** The first string that a collation leaves as it is, after all that start with the prefix in it; null if there is none. */
+    public @Nullable String afterPrefix(Collation in) {
+        int[] prefix = in.fold(prefix()).codePoints().toArray();
+        for (int last = prefix.length - 1; last >= 0; last--) {
+            for (int next = prefix[last] + 1; next <= Character.MAX_CODE_POINT; next++) {
+                String letter = Character.toString(next);
+                if (Character.getType(next) != Character.SURROGATE
+                        && in.fold(letter).equals(letter)) {
+                    return new String(prefix, 0, last) + letter;
+                }
             }
         }
         return null;

@@ -1,5 +1,6 @@
 package dev.kindred.internal.plan.function;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Limits;
 
 /** SQL's string functions. Positions count from 1. */
@@ -27,6 +28,15 @@ final class Texts {
                 + (start < 0
                         ? text.lastIndexOf(wanted, (int) Math.max(-1, text.length() + start))
                         : text.indexOf(wanted, within(text, start - 1)));
+    }
+
+    /** Folds text so that each letter keeps its position. */
+    static String foldLetters(String text, Collation collation) {
+        if (collation == Collation.BINARY) {
+            return text;
+        }
+        int[] letters = text.codePoints().map(collation::fold).toArray();
+        return new String(letters, 0, letters.length);
     }
 
     static String trim(String ends, String characters, String text) {

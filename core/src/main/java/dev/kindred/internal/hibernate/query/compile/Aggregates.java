@@ -54,7 +54,8 @@ final class Aggregates {
                 : List.of();
         Expr separator = arguments.size() > 1 ? Expressions.expr(arguments.get(1), scope) : Constant.NULL;
         int slot = scope.compilation.newSlot();
-        scope.aggregates.add(new Aggregate(slot, kind, value, first instanceof SqmDistinct, separator, orders));
+        scope.aggregates.add(
+                new Aggregate(slot, kind, value, argument.folding(), first instanceof SqmDistinct, separator, orders));
         Expr result = new Access.Slot(slot);
         if (name.equals("min") || name.equals("max")) {
             return argument.with(result);

@@ -12,6 +12,7 @@ import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Comparison;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Folding;
 import dev.kindred.internal.plan.Grouping;
 import dev.kindred.internal.plan.OrderAndLimit;
 import dev.kindred.internal.plan.Planner;
@@ -99,7 +100,8 @@ final class CollectionExpressions {
         if (!requireNonNull(attribute.plural()).hasEntries()
                 && conditions(attribute, inner).isEmpty()
                 && !(attribute.value() instanceof ValueModel.Embedded)) {
-            return new BooleanExpr.Contains(collection.stored(), wanted.expr());
+            Folding folding = Folding.of(attribute.value());
+            return new BooleanExpr.Contains(folding.of(collection.stored()), folding.of(wanted.expr()));
         }
         inner.require(Predicates.compare(elements(collection, inner), Comparison.EQUAL, wanted));
         return exists(inner);
@@ -124,10 +126,10 @@ final class CollectionExpressions {
                             Paths.step(collection, CollectionPart.Nature.INDEX.getName(), inner), Object.class, inner)
                     : elements(collection, inner);
         }
-        Aggregate aggregate = new Aggregate(scope.compilation.newSlot(), kind, argument.expr(), false);
+        Aggregate aggregate = new Aggregate(scope.compilation.newSlot(), kind, argument.expr(), argument.folding());
         Grouping grouping = new Grouping(List.of(), List.of(aggregate), Constant.TRUE);
         Select select = new Select(
-                inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), false, OrderAndLimit.NONE);
+                inner.block(), grouping, List.of(new Access.Slot(aggregate.slot())), null, OrderAndLimit.NONE);
         boolean picks = kind == Aggregate.AggregateFunction.MIN || kind == Aggregate.AggregateFunction.MAX;
         return new TypedExpr(
                 new Subquery(Subquery.Use.SCALAR, Planner.plan(select)),

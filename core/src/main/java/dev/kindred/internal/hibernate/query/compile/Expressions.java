@@ -4,12 +4,14 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.plan.Comparison;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Folding;
 import dev.kindred.internal.plan.Subquery;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.hibernate.query.sqm.BinaryArithmeticOperator;
 import org.hibernate.query.sqm.DiscriminatorSqmPath;
@@ -104,10 +106,20 @@ final class Expressions {
         if (node instanceof SqmCaseSearched || node instanceof SqmCaseSimple) {
             return choice(node, like, scope);
         }
-        return new TypedExpr(computed(node, like, scope), null, Types.javaType(node));
+        if (node instanceof SqmTuple<?> tuple) {
+            TypedExpr items = TypedExpr.tuple(tuple.getGroupedExpressions().stream()
+                    .map(part -> of(part, null, scope))
+                    .toList());
+            return new TypedExpr(items.expr(), null, Types.javaType(node), items.folding());
+        }
+        if (node instanceof AsWrapperSqmExpression<?> wrapper) {
+            TypedExpr wrapped = of(wrapper.getExpression(), like, scope);
+            return new TypedExpr(wrapped.expr(), null, Types.javaType(node), wrapped.folding());
+        }
+        return new TypedExpr(computed(node, scope), null, Types.javaType(node));
     }
 
-    private static Expr computed(SqmTypedNode<?> node, @Nullable TypedExpr like, Scope scope) {
+    private static Expr computed(SqmTypedNode<?> node, Scope scope) {
         if (node instanceof SqmBinaryArithmetic<?> arithmetic) {
             return arithmetic(arithmetic, scope);
         }
@@ -115,14 +127,7 @@ final class Expressions {
             Expr operand = expr(unary.getOperand(), scope);
             return unary.getOperation() == UnaryArithmeticOperator.UNARY_MINUS ? Expr.call("negate", operand) : operand;
         }
-        if (node instanceof SqmTuple<?> tuple) {
-            return new Expr.Tuple(tuple.getGroupedExpressions().stream()
-                    .map(part -> expr(part, scope))
-                    .toList());
-        }
-        if (node instanceof AsWrapperSqmExpression<?> wrapper) {
-            return of(wrapper.getExpression(), like, scope).expr();
-        }
+
         if (node instanceof SqmToDuration<?> duration) {
             return Expr.call("duration", expr(duration.getUnit(), scope), expr(duration.getMagnitude(), scope));
         }
@@ -189,7 +194,9 @@ final class Expressions {
         List<ParameterUse> uses = scope.compilation.parameters;
         uses.add(new ParameterUse(parameter, like, listed));
         Expr expr = new Expr.Parameter(uses.size() - 1);
-        return like != null && like.model() != null ? like.with(expr) : new TypedExpr(expr, null, javaType(parameter));
+        return like != null && like.model() != null
+                ? new TypedExpr(expr, like.model(), like.javaType(), Folding.NONE)
+                : new TypedExpr(expr, null, javaType(parameter));
     }
 
     /** Hibernate gives no type to an enum that a Criteria query passes as a value. */
@@ -206,7 +213,9 @@ final class Expressions {
     static TypedExpr subquery(SqmSubQuery<?> subquery, Subquery.Use use, Scope scope) {
         Selects.QueryPart part = Selects.nested(subquery.getQueryPart(), scope);
         Expr expr = new Subquery(use, part.plan());
-        return part.outputs().size() == 1 ? part.outputs().get(0).with(expr) : TypedExpr.plain(expr);
+        return part.outputs().size() == 1
+                ? part.outputs().get(0).with(expr)
+                : TypedExpr.plain(expr).comparedBy(TypedExpr.foldingOfTuple(part.outputs()));
     }
 
     /** Whether it takes its type from what it is used with. */
@@ -244,14 +253,25 @@ final class Expressions {
             @Nullable TypedExpr like,
             Scope scope,
             Function<List<Expr>, Expr> combine) {
+        return oneOf(operands, node, like, scope, (values, folding) -> combine.apply(values));
+    }
+
+    /** @param combine is also told how the operands compare */
+    static TypedExpr oneOf(
+            List<? extends SqmTypedNode<?>> operands,
+            SqmTypedNode<?> node,
+            @Nullable TypedExpr like,
+            Scope scope,
+            BiFunction<List<Expr>, Folding, Expr> combine) {
         List<TypedExpr> terms = alike(operands, like, scope);
-        Expr expr = combine.apply(terms.stream().map(TypedExpr::expr).toList());
+        Folding folding = TypedExpr.commonFolding(terms);
+        Expr expr = combine.apply(terms.stream().map(TypedExpr::expr).toList(), folding);
         Class<?> javaType = Types.javaType(node);
         for (TypedExpr term : terms) {
             boolean fits =
                     javaType == Object.class || term.javaType() == javaType || !Number.class.isAssignableFrom(javaType);
             if (term.model() != null && fits) {
-                return term.with(expr);
+                return term.with(expr).comparedBy(folding);
             }
         }
         return new TypedExpr(
@@ -259,7 +279,8 @@ final class Expressions {
                 null,
                 javaType.isAssignableFrom(terms.get(0).javaType())
                         ? terms.get(0).javaType()
-                        : javaType);
+                        : javaType,
+                folding);
     }
 
     private static TypedExpr choice(SqmTypedNode<?> node, @Nullable TypedExpr like, Scope scope) {

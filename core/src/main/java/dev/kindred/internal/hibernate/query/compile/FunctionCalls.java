@@ -2,12 +2,14 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.DynamicProperty;
 import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Folding;
 import dev.kindred.internal.plan.function.Functions;
 import dev.kindred.internal.plan.function.ScalarFunction;
 import java.math.BigDecimal;
@@ -21,6 +23,7 @@ import java.util.regex.Pattern;
 import org.hibernate.query.sqm.tree.SqmTypedNode;
 import org.hibernate.query.sqm.tree.expression.SqmCastTarget;
 import org.hibernate.query.sqm.tree.expression.SqmFunction;
+import org.hibernate.query.sqm.tree.expression.SqmLiteral;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles calls of scalar functions and aggregates. */
@@ -47,11 +50,34 @@ final class FunctionCalls {
             case "coalesce", "ifnull", "nvl" -> Expressions.oneOf(arguments, function, like, scope, Expr.Coalesce::new);
             case "nullif", "least", "greatest" ->
                 Expressions.oneOf(
-                        arguments, function, like, scope, operands -> new Expr.Call(Functions.named(name), operands));
+                        arguments,
+                        function,
+                        like,
+                        scope,
+                        (operands, folding) -> new Expr.Call(Functions.picking(name, folding::compare), operands));
+            case "collate" -> collated(arguments, scope);
             case "trunc", "truncate", "floor", "ceiling", "ceil", "round", "abs" -> ofFirstType(name, function, scope);
             case "property" -> TypedExpr.plain(undeclared(arguments, scope));
-            default -> new TypedExpr(call(name, function, scope), null, resultType(name, function));
+            default -> {
+                List<TypedExpr> terms = new ArrayList<>();
+                Expr call = call(name, function, terms, scope);
+                Class<?> type = resultType(name, function);
+                // As in SQL, text that is made of other text keeps its collation.
+                yield new TypedExpr(
+                        call,
+                        null,
+                        type,
+                        type == String.class || type == Character.class
+                                ? TypedExpr.commonFolding(terms)
+                                : Folding.NONE);
+            }
         };
+    }
+
+    private static TypedExpr collated(List<? extends SqmTypedNode<?>> arguments, Scope scope) {
+        String name = String.valueOf(((SqmLiteral<?>) arguments.get(1)).getLiteralValue());
+        return Expressions.of(arguments.get(0), null, scope)
+                .comparedBy(new Folding.OfText(Collation.named(name), true));
     }
 
     /** A function whose result converts as its first argument does. */
@@ -85,10 +111,12 @@ final class FunctionCalls {
                 "Give it a variable of the FROM clause and a name, as in property(p, 'color').");
     }
 
-    private static Expr call(String name, SqmFunction<?> function, Scope scope) {
+    /** @param terms takes the arguments that it compiles */
+    private static Expr call(String name, SqmFunction<?> function, List<TypedExpr> terms, Scope scope) {
         List<? extends SqmTypedNode<?>> arguments = function.getArguments();
         if (name.equals("cast") || name.equals("str")) {
-            return cast(Expressions.of(arguments.get(0), null, scope), function, scope);
+            terms.add(Expressions.of(arguments.get(0), null, scope));
+            return cast(terms.get(0), function, scope);
         }
         if (name.equals("ordinal") || name.equals("string")) {
             return ofEnum(name, Expressions.of(arguments.get(0), null, scope), scope);
@@ -105,10 +133,13 @@ final class FunctionCalls {
         List<Expr> operands = new ArrayList<>();
         for (SqmTypedNode<?> argument : arguments) {
             TypedExpr term = Expressions.of(argument, null, scope);
+            terms.add(term);
             boolean inUtc = term.javaType() == Instant.class && ON_THE_CLOCK.contains(name);
             operands.add(inUtc || name.equals("concat") ? asShown(term) : term.expr());
         }
-        return new Expr.Call(scalar, List.copyOf(operands));
+        boolean locates = name.equals("locate") || name.equals("position");
+        return new Expr.Call(
+                locates ? Functions.locate(TypedExpr.commonFolding(terms).collation()) : scalar, List.copyOf(operands));
     }
 
     /** A float is stored as a double, which has more digits to show, and an instant shows its time in UTC. */

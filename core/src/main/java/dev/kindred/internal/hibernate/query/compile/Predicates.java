@@ -6,6 +6,7 @@ import dev.kindred.internal.plan.Comparison;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.DynamicProperty;
 import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Folding;
 import dev.kindred.internal.plan.Subquery;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -77,8 +78,9 @@ final class Predicates {
             if (term.model() instanceof ValueModel.Embedded embedded && embedded.document()) {
                 return new BooleanExpr.IsNull(term.expr());
             }
-            return BooleanExpr.and(
-                    term.parts().stream().<Expr>map(BooleanExpr.IsNull::new).toList());
+            return BooleanExpr.and(term.parts().stream()
+                    .<Expr>map(part -> new BooleanExpr.IsNull(part.expr()))
+                    .toList());
         }
         if (predicate instanceof SqmInListPredicate<?> in) {
             return in(in, scope);
@@ -138,8 +140,7 @@ final class Predicates {
 
     private static Expr same(List<TypedExpr> pair) {
         return BooleanExpr.or(List.of(
-                new BooleanExpr.IsTrue(
-                        BooleanExpr.equal(pair.get(0).expr(), pair.get(1).expr())),
+                new BooleanExpr.IsTrue(whole(pair.get(0), Comparison.EQUAL, pair.get(1))),
                 BooleanExpr.and(pair.stream()
                         .<Expr>map(term -> new BooleanExpr.IsNull(term.expr()))
                         .toList())));
@@ -178,8 +179,12 @@ final class Predicates {
     }
 
     private static TypedExpr tuple(List<List<TypedExpr>> pairs, int side) {
-        return TypedExpr.plain(
-                new Expr.Tuple(pairs.stream().map(pair -> pair.get(side).expr()).toList()));
+        return TypedExpr.tuple(pairs.stream().map(pair -> pair.get(side)).toList());
+    }
+
+    private static Expr whole(TypedExpr left, Comparison comparison, TypedExpr right) {
+        Folding folding = left.folding().with(right.folding());
+        return new BooleanExpr.Compare(folding.of(left.expr()), comparison, folding.of(right.expr()));
     }
 
     /** Embeddables and tuples compare part by part, which lets indexes serve an equality. */
@@ -190,26 +195,28 @@ final class Predicates {
         if (right.expr() instanceof DynamicProperty.PropertyValue value) {
             return new DynamicProperty.Test(value, comparison.mirrored(), left.expr());
         }
-        List<Expr> a = left.parts();
-        List<Expr> b = right.parts();
+        List<TypedExpr> a = left.parts();
+        List<TypedExpr> b = right.parts();
         if (a.size() != b.size()) {
             if (!(left.expr() instanceof Subquery) && !(right.expr() instanceof Subquery)) {
                 throw Unsupported.construct("comparing several values with one", "Compare each attribute by itself.");
             }
-            return new BooleanExpr.Compare(left.expr(), comparison, right.expr());
+            return whole(left, comparison, right);
         }
         if (a.size() > 1 && comparison.isRange()) {
-            return new BooleanExpr.Compare(new Expr.Tuple(a), comparison, new Expr.Tuple(b));
+            return whole(TypedExpr.tuple(a), comparison, TypedExpr.tuple(b));
         }
         List<Expr> parts = IntStream.range(0, a.size())
-                .<Expr>mapToObj(i -> new BooleanExpr.Compare(a.get(i), comparison, b.get(i)))
+                .mapToObj(i -> whole(a.get(i), comparison, b.get(i)))
                 .toList();
         return comparison == Comparison.NOT_EQUAL ? BooleanExpr.or(parts) : BooleanExpr.and(parts);
     }
 
     private static Expr any(SqmExpression<?> value, Comparison comparison, SqmSubQuery<?> subquery, Scope scope) {
         TypedExpr candidates = Expressions.subquery(subquery, Subquery.Use.CANDIDATES, scope);
-        return new BooleanExpr.Any(Expressions.of(value, candidates, scope).expr(), comparison, candidates.expr());
+        TypedExpr tested = Expressions.of(value, candidates, scope);
+        Folding folding = tested.folding().with(candidates.folding());
+        return new BooleanExpr.Any(folding.of(tested.expr()), comparison, folding.of(candidates.expr()));
     }
 
     private static Expr in(SqmInListPredicate<?> in, Scope scope) {
@@ -226,14 +233,16 @@ final class Predicates {
         }
         TypedExpr value = Expressions.of(tested, null, scope);
 
+        List<TypedExpr> candidates = listed.stream()
+                .map(node -> node instanceof SqmParameter<?> parameter
+                        ? TypedExpr.plain(Expressions.parameter(parameter, value, true, scope)
+                                .expr())
+                        : Expressions.of(node, value, scope).inColumns())
+                .toList();
         return BooleanExpr.in(
-                value.inColumns(),
-                listed.stream()
-                        .map(node -> node instanceof SqmParameter<?> parameter
-                                ? Expressions.parameter(parameter, value, true, scope)
-                                        .expr()
-                                : Expressions.of(node, value, scope).inColumns())
-                        .toList());
+                value.inColumns().expr(),
+                candidates.stream().map(TypedExpr::expr).toList(),
+                value.inColumns().folding().with(TypedExpr.commonFolding(candidates)));
     }
 
     private static Expr like(SqmLikePredicate like, Scope scope) {
@@ -243,6 +252,9 @@ final class Predicates {
                 ? new Constant("")
                 : Expressions.expr(like.getEscapeCharacter(), scope);
         return new BooleanExpr.Like(
-                fold.apply(terms.get(0).expr()), fold.apply(terms.get(1).expr()), fold.apply(escape));
+                fold.apply(terms.get(0).expr()),
+                fold.apply(terms.get(1).expr()),
+                fold.apply(escape),
+                TypedExpr.commonFolding(terms).collation());
     }
 }

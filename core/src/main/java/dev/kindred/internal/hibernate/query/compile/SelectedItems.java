@@ -83,7 +83,8 @@ final class SelectedItems implements Selects.Outputs {
         return new TypedExpr(
                 new Expr.Tuple(parts.stream().map(TypedExpr::expr).toList()),
                 scope.compilation.types.arrayOf(parts),
-                Object[].class);
+                Object[].class,
+                TypedExpr.foldingOfTuple(parts));
     }
 
     @Override

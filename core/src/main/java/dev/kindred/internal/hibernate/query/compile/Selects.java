@@ -16,6 +16,7 @@ import jakarta.persistence.criteria.Nulls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.query.SortDirection;
@@ -141,7 +142,12 @@ final class Selects {
         };
         List<Expr> keys = query.getGroupByClauseExpressions().stream()
                 .map(key)
-                .map(TypedExpr::expr)
+                // An embeddable's attributes may be selected by themselves.
+                .flatMap(term -> term.folding().changesNothing()
+                        ? Stream.of(term)
+                        : Stream.concat(Stream.of(term), term.parts().stream()))
+                .map(TypedExpr::folded)
+                .distinct()
                 .toList();
         SqmPredicate having = query.getHavingClausePredicate();
         Expr kept = having == null ? Constant.TRUE : Predicates.of(having, scope);
@@ -154,7 +160,9 @@ final class Selects {
                 scope.block(),
                 groups ? new Grouping(keys, List.copyOf(scope.aggregates), kept) : null,
                 List.copyOf(all),
-                (query.getSelectClause() != null && query.isDistinct()) || outputs.dropsDuplicates(),
+                (query.getSelectClause() != null && query.isDistinct()) || outputs.dropsDuplicates()
+                        ? TypedExpr.foldingOfTuple(items)
+                        : null,
                 orderAndLimit);
         return new QueryPart(Planner.plan(select), items, select);
     }
@@ -163,7 +171,14 @@ final class Selects {
         List<QueryPart> parts = group.getQueryParts().stream()
                 .map(part -> compile(part, outer, outputs))
                 .toList();
-        List<TypedExpr> items = parts.get(0).outputs();
+        List<TypedExpr> items = IntStream.range(0, parts.get(0).outputs().size())
+                .mapToObj(i -> parts.get(0)
+                        .outputs()
+                        .get(i)
+                        .comparedBy(TypedExpr.commonFolding(parts.stream()
+                                .map(part -> part.outputs().get(i))
+                                .toList())))
+                .toList();
         List<SqmSelectableNode<?>> leaves = leaves(group.getFirstQuerySpec());
         Function<SqmExpression<?>, TypedExpr> key = node -> {
             int index = node instanceof SqmAliasedNodeRef alias ? alias.getPosition() - 1 : leaves.indexOf(node);
@@ -180,6 +195,7 @@ final class Selects {
                 SetOperation.SetOperator.valueOf(operator.replace("_ALL", "")),
                 operator.endsWith("_ALL"),
                 parts.stream().map(QueryPart::plan).toList(),
+                TypedExpr.foldingOfTuple(items),
                 orderAndLimit(group, key, outer));
         return new QueryPart(plan, items, null);
     }
@@ -222,7 +238,7 @@ final class Selects {
                 ? reference.target()
                 : key.expr() instanceof Access.ReferenceAccess id ? id.kind().root() : null;
         if (type == null || type.kind().ids().form() != IdScheme.IdForm.TEXT) {
-            return key.parts();
+            return key.parts().stream().map(TypedExpr::folded).toList();
         }
         PathTarget entity = key.expr() instanceof Access.ReferenceAccess own
                 ? new PathTarget.InRow(own.slot(), type)

@@ -55,7 +55,11 @@ public final class Types {
 
     ValueModel modelOf(TypedExpr term) {
         ValueModel model = term.model();
-        return model != null ? model : of(term.javaType());
+        ValueModel known = model != null ? model : of(term.javaType());
+        return known instanceof ValueModel.Basic basic
+                        && basic.collation() != term.folding().collation()
+                ? basic.withCollation(term.folding().collation())
+                : known;
     }
 
     /** Its codec takes a computed value of any stored class that can be cast to the right one. */

@@ -1,0 +1,73 @@
+package dev.kindred.internal.hibernate.mapping;
+
+import dev.kindred.annotations.IgnoreCase;
+import dev.kindred.datastore.Collation;
+import dev.kindred.internal.model.BasicCodec;
+import dev.kindred.internal.rules.ColumnDefinition;
+import dev.kindred.internal.rules.FeatureRules;
+import org.hibernate.annotations.Collate;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.JdbcMapping;
+import org.jspecify.annotations.Nullable;
+
+/** Reads how an attribute's text compares. What is said nearest to it counts: by its column, what holds it, its class, or the unit. */
+public final class Collations {
+    /** The setting for all of a unit's text. */
+    public static final String SETTING = "kindred.collation";
+
+    private Collations() {}
+
+    static Collation ofUnit(SessionFactoryImplementor factory, Refusals refusals) {
+        Object name = factory.getProperties().get(SETTING);
+        try {
+            return name == null ? Collation.BINARY : Collation.named(name.toString());
+        } catch (IllegalArgumentException e) {
+            refusals.accept(SETTING + ": " + e.getMessage());
+            return Collation.BINARY;
+        }
+    }
+
+    static Collation ofClass(@Nullable Class<?> type, Collation outer) {
+        IgnoreCase mark = type == null ? null : type.getAnnotation(IgnoreCase.class);
+        return mark != null ? of(mark) : type == null ? outer : ofClass(type.getSuperclass(), outer);
+    }
+
+    private static Collation of(IgnoreCase mark) {
+        return mark.accents() ? Collation.IGNORE_CASE_AND_ACCENTS : Collation.IGNORE_CASE;
+    }
+
+    /** Null unless the attribute's own annotations say. */
+    static @Nullable Collation stated(String where, Annotations annotations) {
+        IgnoreCase mark = annotations.get(IgnoreCase.class);
+        Collate collate = annotations.get(Collate.class);
+        return mark != null ? of(mark) : collate == null ? null : named(where, collate.value());
+    }
+
+    private static Collation named(String where, String name) {
+        try {
+            return Collation.named(name);
+        } catch (IllegalArgumentException e) {
+            throw new BootException(where + " " + ColumnDefinition.unknownCollation(name), e);
+        }
+    }
+
+    /** Of a basic attribute, or of the basic elements or keys of a collection. */
+    static Collation of(
+            AttributeContext context,
+            String name,
+            Annotations annotations,
+            DeclaredColumn column,
+            JdbcMapping type,
+            BasicCodec codec) {
+        String where = context.describe(name);
+        String inSql = column.definition().collation();
+        Collation stated = stated(where, annotations);
+        Collation own = stated == null && inSql != null ? named(where, inSql) : stated;
+        boolean text = codec.storedType() == String.class && !type.getJdbcType().isJson();
+        boolean inId = context.part() == AttributeContext.Part.ID;
+        if (own != null && own != Collation.BINARY && text && inId) {
+            throw new BootException(FeatureRules.collatedId(where));
+        }
+        return !text || inId ? Collation.BINARY : own != null ? own : context.collation();
+    }
+}
