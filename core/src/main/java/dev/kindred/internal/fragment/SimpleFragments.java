@@ -1,5 +1,6 @@
 package dev.kindred.internal.fragment;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Comparison;
 import dev.kindred.internal.plan.Constant;
@@ -173,7 +174,8 @@ final class SimpleFragments {
             case "_ LIKE _" -> {
                 Fragment tested = typed(node, 0, String.class);
                 Fragment pattern = typed(node, 1, String.class);
-                yield row -> new BooleanExpr.Like(tested.at(row), pattern.at(row), new Constant("\\"));
+                yield row ->
+                        new BooleanExpr.Like(tested.at(row), pattern.at(row), new Constant("\\"), Collation.BINARY);
             }
             default -> throw new NotSimple();
         };
