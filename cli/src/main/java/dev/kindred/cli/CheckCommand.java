@@ -25,4 +25,9 @@ final class CheckCommand extends StoreCommand {
                                 + Display.number(report.repaired()) + "."));
         return report.isSound() ? 0 : Main.UNSOUND;
     }
+
+    @Override
+    boolean onlyReads() {
+        return !repair;
+    }
 }

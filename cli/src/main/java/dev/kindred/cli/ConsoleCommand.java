@@ -22,7 +22,7 @@ final class ConsoleCommand extends StoreCommand {
                 .withPort(port)
                 .withReadOnly(readOnly)
                 .withToken(terminal.environment.get("KINDRED_TOKEN"));
-        try (Datastore datastore = main().openDatastore(Main.IfAbsent.FAIL);
+        try (Datastore datastore = main().openDatastore(Main.IfAbsent.FAIL, readOnly);
                 Console console = Console.start(datastore, options)) {
             Logger.getLogger("").setLevel(Level.WARNING);
             terminal.say("The console runs until you press Ctrl-C. Open this URL, or give it to --url:");

@@ -78,7 +78,7 @@ final class EntityCommands {
                 throw new IllegalArgumentException(
                         "There is no entity to put. Give one as an argument, or on standard input.");
             }
-            try (Admin admin = main().open(Main.IfAbsent.CREATE)) {
+            try (Admin admin = main().open(Main.IfAbsent.CREATE, false)) {
                 admin.put(entities).forEach(key -> terminal.print(KeyText.format(key)));
             }
             return 0;
@@ -131,6 +131,11 @@ final class EntityCommands {
 
         @Option(names = "--dry-run", description = "Only shows what would go.")
         private boolean dryRun;
+
+        @Override
+        boolean onlyReads() {
+            return dryRun;
+        }
 
         @Override
         int run(Terminal terminal) throws IOException {

@@ -43,7 +43,8 @@ final class ImportCommand extends StoreCommand {
     private int load(Path path, Terminal terminal) throws IOException {
         ImportReport report;
         try (Progress progress = new Progress(terminal, options.dryRun ? "Checking" : "Importing");
-                Admin admin = main().open(options.dryRun ? Main.IfAbsent.PRETEND : Main.IfAbsent.LOAD)) {
+                Admin admin =
+                        main().open(options.dryRun ? Main.IfAbsent.PRETEND : Main.IfAbsent.LOAD, options.dryRun)) {
             if (admin instanceof LocalAdmin) {
                 terminal.delayStop();
             }

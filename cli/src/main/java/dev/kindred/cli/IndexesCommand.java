@@ -48,6 +48,11 @@ final class IndexesCommand extends StoreCommand {
     private boolean json;
 
     @Override
+    boolean onlyReads() {
+        return action == Action.LIST || action == Action.SUGGEST;
+    }
+
+    @Override
     int run(Terminal terminal) throws IOException {
         List<Index> named = texts.stream().map(IndexText::parse).toList();
         if (action != Action.BUILD && (suggested || named.isEmpty() == (action == Action.DROP))) {

@@ -184,14 +184,15 @@ public final class Main {
         PRETEND
     }
 
-    Admin open(IfAbsent ifAbsent) {
+    Admin open(IfAbsent ifAbsent, boolean onlyReads) {
         return url().matches("https?://.*")
                 ? new RemoteAdmin(url(), terminal.environment.get("KINDRED_TOKEN"))
-                : new LocalAdmin(openDatastore(ifAbsent));
+                : new LocalAdmin(openDatastore(ifAbsent, onlyReads));
     }
 
-    Datastore openDatastore(IfAbsent ifAbsent) {
+    Datastore openDatastore(IfAbsent ifAbsent, boolean onlyReads) {
         Map<String, String> all = new HashMap<>();
+        all.put("kindred.background_writes", String.valueOf(!onlyReads));
         all.computeIfAbsent("kindred.user", unused -> terminal.environment.get("KINDRED_USER"));
         all.computeIfAbsent("kindred.password", unused -> terminal.environment.get("KINDRED_PASSWORD"));
         settings.forEach((name, value) -> all.put(name.startsWith("kindred.") ? name : "kindred." + name, value));

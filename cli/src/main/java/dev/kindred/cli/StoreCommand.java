@@ -29,9 +29,14 @@ abstract class StoreCommand implements Callable<Integer> {
         return (Main) spec.root().userObject();
     }
 
+    /** Whether it leaves the store exactly as it is. */
+    boolean onlyReads() {
+        return true;
+    }
+
     /** Opens a store that exists. */
     Admin open() {
-        return main().open(Main.IfAbsent.FAIL);
+        return main().open(Main.IfAbsent.FAIL, onlyReads());
     }
 
     /** One call on a store that exists, which may take a while. */

@@ -6,6 +6,7 @@ import dev.kindred.console.Console;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -44,6 +46,30 @@ class OpeningTest {
             Run.of(store.url(), "", "put", "A(1)", "{}").output();
             assertThat(Run.of(store.url(), "", "get", "A(1)").output())
                     .isEqualTo("{\"key\":[\"A\",1],\"properties\":{}}\n");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"H2, true", "H2, false", "MYSQL, true", "MYSQL, false"})
+    void readingLeavesEveryRowAsItIs(Backend backend, boolean journal) {
+        try (TestStore store = backend.create()) {
+            try (Datastore datastore = Datastore.open(
+                    store.url(), TestStore.SETTINGS.withJournal(journal).withBackgroundWrites(false))) {
+                datastore.put(
+                        Entity.builder(Key.of("A", 1)).set("a", 1).set("b", 2).build());
+            }
+            List<Row> before = store.dump();
+            for (String command : List.of(
+                    "query|SELECT * FROM A WHERE a = 1 ORDER BY b DESC",
+                    "get|A(1)",
+                    "delete|--dry-run|A(1)",
+                    "kinds",
+                    "indexes",
+                    "check",
+                    "export")) {
+                Run.of(store.url(), "", command.split("\\|")).output();
+            }
+            assertThat(store.dump()).usingRecursiveComparison().isEqualTo(before);
         }
     }
 

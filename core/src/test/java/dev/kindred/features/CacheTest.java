@@ -7,6 +7,7 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreCache;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.datastore.testing.Threads;
 import jakarta.persistence.Cache;
 import jakarta.persistence.CacheRetrieveMode;
@@ -15,13 +16,16 @@ import jakarta.persistence.Cacheable;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.OneToMany;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -77,6 +81,38 @@ class CacheTest extends OnEachStore {
         return em.createQuery("select id from Plain", Long.class)
                 .setHint("org.hibernate.cacheable", true)
                 .getResultList();
+    }
+
+    @Test
+    void theJournalNeedsNoStalenessAndAnswersForTheCache() {
+        Assumptions.assumeTrue(backend == Backend.H2 || backend.isServer(), "an embedded store has no journal");
+        try (TestStore journaled = backend.create();
+                EntityManagerFactory exact = Kindred.open(journaled.url(), Map.of("kindred.journal", true), classes());
+                EntityManagerFactory other = Kindred.open(journaled.url(), classes())) {
+            Cache cache = exact.getCache();
+            exact.runInTransaction(em -> {
+                em.persist(new Tally());
+                em.persist(new Plain());
+            });
+            assertThat(cache.contains(Tally.class, 1L)).isTrue();
+            assertThat(cache.contains(Plain.class, 1L)).isFalse();
+            for (Runnable eviction : List.<Runnable>of(
+                    () -> cache.evict(Tally.class, 1L), () -> cache.evict(Tally.class), cache::evictAll)) {
+                eviction.run();
+                exact.runInTransaction(em -> em.find(Tally.class, 1L, CacheStoreMode.BYPASS));
+                assertThat(cache.contains(Tally.class, 1L)).isFalse();
+                exact.runInTransaction(em -> em.find(Tally.class, 1L));
+                assertThat(cache.contains(Tally.class, 1L)).isTrue();
+            }
+            assertThat(exact.callInTransaction(CacheTest::plainIds)).containsExactly(1L);
+
+            other.runInTransaction(em -> {
+                em.remove(em.find(Tally.class, 1L));
+                em.remove(em.find(Plain.class, 1L));
+            });
+            assertThat(cache.contains(Tally.class, 1L)).isFalse();
+            assertThat(exact.callInTransaction(CacheTest::plainIds)).isEmpty();
+        }
     }
 
     @Test

@@ -181,7 +181,7 @@ public final class Settings {
         return with(JOURNAL, value);
     }
 
-    /** Whether this process helps to apply the journal, and may take its lease. {@code kindred.background_writes}, true by default. */
+    /** Whether this process does the store's upkeep, such as applying the journal. {@code kindred.background_writes}, true by default. */
     public boolean backgroundWrites() {
         return backgroundWrites;
     }

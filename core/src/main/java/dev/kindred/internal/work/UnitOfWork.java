@@ -54,6 +54,8 @@ public final class UnitOfWork implements AutoCloseable {
     /** The first few written entities that the cache may hold. */
     private final Set<Key> cacheable = new HashSet<>();
 
+    private @Nullable Boolean cachedByJournal;
+
     private long writeCount;
     private boolean anyDeleted;
     private boolean cachesRelated;
@@ -105,6 +107,16 @@ public final class UnitOfWork implements AutoCloseable {
         return cacheable;
     }
 
+    /** The journal keeps what is committed by itself, and reading that again could take a round trip. */
+    private boolean isCachedByJournal() {
+        if (cachedByJournal == null) {
+            cachedByJournal = settings().cache().staleness() == null
+                    && settings().cache().memcached() == null
+                    && datastore.journal().isPresent();
+        }
+        return cachedByJournal;
+    }
+
     /** The changes that have gone into the transaction. */
     public long writeCount() {
         return writeCount;
@@ -153,7 +165,7 @@ public final class UnitOfWork implements AutoCloseable {
     }
 
     void noteCacheable(KindModel kind, Key reference) {
-        if (kind.isCached() && cacheable.size() < CACHED_AT_COMMIT) {
+        if (kind.isCached() && cacheable.size() < CACHED_AT_COMMIT && !isCachedByJournal()) {
             cacheable.add(reference);
         }
     }

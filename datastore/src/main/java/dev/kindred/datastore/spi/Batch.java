@@ -94,6 +94,7 @@ public final class Batch {
     }
 
     public Batch deleteRange(Range range) {
+        count(range.from(), range.to());
         deletedRanges.add(range);
         return this;
     }

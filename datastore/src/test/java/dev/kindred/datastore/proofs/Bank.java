@@ -113,7 +113,7 @@ final class Bank {
                 .toList();
     }
 
-    private static String change(Transaction transaction, String token, Random random) {
+    static String change(Transaction transaction, String token, Random random) {
         int from = random.nextInt(ACCOUNTS);
         int to = (from + 1 + random.nextInt(ACCOUNTS - 1)) % ACCOUNTS;
         long amount = random.nextInt(3) == 0 ? 1 + random.nextInt(50) : 0;
@@ -143,7 +143,7 @@ final class Bank {
                 registers.get(1) + "=" + other);
     }
 
-    private static String audit(Transaction transaction, String token, Random random) {
+    static String audit(Transaction transaction, String token, Random random) {
         Query byIndex = Query.kind("Account")
                 .orderBy(Sort.desc("balance"), Sort.asc("last"))
                 .expecting(7);

@@ -10,15 +10,20 @@ import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.internal.codec.ValueType;
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.datastore.testing.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,9 +34,10 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The files in {@code format-1} were written by {@link #main} and are never written again. Every release must open them. */
+/** The files in {@code format-1} and {@code format-2} were written by {@link #main} and are never written again. Every release must open them. */
 class FormatTest {
     private static final Key POST = Key.of("Post", 1);
     private static final Key COMMENT = POST.child("Comment", 300);
@@ -67,16 +73,46 @@ class FormatTest {
         return entities;
     }
 
-    /** Writes a store as a crash would leave it, with some commits in the log, into the given directory. */
-    public static void main(String[] arguments) {
+    /** Takes a format and a directory. */
+    public static void main(String[] arguments) throws IOException {
+        if (arguments[0].equals("1")) {
+            writeFormatOne(arguments[1]);
+        } else {
+            writeFormatTwo(Path.of(arguments[1]));
+        }
+    }
+
+    /** The keys and values of a table, each sized. Its unapplied records have one in parts, and a deleted range. */
+    private static void writeFormatTwo(Path directory) throws IOException {
         List<Entity> entities = entities();
-        try (Datastore datastore = Datastore.open("kindred:file:" + arguments[0])) {
+        try (TestStore location = Backend.H2.create();
+                Datastore datastore = Datastore.open(location.url(), Settings.DEFAULTS.withJournal(true))) {
+            datastore.declare(SCHEMA);
+            datastore.allocateIds("Post", 10);
+            datastore.putAll(entities.subList(2, 20));
+            datastore.put(Entity.builder(Key.of("Post", 2)).set("slug", "gone").build());
+            datastore.put(Entity.builder(Key.of("Junk", 1)).set("n", 1).build());
+            Threads.await(() -> datastore.journal().orElseThrow().unappliedRecords() == 0);
+            datastore.putAll(entities.subList(0, 2));
+            datastore.putAll(entities.subList(20, entities.size()));
+            datastore.delete(Key.of("Post", 2));
+            datastore.truncate(List.of("Junk"));
+            ByteWriter out = new ByteWriter();
+            location.dump().forEach(row -> out.sized(row.key()).sized(row.value()));
+            Files.write(directory.resolve("rows"), out.toArray());
+        }
+    }
+
+    /** A store as a crash would leave it, with some commits in the log. */
+    private static void writeFormatOne(String directory) {
+        List<Entity> entities = entities();
+        try (Datastore datastore = Datastore.open("kindred:file:" + directory)) {
             datastore.declare(SCHEMA);
             datastore.allocateIds("Post", 10);
             datastore.putAll(entities.subList(0, 20));
             datastore.put(Entity.builder(Key.of("Post", 2)).set("slug", "gone").build());
         }
-        Datastore leftOpen = Datastore.open("kindred:file:" + arguments[0]);
+        Datastore leftOpen = Datastore.open("kindred:file:" + directory);
         leftOpen.putAll(entities.subList(20, entities.size()));
         leftOpen.delete(Key.of("Post", 2));
     }
@@ -89,21 +125,43 @@ class FormatTest {
             }
         }
         try (Datastore datastore = Datastore.open("kindred:file:" + directory)) {
-            List<Entity> expected = entities();
-            assertThat(datastore
-                            .getAll(expected.stream().map(Entity::key).toList())
-                            .values())
-                    .containsExactlyElementsOf(expected);
-            assertThat(datastore.kinds()).containsAll(SCHEMA);
-            assertThat(datastore.list(Query.kind("Post").where(Filter.eq("likes", 0))))
-                    .containsExactly(expected.get(0));
-            assertThat(datastore.locateAll(List.of(COMMENT.withParent(null)))).containsValue(COMMENT);
-            assertThat(datastore.allocateIds("Post", 1)).isEqualTo(11);
-            // The checker derives every index entry anew, so any change to their bytes shows here.
-            Soundness.assertSound(datastore);
-            datastore.delete(POST);
-            assertThat(datastore.get(COMMENT)).isEmpty();
+            assertHoldsTheSamples(datastore);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"H2, false", "H2, true", "MYSQL, true", "POSTGRESQL, true"})
+    void opensAStoreOfFormatTwo(Backend backend, boolean applying) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        try (InputStream in = FormatTest.class.getResourceAsStream("/format-2/rows")) {
+            for (ByteReader dump = new ByteReader(in.readAllBytes()); dump.hasMore(); ) {
+                rows.add(new Row(dump.sized(), dump.sized()));
+            }
+        }
+        try (TestStore location = backend.create()) {
+            location.restore(rows);
+            try (Datastore datastore =
+                    Datastore.open(location.url(), TestStore.SETTINGS.withBackgroundWrites(applying))) {
+                Threads.await(() -> (datastore.journal().orElseThrow().unappliedRecords() == 0) == applying);
+                assertThat(datastore.count(Query.kind("Junk"))).isZero();
+                assertHoldsTheSamples(datastore);
+            }
+        }
+    }
+
+    private static void assertHoldsTheSamples(Datastore datastore) {
+        List<Entity> expected = entities();
+        assertThat(datastore.getAll(expected.stream().map(Entity::key).toList()).values())
+                .containsExactlyElementsOf(expected);
+        assertThat(datastore.kinds()).containsAll(SCHEMA);
+        assertThat(datastore.list(Query.kind("Post").where(Filter.eq("likes", 0))))
+                .containsExactly(expected.get(0));
+        assertThat(datastore.locateAll(List.of(COMMENT.withParent(null)))).containsValue(COMMENT);
+        assertThat(datastore.allocateIds("Post", 1)).isEqualTo(11);
+        // The checker derives every index entry anew, so any change to their bytes shows here.
+        Soundness.assertSound(datastore);
+        datastore.delete(POST);
+        assertThat(datastore.get(COMMENT)).isEmpty();
     }
 
     @Test

@@ -30,6 +30,7 @@ public final class Relay implements Closeable {
     private final AtomicReference<Cut> cut = new AtomicReference<>();
     private volatile String marker = "";
     private volatile boolean frozen;
+    private final AtomicReference<String> lastBeforeFreezing = new AtomicReference<>();
 
     public Relay(String serverUrl) throws IOException {
         this.serverUrl = serverUrl;
@@ -65,12 +66,25 @@ public final class Relay implements Closeable {
         frozen = value;
     }
 
+    /** Passes on the next request that holds this text, and then freezes. */
+    public void freezeAfter(String text) {
+        lastBeforeFreezing.set(text);
+    }
+
+    public boolean isFrozen() {
+        return frozen;
+    }
+
     private void join(Socket client, Socket server) {
         AtomicBoolean answered = new AtomicBoolean();
         AtomicBoolean dropReply = new AtomicBoolean();
         pump(client, server, request -> {
             while (frozen && !listener.isClosed()) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+            }
+            String last = lastBeforeFreezing.get();
+            if (last != null && request.contains(last) && lastBeforeFreezing.compareAndSet(last, null)) {
+                frozen = true;
             }
             trips.addAndGet(answered.getAndSet(false) ? 1 : 0);
             Cut what = request.contains(marker) ? cut.getAndSet(null) : null;

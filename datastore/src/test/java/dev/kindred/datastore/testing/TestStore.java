@@ -1,12 +1,15 @@
 package dev.kindred.datastore.testing;
 
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.engine.StoreUrls;
 import dev.kindred.datastore.internal.journal.JournalSwitch;
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.io.Closeable;
@@ -50,6 +53,25 @@ public record TestStore(String url, Closeable cleanUp) implements AutoCloseable 
     /** The rows as a datastore sees them: through the journal, if there is one. */
     public Store openRows() {
         return JournalSwitch.over(openRaw(), SETTINGS.withBackgroundWrites(false), Catalogs::recordMode);
+    }
+
+    /** The whole table from one snapshot, the journal's rows included. */
+    public List<Row> dump() {
+        try (Store store = openRaw()) {
+            return store.readOnce(List.of(Range.between(ByteArrays.EMPTY, new byte[] {-1, -1})))
+                    .get(0);
+        }
+    }
+
+    /** Replaces the whole table at once. */
+    public void restore(List<Row> rows) {
+        try (Store store = openRaw()) {
+            Batch batch = new Batch().deleteRange(Range.between(ByteArrays.EMPTY, new byte[] {-1, -1}));
+            rows.forEach(row -> batch.put(row.key(), row.value()));
+            for (int attempt = 1; !store.commit(batch); attempt++) {
+                Retry.pause(attempt);
+            }
+        }
     }
 
     /** The key, in hex, of every row but the catalog's and the id counters. A file store must be closed first. */

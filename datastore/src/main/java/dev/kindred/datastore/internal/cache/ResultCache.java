@@ -65,6 +65,9 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
     private final LongAdder misses = new LongAdder();
     private volatile boolean on;
 
+    /** Null until a cache is asked for and the journal's stands in. If the journal then ends, reads go to the store. */
+    private volatile @Nullable RecentEntities recent;
+
     /** Reads from a snapshot that begins no earlier than this call. */
     public interface Loader {
         Loaded load(List<CacheableRead> requests);
@@ -102,11 +105,12 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
 
     /** Starts a local cache, unless the settings name another or none. */
     public void switchOn() {
-        if (on || settings.place().equals("none")) {
+        if (on || recent != null || settings.place().equals("none")) {
             return;
         }
-        if (settings.staleness() == null && journal().isPresent()) {
+        if (settings.staleness() == null && catalogs.store() instanceof JournalSwitch store && store.hasJournal()) {
             // The journal's cache of rows answers every read exactly, and no write evicts from it.
+            recent = new RecentEntities(catalogs);
             return;
         }
         if (settings.staleness() == null && catalogs.store().isShared()) {
@@ -123,6 +127,14 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
 
     public boolean isOn() {
         return on;
+    }
+
+    /** Hears of keys that are read from the store, or written, for a caller who wants them cached. */
+    public void noteUse(Supplier<Stream<Key>> keys) {
+        RecentEntities noted = recent;
+        if (noted != null) {
+            keys.get().forEach(noted::note);
+        }
     }
 
     /** The results that the cache has or is given now. The caller reads the others itself. */
@@ -227,6 +239,7 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
             throw e;
         }
         remove(() -> tokensOf(written.get()));
+        noteUse(written);
     }
 
     private Set<String> tokensOf(Stream<Key> keys) {
@@ -265,6 +278,10 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
 
     @Override
     public boolean contains(Key key) {
+        RecentEntities noted = recent;
+        if (noted != null) {
+            return noted.contains(key);
+        }
         KindInfo kind = catalogs.latest().kind(key.kind());
         Entity place = kind != null && kind.located() && key.parent() == null ? peek(CacheableRead.locate(key)) : null;
         return peek(CacheableRead.get(place == null ? key : place.key())) != null;
@@ -281,26 +298,24 @@ public final class ResultCache implements DatastoreCache, AutoCloseable {
 
     @Override
     public void evict(Key key) {
-        evictRows();
+        Optional.ofNullable(recent).ifPresent(noted -> noted.evict(key));
         remove(() -> Set.of(InvalidationTokens.ofEntity(key), InvalidationTokens.ofQueries(key.kind())));
     }
 
     @Override
     public void evict(String kind) {
-        evictRows();
+        Optional.ofNullable(recent)
+                .ifPresent(noted -> noted.evictIf(key -> key.kind().equals(kind)));
         remove(() -> Set.of(InvalidationTokens.ofEntities(kind), InvalidationTokens.ofQueries(kind)));
     }
 
     @Override
     public void evictAll() {
-        evictRows();
-        remove(() -> Set.of(InvalidationTokens.ALL));
-    }
-
-    private void evictRows() {
+        Optional.ofNullable(recent).ifPresent(noted -> noted.evictIf(key -> true));
         if (catalogs.store() instanceof JournalSwitch store) {
             store.evictAll();
         }
+        remove(() -> Set.of(InvalidationTokens.ALL));
     }
 
     @Override

@@ -33,12 +33,16 @@ public record Catalog(
     static final Catalog EMPTY =
             new Catalog(0, DEFAULT_NAMESPACE + 1, Map.of("", DEFAULT_NAMESPACE), Map.of(), Set.of(), null, false);
 
-    /** The namespace's number, or 0 if nothing was ever written in it. */
+    /** Being the time, it is also above the versions that a restored database has lost, which a process may still know. */
+    long nextVersion() {
+        return Math.max(version + 1, System.currentTimeMillis());
+    }
     /** The next version, with the same kinds and namespaces. */
     Catalog next(@Nullable CacheState nextCache, boolean nextJournaled) {
-        return new Catalog(version + 1, nextId, namespaces, kinds, dropped, nextCache, nextJournaled);
+        return new Catalog(nextVersion(), nextId, namespaces, kinds, dropped, nextCache, nextJournaled);
     }
 
+    /** The namespace's number, or 0 if nothing was ever written in it. */
     public int namespaceId(String namespace) {
         return namespace.isEmpty() ? DEFAULT_NAMESPACE : namespaces.getOrDefault(namespace, 0);
     }

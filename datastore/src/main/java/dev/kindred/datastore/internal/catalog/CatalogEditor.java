@@ -38,7 +38,7 @@ public final class CatalogEditor {
         Map<String, KindInfo> kinds = new HashMap<>(base.kinds());
         kinds.putAll(changedKinds);
         Catalog next =
-                new Catalog(base.version() + 1, nextId, namespaces, kinds, dropped, base.cache(), base.journaled());
+                new Catalog(base.nextVersion(), nextId, namespaces, kinds, dropped, base.cache(), base.journaled());
         CatalogRows.writeChanges(base, next, batch);
         return next;
     }

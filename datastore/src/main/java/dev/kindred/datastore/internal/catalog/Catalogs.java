@@ -59,6 +59,11 @@ public final class Catalogs {
         }
     }
 
+    /** Takes an older catalog in the place of one that the database has lost by going back in time. */
+    void rewind(Catalog lost, Catalog stored) {
+        latest.compareAndSet(lost, stored);
+    }
+
     /** Says that a snapshot from that {@link System#nanoTime} held no newer catalog than the latest. */
     void confirm(long time) {
         if (time - confirmedAt > 0) {
@@ -73,12 +78,12 @@ public final class Catalogs {
 
     /** A view that may be held for long. */
     public View view() {
-        return new View(this, store.snapshot());
+        return new View(this, latest(), store.snapshot());
     }
 
     /** A view on the terms of {@link Store#briefSnapshot}. */
     public View briefView() {
-        return new View(this, store.briefSnapshot());
+        return new View(this, latest(), store.briefSnapshot());
     }
 
     /** The catalog that the store holds now. */

@@ -44,12 +44,13 @@ public final class View implements AutoCloseable {
     private boolean catalogIsExact;
     private boolean closed;
 
-    View(Catalogs catalogs, Snapshot snapshot) {
+    /** @param catalog one that was known before the snapshot was asked for */
+    View(Catalogs catalogs, Catalog catalog, Snapshot snapshot) {
         this.catalogs = catalogs;
         this.snapshot = snapshot;
         this.readAhead = snapshot.readAhead();
         this.catalogIsTrusted = catalogs.isTrustedAt(begun);
-        this.catalog = catalogs.latest();
+        this.catalog = catalog;
         // An abandoned transaction or stream must not keep its connection.
         this.release = CLEANER.register(this, snapshot::close);
     }
@@ -86,8 +87,12 @@ public final class View implements AutoCloseable {
     private void adopt(byte @Nullable [] versionRow) {
         long version = CatalogRows.versionIn(versionRow);
         if (version != catalog.version()) {
+            Catalog assumed = catalog;
             Catalog latest = catalogs.latest();
             catalog = version == latest.version() ? latest : CatalogRows.read(snapshot());
+            if (version < assumed.version()) {
+                catalogs.rewind(assumed, catalog);
+            }
             catalogs.offer(catalog);
         }
         catalogIsExact = true;

@@ -42,7 +42,7 @@ public final class StoreContext implements AutoCloseable {
                 settings.cache(),
                 policy.mode().seesIndexedValuesOnly() ? () -> "strict" + localSchemas.digest() : localSchemas::digest);
         this.ids = new IdAllocator(catalogs, settings.scatteredIds());
-        this.usage = new UsageRecorder(catalogs, scheduler);
+        this.usage = new UsageRecorder(catalogs, scheduler, settings.backgroundWrites());
     }
 
     /** A version above {@code floor}. Being the time in microseconds, it is above a deleted predecessor's too. */

@@ -57,10 +57,12 @@ public final class Engine {
         if (indexFile != null) {
             datastore.declare(IndexFile.read(indexFile).indexes().toArray(Index[]::new));
         }
-        context.catalogs.onChange(this::wake);
-        wake();
-        droppedNamespaces.wake();
-        OrphanChunks.resume(context.catalogs.store(), context.scheduler);
+        if (context.settings.backgroundWrites()) {
+            context.catalogs.onChange(this::wake);
+            wake();
+            droppedNamespaces.wake();
+            OrphanChunks.resume(context.catalogs.store(), context.scheduler);
+        }
         return datastore;
     }
 

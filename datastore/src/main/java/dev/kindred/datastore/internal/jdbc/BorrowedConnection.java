@@ -32,6 +32,9 @@ final class BorrowedConnection implements AutoCloseable {
     /** To give up on a COMMIT is to lose its outcome, so it gets this long even past the deadline. */
     private static final long COMMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    /** How long a process may fall silent between two trips of a commit that all others wait for. */
+    private static final long IDLE_SECONDS = 10;
+
     /** More than a socket's buffers are sure to take, so that the write itself may block. */
     private static final int BLOCKING_BYTES = 64 << 10;
 
@@ -162,19 +165,24 @@ final class BorrowedConnection implements AutoCloseable {
      * Runs the script in a new transaction, and commits that. Under a deadline COMMIT goes apart, so that running out of
      * time in a wait for a lock is a plain failure.
      *
+     * @param blocksAll whether every other writer waits for its locks
      * @throws SQLException if nothing was committed
      */
-    void commit(List<Sql> script) throws SQLException {
-        commit(begin(Purpose.COMMIT), script);
+    void commit(List<Sql> script, boolean blocksAll) throws SQLException {
+        commit(begin(Purpose.COMMIT), script, blocksAll);
     }
 
-    /** Like {@link #commit(List)}, in the transaction that is open. */
-    void commitOpen(List<Sql> script) throws SQLException {
-        commit(List.of(), script);
+    /** Like {@link #commit(List, boolean)}, in the transaction that is open. */
+    void commitOpen(List<Sql> script, boolean blocksAll) throws SQLException {
+        commit(List.of(), script, blocksAll);
     }
 
-    private void commit(List<Sql> begin, List<Sql> script) throws SQLException {
-        List<Sql> trips = dialect.commitTrips(begin, script, Deadline.current() != null);
+    private void commit(List<Sql> begin, List<Sql> script, boolean blocksAll) throws SQLException {
+        boolean commitApart = Deadline.current() != null;
+        List<Sql> trips = dialect.commitTrips(begin, script, commitApart);
+        if (blocksAll && trips.size() > 1) {
+            trips = dialect.commitTrips(begin, Sql.concat(limitIdling(), script), commitApart);
+        }
         for (Sql trip : trips.subList(0, trips.size() - 1)) {
             run(trip, row -> {});
         }
@@ -184,6 +192,20 @@ final class BorrowedConnection implements AutoCloseable {
         } catch (DriverCall.TimedOut e) {
             throw JdbcStore.unknownOutcome(e);
         }
+    }
+
+    /** A client that freezes or vanishes would otherwise keep its locks for hours. */
+    private List<Sql> limitIdling() {
+        Dialect.IdleLimit limit =
+                dialect.idleLimit(Math.min(IDLE_SECONDS, pool.networkTimeout().toSeconds()));
+        if (limit == null) {
+            return List.of();
+        }
+        Sql reset = limit.reset();
+        if (reset != null) {
+            undo.push(() -> reset.run(requireNonNull(connection), dialect::configure, row -> {}));
+        }
+        return List.of(limit.set());
     }
 
     private void sendCommit(Sql trip) throws SQLException {

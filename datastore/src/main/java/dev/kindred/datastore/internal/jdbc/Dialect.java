@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that differs between databases and their drivers. An instance is made from one connection, and holds what it
@@ -145,6 +146,15 @@ abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect
             return Sql.concat(trips(Sql.concat(begin, script)), List.of(end("COMMIT")));
         }
         return trips(Sql.concat(Sql.concat(begin, script), List.of(end("COMMIT"))));
+    }
+
+    /** A statement that has the server end a transaction whose client falls silent, and any that undoes it afterwards. */
+    record IdleLimit(Sql set, @Nullable Sql reset) {}
+
+    /** Null where no other process can be waiting. */
+    @Nullable
+    IdleLimit idleLimit(long seconds) {
+        return null;
     }
 
     /** Makes durable what COMMIT has acknowledged, where that is not so already. */

@@ -146,7 +146,7 @@ public final class JdbcStore implements Store {
             snapshot.close();
         }
         try (BorrowedConnection connection = handed != null ? handed : borrowBriefly(Purpose.COMMIT)) {
-            connection.commit(script);
+            connection.commit(script, !batch.isMergeable());
             return true;
         } catch (SQLException e) {
             if (table.dialect().isRejection(e)) {

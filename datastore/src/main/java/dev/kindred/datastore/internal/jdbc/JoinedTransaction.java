@@ -115,7 +115,7 @@ final class JoinedTransaction implements SqlTransaction {
         }
         phase = Phase.ENDED;
         try {
-            borrowed.commitOpen(CommitScript.of(batch, table));
+            borrowed.commitOpen(CommitScript.of(batch, table), !batch.isMergeable());
             return true;
         } catch (SQLException e) {
             if (!table.dialect().isRejection(e)) {
@@ -139,7 +139,7 @@ final class JoinedTransaction implements SqlTransaction {
         if (phase != Phase.ENDED) {
             try {
                 borrowed.takeBack(List.of(), List.of());
-                borrowed.commitOpen(table.dialect().checkDeferred());
+                borrowed.commitOpen(table.dialect().checkDeferred(), false);
             } catch (SQLException e) {
                 throw failure(e);
             } finally {

@@ -127,6 +127,15 @@ sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect 
     }
 
     @Override
+    IdleLimit idleLimit(long seconds) {
+        return new IdleLimit(
+                Sql.of("SET @kindred_wait = COALESCE(@kindred_wait, @@SESSION.wait_timeout), SESSION wait_timeout = "
+                        + seconds),
+                Sql.of(
+                        "SET SESSION wait_timeout = CAST(COALESCE(@kindred_wait, @@SESSION.wait_timeout) AS UNSIGNED), @kindred_wait = NULL"));
+    }
+
+    @Override
     boolean isRejection(SQLException e) {
         return REJECTIONS.contains(e.getErrorCode());
     }

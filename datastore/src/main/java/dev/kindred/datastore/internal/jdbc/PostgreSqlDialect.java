@@ -130,6 +130,11 @@ final class PostgreSqlDialect extends Dialect {
     }
 
     @Override
+    IdleLimit idleLimit(long seconds) {
+        return new IdleLimit(Sql.of("SET LOCAL idle_in_transaction_session_timeout = '" + seconds + "s'"), null);
+    }
+
+    @Override
     boolean isRejection(SQLException e) {
         return REJECTIONS.contains(String.valueOf(e.getSQLState()));
     }

@@ -1,6 +1,5 @@
 package dev.kindred.datastore.internal.journal;
 
-import dev.kindred.datastore.internal.journal.Changes.RowChange;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Store;
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * compares and sets the marker. A piece is small enough for one round trip, so a process that freezes holds no lock.
  */
 final class Applier {
-    private static final int PIECE_BYTES = 384 << 10;
 
     private record Progress(long time, long applied) {}
 
@@ -39,7 +37,8 @@ final class Applier {
         this.bounds = bounds;
         this.turn = new Turn(environment);
         this.yieldUntil = environment.nanos();
-        untrimmed.add(new Progress(yieldUntil, follower.state().overlay().floor()));
+        untrimmed.add(new Progress(
+                yieldUntil - follower.startAge(), follower.state().overlay().floor()));
     }
 
     /**
@@ -58,12 +57,26 @@ final class Applier {
                             > bounds.delay() + (crowded ? 0 : bounds.delay() / 6)) {
                 Marker marker = look();
                 long now = environment.nanos();
-                long limit = crowded ? Long.MAX_VALUE : oldestHead.getAsLong();
-                if (mayWrite && now - yieldUntil >= 0) {
+                long limit = Math.min(endOfPortion(marker), crowded ? Long.MAX_VALUE : oldestHead.getAsLong());
+                if (!mayWrite) {
+                    untrimmed.clear();
+                } else if (now - yieldUntil >= 0) {
                     Marker unused = apply(marker, run -> run.last() <= limit && now - run.seen() > bounds.delay());
                 }
             }
         });
+    }
+
+    /** Memory is freed only when all that was begun is applied, and writers may be waiting for that. */
+    private long endOfPortion(Marker marker) {
+        long bytes = 0;
+        for (Overlay.Run run : follower.state().overlay().runs()) {
+            bytes += run.changes().bytes();
+            if (bytes > bounds.unappliedBytes() / 4 && run.last() >= marker.reached()) {
+                return run.last();
+            }
+        }
+        return Long.MAX_VALUE;
     }
 
     /** Applies all records, whatever their age, which is safe while every snapshot is pinned. Gives the marker then. */
@@ -72,7 +85,11 @@ final class Applier {
     }
 
     private Marker look() {
+        Overlay known = follower.state().overlay();
         Marker marker = follower.marker();
+        follower.noteMarker(marker, known);
+        /* A database that has gone back in time has its trimmed records again. */
+        trimmed = lastSeen != null && marker.applied() < lastSeen.applied() ? 0 : trimmed;
         if (lastSeen != null && !marker.equals(lastSeen) && marker.applier() != self) {
             yieldUntil = environment.nanos() + bounds.delay() / 2;
         }
@@ -99,23 +116,17 @@ final class Applier {
             return start;
         }
         Changes changes = runs.stream().map(Overlay.Run::changes).reduce(Changes.NONE, Changes::then);
+        Pieces pieces = new Pieces(store, changes, bounds.pieceBytes());
         Marker marker = start;
-        int next = 0;
-        for (boolean first = true; first || next < changes.size(); first = false) {
+        for (boolean first = true; first || pieces.hasNext(); first = false) {
             // The record's id shows that the database has not gone back in time.
             Batch piece = new Batch()
                     .alone()
                     .expect(JournalRows.MARKER, marker.bytes())
                     .expect(JournalRows.header(last.last()), JournalRows.bytesOf(last.lastId()));
-            if (first) {
-                changes.deleted().ranges().forEach(piece::deleteRange);
-            }
-            while (next < changes.size() && piece.size() < PIECE_BYTES) {
-                RowChange change = changes.get(next++);
-                piece = change.value() == null ? piece.delete(change.key()) : piece.put(change.key(), change.value());
-            }
+            pieces.addNextTo(piece);
             Marker moved = new Marker(
-                    next < changes.size() ? start.applied() : last.last(), last.last(), self, environment.random());
+                    pieces.hasNext() ? start.applied() : last.last(), last.last(), self, environment.random());
             if (!store.commit(piece.put(JournalRows.MARKER, moved.bytes()))) {
                 return marker;
             }

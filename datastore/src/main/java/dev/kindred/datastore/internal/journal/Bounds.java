@@ -13,9 +13,17 @@ import java.util.concurrent.TimeUnit;
  * @param patience how long a commit waits for room, for its turn, or to learn its outcome
  * @param unappliedBytes the memory of unapplied records at which writers wait
  * @param recordBytes the largest batch that goes into a record
+ * @param pieceBytes how much one database transaction applies
  */
 record Bounds(
-        long delay, long lease, long retention, long patience, long unappliedBytes, long recordBytes, long cacheBytes) {
+        long delay,
+        long lease,
+        long retention,
+        long patience,
+        long unappliedBytes,
+        long recordBytes,
+        long pieceBytes,
+        long cacheBytes) {
     static Bounds of(long cacheBytes, Duration patience) {
         long unapplied = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
         return new Bounds(
@@ -25,7 +33,13 @@ record Bounds(
                 patience.toNanos(),
                 unapplied,
                 unapplied / 4,
+                384 << 10,
                 cacheBytes);
+    }
+
+    /** The age, by its author's clock, at which a record is old whoever has seen it. It is far more than clocks differ. */
+    long certainAge() {
+        return 10 * retention;
     }
 
     /** The pause between two steps of the background work. */

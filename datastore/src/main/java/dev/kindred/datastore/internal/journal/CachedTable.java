@@ -23,7 +23,7 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
 
         Overtaken() {
             super(
-                    "The transaction's snapshot is gone: the process was paused for seconds, or found no free connection to keep it on. Run the work again; if this recurs, enlarge the pool (kindred.connections).");
+                    "The transaction's snapshot is gone: the process was paused for seconds or found no free connection to keep it on, or the database has gone back in time. Run the work again; if this recurs, enlarge the pool (kindred.connections).");
         }
     }
 
@@ -93,6 +93,7 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
 
     private Marker fitting(@Nullable Marker marker) {
         if (marker == null || !marker.fits(overlay)) {
+            reads.follower.noteMarker(marker, overlay);
             throw new Overtaken();
         }
         return marker;

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * batches that wait together share a record.
  */
 final class Commits {
+    private static final int BULK_BYTES = 64 << 10;
+    private static final int BULK_WAIT_IN_DELAYS = 3;
+
     private static final class Waiting {
         final Batch batch;
         final Changes changes;
@@ -50,7 +53,7 @@ final class Commits {
     }
 
     boolean commit(Batch batch) {
-        awaitRoom();
+        awaitRoom(batch);
         Waiting mine = new Waiting(batch);
         if (appender.turn.isTaken()) {
             // What the conditions lack is read now, and not while the whole group waits.
@@ -72,14 +75,22 @@ final class Commits {
         return mine.accepted;
     }
 
+    /** An import or an index build leaves a quarter to the small commits beside it, but is not starved by them. */
+    private long roomFor(Batch batch, long waited) {
+        return batch.size() > BULK_BYTES && waited < BULK_WAIT_IN_DELAYS * bounds.delay()
+                ? bounds.unappliedBytes() / 4 * 3
+                : bounds.unappliedBytes();
+    }
+
     /** Writers slow down to the speed at which records are applied. */
-    private void awaitRoom() {
+    private void awaitRoom(Batch batch) {
         long start = environment.nanos();
-        while (follower.state().overlay().bytes() > bounds.unappliedBytes() && !follower.hasEnded()) {
+        while (follower.state().overlay().bytes() > roomFor(batch, environment.nanos() - start)
+                && !follower.hasEnded()) {
             Turn.requireTimeLeft();
             if (environment.nanos() - start > bounds.patience() + bounds.retention()) {
                 throw new StoreException(
-                        "The journal is full and its records are not being applied, so nothing was committed. The log tells why.");
+                        "The journal is full and its records are not being applied, so nothing was committed. The log tells why, unless every process has kindred.background_writes=false.");
             }
             environment.park(bounds.moment());
         }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +76,8 @@ final class Follower {
     private volatile @Nullable PollFailure failure;
     private volatile byte[] waiting = ByteArrays.EMPTY;
     private volatile boolean ended;
+    private volatile boolean rewound;
+    private volatile long startAge;
 
     /** @param listener hears of each record, with the state before it */
     Follower(Store store, Environment environment, Bounds bounds, BiConsumer<Progress, JournalRecord> listener) {
@@ -92,6 +95,31 @@ final class Follower {
 
     boolean hasEnded() {
         return ended;
+    }
+
+    /** The {@linkplain #ageOf age} of the record that it last started from. */
+    long startAge() {
+        return startAge;
+    }
+
+    /**
+     * How long ago a record was written, if that was surely long ago; and else 0. Processes that each live for a moment
+     * would otherwise never see a record grow old, and so never apply or trim one.
+     */
+    private long ageOf(JournalRecord record) {
+        long age = TimeUnit.MILLISECONDS.toNanos(environment.millis() - record.millis());
+        return age > bounds.certainAge() ? age : 0;
+    }
+
+    /**
+     * Hears of a marker that was read after an overlay was known. If it is older, the database has lost some of the applying
+     * and perhaps no record, which no poll would notice.
+     */
+    synchronized void noteMarker(@Nullable Marker marker, Overlay known) {
+        if (marker != null && marker.applied() < Math.min(known.floor(), state.overlay.floor())) {
+            rewound = true;
+            state = state.with(state.overlay, null);
+        }
     }
 
     /** The value of {@link JournalRows#WAITING} at the last poll. */
@@ -134,10 +162,11 @@ final class Follower {
     private void catchUp() {
         long first = ticket() + 1;
         try {
-            while (!readOn()) {
+            while (rewound || !readOn()) {
                 Progress anew = atMarker();
                 synchronized (this) {
                     state = anew;
+                    rewound = false;
                 }
             }
         } catch (Ended e) {
@@ -203,7 +232,9 @@ final class Follower {
             List<Row> header = store.readOnce(List.of(Range.only(JournalRows.header(marker.applied()))))
                     .get(0);
             if (!header.isEmpty()) {
-                return startingAt(JournalRecord.read(header.get(0), null), environment.nanos(), null);
+                JournalRecord record = JournalRecord.read(header.get(0), null);
+                startAge = ageOf(record);
+                return startingAt(record, environment.nanos(), null);
             }
             if (marker.equals(before)) {
                 throw new StoreException("The journal lacks record " + marker.applied()
@@ -248,11 +279,12 @@ final class Follower {
         if (record.number() == before.overlay.head() + 1 && record.previousId() == before.overlay.headId()) {
             long now = environment.nanos();
             long pinningSince = before.control.pinning() ? before.pinningSince : now;
+            long seen = before.contact == null ? now - ageOf(record) : now;
             listener.accept(before, record);
             state = record.sort() == JournalRecord.RecordType.DIRECT
                     ? startingAt(record, pinningSince, before.contact)
                     : new Progress(
-                            before.overlay.plus(record.changes(), record.id(), now, bounds.delay() / 6),
+                            before.overlay.plus(record.changes(), record.id(), seen, bounds.delay() / 6),
                             before.cache,
                             record.control(),
                             record.control().equals(before.control) ? before.controlSince : now,

@@ -39,7 +39,7 @@ final class Journal {
         this.lease = new Lease(self, environment, bounds);
         this.follower = new Follower(store, environment, bounds, lease::note);
         this.appender = new Appender(store, follower, lease, self, environment, bounds);
-        this.reads = new TableReads(store);
+        this.reads = new TableReads(store, follower);
         this.open = new OpenSnapshots(store, follower, environment, bounds);
         this.commits = new Commits(appender, follower, reads, environment, bounds);
         this.applier = new Applier(store, follower, self, environment, bounds);
@@ -55,7 +55,15 @@ final class Journal {
     static Batch create(Batch batch, long self, boolean reserved, Environment environment) {
         long first = environment.millis() * 1_000;
         Control control = reserved ? Control.FREE.with(Stage.RESERVED, self) : Control.FREE;
-        return new JournalRecord(first, environment.random(), 0, self, RecordType.HOUSEKEEPING, control, Changes.NONE)
+        return new JournalRecord(
+                        first,
+                        environment.random(),
+                        0,
+                        environment.millis(),
+                        self,
+                        RecordType.HOUSEKEEPING,
+                        control,
+                        Changes.NONE)
                 .writeTo(batch)
                 .expect(JournalRows.MARKER, null)
                 .put(JournalRows.MARKER, new Marker(first, first, self, 0).bytes());
@@ -123,13 +131,14 @@ final class Journal {
         }
     }
 
-    /** Spares the next writer its wait for this process's lease. */
+    /** Spares the next writer its wait for this process's lease, and does what a short life has left no time for. */
     void leave() {
         if (!follower.hasEnded() && lease.isMine(follower.state().control())) {
             appender.changeControl(
                     RecordType.HOUSEKEEPING,
                     (state, control) -> lease.isMine(control) ? control.with(Stage.FREE, 0) : control);
         }
+        apply();
     }
 
     JournalStatus status() {

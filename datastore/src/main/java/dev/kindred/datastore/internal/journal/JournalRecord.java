@@ -14,9 +14,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry of the journal: the commits that one process made together. Its random id and its predecessor's chain the
  * records, so that a reader notices when the database has gone back in time and used a number again.
+ *
+ * @param millis its author's wall clock
  */
 record JournalRecord(
-        long number, long id, long previousId, long author, RecordType sort, Control control, Changes changes) {
+        long number,
+        long id,
+        long previousId,
+        long millis,
+        long author,
+        RecordType sort,
+        Control control,
+        Changes changes) {
     /** Each poll reads the newest header again, so a larger body goes into parts. */
     private static final int INLINE_BYTES = 7 << 10;
 
@@ -52,9 +61,10 @@ record JournalRecord(
                     JournalRows.part(number, part),
                     Arrays.copyOfRange(bytes, part * PART_BYTES, Math.min(bytes.length, (part + 1) * PART_BYTES)));
         }
-        ByteWriter header = new ByteWriter(40 + (parts == 0 ? bytes.length : 0))
+        ByteWriter header = new ByteWriter(48 + (parts == 0 ? bytes.length : 0))
                 .bigEndian(id, Long.BYTES)
                 .bigEndian(previousId, Long.BYTES)
+                .bigEndian(millis, Long.BYTES)
                 .bigEndian(author, Long.BYTES)
                 .bigEndian(control.holder(), Long.BYTES)
                 .put(sort.code)
@@ -75,6 +85,7 @@ record JournalRecord(
         ByteReader in = new ByteReader(header.value());
         long id = in.bigEndian(Long.BYTES);
         long previousId = in.bigEndian(Long.BYTES);
+        long millis = in.bigEndian(Long.BYTES);
         long author = in.bigEndian(Long.BYTES);
         long holder = in.bigEndian(Long.BYTES);
         int code = in.next();
@@ -95,6 +106,6 @@ record JournalRecord(
             in = new ByteReader(body.toArray());
         }
         return new JournalRecord(
-                number, id, previousId, author, sort, control, parts == null ? Changes.NONE : Changes.read(in));
+                number, id, previousId, millis, author, sort, control, parts == null ? Changes.NONE : Changes.read(in));
     }
 }

@@ -66,6 +66,7 @@ final class JournalSnapshot implements Snapshot {
                 pin = taken;
             } else {
                 taken.release();
+                journal.follower.noteMarker(taken.marker(), state.overlay());
                 state = journal.follower.poll();
             }
         }

@@ -203,6 +203,10 @@ public final class JournalSwitch implements Store {
         return store.beginSql(besideSnapshot && running() == null);
     }
 
+    public boolean hasJournal() {
+        return running() != null;
+    }
+
     public Optional<JournalStatus> status() {
         return Optional.ofNullable(running()).map(Journal::status);
     }

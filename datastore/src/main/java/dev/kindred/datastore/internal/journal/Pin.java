@@ -24,6 +24,11 @@ final class Pin {
         }
     }
 
+    @Nullable
+    Marker marker() {
+        return marker;
+    }
+
     boolean fits(Overlay overlay) {
         return marker != null && marker.fits(overlay);
     }

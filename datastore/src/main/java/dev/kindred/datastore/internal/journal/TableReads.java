@@ -14,14 +14,16 @@ final class TableReads {
     private static final int FAMILY_BYTES = 3;
 
     final Store store;
+    final Follower follower;
     final LongAdder hits = new LongAdder();
     final LongAdder misses = new LongAdder();
 
     /** By the hash of a family of keys, whether its last miss found no row. A race only costs a round trip. */
     private final boolean[] lastWasAbsent = new boolean[256];
 
-    TableReads(Store store) {
+    TableReads(Store store, Follower follower) {
         this.store = store;
+        this.follower = follower;
     }
 
     CachedTable under(Overlay overlay, RowCache cache) {

@@ -30,6 +30,8 @@ final class Turn {
         boolean[] mine = {false};
         await(() -> done.getAsBoolean() || (mine[0] = taken.compareAndSet(false, true)));
         if (mine[0]) {
+            /* A pool or a driver would fail the work of all for one thread's interrupt. */
+            boolean interrupted = Thread.interrupted();
             try {
                 if (!done.getAsBoolean()) {
                     work.run();
@@ -37,6 +39,9 @@ final class Turn {
             } finally {
                 taken.set(false);
                 wakeAll();
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
             }
         }
     }

@@ -65,7 +65,7 @@ public final class TypeCheck {
                         }
                     }
                 }));
-        if (recounting.add(kind)) {
+        if (context.settings.backgroundWrites() && recounting.add(kind)) {
             context.scheduler.soon(() -> recount(kind, used));
         }
     }

@@ -57,6 +57,9 @@ final class CachedReads {
             Function<Entity, T> result,
             Function<Collection<Key>, Map<Key, T>> store) {
         if (!isInUse()) {
+            if (use == CacheUse.USE || use == CacheUse.REFRESH) {
+                context.cache.noteUse(keys::stream);
+            }
             return store.apply(keys);
         }
         Catalog catalog = context.catalogs.latest();

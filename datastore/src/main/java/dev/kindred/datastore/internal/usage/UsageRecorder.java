@@ -36,6 +36,7 @@ public final class UsageRecorder {
     private static final int NOTEWORTHY_ROWS = 1_000;
 
     private final Catalogs catalogs;
+    private final boolean mayWrite;
     private final LongAdder commits = new LongAdder();
     private final LongAdder conflicts = new LongAdder();
     private final LongAdder queries = new LongAdder();
@@ -51,8 +52,9 @@ public final class UsageRecorder {
     private UsageCounts unsaved = UsageCounts.empty();
     private final Scheduler.Job saver;
 
-    public UsageRecorder(Catalogs catalogs, Scheduler scheduler) {
+    public UsageRecorder(Catalogs catalogs, Scheduler scheduler, boolean mayWrite) {
         this.catalogs = catalogs;
+        this.mayWrite = mayWrite;
         this.saver = scheduler.job(SAVE_AFTER, "The use of indexes was not recorded", () -> {
             save();
             return null;
@@ -139,6 +141,9 @@ public final class UsageRecorder {
     }
 
     public void save() {
+        if (!mayWrite) {
+            return;
+        }
         saving.lock();
         try {
             UsageCounts news = takeUnsaved();

@@ -101,6 +101,7 @@ class JournalSimulationTest {
                     1_500 * MILLI,
                     2_000_000,
                     600_000,
+                    random.nextBoolean() ? 2_000 : 384 << 10,
                     1L << (10 + random.nextInt(12)));
         }
 
@@ -236,7 +237,7 @@ class JournalSimulationTest {
             int size = random.nextInt(1_000);
             for (int left = 1 + random.nextInt(5); left > 0; left--) {
                 byte[] value = Arrays.copyOf(
-                        JournalRows.bytesOf(random.nextLong()), size < 2 ? 700_000 : size < 12 ? 100_000 : 8);
+                        JournalRows.bytesOf(random.nextLong()), size < 5 ? 700_000 : size < 15 ? 100_000 : 8);
                 batch = random.nextInt(8) == 0 ? batch.delete(key()) : batch.put(key(), value);
             }
             if (random.nextInt(60) == 0) {

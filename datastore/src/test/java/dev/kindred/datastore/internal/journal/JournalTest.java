@@ -2,15 +2,19 @@ package dev.kindred.datastore.internal.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.testing.Backend;
@@ -20,12 +24,15 @@ import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.datastore.testing.Threads;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -169,23 +176,113 @@ class JournalTest {
     }
 
     @Test
-    void aCopyOfTheTableFromAnyMomentIsWholeAndAProcessFollowsItsRestore() throws SQLException {
+    void aProcessFollowsTheRestoreOfADumpThoughKindsAreNumberedAnew() {
         try (TestStore store = backend.create();
-                Datastore datastore = Datastore.open(store.url(), ON);
-                Connection connection = DriverManager.getConnection(store.url());
-                java.sql.Statement sql = connection.createStatement()) {
+                Datastore datastore = Datastore.open(store.url(), ON)) {
             datastore.put(note(1));
-            sql.execute("CREATE TABLE dump AS SELECT * FROM kindred");
+            List<Row> dump = store.dump();
             datastore.put(note(2));
-            connection.setAutoCommit(false);
-            sql.execute("DELETE FROM kindred");
-            sql.execute("INSERT INTO kindred SELECT * FROM dump");
-            connection.commit();
-            Threads.await(() -> read(datastore) == 1);
-            datastore.put(note(3));
+            datastore.put(Entity.builder(Key.of("Lost", 1)).set("a", 1).build());
+            store.restore(dump);
+            Entity later = Entity.builder(Key.of("Later", 1)).set("b", 2).build();
             try (Datastore other = store.open()) {
-                assertThat(read(other)).isEqualTo(3);
+                other.put(later);
+            }
+
+            Threads.await(() -> read(datastore) == 1);
+            assertThat(datastore.list(Query.kind("Lost"))).isEmpty();
+            assertThat(datastore.get(later.key())).contains(later);
+
+            datastore.put(note(3));
+            store.restore(dump);
+            Threads.await(() -> read(datastore) == 1);
+            assertThat(datastore.list(Query.kind("Later"))).isEmpty();
+            assertThat(datastore.kinds()).extracting(KindSchema::kind).containsExactly("Note");
+            datastore.put(note(4));
+            try (Datastore other = store.open()) {
+                assertThat(read(other)).isEqualTo(4);
                 Soundness.assertSound(other);
+            }
+        }
+    }
+
+    @Test
+    void aProcessThatFreezesInsideACommitHoldsUpOthersOnlyBriefly() throws IOException {
+        try (TestStore store = backend.create();
+                Relay relay = new Relay(store.url());
+                Datastore frozen = Datastore.open(
+                        relay.url(),
+                        ON.withNetworkTimeout(Duration.ofSeconds(2)).withBackgroundWrites(false));
+                Datastore other = Datastore.open(store.url(), ON.withNetworkTimeout(Duration.ofSeconds(20)))) {
+            frozen.put(note(1));
+            relay.freezeAfter("INSERT");
+            /* Under a deadline, the COMMIT has a trip of its own. */
+            CompletableFuture<Key> stuck = CompletableFuture.supplyAsync(
+                    () -> Deadline.after(Duration.ofMinutes(1)).call(() -> frozen.put(note(2))));
+            Threads.await(relay::isFrozen);
+            other.put(note(3));
+            relay.freeze(false);
+            boolean committed = stuck.handle((key, failure) -> failure == null).join();
+            assertThat(read(other)).isIn(3L, committed ? 2L : 3L);
+            Soundness.assertSound(other);
+        }
+    }
+
+    @Test
+    void theLimitOnAFrozenCommitIsTakenOffTheApplicationsConnection() throws SQLException {
+        try (TestStore store = backend.create();
+                HikariDataSource pool = new HikariDataSource()) {
+            pool.setJdbcUrl(store.url());
+            pool.setMaximumPoolSize(1);
+            String before = idleLimit(pool);
+            try (Datastore datastore = Datastore.open(pool, ON)) {
+                Deadline.after(Duration.ofMinutes(1)).call(() -> datastore.put(note(1)));
+            }
+            assertThat(idleLimit(pool)).isEqualTo(before);
+        }
+    }
+
+    private String idleLimit(DataSource pool) throws SQLException {
+        try (Connection connection = pool.getConnection();
+                java.sql.Statement sql = connection.createStatement();
+                ResultSet row = sql.executeQuery(
+                        backend == Backend.MYSQL
+                                ? "SELECT @@wait_timeout"
+                                : "SHOW idle_in_transaction_session_timeout")) {
+            row.next();
+            return row.getString(1);
+        }
+    }
+
+    @Test
+    void aUserWhoMayOnlyReadSeesEveryCommitBeforeAndAfterItIsApplied() {
+        try (TestStore store = backend.create();
+                Datastore writer = Datastore.open(store.url(), ON)) {
+            boolean mysql = backend == Backend.MYSQL;
+            String space = store.url().replaceFirst(".*[/=](k\\w{32}).*", "$1");
+            String name = space.substring(0, 20);
+            String user = mysql ? name + "@'127.0.0.1'" : name;
+            Backend.execute(
+                    store.url(), "CREATE USER " + user + (mysql ? " IDENTIFIED BY" : " PASSWORD") + " 'limited'");
+            try {
+                Backend.execute(
+                        store.url(),
+                        (mysql ? "" : "GRANT USAGE ON SCHEMA " + space + " TO " + user + "; ")
+                                + "GRANT SELECT ON kindred TO " + user);
+                try (Datastore reader = Datastore.open(
+                        store.url().replaceFirst("user=\\w+&password=\\w+", "user=" + name + "&password=limited"))) {
+                    for (int n = 0; n < 30; n++) {
+                        writer.put(note(n));
+                        assertThat(read(reader)).isEqualTo(n);
+                    }
+                    Threads.await(() ->
+                            read(reader) == 29 && reader.journal().orElseThrow().unappliedBytes() == 0);
+                    assertThat(read(reader)).isEqualTo(29);
+                    assertThat(reader.journal().orElseThrow().leased()).isFalse();
+                }
+            } finally {
+                Backend.execute(
+                        store.url(), mysql ? "DROP USER " + user : "DROP OWNED BY " + user + "; DROP USER " + user);
             }
         }
     }
