@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import javax.tools.ToolProvider;
 
 /** An application with 50 entity classes, which notes how long after the start of its JVM its first find returns. */
@@ -75,7 +76,7 @@ final class Boot {
         Path times = times(location.directory());
         boolean first = !Files.exists(times);
         try (EntityManagerFactory factory =
-                Contender.valueOf(arguments[0]).factory("boot", location, first, false, pool -> {})) {
+                Contender.valueOf(arguments[0]).factory("boot", location, first, false, Map.of(), pool -> {})) {
             Class<?> type = Class.forName("boot.Thing0");
             if (first) {
                 // With a reference, so that the find needs a proxy too.

@@ -15,6 +15,7 @@ import java.util.Locale;
  *
  * @param value microseconds, or kilobytes for a size
  * @param deviation the standard deviation of the iterations
+ * @param leastShare what the slowest process got done, as a part of an equal share
  */
 record Figure(
         Setting setting,
@@ -23,23 +24,24 @@ record Figure(
         double value,
         double deviation,
         double javaCpu,
-        double serverCpu) {
+        double serverCpu,
+        double leastShare) {
     static final String HEADER =
-            "store,model,entities,threads,caches,contender,operation,value,deviation,java_cpu,server_cpu";
+            "store,model,entities,threads,conditions,contender,operation,value,deviation,java_cpu,server_cpu,least_share";
 
     /** What the figures of one table have in common. */
-    record Setting(Location.Kind store, Model model, int entities, int threads, boolean caches) {
+    record Setting(Location.Kind store, Model model, int entities, int threads, String conditions) {
         @Override
         public String toString() {
             return String.format(
                             Locale.ROOT,
-                            "%s, %s, %,d entities, %d thread%s%s",
+                            "%s, %s, %,d entities, %d thread%s, %s",
                             store,
                             model,
                             entities,
                             threads,
                             threads == 1 ? "" : "s",
-                            caches ? ", caches on" : "")
+                            conditions)
                     .toLowerCase(Locale.ROOT);
         }
     }
@@ -52,31 +54,33 @@ record Figure(
                         Model.valueOf(cells[1]),
                         Integer.parseInt(cells[2]),
                         Integer.parseInt(cells[3]),
-                        Boolean.parseBoolean(cells[4])),
+                        cells[4]),
                 Contender.valueOf(cells[5]),
                 Operation.valueOf(cells[6]),
                 Double.parseDouble(cells[7]),
                 Double.parseDouble(cells[8]),
                 Double.parseDouble(cells[9]),
-                Double.parseDouble(cells[10]));
+                Double.parseDouble(cells[10]),
+                Double.parseDouble(cells[11]));
     }
 
     /** Also shows it, as a sign of progress. */
     void appendTo(Path file) throws IOException {
         String line = String.format(
                 Locale.ROOT,
-                "%s,%s,%d,%d,%b,%s,%s,%.2f,%.2f,%.1f,%.1f%n",
+                "%s,%s,%d,%d,%s,%s,%s,%.2f,%.2f,%.1f,%.1f,%.2f%n",
                 setting.store(),
                 setting.model(),
                 setting.entities(),
                 setting.threads(),
-                setting.caches(),
+                setting.conditions(),
                 contender,
                 operation,
                 value,
                 deviation,
                 javaCpu,
-                serverCpu);
+                serverCpu,
+                leastShare);
         System.err.print(line);
         Files.writeString(file, line, StandardOpenOption.APPEND);
     }

@@ -7,9 +7,12 @@ import dev.kindred.benchmarks.subject.Operation;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.openjdk.jmh.util.ListStatistics;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -50,6 +53,15 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        for (Location.Kind store : selection.stores) {
+            if ((selection.processes > 1 || selection.delay > 0) && !store.isServer()) {
+                throw new IllegalArgumentException(
+                        "--processes and --delay need a server: add -s mysql or -s postgresql.");
+            }
+            if (selection.threadsOn(store).stream().anyMatch(threads -> threads % selection.processes != 0)) {
+                throw new IllegalArgumentException("--threads must be a multiple of --processes.");
+            }
+        }
         Files.createDirectories(selection.out);
         Files.writeString(results(), Figure.HEADER + "\n");
         System.err.println(Figure.HEADER);
@@ -64,7 +76,7 @@ public final class Main implements Callable<Integer> {
                                         model,
                                         entities,
                                         selection.threadsOn(store).get(0),
-                                        selection.caches));
+                                        selection.conditions()));
                     }
                 }
             }
@@ -83,7 +95,8 @@ public final class Main implements Callable<Integer> {
         if (operations.remove(Operation.SIZE)) {
             inNewStore(setting, location -> {
                 runTrial(contender, setting, location, "--load-only");
-                new Figure(setting, contender, Operation.SIZE, location.bytes() / 1024.0, 0, 0, 0).appendTo(results());
+                new Figure(setting, contender, Operation.SIZE, location.bytes() / 1024.0, 0, 0, 0, 1)
+                        .appendTo(results());
             });
         }
         if (operations.remove(Operation.BOOT)) {
@@ -109,30 +122,74 @@ public final class Main implements Callable<Integer> {
 
     private void runTrial(Contender contender, Figure.Setting setting, Location location, String... more)
             throws Exception {
-        List<Object> all = new ArrayList<>(List.of(
-                contender, setting.store(), setting.model(), setting.entities(), location.directory(), results()));
-        all.addAll(arguments);
-        all.addAll(List.of(more));
-        runJvm(contender, "", Trial.class, all);
+        try (DelayingProxy proxy = selection.delay == 0
+                ? null
+                : new DelayingProxy(location.port(), Duration.of(selection.delay, ChronoUnit.MICROS))) {
+            List<ProcessBuilder> jvms = new ArrayList<>();
+            for (int process = 0; process < selection.processes; process++) {
+                List<Object> all = new ArrayList<>(List.of(
+                        contender,
+                        setting.store(),
+                        setting.model(),
+                        setting.entities(),
+                        location.directory(),
+                        results(),
+                        process));
+                all.addAll(arguments);
+                all.addAll(List.of(more));
+                ProcessBuilder jvm = jvm(contender, "", Trial.class, all);
+                if (proxy != null) {
+                    jvm.environment()
+                            .computeIfPresent(
+                                    setting.store().variable(),
+                                    (name, url) -> url.replaceFirst(":\\d+/", ":" + proxy.port() + "/"));
+                }
+                jvms.add(jvm);
+            }
+            run(contender, jvms);
+        }
+    }
+
+    /** One that fails ends the others, which would wait for it. */
+    private static void run(Contender contender, List<ProcessBuilder> jvms) throws Exception {
+        List<Process> started = new ArrayList<>();
+        try {
+            for (ProcessBuilder jvm : jvms) {
+                started.add(jvm.inheritIO().start());
+            }
+            while (!started.isEmpty()) {
+                Process ended = (Process) CompletableFuture.anyOf(
+                                started.stream().map(Process::onExit).toArray(CompletableFuture<?>[]::new))
+                        .get();
+                if (ended.exitValue() != 0) {
+                    throw new IllegalStateException("The run of " + contender + " failed; the cause is above.");
+                }
+                started.remove(ended);
+            }
+        } finally {
+            started.forEach(Process::destroy);
+        }
     }
 
     private void timeBoot(Contender contender, Figure.Setting setting, Location location) throws Exception {
         Path classes = location.directory().resolve("classes");
         Boot.generate(classes);
         for (int i = 0; i <= selection.iterations; i++) {
-            runJvm(
+            run(
                     contender,
-                    classes + File.pathSeparator,
-                    Boot.class,
-                    List.of(contender, setting.store(), location.directory()));
+                    List.of(jvm(
+                            contender,
+                            classes + File.pathSeparator,
+                            Boot.class,
+                            List.of(contender, setting.store(), location.directory()))));
         }
         ListStatistics times = new ListStatistics();
         Files.readAllLines(Boot.times(location.directory())).forEach(line -> times.addValue(Double.parseDouble(line)));
-        new Figure(setting, contender, Operation.BOOT, times.getMean(), times.getStandardDeviation(), 0, 0)
+        new Figure(setting, contender, Operation.BOOT, times.getMean(), times.getStandardDeviation(), 0, 0, 1)
                 .appendTo(results());
     }
 
-    private void runJvm(Contender contender, String classPathStart, Class<?> main, List<Object> mainArguments)
+    private ProcessBuilder jvm(Contender contender, String classPathStart, Class<?> main, List<Object> mainArguments)
             throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -154,8 +211,6 @@ public final class Main implements Callable<Integer> {
         command.addAll(selection.jvmOptions);
         command.add(main.getName());
         mainArguments.forEach(argument -> command.add(argument.toString()));
-        if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
-            throw new IllegalStateException("The run of " + contender + " failed; the cause is above.");
-        }
+        return new ProcessBuilder(command);
     }
 }

@@ -6,7 +6,9 @@ import dev.kindred.benchmarks.subject.Location;
 import dev.kindred.benchmarks.subject.Operation;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
@@ -16,7 +18,7 @@ final class Selection {
             names = {"-s", "--stores"},
             split = ",",
             description = "${COMPLETION-CANDIDATES}. Default: EMBEDDED, and MYSQL if there is a server.")
-    List<Location.Kind> stores = System.getenv(Location.SERVER_URL) == null
+    List<Location.Kind> stores = System.getenv(Location.Kind.MYSQL.variable()) == null
             ? List.of(Location.Kind.EMBEDDED)
             : List.of(Location.Kind.EMBEDDED, Location.Kind.MYSQL);
 
@@ -41,7 +43,7 @@ final class Selection {
     @Option(
             names = {"-t", "--threads"},
             split = ",",
-            description = "Default: 1, and on MYSQL also 8.")
+            description = "Of all processes together. Default: 1, and on a server also 8.")
     List<Integer> threads = List.of();
 
     @Option(
@@ -56,8 +58,25 @@ final class Selection {
     @Option(
             names = "--caches",
             description =
-                    "Turns on the caches of entities, and of the queries of AGGREGATE and TOP20, for the contenders that use JPA.")
+                    "Turns on the peers' caches of entities, and of the queries of AGGREGATE and TOP20. Kindred gets the same hints.")
     boolean caches;
+
+    @Option(
+            names = {"-p", "--processes"},
+            description =
+                    "The JVMs that share the threads. If there are several, each also updates an entity ten times a second. Default: 1.")
+    int processes = 1;
+
+    @Option(names = "--delay", description = "Microseconds that a proxy adds to each round trip to the server.")
+    int delay;
+
+    @Option(names = "--skewed", description = "Reads pick by Zipf's law, and not uniformly.")
+    boolean skewed;
+
+    @Option(
+            names = {"-D", "--setting"},
+            description = "A setting for Kindred's JPA contenders, as NAME=VALUE.")
+    Map<String, String> settings = Map.of();
 
     @Option(
             names = {"-w", "--warm-up"},
@@ -87,7 +106,7 @@ final class Selection {
                                 Contender.NATIVE,
                                 Contender.HIBERNATE,
                                 Contender.ECLIPSELINK);
-                    case MYSQL -> List.of(Contender.KINDRED, Contender.HIBERNATE, Contender.ECLIPSELINK);
+                    case MYSQL, POSTGRESQL -> List.of(Contender.KINDRED, Contender.HIBERNATE, Contender.ECLIPSELINK);
                     case APPENGINE -> List.of(Contender.BRIDGE, Contender.GOOGLE);
                 };
         return wanted.stream()
@@ -96,7 +115,19 @@ final class Selection {
     }
 
     List<Integer> threadsOn(Location.Kind store) {
-        return !threads.isEmpty() ? threads : store == Location.Kind.MYSQL ? List.of(1, 8) : List.of(1);
+        return !threads.isEmpty()
+                ? threads
+                : processes > 1 ? List.of(8) : store.isServer() ? List.of(1, 8) : List.of(1);
+    }
+
+    /** What else a table's figures depend on, in words. */
+    String conditions() {
+        return processes
+                + (processes == 1 ? " process" : " processes")
+                + (caches ? " + the peers' caches" : "")
+                + (delay > 0 ? " + " + delay + " microseconds away" : "")
+                + (skewed ? " + skewed" : "")
+                + settings.entrySet().stream().map(setting -> " + " + setting).collect(Collectors.joining());
     }
 
     /** In the order in which they are run. */

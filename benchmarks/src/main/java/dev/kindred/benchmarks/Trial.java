@@ -1,7 +1,5 @@
 package dev.kindred.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kindred.annotations.Unindexed;
 import dev.kindred.benchmarks.model.Aggregate;
 import dev.kindred.benchmarks.model.Model;
@@ -11,7 +9,6 @@ import dev.kindred.benchmarks.subject.Operation;
 import dev.kindred.benchmarks.subject.Population;
 import dev.kindred.benchmarks.subject.Subject;
 import dev.kindred.benchmarks.subject.Workload;
-import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
@@ -21,7 +18,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.ToDoubleFunction;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.asm.AnnotationRemoval;
 import net.bytebuddy.dynamic.ClassFileLocator;
@@ -51,8 +47,10 @@ final class Trial implements Callable<Integer> {
     private static final int RESTFUL_SECONDS = 2;
 
     private static final int RESTFUL_MILLIS = 100;
-    private static final Comparator<IterationResult> LEAST_DISTURBED =
-            Comparator.comparingDouble(second -> score(second, CpuTime.STOLEN));
+    /** Kindred applies a commit to its table some seconds later, and a figure must include that work. */
+    private static final int LEAST_SECONDS_OF_WRITES = 4;
+
+    private static final Comparator<Second> LEAST_DISTURBED = Comparator.comparingDouble(Second::stolenTicks);
 
     @Parameters(index = "0")
     Contender contender;
@@ -71,6 +69,11 @@ final class Trial implements Callable<Integer> {
 
     @Parameters(index = "5")
     Path results;
+
+    @Parameters(index = "6")
+    int process;
+
+    private Barrier barrier;
 
     /** Loads and closes, so that the store can be weighed. */
     @CommandLine.Option(names = "--load-only")
@@ -107,78 +110,77 @@ final class Trial implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, RunnerException {
-        Population population = new Population(entities);
-        try (Subject subject = contender.open(new Location(store, directory), model, population, selection.caches)) {
-            Timed.workload = new Workload(subject, population);
+    public Integer call() throws Exception {
+        barrier = new Barrier(directory, process, selection.processes);
+        Population population = new Population(entities, process, selection.processes, selection.skewed);
+        // The first process makes the tables and loads them, before the others start.
+        if (process > 0) {
+            population.takeIds(barrier.exchange().get(0));
+        }
+        try (Subject subject = contender.open(
+                        new Location(store, directory), model, population, selection.caches, selection.settings);
+                Workload workload = new Workload(subject, population)) {
+            Timed.workload = workload;
+            if (process == 0) {
+                List<double[]> unused = barrier.exchange(population.ids());
+            }
             for (Operation operation : selection.operationsOf(contender, store)) {
                 if (!loadOnly && operation != Operation.SIZE && operation != Operation.BOOT) {
                     for (int threads : selection.threadsOn(store)) {
-                        warmUp(operation, threads);
-                        time(operation, threads).appendTo(results);
+                        warmUp(operation, threads / selection.processes);
+                        Figure figure = time(operation, threads);
+                        if (process == 0) {
+                            figure.appendTo(results);
+                        }
                     }
                 }
             }
-            Timed.workload.audit();
+            workload.audit(barrier.sum(workload.finish()));
         }
         return 0;
     }
 
     /** A fixed time would be wasted on short code, and end while long code still runs unoptimized beside the compiler. */
-    private void warmUp(Operation operation, int threads) throws RunnerException {
+    private void warmUp(Operation operation, int threads) throws Exception {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        int least = operation.writes() && store.isServer() && !contender.isPeer() ? LEAST_SECONDS_OF_WRITES : 0;
         int restful = 0;
-        for (int second = 0; second < selection.warmUp && restful < RESTFUL_SECONDS; second++) {
+        for (int second = 0; second < least || (second < selection.warmUp && restful < RESTFUL_SECONDS); second++) {
             long before = compiler.getTotalCompilationTime();
             run(operation, threads, 1);
-            restful = compiler.getTotalCompilationTime() - before < RESTFUL_MILLIS ? restful + 1 : 0;
+            restful = barrier.sum((double) (compiler.getTotalCompilationTime() - before))[0] < RESTFUL_MILLIS
+                    ? restful + 1
+                    : 0;
         }
     }
 
     /** A busy host slows some seconds severalfold, and would decide who wins. Those are measured again. */
-    private Figure time(Operation operation, int threads) throws RunnerException {
+    private Figure time(Operation operation, int threads) throws Exception {
         int wanted = selection.iterations;
-        List<IterationResult> seconds = new ArrayList<>(run(operation, threads, wanted));
-        seconds.sort(LEAST_DISTURBED);
-        while (isDisturbed(seconds.get(wanted - 1)) && seconds.size() < wanted + MOST_REPEATS) {
-            seconds.addAll(run(operation, threads, 1));
+        List<Second> seconds = new ArrayList<>();
+        for (int more = wanted; more > 0; ) {
+            for (IterationResult mine : run(operation, threads / selection.processes, more)) {
+                seconds.add(Second.of(mine, barrier));
+            }
             seconds.sort(LEAST_DISTURBED);
+            more = seconds.get(wanted - 1).isDisturbed() && seconds.size() < wanted + MOST_REPEATS ? 1 : 0;
         }
-        if (isDisturbed(seconds.get(wanted - 1))) {
+        if (seconds.get(wanted - 1).isDisturbed()) {
             System.err.println("The machine's host was busy throughout the next figure.");
         }
-        List<IterationResult> kept = seconds.subList(0, wanted);
+        List<Second> kept = seconds.subList(0, wanted);
         ListStatistics times = new ListStatistics(kept.stream()
-                .mapToDouble(second -> second.getPrimaryResult().getScore())
+                .mapToDouble(second -> second.time() / second.operations())
                 .toArray());
         return new Figure(
-                new Figure.Setting(store, model, entities, threads, selection.caches),
+                new Figure.Setting(store, model, entities, threads, selection.conditions()),
                 contender,
                 operation,
-                mean(kept, second -> second.getPrimaryResult().getScore()),
+                Second.mean(kept, Second::time),
                 times.getStandardDeviation(),
-                mean(kept, second -> score(second, CpuTime.JAVA)),
-                store == Location.Kind.MYSQL ? mean(kept, second -> score(second, CpuTime.SERVER)) : 0);
-    }
-
-    private static boolean isDisturbed(IterationResult second) {
-        return score(second, CpuTime.STOLEN) > 1;
-    }
-
-    private static double score(IterationResult second, String name) {
-        return requireNonNull(second.getSecondaryResults().get(name)).getScore();
-    }
-
-    /** Over the operations. A mean over the seconds would make far too much of one in which a pause let few through. */
-    private static double mean(List<IterationResult> seconds, ToDoubleFunction<IterationResult> perOperation) {
-        double total = 0;
-        long operations = 0;
-        for (IterationResult second : seconds) {
-            long count = second.getMetadata().getMeasuredOps();
-            total += perOperation.applyAsDouble(second) * (double) count;
-            operations += count;
-        }
-        return total / (double) operations;
+                Second.mean(kept, Second::javaCpu),
+                store == Location.Kind.MYSQL ? Second.mean(kept, Second::serverCpu) : 0,
+                Second.leastShare(kept));
     }
 
     private static Collection<IterationResult> run(Operation operation, int threads, int seconds)

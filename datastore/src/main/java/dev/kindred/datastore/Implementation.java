@@ -13,7 +13,7 @@ import tools.jackson.core.JsonParser;
 
 /**
  * Not for applications. The static methods of this package reach the code that does their work through this interface,
- * found by {@link ServiceLoader}, so that the API depends on nothing that depends on it. Each method does what its caller
+ * found by {@link java.util.ServiceLoader}, so that the API depends on nothing that depends on it. Each method does what its caller
  * documents.
  */
 public interface Implementation {

@@ -32,4 +32,8 @@ public class Comment {
     public static String body(long id) {
         return "A comment with the number " + id;
     }
+
+    boolean knowsItsPost() {
+        return post.time().equals(Aggregate.timeOf(id / Aggregate.CHILDREN - 1));
+    }
 }

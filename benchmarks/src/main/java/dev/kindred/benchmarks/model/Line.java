@@ -40,4 +40,8 @@ public class Line {
         this.quantity = quantity;
         this.price = BigDecimal.valueOf(995L * quantity, 2);
     }
+
+    boolean knowsItsProduct() {
+        return product.isNamed();
+    }
 }

@@ -23,6 +23,28 @@ public enum Model {
         }
 
         @Override
+        public String referringQuery() {
+            return "select c from Comment c where c.id in :ids";
+        }
+
+        @Override
+        public boolean followReferences(EntityManager manager, long[] ids) {
+            List<Long> comments = LongStream.of(ids)
+                    .map(id -> id * Aggregate.CHILDREN)
+                    .distinct()
+                    .boxed()
+                    .toList();
+            return manager
+                            .createNamedQuery("referring", Comment.class)
+                            .setParameter("ids", comments)
+                            .getResultList()
+                            .stream()
+                            .filter(Comment::knowsItsPost)
+                            .count()
+                    == comments.size();
+        }
+
+        @Override
         public List<Post> newest(EntityManager manager, int group, int limit) {
             return PostKind.query(manager)
                     .where(PostKind.AUTHOR.eq(Post.author(group)))
@@ -56,6 +78,19 @@ public enum Model {
         }
 
         @Override
+        public String referringQuery() {
+            return "select l from Line l where l.purchase.id = :id";
+        }
+
+        @Override
+        public boolean followReferences(EntityManager manager, long[] ids) {
+            return manager.createNamedQuery("referring", Line.class).setParameter("id", ids[0]).getResultList().stream()
+                            .filter(Line::knowsItsProduct)
+                            .count()
+                    == REFERENCES;
+        }
+
+        @Override
         public List<Purchase> newest(EntityManager manager, int group, int limit) {
             return PurchaseKind.query(manager)
                     .where(PurchaseKind.CUSTOMER.eq(manager.getReference(Customer.class, groupValue(group))))
@@ -63,6 +98,8 @@ public enum Model {
                     .list(limit);
         }
     };
+
+    public static final int REFERENCES = Aggregate.CHILDREN;
 
     /** The path by which roots are filtered. */
     public final String groupPath;
@@ -85,4 +122,10 @@ public enum Model {
 
     /** The newest roots of a group, by Kindred's typed query. */
     public abstract List<? extends Aggregate> newest(EntityManager manager, int group, int limit);
+
+    /** The named query "referring": ten children, each with a lazy reference to another entity. */
+    public abstract String referringQuery();
+
+    /** Runs that query for some roots and follows the references. False if any of them leads astray. */
+    public abstract boolean followReferences(EntityManager manager, long[] ids);
 }

@@ -22,4 +22,8 @@ public class Product {
         this.id = id;
         this.name = "Product " + id;
     }
+
+    public boolean isNamed() {
+        return name.equals("Product " + id);
+    }
 }

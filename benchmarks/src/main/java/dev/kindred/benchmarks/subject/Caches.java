@@ -53,8 +53,7 @@ final class Caches {
                                         + Model.valueOf(unit).root().getName() + ".tags",
                                 "read-write");
                     case ECLIPSELINK -> Map.of("eclipselink.cache.type.default", "Full");
-                    // The peers' caches never hear of other processes.
-                    default -> Map.of("kindred.cache", "local", "kindred.cache_staleness_millis", 3_600_000);
+                    default -> Map.of();
                 });
         settings.put(PersistenceConfiguration.CACHE_MODE, SharedCacheMode.ALL.name());
         return settings;

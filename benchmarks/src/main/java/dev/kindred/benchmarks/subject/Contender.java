@@ -24,6 +24,8 @@ public enum Contender {
     DEFAULTS,
     /** The embedded store with a sync for each commit, which the peers do not have. */
     SYNCED,
+    /** With direct commits in the place of the journal. */
+    DIRECT,
     /** Through JPA on a pool of the application's, as under Spring Boot. */
     POOLED,
     NATIVE,
@@ -45,12 +47,13 @@ public enum Contender {
                 && switch (this) {
                     case BRIDGE, GOOGLE -> store == Location.Kind.APPENGINE;
                     case SYNCED -> store == Location.Kind.EMBEDDED;
-                    case POOLED -> store == Location.Kind.MYSQL;
+                    case DIRECT, POOLED -> store.isServer();
                     default -> store != Location.Kind.APPENGINE;
                 };
     }
 
-    public Subject open(Location location, Model model, Population population, boolean caches) {
+    public Subject open(
+            Location location, Model model, Population population, boolean caches, Map<String, String> settings) {
         return switch (this) {
             case BRIDGE -> AppEngineSubject.onBridge(population);
             case GOOGLE -> AppEngineSubject.onGoogle(population);
@@ -59,7 +62,13 @@ public enum Contender {
             default -> {
                 List<HikariDataSource> pools = new ArrayList<>();
                 yield new JpaSubject(
-                        factory(model.name(), location, true, caches, pools::add),
+                        factory(
+                                model.name(),
+                                location,
+                                population.process == 0,
+                                caches,
+                                isPeer() ? Map.of() : settings,
+                                pools::add),
                         model,
                         population,
                         caches,
@@ -70,8 +79,17 @@ public enum Contender {
 
     /** Opens a persistence unit, tuned as the provider's documentation advises. */
     public EntityManagerFactory factory(
-            String unit, Location location, boolean createSchema, boolean caches, Consumer<HikariDataSource> opened) {
+            String unit,
+            Location location,
+            boolean createSchema,
+            boolean caches,
+            Map<String, String> settings,
+            Consumer<HikariDataSource> opened) {
         Map<String, Object> properties = new HashMap<>(Caches.settings(this, unit, caches));
+        properties.putAll(settings);
+        if (this == DIRECT) {
+            properties.put("kindred.journal", false);
+        }
         properties.put(PersistenceConfiguration.SCHEMAGEN_DATABASE_ACTION, createSchema ? "create" : "none");
         if (isPeer() || this == POOLED) {
             // With auto-commit on, EclipseLink reads outside any database transaction, which is its fastest way.

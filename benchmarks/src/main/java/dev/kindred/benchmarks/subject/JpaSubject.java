@@ -39,7 +39,9 @@ final class JpaSubject implements Subject {
         this.inGroup = " where r." + model.groupPath + " = :g";
         // Named queries are parsed once on every provider.
         factory.runInTransaction(manager -> {
-            model.addReferenceData(manager, population.allGroups());
+            if (population.process == 0) {
+                model.addReferenceData(manager, population.allGroups());
+            }
             // Joining the tags too would multiply the rows, which costs the peers more than a second statement.
             Map.of(
                             "whole",
@@ -52,6 +54,8 @@ final class JpaSubject implements Subject {
                             "select r" + roots + " where r.id >= :id order by r.id",
                             "count",
                             "select count(r)" + roots + inGroup,
+                            "referring",
+                            model.referringQuery(),
                             "classes",
                             "select count(c)" + roots + " join r.children c" + inGroup + " group by c."
                                     + model.childClass)
@@ -129,6 +133,21 @@ final class JpaSubject implements Subject {
                 manager -> query(manager, "newest").setParameter("g", model.groupValue(group));
         // A cached query has its limit already.
         return caches ? list(newest) : page(newest);
+    }
+
+    /** A page as an application would build it: a list, its count, and ten children with what each refers to. */
+    List<Instant> request(int group, long[] ids) {
+        return factory.callInTransaction(manager -> {
+            TypedQuery<? extends Aggregate> newest =
+                    query(manager, "newest").setParameter("g", model.groupValue(group));
+            List<Instant> times = timesOf((caches ? newest : newest.setMaxResults(Population.PAGE)).getResultList());
+            Population.check(manager.createNamedQuery("count", Long.class)
+                            .setParameter("g", model.groupValue(group))
+                            .getSingleResult()
+                    == Population.GROUP_SIZE);
+            Population.check(model.followReferences(manager, ids));
+            return times;
+        });
     }
 
     List<Instant> newestByCriteria(int group) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,8 +18,6 @@ import org.springframework.util.FileSystemUtils;
 
 /** Where one contender keeps its data: a directory, or a database of its own on the server. */
 public record Location(Kind kind, Path directory) {
-    /** Set by scripts/mariadb and scripts/mysql. */
-    public static final String SERVER_URL = "KINDRED_TEST_MYSQL_URL";
 
     /** As large a page cache as the embedded store's. By default H2 answers a repeated query with its last result. */
     private static final String H2_SETTINGS =
@@ -29,22 +28,36 @@ public record Location(Kind kind, Path directory) {
     public enum Kind {
         EMBEDDED,
         MYSQL,
+        POSTGRESQL,
         /** App Engine's API, on stores in memory. */
-        APPENGINE
+        APPENGINE;
+
+        public boolean isServer() {
+            return this == MYSQL || this == POSTGRESQL;
+        }
+
+        /** Where scripts/mariadb, scripts/mysql and scripts/postgresql leave their server's URL. */
+        public String variable() {
+            return "KINDRED_TEST_" + this + "_URL";
+        }
     }
 
     private String database() {
         return directory.getFileName().toString();
     }
 
-    private static String server() {
+    public int port() {
+        return URI.create(server().substring("jdbc:".length())).getPort();
+    }
+
+    private String server() {
         // A stale entry in App Engine's jar keeps DriverManager from finding the drivers that come after it.
         try {
-            Class.forName("com.mysql.cj.jdbc.Driver");
+            Class.forName(kind == Kind.MYSQL ? "com.mysql.cj.jdbc.Driver" : "org.postgresql.Driver");
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException(e);
         }
-        return requireNonNull(System.getenv(SERVER_URL), "Run this under scripts/mariadb.");
+        return requireNonNull(System.getenv(kind.variable()), "Run this under scripts/mariadb or scripts/postgresql.");
     }
 
     /** Takes the name of a kind, in either case. */
@@ -54,20 +67,20 @@ public record Location(Kind kind, Path directory) {
 
     public static Location create(Kind kind) throws IOException, SQLException {
         Location location = new Location(kind, Files.createTempDirectory("kindred_benchmark"));
-        if (kind == Kind.MYSQL) {
-            execute("CREATE DATABASE " + location.database());
+        if (kind.isServer()) {
+            location.execute("CREATE DATABASE " + location.database());
         }
         return location;
     }
 
     public void delete() throws IOException, SQLException {
-        if (kind == Kind.MYSQL) {
-            execute("DROP DATABASE " + database());
+        if (kind.isServer()) {
+            execute("DROP DATABASE " + database() + (kind == Kind.POSTGRESQL ? " WITH (FORCE)" : ""));
         }
         FileSystemUtils.deleteRecursively(directory);
     }
 
-    private static void execute(String sql) throws SQLException {
+    private void execute(String sql) throws SQLException {
         try (Connection connection = DriverManager.getConnection(server());
                 Statement statement = connection.createStatement()) {
             statement.execute(sql);
@@ -75,11 +88,11 @@ public record Location(Kind kind, Path directory) {
     }
 
     private String databaseUrl() {
-        return server().replace("/kindred?", "/" + database() + "?");
+        return server().replaceFirst("/\\w+\\?", "/" + database() + "?");
     }
 
     public String kindredUrl() {
-        return kind == Kind.MYSQL ? databaseUrl() : "kindred:file:" + directory.resolve("data");
+        return kind.isServer() ? databaseUrl() : "kindred:file:" + directory.resolve("data");
     }
 
     /** A pool with the statement caches that HikariCP's documentation advises, and its batching for a peer. */
@@ -93,13 +106,15 @@ public record Location(Kind kind, Path directory) {
                                 + "&useServerPrepStmts=true&useLocalSessionState=true&rewriteBatchedStatements="
                                 + rewriteBatches
                                 + "&cacheResultSetMetadata=true&elideSetAutoCommits=true&maintainTimeStats=false"
-                        : "jdbc:h2:" + directory.resolve("data/db") + H2_SETTINGS);
+                        : kind == Kind.POSTGRESQL
+                                ? databaseUrl() + "&reWriteBatchedInserts=" + rewriteBatches
+                                : "jdbc:h2:" + directory.resolve("data/db") + H2_SETTINGS);
         return pool;
     }
 
     /** The size of the files, or of the tables and their indexes, once the contender has closed. */
     public long bytes() throws IOException, SQLException {
-        if (kind != Kind.MYSQL) {
+        if (!kind.isServer()) {
             try (Stream<Path> files = Files.list(directory.resolve("data"))) {
                 return files.mapToLong(file -> file.toFile().length()).sum();
             }
@@ -107,6 +122,10 @@ public record Location(Kind kind, Path directory) {
         String tables = " FROM information_schema.tables WHERE table_schema = DATABASE()";
         try (Connection connection = DriverManager.getConnection(databaseUrl());
                 Statement statement = connection.createStatement()) {
+            if (kind == Kind.POSTGRESQL) {
+                return Long.parseLong(
+                        one(statement, "SELECT SUM(pg_total_relation_size(relid)) FROM pg_stat_user_tables"));
+            }
             statement.execute("ANALYZE TABLE " + one(statement, "SELECT GROUP_CONCAT(table_name)" + tables));
             return Long.parseLong(one(statement, "SELECT SUM(data_length + index_length)" + tables));
         }

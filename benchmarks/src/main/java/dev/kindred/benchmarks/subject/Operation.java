@@ -15,6 +15,8 @@ public enum Operation {
     CRITERIA_TOP20,
     SPRING_FIND,
     SPRING_TOP20,
+    /** Three queries and ten lazy references. */
+    REQUEST,
     /** Through the classes that Kindred's processor generates. */
     TYPED_TOP20,
     UPDATE,
@@ -33,9 +35,13 @@ public enum Operation {
 
     public boolean isOfferedBy(Contender contender) {
         return switch (this) {
-            case GROUPING, CRITERIA_TOP20, SPRING_FIND, SPRING_TOP20, BOOT -> contender.isJpa();
+            case REQUEST, GROUPING, CRITERIA_TOP20, SPRING_FIND, SPRING_TOP20, BOOT -> contender.isJpa();
             case TYPED_TOP20 -> contender.isJpa() && !contender.isPeer();
             default -> true;
         };
+    }
+
+    public boolean writes() {
+        return compareTo(UPDATE) >= 0;
     }
 }

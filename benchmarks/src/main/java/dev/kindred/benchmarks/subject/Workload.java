@@ -3,27 +3,46 @@ package dev.kindred.benchmarks.subject;
 import static dev.kindred.benchmarks.subject.Population.check;
 
 import dev.kindred.benchmarks.model.Aggregate;
+import dev.kindred.benchmarks.model.Model;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /** Runs operations on a subject, and checks each result. */
-public final class Workload {
+public final class Workload implements AutoCloseable {
     private static final int BULK = 100;
 
     private final Subject subject;
     private final Population population;
 
-    /** Loads the first aggregates. */
+    private final ScheduledExecutorService trickle = Executors.newSingleThreadScheduledExecutor();
+
+    /** The first process loads the first aggregates. Several all keep writing, so that none is ever the only writer. */
     public Workload(Subject subject, Population population) {
         this.subject = subject;
         this.population = population;
-        for (int first = 0; first < population.ids.length; first += Population.GROUP_SIZE) {
+        for (int first = 0; population.process == 0 && first < population.ids.length; first += Population.GROUP_SIZE) {
             System.arraycopy(insert(Population.GROUP_SIZE), 0, population.ids, first, Population.GROUP_SIZE);
+        }
+        if (population.processes > 1) {
+            Future<?> unused = trickle.scheduleWithFixedDelay(
+                    () -> update(population.spareNumber()), 0, 100, TimeUnit.MILLISECONDS);
         }
     }
 
     public long[] insert(int count) {
-        return subject.insert(population.created.getAndAdd(count), count);
+        return subject.insert(population.newNumbers(count), count);
+    }
+
+    /** Counted first, so that the audit also finds one that failed in the background. */
+    private void update(int number) {
+        population.updates.increment();
+        subject.update(population.ids[number]);
     }
 
     public void delete(long id) {
@@ -53,10 +72,19 @@ public final class Workload {
             case SPRING_FIND -> check(jpa().spring().find(id).equals(Aggregate.timeOf(number)));
             case SPRING_TOP20 -> population.checkNewest(jpa().spring().newest(group), group);
             case TYPED_TOP20 -> population.checkNewest(jpa().newestByTypedQuery(group), group);
-            case UPDATE -> {
-                subject.update(population.ids[population.anyNumberOf(thread, threads)]);
-                population.updates.increment();
+            case REQUEST -> {
+                int[] numbers = IntStream.generate(population::anyNumber)
+                        .limit(Model.REFERENCES)
+                        .toArray();
+                population.checkNewest(
+                        jpa().request(
+                                        group,
+                                        Arrays.stream(numbers)
+                                                .mapToLong(each -> population.ids[each])
+                                                .toArray()),
+                        group);
             }
+            case UPDATE -> update(population.anyNumberOf(thread, threads));
             case INSERT -> insert(1);
             case MIXED -> run(anyOfTheMix(), thread, threads);
             case BULK_LOAD -> insert(BULK);
@@ -78,14 +106,28 @@ public final class Workload {
         return (JpaSubject) subject;
     }
 
-    /** Checks that every write so far has had its effect. */
-    public void audit() {
-        long roots = population.created.get() - population.deleted.sum();
+    /** Stops writing, and gives the roots that this process has added and the updates that it has made. */
+    public double[] finish() throws InterruptedException {
+        trickle.shutdown();
+        check(trickle.awaitTermination(1, TimeUnit.MINUTES));
+        return new double[] {
+            (double) (population.created.get() - population.deleted.sum()), (double) population.updates.sum()
+        };
+    }
+
+    /** Checks that every write has had its effect, given the sums of {@link #finish} over all processes. */
+    public void audit(double[] sums) {
+        long roots = (long) sums[0];
         Subject.Totals expected =
-                new Subject.Totals(roots, roots * Aggregate.CHILDREN, roots * Aggregate.TAGS, population.updates.sum());
+                new Subject.Totals(roots, roots * Aggregate.CHILDREN, roots * Aggregate.TAGS, (long) sums[1]);
         Subject.Totals stored = subject.totals();
         if (!stored.equals(expected)) {
             throw new IllegalStateException("The store holds " + stored + " in the place of " + expected + ".");
         }
+    }
+
+    @Override
+    public void close() {
+        trickle.shutdownNow();
     }
 }

@@ -20,8 +20,8 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -34,8 +34,8 @@ final class Signatures {
 
     private Signatures() {}
 
-    static SortedSet<String> of(Stream<JavaClass> types) {
-        SortedSet<String> lines = new TreeSet<>();
+    static NavigableSet<String> of(Stream<JavaClass> types) {
+        NavigableSet<String> lines = new TreeSet<>();
         types.filter(Signatures::isVisible)
                 .forEach(type -> promises(type).stream()
                         .map(promise -> (type.getName() + ": " + promise)
