@@ -30,10 +30,10 @@ final class Bindings {
     /** A string or a number as the literal that means the same, and else null. */
     static @Nullable Token asLiteral(@Nullable Object value, int offset) {
         if (value instanceof String text) {
-            return new Token(Tokens.Type.STRING, text, offset);
+            return new Token(Tokens.TokenType.STRING, text, offset);
         }
         return value instanceof Long || (value instanceof Double number && Double.isFinite(number))
-                ? new Token(Tokens.Type.NUMBER, value.toString(), offset)
+                ? new Token(Tokens.TokenType.NUMBER, value.toString(), offset)
                 : null;
     }
 

@@ -3,7 +3,7 @@ package dev.kindred.cli.internal.gql;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.cli.internal.gql.Tokens.Token;
-import dev.kindred.cli.internal.gql.Tokens.Type;
+import dev.kindred.cli.internal.gql.Tokens.TokenType;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KeyText;
 import dev.kindred.datastore.ScalarType;
@@ -87,7 +87,7 @@ final class Functions {
         for (int i = 0; i < parts.size(); i += 2) {
             String kind = parts.get(i).text();
             Token id = parts.get(i + 1);
-            key = (id.type() == Type.NUMBER
+            key = (id.type() == TokenType.NUMBER
                             ? Key.of(kind, (Long) ScalarType.INTEGER.parse(id.text()))
                             : Key.of(kind, id.text()))
                     .withParent(key);

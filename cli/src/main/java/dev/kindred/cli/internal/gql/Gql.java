@@ -1,6 +1,6 @@
 package dev.kindred.cli.internal.gql;
 
-import dev.kindred.cli.internal.gql.Tokens.Type;
+import dev.kindred.cli.internal.gql.Tokens.TokenType;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
@@ -104,7 +104,7 @@ public final class Gql {
             throw tokens.expected("ORDER_FIRST, FILTER_FIRST or ANCESTOR_FIRST");
         }
         tokens.accept(";");
-        if (tokens.peek().type() != Type.END) {
+        if (tokens.peek().type() != TokenType.END) {
             throw tokens.expected("the end of SELECT ... FROM ... WHERE ... ORDER BY ... LIMIT ... OFFSET ...");
         }
         return query;
@@ -197,7 +197,7 @@ public final class Gql {
                     .map(value -> Filter.ne(property, value))
                     .toList());
         }
-        Filter.Operator operator = tokens.peek().type() == Type.SYMBOL
+        Filter.Operator operator = tokens.peek().type() == TokenType.SYMBOL
                 ? OPERATORS.get(tokens.peek().text())
                 : null;
         if (operator == null) {
@@ -224,7 +224,7 @@ public final class Gql {
     }
 
     private String name(String what) {
-        if (tokens.peek().type() != Type.WORD && tokens.peek().type() != Type.QUOTED) {
+        if (tokens.peek().type() != TokenType.WORD && tokens.peek().type() != TokenType.QUOTED) {
             throw tokens.expected(what);
         }
         if (++names > MOST_NAMES) {

@@ -1,7 +1,7 @@
 package dev.kindred.cli.internal.gql;
 
 import dev.kindred.cli.internal.gql.Tokens.Token;
-import dev.kindred.cli.internal.gql.Tokens.Type;
+import dev.kindred.cli.internal.gql.Tokens.TokenType;
 import dev.kindred.datastore.ScalarType;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -35,10 +35,10 @@ final class Literals {
             return null;
         }
         Token token = take("a value");
-        if (token.type() == Type.PARAMETER) {
+        if (token.type() == TokenType.PARAMETER) {
             return bound(bindings.of(token), token, property);
         }
-        return valueOf(token, token.type() == Type.WORD && tokens.accept("(") ? arguments() : List.of(), property);
+        return valueOf(token, token.type() == TokenType.WORD && tokens.accept("(") ? arguments() : List.of(), property);
     }
 
     /** The values after IN: some in brackets, or a single one, which may be bound to a list. */
@@ -47,7 +47,7 @@ final class Literals {
         if (tokens.accept("(")) {
             values.addAll(tokens.list(() -> next(property)));
             tokens.expect(")");
-        } else if (tokens.peek().type() == Type.PARAMETER && bindings.of(tokens.peek()) instanceof List<?> list) {
+        } else if (tokens.peek().type() == TokenType.PARAMETER && bindings.of(tokens.peek()) instanceof List<?> list) {
             Token parameter = tokens.take();
             list.forEach(element -> values.add(bound(element, parameter, property)));
         } else {
@@ -59,9 +59,9 @@ final class Literals {
     /** What LIMIT and OFFSET take. */
     long count() {
         Token token = tokens.peek();
-        String text = token.type() == Type.PARAMETER
+        String text = token.type() == TokenType.PARAMETER
                 ? String.valueOf(bindings.of(token))
-                : token.type() == Type.NUMBER ? token.text() : "";
+                : token.type() == TokenType.NUMBER ? token.text() : "";
         if (!text.matches("[0-9]{1,18}")) {
             throw tokens.expected("a number of results");
         }
@@ -70,7 +70,7 @@ final class Literals {
     }
 
     private Token take(String what) {
-        if (tokens.peek().type() == Type.SYMBOL || tokens.peek().type() == Type.END) {
+        if (tokens.peek().type() == TokenType.SYMBOL || tokens.peek().type() == TokenType.END) {
             throw tokens.expected(what);
         }
         return tokens.take();
@@ -104,8 +104,9 @@ final class Literals {
     private List<Token> arguments() {
         List<Token> arguments = tokens.list(() -> {
             Token token = take("a number or a string");
-            Token literal =
-                    token.type() == Type.PARAMETER ? Bindings.asLiteral(bindings.of(token), token.offset()) : token;
+            Token literal = token.type() == TokenType.PARAMETER
+                    ? Bindings.asLiteral(bindings.of(token), token.offset())
+                    : token;
             if (literal == null) {
                 throw Tokens.error(token.offset(), token.text() + " must be a number or a string here");
             }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The words of a query, and a position among them. */
 final class Tokens {
-    enum Type {
+    enum TokenType {
         WORD,
         /** In single quotes. */
         STRING,
@@ -23,7 +23,7 @@ final class Tokens {
         END
     }
 
-    record Token(Type type, String text, int offset) {}
+    record Token(TokenType type, String text, int offset) {}
 
     private static final Pattern TOKEN = Pattern.compile("""
             (?<STRING>'(?:[^']++|'')*+')
@@ -62,21 +62,21 @@ final class Tokens {
                                         + "' has no meaning here. Put text in single quotes, and an unusual name in double quotes");
             }
         }
-        tokens.add(new Token(Type.END, "", text.length()));
+        tokens.add(new Token(TokenType.END, "", text.length()));
     }
 
     private static Token token(Matcher matcher) {
-        Type type = Stream.of(Type.values())
-                .filter(each -> each != Type.END && matcher.group(each.name()) != null)
+        TokenType type = Stream.of(TokenType.values())
+                .filter(each -> each != TokenType.END && matcher.group(each.name()) != null)
                 .findFirst()
                 .orElseThrow();
         String text = matcher.group();
-        if (type == Type.NUMBER && text.length() > LONGEST_NUMBER) {
+        if (type == TokenType.NUMBER && text.length() > LONGEST_NUMBER) {
             throw error(
                     matcher.start(),
                     "a number has at most " + LONGEST_NUMBER + " characters. Write a longer one as DECIMAL('...')");
         }
-        if (type == Type.STRING || type == Type.QUOTED) {
+        if (type == TokenType.STRING || type == TokenType.QUOTED) {
             String quote = text.substring(0, 1);
             text = text.substring(1, text.length() - 1).replace(quote + quote, quote);
         }
@@ -88,14 +88,14 @@ final class Tokens {
     }
 
     Token take() {
-        return tokens.get(peek().type() == Type.END ? next : next++);
+        return tokens.get(peek().type() == TokenType.END ? next : next++);
     }
 
     /** Takes these keywords or symbols if they all come next. */
     boolean accept(String... expected) {
         for (int i = 0; i < expected.length; i++) {
             Token token = tokens.get(next + i);
-            if ((token.type() != Type.WORD && token.type() != Type.SYMBOL)
+            if ((token.type() != TokenType.WORD && token.type() != TokenType.SYMBOL)
                     || !token.text().equalsIgnoreCase(expected[i])) {
                 return false;
             }
@@ -123,7 +123,7 @@ final class Tokens {
         return error(
                 peek().offset(),
                 "expected " + what + ", but "
-                        + (peek().type() == Type.END ? "the query ends" : "found '" + peek().text() + "'"));
+                        + (peek().type() == TokenType.END ? "the query ends" : "found '" + peek().text() + "'"));
     }
 
     static IllegalArgumentException error(int offset, @Nullable String problem) {

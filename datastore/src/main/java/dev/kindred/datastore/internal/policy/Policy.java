@@ -62,6 +62,9 @@ public interface Policy {
     /** May refuse a query that is about to run. */
     default void admit(Query query) {}
 
+    /** Asked last, since App Engine names a missing index only for a query that has no other fault. */
+    default void requireIndexes(Query query) {}
+
     /** What becomes of declarations on their way to the catalog. */
     default Collection<KindSchema> declarable(Collection<KindSchema> kinds) {
         return kinds;

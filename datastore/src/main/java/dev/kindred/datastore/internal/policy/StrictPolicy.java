@@ -68,6 +68,10 @@ public final class StrictPolicy implements Policy {
     @Override
     public void admit(Query query) {
         StrictQueries.check(query);
+    }
+
+    @Override
+    public void requireIndexes(Query query) {
         // Another process may have declared the index just now.
         if (requiresIndexes
                 && StrictQueries.missingIndex(query, catalogs.latest()).isPresent()) {

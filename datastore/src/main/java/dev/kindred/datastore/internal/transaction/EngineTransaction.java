@@ -70,6 +70,10 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     /** Hears of a query before it runs, and may refuse it. */
     void admit(Query query) {
         policy.admit(query);
+        if (query.ancestor() != null) {
+            touch(List.of(query.ancestor()));
+        }
+        policy.requireIndexes(query);
     }
 
     /** Hears of keys before they are read or written, and may refuse them or move the view on. */

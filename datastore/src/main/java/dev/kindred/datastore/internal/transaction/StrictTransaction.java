@@ -47,7 +47,6 @@ final class StrictTransaction extends EngineTransaction {
                     "In strict mode a query in a transaction needs an ancestor. Give it one, or run it outside the transaction.");
         }
         super.admit(query);
-        touch(List.of(query.ancestor()));
     }
 
     @Override
