@@ -14,12 +14,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Notes what reads and statements give, or how they fail, each in a transaction that is rolled back. */
-record Outcomes(Scenario story, Consumer<EntityManager> setUp) {
-    Outcomes(Scenario story) {
+public record Outcomes(Scenario story, Consumer<EntityManager> setUp) {
+    public Outcomes(Scenario story) {
         this(story, em -> {});
     }
 
-    void see(String name, Function<EntityManager, ?> work) {
+    public void see(String name, Function<EntityManager, ?> work) {
         try (EntityManager em = story.factory().createEntityManager()) {
             em.getTransaction().begin();
             try {
@@ -34,7 +34,7 @@ record Outcomes(Scenario story, Consumer<EntityManager> setUp) {
     }
 
     /** One statement on each line. Results count in their order only if it has an ORDER BY. */
-    void statements(String lines) {
+    public void statements(String lines) {
         lines.lines()
                 .forEach(hql -> see(hql, em -> {
                     if (hql.matches("(update|delete) .*")) {
@@ -45,7 +45,7 @@ record Outcomes(Scenario story, Consumer<EntityManager> setUp) {
                 }));
     }
 
-    static List<String> sorted(Collection<?> values) {
+    public static List<String> sorted(Collection<?> values) {
         return values.stream().map(Outcomes::rendered).sorted().toList();
     }
 

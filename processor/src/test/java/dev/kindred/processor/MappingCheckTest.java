@@ -73,6 +73,8 @@ class MappingCheckTest {
                     @Column(columnDefinition = "int CHECK (d > 3)") int d; // A.d has 'check' in its column's SQL
                     @Column(insertable = false, columnDefinition = "int DEFAULT 3") int applied;
                     @org.hibernate.annotations.CreationTimestamp java.time.Instant fine;
+                    @org.hibernate.annotations.Audited int old; // A.old has @Audited, which Kindred does not support. Mark the class @History
+
                 }
                 @org.hibernate.annotations.DynamicInsert @Entity class B extends Base { @Id long id;
                     @org.hibernate.annotations.ColumnDefault("(id + 1)") Integer n; // B.n has an SQL expression for its default

@@ -12,15 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param toDomain throws {@link IllegalArgumentException} for a stored value that the attribute cannot hold
  * @param ordinals the constants of an enum that is stored by position; else empty
  * @param fromText where a value may be stored as text instead, gives its stored form
+ * @param element for an array or collection in one column, the codec of each element
  */
 public record BasicCodec(
         Class<?> storedType,
         Conversion toStored,
         Conversion toDomain,
         List<String> ordinals,
-        @Nullable Conversion fromText) {
+        @Nullable Conversion fromText,
+        @Nullable BasicCodec element) {
     public BasicCodec(Class<?> storedType, Conversion toStored, Conversion toDomain, List<String> ordinals) {
-        this(storedType, toStored, toDomain, ordinals, null);
+        this(storedType, toStored, toDomain, ordinals, null, null);
     }
 
     public BasicCodec(Class<?> storedType, Conversion toStored, Conversion toDomain) {
@@ -41,7 +43,7 @@ public record BasicCodec(
     }
 
     public BasicCodec readingText(@Nullable Conversion conversion) {
-        return new BasicCodec(storedType, toStored, toDomain, ordinals, conversion);
+        return new BasicCodec(storedType, toStored, toDomain, ordinals, conversion, element);
     }
 
     /**

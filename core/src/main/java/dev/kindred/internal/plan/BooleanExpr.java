@@ -6,7 +6,6 @@ import dev.kindred.datastore.Collation;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.LikePattern;
-import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -143,14 +142,13 @@ public sealed interface BooleanExpr extends Expr {
         }
     }
 
-    /** Whether a stored list has an element. It is never unknown. */
+    /** Whether a stored list has an element, or one of a {@link ValueList}. It is never unknown. */
     record Contains(Expr list, Expr element) implements BooleanExpr {
         @Override
         public Object eval(Object[] row, ExecutionState state) {
-            Object wanted = element.eval(row, state);
-            return wanted != null
-                    && Attribute.elementsOf(list.eval(row, state)).stream()
-                            .anyMatch(held -> SqlComparator.compare(held, wanted) == 0);
+            ValueList held = new ValueList(new ArrayList<>(Attribute.elementsOf(list.eval(row, state))));
+            return ValueList.valuesOf(element.eval(row, state)).stream()
+                    .anyMatch(wanted -> Boolean.TRUE.equals(held.any(wanted, Comparison.EQUAL)));
         }
 
         @Override

@@ -141,16 +141,21 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Colu
             }
             List<Attribute> path = new ArrayList<>(property.path());
             path.addAll(fields);
-            Column column = of(property.kind(), path);
+            Column column = of(property.kind(), path, true);
             return column == null ? null : column.with(ColumnTrait.ELEMENT);
         }
     }
 
     private static @Nullable Column of(KindModel kind, List<Attribute> path) {
+        return of(kind, path, false);
+    }
+
+    /** @param ofElements whether an array in one column stands for its elements */
+    private static @Nullable Column of(KindModel kind, List<Attribute> path, boolean ofElements) {
         String name = Attribute.dottedProperty(path);
         ValueModel value = Attribute.last(path).value();
         Class<?> type = value instanceof ValueModel.Basic basic
-                ? basic.codec().storedType()
+                ? (ofElements && basic.codec().element() != null ? basic.codec().element() : basic.codec()).storedType()
                 : value instanceof ValueModel.Reference ? Key.class : EmbeddedEntity.class;
         if (name == null
                 || kind.ambiguousProperties().contains(name)

@@ -63,6 +63,9 @@ sealed interface Restriction {
                     ? new FullText(search.text())
                     : new Unknown();
         }
+        if (condition instanceof Expr.Guarded guarded && guarded.value() instanceof BooleanExpr) {
+            return of(BooleanExpr.and(guarded.operands()), columns, known);
+        }
         if (condition instanceof BooleanExpr.IsTrue isTrue) {
             return of(isTrue.condition(), columns, known);
         }

@@ -22,14 +22,20 @@ public final class AnnotationRules {
             SortComparator SortNatural TargetEmbeddable TimeZoneStorage UpdateTimestamp UuidGenerator ColumnDefault
             Filter Filters FilterDef FilterDefs FilterJoinTable FilterJoinTables SoftDelete SQLJoinTableRestriction
             SQLOrder SQLRestriction
+                CompositeType CompositeTypeRegistration CompositeTypeRegistrations MapKeyCompositeType MapKeyType Type
+                TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
             """.strip().split("\\s+"));
+
+    public static final String USE_HISTORY =
+            "Mark the class @History instead, and read its revisions with EntityHistory.";
 
     private static final Map<String, String> WAYS_OUT = Map.ofEntries(
             Map.entry(
                     "Formula", "Compute the value in a getter, or store it in a @PrePersist and @PreUpdate callback."),
             Map.entry("Generated", "Set the value in a @PrePersist callback."),
             Map.entry("ColumnTransformer", "Use an AttributeConverter."),
-            Map.entry("Type", "Use an AttributeConverter or an embeddable."),
+            Map.entry("Audited", USE_HISTORY),
+            Map.entry("Temporal", USE_HISTORY),
             Map.entry("Check", "Use Bean Validation."),
             Map.entry("Any", "Store a Key, which names its kind."),
             Map.entry("OptimisticLocking", "Remove it: Kindred loses no update, with or without a version."));
@@ -47,6 +53,10 @@ public final class AnnotationRules {
                                 name,
                                 WAYS_OUT.getOrDefault(
                                         name, "Remove it, or keep this entity in a plain Hibernate unit.")));
+            }
+            if (use.type().equals("org.hibernate.envers.Audited")) {
+                refuse.accept(
+                        where + " has @Audited of Hibernate Envers, which Kindred does not support. " + USE_HISTORY);
             }
             if (use.type().equals(HIBERNATE + "TimeZoneStorage")
                     && use.text("value").equals("COLUMN")) {

@@ -93,7 +93,7 @@ final class CollectionLoads {
                 && context.getCollectionEntry(collection) != null) {
             context.getCollectionEntry(collection).setReadOnly(true, collection);
         }
-        if (attribute.is(Attribute.Trait.EAGER) && value instanceof PersistentCollection<?> collection) {
+        if (loader.profiles.isEager(attribute) && value instanceof PersistentCollection<?> collection) {
             want(collection, FetchPlan.NONE);
         }
         return value;

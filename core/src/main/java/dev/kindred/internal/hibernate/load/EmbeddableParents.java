@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.load;
 
+import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ValueModel;
@@ -23,7 +24,7 @@ final class EmbeddableParents {
         for (int i = 0; i < embedded.attributes().size(); i++) {
             Attribute part = embedded.attributes().get(i);
             if (part.plural() == null && part.value() instanceof ValueModel.Embedded) {
-                inject(mapping, part.value(), type.getValue(value, i), entity);
+                inject(mapping, part.value(), Embeddables.part(type, value, i), entity);
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.load;
 
+import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.Elements;
 import dev.kindred.internal.hibernate.session.StoredForms;
@@ -76,7 +77,7 @@ final class GraphLoads {
                     fetch(
                             embedded.attributes().get(i),
                             next.stream()
-                                    .map(value -> mapping.of(embedded).getValue(value, position))
+                                    .map(value -> Embeddables.part(mapping.of(embedded), value, position))
                                     .toList(),
                             inner);
                 }

@@ -7,6 +7,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
+import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.model.Attribute;
@@ -266,12 +267,7 @@ final class Hydration {
             values[i] = valueOf.apply(part);
             empty &= values[i] == null || (part.plural() == null && part.value() instanceof ValueModel.Basic);
         }
-        return empty
-                ? null
-                : mapping.of(embedded)
-                        .getRepresentationStrategy()
-                        .getInstantiator()
-                        .instantiate(() -> values);
+        return empty ? null : Embeddables.instantiate(mapping.of(embedded), values);
     }
 
     private Object entity(ClassModel type, Object stored) {

@@ -8,11 +8,11 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.session.AttributeValues;
 import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.model.Attribute;
-import dev.kindred.internal.model.Attribute.Trait;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
@@ -57,6 +57,7 @@ public final class Loader {
     private final Hydration hydration;
     private final CollectionLoads collections;
     private final BatchFetches batches;
+    final FetchProfiles profiles;
     private final List<Admitted> admitted = new ArrayList<>();
     private final Map<Key, Object> instances = new HashMap<>();
     private final Map<Key, Target> wanted = new LinkedHashMap<>();
@@ -82,6 +83,7 @@ public final class Loader {
         this.fragments = new SessionFragments(session, work);
         this.collections = new CollectionLoads(this, session, work, mapping, fragments);
         this.batches = new BatchFetches(session);
+        this.profiles = FetchProfiles.enabledIn(session, mapping);
         this.hydration = new Hydration(session, mapping, collections, fragments);
     }
 
@@ -244,9 +246,19 @@ public final class Loader {
         } else {
             // The application may have given an eager relation a proxy, which Hibernate's join would fill.
             for (Attribute attribute : binding.model().attributes()) {
-                if (attribute.is(Trait.EAGER) && attribute.plural() == null && attribute.target() != null) {
+                if (profiles.isEager(attribute) && attribute.plural() == null && attribute.target() != null) {
                     follow(attribute.value(), attribute.read(binding.model().kind(), stored, stored), true);
                 }
+            }
+            if (!profiles.named().isEmpty()) {
+                AttributeValues.of(
+                                mapping,
+                                session,
+                                instance,
+                                attribute -> attribute.plural() != null
+                                        && profiles.named().contains(attribute))
+                        .filter(PersistentCollection.class::isInstance)
+                        .forEach(collection -> collections.want((PersistentCollection<?>) collection, FetchPlan.NONE));
             }
         }
         batches.noteResult(key);
@@ -277,7 +289,7 @@ public final class Loader {
         } else if (model instanceof ValueModel.Embedded embedded && stored instanceof EmbeddedEntity entity) {
             for (Attribute attribute : embedded.attributes()) {
                 if (attribute.property() != null && attribute.plural() == null) {
-                    follow(attribute.value(), entity.get(attribute.property()), attribute.is(Trait.EAGER));
+                    follow(attribute.value(), entity.get(attribute.property()), profiles.isEager(attribute));
                 }
             }
         }
@@ -359,7 +371,7 @@ public final class Loader {
             FetchPlan named = plan.below(attribute);
             if (named == null
                     && attribute.target() != null
-                    && !attribute.is(Trait.EAGER)
+                    && !profiles.isEager(attribute)
                     && !attribute.isKeptByTargets()) {
                 continue;
             }

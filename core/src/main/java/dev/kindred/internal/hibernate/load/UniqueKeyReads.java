@@ -4,6 +4,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
+import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
@@ -95,7 +96,7 @@ public record UniqueKeyReads(EntityPersister persister, String attribute)
                         ((EmbeddableValuedModelPart) persister.findByPath(name)).getEmbeddableTypeDescriptor();
                 embeddable.forEachAttributeMapping((i, part) -> parts.add(new AbstractMap.SimpleEntry<>(
                         (path.isEmpty() ? "" : name + ".") + part.getAttributeName(),
-                        value == null ? null : embeddable.getValue(value, i))));
+                        value == null ? null : Embeddables.part(embeddable, value, i))));
                 continue;
             }
             Attribute last = Attribute.last(path);

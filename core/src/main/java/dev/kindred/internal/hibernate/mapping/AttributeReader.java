@@ -195,7 +195,8 @@ final class AttributeReader {
             fallback = FIRST_VERSIONS.get(codec.storedType());
         }
         WhenMissing given = annotations.get(WhenMissing.class);
-        boolean searchable = codec.storedType() != List.class && !annotations.has(Lob.class);
+        boolean searchable =
+                (codec.storedType() != List.class || annotations.has(Indexed.class)) && !annotations.has(Lob.class);
         Set<Trait> traits = traits(indexed && searchable);
         ColumnTraits.add(attribute, annotations, traits);
         if (BasicCodecs.isOpaque(attribute.getSingleJdbcMapping())) {
@@ -219,7 +220,7 @@ final class AttributeReader {
                 new Link.ByProperty(annotations.propertyName(name)),
                 new ValueModel.Basic(
                         codec,
-                        fallback == null ? null : whenMissing,
+                        fallback == null || boot.isOfSubclass(context.holder(), name) ? null : whenMissing,
                         whenMissing,
                         rules,
                         Collations.of(context, name, annotations, column, attribute.getSingleJdbcMapping(), codec)),
@@ -329,6 +330,16 @@ final class AttributeReader {
                 .in(type.getAggregateMapping() == null ? context.part() : AttributeContext.Part.DOCUMENT);
         List<Attribute> attributes = new ArrayList<>();
         type.forEachAttributeMapping(attribute -> attributes.add(attribute(inside, attribute)));
+        if (type.isPolymorphic()) {
+            if (context.part() == AttributeContext.Part.ID
+                    || type.getDiscriminatorMapping().isFormula()) {
+                throw new BootException(
+                        context.describe(name)
+                                + " is an embeddable with subclasses in an id, or with a formula for its discriminator. Use one class in an id, and a @DiscriminatorColumn elsewhere.");
+            }
+            attributes.add(Embeddables.classAttribute(type, inside.indexed(), factory));
+            columns.add(Attribute.last(attributes), type.getDiscriminatorMapping());
+        }
         ValueModel.Embedded embedded =
                 new ValueModel.Embedded(javaType, attributes, type.getAggregateMapping() != null);
         mapping.embeddables.put(embedded, type);

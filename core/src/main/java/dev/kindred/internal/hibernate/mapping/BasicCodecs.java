@@ -80,8 +80,8 @@ public final class BasicCodecs {
     /** Throws {@link IllegalArgumentException} for a type that has no stored form. */
     @SuppressWarnings("unchecked") // a converter is applied to values of its own attribute only
     public static BasicCodec of(JdbcMapping mapping, SessionFactoryImplementor factory) {
-        if (mapping instanceof CustomType) {
-            throw new IllegalArgumentException("a UserType reads and writes JDBC values");
+        if (mapping instanceof CustomType<?> custom && custom.getValueConverter() == null) {
+            return UserTypeCodecs.of(custom, factory);
         }
         if (mapping instanceof BasicPluralType<?, ?> array) {
             return array(
@@ -309,7 +309,9 @@ public final class BasicCodecs {
                                         .toArray(size ->
                                                 (Object[]) java.lang.reflect.Array.newInstance(elementClass, size)),
                                 options),
-                element.ordinals());
+                element.ordinals(),
+                null,
+                element);
     }
 
     /** Wrapping would hand each element to its JavaType, and an application's own need only take JDBC values. */

@@ -12,6 +12,7 @@ import dev.kindred.internal.rules.RelationRules;
 import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -25,7 +26,9 @@ import org.hibernate.mapping.Property;
 import org.hibernate.mapping.RootClass;
 import org.hibernate.models.spi.ClassDetailsRegistry;
 import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.resource.beans.spi.ManagedBeanRegistry;
 import org.hibernate.spi.NavigablePath;
+import org.hibernate.usertype.CompositeUserType;
 import org.jspecify.annotations.Nullable;
 
 /** What is read from Hibernate's boot model: that every construct is supported, and who owns whom. */
@@ -33,6 +36,9 @@ public final class BootMapping {
     private final MetadataImplementor metadata;
     private final ClassDetailsRegistry classes;
     private final List<BootRelation> associations = new ArrayList<>();
+    /** For an embeddable's class and attribute, the subclass or the custom type's class that declares it. */
+    private final Map<Map.Entry<Class<?>, String>, Class<?>> declaring = new HashMap<>();
+
     private final Map<String, String> storedNames;
     private final Ownership ownership;
     final List<List<String>> sharingTables = new ArrayList<>();
@@ -54,6 +60,7 @@ public final class BootMapping {
         this.metadata = metadata;
         this.classes = classes;
         this.storedNames = storedNames;
+        metadata.visitRegisteredComponents(this::noteDeclaringClasses);
         metadata.getEntityBindings().stream()
                 .sorted(Comparator.comparing(PersistentClass::getEntityName))
                 .forEach(entity -> refusals.attempt(() -> read(entity)));
@@ -121,12 +128,43 @@ public final class BootMapping {
     }
 
     Annotations annotations(Class<?> type, String attribute) {
-        return Annotations.of(classes, type, attribute);
+        return Annotations.of(classes, declaring.getOrDefault(Map.entry(type, attribute), type), attribute);
+    }
+
+    /** Whether some instances of an embeddable lack an attribute. */
+    boolean isOfSubclass(Class<?> embeddable, String attribute) {
+        Class<?> declarer = declaring.get(Map.entry(embeddable, attribute));
+        return declarer != null && declarer != embeddable && embeddable.isAssignableFrom(declarer);
+    }
+
+    private void noteDeclaringClasses(Component embeddable) {
+        if (embeddable.isPolymorphic() || embeddable.getTypeName() != null) {
+            CompositeUserType<?> custom = embeddable.getTypeName() == null
+                    ? null
+                    : (CompositeUserType<?>) embeddable
+                            .getServiceRegistry()
+                            .requireService(ManagedBeanRegistry.class)
+                            .getBean(classes.resolveClassDetails(embeddable.getTypeName())
+                                    .toJavaClass())
+                            .getBeanInstance();
+            for (Property property : embeddable.getProperties()) {
+                declaring.put(
+                        Map.entry(embeddable.getComponentClass(), property.getName()),
+                        custom != null
+                                ? custom.embeddable()
+                                : classes.resolveClassDetails(embeddable.getPropertyDeclaringClass(property))
+                                        .toJavaClass());
+            }
+        }
     }
 
     private void read(PersistentClass entity) {
         Class<?> type = entity.getMappedClass();
         if (type == null || !annotations(type).has(jakarta.persistence.Entity.class)) {
+            if (BootRules.isOfEnvers(entity)) {
+                throw new BootException(
+                        "The unit has Envers, which Kindred does not support. " + AnnotationRules.USE_HISTORY);
+            }
             throw new BootException(entity.getEntityName()
                     + " is not an annotated class. Map it with annotations or orm.xml; hbm.xml is not supported.");
         }
@@ -185,13 +223,14 @@ public final class BootMapping {
     }
 
     private void readEmbeddable(PersistentClass entity, Component embeddable, String prefix, boolean inId) {
-        if (embeddable.isPolymorphic() || embeddable.getTypeName() != null) {
-            refusals.accept(
-                    "The embeddable at %s.%s has subclasses or a custom type, which Kindred does not support. Use one plain embeddable class."
-                            .formatted(entity.getJpaEntityName(), prefix.substring(0, prefix.length() - 1)));
-            return;
-        }
         checkClass(embeddable.getComponentClass());
+        if (embeddable.isPolymorphic()) {
+            embeddable
+                    .getDiscriminatorValues()
+                    .values()
+                    .forEach(
+                            name -> checkClass(classes.resolveClassDetails(name).toJavaClass()));
+        }
         read(entity, embeddable.getComponentClass(), prefix, embeddable.getProperties(), inId);
     }
 

@@ -89,4 +89,11 @@ final class BootRules {
                 ? member.getType().determineRawClass().toJavaClass()
                 : value.getType().getReturnedClass();
     }
+
+    /** Whether Envers has added the entity, for its revisions or for a class's old rows. */
+    static boolean isOfEnvers(PersistentClass entity) {
+        return entity.getEntityName().startsWith("org.hibernate.envers.")
+                || (entity.getIdentifierProperty() != null
+                        && entity.getIdentifierProperty().getName().equals("originalId"));
+    }
 }

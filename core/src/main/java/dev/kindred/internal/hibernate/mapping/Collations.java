@@ -63,6 +63,10 @@ public final class Collations {
         String inSql = column.definition().collation();
         Collation stated = stated(where, annotations);
         Collation own = stated == null && inSql != null ? named(where, inSql) : stated;
+        if (codec.element() != null) {
+            // An array's column has no collation, so only its own counts.
+            return own != null && codec.element().storedType() == String.class ? own : Collation.BINARY;
+        }
         boolean text = codec.storedType() == String.class && !type.getJdbcType().isJson();
         boolean inId = context.part() == AttributeContext.Part.ID;
         if (own != null && own != Collation.BINARY && text && inId) {

@@ -23,6 +23,7 @@ import java.util.function.UnaryOperator;
 import org.hibernate.exception.DataException;
 import org.hibernate.metamodel.mapping.JdbcMapping;
 import org.hibernate.type.BasicPluralType;
+import org.hibernate.type.CustomType;
 import org.hibernate.type.SqlTypes;
 import org.hibernate.type.descriptor.jdbc.JdbcType;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +77,10 @@ final class ColumnSizes {
                     ? array(of(array.getElementType()))
                     : null;
         }
-        Class<?> type = mapping.getJdbcJavaType().getJavaTypeClass();
+        // A user type's class says nothing of what it stores.
+        Class<?> type = mapping instanceof CustomType && mapping.getValueConverter() == null
+                ? Object.class
+                : mapping.getJdbcJavaType().getJavaTypeClass();
         UnaryOperator<Object> size =
                 column.definition().type().isEmpty() ? annotated(mapping.getJdbcType(), type) : defined(type);
         UnaryOperator<Object> zone = zone(mapping.getJdbcType(), type);

@@ -56,7 +56,7 @@ final class CustomTypeCodecs {
     }
 
     @SuppressWarnings("unchecked") // it is given the column's values only
-    private static @Nullable JavaType<Object> columnType(JdbcType jdbcType, WrapperOptions options) {
+    static @Nullable JavaType<Object> columnType(JdbcType jdbcType, WrapperOptions options) {
         int code = jdbcType.getDdlTypeCode();
         JavaType<?> type = SqlTypes.isCharacterOrClobType(code)
                 ? StringJavaType.INSTANCE

@@ -10,10 +10,27 @@ import org.hibernate.type.format.FormatMapper;
 
 /** What Hibernate's types need to convert a value. A codec serves all sessions, and there is no connection for LOBs. */
 record SessionlessOptions(SessionFactoryImplementor factory) implements WrapperOptions, LobCreationContext {
+    /** A user type is handed a session. This one knows what all sessions have in common. */
     @Override
     public SharedSessionContractImplementor getSession() {
-        throw new HibernateException(
-                "Kindred converts values without a session. Use WrapperOptions.getSessionFactory.");
+        return JdbcValues.proxy(
+                SharedSessionContractImplementor.class, (self, method, arguments) -> switch (method.getName()) {
+                    case "getSession" -> self;
+                    case "getFactory", "getSessionFactory" -> factory;
+                    case "getJdbcServices" -> factory.getJdbcServices();
+                    case "getDialect" -> getDialect();
+                    case "getTypeConfiguration" -> getTypeConfiguration();
+                    case "getJdbcTimeZone" -> getJdbcTimeZone();
+                    case "getLobCreator" -> getLobCreator();
+                    case "getJsonFormatMapper" -> getJsonFormatMapper();
+                    case "getXmlFormatMapper" -> getXmlFormatMapper();
+                    case "useStreamForLobBinding" -> useStreamForLobBinding();
+                    case "getPreferredSqlTypeCodeForBoolean" -> getPreferredSqlTypeCodeForBoolean();
+                    default ->
+                        throw new HibernateException(
+                                "A custom type calls Session." + method.getName()
+                                        + ", but Kindred converts values without a session. Use only its factory, or do the work in a callback.");
+                });
     }
 
     @Override

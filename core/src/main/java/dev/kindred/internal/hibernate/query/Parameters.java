@@ -30,6 +30,7 @@ import org.hibernate.query.spi.QueryParameterBindings;
 import org.hibernate.query.spi.QueryParameterImplementor;
 import org.hibernate.query.sqm.tree.expression.SqmLiteral;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
+import org.hibernate.type.CustomType;
 import org.jspecify.annotations.Nullable;
 
 /** Begins a run of a statement, with the bound values of its parameters in their stored forms. */
@@ -87,7 +88,7 @@ final class Parameters {
         TypedExpr like = use.like();
         Object stored = (like == null || like.model() == null)
                         && binding.getBindType() instanceof JdbcMapping type
-                        && type.getValueConverter() != null
+                        && (type.getValueConverter() != null || type instanceof CustomType)
                         && type.getJavaTypeDescriptor().isInstance(value)
                 ? BasicCodecs.of(type, session.getFactory()).toStored().apply(value)
                 : stored(value, like, session);

@@ -1,6 +1,7 @@
 package dev.kindred.internal.hibernate.session;
 
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
+import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ValueModel;
@@ -41,7 +42,7 @@ public final class AttributeValues {
                             .flatMap(i -> of(
                                     mapping,
                                     embedded.attributes().get(i),
-                                    () -> mapping.of(embedded).getValue(value, i),
+                                    () -> Embeddables.part(mapping.of(embedded), value, i),
                                     which)));
         }
         return attribute != null && which.test(attribute) ? Stream.ofNullable(getter.get()) : Stream.empty();

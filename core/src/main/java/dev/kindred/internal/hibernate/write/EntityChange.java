@@ -6,6 +6,7 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.SessionWork;
@@ -31,10 +32,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
+import org.hibernate.metamodel.mapping.ModelPart;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,9 +105,7 @@ final class EntityChange {
             List<Attribute> path = PropertyPaths.plus(above, attribute);
             return IntStream.range(0, embedded.attributes().size())
                     .anyMatch(i -> hasChangedInPlace(
-                            path,
-                            embedded.attributes().get(i),
-                            mapping.of(embedded).getValue(value, i)));
+                            path, embedded.attributes().get(i), Embeddables.part(mapping.of(embedded), value, i)));
         }
         Entity loaded = value != null && attribute.is(Trait.OPAQUE) ? BeforeImage.by(entry) : null;
         if (loaded == null
@@ -148,8 +147,8 @@ final class EntityChange {
             EmbeddableMappingType embeddable = mapping.of(embedded);
             int defaultsBefore = defaultsTaken;
             for (int i = 0; i < embedded.attributes().size(); i++) {
-                Object part = value == null ? null : embeddable.getValue(value, i);
-                Object oldPart = old == null ? null : embeddable.getValue(old, i);
+                Object part = value == null ? null : Embeddables.part(embeddable, value, i);
+                Object oldPart = old == null ? null : Embeddables.part(embeddable, old, i);
                 Attribute step = embedded.attributes().get(i);
                 // An embeddable of nulls is stored as null, and its defaults would go with it.
                 boolean defaulted =
@@ -158,7 +157,7 @@ final class EntityChange {
                         || value == null
                         || old == null
                         || defaulted
-                        || !isSame(embeddable.getAttributeMapping(i), part, oldPart)
+                        || !isSame(Embeddables.mappingOf(embeddable, i), part, oldPart)
                         || hasChangedInPlace(path, step, part)) {
                     set(inner, before, PropertyPaths.plus(path, step), part, oldIsKnown, oldPart);
                 }
@@ -179,7 +178,7 @@ final class EntityChange {
 
     @SuppressWarnings({"unchecked", "ReferenceEquality"
     }) // both values belong to this attribute; entities go by identity
-    private static boolean isSame(AttributeMapping attribute, @Nullable Object a, @Nullable Object b) {
+    private static boolean isSame(ModelPart attribute, @Nullable Object a, @Nullable Object b) {
         return attribute instanceof BasicValuedModelPart
                 ? ((org.hibernate.type.descriptor.java.JavaType<Object>) attribute.getJavaType()).areEqual(a, b)
                 : attribute instanceof EntityAssociationMapping && a == b;

@@ -1,6 +1,7 @@
 package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Comparison;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
@@ -35,6 +36,7 @@ import org.hibernate.query.sqm.tree.expression.SqmFieldLiteral;
 import org.hibernate.query.sqm.tree.expression.SqmFunction;
 import org.hibernate.query.sqm.tree.expression.SqmJpaCriteriaParameterWrapper;
 import org.hibernate.query.sqm.tree.expression.SqmLiteral;
+import org.hibernate.query.sqm.tree.expression.SqmLiteralEmbeddableType;
 import org.hibernate.query.sqm.tree.expression.SqmLiteralEntityType;
 import org.hibernate.query.sqm.tree.expression.SqmOver;
 import org.hibernate.query.sqm.tree.expression.SqmParameter;
@@ -71,6 +73,13 @@ final class Expressions {
         if (node instanceof SqmLiteralEntityType<?> literal) {
             ClassModel type = scope.compilation.model(literal.getNodeType());
             return new TypedExpr(new Constant(type.name()), Types.classOf(type.kind()), Class.class);
+        }
+        if (node instanceof SqmLiteralEmbeddableType<?> literal
+                && like != null
+                && like.model() instanceof ValueModel.Basic classes) {
+            return like.with(new Constant(classes.codec()
+                    .toStored()
+                    .apply(literal.getEmbeddableDomainType().getJavaType())));
         }
         if (node instanceof SqmParameterizedEntityType<?> type) {
             return of(type.getDiscriminatorSource(), like, scope);
@@ -224,6 +233,7 @@ final class Expressions {
                 || node instanceof SqmLiteral
                 || node instanceof SqmFieldLiteral
                 || node instanceof SqmParameterizedEntityType
+                || node instanceof SqmLiteralEmbeddableType
                 || (node instanceof SqmCaseSimple<?, ?> simple
                         && simple.getWhenFragments().stream().allMatch(when -> isUntyped(when.getResult())))
                 || (node instanceof SqmCaseSearched<?> choice

@@ -150,8 +150,7 @@ final class FromClauses {
         List<Expr> types = new ArrayList<>();
         for (SqmFrom<?, ?> form : forms) {
             if (form instanceof SqmTreatedPath<?, ?> treated) {
-                types.add(Paths.narrow(Paths.entity(place, scope), scope.compilation.model(treated.getTreatTarget()))
-                        .guard());
+                types.add(Paths.isOfType(place, treated, scope));
             }
             if (form instanceof SqmJoin<?, ?> joined && joined.getJoinPredicate() != null) {
                 scope.require(Predicates.of(joined.getJoinPredicate(), scope));

@@ -45,6 +45,9 @@ final class FunctionCalls {
         if (aggregate != null) {
             return aggregate;
         }
+        if (ArrayCalls.NAMES.contains(name)) {
+            return ArrayCalls.of(name, arguments, scope);
+        }
         return switch (name) {
             case "search", "search_rank" -> SearchCalls.of(name, arguments, scope);
             case "coalesce", "ifnull", "nvl" -> Expressions.oneOf(arguments, function, like, scope, Expr.Coalesce::new);

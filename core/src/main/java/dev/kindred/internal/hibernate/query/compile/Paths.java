@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
@@ -21,6 +22,7 @@ import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
 import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
+import org.hibernate.metamodel.model.domain.EmbeddableDomainType;
 import org.hibernate.query.SemanticException;
 import org.hibernate.query.sqm.StrictJpaComplianceViolation;
 import org.hibernate.query.sqm.tree.domain.SqmFkExpression;
@@ -74,12 +76,38 @@ final class Paths {
     }
 
     private static PathTarget treat(PathTarget place, SqmTreatedPath<?, ?> treated, Scope scope) {
+        if (treated.getTreatTarget() instanceof EmbeddableDomainType) {
+            PathTarget.Value value = embeddable(place);
+            Expr guard = isOfType(place, treated, scope);
+            scope.treatedEmbeddables.add(guard);
+            return new PathTarget.Value(new Expr.Guarded(guard, value.expr()), value.model(), value.holder());
+        }
         ClassModel type = scope.compilation.model(treated.getTreatTarget());
         PathTarget.InRow narrowed = narrow(entity(place, scope), type);
 
         return place instanceof PathTarget.Member member
                 ? new PathTarget.Member(narrowed, member.key(), member.position())
                 : narrowed;
+    }
+
+    private static PathTarget.Value embeddable(PathTarget place) {
+        return (PathTarget.Value) (place instanceof PathTarget.Member member ? member.element() : place);
+    }
+
+    /** Whether the entity or embeddable at a place is of the class that it is treated as. */
+    static Expr isOfType(PathTarget place, SqmTreatedPath<?, ?> treated, Scope scope) {
+        if (!(treated.getTreatTarget() instanceof EmbeddableDomainType<?> type)) {
+            return narrow(entity(place, scope), scope.compilation.model(treated.getTreatTarget()))
+                    .guard();
+        }
+        ValueModel.Embedded model = (ValueModel.Embedded) embeddable(place).model();
+        return BooleanExpr.in(
+                field(embeddable(place).expr(), Attribute.last(model.attributes())),
+                Embeddables.valuesOf(
+                                Unit.of(scope.compilation.factory).mapping().of(model), model, type.getJavaType())
+                        .stream()
+                        .<Expr>map(Constant::new)
+                        .toList());
     }
 
     static PathTarget.InRow narrow(PathTarget.InRow entity, ClassModel type) {

@@ -42,6 +42,9 @@ final class Scope {
     /** For each root, the tests for the subclasses that paths have treated it as. */
     final IdentityHashMap<SqmFrom<?, ?>, List<Expr>> treatedRoots = new IdentityHashMap<>();
 
+    /** The tests for the subclasses that paths have treated embeddables as. */
+    final List<Expr> treatedEmbeddables = new ArrayList<>();
+
     private final @Nullable Scope outer;
     private final IdentityHashMap<SqmFrom<?, ?>, PathTarget> variables = new IdentityHashMap<>();
     private final Map<NavigablePath, PathTarget> variablesByPath = new HashMap<>();

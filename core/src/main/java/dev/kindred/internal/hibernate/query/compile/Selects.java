@@ -123,6 +123,7 @@ final class Selects {
         }
         scope.mentioned.clear();
         scope.treatedRoots.clear();
+        scope.treatedEmbeddables.clear();
 
         List<SqmSelectableNode<?>> leaves = leaves(query);
         List<TypedExpr> items =
@@ -130,6 +131,7 @@ final class Selects {
         if (leaves.stream().anyMatch(SqmTreatedPath.class::isInstance)) {
             scope.restrictTreatedRoots(true);
         }
+        scope.treatedEmbeddables.forEach(scope::require);
         if (query.getRestriction() != null) {
             scope.require(Predicates.of(query.getRestriction(), scope));
         }
