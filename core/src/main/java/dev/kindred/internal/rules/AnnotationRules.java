@@ -21,6 +21,8 @@ public final class AnnotationRules {
             NaturalIdClass NotFound OnDelete OptimisticLock PartitionKey QueryCacheLayout SecondaryRow SecondaryRows
             SortComparator SortNatural TargetEmbeddable TimeZoneStorage UpdateTimestamp UuidGenerator ColumnDefault
             Filter Filters FilterDef FilterDefs FilterJoinTable FilterJoinTables SoftDelete SQLJoinTableRestriction
+            CollectionId CollectionIdJavaClass CollectionIdJavaType CollectionIdJdbcType CollectionIdJdbcTypeCode
+            CollectionIdMutability ConcreteProxy OptimisticLocking
             SQLOrder SQLRestriction
                 CompositeType CompositeTypeRegistration CompositeTypeRegistrations MapKeyCompositeType MapKeyType Type
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
@@ -37,8 +39,7 @@ public final class AnnotationRules {
             Map.entry("Audited", USE_HISTORY),
             Map.entry("Temporal", USE_HISTORY),
             Map.entry("Check", "Use Bean Validation."),
-            Map.entry("Any", "Store a Key, which names its kind."),
-            Map.entry("OptimisticLocking", "Remove it: Kindred loses no update, with or without a version."));
+            Map.entry("Any", "Store a Key, which names its kind."));
 
     private AnnotationRules() {}
 

@@ -3,9 +3,12 @@ package dev.kindred.internal.hibernate.adapter;
 import dev.kindred.internal.hibernate.load.CollectionStorage;
 import dev.kindred.internal.hibernate.session.Elements;
 import dev.kindred.internal.hibernate.write.CollectionWrites;
+import java.util.UUID;
 import org.hibernate.cache.spi.access.CollectionDataAccess;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.generator.BeforeExecutionGenerator;
+import org.hibernate.id.uuid.UuidGenerator;
 import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
 import org.hibernate.persister.collection.BasicCollectionPersister;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,7 @@ public final class TableCollectionPersister extends BasicCollectionPersister {
 
     @Override
     public void recreate(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
+        collection.preInsert(this);
         new CollectionWrites(this, key, session).write(collection);
     }
 
@@ -58,6 +62,7 @@ public final class TableCollectionPersister extends BasicCollectionPersister {
 
     @Override
     public void insertRows(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
+        collection.preInsert(this);
         new CollectionWrites(this, key, session).write(collection);
     }
 
@@ -86,5 +91,11 @@ public final class TableCollectionPersister extends BasicCollectionPersister {
     public @Nullable Object getElementByIndex(
             Object key, Object index, SharedSessionContractImplementor session, Object owner) {
         return storage.elementAt(key, index, session);
+    }
+
+    /** A {@code @CollectionId} is not stored. It only tells the elements apart in the session's snapshot. */
+    @Override
+    public BeforeExecutionGenerator getGenerator() {
+        return new UuidGenerator(UUID.class);
     }
 }

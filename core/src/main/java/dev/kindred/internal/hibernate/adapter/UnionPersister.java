@@ -7,6 +7,7 @@ import dev.kindred.internal.hibernate.session.Locks;
 import org.hibernate.LockOptions;
 import org.hibernate.cache.spi.access.EntityDataAccess;
 import org.hibernate.cache.spi.access.NaturalIdDataAccess;
+import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.loader.ast.spi.MultiIdEntityLoader;
 import org.hibernate.loader.ast.spi.MultiNaturalIdLoader;
@@ -14,6 +15,7 @@ import org.hibernate.loader.ast.spi.NaturalIdLoader;
 import org.hibernate.loader.ast.spi.SingleIdEntityLoader;
 import org.hibernate.loader.ast.spi.SingleUniqueKeyEntityLoader;
 import org.hibernate.mapping.PersistentClass;
+import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
 import org.hibernate.persister.entity.UnionSubclassEntityPersister;
 import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
@@ -70,5 +72,16 @@ public final class UnionPersister extends UnionSubclassEntityPersister {
     @Override
     public @Nullable SqmMultiTableMutationStrategy getSqmMultiTableMutationStrategy() {
         return getFactory().getSessionFactoryOptions().getCustomSqmMultiTableMutationStrategy();
+    }
+
+    @Override
+    protected @Nullable Object initializeLazyPropertiesFromDatastore(
+            Object entity, Object id, EntityEntry entry, String attribute, SharedSessionContractImplementor session) {
+        return reads.lazyAttribute(entity, attribute);
+    }
+
+    @Override
+    public EntityMappingType resolveConcreteProxyTypeForId(Object id, SharedSessionContractImplementor session) {
+        return reads.classOfProxy(id, session);
     }
 }

@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.function.Function;
+import org.hibernate.boot.internal.DefaultCustomEntityDirtinessStrategy;
 import org.hibernate.boot.internal.MetadataImpl;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;
@@ -70,6 +71,10 @@ public final class Internals {
 
     public static boolean hasInterceptor(SharedSessionContractImplementor session) {
         return session.getInterceptor() != EmptyInterceptor.INSTANCE;
+    }
+
+    public static boolean hasDirtinessStrategy(SharedSessionContractImplementor session) {
+        return session.getFactory().getCustomEntityDirtinessStrategy() != DefaultCustomEntityDirtinessStrategy.INSTANCE;
     }
 
     /** Tells the session that a collection has its elements. */

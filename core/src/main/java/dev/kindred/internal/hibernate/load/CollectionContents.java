@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.collection.spi.PersistentIdentifierBag;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a collection's stored elements in order, and into the form in which Hibernate takes them. */
@@ -61,7 +62,8 @@ public final class CollectionContents {
                 hydration.injectParent(plural.key(), key, collection.getOwner());
                 state.add(new Object[] {key, element});
             } else if (element != null) {
-                state.add(element);
+                state.add(
+                        collection instanceof PersistentIdentifierBag ? new Object[] {state.size(), element} : element);
             }
         }
         if (attribute.value() instanceof ValueModel.Embedded) {

@@ -1,5 +1,7 @@
 package dev.kindred.internal.hibernate.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -222,5 +224,24 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
             }
             return results;
         });
+    }
+
+    /** An entity is always read whole, but Hibernate forgets that of an enhanced proxy's lazy attributes. */
+    public @Nullable Object lazyAttribute(Object entity, String attribute) {
+        requireNonNull(persister.getBytecodeEnhancementMetadata().extractLazyInterceptor(entity))
+                .attributeInitialized(attribute);
+        return persister.getPropertyValue(entity, attribute);
+    }
+
+    /** The class that a proxy for an id is made of: under {@code @ConcreteProxy}, that of the stored entity. */
+    public EntityPersister classOfProxy(Object id, SharedSessionContractImplementor session) {
+        Entity stored = persister.isConcreteProxy()
+                ? SessionWork.of(session)
+                        .<@Nullable Entity>read(
+                                work -> stored(work, List.of(id), session).get(0))
+                : null;
+        return stored == null
+                ? persister
+                : SessionWork.mapping(session).of(stored).persister();
     }
 }

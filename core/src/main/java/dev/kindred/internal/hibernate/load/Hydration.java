@@ -278,6 +278,12 @@ final class Hydration {
         EntityHolder holder = context.getEntityHolder(session.generateEntityKey(id, binding.persister()));
         return holder != null && holder.getEntity() != null
                 ? context.proxyFor(holder, binding.persister())
-                : session.internalLoad(binding.persister().getEntityName(), id, false, false);
+                : session.internalLoad(
+                        binding.persister()
+                                .resolveConcreteProxyTypeForId(id, session)
+                                .getEntityName(),
+                        id,
+                        false,
+                        false);
     }
 }

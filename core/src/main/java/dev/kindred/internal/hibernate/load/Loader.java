@@ -246,7 +246,9 @@ public final class Loader {
         } else {
             // The application may have given an eager relation a proxy, which Hibernate's join would fill.
             for (Attribute attribute : binding.model().attributes()) {
-                if (profiles.isEager(attribute) && attribute.plural() == null && attribute.target() != null) {
+                if ((profiles.isEager(attribute) || plan.below(attribute) != null)
+                        && attribute.plural() == null
+                        && attribute.target() != null) {
                     follow(attribute.value(), attribute.read(binding.model().kind(), stored, stored), true);
                 }
             }
@@ -303,7 +305,11 @@ public final class Loader {
                 : context.getEntityHolder(
                         session.generateEntityKey(binding.id(reference, session), binding.persister()));
         if (holder == null || holder.getEntity() == null || !holder.isInitialized()) {
-            wanted.putIfAbsent(reference, new Target(type, plan));
+            if (wanted.putIfAbsent(reference, new Target(type, plan)) == null && holder != null) {
+                // A proxy takes its batch along, whoever fills it.
+                batches.with(binding.persister(), holder.getEntityKey().getIdentifier())
+                        .forEach(id -> wanted.putIfAbsent(binding.reference(id), new Target(type, FetchPlan.NONE)));
+            }
         } else if (holder.getProxy() != null) {
             context.proxyFor(holder, binding.persister());
         }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.hibernate.LockMode;
 import org.hibernate.OrderingMode;
 import org.hibernate.engine.spi.NaturalIdResolutions;
@@ -15,6 +16,7 @@ import org.hibernate.loader.ast.spi.NaturalIdLoader;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.SingularAttributeMapping;
 import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.stat.spi.StatisticsImplementor;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the entities of one class by their natural ids. */
@@ -41,7 +43,15 @@ public final class NaturalIds implements NaturalIdLoader<Object>, MultiNaturalId
     }
 
     private @Nullable Object load(Object naturalId, @Nullable LockMode mode, SharedSessionContractImplementor session) {
-        return UniqueKeyReads.load(persister, values(naturalId), mode == null ? LockMode.NONE : mode, null, session);
+        long start = System.nanoTime();
+        Object found =
+                UniqueKeyReads.load(persister, values(naturalId), mode == null ? LockMode.NONE : mode, null, session);
+        StatisticsImplementor statistics = session.getFactory().getStatistics();
+        if (statistics.isStatisticsEnabled()) {
+            statistics.naturalIdQueryExecuted(
+                    persister.getRootEntityName(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+        }
+        return found;
     }
 
     @Override

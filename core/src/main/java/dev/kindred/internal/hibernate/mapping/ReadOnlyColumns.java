@@ -119,9 +119,19 @@ final class ReadOnlyColumns {
                             attribute,
                             new ClassModel.SharedColumn(
                                     writer,
-                                    value -> value == null || owner == null || target != null
+                                    value -> value == null
+                                                    || owner == null
+                                                    || (target != null
+                                                            && target.kind().equals(owner.kind()))
                                             ? value
-                                            : owner.kind().ids().keyOf(List.of(value))));
+                                            : owner.kind()
+                                                    .ids()
+                                                    .keyOf(
+                                                            target == null
+                                                                    ? List.of(value)
+                                                                    : target.kind()
+                                                                            .ids()
+                                                                            .partsOf((Key) value))));
         }
         if (target != null
                 && writer != null

@@ -23,12 +23,13 @@ public final class Flushes {
         return isWatched(session)
                 || session.getActionQueue().hasAnyQueuedActions()
                 || mayCascade(session)
-                || hasNewCollections(session)
+                || hasUnflushedCollections(session)
                 || session.isDirty();
     }
 
     private static boolean isWatched(EventSource session) {
         return Internals.hasInterceptor(session)
+                || Internals.hasDirtinessStrategy(session)
                 || session.getFactory().getStatistics().isStatisticsEnabled()
                 || session.getFactory()
                                 .getEventListenerGroups()
@@ -37,11 +38,14 @@ public final class Flushes {
                         > 1;
     }
 
-    /** The dirty check passes over those of an entity that persist has already inserted, as it does for IDENTITY. */
-    private static boolean hasNewCollections(EventSource session) {
+    /** The dirty check passes over those of an entity that persist has already inserted, as it does for IDENTITY, and over what a merge has queued. */
+    private static boolean hasUnflushedCollections(EventSource session) {
         boolean[] found = {false};
         session.getPersistenceContextInternal()
-                .forEachCollectionEntry((collection, entry) -> found[0] |= entry.getLoadedPersister() == null, false);
+                .forEachCollectionEntry(
+                        (collection, entry) ->
+                                found[0] |= entry.getLoadedPersister() == null || collection.hasQueuedOperations(),
+                        false);
         return found[0];
     }
 

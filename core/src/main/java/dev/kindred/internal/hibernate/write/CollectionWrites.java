@@ -342,8 +342,25 @@ public final class CollectionWrites {
     }
 
     private void setLink(UnitOfWork work, Key element, @Nullable Key to) {
-        if (attribute.link() instanceof Link.Referrers referrers) {
-            setProperty(work, element, referrers.path(), to);
+        String property = attribute.link() instanceof Link.Referrers referrers ? referrers.path() : null;
+        setLink(work, element, property, to);
+        // Of two collections that write one join column, the second one's link is a copy of the first one's.
+        requireNonNull(attribute.target())
+                .kind()
+                .classOf(requireNonNull(work.current(element)))
+                .sharedColumns()
+                .forEach((copy, shared) -> {
+                    if (copy.target() != null && Objects.equals(copy.property(), property)) {
+                        setLink(work, element, shared.into().property(), (Key)
+                                shared.value().apply(to));
+                    }
+                });
+    }
+
+    /** @param property null for the link to the element's owner */
+    private void setLink(UnitOfWork work, Key element, @Nullable String property, @Nullable Key to) {
+        if (property != null) {
+            setProperty(work, element, property, to);
         } else {
             work.place(element, to);
         }

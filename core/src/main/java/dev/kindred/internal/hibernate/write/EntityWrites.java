@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
+import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.BitSet;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.hibernate.bytecode.enhance.spi.LazyPropertyInitializer;
 import org.hibernate.engine.spi.EntityEntry;
@@ -130,6 +133,9 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
         }
         SessionWork.of(session).write(work -> {
             Entity current = Locks.requireCurrent(work, binding, id, oldVersion);
+            if (persister.optimisticLockStyle().isAll()) {
+                requireAllUnchanged(work, binding, current, entryOf(entity, session));
+            }
             EntityChange change =
                     new EntityChange(work, session, binding.model(), reference, current, entryOf(entity, session));
             for (int i = 0; i < values.length; i++) {
@@ -171,8 +177,23 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
             // A cascade of the datastore's may have taken it already.
             if (!work.hasDeleted(reference)) {
                 Entity current = Locks.requireCurrent(work, binding, id, version);
+                if (persister.optimisticLockStyle().isAllOrDirty()) {
+                    requireAllUnchanged(work, binding, current, entryOf(entity, session));
+                }
                 Deletes.remove(work, binding.model(), current, session);
             }
         });
+    }
+
+    /** What {@code @OptimisticLocking} asks beyond the check of the values that are replaced, which every update has. */
+    private void requireAllUnchanged(
+            UnitOfWork work, ClassBinding binding, Entity current, @Nullable EntityEntry entry) {
+        boolean[] guarded = persister.getPropertyVersionability();
+        for (int i = 0; i < guarded.length; i++) {
+            Attribute attribute = binding.attributes()[i];
+            if (guarded[i] && attribute != null && attribute.plural() == null && !attribute.isKeptByTargets()) {
+                BeforeImage.requireUnchanged(entry, work, binding.model().kind(), List.of(attribute), current);
+            }
+        }
     }
 }

@@ -106,6 +106,8 @@ public final class IdGenerator implements BeforeExecutionGenerator {
     @Override
     public Object generate(
             SharedSessionContractImplementor session, Object entity, @Nullable Object current, EventType event) {
+        // Throws once the transaction's timeout has passed, as asking a database for an id would.
+        session.getJdbcCoordinator().determineRemainingTransactionTimeOutPeriod();
         if (standard instanceof IdentityGenerator) {
             SessionWork.of(session)
                     .owners()
