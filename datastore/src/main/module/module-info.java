@@ -7,6 +7,7 @@ module dev.kindred.datastore {
     requires com.h2database;
     requires com.zaxxer.hikari;
     requires java.logging;
+    requires java.management;
     requires java.xml;
 
     // Only for a cache in memcached, full-text search and index.yaml.
@@ -30,7 +31,16 @@ module dev.kindred.datastore {
     exports dev.kindred.datastore.internal.jdbc to
             dev.kindred.cli;
 
+    exports dev.kindred.datastore.internal.sql to
+            com.h2database,
+            dev.kindred.cli,
+            dev.kindred.core;
+    exports dev.kindred.datastore.internal.table to
+            dev.kindred.cli,
+            dev.kindred.core;
+
     // H2 instantiates the file system of the embedded store.
+
     opens dev.kindred.datastore.internal.embedded to
             com.h2database;
 

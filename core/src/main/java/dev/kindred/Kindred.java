@@ -3,12 +3,13 @@ package dev.kindred;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Retry;
 import dev.kindred.internal.evolution.Evolution;
+import dev.kindred.internal.hibernate.session.Failures;
 import dev.kindred.internal.hibernate.session.NewInstances;
 import dev.kindred.internal.hibernate.session.SessionWork;
+import dev.kindred.internal.hibernate.sql.EntityDataSource;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceConfiguration;
@@ -20,11 +21,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a store as an {@link EntityManagerFactory}, and runs transactions that retry. */
@@ -134,8 +133,14 @@ public final class Kindred {
 
     /** Whether a failure comes from a conflict, so that running the whole transaction again may succeed. */
     public static boolean isConflict(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(10)
-                .anyMatch(ConflictException.class::isInstance);
+        return Failures.isConflict(failure);
+    }
+
+    /**
+     * The unit's entities as SQL tables, for libraries such as JdbcTemplate and jOOQ. A statement joins the transaction that
+     * its thread has under way in one of the factory's entity managers, and sees what has been flushed.
+     */
+    public static javax.sql.DataSource sql(EntityManagerFactory factory) {
+        return new EntityDataSource(factory);
     }
 }

@@ -30,11 +30,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void theProviderUsesOnlyTheDatastoresPublicApi() {
+    void theProviderUsesOnlyTheDatastoresPublicApiAndItsTables() {
         noClasses()
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("dev.kindred.datastore.*..")
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.kindred.datastore.*..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(
+                                "..datastore.internal.table", "..datastore.internal.sql")))
                 .check(CORE);
     }
 
@@ -56,7 +57,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages("..hibernate.adapter", "..hibernate.compat")
                 .and()
-                .haveNameNotMatching(".*\\.(KindredQuery|QueryHooks|SqmInternals)(\\$.*)?")
+                .haveNameNotMatching(".*\\.(KindredQuery|QueryHooks|SqlExecutor|SqmInternals)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.hibernate..internal..")
@@ -80,15 +81,16 @@ class ArchitectureTest {
             Map.entry(
                     "hibernate.write",
                     "model work fragment hibernate.compat hibernate.mapping hibernate.session hibernate.load"),
+            Map.entry("hibernate.sql", "model work hibernate.mapping hibernate.session hibernate.write"),
             Map.entry(
                     "hibernate.query",
-                    "model work plan fragment hibernate.mapping hibernate.session hibernate.load hibernate.write"),
+                    "model work plan fragment hibernate.sql hibernate.mapping hibernate.session hibernate.load hibernate.write"),
             Map.entry(
                     "hibernate.adapter",
                     "model hibernate.mapping hibernate.session hibernate.load hibernate.write hibernate.query"),
             Map.entry(
                     "hibernate.boot",
-                    "ownership evolution hibernate.compat hibernate.mapping hibernate.session hibernate.write hibernate.query hibernate.adapter"));
+                    "ownership evolution hibernate.sql hibernate.compat hibernate.mapping hibernate.session hibernate.write hibernate.query hibernate.adapter"));
 
     @Test
     void everyInternalPackageIsALayerAndUsesOnlyThoseBelow() {

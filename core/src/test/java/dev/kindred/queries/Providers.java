@@ -38,9 +38,12 @@ final class Providers implements AutoCloseable {
     }
 
     static jakarta.persistence.Query bound(String hql, EntityManager em) {
-        jakarta.persistence.Query query = em.createQuery(hql);
+        return bind(em.createQuery(hql), hql, em);
+    }
+
+    static jakarta.persistence.Query bind(jakarta.persistence.Query query, String text, EntityManager em) {
         PARAMETER
-                .matcher(hql)
+                .matcher(text)
                 .results()
                 .map(match -> match.group(1))
                 .forEach(name -> query.setParameter(name, PressData.parameter(name, em)));
@@ -73,12 +76,16 @@ final class Providers implements AutoCloseable {
     }
 
     /** A query that ends in ORDER BY must order its results fully. */
-    void agree(String hql) {
-        String outermost = hql;
+    static boolean isOrdered(String query) {
+        String outermost = query;
         while (!outermost.equals(outermost.replaceAll("\\([^()]*\\)", ""))) {
             outermost = outermost.replaceAll("\\([^()]*\\)", "");
         }
-        boolean ordered = outermost.contains("order by");
+        return outermost.contains("order by");
+    }
+
+    void agree(String hql) {
+        boolean ordered = isOrdered(hql);
         agree(
                 hql,
                 em -> new Rendering(em.getEntityManagerFactory(), hql.contains("join fetch") ? 2 : 0)

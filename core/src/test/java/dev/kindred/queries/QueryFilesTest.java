@@ -47,8 +47,9 @@ class QueryFilesTest {
     }
 
     /** Each line is a query, and perhaps something more after {@code =>}. */
-    private static Stream<DynamicTest> each(String file, BiConsumer<String, String> check) throws IOException {
-        try (InputStream in = QueryFilesTest.class.getResourceAsStream("/queries/" + file + ".hql")) {
+    static Stream<DynamicTest> each(String file, BiConsumer<String, String> check) throws IOException {
+        try (InputStream in =
+                QueryFilesTest.class.getResourceAsStream("/queries/" + file + (file.contains(".") ? "" : ".hql"))) {
             return new String(in.readAllBytes(), UTF_8)
                     .lines()
                     .filter(line -> !line.isBlank() && !line.startsWith("#"))
@@ -57,7 +58,7 @@ class QueryFilesTest {
         }
     }
 
-    private static DynamicTest test(String hql, Runnable check) {
+    static DynamicTest test(String hql, Runnable check) {
         return DynamicTest.dynamicTest(hql, () -> {
             try {
                 check.run();

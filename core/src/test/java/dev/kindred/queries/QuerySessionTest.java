@@ -28,7 +28,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.hibernate.SessionFactory;
@@ -295,32 +294,16 @@ class QuerySessionTest {
     }
 
     @Test
-    void sqlIsRefusedAtCreation() {
-        try (EntityManager em = factory.createEntityManager()) {
-            assertThatThrownBy(() -> em.createNativeQuery("delete from Note"))
-                    .isInstanceOf(PersistenceException.class)
-                    .hasMessageContaining("native SQL")
-                    .hasMessageContaining("JPQL");
-            assertThatThrownBy(() -> em.createNativeQuery("select * from Note", Note.class))
-                    .hasMessageContaining("native SQL");
-            assertThatThrownBy(() -> em.createStoredProcedureQuery("tidy"))
-                    .hasMessageContaining("stored procedures such as tidy");
-        }
-    }
-
-    @Test
-    void aRefusalOfSqlIsLikeAnyOtherFailureOfAnEntityManager() {
-        List<Consumer<EntityManager>> uses =
-                List.of(em -> em.createNativeQuery("select 1"), em -> em.createStoredProcedureQuery("tidy"));
-        for (Consumer<EntityManager> use : uses) {
-            EntityManager em = factory.createEntityManager();
-            em.getTransaction().begin();
-            assertThatThrownBy(() -> use.accept(em)).isInstanceOf(PersistenceException.class);
-            assertThat(em.getTransaction().getRollbackOnly()).isTrue();
-            em.getTransaction().rollback();
-            em.close();
-            assertThatThrownBy(() -> use.accept(em)).isInstanceOf(IllegalStateException.class);
-        }
+    void aStoredProcedureIsRefusedLikeAnyOtherFailureOfAnEntityManager() {
+        EntityManager em = factory.createEntityManager();
+        em.getTransaction().begin();
+        assertThatThrownBy(() -> em.createStoredProcedureQuery("tidy"))
+                .isInstanceOf(PersistenceException.class)
+                .hasMessageContaining("stored procedures such as tidy");
+        assertThat(em.getTransaction().getRollbackOnly()).isTrue();
+        em.getTransaction().rollback();
+        em.close();
+        assertThatThrownBy(() -> em.createStoredProcedureQuery("tidy")).isInstanceOf(IllegalStateException.class);
     }
 
     @Test

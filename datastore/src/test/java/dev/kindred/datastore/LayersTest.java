@@ -25,6 +25,8 @@ class LayersTest {
                     ".internal.tasks",
                     "",
                     ".patterns",
+                    ".internal.table",
+                    ".internal.sql",
                     ".spi",
                     ".internal.embedded",
                     ".internal.jdbc",
@@ -115,7 +117,7 @@ class LayersTest {
     void onlyTheStoresKnowTheirEngines() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..internal.embedded", "..internal.jdbc")
+                .resideOutsideOfPackages("..internal.embedded", "..internal.jdbc", "..internal.sql")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.h2..", "com.zaxxer..", "java.sql..")

@@ -29,6 +29,7 @@ import org.springframework.core.io.Resource;
  * @param attempts How often Kindred.transact runs its work before it throws the conflict.
  * @param maxRowsInMemory Most rows that one sort, group or join may hold.
  * @param moveData Whether the start moves stored entities whose keys the classes have changed.
+ * @param sqlMode Whose manners native SQL follows: h2, mysql or postgresql. By default those of the store's database.
  * @param collation How all text compares: binary, ci to ignore case, ai_ci to ignore accents too, or a MySQL collation.
  * @param sweepSeconds Seconds between two sweeps of expired entities.
  * @param cache The cache in front of a database: local, memcached:HOST:PORT or none.
@@ -56,6 +57,7 @@ public record KindredProperties(
         @Nullable Integer attempts,
         @Nullable Integer maxRowsInMemory,
         @Nullable Boolean moveData,
+        @Nullable String sqlMode,
         @Nullable String collation,
         @Nullable Integer sweepSeconds,
         @Nullable String cache,
@@ -84,6 +86,7 @@ public record KindredProperties(
         set.accept("attempts", attempts);
         set.accept("max_rows_in_memory", maxRowsInMemory);
         set.accept("move_data", moveData);
+        set.accept("sql_mode", sqlMode);
         set.accept("collation", collation);
         set.accept("sweep_seconds", sweepSeconds);
         set.accept("cache", cache);

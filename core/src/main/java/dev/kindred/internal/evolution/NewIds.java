@@ -7,6 +7,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.datastore.internal.table.IdForm;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.IdScheme;
@@ -81,7 +82,7 @@ final class NewIds {
                 .anyMatch(i -> renumbering.changes(key, AttributePaths.idPart(i)));
         if (!byName
                 && !renumbered
-                && (kind.ids().form() == IdScheme.IdForm.KEY
+                && (kind.ids().form() == IdForm.KEY
                         || from.describe().equals(kind.ids().describe()))) {
             return key.name() == null ? Key.of(kind.name(), key.id()) : Key.of(kind.name(), key.name());
         }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.internal.table.IdForm;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnMapping;
-import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
@@ -204,8 +204,8 @@ final class Relinking {
             return single(owners, entity, "owner");
         }
         // A key that is its own id may lie under anything; any other lies under its owner alone.
-        boolean free = kind.ids().form() == IdScheme.IdForm.KEY
-                && !before.schema().owners().contains(parent.kind());
+        boolean free =
+                kind.ids().form() == IdForm.KEY && !before.schema().owners().contains(parent.kind());
         return free || newKeys.apply(parent).kind().equals(kind.ownerKind()) ? parent : null;
     }
 }

@@ -1,105 +1,51 @@
 package dev.kindred.internal.model;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.table.IdForm;
+import dev.kindred.datastore.internal.table.KeyFormat;
 import jakarta.persistence.PersistenceException;
-import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts between a kind's ids and its references. An id is given as the stored form of each of its parts; only a
- * composite id has several.
+ * A kind's ids: how they lie in its keys, and how each part is stored. Only a composite id has several.
  */
-public record IdScheme(String kind, IdForm form, List<BasicCodec> parts) {
-    private static final char SEPARATOR = '|';
-    private static final char ESCAPE = '\\';
-    /** Stands before an empty name, which a key cannot have, and before any name that starts with it. */
-    private static final String PAD = "\0";
-
-    private static final List<BasicCodec> TEXT_PART = List.of(BasicCodec.unchanged(String.class));
-
-    private static final Map<Class<?>, Function<String, Object>> PARSERS = Map.ofEntries(
-            Map.entry(String.class, text -> text),
-            Map.entry(Long.class, Long::valueOf),
-            Map.entry(Double.class, Double::valueOf),
-            Map.entry(Boolean.class, Boolean::valueOf),
-            Map.entry(BigDecimal.class, BigDecimal::new),
-            Map.entry(UUID.class, UUID::fromString),
-            Map.entry(Key.class, Key::fromWebSafe),
-            Map.entry(Bytes.class, text -> Bytes.copyOf(HexFormat.of().parseHex(text))),
-            Map.entry(Instant.class, Instant::parse),
-            Map.entry(LocalDate.class, LocalDate::parse),
-            Map.entry(LocalTime.class, LocalTime::parse),
-            Map.entry(LocalDateTime.class, LocalDateTime::parse),
-            Map.entry(OffsetDateTime.class, OffsetDateTime::parse),
-            Map.entry(ZonedDateTime.class, ZonedDateTime::parse),
-            Map.entry(Duration.class, Duration::parse));
-
-    /** How the id lies in the key. */
-    public enum IdForm {
-        /** The key's number. Ids below 1 are stored one lower, since a key cannot have 0. Keys sort as ids do. */
-        NUMBER,
-        /** The key's name. Keys sort as ids do. */
-        NAME,
-        /** The whole key, whether the attribute is a {@code Key} or its web-safe string. */
-        KEY,
-        /** The parts as text, joined into the key's name. Keys do not sort as ids do, so the parts are properties too. */
-        TEXT
-    }
-
+public record IdScheme(KeyFormat format, List<BasicCodec> parts) {
     public static IdScheme of(String kind, List<BasicCodec> parts, boolean composite) {
-        Class<?> type = composite ? List.class : parts.get(0).storedType();
-        IdForm form = type == Long.class
-                ? IdForm.NUMBER
-                : type == String.class || type == UUID.class
-                        ? IdForm.NAME
-                        : type == Key.class ? IdForm.KEY : IdForm.TEXT;
-        return new IdScheme(kind, form, List.copyOf(parts));
+        return new IdScheme(
+                KeyFormat.of(
+                        kind,
+                        parts.stream().<Class<?>>map(BasicCodec::storedType).toList(),
+                        composite),
+                List.copyOf(parts));
     }
 
-    /** Whether values of this stored type can be part of an id. */
-    public static boolean allows(Class<?> storedType) {
-        return parser(storedType) != null;
-    }
-
-    /** The stored types of the parts, in words that {@link #parse} reads. */
-    public String describe() {
-        String types =
-                parts.stream().map(part -> part.storedType().getSimpleName()).collect(joining("+"));
-        return form == IdForm.TEXT ? "(" + types + ")" : types;
-    }
-
+    /** Reads what {@link #describe} gave. */
     public static IdScheme parse(String kind, String described) {
-        List<BasicCodec> parts = Stream.of(described.replaceAll("[()]", "").split("\\+", -1))
-                .map(name -> PARSERS.keySet().stream()
-                        .filter(type -> type.getSimpleName().equals(name))
-                        .findAny()
-                        .orElseThrow())
-                .map(type -> BasicCodec.unchanged(type))
-                .toList();
-        return of(kind, parts, described.startsWith("("));
+        KeyFormat format = KeyFormat.parse(kind, described);
+        return new IdScheme(
+                format, format.parts().stream().map(BasicCodec::unchanged).toList());
+    }
+
+    public String kind() {
+        return format.kind();
+    }
+
+    public IdForm form() {
+        return format.form();
+    }
+
+    /** The stored types of the parts. */
+    public String describe() {
+        return format.describe();
     }
 
     public IdScheme forKind(String other) {
-        return new IdScheme(other, form, parts);
+        return new IdScheme(new KeyFormat(other, format.form(), format.parts()), parts);
     }
 
     /**
@@ -116,7 +62,7 @@ public record IdScheme(String kind, IdForm form, List<BasicCodec> parts) {
             Class<?> type = parts.get(i).storedType();
             Object part = requireNonNull(id.get(i));
             if (part instanceof Key key && type != Key.class) {
-                part = new IdScheme(kind, key.name() == null ? IdForm.NUMBER : IdForm.NAME, TEXT_PART)
+                part = KeyFormat.of(kind(), List.of(key.name() == null ? Long.class : String.class), false)
                         .partsOf(key)
                         .get(0);
             }
@@ -126,97 +72,22 @@ public record IdScheme(String kind, IdForm form, List<BasicCodec> parts) {
             converted.add(
                     type == UUID.class && part instanceof Long number
                             ? new UUID(0, number)
-                            : requireNonNull(parser(type)).apply(text(part)));
+                            : format.converted(i, part));
         }
         return keyOf(converted);
     }
 
     /** The reference to the entity with this id. */
     public Key keyOf(List<?> id) {
-        return switch (form) {
-            case NUMBER -> {
-                long number = (Long) id.get(0);
-                if (number == Long.MIN_VALUE) {
-                    throw new IllegalArgumentException("Long.MIN_VALUE cannot be the id of a " + kind + ".");
-                }
-                yield Key.of(kind, number > 0 ? number : number - 1);
-            }
-            case KEY -> (Key) id.get(0);
-            case NAME -> named(id.get(0).toString());
-            case TEXT -> named(id.stream().map(IdScheme::escaped).collect(joining(String.valueOf(SEPARATOR))));
-        };
-    }
-
-    private Key named(String name) {
-        return Key.of(kind, name.isEmpty() || name.startsWith(PAD) ? PAD + name : name);
-    }
-
-    private static String text(Object part) {
-        return part instanceof BigDecimal decimal
-                ? decimal.stripTrailingZeros().toPlainString()
-                : part instanceof Bytes bytes
-                        ? HexFormat.of().formatHex(bytes.toArray())
-                        : part instanceof Key key ? key.toWebSafe() : part.toString();
-    }
-
-    private static String escaped(Object part) {
-        return text(part).replace("" + ESCAPE, "" + ESCAPE + ESCAPE).replace("" + SEPARATOR, "" + ESCAPE + SEPARATOR);
+        return format.keyOf(id);
     }
 
     /** The id of the entity with this key or reference. */
     public List<Object> partsOf(Key key) {
-        if (form == IdForm.KEY) {
-            return List.of(key);
-        }
-        String name = key.name();
-        if ((name == null) != (form == IdForm.NUMBER)) {
-            throw misfit(key, null);
-        }
-        if (name == null) {
-            return List.of(key.id() > 0 ? key.id() : key.id() + 1);
-        }
-        String text = name.startsWith(PAD) ? name.substring(1) : name;
-        List<String> texts = form == IdForm.NAME ? List.of(text) : split(text);
-        if (texts.size() != parts.size()) {
-            throw misfit(key, null);
-        }
-        List<Object> id = new ArrayList<>(texts.size());
         try {
-            for (int i = 0; i < texts.size(); i++) {
-                id.add(requireNonNull(parser(parts.get(i).storedType())).apply(texts.get(i)));
-            }
-        } catch (IllegalArgumentException | DateTimeException e) {
-            throw misfit(key, e);
+            return format.partsOf(key);
+        } catch (IllegalArgumentException e) {
+            throw new PersistenceException(e.getMessage(), e.getCause());
         }
-        return id;
-    }
-
-    private PersistenceException misfit(Key key, @Nullable Exception cause) {
-        return new PersistenceException(
-                "The stored key " + key + " does not fit the id of " + kind
-                        + ". Give the class the id type that its data was written with, or a Key.",
-                cause);
-    }
-
-    private static List<String> split(String text) {
-        List<String> texts = new ArrayList<>();
-        StringBuilder part = new StringBuilder();
-        boolean escaped = false;
-        for (int i = 0; i < text.length(); i++) {
-            char next = text.charAt(i);
-            if (!escaped && next == SEPARATOR) {
-                texts.add(part.toString());
-                part.setLength(0);
-            } else if (escaped || next != ESCAPE) {
-                part.append(next);
-            }
-            escaped = !escaped && next == ESCAPE;
-        }
-        texts.add(part.toString());
-        return texts;
-    }
-
-    private static @Nullable Function<String, Object> parser(Class<?> storedType) {
-        return PARSERS.get(storedType);
     }
 }

@@ -3,6 +3,7 @@ package dev.kindred.internal.model;
 import dev.kindred.datastore.DeleteRule;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.table.IdForm;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -69,7 +70,7 @@ public final class KindModel {
 
     /** Whether an id alone does not give the key, so that the datastore has to locate it. */
     public boolean isLocated() {
-        return ownerKind != null && ids.form() != IdScheme.IdForm.KEY;
+        return ownerKind != null && ids.form() != IdForm.KEY;
     }
 
     /** What other entities store to refer to this key. It follows from the id, so it stays right after a move. */

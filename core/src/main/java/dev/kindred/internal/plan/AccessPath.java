@@ -2,7 +2,7 @@ package dev.kindred.internal.plan;
 
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
-import dev.kindred.internal.model.IdScheme;
+import dev.kindred.datastore.internal.table.IdForm;
 import dev.kindred.internal.model.KindModel;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -80,7 +80,7 @@ final class AccessPath {
         KindModel kind = source.type().kind();
         Expr reference = new Access.ReferenceAccess(source.slot(), kind);
         Expr id = new Expr.Id(reference, kind);
-        boolean keysSortAsIds = kind.ids().form() != IdScheme.IdForm.TEXT && (parents != null || !kind.isLocated());
+        boolean keysSortAsIds = kind.ids().form() != IdForm.TEXT && (parents != null || !kind.isLocated());
         for (OrderAndLimit.Order order : orders) {
             boolean byId = order.key().equals(reference) || order.key().equals(id);
             if (byId && keysSortAsIds) {

@@ -5,8 +5,8 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.table.IdForm;
 import dev.kindred.internal.model.Attribute;
-import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.ValueModel;
@@ -199,7 +199,7 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Colu
 
     /** Whether the values that start alike lie together in the property's order. */
     boolean takesRanges() {
-        return !is(ColumnTrait.ELEMENT) && (idOf == null || idOf.ids().form() != IdScheme.IdForm.TEXT);
+        return !is(ColumnTrait.ELEMENT) && (idOf == null || idOf.ids().form() != IdForm.TEXT);
     }
 
     /** What the property holds when the expression has this value; null if it can hold nothing just like it. */

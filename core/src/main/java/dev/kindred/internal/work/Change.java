@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is to become of one entity. */
 final class Change {
-    final ClassModel type;
+    ClassModel type;
     final Key reference;
     /** Where the entity lies now; null if it is new. */
     final @Nullable Key oldKey;
@@ -17,6 +17,9 @@ final class Change {
     /** The reference to its owner. */
     @Nullable
     Key owner;
+    /** Whether it may lack required values until the commit. */
+    boolean partial;
+
     /** Where it will lie, once that is worked out. */
     @Nullable
     Key newKey;

@@ -193,7 +193,7 @@ final class KeyAssignment {
         for (Change change : changes.values()) {
             work.unlinked.remove(change.reference);
             if (change.entity != null) {
-                Entity entity = completed(change.type, change.entity.withKey(requireNonNull(change.newKey)));
+                Entity entity = completed(change, change.entity.withKey(requireNonNull(change.newKey)));
                 for (Attribute link : change.type.requiredLinks()) {
                     if (link.read(change.type.kind(), entity, entity) == null) {
                         work.unlinked.put(
@@ -220,9 +220,17 @@ final class KeyAssignment {
         return moves.getOrDefault(key, parent == null ? key : key.withParent(moved(parent, moves)));
     }
 
-    private static Entity completed(ClassModel type, Entity placed) {
+    private Entity completed(Change change, Entity placed) {
+        ClassModel type = change.type;
         Entity entity = type.withMirrors(placed);
-        RequiredValues.check(type, entity, entity, type.attributes(), "");
+        try {
+            RequiredValues.check(type, entity, entity, type.attributes(), "");
+        } catch (MissingValueException e) {
+            if (!change.partial) {
+                throw e;
+            }
+            work.unlinked.put(change.reference, e);
+        }
         return entity;
     }
 }

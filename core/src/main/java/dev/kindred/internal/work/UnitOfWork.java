@@ -10,6 +10,7 @@ import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.internal.table.EntityReader;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
@@ -258,6 +259,22 @@ public final class UnitOfWork implements AutoCloseable {
     /** Replaces the properties of an entity that exists. */
     public void update(Key reference, Entity entity) {
         change(reference).entity = entity.withVersion(0);
+    }
+
+    /**
+     * Like {@link #update}, for a row that SQL writes. The entity may change its class, and may lack required values until
+     * the commit, since they may lie in another table.
+     */
+    public void replace(Key reference, ClassModel type, Entity entity) {
+        Change change = change(reference);
+        change.type = type;
+        change.entity = entity.withVersion(0);
+        change.partial = true;
+    }
+
+    /** Reads tables in the transaction, with every change so far in it. */
+    public EntityReader reader() {
+        return new EntityReader(transaction());
     }
 
     /** Puts an entity that exists under another owner, or none, along with all that lies under it. */

@@ -165,7 +165,7 @@ class TransactionTest extends StockedLibrary {
             inTransaction(
                     template -> template.setPropagationBehavior(TransactionDefinition.PROPAGATION_NOT_SUPPORTED), sql);
         });
-        assertThatThrownBy(books::countInSql).hasMessageContaining("JPQL");
+        assertThat(books.countInSql()).isEqualTo(books.count());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.boot;
 
+import dev.kindred.datastore.internal.sql.SqlMode;
 import dev.kindred.internal.evolution.Evolution;
 import dev.kindred.internal.hibernate.adapter.DeferredProxies;
 import dev.kindred.internal.hibernate.adapter.NoJdbc;
@@ -23,6 +24,7 @@ import org.hibernate.tool.schema.spi.SchemaManagementTool;
 /** Replaces Hibernate's SQL services, in the units that name Kindred's provider or set {@code kindred.url}. */
 public final class KindredServices implements ServiceContributor {
     static final String SWITCH = "dev.kindred.provider";
+    private static final String SQL_MODE = "kindred.sql_mode";
     private static final String CACHE = "kindred.cache";
     private static final String HIBERNATE_VERSIONS = "7\\.4\\.[1-9].*";
 
@@ -64,11 +66,19 @@ public final class KindredServices implements ServiceContributor {
         @Override
         public Unit initiateService(Map<String, Object> settings, ServiceRegistryImplementor registry) {
             StoreLocation location = new StoreLocation(settings, registry);
-            return new Unit(
+            Unit unit = new Unit(
                     location::open,
                     location::dataSource,
                     Internals.flag(settings, Evolution.MOVE_DATA, false),
                     refusals);
+            if (settings.get(SQL_MODE) != null) {
+                try {
+                    unit.setSqlMode(SqlMode.named(String.valueOf(settings.get(SQL_MODE))));
+                } catch (IllegalArgumentException e) {
+                    refusals.accept(String.valueOf(e.getMessage()));
+                }
+            }
+            return unit;
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.adapter.KindredSessionFactory;
-import dev.kindred.internal.hibernate.query.NoSql;
 import dev.kindred.internal.hibernate.query.QueryHooks;
 import dev.kindred.internal.hibernate.query.Statements;
 import dev.kindred.internal.hibernate.session.Unit;
@@ -26,15 +25,13 @@ public final class QueryWiring implements SessionFactoryServiceContributor {
         builder.addInitiator(new NativeQueryInterpreterInitiator() {
             @Override
             public NativeQueryInterpreter initiateService(SessionFactoryServiceInitiatorContext context) {
-                if (!(context.getSessionFactory() instanceof KindredSessionFactory factory)) {
-                    return super.initiateService(context);
-                }
-                if (context.getSessionFactoryOptions().isNamedQueryStartupCheckingEnabled()) {
+                if (context.getSessionFactory() instanceof KindredSessionFactory factory
+                        && context.getSessionFactoryOptions().isNamedQueryStartupCheckingEnabled()) {
                     context.getServiceRegistry()
                             .requireService(Unit.class)
                             .checkQueriesBy(() -> Statements.of(factory).checkNamed());
                 }
-                return new NoSql();
+                return super.initiateService(context);
             }
         });
     }

@@ -5,12 +5,12 @@ import dev.kindred.annotations.Indexed;
 import dev.kindred.annotations.Unindexed;
 import dev.kindred.annotations.WhenMissing;
 import dev.kindred.datastore.Collation;
+import dev.kindred.datastore.internal.table.IdForm;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Attribute.Trait;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnRules;
-import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.ValueModel;
@@ -119,7 +119,7 @@ final class AttributeReader {
                     embedded(context, name, composite.getMappedIdEmbeddableTypeDescriptor(), annotations, indexed));
         }
         KindModel kind = binding.model().kind();
-        boolean inKeyOnly = kind.ids().form() != IdScheme.IdForm.TEXT;
+        boolean inKeyOnly = kind.ids().form() != IdForm.TEXT;
         BasicCodec codec = kind.ids().parts().get(0);
         DeclaredColumn column =
                 DeclaredColumn.of(annotations, context.overrides().of(name));

@@ -75,6 +75,10 @@ public final class BootMapping {
         return new BootMapping(metadata, classes, refusals, storedNames);
     }
 
+    MetadataImplementor metadata() {
+        return metadata;
+    }
+
     public List<TableMapping> tables() {
         return TableNames.of(metadata);
     }

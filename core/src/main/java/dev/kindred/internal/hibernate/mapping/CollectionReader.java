@@ -246,7 +246,7 @@ final class CollectionReader {
                     traits);
             columns.addHidden(target, hidden, mapping.getKeyDescriptor().getKeyPart());
             if (!mapping.getCollectionDescriptor().getCollectionType().useLHSPrimaryKey()) {
-                columns.markNotById(hidden);
+                columns.markNotById(hidden, mapping.getKeyDescriptor().getTargetPart());
                 if (!source.annotations().hasNoConstraint()) {
                     columns.addReferenced(owner, mapping.getKeyDescriptor().getTargetPart());
                 }

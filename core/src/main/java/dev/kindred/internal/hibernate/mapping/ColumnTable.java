@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.SelectableMapping;
 import org.hibernate.metamodel.mapping.SelectablePath;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL columns that attributes are mapped to. They matter where two attributes share one, and to name indexes. */
 final class ColumnTable {
@@ -24,7 +25,8 @@ final class ColumnTable {
     private final Map<ClassModel, List<Attribute>> hidden = new HashMap<>();
     private final Map<Attribute, List<String>> formerNames = new HashMap<>();
     private final Set<Attribute> unique = new HashSet<>();
-    private final Set<Attribute> notById = new HashSet<>();
+    private final Map<Attribute, ModelPart> parts = new HashMap<>();
+    private final Map<Attribute, ModelPart> notById = new HashMap<>();
 
     private final Map<ClassModel, Set<Set<String>>> referenced = new HashMap<>();
 
@@ -47,6 +49,13 @@ final class ColumnTable {
 
     void add(Attribute attribute, ModelPart part) {
         columns.put(attribute, of(part));
+        parts.put(attribute, part);
+    }
+
+    /** What has the attribute's columns in Hibernate's mapping; null if it has none in its entity's tables. */
+    @Nullable
+    ModelPart part(Attribute attribute) {
+        return parts.get(attribute);
     }
 
     /** Adds what a collection keeps in its elements without an attribute of theirs. */
@@ -80,8 +89,14 @@ final class ColumnTable {
     }
 
     /** Notes a relation whose columns hold something other than its target's id. */
-    void markNotById(Attribute attribute) {
-        notById.add(attribute);
+    void markNotById(Attribute attribute, ModelPart target) {
+        notById.put(attribute, target);
+    }
+
+    /** What such a relation refers to; null for one that refers to the id. */
+    @Nullable
+    ModelPart targetOf(Attribute attribute) {
+        return notById.get(attribute);
     }
 
     /** Notes the columns that a foreign key refers to in place of the id. SQL has them unique. */
@@ -112,7 +127,7 @@ final class ColumnTable {
     }
 
     boolean isNotById(Attribute attribute) {
-        return notById.contains(attribute);
+        return notById.containsKey(attribute);
     }
 
     /** The way to each attribute of a class that is no embeddable, hidden ones included. */

@@ -10,6 +10,7 @@ import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ReadOnlyElementColumn;
 import dev.kindred.internal.model.ValueModel;
+import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -32,6 +33,12 @@ public final class Mapping {
     final Map<Attribute, CollectionBinding> byAttribute = new HashMap<>();
     final Map<Attribute, List<ReadOnlyElementColumn>> elementMirrors = new HashMap<>();
     final List<KindSchema> schemas = new ArrayList<>();
+    final List<MappedTable> tables = new ArrayList<>();
+
+    /** Why the tables could not be worked out. That is no reason to stop a unit which uses no SQL. */
+    @Nullable
+    RuntimeException withoutTables;
+
     private final SqlMappings sql = new SqlMappings();
 
     /**
@@ -81,6 +88,16 @@ public final class Mapping {
 
     public SqlMappings sql() {
         return sql;
+    }
+
+    /** The tables that Hibernate would have made. */
+    public List<MappedTable> tables() {
+        if (withoutTables != null) {
+            throw new PersistenceException(
+                    "Kindred cannot show this unit's entities as SQL tables. Use JPQL. " + withoutTables.getMessage(),
+                    withoutTables);
+        }
+        return tables;
     }
 
     public ClassBinding of(String entityName) {

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.internal.table.EntityTable;
+import dev.kindred.datastore.internal.table.KeyFormat;
+import dev.kindred.datastore.internal.table.TableNotes;
 import dev.kindred.internal.fragment.FragmentCompiler;
 import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.model.Attribute;
@@ -19,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.generator.Generator;
@@ -69,6 +73,21 @@ final class MappingReader {
             forEachClass(sql::read);
             mapping.byRole.values().forEach(collection -> boot.refusals.attempt(() -> sql.read(collection)));
         }
+        readTables();
+    }
+
+    /** The catalog has them too, for the tools. */
+    private void readTables() {
+        try {
+            mapping.tables.addAll(new TableReader(mapping, columns, boot.metadata(), factory).read());
+        } catch (RuntimeException e) {
+            mapping.withoutTables = e;
+        }
+        Map<String, List<EntityTable>> byKind = mapping.tables.stream()
+                .map(MappedTable::table)
+                .collect(Collectors.groupingBy(table -> table.rows().kind()));
+        mapping.schemas.replaceAll(schema ->
+                schema.withNote(TableNotes.NAME, TableNotes.write(byKind.getOrDefault(schema.kind(), List.of()))));
     }
 
     private void forEachClass(Consumer<ClassBinding> step) {
@@ -116,7 +135,7 @@ final class MappingReader {
     private IdShape idShape(String name, EntityPersister persister) {
         try {
             IdShape shape = IdShape.of(persister.getIdentifierMapping(), boot, factory);
-            if (!shape.codecs().map(BasicCodec::storedType).allMatch(IdScheme::allows)) {
+            if (!shape.codecs().map(BasicCodec::storedType).allMatch(KeyFormat::allows)) {
                 throw new IllegalArgumentException("its type cannot be part of a key");
             }
             return shape;

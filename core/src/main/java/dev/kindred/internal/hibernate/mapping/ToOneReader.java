@@ -93,7 +93,7 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
             new ColumnTraits(mapping, boot, columns).applyOverrides(context, read, false);
         }
         if (!association.isReferenceToPrimaryKey()) {
-            columns.markNotById(read);
+            columns.markNotById(read, association.getForeignKeyDescriptor().getTargetPart());
             if (!value.mayDangle()) {
                 columns.addReferenced(
                         value.target(), association.getForeignKeyDescriptor().getTargetPart());

@@ -3,14 +3,12 @@ package dev.kindred.internal.hibernate.query;
 import dev.kindred.internal.plan.function.EvaluationException;
 import jakarta.persistence.PersistenceException;
 import java.sql.SQLDataException;
-import org.hibernate.engine.query.spi.NativeQueryInterpreter;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.exception.DataException;
-import org.hibernate.query.sql.spi.ParameterRecognizer;
 
-/** Stands in for the SQL database that is not there: it refuses native queries and stored procedures. */
-public final class NoSql implements NativeQueryInterpreter {
-    private static final long serialVersionUID = 1;
+/** Stands in for the SQL database that is not there: it refuses stored procedures, and reports failures as one would. */
+public final class NoSql {
+    private NoSql() {}
 
     static PersistenceException refusal(String what) {
         return new PersistenceException(
@@ -29,11 +27,5 @@ public final class NoSql implements NativeQueryInterpreter {
     public static RuntimeException procedure(String name, SharedSessionContractImplementor session) {
         session.checkOpen();
         return session.getExceptionConverter().convert(refusal("stored procedures such as " + name));
-    }
-
-    /** Every native query asks this when it is created. */
-    @Override
-    public void recognizeParameters(String sql, ParameterRecognizer recognizer) {
-        throw refusal("native SQL such as '" + sql + "'");
     }
 }

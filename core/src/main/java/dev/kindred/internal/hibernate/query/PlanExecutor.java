@@ -1,5 +1,8 @@
 package dev.kindred.internal.hibernate.query;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.internal.hibernate.sql.SqlExecutor;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -16,7 +19,7 @@ import org.hibernate.sql.results.spi.SingleResultConsumer;
 import org.hibernate.stat.spi.StatisticsImplementor;
 import org.jspecify.annotations.Nullable;
 
-/** Runs plans where Hibernate would send SQL. */
+/** Runs plans where Hibernate would send SQL, and hands on what really is SQL. */
 final class PlanExecutor implements JdbcSelectExecutor {
     static final PlanExecutor INSTANCE = new PlanExecutor();
 
@@ -24,11 +27,11 @@ final class PlanExecutor implements JdbcSelectExecutor {
 
     private static <R> SelectExecution<R> selection(
             JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
-        PlannedSelect planned = QueryHooks.planIn(select);
-        if (planned == null) {
-            throw NoSql.refusal("SQL such as '" + select.getSqlString() + "'");
-        }
-        return new SelectExecution<>(planned, context, transformer);
+        return new SelectExecution<>(requireNonNull(QueryHooks.planIn(select)), context, transformer);
+    }
+
+    private static boolean isSql(JdbcSelect select) {
+        return QueryHooks.planIn(select) == null;
     }
 
     /** Hibernate's own reader, not the transformer, gives a row the class of array that the query asks for. */
@@ -58,6 +61,10 @@ final class PlanExecutor implements JdbcSelectExecutor {
             Class<R> resultType,
             ListResultsConsumer.UniqueSemantic uniqueness,
             int estimate) {
+        if (isSql(select)) {
+            return SqlExecutor.ON_ENTITIES.list(
+                    select, bindings, context, transformer, resultType, uniqueness, estimate);
+        }
         long start = System.nanoTime();
         List<R> results = selection(select, context, typedArrays(transformer, resultType))
                 .list(uniqueness != ListResultsConsumer.UniqueSemantic.NONE);
@@ -79,7 +86,9 @@ final class PlanExecutor implements JdbcSelectExecutor {
             ExecutionContext context,
             RowTransformer<R> transformer,
             int estimate) {
-        return selection(select, context, transformer).scroll(mode);
+        return isSql(select)
+                ? SqlExecutor.ON_ENTITIES.scroll(select, mode, bindings, context, transformer, estimate)
+                : selection(select, context, transformer).scroll(mode);
     }
 
     /** Hibernate comes this way for the one result of a count. */
@@ -93,6 +102,10 @@ final class PlanExecutor implements JdbcSelectExecutor {
             Class<R> resultType,
             StatementCreator statements,
             ResultsConsumer<T, R> consumer) {
+        if (isSql(select)) {
+            return SqlExecutor.ON_ENTITIES.executeQuery(
+                    select, bindings, context, transformer, resultType, statements, consumer);
+        }
         SelectExecution<R> selection = selection(select, context, transformer);
         if (!(consumer instanceof SingleResultConsumer)) {
             throw NoSql.refusal("a consumer of JDBC results");

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.query;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.StatementLayout;
+import dev.kindred.internal.hibernate.sql.SqlExecutor;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ import org.hibernate.sql.ast.tree.MutationStatement;
 import org.hibernate.sql.ast.tree.select.QuerySpec;
 import org.hibernate.sql.ast.tree.select.SelectStatement;
 import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
+import org.hibernate.sql.exec.spi.JdbcMutationExecutor;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 import org.hibernate.sql.exec.spi.JdbcSelect;
 import org.hibernate.sql.exec.spi.JdbcSelectExecutor;
@@ -109,6 +111,11 @@ public final class QueryHooks {
         @Override
         public JdbcSelectExecutor getJdbcSelectExecutor() {
             return PlanExecutor.INSTANCE;
+        }
+
+        @Override
+        public JdbcMutationExecutor getJdbcMutationExecutor() {
+            return SqlExecutor.ON_ENTITIES;
         }
     }
 

@@ -11,7 +11,9 @@ import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.QueryTimeoutException;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.hibernate.HibernateException;
 import org.hibernate.exception.ConstraintViolationException;
 import org.hibernate.exception.ConstraintViolationException.ConstraintKind;
@@ -63,5 +65,12 @@ public final class Failures {
                 new SQLIntegrityConstraintViolationException(cause.getMessage(), "23000", cause),
                 kind,
                 null);
+    }
+
+    /** Whether a failure comes from a conflict. */
+    public static boolean isConflict(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(10)
+                .anyMatch(ConflictException.class::isInstance);
     }
 }

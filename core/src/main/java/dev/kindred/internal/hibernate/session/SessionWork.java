@@ -133,6 +133,10 @@ public final class SessionWork implements JdbcResourceTransaction {
         return status == TransactionStatus.ACTIVE || status == TransactionStatus.MARKED_ROLLBACK;
     }
 
+    boolean isJoinable() {
+        return isActive() && !closed;
+    }
+
     private void checkActive() {
         if (!isActive()) {
             throw new TransactionRequiredException("Writing or locking needs a transaction. Begin one first.");
@@ -291,6 +295,7 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     @Override
     public void begin() {
+        unit().transactions().noteBegun(session());
         status = TransactionStatus.ACTIVE;
         checkedWrites = 0;
     }

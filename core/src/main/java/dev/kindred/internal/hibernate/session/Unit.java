@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.sql.SqlMode;
 import dev.kindred.internal.evolution.ClassRenames;
 import dev.kindred.internal.evolution.Evolution;
 import dev.kindred.internal.hibernate.mapping.BootException;
@@ -37,6 +38,9 @@ public final class Unit implements Service, Stoppable {
     private transient @Nullable SessionFactoryImplementor factory;
     private transient volatile @Nullable Mapping mapping;
     private transient volatile @Nullable Datastore datastore;
+    private transient volatile @Nullable UnitTables tables;
+    private transient @Nullable SqlMode sqlMode;
+    private final transient ThreadTransactions transactions = new ThreadTransactions();
     private volatile boolean started;
 
     /**
@@ -110,6 +114,27 @@ public final class Unit implements Service, Stoppable {
         return mapping().of(model).persister();
     }
 
+    /** Without this, it is that of the database which the store lies in. */
+    public void setSqlMode(SqlMode mode) {
+        sqlMode = mode;
+    }
+
+    public ThreadTransactions transactions() {
+        return transactions;
+    }
+
+    public UnitTables tables() {
+        UnitTables known = tables;
+        return known != null ? known : openTables();
+    }
+
+    private synchronized UnitTables openTables() {
+        datastore();
+        UnitTables opened = tables != null ? tables : new UnitTables(mapping(), requireNonNull(sqlMode));
+        tables = opened;
+        return opened;
+    }
+
     public Datastore datastore() {
         Datastore known = datastore;
         return known != null ? known : open();
@@ -126,6 +151,8 @@ public final class Unit implements Service, Stoppable {
         if (opened == null) {
             opened = opener.get();
             datastore = opened;
+            // Later, every connection may be in the hands of a transaction that waits for this.
+            sqlMode = sqlMode == null ? SqlMode.of(opened) : sqlMode;
             followRenamedClasses(opened);
         }
         return opened;
@@ -181,6 +208,9 @@ public final class Unit implements Service, Stoppable {
 
     @Override
     public synchronized void stop() {
+        if (tables != null) {
+            tables.engine().close();
+        }
         if (datastore != null) {
             datastore.close();
         }

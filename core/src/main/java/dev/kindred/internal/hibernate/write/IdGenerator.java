@@ -1,8 +1,11 @@
 package dev.kindred.internal.hibernate.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.annotations.WebSafeKey;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.table.IdForm;
 import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
@@ -118,7 +121,7 @@ public final class IdGenerator implements BeforeExecutionGenerator {
             }
         }
         KindModel kind = unit.model(entityName).kind();
-        if (kind.ids().form() != IdScheme.IdForm.KEY) {
+        if (kind.ids().form() != IdForm.KEY) {
             return SessionWork.of(session).translating(() -> nextAs(idType));
         }
         Key parent = SessionWork.of(session).owners().keyOfOwner(entity, session);
@@ -126,6 +129,14 @@ public final class IdGenerator implements BeforeExecutionGenerator {
                 .translating(() -> unit.datastore()
                         .allocateIdForInsert(Key.incomplete(kind.name()).withParent(parent)));
         return idType == Key.class ? key : key.toWebSafe();
+    }
+
+    /** A new id in its stored form, for an INSERT that gives none. */
+    public Object nextStored() {
+        IdScheme ids = unit.model(entityName).kind().ids();
+        return ids.form() == IdForm.KEY
+                ? unit.datastore().allocateIdForInsert(Key.incomplete(ids.kind()))
+                : requireNonNull(ids.parts().get(0).toStored().apply(nextAs(idType)));
     }
 
     private Serializable nextAs(Class<?> type) {

@@ -1,7 +1,7 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import dev.kindred.datastore.internal.table.IdForm;
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Constant;
@@ -239,7 +239,7 @@ final class Selects {
         ClassModel type = key.model() instanceof ValueModel.Reference reference
                 ? reference.target()
                 : key.expr() instanceof Access.ReferenceAccess id ? id.kind().root() : null;
-        if (type == null || type.kind().ids().form() != IdScheme.IdForm.TEXT) {
+        if (type == null || type.kind().ids().form() != IdForm.TEXT) {
             return key.parts().stream().map(TypedExpr::folded).toList();
         }
         PathTarget entity = key.expr() instanceof Access.ReferenceAccess own

@@ -1,0 +1,80 @@
+package dev.kindred.datastore.internal.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Deadline;
+import java.lang.reflect.Method;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A statement of H2's, each execution of which runs in a transaction of the connection's host. */
+final class GuardedStatement extends JdbcGuard<Statement> {
+    private final GuardedConnection connection;
+    private final boolean closesConnection;
+    private final boolean writes;
+    /** H2 would keep this in its session, for the next user too. */
+    private int timeoutSeconds;
+
+    /** @param writes whether the prepared statement does */
+    GuardedStatement(
+            Class<? extends Statement> type,
+            Statement statement,
+            GuardedConnection connection,
+            boolean writes,
+            boolean closesConnection) {
+        super(type, statement);
+        this.connection = connection;
+        this.writes = writes;
+        this.closesConnection = closesConnection;
+    }
+
+    @Override
+    @Nullable
+    Object call(Method method, Object[] arguments) throws SQLException {
+        switch (method.getName()) {
+            case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
+                return execute(
+                        arguments.length == 0 ? writes : connection.check((String) arguments[0]), method, arguments);
+            }
+            case "executeBatch", "executeLargeBatch" -> {
+                return execute(true, method, arguments);
+            }
+            case "addBatch" -> {
+                if (arguments.length > 0 && !(target instanceof PreparedStatement)) {
+                    connection.check((String) arguments[0]);
+                }
+                return forward(method, arguments);
+            }
+            case "getConnection" -> {
+                return connection.proxy;
+            }
+            case "getQueryTimeout" -> {
+                return timeoutSeconds;
+            }
+            case "setQueryTimeout" -> timeoutSeconds = (Integer) arguments[0];
+            case "close" -> {
+                if (closesConnection) {
+                    connection.close();
+                } else {
+                    connection.close(target);
+                }
+            }
+            default -> {
+                return forward(method, arguments);
+            }
+        }
+        return null;
+    }
+
+    private Object execute(boolean writing, Method method, Object[] arguments) throws SQLException {
+        UncheckedSqlException.SqlCall<Object> call = () -> requireNonNull(forward(method, arguments));
+        if (timeoutSeconds <= 0) {
+            return connection.execute(writing, call);
+        }
+        return UncheckedSqlException.unwrapping(() -> Deadline.after(Duration.ofSeconds(timeoutSeconds))
+                .call(() -> UncheckedSqlException.wrapping(() -> connection.execute(writing, call))));
+    }
+}

@@ -1,0 +1,151 @@
+package dev.kindred.datastore.internal.sql;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.kindred.datastore.internal.table.EntityTable;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.h2.command.Command;
+import org.h2.command.CommandContainer;
+import org.h2.command.CommandInterface;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
+import org.h2.value.ValueNull;
+import org.jspecify.annotations.Nullable;
+
+/** Runs SQL on a set of tables, for any number of threads. It starts H2 when the first connection is asked for. */
+public final class SqlEngine implements AutoCloseable {
+    private static final int IDLE_SESSIONS = 32;
+    private static final int REMEMBERED_CHARACTERS = 1 << 20;
+
+    private final List<EntityTable> tables;
+    private final SqlMode mode;
+    /** Sessions keep their statements' plans, so the one that was used last goes out first. */
+    private final Deque<JdbcConnection> idle = new ArrayDeque<>();
+    /** Whether each statement that has been let through writes. */
+    private final Cache<String, Boolean> allowed = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(REMEMBERED_CHARACTERS)
+            .<String, Boolean>weigher((sql, writes) -> sql.length())
+            .build();
+
+    private @Nullable EngineDatabase database;
+    private boolean closed;
+
+    private SqlEngine(List<EntityTable> tables, SqlMode mode) {
+        this.tables = tables;
+        this.mode = mode;
+    }
+
+    public static SqlEngine open(List<EntityTable> tables, SqlMode mode) {
+        return new SqlEngine(List.copyOf(tables), mode);
+    }
+
+    public SqlMode mode() {
+        return mode;
+    }
+
+    /** A connection whose statements run in the host's transactions. It is cheap, and for one thread at a time. */
+    public Connection connect(SqlHost host) throws SQLException {
+        return new GuardedConnection(this, borrow(), host).proxy;
+    }
+
+    /** A statement on a connection of its own, which closes with it. */
+    public PreparedStatement prepare(SqlHost host, String sql, int resultSetType) throws SQLException {
+        return new GuardedConnection(this, borrow(), host).prepareAlone(sql, resultSetType);
+    }
+
+    private synchronized JdbcConnection borrow() throws SQLException {
+        if (closed) {
+            throw new SQLException("The store is closed.", "08003");
+        }
+        if (database != null && database.isClosed()) {
+            database.close();
+            database = null;
+            idle.clear();
+        }
+        if (database == null) {
+            database = new EngineDatabase(tables, mode);
+        }
+        return idle.isEmpty() ? database.connect() : idle.pop();
+    }
+
+    /** @param reusable false if the session may hold much memory, or settings of its last user */
+    void giveBack(JdbcConnection connection, boolean reusable) throws SQLException {
+        SessionLocal session = (SessionLocal) connection.getSession();
+        if (reusable && !session.isClosed()) {
+            for (String variable : session.getVariableNames()) {
+                session.setVariable(variable, ValueNull.INSTANCE);
+            }
+            synchronized (this) {
+                if (!closed && idle.size() < IDLE_SESSIONS) {
+                    idle.push(connection);
+                    return;
+                }
+            }
+        }
+        if (!session.isClosed()) {
+            connection.close();
+        }
+    }
+
+    /**
+     * Lets through only single statements that read or change rows.
+     *
+     * @return whether the statement writes
+     */
+    boolean check(SessionLocal session, String sql) throws SQLException {
+        Boolean writes = allowed.getIfPresent(sql);
+        if (writes == null) {
+            session.lock();
+            try (Command command = session.prepareLocal(sql)) {
+                writes = writes(command);
+            } catch (DbException e) {
+                throw SqlErrors.explained(e.addSQL(sql).getSQLException());
+            } catch (StackOverflowError e) {
+                throw new SQLException(
+                        "The statement nests too deeply. Flatten it, as with IN for a long OR.", "54001", e);
+            } finally {
+                session.unlock();
+                EngineTable.forgetPlans();
+            }
+            allowed.put(sql, writes);
+        }
+        return writes;
+    }
+
+    private static boolean writes(Command command) {
+        if (!(command instanceof CommandContainer)) {
+            throw SqlErrors.unsupported("The text holds several statements. Run them one at a time.");
+        }
+        return switch (command.getCommandType()) {
+            case CommandInterface.SELECT,
+                    CommandInterface.CALL,
+                    CommandInterface.EXPLAIN,
+                    CommandInterface.EXPLAIN_ANALYZE -> false;
+            case CommandInterface.INSERT,
+                    CommandInterface.UPDATE,
+                    CommandInterface.DELETE,
+                    CommandInterface.MERGE,
+                    CommandInterface.REPLACE,
+                    CommandInterface.TRUNCATE_TABLE -> true;
+            default ->
+                throw SqlErrors.unsupported(
+                        "SQL over entities takes queries, INSERT, UPDATE, DELETE, MERGE and TRUNCATE. It cannot change the schema, which follows from the mapping, nor settings or transactions, and it cannot reach files, Java code or other databases.");
+        };
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        idle.clear();
+        if (database != null) {
+            database.close();
+        }
+    }
+}

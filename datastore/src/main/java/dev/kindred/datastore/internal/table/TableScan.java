@@ -1,0 +1,126 @@
+package dev.kindred.datastore.internal.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.Sort;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The rows of a table, read as they are needed, by key or through the datastore's indexes. */
+public final class TableScan implements Iterator<TableRow>, AutoCloseable {
+    private static final int KEYS_PER_READ = 500;
+
+    private final EntityTable table;
+    private final EntityReader reader;
+    private final Iterator<Supplier<Iterator<Entity>>> reads;
+    private Iterator<Entity> entities = Collections.emptyIterator();
+    private Iterator<TableRow> rows = Collections.emptyIterator();
+
+    private TableScan(EntityTable table, EntityReader reader, List<Supplier<Iterator<Entity>>> reads) {
+        this.table = table;
+        this.reader = reader;
+        this.reads = reads.iterator();
+    }
+
+    /** Every row, in the order of the entities' keys. */
+    public static TableScan open(EntityTable table, EntityReader reader) {
+        return open(table, reader, List.of(), List.of(), 0);
+    }
+
+    /**
+     * At least the rows that meet the conditions. The caller has to test them.
+     *
+     * @param order only columns that {@link ColumnAccess#sortOf} has a property for
+     * @param expected how many rows the caller will probably take, or 0
+     */
+    public static TableScan open(
+            EntityTable table,
+            EntityReader reader,
+            List<ColumnCondition> conditions,
+            List<ColumnOrder> order,
+            int expected) {
+        ScanFilters found = new ScanFilters(table, reader, conditions);
+        List<Supplier<Iterator<Entity>>> reads = new ArrayList<>();
+        if (found.keys != null && (order.isEmpty() || found.keys.size() <= 1)) {
+            List<Key> keys = List.copyOf(found.keys);
+            for (int from = 0; from < keys.size(); from += KEYS_PER_READ) {
+                List<Key> batch = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_READ));
+                reads.add(() -> reader.getAll(batch, table.rows().located()).iterator());
+            }
+            return new TableScan(table, reader, reads);
+        }
+        boolean byParents = found.parents != null && (order.isEmpty() || found.parents.size() <= 1);
+        Query query = query(table, reader, found.filters, order, byParents).expecting(expected);
+        if (byParents) {
+            for (Key parent : reader.locate(requireNonNull(found.parents), found.parentsAreLocated)) {
+                reads.add(() -> reader.operations().run(query.childrenOf(parent)));
+            }
+        } else {
+            reads.add(() -> reader.operations().run(query));
+        }
+        return new TableScan(table, reader, reads);
+    }
+
+    private static Query query(
+            EntityTable table, EntityReader reader, List<Filter> filters, List<ColumnOrder> order, boolean siblings) {
+        Query query = table.rows().query(reader.namespace());
+        for (Filter filter : filters) {
+            query = query.where(filter);
+        }
+        Set<String> sorted = new HashSet<>();
+        for (ColumnOrder column : order) {
+            String property = requireNonNull(ColumnAccess.sortOf(table, column.column()));
+            // The keys of siblings sort as their ids do, which takes no index.
+            property = siblings && property.equals(Query.ID) ? Query.KEY : property;
+            if (!sorted.contains(Query.KEY) && sorted.add(property)) {
+                query = query.orderBy(new Sort(property, column.descending()));
+            }
+        }
+        return order.isEmpty() && !filters.isEmpty() ? query.inAnyOrder() : query;
+    }
+
+    /** The number of rows of a table whose rows {@linkplain TableRows#areEntities are entities}. */
+    public static long count(EntityTable table, EntityReader reader) {
+        return reader.operations().count(table.rows().query(reader.namespace()));
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (!rows.hasNext()) {
+            if (entities.hasNext()) {
+                rows = table.rows().in(entities.next(), reader).iterator();
+            } else if (reads.hasNext()) {
+                entities = reads.next().get();
+            } else {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public TableRow next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        return rows.next();
+    }
+
+    @Override
+    public void close() {
+        if (entities instanceof Results results) {
+            results.close();
+        }
+    }
+}
