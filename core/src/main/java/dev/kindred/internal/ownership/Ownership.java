@@ -11,7 +11,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The owner of each kind, and the mistakes in the marks that were meant to say so. */
+/**
+ * The owner of each kind, and the mistakes in the annotations that were meant to say so.
+ *
+ * <p>A relation is a candidate if it has {@code @Owned} or {@code @Parent}, or if it is a one-to-one or one-to-many that
+ * removes its targets. A kind has at most one owner, and no kind owns itself through others. Where candidates break either
+ * rule, those with an annotation win and the rest are plain references. Two annotations that disagree are a mistake.
+ */
 public final class Ownership {
     private final Map<String, OwnedKind> ownedKinds = new TreeMap<>();
     private final List<Problem> problems = new ArrayList<>();

@@ -25,7 +25,14 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gives waiting changes their keys, moves what has a new owner, and hands it all to the transaction. */
+/**
+ * Gives waiting changes their keys, and hands them to the transaction.
+ *
+ * <p>A key begins with its owner's, and Hibernate may tell of a child before its owner, or before the link between them.
+ * So keys are worked out only here, each from its owner's. An entity with a new owner gets a new key, and so does all
+ * under it: the old keys are deleted without a cascade, and the new ones written. References stay right, since they hold
+ * only the id.
+ */
 final class KeyAssignment {
     private final UnitOfWork work;
     private final References stored;

@@ -7,6 +7,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Transaction;
 import java.util.Collection;
@@ -43,7 +44,7 @@ public final class ShardedCounter {
     public static final int MOST_SHARDS = 999;
 
     private static final String COUNT = "count";
-    private static final int STRICT_GROUPS = 25;
+    private static final int STRICT_GROUPS = Mode.STRICT.groupsPerTransaction();
     private static final int STRICT_RANGES = 30;
 
     /** Processes start at different shards. */

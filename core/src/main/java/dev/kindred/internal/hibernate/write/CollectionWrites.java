@@ -45,7 +45,12 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.persister.collection.CollectionPersister;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one collection: as a list in its owner, or as links and positions in its elements. */
+/**
+ * Writes one collection. One that its owner keeps is a single list property, which is replaced whole: the elements that a
+ * query left out, and the properties that this version does not know, are carried over from the stored list. One that its
+ * elements keep is written as the link and the position in each element that has changed. Collections are written in any
+ * order, so an element is unlinked only while it still names this owner.
+ */
 public final class CollectionWrites {
     private final SharedSessionContractImplementor session;
     private final CollectionBinding binding;

@@ -13,7 +13,13 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The changes to the catalog that users ask for, and the life cycle of indexes. */
+/**
+ * The changes to the catalog that users ask for, and the life cycle of indexes.
+ *
+ * <p>An index starts as BUILDING: every commit keeps it, a worker adds the older entities, and no query reads it. Then it
+ * is READY, at once if its kind is empty. A dropped one is DROPPING until its rows are gone. An index whose entries would
+ * change their meaning is dropped and added again under a new number, so old entries are never taken for new ones.
+ */
 public final class Declarations {
     private final CatalogEditor editor;
 

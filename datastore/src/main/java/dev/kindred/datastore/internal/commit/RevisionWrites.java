@@ -27,7 +27,12 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The writes that record a commit in the histories of its entities, and that keep those within their limits. */
+/**
+ * The writes that record a commit in the histories of its entities, and that keep those within their limits.
+ *
+ * <p>A revision is an entity whose key sorts the newest first. The batch is conditional on the newest one that it read and
+ * on the next number being free, so numbers have no gaps and no doubles, whoever else writes.
+ */
 final class RevisionWrites {
     /** Bounds the work of one commit after a limit was lowered. */
     private static final int PRUNED_AT_ONCE = 100;

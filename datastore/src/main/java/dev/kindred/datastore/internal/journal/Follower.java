@@ -16,7 +16,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps this process up with the journal. All that it knows is one immutable {@link State}.
+ * Keeps this process up with the journal. All that it knows is one immutable {@link Progress}.
  *
  * <p>A poll reads the newest known record again, and all after it. If that record is gone or another has its number, the
  * process has slept through a trim or the database has gone back in time, and it starts anew from the marker. Threads

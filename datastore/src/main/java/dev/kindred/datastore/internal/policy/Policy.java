@@ -62,6 +62,11 @@ public interface Policy {
     /** May refuse a query that is about to run. */
     default void admit(Query query) {}
 
+    /** Whether a transaction that the caller begins is held to entity groups. */
+    default boolean hasGroupTransactions() {
+        return false;
+    }
+
     /** Asked last, since App Engine names a missing index only for a query that has no other fault. */
     default void requireIndexes(Query query) {}
 

@@ -227,4 +227,9 @@ public final class StrictPolicy implements Policy {
         return new IllegalArgumentException(
                 "Strict mode allows " + limit + " " + what + ", not " + actual + ". " + remedy);
     }
+
+    @Override
+    public boolean hasGroupTransactions() {
+        return true;
+    }
 }

@@ -21,7 +21,13 @@ import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a plan against a snapshot: the stored results between the query's cursors, in order. */
+/**
+ * One run of a plan against a snapshot: the stored results between the query's cursors, in order.
+ *
+ * <p>Where indexes give the order, their entries are merged and read only as far as the caller goes. Where others would
+ * read fewer entities but need a sort, an {@link AdaptiveScan} chooses as it goes. The start cursor moves past each result,
+ * so a change of plan repeats none. Where one range is exactly the result, the store counts and skips by itself.
+ */
 final class QueryExecution implements Match.Candidates {
     private static final int DEFAULT_PAGE = 128;
 

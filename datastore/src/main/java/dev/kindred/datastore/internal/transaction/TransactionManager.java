@@ -1,7 +1,6 @@
 package dev.kindred.datastore.internal.transaction;
 
 import dev.kindred.datastore.ConflictException;
-import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.context.StoreContext;
@@ -31,7 +30,7 @@ public final class TransactionManager {
             return beginCall(List.of(Transaction.Option.READ_ONLY));
         }
         context.checkOpen();
-        return context.policy.mode() == Mode.STRICT ? new StrictTransaction(this, options) : beginCall(options);
+        return context.policy.hasGroupTransactions() ? new StrictTransaction(this, options) : beginCall(options);
     }
 
     /** The transaction of a single call, or of a file's batch, which even strict mode lets span any entity groups. */

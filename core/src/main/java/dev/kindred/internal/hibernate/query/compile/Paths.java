@@ -33,7 +33,12 @@ import org.hibernate.query.sqm.tree.domain.SqmTreatedPath;
 import org.hibernate.query.sqm.tree.from.SqmFrom;
 import org.jspecify.annotations.Nullable;
 
-/** Follows paths such as {@code comment.post.author.name}, joining where they lead into another entity. */
+/**
+ * Follows paths such as {@code comment.post.author.name}, one step at a time, each to a {@link PathTarget}.
+ *
+ * <p>A relation stays a stored reference until a step needs more of its target than the id. Only then is it joined, and
+ * once for the whole query block, as SQL would. TREAT adds a guard, under which entities of other classes give null.
+ */
 final class Paths {
     private Paths() {}
 
