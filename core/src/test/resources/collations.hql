@@ -55,3 +55,16 @@ mysql: select id from Person where concat(name, 'x') = 'ADAX' or substring(name,
 mysql: select id, locate('OB', name) from Person
 mysql: select id, least(name, 'B') from Person
 mysql: select id from Person where collate(name as utf8mb4_bin) = 'Bob'
+SELECT id FROM Person WHERE name = :one OR city IN (:many)
+SELECT id FROM Person WHERE name IN (:many)
+SELECT id FROM Person WHERE name LIKE 'bo%' AND name < 'BOBB'
+SELECT id FROM Person WHERE name LIKE '%O_' AND email LIKE '%EXAMPLE%'
+SELECT p.id, t.id AS team FROM Person p JOIN Team t ON t.title = p.name
+SELECT id FROM Person WHERE name IN (SELECT title FROM Team)
+SELECT Person_id FROM Person_tags WHERE tags = 'ZOE'
+SELECT id FROM Person order by name DESC, id LIMIT 9
+SELECT name, count(*) FROM Person GROUP BY name
+SELECT count(DISTINCT name), min(name) FROM Person
+SELECT id, rank() OVER (ORDER BY name) FROM Person
+mysql: SELECT id FROM Person WHERE name = 'EMILE' OR name LIKE '%UKA%'
+mysql: SELECT id FROM Person WHERE name LIKE 'emil%'

@@ -34,7 +34,7 @@ class CollationsTest {
             writer.persist(customer);
         });
 
-        assertThat(em.createQuery("select name from Member where email = 'jose@example.com' and name = 'JOSE'")
+        assertThat(em.createQuery("select name from Member where email = 'jose@example.com' and name = 'JOSÉ'")
                         .getSingleResult())
                 .isEqualTo("José");
         TypedQuery<String> byLogin = em.createQuery("select login from Customer where lower(login) = 'ada'", String.class);

@@ -155,7 +155,7 @@ class HibernateExtensionsTest {
     }
 
     @Test
-    void aTenantResolverIsRefusedHoweverItIsGiven() {
+    void aTenantResolverThatWouldSeparateNothingIsRefused() {
         SessionFactoryBuilder builder = builder(services())
                 .applyCurrentTenantIdentifierResolver(new CurrentTenantIdentifierResolver<String>() {
                     @Override
@@ -168,7 +168,7 @@ class HibernateExtensionsTest {
                         return false;
                     }
                 });
-        assertThatThrownBy(builder::build).hasMessageContaining("no multi-tenancy");
+        assertThatThrownBy(builder::build).hasMessageContaining("its tenants would share all their data");
     }
 
     @Retention(RUNTIME)

@@ -159,6 +159,15 @@ class EmbeddableSubclassesTest {
                             .setParameter("payment", payment(3, em))
                             .executeUpdate());
                     outcomes.statements(queries);
+                    outcomes.see(
+                            "as SQL",
+                            em -> List.of(
+                                    em.createNativeQuery("select payment_type, last_digits, perk from Sale order by id")
+                                            .getResultList(),
+                                    em.createNativeQuery(
+                                                    "select * from Sale where payment_type = 'card' order by id",
+                                                    Sale.class)
+                                            .getResultList()));
                     story.fails(
                             DataException.class, em -> ((GoldCard) em.find(Sale.class, 2L).payment).perk = "too long");
                 });

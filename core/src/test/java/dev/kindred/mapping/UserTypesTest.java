@@ -318,6 +318,13 @@ class UserTypesTest {
                     .setParameter("due", YearMonth.of(2000, 1))
                     .executeUpdate());
             outcomes.statements("from Offer");
+            outcomes.see(
+                    "as SQL",
+                    em -> List.of(
+                            em.createNativeQuery("select code, flags, due, price_cents from Offer order by id")
+                                    .getResultList(),
+                            em.createNativeQuery("select * from Offer where code = 'c-x2'", Offer.class)
+                                    .getResultList()));
             story.fails(
                     org.hibernate.exception.ConstraintViolationException.class,
                     em -> em.find(Offer.class, new Code("o0")).code = new Code("x1"));

@@ -105,14 +105,14 @@ class CollationsTest {
         List<Team> teams = new ArrayList<>();
         for (String title : List.of("BOB", "ada", "Emile")) {
             Team team = new Team();
-            team.id = teams.size() + 1;
+            team.id = teams.size() + 1L;
             team.title = title;
             em.persist(team);
             teams.add(team);
         }
         for (int i = 0; i <= NAMES.size(); i++) {
             Person person = new Person();
-            person.id = i + 1;
+            person.id = i + 1L;
             person.name = i < NAMES.size() ? NAMES.get(i) : null;
             person.email = "P" + i + "@Example.com";
             person.place = new Place();
@@ -127,7 +127,8 @@ class CollationsTest {
     /** Which spelling stands for a group is the database's choice. */
     private static List<String> results(EntityManagerFactory factory, String hql, Collation collation) {
         return factory.callInTransaction(em -> {
-            jakarta.persistence.Query query = em.createQuery(hql);
+            jakarta.persistence.Query query =
+                    hql.startsWith("SELECT") ? em.createNativeQuery(hql) : em.createQuery(hql);
             query.getParameters()
                     .forEach(parameter -> query.setParameter(
                             parameter.getName(), parameter.getName().equals("many") ? List.of("ADA", "zoe") : "bOb"));
@@ -169,7 +170,11 @@ class CollationsTest {
                                 List.copyOf(em.find(Person.class, 3L).tags),
                                 List.copyOf(em.find(Person.class, 2L).tags),
                                 em.createQuery("update Person set email = null where name = 'ZOE'")
-                                        .executeUpdate());
+                                        .executeUpdate(),
+                                em.createNativeQuery("UPDATE Person SET name = upper(name) WHERE name = 'ADA'")
+                                        .executeUpdate(),
+                                em.createQuery("select name from Person where id = 5")
+                                        .getSingleResult());
                     }))
                     .toList();
             assertThat(seen.get(1)).isEqualTo(seen.get(0));
@@ -265,6 +270,14 @@ class CollationsTest {
                 assertThat(query.getResultList()).as(clause).isEqualTo(ids);
                 assertThat(Queries.explain(query).entitiesRead()).as(clause).isLessThan(5);
             }));
+            factory.runInTransaction(
+                    em -> assertThat(em.createNativeQuery("SELECT id FROM Account WHERE name LIKE 'jose%'")
+                                    .getSingleResult())
+                            .isEqualTo(9L));
+            assertThatThrownBy(() -> factory.runInTransaction(
+                            em -> em.createNativeQuery("SELECT id FROM Account WHERE email = 'strasse'")
+                                    .getResultList()))
+                    .hasMessageContaining("ignores case but not accents");
         }
     }
 

@@ -31,6 +31,7 @@ import org.springframework.core.io.Resource;
  * @param moveData Whether the start moves stored entities whose keys the classes have changed.
  * @param sqlMode Whose manners native SQL follows: h2, mysql or postgresql. By default those of the store's database.
  * @param collation How all text compares: binary, ci to ignore case, ai_ci to ignore accents too, or a MySQL collation.
+ * @param tenants With namespace, each tenant of Hibernate has its entities in a namespace of its own.
  * @param sweepSeconds Seconds between two sweeps of expired entities.
  * @param cache The cache in front of a database: local, memcached:HOST:PORT or none.
  * @param cacheMegabytes Size of the cache in the process.
@@ -59,6 +60,7 @@ public record KindredProperties(
         @Nullable Boolean moveData,
         @Nullable String sqlMode,
         @Nullable String collation,
+        @Nullable String tenants,
         @Nullable Integer sweepSeconds,
         @Nullable String cache,
         @Nullable Integer cacheMegabytes,
@@ -88,6 +90,7 @@ public record KindredProperties(
         set.accept("move_data", moveData);
         set.accept("sql_mode", sqlMode);
         set.accept("collation", collation);
+        set.accept("tenants", tenants);
         set.accept("sweep_seconds", sweepSeconds);
         set.accept("cache", cache);
         set.accept("cache_megabytes", cacheMegabytes);

@@ -31,6 +31,7 @@ public final class KindModel {
     private final List<String> namesakes = new ArrayList<>();
     private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
     private @Nullable SoftDeletion softDeletion;
+    private final List<Attribute> tenantPath = new ArrayList<>();
     private boolean cached;
     private boolean uniqueValues;
 
@@ -139,6 +140,11 @@ public final class KindModel {
 
     public void setSoftDeletion(SoftDeletion value) {
         softDeletion = value;
+    }
+
+    /** The way to the attribute that names each entity's tenant; empty if all tenants share the kind. */
+    public List<Attribute> tenantPath() {
+        return tenantPath;
     }
 
     public boolean hasUniqueValues() {

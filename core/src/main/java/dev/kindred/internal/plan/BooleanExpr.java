@@ -18,7 +18,7 @@ public sealed interface BooleanExpr extends Expr {
     }
 
     static Expr in(Expr value, List<Expr> candidates) {
-        return in(value, candidates, Folding.NONE);
+        return in(value, candidates, Folding.none());
     }
 
     static Expr in(Expr value, List<Expr> candidates, Folding folding) {

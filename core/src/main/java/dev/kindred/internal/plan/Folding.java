@@ -13,10 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the form in which a value is compared, where it is or holds text that has a {@link Collation}. */
 public sealed interface Folding {
-    Folding NONE = new OfText(Collation.BINARY, false);
+    static Folding none() {
+        return new OfText(Collation.BINARY, false);
+    }
 
     /** For text that stays exact whatever it is compared with. */
-    Folding EXACT = new OfText(Collation.BINARY, true);
+    static Folding exact() {
+        return new OfText(Collation.BINARY, true);
+    }
 
     @Nullable
     Object apply(@Nullable Object value);
@@ -62,13 +66,13 @@ public sealed interface Folding {
             Map<String, Folding> properties = new HashMap<>();
             embedded.attributes().forEach(attribute -> properties.put(attribute.storedName(), of(attribute.value())));
             properties.values().removeIf(Folding::changesNothing);
-            return properties.isEmpty() ? NONE : new OfEmbeddable(properties);
+            return properties.isEmpty() ? none() : new OfEmbeddable(properties);
         }
-        return model instanceof ValueModel.Basic basic ? new OfText(basic.collation(), false) : NONE;
+        return model instanceof ValueModel.Basic basic ? new OfText(basic.collation(), false) : none();
     }
 
     static Folding ofTuple(List<Folding> items) {
-        return items.stream().allMatch(Folding::changesNothing) ? NONE : new OfTuple(items);
+        return items.stream().allMatch(Folding::changesNothing) ? none() : new OfTuple(items);
     }
 
     /** Text, or a list of texts. */

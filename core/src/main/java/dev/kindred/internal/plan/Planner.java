@@ -45,7 +45,7 @@ public final class Planner {
                 new Constant(1L));
         Source end = new Source.Derived(entities.slot(), plan(new Select(present, null, List.of(value), null, first)));
         Aggregate same =
-                new Aggregate(aggregate.slot(), aggregate.kind(), new Access.Item(entities.slot(), 0), Folding.NONE);
+                new Aggregate(aggregate.slot(), aggregate.kind(), new Access.Item(entities.slot(), 0), Folding.none());
         return new Select(
                 new QueryBlock(List.of(end), List.of()),
                 new Grouping(List.of(), List.of(same), grouping.having()),

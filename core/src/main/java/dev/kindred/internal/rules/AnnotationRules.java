@@ -26,6 +26,7 @@ public final class AnnotationRules {
             SQLOrder SQLRestriction
                 CompositeType CompositeTypeRegistration CompositeTypeRegistrations MapKeyCompositeType MapKeyType Type
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
+                TenantId
             """.strip().split("\\s+"));
 
     public static final String USE_HISTORY =

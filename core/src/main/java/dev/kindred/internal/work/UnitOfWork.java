@@ -43,6 +43,14 @@ public final class UnitOfWork implements AutoCloseable {
 
     private final long number = NUMBERS.incrementAndGet();
     private final Datastore datastore;
+    private final Tenancy tenancy;
+
+    /** As the native API knows it. */
+    private final Transaction whole;
+
+    /** With the entities of all tenants that share a namespace, since a move has to take them all along. */
+    private final Transaction inNamespace;
+
     private final Transaction transaction;
     private final References stored;
     private final Map<Key, Change> changes = new LinkedHashMap<>();
@@ -61,9 +69,13 @@ public final class UnitOfWork implements AutoCloseable {
     private boolean anyDeleted;
     private boolean cachesRelated;
 
-    public UnitOfWork(Datastore datastore, Map<String, KindModel> kinds, Transaction.Option... options) {
+    public UnitOfWork(
+            Datastore datastore, Map<String, KindModel> kinds, Tenancy tenancy, Transaction.Option... options) {
         this.datastore = datastore;
-        this.transaction = datastore.begin(options);
+        this.tenancy = tenancy;
+        this.whole = datastore.begin(options);
+        this.inNamespace = TenantTransaction.of(whole, tenancy.byNamespace());
+        this.transaction = TenantTransaction.of(inNamespace, tenancy.byColumn());
         this.stored = new References(transaction, kinds, datastore.settings().mode());
     }
 
@@ -91,16 +103,26 @@ public final class UnitOfWork implements AutoCloseable {
             Map<Key, Change> settling = new LinkedHashMap<>(changes);
             changes.clear();
             writeCount += settling.size();
-            new KeyAssignment(this, stored, transaction, settling).run();
+            requireOwn(settling.values());
+            new KeyAssignment(this, stored, inNamespace, settling).run();
         }
         return transaction;
     }
 
-    /** The transaction, for a caller who may move or delete entities behind this unit's back. */
+    private void requireOwn(Collection<Change> settling) {
+        ColumnTenant tenant = tenancy.byColumn();
+        if (tenant != null) {
+            settling.stream()
+                    .filter(change -> change.entity != null)
+                    .forEach(change -> tenant.stored(change.type.withMirrors(requireNonNull(change.entity))));
+        }
+    }
+
+    /** The transaction without regard to tenants, for a caller who may move or delete entities behind this unit's back. */
     public Transaction shareTransaction() {
-        Transaction shared = transaction();
+        transaction();
         stored.forgetKeys();
-        return shared;
+        return whole;
     }
 
     /** The references of some entities that this unit has written, and that are worth caching. */
@@ -143,7 +165,7 @@ public final class UnitOfWork implements AutoCloseable {
     public void checkNamesakes(@Nullable KindModel kind, @Nullable Key id) {
         for (String namesake : kind == null ? List.<String>of() : kind.namesakes()) {
             boolean holds = id == null
-                    ? (settings().mode().needsAncestorInTransactions() ? datastore : transaction())
+                    ? (settings().mode().needsAncestorInTransactions() ? tenancy.view(datastore) : transaction())
                             .first(Query.kind(namesake).keysOnly())
                             .isPresent()
                     : stored.read(id.name() == null ? Key.of(namesake, id.id()) : Key.of(namesake, id.name())) != null;
@@ -196,7 +218,7 @@ public final class UnitOfWork implements AutoCloseable {
     /** A strict transaction takes only queries by ancestor, so referrers are read beside it, as on App Engine. */
     private Operations readerOf(Attribute attribute, Transaction joined) {
         return settings().mode().needsAncestorInTransactions() && attribute.link() instanceof Link.Referrers
-                ? datastore
+                ? tenancy.view(datastore)
                 : joined;
     }
 

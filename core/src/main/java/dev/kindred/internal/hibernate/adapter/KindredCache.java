@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.adapter;
 import dev.kindred.datastore.DatastoreCache;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
+import dev.kindred.internal.hibernate.session.Tenants;
 import dev.kindred.internal.hibernate.session.Unit;
 import jakarta.persistence.PersistenceException;
 import org.hibernate.cache.internal.DisabledCaching;
@@ -29,8 +30,9 @@ final class KindredCache extends DisabledCaching {
 
     private @Nullable Key reference(String entityName, Object id) {
         ClassBinding binding = binding(entityName);
-        return binding.referenceOrNull(
+        Key reference = binding.referenceOrNull(
                 binding.persister().getIdentifierMapping().getJavaType().coerce(id));
+        return reference == null ? null : Tenants.ofCurrentTenant(reference, getSessionFactory());
     }
 
     @Override

@@ -58,7 +58,7 @@ public final class KindredFactoryBuilders implements SessionFactoryBuilderFactor
             try {
                 BootTweaks.apply(metadata, mapping);
                 SessionFactoryOptions options = buildSessionFactoryOptions();
-                SupportedSettings.check(options, refusals);
+                SupportedSettings.check(options, metadata, refusals);
                 factory = new KindredSessionFactory(metadata, options, context);
             } catch (RuntimeException e) {
                 refusals.note(e);

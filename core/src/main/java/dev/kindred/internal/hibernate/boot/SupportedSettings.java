@@ -1,18 +1,22 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.mapping.Refusals;
+import dev.kindred.internal.hibernate.mapping.TenantColumns;
+import dev.kindred.internal.hibernate.session.Tenants;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.boot.spi.SessionFactoryOptions;
 import org.hibernate.cfg.AvailableSettings;
+import org.hibernate.engine.config.spi.ConfigurationService;
 
 /** Refuses the settings that ask for something Kindred would otherwise leave undone. */
 final class SupportedSettings {
     private static final String NO_SCRIPTS =
             "Kindred has no SQL schema, so it runs and writes no SQL scripts. Remove it.";
-    private static final String ONE_TENANT =
-            "Kindred's JPA provider has no multi-tenancy. Open one store for each tenant.";
+    private static final String USE_NAMESPACES = "Set " + Tenants.SETTING
+            + "=namespace to keep tenants apart in one store, or give the entities a @TenantId.";
 
     @SuppressWarnings("deprecation") // Hibernate still obeys the javax names
     private static final List<String> SCRIPTS = List.of(
@@ -28,27 +32,33 @@ final class SupportedSettings {
             AvailableSettings.HBM2DDL_SCRIPTS_CREATE_TARGET,
             AvailableSettings.HBM2DDL_SCRIPTS_DROP_TARGET);
 
-    private static final List<String> TENANTS = List.of(
-            AvailableSettings.MULTI_TENANT_CONNECTION_PROVIDER,
-            AvailableSettings.MULTI_TENANT_IDENTIFIER_RESOLVER,
-            AvailableSettings.MULTI_TENANT_SCHEMA_MAPPER);
-
     private SupportedSettings() {}
 
     /** Multi-tenancy may also come from a service, a bean or the factory's builder. */
-    static void check(SessionFactoryOptions options, Refusals refusals) {
-        if (options.isMultiTenancyEnabled() || options.getCurrentTenantIdentifierResolver() != null) {
-            refusals.accept("A tenant connection provider or resolver is not supported. " + ONE_TENANT);
+    static void check(SessionFactoryOptions options, MetadataImplementor metadata, Refusals refusals) {
+        Map<String, Object> settings = options.getServiceRegistry()
+                .requireService(ConfigurationService.class)
+                .getSettings();
+        if (options.isMultiTenancyEnabled() || options.getTenantSchemaMapper() != null) {
+            refusals.accept(
+                    "Kindred has no database or schema for each tenant, so remove the tenants' connection provider or schema mapper. "
+                            + USE_NAMESPACES);
+        } else if (options.getCurrentTenantIdentifierResolver() != null
+                && !Tenants.areNamespaces(settings)
+                && metadata.getFilterDefinition(TenantColumns.FILTER) == null) {
+            // On tables, a routing DataSource may have kept them apart.
+            refusals.accept(
+                    "The unit has a tenant resolver, but its tenants would share all their data. " + USE_NAMESPACES);
+        }
+        if (settings.get(Tenants.SETTING) != null && !Tenants.areNamespaces(settings)) {
+            refusals.accept(Tenants.SETTING + " can only be namespace. For @TenantId, leave it out.");
         }
     }
 
     static void check(Map<String, Object> settings, Refusals refusals) {
-        Map.of(SCRIPTS, NO_SCRIPTS, TENANTS, ONE_TENANT)
-                .forEach((names, reason) -> names.stream()
-                        .filter(name -> settings.get(name) != null)
-                        .forEach(name -> {
-                            refusals.accept("The setting " + name + " is not supported. " + reason);
-                        }));
+        SCRIPTS.stream()
+                .filter(name -> settings.get(name) != null)
+                .forEach(name -> refusals.accept("The setting " + name + " is not supported. " + NO_SCRIPTS));
         // Spring Boot asks for this by itself when it finds H2, and means the in-memory database that it has made.
         if (String.valueOf(settings.get(StoreLocation.URL)).matches("(kindred:file|jdbc):.*")
                 && settings.get(AvailableSettings.JAKARTA_NON_JTA_DATASOURCE) != null

@@ -14,6 +14,7 @@ import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.StoredElement;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
@@ -267,7 +269,21 @@ final class CollectionLoads {
     }
 
     /** What a restriction or filter hides stays in the owner's list when that is written. */
-    private List<StoredElement> restricted(Wanted want, List<StoredElement> items) {
+    /** An owner that tenants share may list the entities of others, which a change to the list has to keep. */
+    private List<StoredElement> ofTenant(Wanted want, List<StoredElement> items) {
+        Attribute attribute = want.binding().attribute();
+        ClassModel target = attribute.target();
+        if (target == null || target.kind().tenantPath().isEmpty() || attribute.property() == null) {
+            return items;
+        }
+        Map<Boolean, List<StoredElement>> seen = items.stream()
+                .collect(Collectors.partitioningBy(item -> item.value() == null || item.entity() != null));
+        BeforeImage.filteredOut(want.owner(), attribute).addAll(requireNonNull(seen.get(false)));
+        return requireNonNull(seen.get(true));
+    }
+
+    private List<StoredElement> restricted(Wanted want, List<StoredElement> stored) {
+        List<StoredElement> items = ofTenant(want, stored);
         Attribute attribute = want.binding().attribute();
         CollectionSql sql = mapping.sql().of(attribute);
         if (sql.isEmpty()) {

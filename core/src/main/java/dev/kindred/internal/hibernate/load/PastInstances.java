@@ -41,7 +41,8 @@ public final class PastInstances {
     public Revisions revisions() {
         return Sessions.with(manager, session -> {
             session.checkOpen();
-            return SessionWork.of(session).datastore(() -> {}).history(binding.reference(id));
+            SessionWork work = SessionWork.of(session);
+            return work.tenancy().view(work.datastore(() -> {})).history(binding.reference(id));
         });
     }
 
@@ -50,7 +51,10 @@ public final class PastInstances {
         if (!binding.model().kind().classOf(past).isA(binding.model())) {
             return null;
         }
-        try (SessionImplementor apart = factory.openSession()) {
+        try (SessionImplementor apart = factory.withOptions()
+                .tenantIdentifier(
+                        Sessions.<@Nullable Object>with(manager, SessionImplementor::getTenantIdentifierValue))
+                .openSession()) {
             return SessionWork.of(apart).read(work -> {
                 Object instance = new Loader(apart, work, true)
                         .entities(List.of(past), FetchPlan.NONE)
@@ -75,7 +79,10 @@ public final class PastInstances {
         Entity present = SessionWork.of(session)
                 .read(work -> work.load(List.of(reference)).get(reference));
         Entity restored = MapperRules.of(datastore.kinds()).restore(revisions(), number, present);
-        datastore.put(binding.model().kind().classOf(restored).withMirrors(restored));
+        SessionWork.of(session)
+                .tenancy()
+                .view(datastore)
+                .put(binding.model().kind().classOf(restored).withMirrors(restored));
         Object instance = session.find(binding.model().javaType(), id);
         if (instance == null) {
             throw new PersistenceException(

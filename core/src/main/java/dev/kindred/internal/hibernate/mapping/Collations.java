@@ -59,6 +59,10 @@ public final class Collations {
             DeclaredColumn column,
             JdbcMapping type,
             BasicCodec codec) {
+        // Two tenants whose names differ in case are two tenants.
+        if (annotations.has(org.hibernate.annotations.TenantId.class)) {
+            return Collation.BINARY;
+        }
         String where = context.describe(name);
         String inSql = column.definition().collation();
         Collation stated = stated(where, annotations);

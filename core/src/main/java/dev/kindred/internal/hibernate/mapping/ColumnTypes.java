@@ -41,7 +41,7 @@ record ColumnTypes(MetadataImplementor metadata, SessionFactoryImplementor facto
                             : ColumnType.of(SqlType.VARCHAR, null));
             return mapping.getJdbcType().isJson() ? ColumnType.document(list.parts()) : list;
         }
-        return of(mapping, codec.storedType(), definition);
+        return of(mapping, codec.storedType(), definition).collated(value.collation());
     }
 
     private ColumnType of(JdbcMapping mapping, Class<?> storedType, org.hibernate.mapping.@Nullable Column definition) {

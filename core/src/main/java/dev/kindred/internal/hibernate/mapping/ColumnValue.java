@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.mapping;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.internal.model.BasicCodec;
 import java.util.List;
@@ -16,8 +17,9 @@ record ColumnValue(
         SelectableMapping selectable,
         ColumnSource source,
         @Nullable BasicCodec codec,
-        List<ColumnValue> fields) {
+        List<ColumnValue> fields,
+        Collation collation) {
     ColumnValue(SelectableMapping selectable, ColumnSource source, @Nullable BasicCodec codec) {
-        this(selectable, source, codec, List.of());
+        this(selectable, source, codec, List.of(), Collation.BINARY);
     }
 }

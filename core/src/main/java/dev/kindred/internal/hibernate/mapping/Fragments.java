@@ -58,6 +58,7 @@ record Fragments(FragmentCompiler compiler, SessionFactoryImplementor factory) {
                         ? List.of()
                         : List.of(of("The restriction of " + where, restriction, columns.get(), Boolean.class)),
                 filters.stream()
+                        .filter(filter -> !filter.getName().equals(TenantColumns.FILTER))
                         .map(filter -> filter(where, filter, columns.get()))
                         .toList());
     }

@@ -95,6 +95,7 @@ final class MappingReader {
     }
 
     private void readSchema(KindModel kind) {
+        TenantColumns.read(kind, boot, columns);
         KindSchema schema = new SchemaReader(kind, mapping, boot, columns)
                 .read()
                 .withFeatures(new FeatureReader(kind, mapping, boot).read());

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.mapping;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
@@ -85,7 +86,12 @@ final class ValueColumns {
             leaves.add(new Leaf(
                     path,
                     value,
-                    List.of(new ColumnValue(selectables(part).get(0), sourceOf(path, value, inElement), basic.codec())),
+                    List.of(new ColumnValue(
+                            selectables(part).get(0),
+                            sourceOf(path, value, inElement),
+                            basic.codec(),
+                            List.of(),
+                            basic.collation())),
                     false));
         } else if (part != null && part.getJdbcTypeCount() > 0) {
             leaves.add(
@@ -100,7 +106,8 @@ final class ValueColumns {
                 mapping.of(embedded).getAggregateMapping(),
                 source,
                 null,
-                fields.stream().flatMap(field -> field.columns().stream()).toList());
+                fields.stream().flatMap(field -> field.columns().stream()).toList(),
+                Collation.BINARY);
     }
 
     private ColumnSource sourceOf(List<Attribute> path, ValueModel value, boolean inElement) {
@@ -142,7 +149,9 @@ final class ValueColumns {
                     reference instanceof ColumnSource.OwnKey
                             ? target.source()
                             : new ColumnSource.Followed(reference, kind.isLocated(), target.source()),
-                    target.codec()));
+                    target.codec(),
+                    List.of(),
+                    target.collation()));
         }
         return new Leaf(path, value, found, true);
     }

@@ -9,6 +9,7 @@ import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.work.Tenancy;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
@@ -37,6 +38,7 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     private final TransactionCoordinatorOwner owner;
     private @Nullable Unit unit;
+    private @Nullable Tenancy tenancy;
     private @Nullable Owners owners;
     private TransactionStatus status = TransactionStatus.NOT_ACTIVE;
     private @Nullable UnitOfWork transaction;
@@ -126,7 +128,14 @@ public final class SessionWork implements JdbcResourceTransaction {
     }
 
     private UnitOfWork open(Transaction.Option... options) {
-        return new UnitOfWork(unit().datastore(), unit().mapping().kinds(), options);
+        return new UnitOfWork(unit().datastore(), unit().mapping().kinds(), tenancy(), options);
+    }
+
+    public Tenancy tenancy() {
+        if (tenancy == null) {
+            tenancy = Tenants.of(session(), unit());
+        }
+        return tenancy;
     }
 
     private boolean isActive() {

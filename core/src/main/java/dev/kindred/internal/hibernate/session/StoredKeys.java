@@ -38,6 +38,6 @@ public final class StoredKeys {
             throw new IllegalArgumentException(
                     "This " + binding.model() + " is not stored, so it has no key. Persist it in a transaction first.");
         }
-        return key;
+        return work.tenancy().stored(key);
     }
 }

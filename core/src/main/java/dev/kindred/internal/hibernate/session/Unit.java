@@ -70,6 +70,10 @@ public final class Unit implements Service, Stoppable {
         boot = bootMapping;
     }
 
+    public boolean hasTenantNamespaces() {
+        return Tenants.areNamespaces(requireNonNull(factory).getProperties());
+    }
+
     public Refusals refusals() {
         return refusals;
     }

@@ -14,6 +14,7 @@ import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.work.Tenancy;
 import jakarta.persistence.PersistenceException;
 import java.io.Serializable;
 import java.lang.reflect.AnnotatedElement;
@@ -121,13 +122,15 @@ public final class IdGenerator implements BeforeExecutionGenerator {
             }
         }
         KindModel kind = unit.model(entityName).kind();
+        Tenancy tenancy = SessionWork.of(session).tenancy();
         if (kind.ids().form() != IdForm.KEY) {
-            return SessionWork.of(session).translating(() -> nextAs(idType));
+            return SessionWork.of(session).translating(() -> nextAs(idType, tenancy));
         }
         Key parent = SessionWork.of(session).owners().keyOfOwner(entity, session);
         Key key = SessionWork.of(session)
-                .translating(() -> unit.datastore()
-                        .allocateIdForInsert(Key.incomplete(kind.name()).withParent(parent)));
+                .translating(() -> tenancy.shown(unit.datastore()
+                        .allocateIdForInsert(
+                                tenancy.stored(Key.incomplete(kind.name()).withParent(parent)))));
         return idType == Key.class ? key : key.toWebSafe();
     }
 
@@ -140,9 +143,14 @@ public final class IdGenerator implements BeforeExecutionGenerator {
     }
 
     private Serializable nextAs(Class<?> type) {
+        return nextAs(type, Tenancy.NONE);
+    }
+
+    /** @param tenancy tells among whose entities the id has to be free */
+    private Serializable nextAs(Class<?> type, Tenancy tenancy) {
         ClassBinding binding = unit.mapping().of(entityName);
         KindModel kind = binding.model().kind();
-        long id = Failures.translating(() -> next(unit.datastore(), Key.incomplete(kind.name())));
+        long id = Failures.translating(() -> next(unit.datastore(), tenancy.stored(Key.incomplete(kind.name()))));
         if (type == String.class) {
             return Long.toString(id);
         }

@@ -32,6 +32,7 @@ public final class SettingNames {
             "kindred.scattered_ids",
             "kindred.move_data",
             "kindred.collation",
+            "kindred.tenants",
             "kindred.sql_mode",
             "kindred.sweep_seconds",
             "kindred.cache",

@@ -1,6 +1,5 @@
 package dev.kindred.datastore.internal.sql;
 
-import dev.kindred.datastore.Values;
 import dev.kindred.datastore.internal.table.EntityTable;
 import dev.kindred.datastore.internal.table.TableColumn;
 import java.sql.SQLException;
@@ -20,7 +19,6 @@ import org.h2.jdbc.JdbcConnection;
 import org.h2.schema.Schema;
 import org.h2.store.fs.FileUtils;
 import org.h2.util.ParserUtil;
-import org.h2.value.CompareMode;
 
 /**
  * One H2 database that has the tables and no data. Statements run as a user without an administrator's rights, which is
@@ -78,7 +76,7 @@ final class EngineDatabase implements AutoCloseable {
                 setup.execute("CREATE SCHEMA IF NOT EXISTS " + quoted);
                 setup.execute("GRANT ALL ON SCHEMA " + quoted + " TO " + USER);
             }
-            database.setCompareMode(new CodePointOrder());
+            database.setCompareMode(new TextOrder(tables));
             database.setEventListener(new Progress());
             tables.forEach(table -> add(table, mode));
         } catch (SQLException | RuntimeException e) {
@@ -124,18 +122,6 @@ final class EngineDatabase implements AutoCloseable {
             // The database held no data.
         }
         FileUtils.deleteRecursive(directory, true);
-    }
-
-    /** Orders text as the datastore's indexes and JPQL do. */
-    private static final class CodePointOrder extends CompareMode {
-        CodePointOrder() {
-            super(null, 0);
-        }
-
-        @Override
-        public int compareString(String a, String b, boolean ignoreCase) {
-            return ignoreCase ? a.compareToIgnoreCase(b) : Values.compareText(a, b);
-        }
     }
 
     private static final class Progress implements DatabaseEventListener {

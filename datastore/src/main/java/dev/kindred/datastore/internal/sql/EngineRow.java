@@ -37,6 +37,7 @@ final class EngineRow extends Row {
 
     private Value converted(int index) {
         TableColumn column = table.description().columns().get(index);
+        ((TextOrder) table.getCompareMode()).check(table.description(), column);
         Object stored = source.get(column);
         try {
             return table.values(index).toEngine(stored, source, execution.session);

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.internal.table.ColumnAccess;
 import dev.kindred.datastore.internal.table.ColumnCondition;
@@ -150,10 +151,17 @@ final class IndexConditions {
             }
         } else if (condition.isStart() == condition.isEnd()) {
             bound.add(new ColumnCondition.OneOf(column, stored));
-        } else if (type.keepsOrder()) {
+        } else if (type.keepsOrder() && !(condition.isEnd() && endsInLigature(first, type.collation()))) {
             bound.add(new ColumnCondition.Bounded(column, operator(comparison), requireNonNull(first)));
         }
         return true;
+    }
+
+    /** H2 ends the range of a LIKE at the next letter. One that folds to two, as {@code æ} does, would end it too soon. */
+    private static boolean endsInLigature(@Nullable Object bound, Collation collation) {
+        return bound instanceof String text
+                && !text.isEmpty()
+                && collation.fold(text.substring(text.length() - 1)).length() > 1;
     }
 
     private static Filter.Operator operator(int comparison) {

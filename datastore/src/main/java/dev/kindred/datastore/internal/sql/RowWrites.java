@@ -109,7 +109,7 @@ record RowWrites(EngineTable table) {
         if (after != null) {
             values = table.description().valuesOf(before.source);
             for (int i = 0; i < values.length; i++) {
-                if (!after.getValue(i).equals(before.getValue(i))) {
+                if (!isSame(before.getValue(i), after.getValue(i))) {
                     changed.set(i);
                     values[i] = stored(session, after, i);
                     size += after.getValue(i).getMemory();
@@ -117,6 +117,13 @@ record RowWrites(EngineTable table) {
             }
         }
         Execution.current().defer(table, new RowUpdate(before.source, values, changed), size + 100);
+    }
+
+    /** H2's own test would miss a change of case in a column that ignores it. */
+    private static boolean isSame(Value before, Value after) {
+        return after.equals(before)
+                && (after.getValueType() != Value.VARCHAR_IGNORECASE
+                        || after.getString().equals(before.getString()));
     }
 
     /** The row as it is once its entity is locked; null if it is gone. */

@@ -3,6 +3,7 @@ package dev.kindred.datastore.internal.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Bytes;
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.GeoPoint;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.ScalarType;
@@ -73,7 +74,8 @@ final class SqlValues {
                         ? TypeInfo.TYPE_DECFLOAT
                         : TypeInfo.getTypeInfo(Value.NUMERIC, type.precision(), type.scale(), null);
             case CHAR -> TypeInfo.getTypeInfo(Value.CHAR, 1, 0, null);
-            case VARCHAR -> TypeInfo.TYPE_VARCHAR;
+            case VARCHAR ->
+                type.collation() == Collation.BINARY ? TypeInfo.TYPE_VARCHAR : TypeInfo.TYPE_VARCHAR_IGNORECASE;
             case VARBINARY -> TypeInfo.TYPE_VARBINARY;
             case UUID -> TypeInfo.TYPE_UUID;
             case DATE -> TypeInfo.TYPE_DATE;
@@ -265,6 +267,9 @@ final class SqlValues {
         // Many texts equal one number, so such a comparison has to see every row.
         if (DataType.isCharacterStringType(engineType.getValueType())
                 && !DataType.isCharacterStringType(value.getValueType())) {
+            return null;
+        }
+        if (value.getValueType() == Value.VARCHAR_IGNORECASE && type.collation() == Collation.BINARY) {
             return null;
         }
         try {

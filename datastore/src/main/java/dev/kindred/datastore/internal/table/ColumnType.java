@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.table;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.ScalarType;
 import java.time.ZoneId;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param precision of a {@code NUMERIC}; 0 leaves it and the scale to each value
  * @param zone whose clock a {@code TIMESTAMP} or {@code TIME} shows; null for the JVM's
  * @param parts an array's one element, or a document's fields, each with its source in the element or document
+ * @param collation how its text compares
  */
 public record ColumnType(
         SqlType sql,
@@ -20,7 +22,25 @@ public record ColumnType(
         int precision,
         int scale,
         @Nullable ZoneId zone,
-        List<TableColumn> parts) {
+        List<TableColumn> parts,
+        Collation collation) {
+    public ColumnType(
+            SqlType sql,
+            @Nullable ScalarType stored,
+            int precision,
+            int scale,
+            @Nullable ZoneId zone,
+            List<TableColumn> parts) {
+        this(sql, stored, precision, scale, zone, parts, Collation.BINARY);
+    }
+
+    /** The same type for text in a collation. */
+    public ColumnType collated(Collation other) {
+        return other == Collation.BINARY || stored != ScalarType.STRING
+                ? this
+                : new ColumnType(SqlType.VARCHAR, stored, precision, scale, zone, parts, other);
+    }
+
     public static ColumnType of(SqlType sql, @Nullable ScalarType stored) {
         return new ColumnType(sql, stored, 0, 0, null, List.of());
     }

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.ScalarType;
@@ -93,6 +94,7 @@ public final class TableNotes {
             ColumnType type = column.type();
             words(column.name(), type.sql(), type.stored(), type.precision(), type.scale(), type.zone());
             list(type.parts(), this::column);
+            word(type.collation());
             word(column.nullable());
             source(column.source());
             list(Stream.ofNullable(column.copy()).toList(), this::source);
@@ -192,7 +194,8 @@ public final class TableNotes {
                             number(),
                             number(),
                             optional(ZoneId::of),
-                            list(this::column)),
+                            list(this::column),
+                            Collation.valueOf(word())),
                     flag(),
                     source(),
                     list(this::source).stream().findFirst().orElse(null));

@@ -204,7 +204,7 @@ final class Expressions {
         uses.add(new ParameterUse(parameter, like, listed));
         Expr expr = new Expr.Parameter(uses.size() - 1);
         return like != null && like.model() != null
-                ? new TypedExpr(expr, like.model(), like.javaType(), Folding.NONE)
+                ? new TypedExpr(expr, like.model(), like.javaType(), Folding.none())
                 : new TypedExpr(expr, null, javaType(parameter));
     }
 

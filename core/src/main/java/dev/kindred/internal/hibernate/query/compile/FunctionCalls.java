@@ -72,7 +72,7 @@ final class FunctionCalls {
                         type,
                         type == String.class || type == Character.class
                                 ? TypedExpr.commonFolding(terms)
-                                : Folding.NONE);
+                                : Folding.none());
             }
         };
     }

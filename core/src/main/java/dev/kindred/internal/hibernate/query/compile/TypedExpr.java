@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record TypedExpr(Expr expr, @Nullable ValueModel model, Class<?> javaType, Folding folding) {
     /** An id is a key, which is found as it is spelt. */
     public TypedExpr(Expr expr, @Nullable ValueModel model, Class<?> javaType) {
-        this(expr, model, javaType, expr instanceof Expr.Id ? Folding.EXACT : Folding.of(model));
+        this(expr, model, javaType, expr instanceof Expr.Id ? Folding.exact() : Folding.of(model));
     }
 
     static TypedExpr tuple(List<TypedExpr> items) {
@@ -37,7 +37,7 @@ public record TypedExpr(Expr expr, @Nullable ValueModel model, Class<?> javaType
 
     /** How some values compare with each other. */
     static Folding commonFolding(List<TypedExpr> terms) {
-        return terms.stream().map(TypedExpr::folding).reduce(Folding.NONE, Folding::with);
+        return terms.stream().map(TypedExpr::folding).reduce(Folding.none(), Folding::with);
     }
 
     TypedExpr comparedBy(Folding other) {
@@ -79,7 +79,7 @@ public record TypedExpr(Expr expr, @Nullable ValueModel model, Class<?> javaType
                         .comparedBy(
                                 folding instanceof Folding.OfTuple each
                                         ? each.items().get(i)
-                                        : Folding.NONE))
+                                        : Folding.none()))
                 .toList();
     }
 
