@@ -170,6 +170,7 @@ from Post p order by p.price desc, p.edited, p.id
 from Post p order by p.status, p.id
 from Post p where p.status > DRAFT
 select p.id from Post p where p.bytes = 3000000000 or p.bytes in (1, 9000000000)
+select 0x7FFFFFFFFFL, -0x10L, 0xFF from Post p where p.bytes < 0xFFFFFFFFFFL
 select p.id from Post p where p.views < 99999999999999999999999 and p.id > -9876543210
 select v.id from Vehicle v where v.serial = 100000000000000000001
 select p.id from Post p where p.price < 12.50000000000000000001 and p.price > 12

@@ -55,6 +55,11 @@ class EnhancedClassesTest {
                     manager.getReference(Essay.class, 0L).body(),
                     manager.getReference(Essay.class, 1L).mark()));
             story.step(manager -> {
+                Essay essay = (Essay) manager.createNativeQuery("select * from Essay where id = 0", Essay.class)
+                        .getSingleResult();
+                story.see(essay.body(), essay.mark() != null);
+            });
+            story.step(manager -> {
                 List<Essay> batch =
                         List.of(manager.getReference(Essay.class, 0L), manager.getReference(Essay.class, 1L));
                 manager.find(Mark.class, 0L);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.testing.Scenario;
 import jakarta.persistence.CascadeType;
+import jakarta.persistence.CollectionTable;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
@@ -15,6 +16,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MappedSuperclass;
+import jakarta.persistence.NamedNativeQuery;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.Version;
@@ -26,6 +28,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hibernate.Hibernate;
+import org.hibernate.Session;
 import org.hibernate.annotations.CollectionId;
 import org.hibernate.annotations.CollectionIdJdbcTypeCode;
 import org.hibernate.annotations.ConcreteProxy;
@@ -225,6 +228,60 @@ class HibernateMappingsTest {
                     story.see(desk.now.size(), desk.later.size(), desk.red.size(), desk.spare.size());
                 });
             }
+        });
+    }
+
+    @Entity(name = "Folder")
+    @SQLRestriction("gone = false")
+    static class Folder {
+        @Id
+        @GeneratedValue
+        long id;
+
+        boolean gone;
+
+        @ManyToOne(cascade = CascadeType.PERSIST)
+        Folder parent;
+    }
+
+    @Test
+    void aRestrictedTreeHasItsRoots() {
+        Scenario.agree(Backend.MEMORY, List.of(Folder.class), story -> {
+            story.step(manager -> {
+                Folder leaf = new Folder();
+                leaf.parent = new Folder();
+                manager.persist(leaf);
+            });
+            story.step(manager -> story.see(manager.createQuery("select count(f) from Folder f where f.parent is null")
+                    .getSingleResult()));
+        });
+    }
+
+    @Entity(name = "Ledger")
+    @NamedNativeQuery(name = "lines", query = "select amount from lines", resultClass = Integer.class)
+    static class Ledger {
+        @Id
+        long id;
+
+        @ElementCollection
+        @Column(name = "amount")
+        @CollectionTable(
+                name = "lines",
+                joinColumns = @JoinColumn(name = "ledger", insertable = false, updatable = false))
+        List<Integer> lines = new ArrayList<>(List.of(1));
+    }
+
+    @Test
+    void aCollectionWithAReadOnlyJoinColumnIsNeverWritten() {
+        Scenario.agree(Backend.MEMORY, List.of(Ledger.class), story -> {
+            story.step(manager -> manager.persist(new Ledger()));
+            story.step(manager -> manager.createNativeQuery("insert into lines (ledger, amount) values (0, 2)")
+                    .executeUpdate());
+            story.step(manager -> manager.find(Ledger.class, 0L).lines.add(3));
+            story.step(manager -> manager.find(Ledger.class, 0L).lines.clear());
+            story.step(manager -> story.see(manager.unwrap(Session.class)
+                    .createNamedSelectionQuery("lines", Integer.class)
+                    .list()));
         });
     }
 }

@@ -116,6 +116,9 @@ final class KindredStatelessSession extends StatelessSessionImpl {
 
     @Override
     public <T> SelectionQuery<T> createNamedSelectionQuery(String name, @Nullable Class<T> resultType) {
+        if (getFactory().getQueryEngine().getNamedObjectRepository().getSqmQueryMemento(name) == null) {
+            return super.createNamedSelectionQuery(name, resultType);
+        }
         return KindredQuery.selecting(() ->
                 resultType == null ? (QueryImplementor<T>) createNamedQuery(name) : createNamedQuery(name, resultType));
     }

@@ -77,7 +77,7 @@ public final class UnionPersister extends UnionSubclassEntityPersister {
     @Override
     protected @Nullable Object initializeLazyPropertiesFromDatastore(
             Object entity, Object id, EntityEntry entry, String attribute, SharedSessionContractImplementor session) {
-        return reads.lazyAttribute(entity, attribute);
+        return reads.lazyAttribute(entity, entry, attribute, session);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
+import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
@@ -14,6 +15,7 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -27,6 +29,7 @@ import org.hibernate.LockMode;
 import org.hibernate.LockOptions;
 import org.hibernate.OrderingMode;
 import org.hibernate.RemovalsMode;
+import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.LoadQueryInfluencers;
 import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SessionImplementor;
@@ -226,11 +229,25 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
         });
     }
 
-    /** An entity is always read whole, but Hibernate forgets that of an enhanced proxy's lazy attributes. */
-    public @Nullable Object lazyAttribute(Object entity, String attribute) {
-        requireNonNull(persister.getBytecodeEnhancementMetadata().extractLazyInterceptor(entity))
-                .attributeInitialized(attribute);
-        return persister.getPropertyValue(entity, attribute);
+    /** Fills an attribute of an enhanced instance that was a proxy, or that Hibernate has made from a statement's row. */
+    public @Nullable Object lazyAttribute(
+            Object instance, EntityEntry entry, String name, SharedSessionContractImplementor session) {
+        ClassBinding binding = binding(session);
+        int position = persister.getPropertyIndex(name);
+        Object value = SessionWork.of(session).<@Nullable Object>read(work -> {
+            Entity seen = BeforeImage.by(entry);
+            return new Loader(session, work, null)
+                    .attribute(
+                            seen != null ? seen : Locks.requireCurrent(work, binding, entry.getId(), null),
+                            requireNonNull(binding.attributes()[position]));
+        });
+        persister.setValue(instance, position, value);
+        for (Object[] state : Arrays.asList(entry.getLoadedState(), entry.getDeletedState())) {
+            if (state != null) {
+                state[position] = persister.getPropertyTypes()[position].deepCopy(value, persister.getFactory());
+            }
+        }
+        return value;
     }
 
     /** The class that a proxy for an id is made of: under {@code @ConcreteProxy}, that of the stored entity. */

@@ -270,20 +270,19 @@ final class Hydration {
         return empty ? null : Embeddables.instantiate(mapping.of(embedded), values);
     }
 
-    private Object entity(ClassModel type, Object stored) {
+    private @Nullable Object entity(ClassModel type, Object stored) {
         Key reference = requireNonNull(StoredValues.reference(type, stored));
         ClassBinding binding = mapping.of(type);
         Object id = binding.id(reference, session);
 
         EntityHolder holder = context.getEntityHolder(session.generateEntityKey(id, binding.persister()));
-        return holder != null && holder.getEntity() != null
-                ? context.proxyFor(holder, binding.persister())
-                : session.internalLoad(
-                        binding.persister()
-                                .resolveConcreteProxyTypeForId(id, session)
-                                .getEntityName(),
-                        id,
-                        false,
-                        false);
+        if (holder != null && holder.getEntity() != null) {
+            // SQL or the native API may have stored a reference to another class of the hierarchy, which no join finds.
+            return binding.persister().isInstance(holder.getEntity())
+                    ? context.proxyFor(holder, binding.persister())
+                    : null;
+        }
+        return session.internalLoad(
+                binding.persister().resolveConcreteProxyTypeForId(id, session).getEntityName(), id, false, false);
     }
 }

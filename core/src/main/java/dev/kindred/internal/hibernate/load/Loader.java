@@ -142,6 +142,17 @@ public final class Loader {
         collections.include(collection, owner, element);
     }
 
+    /** One attribute, other than a collection, of an entity whose instance is loaded already. */
+    @Nullable
+    Object attribute(Entity stored, Attribute attribute) {
+        return load(() -> {
+            ClassBinding binding = mapping.of(stored);
+            visits.add(new Visit(stored, binding.model(), FetchPlan.NONE));
+            drain();
+            return hydration.attribute(binding, stored, attribute);
+        });
+    }
+
     Object[] snapshot(ClassBinding binding, Entity stored) {
         return hydration.snapshot(binding, stored);
     }

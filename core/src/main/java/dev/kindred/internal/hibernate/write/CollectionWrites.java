@@ -86,6 +86,9 @@ public final class CollectionWrites {
     public void write(PersistentCollection<?> collection) {
         SessionWork.of(session).write(work -> {
             if (attribute.property() != null) {
+                if (!binding.persister().isRowInsertEnabled()) {
+                    return;
+                }
                 store(
                         work,
                         before -> CollectionContents.withFilteredOut(
@@ -149,7 +152,8 @@ public final class CollectionWrites {
                         .model());
         SessionWork.of(session).write(work -> {
             if (attribute.property() != null) {
-                Entity current = ownerIsDeleted ? null : work.current(owner);
+                Entity current =
+                        ownerIsDeleted || !binding.persister().isRowDeleteEnabled() ? null : work.current(owner);
                 if (current != null) {
                     List<StoredElement> hidden = BeforeImage.filteredOut(ownerEntry, attribute);
                     // With a filter enabled, Hibernate deletes only the rows that it has loaded, and does not come

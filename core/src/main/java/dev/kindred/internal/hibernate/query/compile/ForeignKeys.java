@@ -8,6 +8,7 @@ import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ValueModel;
 import org.hibernate.Hibernate;
 import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.query.sqm.tree.domain.SqmEmbeddedValuedSimplePath;
 import org.hibernate.query.sqm.tree.domain.SqmEntityValuedSimplePath;
@@ -40,7 +41,7 @@ final class ForeignKeys {
     static boolean mustBeJoined(SqmPath<?> path, PathTarget place, Scope scope) {
         return place instanceof PathTarget.Value value
                 && value.model() instanceof ValueModel.Reference reference
-                && (isRestricted(reference, scope)
+                && (isRestricted(path, value, scope)
                         || (reference.mayDangle() && SqmInternals.hasNotFoundAction(mapping(path, value, scope))));
     }
 
@@ -48,14 +49,17 @@ final class ForeignKeys {
     static PathTarget joinedIfRestricted(SqmPath<?> path, PathTarget place, Scope scope) {
         return path instanceof SqmEntityValuedSimplePath
                         && place instanceof PathTarget.Value value
-                        && value.model() instanceof ValueModel.Reference reference
-                        && isRestricted(reference, scope)
+                        && isRestricted(path, value, scope)
                 ? Paths.entity(place, scope)
                 : place;
     }
 
-    private static boolean isRestricted(ValueModel.Reference reference, Scope scope) {
-        return !scope.compilation.sql().of(reference.target()).always().isEmpty();
+    /** Hibernate goes by the column all the same where it has mapped the relation before its target, as it does a class's own. */
+    private static boolean isRestricted(SqmPath<?> path, PathTarget.Value value, Scope scope) {
+        return value.model() instanceof ValueModel.Reference reference
+                && !scope.compilation.sql().of(reference.target()).always().isEmpty()
+                && !(mapping(path, value, scope) instanceof EntityAssociationMapping relation
+                        && relation.isFkOptimizationAllowed());
     }
 
     /** For a reference by {@code referencedColumnName}, that attribute of its target, typed so that it is compared with

@@ -55,6 +55,9 @@ final class Literals {
     }
 
     private static BigDecimal parse(String text) {
+        if (text.matches("[+-]?0[xX]\\p{XDigit}{1,16}")) {
+            return new BigDecimal(new BigInteger(text.replaceFirst("0[xX]", ""), 16));
+        }
         BigDecimal number =
                 text.length() > MAX_EXPONENT || text.matches(".*[eE][+-]?\\d{7,}") ? null : new BigDecimal(text);
         if (number == null || Math.abs(number.scale()) > MAX_EXPONENT) {
