@@ -22,3 +22,15 @@ delete from Post p where p.remarks is empty => select p.id from Post p
 delete from Dog d where d.breed = 'pug' => from Animal
 delete from Animal a where a.keeper in (select x from Author x where x.age > 20) => from Animal
 delete from Seat s where s.hall = 'a' => select s.hall, s.place from Seat s
+# These run as SQL.
+insert into Tag (name, uses) values ('x', 1), (:word, :three) => select t.name, t.uses from Tag t
+insert into Tag (name, uses) select concat(t.name, '2'), t.uses + 1 from Tag t => select t.name, t.uses from Tag t
+insert into Tag (name, uses) values ('java', 1) on conflict do nothing => select t.name, t.uses from Tag t
+insert into Tag (name, uses) values ('java', 50), ('y', 2) on conflict (name) do update set uses = excluded.uses => select t.name, t.uses from Tag t
+insert into Post (id, views, pinned, author) values (99, 1, true, :author) => select p.id, p.version, p.author.id from Post p
+insert into Puppy (id, name, breed) values (50, 'rex', 'pug') => select d, d.breed from Dog d
+insert into Truck (id, name, axles, tons) values (50, 'a', 2, 3), (51, :word, 2, 4) => select t, t.name, t.tons from Truck t
+insert into Van (id, axles, seats) select t.id + 100, t.axles, t.tons from Truck t => select v, v.seats from Van v
+update Post p set p.title = soundex(p.title) where p.views > :three => select p.id, p.title from Post p
+update Truck t set t.name = soundex(t.name), t.tons = 9 => select t.id, t.name, t.tons from Truck t
+delete from Animal a where soundex(a.name) = soundex('ant') => from Animal

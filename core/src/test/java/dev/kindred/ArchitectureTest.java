@@ -57,7 +57,8 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages("..hibernate.adapter", "..hibernate.compat")
                 .and()
-                .haveNameNotMatching(".*\\.(KindredQuery|QueryHooks|SqlExecutor|SqmInternals)(\\$.*)?")
+                .haveNameNotMatching(
+                        ".*\\.(KindredQuery|QueryHooks|SplitInsert|SqlExecutor|SqlMutations|SqmInternals)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.hibernate..internal..")

@@ -195,7 +195,7 @@ class HibernateExtensionsTest {
 
     @Entity(name = "Report")
     @org.hibernate.annotations.SQLInsert(sql = "insert into Report values (?)")
-    @NamedQuery(name = "ranked", query = "select rank() over (order by id) from Report")
+    @NamedQuery(name = "ranked", query = "select ranking(id) from Report")
     @Table(indexes = @Index(columnList = "nowhere"))
     static class Report {
         @Id
@@ -211,10 +211,10 @@ class HibernateExtensionsTest {
 
     @Test
     void oneBootReportsEveryRefusal() {
-        Map<String, String> settings = Map.of("javax.persistence.sql-load-script-source", "data.sql");
+        Map<String, String> settings = Map.of("javax.persistence.schema-generation.create-script-source", "data.sql");
         assertThatThrownBy(() -> Kindred.open("kindred:mem:" + UUID.randomUUID(), settings, Member.class, Report.class))
                 .hasMessageContainingAll(
-                        "sql-load-script-source",
+                        "schema-generation.create-script-source",
                         "Member gets auditing",
                         "@SQLInsert",
                         "@Formula",

@@ -71,8 +71,16 @@ class QueryFilesTest {
     @TestFactory
     Stream<DynamicTest> selectsGiveHibernatesResults() throws IOException {
         List<Stream<DynamicTest>> files = new ArrayList<>();
-        for (String file :
-                List.of("filters", "functions", "joins", "subqueries", "groups", "types", "fetches", "mappings")) {
+        for (String file : List.of(
+                "filters",
+                "functions",
+                "joins",
+                "subqueries",
+                "groups",
+                "types",
+                "fetches",
+                "mappings",
+                "translated")) {
             files.add(each(file, (hql, unused) -> providers.agree(hql)));
         }
         return files.stream().flatMap(Function.identity());

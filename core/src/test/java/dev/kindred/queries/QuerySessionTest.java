@@ -43,7 +43,7 @@ class QuerySessionTest {
     private final EntityManagerFactory factory = Notes.open(store, Map.of("hibernate.generate_statistics", true));
 
     @jakarta.persistence.Entity(name = "Odd")
-    @NamedQuery(name = "Odd.sounds", query = "select soundex(o.name) from Odd o")
+    @NamedQuery(name = "Odd.sounds", query = "select sounds(o.name) from Odd o")
     static class Odd {
         @Id
         long id;
@@ -288,8 +288,8 @@ class QuerySessionTest {
             session.inTransaction(unused -> assertThat(
                             session.createMutationQuery("delete from Reply").executeUpdate())
                     .isEqualTo(3));
-            assertThatThrownBy(() -> session.createSelectionQuery("select soundex(n.text) from Note n"))
-                    .hasMessageContaining("soundex()");
+            assertThatThrownBy(() -> session.createSelectionQuery("select sounds(n.text) from Note n"))
+                    .hasMessageContaining("sounds()");
         }
     }
 
@@ -338,7 +338,7 @@ class QuerySessionTest {
     void aNamedQueryThatCannotRunFailsTheBoot() {
         assertThatThrownBy(() -> Kindred.open(store.url(), Odd.class))
                 .hasMessageContaining("Odd.sounds")
-                .hasMessageContaining("soundex()");
+                .hasMessageContaining("sounds()");
     }
 
     @Test

@@ -294,6 +294,12 @@ public final class UnitOfWork implements AutoCloseable {
         change.partial = true;
     }
 
+    /** Whether every entity that has been written has its required values. */
+    public boolean isComplete() {
+        transaction();
+        return unlinked.isEmpty();
+    }
+
     /** Reads tables in the transaction, with every change so far in it. */
     public EntityReader reader() {
         return new EntityReader(transaction());

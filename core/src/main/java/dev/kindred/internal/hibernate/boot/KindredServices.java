@@ -46,7 +46,7 @@ public final class KindredServices implements ServiceContributor {
 
         builder.addService(PersisterClassResolver.class, new Persisters());
         builder.addService(TransactionCoordinatorBuilder.class, new Transactions());
-        builder.addService(SchemaManagementTool.class, new SchemaActions());
+        builder.addInitiator(new SchemaActionsInitiator());
 
         if (!Internals.flag(settings, AvailableSettings.USE_SECOND_LEVEL_CACHE, true) && settings.get(CACHE) == null) {
             builder.applySetting(CACHE, "none");
@@ -55,6 +55,18 @@ public final class KindredServices implements ServiceContributor {
         builder.applySetting(AvailableSettings.USE_SECOND_LEVEL_CACHE, false);
         builder.applySetting(AvailableSettings.USE_QUERY_CACHE, false);
         QueryWiring.contribute(builder);
+    }
+
+    private record SchemaActionsInitiator() implements StandardServiceInitiator<SchemaManagementTool> {
+        @Override
+        public Class<SchemaManagementTool> getServiceInitiated() {
+            return SchemaManagementTool.class;
+        }
+
+        @Override
+        public SchemaManagementTool initiateService(Map<String, Object> settings, ServiceRegistryImplementor registry) {
+            return new SchemaActions(registry);
+        }
     }
 
     private record UnitInitiator(Refusals refusals) implements StandardServiceInitiator<Unit> {

@@ -1,12 +1,12 @@
 package dev.kindred.internal.hibernate.boot;
 
+import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.TableNames;
 import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.hibernate.sql.LoadScripts;
 import java.util.Map;
 import org.hibernate.boot.Metadata;
-import org.hibernate.boot.registry.classloading.spi.ClassLoaderService;
 import org.hibernate.boot.spi.MetadataImplementor;
-import org.hibernate.cfg.AvailableSettings;
 import org.hibernate.service.ServiceRegistry;
 import org.hibernate.tool.schema.spi.ContributableMatcher;
 import org.hibernate.tool.schema.spi.DelayedDropAction;
@@ -24,9 +24,15 @@ import org.hibernate.tool.schema.spi.SchemaValidator;
 import org.hibernate.tool.schema.spi.SourceDescriptor;
 import org.hibernate.tool.schema.spi.TargetDescriptor;
 
-/** Schema actions, on the unit's kinds only. Dropping or truncating empties them; there is nothing to create. */
+/** Schema actions, on the unit's kinds only. Dropping or truncating empties them; creating only runs the load scripts. */
 final class SchemaActions implements SchemaManagementTool {
     private static final long serialVersionUID = 1;
+
+    private final transient ServiceRegistry registry;
+
+    SchemaActions(ServiceRegistry registry) {
+        this.registry = registry;
+    }
 
     private static ServiceRegistry services(Metadata metadata) {
         return ((MetadataImplementor) metadata).getMetadataBuildingOptions().getServiceRegistry();
@@ -43,15 +49,8 @@ final class SchemaActions implements SchemaManagementTool {
     @Override
     public SchemaCreator getSchemaCreator(Map<String, Object> options) {
         return (metadata, execution, filter, source, target) -> {
-            if (services(metadata).requireService(ClassLoaderService.class).locateResource("import.sql") != null
-                    && !"true"
-                            .equals(String.valueOf(options.get(AvailableSettings.HBM2DDL_SKIP_DEFAULT_IMPORT_FILE)))) {
-                unit(metadata)
-                        .refusals()
-                        .accept("Kindred cannot run import.sql. Persist that data in code, or set "
-                                + AvailableSettings.HBM2DDL_SKIP_DEFAULT_IMPORT_FILE + "=true.");
-            }
             unit(metadata).verify();
+            populate(execution);
         };
     }
 
@@ -81,12 +80,20 @@ final class SchemaActions implements SchemaManagementTool {
 
     @Override
     public SchemaTruncator getSchemaTruncator(Map<String, Object> options) {
-        return (metadata, execution, filter, target) -> empty(metadata, false);
+        return (metadata, execution, filter, target) -> {
+            empty(metadata, false);
+            populate(execution);
+        };
     }
 
     @Override
     public SchemaPopulator getSchemaPopulator(Map<String, Object> options) {
-        throw new UnsupportedOperationException("Kindred does not support load scripts. Persist that data in code.");
+        return (execution, target) -> populate(execution);
+    }
+
+    private void populate(ExecutionOptions execution) {
+        registry.requireService(Unit.class)
+                .onceStarted(factory -> Internals.runLoadScripts(factory, execution, new LoadScripts(factory)));
     }
 
     /** Generated ids never land on a stored entity, so they need no catching up. */

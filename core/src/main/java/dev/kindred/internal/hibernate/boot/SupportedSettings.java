@@ -14,19 +14,16 @@ import org.hibernate.engine.config.spi.ConfigurationService;
 /** Refuses the settings that ask for something Kindred would otherwise leave undone. */
 final class SupportedSettings {
     private static final String NO_SCRIPTS =
-            "Kindred has no SQL schema, so it runs and writes no SQL scripts. Remove it.";
+            "Kindred's tables follow from the mapping, so it runs and writes no scripts that create or drop them. Remove it.";
     private static final String USE_NAMESPACES = "Set " + Tenants.SETTING
             + "=namespace to keep tenants apart in one store, or give the entities a @TenantId.";
 
     @SuppressWarnings("deprecation") // Hibernate still obeys the javax names
     private static final List<String> SCRIPTS = List.of(
-            AvailableSettings.HBM2DDL_IMPORT_FILES,
-            AvailableSettings.JAKARTA_HBM2DDL_LOAD_SCRIPT_SOURCE,
             AvailableSettings.JAKARTA_HBM2DDL_CREATE_SCRIPT_SOURCE,
             AvailableSettings.JAKARTA_HBM2DDL_DROP_SCRIPT_SOURCE,
             AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_CREATE_TARGET,
             AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_DROP_TARGET,
-            AvailableSettings.HBM2DDL_LOAD_SCRIPT_SOURCE,
             AvailableSettings.HBM2DDL_CREATE_SCRIPT_SOURCE,
             AvailableSettings.HBM2DDL_DROP_SCRIPT_SOURCE,
             AvailableSettings.HBM2DDL_SCRIPTS_CREATE_TARGET,

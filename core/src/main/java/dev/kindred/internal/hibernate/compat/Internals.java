@@ -11,6 +11,7 @@ import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.PersistenceContext;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.generator.Generator;
 import org.hibernate.id.enhanced.AbstractOptimizer;
@@ -104,5 +105,14 @@ public final class Internals {
                         (proxy, method, arguments) -> method.getName().equals("generate")
                                 ? next.apply(pooled.getReturnClass())
                                 : method.invoke(pooled, arguments)));
+    }
+
+    /** Hands the statements of a unit's load scripts to a target, as a schema's creation does. */
+    public static void runLoadScripts(
+            SessionFactoryImplementor factory,
+            org.hibernate.tool.schema.spi.ExecutionOptions options,
+            org.hibernate.tool.schema.spi.GenerationTarget target) {
+        new org.hibernate.tool.schema.internal.SchemaPopulatorImpl(factory.getServiceRegistry())
+                .doPopulation(factory.getJdbcServices().getDialect(), options, target);
     }
 }

@@ -7,6 +7,7 @@ import java.lang.reflect.Array;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.hibernate.ScrollMode;
+import org.hibernate.query.spi.QueryOptions;
 import org.hibernate.query.spi.ScrollableResultsImplementor;
 import org.hibernate.sql.exec.spi.ExecutionContext;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
@@ -28,6 +29,13 @@ final class PlanExecutor implements JdbcSelectExecutor {
     private static <R> SelectExecution<R> selection(
             JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
         return new SelectExecution<>(requireNonNull(QueryHooks.planIn(select)), context, transformer);
+    }
+
+    private static void refuseCursors(QueryOptions options) {
+        if (options.getResultListTransformer() instanceof ExecutionRequest || CursorHint.in(options) != null) {
+            throw new IllegalArgumentException(
+                    "The query runs as SQL, so it has no cursors and no explanation. Page it with setFirstResult, and see its plan with SQL's EXPLAIN.");
+        }
     }
 
     private static boolean isSql(JdbcSelect select) {
@@ -62,6 +70,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
             ListResultsConsumer.UniqueSemantic uniqueness,
             int estimate) {
         if (isSql(select)) {
+            refuseCursors(context.getQueryOptions());
             return SqlExecutor.ON_ENTITIES.list(
                     select, bindings, context, transformer, resultType, uniqueness, estimate);
         }
@@ -86,9 +95,11 @@ final class PlanExecutor implements JdbcSelectExecutor {
             ExecutionContext context,
             RowTransformer<R> transformer,
             int estimate) {
-        return isSql(select)
-                ? SqlExecutor.ON_ENTITIES.scroll(select, mode, bindings, context, transformer, estimate)
-                : selection(select, context, transformer).scroll(mode);
+        if (isSql(select)) {
+            refuseCursors(context.getQueryOptions());
+            return SqlExecutor.ON_ENTITIES.scroll(select, mode, bindings, context, transformer, estimate);
+        }
+        return selection(select, context, transformer).scroll(mode);
     }
 
     /** Hibernate comes this way for the one result of a count. */

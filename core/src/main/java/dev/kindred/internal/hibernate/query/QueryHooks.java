@@ -4,6 +4,7 @@ import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.StatementLayout;
 import dev.kindred.internal.hibernate.sql.SqlExecutor;
+import dev.kindred.internal.hibernate.sql.SqlMutations;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,7 @@ import org.hibernate.sql.ast.tree.select.QuerySpec;
 import org.hibernate.sql.ast.tree.select.SelectStatement;
 import org.hibernate.sql.exec.internal.JdbcOperationQuerySelect;
 import org.hibernate.sql.exec.spi.JdbcMutationExecutor;
+import org.hibernate.sql.exec.spi.JdbcOperation;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 import org.hibernate.sql.exec.spi.JdbcSelect;
 import org.hibernate.sql.exec.spi.JdbcSelectExecutor;
@@ -56,7 +58,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A SELECT is compiled where Hibernate would translate it, travels as an empty SQL tree and then as a JDBC operation
  * without text, which Hibernate caches, and reaches the {@link PlanExecutor}. UPDATE and DELETE take the way that
- * Hibernate has for entities with several tables.
+ * Hibernate has for entities with several tables. What the planner cannot run is left to Hibernate's translation.
  */
 public final class QueryHooks {
     private QueryHooks() {}
@@ -166,13 +168,15 @@ public final class QueryHooks {
                     statement, options, parameters, bindings, influencers, context, deduplicate) {
                 @Override
                 public SqmTranslation<SelectStatement> translate() {
-                    return new StandardSqmTranslation<>(
-                            new Carrier(
-                                    new PlannedSelect(statement, compiled, parameters(compiled.layout(), parameters))),
-                            Map.of(),
-                            untyped(parameters),
-                            null,
-                            null);
+                    return compiled == null
+                            ? super.translate()
+                            : new StandardSqmTranslation<>(
+                                    new Carrier(new PlannedSelect(
+                                            statement, compiled, parameters(compiled.layout(), parameters))),
+                                    Map.of(),
+                                    untyped(parameters),
+                                    null,
+                                    null);
                 }
             };
         }
@@ -187,7 +191,6 @@ public final class QueryHooks {
             return types;
         }
 
-        /** Only INSERT gets here. */
         @Override
         public SqmTranslator<? extends MutationStatement> createMutationTranslator(
                 SqmDmlStatement<?> statement,
@@ -196,14 +199,20 @@ public final class QueryHooks {
                 QueryParameterBindings bindings,
                 LoadQueryInfluencers influencers,
                 SqlAstCreationContext context) {
-            throw CompiledChange.noInsert();
+            return new StandardSqmTranslator<>(statement, options, parameters, bindings, influencers, context, false);
+        }
+
+        @Override
+        protected <T extends JdbcOperation> SqlAstTranslator<T> buildTranslator(
+                SessionFactoryImplementor factory, org.hibernate.sql.ast.tree.Statement statement) {
+            return new H2SqlAstTranslator<>(factory, statement);
         }
 
         @Override
         public SqlAstTranslator<JdbcSelect> buildSelectTranslator(
                 SessionFactoryImplementor factory, SelectStatement statement) {
             if (!(statement instanceof Carrier carrier)) {
-                return new H2SqlAstTranslator<>(factory, statement);
+                return buildTranslator(factory, statement);
             }
             return new StandardSqlAstTranslator<>(factory, statement) {
                 @Override
@@ -223,9 +232,11 @@ public final class QueryHooks {
                 DomainQueryExecutionContext context) {
             CompiledChange change =
                     statements(context.getSession().getFactory()).change(statement);
-            return new MultiTableHandlerBuildResult(
-                    new BulkStatement(change, parameters(change.layout(), declared)),
-                    JdbcParameterBindings.NO_BINDINGS);
+            return change == null
+                    ? SqlMutations.change(statement, declared, context)
+                    : new MultiTableHandlerBuildResult(
+                            new BulkStatement(change, parameters(change.layout(), declared)),
+                            JdbcParameterBindings.NO_BINDINGS);
         }
     }
 
@@ -234,7 +245,7 @@ public final class QueryHooks {
         @Override
         public MultiTableHandlerBuildResult buildHandler(
                 SqmInsertStatement<?> statement, DomainParameterXref declared, DomainQueryExecutionContext context) {
-            throw CompiledChange.noInsert();
+            return SqlMutations.insertIntoSeveralTables(statement, declared);
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import dev.kindred.internal.hibernate.query.compile.Types;
+import dev.kindred.internal.hibernate.query.compile.Unsupported;
 import dev.kindred.internal.plan.SampleQueries;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles one factory's statements, and keeps the plans of those that were parsed from text. */
 public final class Statements {
+    private static final System.Logger LOG = System.getLogger(Statements.class.getName());
     private static final int KEPT_PLANS = 2_048;
+
+    /** Kept in the place of a plan, for a statement that the planner cannot run. */
+    private static final Object IN_SQL = new Object();
 
     private final SessionFactoryImplementor factory;
     private final Types types;
@@ -110,10 +115,12 @@ public final class Statements {
         forEachNamed(
                 statement -> {
                     for (SqmStatement<?> each : SqmInternals.split(statement)) {
-                        samples.addAll(SampleQueries.of(
-                                compiled(each) instanceof CompiledSelect select
-                                        ? select.plan()
-                                        : change((SqmDmlStatement<?>) each).plan()));
+                        Object plan = compiled(each);
+                        if (plan instanceof CompiledSelect select) {
+                            samples.addAll(SampleQueries.of(select.plan()));
+                        } else if (plan instanceof CompiledChange change) {
+                            samples.addAll(SampleQueries.of(change.plan()));
+                        }
                     }
                 },
                 (name, fault) -> {});
@@ -145,17 +152,26 @@ public final class Statements {
         if (waiting != null && waiting.getKey().equals(identity)) {
             return waiting.getValue();
         }
-        return statement instanceof SqmSelectStatement<?> select
-                ? new CompiledSelect(select, factory, types)
-                : CompiledChange.of((SqmDmlStatement<?>) statement, factory, types);
+        try {
+            return statement instanceof SqmSelectStatement<?> select
+                    ? new CompiledSelect(select, factory, types)
+                    : CompiledChange.of((SqmDmlStatement<?>) statement, factory, types);
+        } catch (Unsupported.NeedsSql e) {
+            LOG.log(System.Logger.Level.DEBUG, "A statement runs as SQL, because of {0}", e.getMessage());
+            return IN_SQL;
+        }
     }
 
+    /** Null if the statement has to run as SQL. */
+    @Nullable
     CompiledSelect select(SqmSelectStatement<?> statement) {
-        return (CompiledSelect) compiled(statement);
+        return compiled(statement) instanceof CompiledSelect select ? select : null;
     }
 
+    /** The same for an UPDATE or DELETE. */
+    @Nullable
     CompiledChange change(SqmDmlStatement<?> statement) {
-        return (CompiledChange) compiled(statement);
+        return compiled(statement) instanceof CompiledChange change ? change : null;
     }
 
     Types types() {

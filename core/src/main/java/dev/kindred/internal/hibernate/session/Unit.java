@@ -14,9 +14,11 @@ import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.TableMapping;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -41,6 +43,7 @@ public final class Unit implements Service, Stoppable {
     private transient volatile @Nullable UnitTables tables;
     private transient @Nullable SqlMode sqlMode;
     private final transient ThreadTransactions transactions = new ThreadTransactions();
+    private final transient List<Consumer<SessionFactoryImplementor>> awaitingStart = new ArrayList<>();
     private volatile boolean started;
 
     /**
@@ -181,6 +184,17 @@ public final class Unit implements Service, Stoppable {
             started = true;
         } catch (DatastoreException | IllegalArgumentException e) {
             throw new BootException(String.valueOf(e.getMessage()), e);
+        }
+        awaitingStart.forEach(this::onceStarted);
+        awaitingStart.clear();
+    }
+
+    /** Runs work that needs the unit's kinds to be declared. Hibernate's schema actions come before that. */
+    public void onceStarted(Consumer<SessionFactoryImplementor> work) {
+        if (started) {
+            work.accept(requireNonNull(factory));
+        } else {
+            awaitingStart.add(work);
         }
     }
 

@@ -74,7 +74,7 @@ final class JoiningHost implements SqlHost {
         }
     }
 
-    private static void end(SharedSessionContractImplementor session) {
+    static void end(SharedSessionContractImplementor session) {
         try (session) {
             if (session.isTransactionInProgress() || session.getTransaction().isActive()) {
                 session.getTransaction().rollback();

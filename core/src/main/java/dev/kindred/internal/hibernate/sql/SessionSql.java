@@ -123,13 +123,18 @@ public final class SessionSql implements SqlHost {
             return requireNonNull(writer);
         }
 
+        @Override
+        public long nextValue(String sequence) {
+            return new Sequences(work.unit()).next(sequence, work.tenancy());
+        }
+
         boolean hasWritten() {
             return writer != null && writer.hasWritten();
         }
 
         private @Nullable Object newId(KindModel kind) {
             return work.unit().persister(kind.root()).getGenerator() instanceof IdGenerator counter
-                    ? counter.nextStored()
+                    ? counter.nextStored(work.tenancy())
                     : null;
         }
 

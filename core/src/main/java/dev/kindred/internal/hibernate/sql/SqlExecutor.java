@@ -18,6 +18,7 @@ import org.hibernate.sql.exec.spi.JdbcMutationExecutor;
 import org.hibernate.sql.exec.spi.JdbcOperationQueryMutation;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 import org.hibernate.sql.exec.spi.JdbcSelect;
+import org.hibernate.sql.exec.spi.LoadedValuesCollector;
 import org.hibernate.sql.results.internal.ResultsHelper;
 import org.hibernate.sql.results.internal.RowProcessingStateStandardImpl;
 import org.hibernate.sql.results.jdbc.internal.DeferredResultSetAccess;
@@ -79,9 +80,16 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
         long start = System.nanoTime();
         try {
             // The rows and what they lead to come from one snapshot.
-            T result = SessionWork.of(session)
-                    .read(work -> consume(
-                            rows(select, bindings, context, estimate), context, transformer, resultType, consumer));
+            T result = SessionWork.of(session).read(work -> {
+                LoadedValuesCollector locked = select.getLoadedValuesCollectorFactory() == null
+                        ? null
+                        : select.getLoadedValuesCollectorFactory().build();
+                T consumed = consume(
+                        rows(select, bindings, context, estimate), locked, context, transformer, resultType, consumer);
+                // Where one statement cannot lock its rows, Hibernate locks them with further queries.
+                select.performPostActions(true, null, null, context, locked);
+                return consumed;
+            });
             StatisticsImplementor statistics = session.getFactory().getStatistics();
             if (statistics.isStatisticsEnabled() && context.hasQueryExecutionToBeAddedToStatistics()) {
                 statistics.queryExecuted(
@@ -119,13 +127,14 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
 
     private static <T, R> T consume(
             JdbcValues values,
+            @Nullable LoadedValuesCollector locked,
             ExecutionContext context,
             @Nullable RowTransformer<R> transformer,
             Class<R> resultType,
             ResultsConsumer<T, R> consumer) {
         SharedSessionContractImplementor session = context.getSession();
         JdbcValuesSourceProcessingStateStandardImpl state =
-                new JdbcValuesSourceProcessingStateStandardImpl(null, QUERY, context);
+                new JdbcValuesSourceProcessingStateStandardImpl(locked, QUERY, context);
         RowReader<R> reader = ResultsHelper.createRowReader(
                 session.getFactory(),
                 transformer != null ? transformer : getRowTransformer(context, values),

@@ -20,12 +20,14 @@ import java.io.Serializable;
 import java.lang.reflect.AnnotatedElement;
 import java.util.EnumSet;
 import java.util.List;
+import org.hibernate.boot.model.relational.SqlStringGenerationContext;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.generator.BeforeExecutionGenerator;
 import org.hibernate.generator.EventType;
 import org.hibernate.generator.EventTypeSets;
 import org.hibernate.generator.Generator;
+import org.hibernate.id.BulkInsertionCapableIdentifierGenerator;
 import org.hibernate.id.IdentityGenerator;
 import org.hibernate.id.IncrementGenerator;
 import org.hibernate.id.NativeGenerator;
@@ -37,7 +39,7 @@ import org.hibernate.mapping.SimpleValue;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the place of sequences, tables and identity columns: ids come from the datastore's counter for the kind. */
-public final class IdGenerator implements BeforeExecutionGenerator {
+public final class IdGenerator implements BeforeExecutionGenerator, BulkInsertionCapableIdentifierGenerator {
     private static final long serialVersionUID = 1;
 
     private final Generator standard;
@@ -134,12 +136,35 @@ public final class IdGenerator implements BeforeExecutionGenerator {
         return idType == Key.class ? key : key.toWebSafe();
     }
 
+    /** A table gives a new id to a row that has null. */
+    @Override
+    public String determineBulkInsertionIdentifierGenerationSelectFragment(SqlStringGenerationContext context) {
+        return "null";
+    }
+
+    /** The name of the sequence that this stands in for, if it is one. */
+    public @Nullable String sequence() {
+        return standard instanceof SequenceStyleGenerator sequence
+                ? sequence.getDatabaseStructure()
+                        .getPhysicalName()
+                        .getObjectName()
+                        .getText()
+                : null;
+    }
+
+    /** The next number, whatever the id's type makes of it. */
+    public long nextNumber(Tenancy tenancy) {
+        return Failures.translating(() -> next(
+                unit.datastore(),
+                tenancy.stored(Key.incomplete(unit.model(entityName).kind().name()))));
+    }
+
     /** A new id in its stored form, for an INSERT that gives none. */
-    public Object nextStored() {
+    public Object nextStored(Tenancy tenancy) {
         IdScheme ids = unit.model(entityName).kind().ids();
         return ids.form() == IdForm.KEY
-                ? unit.datastore().allocateIdForInsert(Key.incomplete(ids.kind()))
-                : requireNonNull(ids.parts().get(0).toStored().apply(nextAs(idType)));
+                ? Key.of(ids.kind(), nextNumber(tenancy))
+                : requireNonNull(ids.parts().get(0).toStored().apply(nextAs(idType, tenancy)));
     }
 
     private Serializable nextAs(Class<?> type) {
@@ -150,7 +175,7 @@ public final class IdGenerator implements BeforeExecutionGenerator {
     private Serializable nextAs(Class<?> type, Tenancy tenancy) {
         ClassBinding binding = unit.mapping().of(entityName);
         KindModel kind = binding.model().kind();
-        long id = Failures.translating(() -> next(unit.datastore(), tenancy.stored(Key.incomplete(kind.name()))));
+        long id = nextNumber(tenancy);
         if (type == String.class) {
             return Long.toString(id);
         }

@@ -7,6 +7,7 @@ import java.sql.Statement;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
@@ -75,6 +76,11 @@ final class EngineDatabase implements AutoCloseable {
                 String quoted = setup.enquoteIdentifier(mode.fold(schema), true);
                 setup.execute("CREATE SCHEMA IF NOT EXISTS " + quoted);
                 setup.execute("GRANT ALL ON SCHEMA " + quoted + " TO " + USER);
+            }
+            setup.execute("SET BUILTIN_ALIAS_OVERRIDE TRUE");
+            for (Map.Entry<String, String> function : SqlFunctions.of(mode).entrySet()) {
+                setup.execute("CREATE ALIAS " + function.getKey() + " FOR '" + SqlFunctions.class.getName() + "."
+                        + function.getValue() + "'");
             }
             database.setCompareMode(new TextOrder(tables));
             database.setEventListener(new Progress());

@@ -54,10 +54,10 @@ final class GuardedConnection extends JdbcGuard<Connection> {
         }
         switch (name) {
             case "createStatement" -> {
-                return guard(method, arguments, false);
+                return guard(method, arguments, null);
             }
             case "prepareStatement", "prepareCall" -> {
-                return guard(method, arguments, check((String) arguments[0]));
+                return guard(method, arguments, check(arguments));
             }
             case "getAutoCommit" -> {
                 return host.isAutoCommit();
@@ -87,30 +87,32 @@ final class GuardedConnection extends JdbcGuard<Connection> {
         return null;
     }
 
-    private Statement guard(Method method, Object[] arguments, boolean writes) throws SQLException {
+    private Statement guard(Method method, Object[] arguments, @Nullable CheckedStatement prepared)
+            throws SQLException {
         try {
             return guard(
                     method.getReturnType().asSubclass(Statement.class),
                     (Statement) requireNonNull(forward(method, arguments)),
-                    writes,
+                    prepared,
                     false);
         } finally {
             EngineTable.forgetPlans();
         }
     }
 
-    private Statement guard(Class<? extends Statement> type, Statement statement, boolean writes, boolean alone) {
+    private Statement guard(
+            Class<? extends Statement> type, Statement statement, @Nullable CheckedStatement prepared, boolean alone) {
         open.add(statement);
-        return new GuardedStatement(type, statement, this, writes, alone).proxy;
+        return new GuardedStatement(type, statement, this, prepared, alone).proxy;
     }
 
     PreparedStatement prepareAlone(String sql, int resultSetType) throws SQLException {
         try {
-            boolean writes = check(sql);
+            CheckedStatement checked = engine.check(session, sql);
             return (PreparedStatement) guard(
                     PreparedStatement.class,
-                    connection.prepareStatement(sql, resultSetType, ResultSet.CONCUR_READ_ONLY),
-                    writes,
+                    connection.prepareStatement(checked.sql(), resultSetType, ResultSet.CONCUR_READ_ONLY),
+                    checked,
                     true);
         } catch (SQLException | RuntimeException e) {
             close();
@@ -120,8 +122,11 @@ final class GuardedConnection extends JdbcGuard<Connection> {
         }
     }
 
-    boolean check(String sql) throws SQLException {
-        return engine.check(session, sql);
+    /** Checks the text that is a call's first argument, and puts H2's spelling in its place. */
+    CheckedStatement check(Object[] arguments) throws SQLException {
+        CheckedStatement checked = engine.check(session, (String) arguments[0]);
+        arguments[0] = checked.sql();
+        return checked;
     }
 
     <T extends @Nullable Object> T execute(boolean writes, UncheckedSqlException.SqlCall<T> statement)

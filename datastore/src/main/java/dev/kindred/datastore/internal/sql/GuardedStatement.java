@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Deadline;
 import java.lang.reflect.Method;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -14,20 +13,19 @@ import org.jspecify.annotations.Nullable;
 final class GuardedStatement extends JdbcGuard<Statement> {
     private final GuardedConnection connection;
     private final boolean closesConnection;
-    private final boolean writes;
+    private final @Nullable CheckedStatement prepared;
     /** H2 would keep this in its session, for the next user too. */
     private int timeoutSeconds;
 
-    /** @param writes whether the prepared statement does */
     GuardedStatement(
             Class<? extends Statement> type,
             Statement statement,
             GuardedConnection connection,
-            boolean writes,
+            @Nullable CheckedStatement prepared,
             boolean closesConnection) {
         super(type, statement);
         this.connection = connection;
-        this.writes = writes;
+        this.prepared = prepared;
         this.closesConnection = closesConnection;
     }
 
@@ -36,15 +34,14 @@ final class GuardedStatement extends JdbcGuard<Statement> {
     Object call(Method method, Object[] arguments) throws SQLException {
         switch (method.getName()) {
             case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
-                return execute(
-                        arguments.length == 0 ? writes : connection.check((String) arguments[0]), method, arguments);
+                return execute((prepared != null ? prepared : connection.check(arguments)).writes(), method, arguments);
             }
             case "executeBatch", "executeLargeBatch" -> {
                 return execute(true, method, arguments);
             }
             case "addBatch" -> {
-                if (arguments.length > 0 && !(target instanceof PreparedStatement)) {
-                    connection.check((String) arguments[0]);
+                if (prepared == null) {
+                    connection.check(arguments);
                 }
                 return forward(method, arguments);
             }

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
@@ -27,11 +28,11 @@ public final class SqlEngine implements AutoCloseable {
     private final SqlMode mode;
     /** Sessions keep their statements' plans, so the one that was used last goes out first. */
     private final Deque<JdbcConnection> idle = new ArrayDeque<>();
-    /** Whether each statement that has been let through writes. */
-    private final Cache<String, Boolean> allowed = Caffeine.newBuilder()
+
+    private final Cache<String, CheckedStatement> allowed = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(REMEMBERED_CHARACTERS)
-            .<String, Boolean>weigher((sql, writes) -> sql.length())
+            .<String, CheckedStatement>weigher((sql, checked) -> sql.length())
             .build();
 
     private @Nullable EngineDatabase database;
@@ -44,6 +45,19 @@ public final class SqlEngine implements AutoCloseable {
 
     public static SqlEngine open(List<EntityTable> tables, SqlMode mode) {
         return new SqlEngine(List.copyOf(tables), mode);
+    }
+
+    /** Whether any mode has a function of that name. */
+    public static boolean hasFunction(String name) {
+        return name.matches("\\w+")
+                && Stream.of(SqlMode.values()).anyMatch(each -> {
+                    try (SqlEngine engine = open(List.of(), each)) {
+                        engine.check((SessionLocal) engine.borrow().getSession(), "select " + name + "()");
+                        return true;
+                    } catch (SQLException e) {
+                        return e.getErrorCode() != org.h2.api.ErrorCode.FUNCTION_NOT_FOUND_1;
+                    }
+                });
     }
 
     public SqlMode mode() {
@@ -94,17 +108,14 @@ public final class SqlEngine implements AutoCloseable {
         }
     }
 
-    /**
-     * Lets through only single statements that read or change rows.
-     *
-     * @return whether the statement writes
-     */
-    boolean check(SessionLocal session, String sql) throws SQLException {
-        Boolean writes = allowed.getIfPresent(sql);
-        if (writes == null) {
+    /** Lets through only single statements that read or change rows. */
+    CheckedStatement check(SessionLocal session, String given) throws SQLException {
+        CheckedStatement checked = allowed.getIfPresent(given);
+        if (checked == null) {
+            String sql = Spellings.forH2(given, mode);
             session.lock();
             try (Command command = session.prepareLocal(sql)) {
-                writes = writes(command);
+                checked = new CheckedStatement(sql, writes(command));
             } catch (DbException e) {
                 throw SqlErrors.explained(e.addSQL(sql).getSQLException());
             } catch (StackOverflowError e) {
@@ -114,9 +125,9 @@ public final class SqlEngine implements AutoCloseable {
                 session.unlock();
                 EngineTable.forgetPlans();
             }
-            allowed.put(sql, writes);
+            allowed.put(given, checked);
         }
-        return writes;
+        return checked;
     }
 
     private static boolean writes(Command command) {

@@ -26,4 +26,9 @@ public interface StatementContext {
     default @Nullable Entity lock(Entity entity, int timeoutMillis) {
         throw SqlErrors.readOnly();
     }
+
+    /** The next number of a sequence. */
+    default long nextValue(String sequence) {
+        throw SqlErrors.readOnly();
+    }
 }

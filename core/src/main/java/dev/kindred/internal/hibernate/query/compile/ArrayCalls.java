@@ -45,9 +45,7 @@ final class ArrayCalls {
         if (!(array.model() instanceof ValueModel.Basic basic
                 && basic.codec().element() != null
                 && arguments.get(first).getExpressible().getSqmType() instanceof BasicPluralType<?, ?> type)) {
-            throw Unsupported.construct(
-                    "the function " + name + "() on something other than an attribute",
-                    "Give it an array or list that is mapped as a basic attribute.");
+            throw Unsupported.construct("the function " + name + "() on something other than an attribute");
         }
         if (name.equals("array_length")) {
             return new TypedExpr(new Expr.Call(LENGTH, List.of(array.expr())), null, Integer.class);

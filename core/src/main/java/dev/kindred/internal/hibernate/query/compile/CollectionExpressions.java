@@ -44,8 +44,7 @@ final class CollectionExpressions {
         if (Paths.resolve(path, scope) instanceof PathTarget.Association unjoined) {
             return unjoined;
         }
-        throw Unsupported.construct(
-                "a collection function on " + path.getNavigablePath(), "Apply it to a collection attribute.");
+        throw Unsupported.construct("a collection function on " + path.getNavigablePath());
     }
 
     /** Joins the elements, but leaves entities unread where the holder keeps the references. */

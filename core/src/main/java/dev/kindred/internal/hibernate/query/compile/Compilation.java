@@ -52,8 +52,7 @@ final class Compilation {
         if (type instanceof EntityDomainType<?> entity && !(type instanceof SqmPolymorphicRootDescriptor)) {
             return unit.model(entity.getHibernateEntityName());
         }
-        throw Unsupported.construct(
-                "the type " + type.getTypeName() + " here, which is not an entity", "Name an entity class.");
+        throw Unsupported.construct("the type " + type.getTypeName() + " here, which is not an entity");
     }
 
     Source.Entities entities(ClassModel type) {

@@ -40,7 +40,7 @@ public record CompiledChange(StatementLayout layout, Plan plan, ClassModel type,
 
     public static CompiledChange of(SqmDmlStatement<?> statement, SessionFactoryImplementor factory, Types types) {
         if (!(statement instanceof SqmDeleteOrUpdateStatement<?> change)) {
-            throw noInsert();
+            throw Unsupported.construct("INSERT");
         }
         Compilation compilation = new Compilation(factory, types);
         Scope scope = new Scope(compilation, null);
@@ -76,11 +76,6 @@ public record CompiledChange(StatementLayout layout, Plan plan, ClassModel type,
         }
         Plan plan = Planner.plan(Select.of(scope.block(), outputs.toArray(Expr[]::new)));
         return new CompiledChange(compilation.layout(), plan, target.type(), List.copyOf(assignments));
-    }
-
-    public static SemanticException noInsert() {
-        return Unsupported.construct(
-                "INSERT statements", "Call persist, or StatelessSession.insert for many entities.");
     }
 
     private static Expr nextVersion(PathTarget.InRow target, Attribute version) {
@@ -121,22 +116,21 @@ public record CompiledChange(StatementLayout layout, Plan plan, ClassModel type,
                     reference.isEmpty() ? null : Attribute.last(reference).target();
             path = Paths.isId(targetType, target.getReferencedPathSource().getPathName()) ? reference : path;
         }
-        if (path.isEmpty() || type.idAttributes().contains(path.get(0))) {
-            throw Unsupported.construct(
-                    "updating " + type + "." + dotted + ", which is an id or lies in another entity",
-                    "Update that entity, or persist a copy under the new id.");
+        if (path.isEmpty()) {
+            throw Unsupported.construct("updating " + type + "." + dotted);
+        }
+        if (type.idAttributes().contains(path.get(0))) {
+            throw Unsupported.anywhere(
+                    "updating " + type + "." + dotted + ", which is an id", "Persist a copy under the new id.");
         }
         Attribute last = Attribute.last(path);
         if (type.mirrors().stream().map(ClassModel.Mirror::path).anyMatch(path::equals)) {
-            throw Unsupported.construct(
-                    "updating " + type + "." + dotted + ", which follows from another attribute", "Update that one.");
+            throw Unsupported.construct("updating " + type + "." + dotted + ", which follows from another attribute");
         }
         if (last.plural() != null
                 || last.is(Attribute.Trait.PLACES_TARGETS)
                 || (last.property() == null && !(last.link() instanceof Link.Parent))) {
-            throw Unsupported.construct(
-                    "updating " + type + "." + dotted + " in bulk",
-                    "Load the entities and set it, or update the other side.");
+            throw Unsupported.construct("updating " + type + "." + dotted + " in bulk");
         }
         return path;
     }

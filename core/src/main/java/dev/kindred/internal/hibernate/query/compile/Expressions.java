@@ -154,11 +154,10 @@ final class Expressions {
                     : Expr.call("by", unit, duration);
         }
         if (node instanceof SqmOver) {
-            throw Unsupported.construct(
-                    "window functions (OVER)", "Use GROUP BY or a subquery, or compute it in Java.");
+            throw Unsupported.construct("window functions (OVER)");
         }
         if (node instanceof SqmSummarization) {
-            throw Unsupported.construct("ROLLUP and CUBE", "Use a UNION ALL of the groupings.");
+            throw Unsupported.construct("ROLLUP and CUBE");
         }
         return new Constant(keyword(node).name().toLowerCase(Locale.ROOT));
     }

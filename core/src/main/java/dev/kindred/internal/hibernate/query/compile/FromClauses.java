@@ -70,7 +70,7 @@ final class FromClauses {
     }
 
     private static SemanticException setReturningFunction() {
-        return Unsupported.construct("a function in FROM", "Pass the values as a list parameter to IN.");
+        return Unsupported.construct("a function in FROM");
     }
 
     private static void collectJoins(SqmFrom<?, ?> from, List<SqmJoin<?, ?>> joins) {
@@ -87,7 +87,7 @@ final class FromClauses {
             case INNER, CROSS -> innerJoin(join);
             case LEFT -> scope.leftJoin(isDispensable(join), () -> innerJoin(join));
             case RIGHT -> scope.rightJoin(Paths.entity(innerJoin(join), scope));
-            case FULL -> throw Unsupported.construct("FULL JOIN", "Use a UNION of a left and a right join.");
+            case FULL -> throw Unsupported.construct("FULL JOIN");
         }
     }
 
@@ -164,7 +164,7 @@ final class FromClauses {
     private PathTarget common(SqmCteStatement<?> cte, SqmFrom<?, ?> variable) {
         String name = cte.getCteTable().getCteName();
         if (!scope.compilation.expanding.add(name)) {
-            throw Unsupported.construct("the recursive WITH query " + name, "Query one level at a time in a loop.");
+            throw Unsupported.construct("the recursive WITH query " + name);
         }
         PathTarget place = derived(cte.getCteDefinition().getQueryPart(), variable);
         scope.compilation.expanding.remove(name);

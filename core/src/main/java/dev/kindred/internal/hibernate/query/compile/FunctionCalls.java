@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.query.compile;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Collation;
+import dev.kindred.datastore.internal.sql.SqlEngine;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
@@ -109,7 +110,7 @@ final class FunctionCalls {
                 && Expressions.expr(arguments.get(0), scope) instanceof Access.ReferenceAccess entity) {
             return new DynamicProperty.PropertyValue(entity.slot(), Expressions.expr(arguments.get(1), scope));
         }
-        throw Unsupported.construct(
+        throw Unsupported.anywhere(
                 "this use of property()",
                 "Give it a variable of the FROM clause and a name, as in property(p, 'color').");
     }
@@ -129,9 +130,19 @@ final class FunctionCalls {
         }
         ScalarFunction scalar = Functions.find(name);
         if (scalar == null) {
-            throw Unsupported.construct(
-                    "the function " + name + "()",
-                    "There is no SQL database to run it; select its arguments and compute it in Java.");
+            // Hibernate takes any name for that of a function in the database.
+            boolean known = scope.compilation
+                                    .factory
+                                    .getQueryEngine()
+                                    .getSqmFunctionRegistry()
+                                    .findFunctionDescriptor(name)
+                            != null
+                    || SqlEngine.hasFunction(name);
+            throw known
+                    ? Unsupported.construct("the function " + name + "()")
+                    : Unsupported.anywhere(
+                            "the function " + name + "()",
+                            "Neither Hibernate nor the SQL engine has it; select its arguments and compute it in Java.");
         }
         List<Expr> operands = new ArrayList<>();
         for (SqmTypedNode<?> argument : arguments) {

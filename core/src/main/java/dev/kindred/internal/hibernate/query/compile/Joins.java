@@ -131,8 +131,7 @@ final class Joins {
     static PathTarget.InRow holder(PathTarget.Association unjoined) {
         PathTarget.InRow holder = unjoined.holder();
         if (holder == null) {
-            throw Unsupported.construct(
-                    "a join along " + unjoined.attribute() + " from this value", "Join it from its entity.");
+            throw Unsupported.construct("a join along " + unjoined.attribute() + " from this value");
         }
         return holder;
     }

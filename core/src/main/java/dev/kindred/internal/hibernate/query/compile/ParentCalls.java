@@ -31,6 +31,6 @@ final class ParentCalls {
                     new ValueModel.Reference(owner.root(), false),
                     owner.root().javaType());
         }
-        throw Unsupported.construct("parent() of anything but an owned entity", "Pass it the alias of one.");
+        throw Unsupported.anywhere("parent() of anything but an owned entity", "Pass it the alias of one.");
     }
 }

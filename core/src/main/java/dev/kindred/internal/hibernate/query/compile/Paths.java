@@ -137,7 +137,7 @@ final class Paths {
             PathTarget.Member member = member(from, scope);
             PathTarget place = part == CollectionPart.Nature.INDEX ? member.key() : member.element();
             if (place == null) {
-                throw Unsupported.construct("index() of a collection without positions", "Give it an @OrderColumn.");
+                throw Unsupported.construct("index() of a collection without positions");
             }
             return place;
         }
@@ -218,7 +218,7 @@ final class Paths {
     }
 
     private static SemanticException unmapped(String type, String name) {
-        return Unsupported.construct("the path " + type + "." + name, "Name a persistent attribute.");
+        return Unsupported.construct("the path " + type + "." + name);
     }
 
     static Expr read(PathTarget.InRow entity, Attribute attribute) {
@@ -253,7 +253,7 @@ final class Paths {
     static PathTarget id(PathTarget from, Scope scope) {
         ClassModel type = target(from);
         if (type == null) {
-            throw Unsupported.construct("the id of something that is not an entity", "Name one of its attributes.");
+            throw Unsupported.construct("the id of something that is not an entity");
         }
         Attribute first = type.idAttributes().get(0);
         if (type.idAttributes().size() == 1 && first.value() instanceof ValueModel.Basic) {
@@ -308,7 +308,7 @@ final class Paths {
     /** The entity in the row, after an inner join if need be. */
     static PathTarget.InRow entity(PathTarget place, Scope scope) {
         if (target(place) == null) {
-            throw Unsupported.construct("treating a value as an entity", "Use TYPE and TREAT on entities only.");
+            throw Unsupported.construct("treating a value as an entity");
         }
         if (place instanceof PathTarget.Member member) {
             return entity(member.element(), scope);
@@ -338,7 +338,7 @@ final class Paths {
         if (place instanceof PathTarget.Named named) {
             PathTarget.InRow entity = named.identified();
             if (entity == null) {
-                throw Unsupported.construct("using a subquery's row as a whole", "Name each of its items.");
+                throw Unsupported.construct("using a subquery's row as a whole");
             }
             return new TypedExpr(entity.reference(), scope.compilation.types.idClassOf(entity.type()), javaType);
         }

@@ -199,7 +199,7 @@ final class Predicates {
         List<TypedExpr> b = right.parts();
         if (a.size() != b.size()) {
             if (!(left.expr() instanceof Subquery) && !(right.expr() instanceof Subquery)) {
-                throw Unsupported.construct("comparing several values with one", "Compare each attribute by itself.");
+                throw Unsupported.construct("comparing several values with one");
             }
             return whole(left, comparison, right);
         }

@@ -15,7 +15,7 @@ final class SearchCalls {
 
     static TypedExpr of(String name, List<? extends SqmTypedNode<?>> arguments, Scope scope) {
         if (!(Expressions.expr(arguments.get(0), scope) instanceof Access.ReferenceAccess entity)) {
-            throw Unsupported.construct(
+            throw Unsupported.anywhere(
                     "this use of " + name + "()",
                     "Give it a variable of the FROM clause and a text, as in " + name + "(p, :words).");
         }
@@ -23,7 +23,7 @@ final class SearchCalls {
                 .filter(schema -> schema.kind().equals(entity.kind().name()))
                 .findFirst()
                 .map(schema -> schema.features().search())
-                .orElseThrow(() -> Unsupported.construct(
+                .orElseThrow(() -> Unsupported.anywhere(
                         name + "() on " + entity.kind(), "Mark some of its attributes @Searchable."));
         boolean ranks = !name.equals("search");
         return new TypedExpr(

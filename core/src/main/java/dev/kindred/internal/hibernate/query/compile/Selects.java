@@ -185,8 +185,7 @@ final class Selects {
         Function<SqmExpression<?>, TypedExpr> key = node -> {
             int index = node instanceof SqmAliasedNodeRef alias ? alias.getPosition() - 1 : leaves.indexOf(node);
             if (index < 0) {
-                throw Unsupported.construct(
-                        "ordering a set operation by what it does not select", "Order by an alias or a position.");
+                throw Unsupported.construct("ordering a set operation by what it does not select");
             }
             return items.get(index).with(new Access.Slot(index));
         };
@@ -205,7 +204,7 @@ final class Selects {
     private static OrderAndLimit orderAndLimit(
             SqmQueryPart<?> query, Function<SqmExpression<?>, TypedExpr> key, Scope scope) {
         if (query.getFetchExpression() != null && query.getFetchClauseType() != FetchClauseType.ROWS_ONLY) {
-            throw Unsupported.construct("FETCH with PERCENT or WITH TIES", "Fetch a number of rows only.");
+            throw Unsupported.construct("FETCH with PERCENT or WITH TIES");
         }
         Function<@Nullable SqmExpression<?>, Expr> count =
                 node -> node == null ? Constant.NULL : Expressions.expr(node, scope);

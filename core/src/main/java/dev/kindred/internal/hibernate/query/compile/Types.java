@@ -120,9 +120,7 @@ public final class Types {
         List<BasicCodec> codecs = new ArrayList<>();
         for (TypedExpr part : parts) {
             if (!(modelOf(part) instanceof ValueModel.Basic basic)) {
-                throw Unsupported.construct(
-                        "selecting a tuple with an entity or embeddable in it",
-                        "Select its items, without the parentheses.");
+                throw Unsupported.construct("selecting a tuple with an entity or embeddable in it");
             }
             codecs.add(basic.codec());
         }
