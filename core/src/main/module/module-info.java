@@ -20,6 +20,8 @@ open module dev.kindred.core {
 
     exports dev.kindred;
     exports dev.kindred.typed;
+    exports dev.kindred.internal.hibernate.tables to
+            dev.kindred.spring;
     exports dev.kindred.internal.ownership to
             dev.kindred.processor;
     exports dev.kindred.internal.rules to
@@ -27,8 +29,12 @@ open module dev.kindred.core {
 
     provides jakarta.persistence.spi.PersistenceProvider with
             dev.kindred.KindredPersistenceProvider;
+    provides org.hibernate.boot.spi.AdditionalMappingContributor with
+            dev.kindred.internal.hibernate.tables.UnitSources.Listener;
     provides org.hibernate.boot.spi.MetadataBuilderInitializer with
             dev.kindred.internal.hibernate.boot.ExpandoBinding;
+    provides org.hibernate.boot.spi.MetadataSourcesContributor with
+            dev.kindred.internal.hibernate.tables.UnitSources.Listener;
     provides org.hibernate.boot.spi.SessionFactoryBuilderFactory with
             dev.kindred.internal.hibernate.boot.KindredFactoryBuilders;
     provides org.hibernate.service.spi.ServiceContributor with

@@ -10,6 +10,8 @@ import dev.kindred.internal.hibernate.session.Failures;
 import dev.kindred.internal.hibernate.session.NewInstances;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.sql.EntityDataSource;
+import dev.kindred.internal.hibernate.tables.TableExport;
+import dev.kindred.internal.hibernate.tables.TableImport;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceConfiguration;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a store as an {@link EntityManagerFactory}, and runs transactions that retry. */
@@ -56,6 +59,23 @@ public final class Kindred {
      */
     public static void moveData(String url, Class<?>... classes) {
         open(url, Map.of(Evolution.MOVE_DATA, true), classes).close();
+    }
+
+    /** Copies the tables that the factory's classes map into its store, from one snapshot, and compares both sides. It never changes the tables, and runs no callback. The factory refuses other work meanwhile. An import that is interrupted goes on when it is called again, and kinds that have been imported are passed over.
+     *
+     * @throws TableCopy.Stopped if the tables have something that the mapping lacks, so that results would change or data be lost */
+    public static TableCopy.Report importTables(EntityManagerFactory factory, DataSource source) {
+        return importTables(factory, source, TableCopy.Options.DEFAULTS);
+    }
+
+    public static TableCopy.Report importTables(
+            EntityManagerFactory factory, DataSource source, TableCopy.Options options) {
+        return TableImport.run(factory, source, options);
+    }
+
+    /** Creates the tables that plain Hibernate would for the factory's classes, fills them from one snapshot of the store, and compares both sides. None of the tables may exist yet. */
+    public static TableCopy.Report exportTables(EntityManagerFactory factory, DataSource target) {
+        return TableExport.run(factory, target);
     }
 
     private static List<Class<?>> listedClasses() {

@@ -69,6 +69,7 @@ class ArchitectureTest {
     private static final Map<String, String> LAYERS = Map.ofEntries(
             Map.entry("rules", "ownership"),
             Map.entry("ownership", ""),
+            Map.entry("ddl", ""),
             Map.entry("model", ""),
             Map.entry("work", "model"),
             Map.entry("evolution", "rules model"),
@@ -90,8 +91,11 @@ class ArchitectureTest {
                     "hibernate.adapter",
                     "model hibernate.mapping hibernate.session hibernate.load hibernate.write hibernate.query"),
             Map.entry(
+                    "hibernate.tables",
+                    "rules model ddl hibernate.compat hibernate.mapping hibernate.session hibernate.load hibernate.write"),
+            Map.entry(
                     "hibernate.boot",
-                    "ownership evolution hibernate.sql hibernate.compat hibernate.mapping hibernate.session hibernate.write hibernate.query hibernate.adapter"));
+                    "ownership evolution hibernate.tables hibernate.sql hibernate.compat hibernate.mapping hibernate.session hibernate.write hibernate.query hibernate.adapter"));
 
     @Test
     void everyInternalPackageIsALayerAndUsesOnlyThoseBelow() {

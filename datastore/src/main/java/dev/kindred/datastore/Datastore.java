@@ -128,6 +128,9 @@ public interface Datastore extends Operations, AutoCloseable {
     RewriteProgress rewrite(
             String name, Query query, UnaryOperator<Entity> function, Consumer<RewriteProgress> listener);
 
+    /** For loading much data into kinds that are not in use yet. One may be open on a store at a time. */
+    BulkWriter bulkWriter();
+
     /** Declares the indexes that queries of these shapes lack, and counts those that they use as needed. None is run. */
     void declareFor(Collection<Query> queries);
 

@@ -46,6 +46,13 @@ public final class KindredAutoConfiguration {
         };
     }
 
+    @Bean
+    @org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty(
+            "spring.jpa.defer-datasource-initialization")
+    static DeferredScripts kindredDeferredScripts(ConfigurableListableBeanFactory beans, Environment environment) {
+        return new DeferredScripts(beans, environment);
+    }
+
     /** Beside a data source in memory Boot defaults to create-drop, which would empty a store that lies elsewhere. */
     @Bean
     SchemaManagementProvider kindredSchemaManagement(StoreChoice store) {

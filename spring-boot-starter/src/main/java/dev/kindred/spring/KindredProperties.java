@@ -29,6 +29,8 @@ import org.springframework.core.io.Resource;
  * @param attempts How often Kindred.transact runs its work before it throws the conflict.
  * @param maxRowsInMemory Most rows that one sort, group or join may hold.
  * @param moveData Whether the start moves stored entities whose keys the classes have changed.
+ * @param tables What the start does about rows in the tables of entities that are new to the store: refuse, import or ignore.
+ * @param importAnyway Whether an import goes on although the tables have constraints or columns that the mapping lacks.
  * @param sqlMode Whose manners native SQL follows: h2, mysql or postgresql. By default those of the store's database.
  * @param collation How all text compares: binary, ci to ignore case, ai_ci to ignore accents too, or a MySQL collation.
  * @param tenants With namespace, each tenant of Hibernate has its entities in a namespace of its own.
@@ -58,6 +60,8 @@ public record KindredProperties(
         @Nullable Integer attempts,
         @Nullable Integer maxRowsInMemory,
         @Nullable Boolean moveData,
+        @Nullable String tables,
+        @Nullable Boolean importAnyway,
         @Nullable String sqlMode,
         @Nullable String collation,
         @Nullable String tenants,
@@ -88,6 +92,8 @@ public record KindredProperties(
         set.accept("attempts", attempts);
         set.accept("max_rows_in_memory", maxRowsInMemory);
         set.accept("move_data", moveData);
+        set.accept("tables", tables);
+        set.accept("import_anyway", importAnyway);
         set.accept("sql_mode", sqlMode);
         set.accept("collation", collation);
         set.accept("tenants", tenants);

@@ -2,6 +2,7 @@ package dev.kindred.internal.model;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -126,6 +127,17 @@ public final class ClassModel {
 
     public List<Mirror> mirrors() {
         return mirrors;
+    }
+
+    /** The reference to an entity's owner, which follows from its other values where the relation shares their columns. */
+    public @Nullable Key ownerOf(Entity entity, @Nullable Key given) {
+        Key owner = given;
+        for (Mirror mirror : mirrors) {
+            if (Attribute.last(mirror.path).link() instanceof Link.Parent) {
+                owner = (Key) mirror.value.apply(entity);
+            }
+        }
+        return owner;
     }
 
     /** An entity of this class with every value that follows from others. */

@@ -67,6 +67,11 @@ public final class EntityDraft {
         table.valuesOf(type).forEach(group -> set(group, group.valueIn(row, targets)));
     }
 
+    /** For an entity whose owner has the foreign key. */
+    public void setOwner(Key reference) {
+        owner = reference;
+    }
+
     public void setType(ClassModel other) {
         type = other;
     }

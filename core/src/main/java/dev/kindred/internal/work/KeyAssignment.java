@@ -13,7 +13,6 @@ import dev.kindred.datastore.Transaction;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
-import dev.kindred.internal.model.Link;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -76,10 +75,8 @@ final class KeyAssignment {
     }
 
     private static void followMirroredOwner(Change change) {
-        for (ClassModel.Mirror mirror : change.type.mirrors()) {
-            if (change.entity != null && Attribute.last(mirror.path()).link() instanceof Link.Parent) {
-                change.owner = (Key) mirror.value().apply(change.entity.withKey(change.reference));
-            }
+        if (change.entity != null && !change.type.mirrors().isEmpty()) {
+            change.owner = change.type.ownerOf(change.entity.withKey(change.reference), change.owner);
         }
     }
 

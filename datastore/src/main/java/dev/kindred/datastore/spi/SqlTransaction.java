@@ -15,6 +15,9 @@ public interface SqlTransaction extends AutoCloseable {
     }
     /** What the application works on. It cannot end the transaction. */
     Connection connection();
+    /** Makes it read-only, before its first statement. */
+    void refuseWrites();
+
     /** Marks the end of the application's SQL, before a batch joins it. */
     void prepare();
     /** Commits, unless a batch has ended the transaction. */

@@ -7,6 +7,8 @@ import dev.kindred.internal.hibernate.mapping.BootMapping;
 import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.hibernate.query.Statements;
 import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.hibernate.tables.TablesAtBoot;
+import dev.kindred.internal.hibernate.tables.UnitSources;
 import org.hibernate.SessionFactory;
 import org.hibernate.boot.SessionFactoryBuilder;
 import org.hibernate.boot.spi.AbstractDelegatingSessionFactoryBuilderImplementor;
@@ -54,6 +56,7 @@ public final class KindredFactoryBuilders implements SessionFactoryBuilderFactor
             Refusals refusals = unit.refusals();
             BootMapping mapping = new BootMapping(metadata, context, refusals);
             unit.prepare(mapping);
+            UnitSources.note(metadata);
             SessionFactoryImplementor factory;
             try {
                 BootTweaks.apply(metadata, mapping);
@@ -66,7 +69,9 @@ public final class KindredFactoryBuilders implements SessionFactoryBuilderFactor
             }
             try {
                 Listeners.install(factory);
-                Unit.of(factory).start(() -> Statements.of(factory).namedSamples());
+                TablesAtBoot.start(
+                        factory,
+                        additions -> unit.start(() -> Statements.of(factory).namedSamples(), additions));
                 return factory;
             } catch (RuntimeException e) {
                 factory.close();

@@ -10,6 +10,7 @@ import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.hibernate.tables.UnitSources;
 import java.util.Map;
 import org.hibernate.Version;
 import org.hibernate.boot.registry.StandardServiceInitiator;
@@ -31,7 +32,8 @@ public final class KindredServices implements ServiceContributor {
     @Override
     public void contribute(StandardServiceRegistryBuilder builder) {
         Map<String, Object> settings = builder.getSettings();
-        if (!settings.containsKey(SWITCH) && settings.get(StoreLocation.URL) == null) {
+        if (settings.containsKey(UnitSources.PLAIN)
+                || (!settings.containsKey(SWITCH) && settings.get(StoreLocation.URL) == null)) {
             return;
         }
         if (!Version.getVersionString().matches(HIBERNATE_VERSIONS)) {
@@ -41,6 +43,7 @@ public final class KindredServices implements ServiceContributor {
         Refusals refusals = new Refusals();
         SupportedSettings.check(settings, refusals);
         builder.addInitiator(new UnitInitiator(refusals));
+        builder.addService(UnitSources.class, new UnitSources(settings));
         NoJdbc.contribute(builder);
         builder.addInitiator(new DeferredProxies.Initiator());
 

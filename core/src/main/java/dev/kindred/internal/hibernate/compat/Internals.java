@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.compat;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.hibernate.boot.internal.DefaultCustomEntityDirtinessStrategy;
@@ -40,6 +41,13 @@ public final class Internals {
 
     public static BootstrapContext bootstrapContext(MetadataImplementor metadata) {
         return ((MetadataImpl) metadata).getBootstrapContext();
+    }
+
+    /** The DDL for a mapping's tables, in its own dialect. */
+    public static List<String> creationStatements(MetadataImplementor metadata) {
+        return new org.hibernate.tool.schema.internal.SchemaCreatorImpl(
+                        metadata.getMetadataBuildingOptions().getServiceRegistry())
+                .generateCreationCommands(metadata, false);
     }
 
     /** Has Hibernate see another annotation wherever one of this type is written. */

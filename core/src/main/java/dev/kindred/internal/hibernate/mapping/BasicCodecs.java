@@ -104,6 +104,26 @@ public final class BasicCodecs {
                         .readingText(plain.fromText());
     }
 
+    /** An attribute's codec without its converter: for the values that Hibernate binds and extracts. */
+    @SuppressWarnings("unchecked") // a converter is applied to values of its own attribute only
+    public static BasicCodec ofColumn(JdbcMapping mapping, BasicCodec ofAttribute, SessionFactoryImplementor factory) {
+        BasicValueConverter<Object, Object> converter =
+                (BasicValueConverter<Object, Object>) mapping.getValueConverter();
+        if (converter == null) {
+            return ofAttribute;
+        }
+        return mapping instanceof BasicPluralType || mapping instanceof CustomType
+                ? new BasicCodec(
+                        ofAttribute.storedType(),
+                        value -> ofAttribute.toStored().apply(converter.toDomainValue(value)),
+                        stored -> converter.toRelationalValue(
+                                ofAttribute.toDomain().apply(stored)))
+                : plain(
+                        (JavaType<Object>) mapping.getJdbcJavaType(),
+                        mapping.getJdbcType(),
+                        new SessionlessOptions(factory));
+    }
+
     /** Whether its values, or their elements, are the application's own objects or collections. */
     static boolean isOpaque(JdbcMapping mapping) {
         if (mapping instanceof BasicPluralType<?, ?> array) {

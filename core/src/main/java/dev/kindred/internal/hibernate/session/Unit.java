@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.internal.sql.SqlMode;
 import dev.kindred.internal.evolution.ClassRenames;
@@ -14,12 +15,14 @@ import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.TableMapping;
+import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.persister.entity.EntityPersister;
@@ -45,6 +48,7 @@ public final class Unit implements Service, Stoppable {
     private final transient ThreadTransactions transactions = new ThreadTransactions();
     private final transient List<Consumer<SessionFactoryImplementor>> awaitingStart = new ArrayList<>();
     private volatile boolean started;
+    private volatile @Nullable String unusable;
 
     /**
      * @param dataSource gives the application's, if the unit has one
@@ -142,14 +146,28 @@ public final class Unit implements Service, Stoppable {
         return opened;
     }
 
+    /** Has all use of the store fail with a message; null ends that. */
+    public void refuseUse(@Nullable String reason) {
+        unusable = reason;
+    }
+
     public Datastore datastore() {
+        String reason = unusable;
+        if (reason != null) {
+            throw new PersistenceException(reason);
+        }
+        return store();
+    }
+
+    /** The datastore, even while its use is refused. */
+    public Datastore store() {
         Datastore known = datastore;
         return known != null ? known : open();
     }
 
     /** Where the application's tables are: in the unit's data source, or else beside the store. */
     public Optional<DataSource> database() {
-        return Optional.ofNullable(dataSource.get()).or(datastore()::dataSource);
+        return Optional.ofNullable(dataSource.get()).or(store()::dataSource);
     }
 
     private synchronized Datastore open() {
@@ -177,9 +195,13 @@ public final class Unit implements Service, Stoppable {
     }
 
     /** Declares the unit's kinds, unless the store holds entities whose keys were made by other rules. */
-    public void start(Supplier<List<Query>> namedQueries) {
+    public void start(Supplier<List<Query>> namedQueries, UnaryOperator<KindSchema> additions) {
         try {
-            Evolution.start(datastore(), mapping().kinds(), mapping().schemas(), mayMove);
+            Evolution.start(
+                    datastore(),
+                    mapping().kinds(),
+                    mapping().schemas().stream().map(additions).toList(),
+                    mayMove);
             declareIndexesFor(namedQueries.get());
             started = true;
         } catch (DatastoreException | IllegalArgumentException e) {
@@ -207,6 +229,7 @@ public final class Unit implements Service, Stoppable {
 
     /** Deletes the classes' entities; a drop also retracts whatever other versions of the mapping have declared. */
     public void empty(List<TableMapping> classes, boolean drop) {
+        unusable = drop ? null : unusable;
         Map<String, String> storedNames = ClassRenames.find(datastore(), classes);
         List<String> kinds = classes.stream()
                 .filter(TableMapping::isRoot)

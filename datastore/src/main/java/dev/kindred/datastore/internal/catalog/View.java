@@ -14,6 +14,7 @@ import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.ReadAhead;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
@@ -267,10 +268,10 @@ public final class View implements AutoCloseable {
         return kind.properties().get(id).name();
     }
 
-    /** Closes this view and commits a batch, on the terms of {@link Store#commit}. */
-    public boolean closeAndCommit(Batch batch) {
+    /** Closes this view and commits a batch, on the terms of {@link Store#commit}, through any layer over the store. */
+    public boolean closeAndCommit(Batch batch, @Nullable Store layer) {
         try {
-            return catalogs.store().commitAfter(snapshot(), batch);
+            return (layer != null ? layer : catalogs.store()).commitAfter(snapshot(), batch);
         } finally {
             close();
         }

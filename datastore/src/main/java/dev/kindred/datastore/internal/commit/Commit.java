@@ -111,7 +111,7 @@ public final class Commit {
     }
 
     private boolean tryToCommit(WritePlan plan, View view) {
-        if (!view.closeAndCommit(plan.batch.joining(joined))) {
+        if (!view.closeAndCommit(plan.batch.joining(joined), policy.commitsTo())) {
             return false;
         }
         context.catalogs.offer(plan.catalog());

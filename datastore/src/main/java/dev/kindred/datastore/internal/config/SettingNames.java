@@ -31,6 +31,8 @@ public final class SettingNames {
             "kindred.indexes",
             "kindred.scattered_ids",
             "kindred.move_data",
+            "kindred.tables",
+            "kindred.import_anyway",
             "kindred.collation",
             "kindred.tenants",
             "kindred.sql_mode",

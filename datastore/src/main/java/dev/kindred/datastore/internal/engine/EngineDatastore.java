@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kindred.datastore.BulkWriter;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreCache;
 import dev.kindred.datastore.Entity;
@@ -123,6 +124,11 @@ final class EngineDatastore extends AutoCommit implements Datastore {
     public RewriteProgress rewrite(
             String name, Query query, UnaryOperator<Entity> function, Consumer<RewriteProgress> listener) {
         return new Rewrite(engine.transactions, name, query, function).run(listener);
+    }
+
+    @Override
+    public BulkWriter bulkWriter() {
+        return new EngineBulkWriter(open());
     }
 
     @Override

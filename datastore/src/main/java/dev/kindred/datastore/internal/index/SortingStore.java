@@ -56,8 +56,7 @@ public final class SortingStore implements Store {
     public synchronized boolean commit(Batch batch) {
         boolean loads = isLoad(batch);
         if (!loads || runs == MOST_RUNS) {
-            merge(store);
-            runs = 0;
+            mergeRuns();
         }
         boolean hasRun = loads && SortedRun.pack(runs, batch);
         boolean accepted = store.commit(batch);
@@ -65,6 +64,12 @@ public final class SortingStore implements Store {
             runs++;
         }
         return accepted;
+    }
+
+    /** Brings the indexes up to date. */
+    public synchronized void mergeRuns() {
+        merge(store);
+        runs = 0;
     }
 
     /** Other batches have a condition on an index, or come from work that reads one until it is empty. */

@@ -92,6 +92,15 @@ final class JoinedTransaction implements SqlTransaction {
     }
 
     @Override
+    public void refuseWrites() {
+        try {
+            lent.setReadOnly(true);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
     public void prepare() {
         Dialect dialect = table.dialect();
         phase = Phase.PREPARED;

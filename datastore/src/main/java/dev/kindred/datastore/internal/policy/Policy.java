@@ -7,9 +7,11 @@ import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.internal.catalog.Catalogs;
+import dev.kindred.datastore.spi.Store;
 import java.util.Collection;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a transaction is held to. The methods' defaults are the default mode, and each other policy is one class that lists
@@ -54,6 +56,11 @@ public interface Policy {
 
     default boolean seesExpired() {
         return false;
+    }
+
+    /** A layer over the store that commits go through; null for none. */
+    default @Nullable Store commitsTo() {
+        return null;
     }
 
     /** May refuse an entity that is about to be written. */

@@ -9,7 +9,6 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Revisions;
-import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.cache.CacheableRead;
 import dev.kindred.datastore.internal.cache.CachedResult;
@@ -24,7 +23,6 @@ import dev.kindred.datastore.internal.context.StoreContext;
 import dev.kindred.datastore.internal.policy.Policy;
 import dev.kindred.datastore.internal.query.AncestorRead;
 import dev.kindred.datastore.spi.SqlTransaction;
-import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -256,12 +254,8 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
         checkActive();
         if (sql == null) {
             sql = context.catalogs.store().beginSql(true);
-            try {
-                if (readOnly) {
-                    sql.connection().setReadOnly(true);
-                }
-            } catch (SQLException e) {
-                throw new StoreException("Cannot use the database: " + e.getMessage(), e);
+            if (readOnly) {
+                sql.refuseWrites();
             }
         }
         return sql.connection();

@@ -1,0 +1,88 @@
+package dev.kindred.internal.hibernate.tables;
+
+import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Transaction;
+import jakarta.persistence.PersistenceException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** The entity that says which tables an import has finished, and whose import it is. Each commit of the import reads it, so a process that takes the import over stops the one before it. */
+final class ImportCheckpoint {
+    private static final Key KEY = Key.of("_Import", "checkpoint");
+    private final Datastore datastore;
+    private final UUID importer = UUID.randomUUID();
+    private final Set<String> finished = Collections.synchronizedSet(new TreeSet<>());
+
+    /** Another process goes on with the import. */
+    static final class TakenOver extends PersistenceException {
+        private static final long serialVersionUID = 1;
+
+        TakenOver() {
+            super("Another process has taken the import over. Start this one when that has finished.");
+        }
+    }
+
+    /** Takes over the import that is under way, or starts one. */
+    ImportCheckpoint(Datastore datastore) {
+        this.datastore = datastore;
+        datastore.runInTransaction(transaction -> {
+            finished.clear();
+            transaction.get(KEY).ifPresent(earlier -> finished.addAll(earlier.getList("finished", String.class)));
+            write(transaction);
+        });
+    }
+
+    /** Changes with each step of an import; 0 if there is none. */
+    static long pulseIn(Datastore datastore) {
+        return datastore.get(KEY).map(Entity::version).orElse(0L);
+    }
+
+    /** Has a transaction commit only while the import is this process's. */
+    void guard(Transaction transaction) {
+        if (!importer.equals(transaction
+                .get(KEY)
+                .map(checkpoint -> checkpoint.get("importer"))
+                .orElse(null))) {
+            throw new TakenOver();
+        }
+        write(transaction);
+    }
+
+    private void write(Transaction transaction) {
+        transaction.put(Entity.builder(KEY)
+                .setUnindexed("importer", importer)
+                .setUnindexed("finished", List.copyOf(finished))
+                .build());
+    }
+
+    /** Shows others that the import goes on. */
+    void beat() {
+        datastore.runInTransaction(this::guard);
+    }
+
+    boolean hasFinished(String table) {
+        return finished.contains(table);
+    }
+
+    void finish(String table) {
+        finished.add(table);
+        beat();
+    }
+
+    void startOver() {
+        finished.clear();
+        beat();
+    }
+
+    void delete() {
+        datastore.runInTransaction(transaction -> {
+            guard(transaction);
+            transaction.delete(KEY);
+        });
+    }
+}

@@ -1,0 +1,1 @@
+insert into town (name) values ('Oslo'), ('Lima');
