@@ -1,5 +1,8 @@
 package dev.kindred.datastore;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -119,8 +122,9 @@ class LayersTest {
                 .that()
                 .resideOutsideOfPackages("..internal.embedded", "..internal.jdbc", "..internal.sql")
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("org.h2..", "com.zaxxer..", "java.sql..")
+                // The application's connection is handed through.
+                .dependOnClassesThat(resideInAnyPackage("org.h2..", "com.zaxxer..", "java.sql..")
+                        .and(not(equivalentTo(java.sql.Connection.class))))
                 .check(MAIN);
     }
 
