@@ -245,6 +245,25 @@ class TenantsTest {
     }
 
     @Test
+    void aTransactionIsSharedWithinOneTenant() {
+        as("a", em -> {
+            try (Session same = em.unwrap(Session.class)
+                            .sessionWithOptions()
+                            .connection()
+                            .openSession();
+                    Session other = em.unwrap(Session.class)
+                            .sessionWithOptions()
+                            .tenantIdentifier((Object) "A")
+                            .connection()
+                            .openSession()) {
+                assertThat(same.find(Client.class, 1L)).isNotNull();
+                assertThatThrownBy(() -> other.find(Client.class, 1L))
+                        .hasMessageContaining("cannot share the transaction");
+            }
+        });
+    }
+
+    @Test
     void aCursorServesOneTenant() {
         current = "a";
         Cursor cursor = factory.callInTransaction(

@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kindred.Kindred;
 import dev.kindred.Queries;
 import dev.kindred.annotations.IgnoreCase;
+import dev.kindred.datastore.Backup;
 import dev.kindred.datastore.Collation;
+import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Key;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.TestStore;
@@ -29,6 +32,8 @@ import jakarta.persistence.OrderBy;
 import jakarta.persistence.PersistenceConfiguration;
 import jakarta.persistence.Table;
 import jakarta.persistence.TypedQuery;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -36,6 +41,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
@@ -278,6 +284,42 @@ class CollationsTest {
                             em -> em.createNativeQuery("SELECT id FROM Account WHERE email = 'strasse'")
                                     .getResultList()))
                     .hasMessageContaining("ignores case but not accents");
+        }
+    }
+
+    @Test
+    void aStoreWithDataChangesItsCollationAndKeepsItThroughAnExport() {
+        try (TestStore store = Backend.FILE.create();
+                TestStore copy = Backend.MEMORY.create()) {
+            Function<String, EntityManagerFactory> open = name ->
+                    Kindred.open(store.url(), Map.of("kindred.sync", false, "kindred.collation", name), CLASSES);
+            try (EntityManagerFactory exact = open.apply("binary")) {
+                exact.runInTransaction(CollationsTest::fill);
+                exact.runInTransaction(em -> em.find(Person.class, 1L).email = "p1@example.com");
+            }
+            assertThatThrownBy(() -> open.apply("ci"))
+                    .hasMessageContaining("Person(1) and Person(2) have the same values");
+            try (EntityManagerFactory exact = open.apply("binary")) {
+                assertThat(results(exact, "select id from Person where name = 'bob'", Collation.BINARY))
+                        .containsExactly("[1]");
+                exact.runInTransaction(em -> em.find(Person.class, 1L).email = null);
+            }
+            ByteArrayOutputStream export = new ByteArrayOutputStream();
+            try (EntityManagerFactory ignoring = open.apply("ci");
+                    Datastore restored = copy.open()) {
+                assertThat(results(ignoring, "select id from Person where name = 'bob'", Collation.BINARY))
+                        .containsExactly("[1]", "[2]", "[3]");
+                Backup.export(ignoring.unwrap(Datastore.class), export);
+                Backup.restore(restored, new ByteArrayInputStream(export.toByteArray()));
+                assertThat(restored.count(dev.kindred.datastore.Query.kind("Person")
+                                .where(dev.kindred.datastore.Filter.eq("name", "bob"))))
+                        .isEqualTo(3);
+                assertThatThrownBy(() -> restored.put(dev.kindred.datastore.Entity.builder(Key.of("Person", 99))
+                                .set("email", "p2@example.COM")
+                                .build()))
+                        .isInstanceOf(ConstraintException.class);
+                Soundness.assertSound(restored);
+            }
         }
     }
 

@@ -146,9 +146,13 @@ public sealed interface BooleanExpr extends Expr {
     record Contains(Expr list, Expr element) implements BooleanExpr {
         @Override
         public Object eval(Object[] row, ExecutionState state) {
-            ValueList held = new ValueList(new ArrayList<>(Attribute.elementsOf(list.eval(row, state))));
-            return ValueList.valuesOf(element.eval(row, state)).stream()
-                    .anyMatch(wanted -> Boolean.TRUE.equals(held.any(wanted, Comparison.EQUAL)));
+            List<@Nullable Object> wanted = ValueList.valuesOf(element.eval(row, state));
+for (Object held : Attribute.elementsOf(list.eval(row, state))) {
+    for (Object candidate : wanted) {
+        if (candidate != null && SqlComparator.compare(held, candidate) == 0) { return true; }
+    }
+}
+return false;
         }
 
         @Override

@@ -26,7 +26,7 @@ public final class AnnotationRules {
             SQLOrder SQLRestriction
                 CompositeType CompositeTypeRegistration CompositeTypeRegistrations MapKeyCompositeType MapKeyType Type
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
-                TenantId
+                TenantId JdbcTypeRegistration JdbcTypeRegistrations
             """.strip().split("\\s+"));
 
     public static final String USE_HISTORY =

@@ -64,8 +64,13 @@ public final class SessionWork implements JdbcResourceTransaction {
         SessionWork work();
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public static SessionWork of(SharedSessionContractImplementor session) {
-        return ((Holder) session.getTransactionCoordinator().getTransactionCoordinatorBuilder()).work();
+        SessionWork work = ((Holder) session.getTransactionCoordinator().getTransactionCoordinatorBuilder()).work();
+        if (session != work.session()) {
+            Tenants.requireSame(session, work.session(), work.tenancy());
+        }
+        return work;
     }
 
     public static SessionWork behind(EntityManager manager) {

@@ -6,6 +6,7 @@ import dev.kindred.internal.work.ColumnTenant;
 import dev.kindred.internal.work.NamespaceTenant;
 import dev.kindred.internal.work.Tenancy;
 import java.util.Map;
+import java.util.Objects;
 import org.hibernate.Filter;
 import org.hibernate.HibernateException;
 import org.hibernate.context.spi.CurrentTenantIdentifierResolver;
@@ -38,6 +39,17 @@ public final class Tenants {
                             Filter filter = session.getLoadQueryInfluencers().getEnabledFilter(TenantColumns.FILTER);
                             return filter == null ? null : filter.getParameterValue(TenantColumns.PARAMETER);
                         }));
+    }
+
+    /** A transaction keeps to the tenant of the session that it belongs to. */
+    static void requireSame(
+            SharedSessionContractImplementor sharing, SharedSessionContractImplementor owner, Tenancy tenancy) {
+        if (!tenancy.equals(Tenancy.NONE)
+                && !Objects.equals(sharing.getTenantIdentifierValue(), owner.getTenantIdentifierValue())) {
+            throw new HibernateException(
+                    "A session of tenant %s cannot share the transaction of tenant %s. Open it without connection()."
+                            .formatted(sharing.getTenantIdentifier(), owner.getTenantIdentifier()));
+        }
     }
 
     private static NamespaceTenant namespaceOf(@Nullable String tenant) {

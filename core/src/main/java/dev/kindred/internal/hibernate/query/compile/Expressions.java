@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query.compile;
 
+import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Comparison;
@@ -74,12 +75,14 @@ final class Expressions {
             ClassModel type = scope.compilation.model(literal.getNodeType());
             return new TypedExpr(new Constant(type.name()), Types.classOf(type.kind()), Class.class);
         }
-        if (node instanceof SqmLiteralEmbeddableType<?> literal
-                && like != null
-                && like.model() instanceof ValueModel.Basic classes) {
-            return like.with(new Constant(classes.codec()
-                    .toStored()
-                    .apply(literal.getEmbeddableDomainType().getJavaType())));
+        if (node instanceof SqmLiteralEmbeddableType<?> literal) {
+            Class<?> type = literal.getEmbeddableDomainType().getJavaType();
+            // Hibernate also gives a literal for the type of an embeddable without subclasses.
+            ValueModel.Basic classes = like != null && like.model() instanceof ValueModel.Basic known
+                    ? known
+                    : new ValueModel.Basic(
+                            BasicCodec.of(String.class, given -> ((Class<?>) given).getName(), name -> type), null);
+            return new TypedExpr(new Constant(classes.codec().toStored().apply(type)), classes, Class.class);
         }
         if (node instanceof SqmParameterizedEntityType<?> type) {
             return of(type.getDiscriminatorSource(), like, scope);

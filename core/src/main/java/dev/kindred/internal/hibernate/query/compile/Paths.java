@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.hibernate.metamodel.mapping.CollectionPart;
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
 import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
@@ -106,13 +107,15 @@ final class Paths {
                     .guard();
         }
         ValueModel.Embedded model = (ValueModel.Embedded) embeddable(place).model();
-        return BooleanExpr.in(
-                field(embeddable(place).expr(), Attribute.last(model.attributes())),
-                Embeddables.valuesOf(
-                                Unit.of(scope.compilation.factory).mapping().of(model), model, type.getJavaType())
-                        .stream()
-                        .<Expr>map(Constant::new)
-                        .toList());
+        EmbeddableMappingType mapped =
+                Unit.of(scope.compilation.factory).mapping().of(model);
+        return !mapped.isPolymorphic()
+                ? Constant.TRUE
+                : BooleanExpr.in(
+                        field(embeddable(place).expr(), Attribute.last(model.attributes())),
+                        Embeddables.valuesOf(mapped, model, type.getJavaType()).stream()
+                                .<Expr>map(Constant::new)
+                                .toList());
     }
 
     static PathTarget.InRow narrow(PathTarget.InRow entity, ClassModel type) {
