@@ -27,12 +27,17 @@ final class IndexList {
         IndexTargets targets = new IndexTargets(model);
         for (SourceEntity entity : model.entities()) {
             for (DeclaredIndex<String> index : DeclaredIndex.of(
-                    entity.label, SourceAnnotations.of(entity.type), targets.of(entity), model.at(entity.type))) {
+                    entity.label,
+                    SourceAnnotations.of(entity.type),
+                    targets.of(entity),
+                    model.knowsColumnsOf(entity) ? model.at(entity.type) : mistake -> {})) {
                 List<Sorted> sorts = index.sorts().stream()
                         .map(part -> new Sorted(part.target().attribute(), part.descending()))
                         .toList();
-                // Each property has an index of its own anyway.
-                if (sorts.size() > (index.byAncestor() ? 0 : 1)) {
+                // Each property has an index of its own anyway, and App Engine has none that ignores case.
+
+                if (sorts.size() > (index.byAncestor() ? 0 : 1)
+                        && index.parts().stream().noneMatch(DeclaredIndex.IndexPart::ignoresCase)) {
                     composites.add(new Composite(entity.kind(), index.byAncestor(), sorts));
                 }
             }

@@ -16,6 +16,7 @@ import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -57,6 +58,9 @@ final class SourceModel {
     private final Queue<SourceEntity> unread = new ArrayDeque<>();
     private final Map<Relation, SourceAttribute> relations = new LinkedHashMap<>();
     private final Set<Mistake> mistakes = new LinkedHashSet<>();
+    /** The classes whose values have more columns than their own fields: embeddables with subclasses, and those of composite types. */
+    private final Set<Element> withOtherColumns = new HashSet<>();
+
     private final Ownership ownership;
 
     record Mistake(Element element, String message) {}
@@ -65,6 +69,16 @@ final class SourceModel {
     SourceModel(Types types, List<TypeElement> classes) {
         this.types = types;
         this.members = new Members(types);
+        for (TypeElement type : classes) {
+            if (SourceAnnotations.hasJpa(type, "Embeddable")) {
+                Members.lineage(type).stream().skip(1).forEach(withOtherColumns::add);
+            }
+            SourceAnnotations.of(type)
+                    .each(HIBERNATE + "CompositeTypeRegistration")
+                    .map(use -> use.value("embeddableClass"))
+                    .filter(DeclaredType.class::isInstance)
+                    .forEach(given -> withOtherColumns.add(((DeclaredType) given).asElement()));
+        }
         classes.stream().filter(SourceModel::isEntity).forEach(this::include);
         while (!unread.isEmpty()) {
             SourceEntity entity = unread.remove();
@@ -91,6 +105,14 @@ final class SourceModel {
 
     Set<Mistake> mistakes() {
         return mistakes;
+    }
+
+    /** Whether the entity's source shows all of its columns. Otherwise only boot can check what its indexes name. */
+    boolean knowsColumnsOf(SourceEntity entity) {
+        return entity.attributes().stream()
+                .noneMatch(attribute -> attribute.annotated().has(HIBERNATE + "CompositeType")
+                        || (attribute.held() != null
+                                && withOtherColumns.contains(attribute.held().asElement())));
     }
 
     /** Takes the mistakes that stand at an element. */
@@ -207,6 +229,7 @@ final class SourceModel {
                         ? named
                         : member.held(given == AttributeForm.TO_MANY || given == AttributeForm.ELEMENTS);
         boolean embeds = held != null
+                && !annotated.has(HIBERNATE + "CompositeType")
                 && (given == AttributeForm.BASIC || given == AttributeForm.ELEMENTS)
                 && (SourceAnnotations.hasJpa(held.asElement(), "Embeddable")
                         || SourceAnnotations.hasJpa(member.element(), "Embedded", "EmbeddedId"));

@@ -74,12 +74,31 @@ class MappingCheckTest {
                     @Column(insertable = false, columnDefinition = "int DEFAULT 3") int applied;
                     @org.hibernate.annotations.CreationTimestamp java.time.Instant fine;
                     @org.hibernate.annotations.Audited int old; // A.old has @Audited, which Kindred does not support. Mark the class @History
-
                 }
                 @org.hibernate.annotations.DynamicInsert @Entity class B extends Base { @Id long id;
                     @org.hibernate.annotations.ColumnDefault("(id + 1)") Integer n; // B.n has an SQL expression for its default
                 }
                 """);
+    }
+
+    @Test
+    void takesCustomTypesAndIndexesOnTheirColumns() {
+        check("""
+            @Embeddable class Payment { String payer; }
+            @Embeddable class Card extends Payment { int digits; }
+            @Entity @Table(indexes = @Index(columnList = "digits")) class Sale { @Id long id; Payment payment; }
+
+            record Money(long cents) {}
+            abstract class MoneyType implements org.hibernate.usertype.CompositeUserType<Money> {}
+            @Entity @Table(indexes = @Index(columnList = "total_cents")) class Bill { @Id long id;
+                @Embedded @org.hibernate.annotations.CompositeType(MoneyType.class) Money total; }
+
+            @Entity @Table(indexes = @Index(columnList = "(lower(login)) desc, age")) class Member {
+                @Id @dev.kindred.annotations.IgnoreCase String code; // Member.code is an id
+                @dev.kindred.annotations.IgnoreCase int age; // Member.age has @IgnoreCase, but holds no text
+                @org.hibernate.annotations.Collate("utf8mb4_bin") String login;
+            }
+            """);
     }
 
     private static final String INDEXED = """
@@ -106,7 +125,7 @@ class MappingCheckTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"price", "cached", "parts", "place", "maker_shop_no", "lower(name)", ""})
+    @ValueSource(strings = {"price", "cached", "parts", "place", "maker_shop_no", "trim(name)", ""})
     void refusesAnIndexOnWhatIsNotStored(String name) {
         check(INDEXED.formatted(
                 name, "// An index or unique constraint of Item names '" + name + "', which is no column"));

@@ -6,6 +6,7 @@ import dev.kindred.datastore.Collation;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.LikePattern;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -147,12 +148,14 @@ public sealed interface BooleanExpr extends Expr {
         @Override
         public Object eval(Object[] row, ExecutionState state) {
             List<@Nullable Object> wanted = ValueList.valuesOf(element.eval(row, state));
-for (Object held : Attribute.elementsOf(list.eval(row, state))) {
-    for (Object candidate : wanted) {
-        if (candidate != null && SqlComparator.compare(held, candidate) == 0) { return true; }
-    }
-}
-return false;
+            for (Object held : Attribute.elementsOf(list.eval(row, state))) {
+                for (Object candidate : wanted) {
+                    if (candidate != null && SqlComparator.compare(held, candidate) == 0) {
+                        return true;
+                    }
+                }
+            }
+            return false;
         }
 
         @Override

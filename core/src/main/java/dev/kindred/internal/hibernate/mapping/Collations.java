@@ -76,9 +76,14 @@ public final class Collations {
         if (own != null && own != Collation.BINARY && text && inId) {
             throw new BootException(FeatureRules.collatedId(where));
         }
-        if (text && inId && own == null && context.collation() != Collation.BINARY && !annotations.has(jakarta.persistence.GeneratedValue.class)) {
-    System.getLogger(Collations.class.getName()).log(System.Logger.Level.WARNING, FeatureRules.collatedId(where));
-}
-return !text || inId ? Collation.BINARY : own != null ? own : context.collation();
+        if (text
+                && inId
+                && own == null
+                && context.collation() != Collation.BINARY
+                && !annotations.has(jakarta.persistence.GeneratedValue.class)) {
+            System.getLogger(Collations.class.getName())
+                    .log(System.Logger.Level.WARNING, FeatureRules.collatedId(where));
+        }
+        return !text || inId ? Collation.BINARY : own != null ? own : context.collation();
     }
 }
