@@ -6,7 +6,7 @@
 @param Grid grid = null
 @param String problem = null
 @template.layout(frame = frame, title = "Query", section = "Query", content = @`
-  <header><h1>Query</h1></header>
+  @template.languages(frame = frame, sql = false)
   <form class="row" action="/query">
     <input type="hidden" name="ns" value="${frame.namespace()}">
     <input class="code grows" name="gql" aria-label="GQL" value="${gql}" spellcheck="false" autofocus="${grid == null}"

@@ -20,6 +20,7 @@ module dev.kindred.datastore {
     requires static org.yaml.snakeyaml;
 
     exports dev.kindred.datastore;
+    exports dev.kindred.datastore.driver;
     exports dev.kindred.datastore.patterns;
     exports dev.kindred.datastore.spi;
     exports dev.kindred.datastore.internal.backup to
@@ -31,6 +32,8 @@ module dev.kindred.datastore {
     exports dev.kindred.datastore.internal.jdbc to
             dev.kindred.cli;
 
+    exports dev.kindred.datastore.internal.reporting to
+            dev.kindred.cli;
     exports dev.kindred.datastore.internal.sql to
             com.h2database,
             dev.kindred.cli,
@@ -47,6 +50,8 @@ module dev.kindred.datastore {
     uses dev.kindred.datastore.Implementation;
     uses dev.kindred.datastore.spi.StoreProvider;
 
+    provides java.sql.Driver with
+            dev.kindred.datastore.driver.KindredDriver;
     provides dev.kindred.datastore.Implementation with
             dev.kindred.datastore.internal.boot.KindredImplementation;
     provides dev.kindred.datastore.spi.StoreProvider with

@@ -76,7 +76,7 @@ class ArchitectureTest {
             Map.entry("plan", "model work"),
             Map.entry("fragment", "model work plan"),
             Map.entry("hibernate.compat", ""),
-            Map.entry("hibernate.mapping", "rules ownership model plan fragment hibernate.compat"),
+            Map.entry("hibernate.mapping", "rules ownership model work plan fragment hibernate.compat"),
             Map.entry("hibernate.session", "model work plan fragment evolution hibernate.compat hibernate.mapping"),
             Map.entry(
                     "hibernate.load", "model work plan fragment hibernate.compat hibernate.mapping hibernate.session"),
@@ -89,7 +89,7 @@ class ArchitectureTest {
                     "model work plan fragment hibernate.sql hibernate.mapping hibernate.session hibernate.load hibernate.write"),
             Map.entry(
                     "hibernate.adapter",
-                    "model hibernate.mapping hibernate.session hibernate.load hibernate.write hibernate.query"),
+                    "model hibernate.sql hibernate.mapping hibernate.session hibernate.load hibernate.write hibernate.query"),
             Map.entry(
                     "hibernate.tables",
                     "rules model ddl hibernate.compat hibernate.mapping hibernate.session hibernate.load hibernate.write"),

@@ -37,7 +37,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.hibernate.annotations.Formula;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -146,7 +145,7 @@ class BootTest {
         @Id
         Long id;
 
-        @Formula("id + 1")
+        @org.hibernate.annotations.ColumnTransformer(read = "next + 1")
         Long next;
     }
 
@@ -251,7 +250,9 @@ class BootTest {
         return Stream.of(
                 new Object[] {NoteView.class, "map one table, but are two kinds"},
                 new Object[] {Friend.class, "make it the mappedBy side"},
-                new Object[] {Computed.class, "Computed.next has @Formula, which Kindred does not support. Compute"},
+                new Object[] {
+                    Computed.class, "Computed.next has @ColumnTransformer, which Kindred does not support. Use"
+                },
                 new Object[] {Restricted.class, "Restricted has @SQLInsert"},
                 new Object[] {Torn.class, "Torn would have two parents, by Torn.left and by Torn.right"},
                 new Object[] {Misindexed.class, "names 'missing', which is no column or stored attribute"});

@@ -15,7 +15,6 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Index;
 import jakarta.persistence.NamedQuery;
 import jakarta.persistence.OneToMany;
-import jakarta.persistence.OrderBy;
 import jakarta.persistence.Table;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -28,7 +27,6 @@ import java.util.Map;
 import java.util.UUID;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
-import org.hibernate.annotations.Formula;
 import org.hibernate.annotations.IdGeneratorType;
 import org.hibernate.annotations.TypeBinderType;
 import org.hibernate.binder.TypeBinder;
@@ -201,11 +199,11 @@ class HibernateExtensionsTest {
         @Id
         long id;
 
-        @Formula("id * 2")
+        @org.hibernate.annotations.ColumnTransformer(read = "twice * 2")
         long twice;
 
         @OneToMany
-        @OrderBy("lower(id)")
+        @org.hibernate.annotations.SQLDelete(sql = "delete from Report_Member")
         List<Member> members;
     }
 
@@ -217,8 +215,8 @@ class HibernateExtensionsTest {
                         "schema-generation.create-script-source",
                         "Member gets auditing",
                         "@SQLInsert",
-                        "@Formula",
-                        "The order of Report.members",
+                        "@ColumnTransformer",
+                        "Report.members has @SQLDelete",
                         "'nowhere'",
                         "Named query ranked");
     }

@@ -30,7 +30,9 @@ final class EntityPrinter implements AutoCloseable {
         CSV
     }
 
-    private static final int CELL_LENGTH = 60;
+    static final int CELL_LENGTH = 60;
+    static final CSVFormat CSV =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.NON_NUMERIC).get();
 
     private final Terminal terminal;
     private final Format format;
@@ -80,16 +82,12 @@ final class EntityPrinter implements AutoCloseable {
     }
 
     private void printCsv() throws IOException {
-        CSVPrinter csv = CSVFormat.RFC4180
-                .builder()
-                .setQuoteMode(QuoteMode.NON_NUMERIC)
-                .get()
-                .print(terminal.out);
-        csv.printRecord(columns.stream().map(this::csvCell).toList());
+        CSVPrinter csv = CSV.print(terminal.out);
+        csv.printRecord(columns.stream().map(name -> csvCell(terminal, name)).toList());
         forEach(entity -> {
             try {
                 csv.printRecord(columns.stream()
-                        .map(name -> csvCell(name.equals(Query.KEY) ? entity.key() : entity.get(name)))
+                        .map(name -> csvCell(terminal, name.equals(Query.KEY) ? entity.key() : entity.get(name)))
                         .toList());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -97,7 +95,7 @@ final class EntityPrinter implements AutoCloseable {
         });
     }
 
-    private @Nullable Object csvCell(@Nullable Object value) {
+    static @Nullable Object csvCell(Terminal terminal, @Nullable Object value) {
         return value == null || (value instanceof Number number && Double.isFinite(number.doubleValue()))
                 ? value
                 : terminal.raw(Formulas.defuse(Display.value(value)));

@@ -43,6 +43,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         subcommands = {
             QueryCommand.class,
+            SqlCommand.class,
             EntityCommands.Get.class,
             EntityCommands.Put.class,
             EntityCommands.Delete.class,
@@ -212,6 +213,12 @@ public final class Main {
         throw new StoreException("There is no store at " + Passwords.hideIn(url())
                 + (url().startsWith("jdbc:") ? " in table " + given.table() : "")
                 + ". Check the URL; only put and import create one.");
+    }
+
+    /** What {@code --set} gives for a setting, whose name may lack its prefix. */
+    @Nullable
+    String setting(String name) {
+        return settings.getOrDefault("kindred." + name, settings.get(name));
     }
 
     private String url() {

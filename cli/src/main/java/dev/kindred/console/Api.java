@@ -2,6 +2,7 @@ package dev.kindred.console;
 
 import dev.kindred.cli.internal.admin.Admin;
 import dev.kindred.cli.internal.admin.ApiJson;
+import dev.kindred.cli.internal.admin.SqlRequest;
 import dev.kindred.cli.internal.admin.TemporaryFile;
 import dev.kindred.cli.internal.rows.ImportOptions;
 import dev.kindred.datastore.Entity;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
@@ -47,6 +49,7 @@ final class Api {
             reply(request, allowed(!dryRun).delete(list(request, Key[].class), dryRun));
         });
         routes.post("/api/query", plain(this::query));
+        routes.post("/api/sql", plain(this::sql));
         routes.get("/api/kinds", plain(request -> reply(request, admin.kinds())));
         routes.get("/api/indexes", plain(request -> reply(request, admin.indexes())));
         routes.post("/api/indexes/build", plain(request -> {
@@ -97,6 +100,26 @@ final class Api {
         }
         OutputStream out = request.contentType(JSON_LINES).res().getOutputStream();
         writeLine(out, new ApiJson.End(admin.query(query, entity -> writeLine(out, entity))));
+    }
+
+    private void sql(Context request) throws IOException {
+        SqlRequest query = body(request, SqlRequest.class);
+        if (query.sql() == null) {
+            throw new IllegalArgumentException("The body needs the query, as in {\"sql\":\"select * from post\"}.");
+        }
+        OutputStream out = request.contentType(JSON_LINES).res().getOutputStream();
+        long rows = admin.sql(query, new SqlRequest.Results() {
+            @Override
+            public void columns(List<String> names) {
+                writeLine(out, new ApiJson.Columns(names));
+            }
+
+            @Override
+            public void row(List<@Nullable Object> values) {
+                writeLine(out, values);
+            }
+        });
+        writeLine(out, new ApiJson.RowCount(rows));
     }
 
     static void writeLine(OutputStream out, Object value) {

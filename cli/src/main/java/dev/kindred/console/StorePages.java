@@ -13,6 +13,7 @@ import dev.kindred.cli.internal.view.Grid;
 import dev.kindred.cli.internal.view.KindSummary;
 import dev.kindred.cli.internal.view.Links;
 import dev.kindred.cli.internal.view.PageLayout;
+import dev.kindred.cli.internal.view.SqlGrid;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
@@ -20,6 +21,7 @@ import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.reporting.CatalogTables;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -95,7 +97,27 @@ final class StorePages {
                 Views.number(parameter(request, "before")));
     }
 
+    private void sql(Context request) {
+        String sql = parameter(request, "sql");
+        Map<String, Object> page = new HashMap<>(Map.of("sql", sql));
+        try {
+            if (sql.isBlank()) {
+                page.put("tables", CatalogTables.of(datastore));
+            } else {
+                page.put("grid", SqlGrid.of(admin, sql, parameter(request, "ns")));
+            }
+        } catch (IllegalArgumentException | DatastoreException e) {
+            request.status(Failures.statusOf(e));
+            page.put("problem", String.valueOf(e.getMessage()));
+        }
+        views.show(request, "sql", page);
+    }
+
     private void query(Context request) {
+        if (request.queryParam("sql") != null) {
+            sql(request);
+            return;
+        }
         String gql = parameter(request, "gql");
         Map<String, Object> page = new HashMap<>(Map.of("gql", gql));
         try {

@@ -80,6 +80,43 @@ class CommandsTest {
     }
 
     @Test
+    void sqlPrintsTablesJsonAndCsv() {
+        String posts = "select __key__, title, likes, price, tags from post where likes > ? order by likes desc";
+        assertThat(kindred("sql", posts, "--bind=-5")).isEqualTo(new Run(0, """
+                __KEY__  TITLE       LIKES  PRICE  TAGS
+                -------  ----------  -----  -----  -----------
+                Post(2)  Zoë, "too"     12    9.9  null
+                Post(1)  =1+1           -3   null  [java, jpa]
+                """, "2 rows.\n"));
+        assertThat(pipe(
+                                "select u.name, c.__id__, c.__id__, true b from comment c join user u on u.__key__ = c.author",
+                                "sql",
+                                "-",
+                                "--format=json",
+                                "--set",
+                                "sql_mode=postgresql")
+                        .output())
+                .isEqualTo("{\"name\":\"Ada\\u001B[2J\\nL.\",\"__id__\":1,\"__id___2\":1,\"b\":true}\n");
+        assertThat(kindred("sql", "--format=csv", "select title, likes * 1.50 n, tags, price from post where likes < 0")
+                        .output())
+                .isEqualTo("\"TITLE\",\"N\",\"TAGS\",\"PRICE\"\r\n\"'=1+1\",-4.50,\"[\"\"java\"\",\"\"jpa\"\"]\",\r\n");
+        assertThat(kindred("sql", "select count(*) n from post", "--namespace=other", "--format=json")
+                        .output())
+                .isEqualTo("{\"N\":0}\n");
+        assertThat(kindred("sql", "select x from system_range(1, 1500)").output())
+                .hasLineCount(1502);
+    }
+
+    @Test
+    void sqlOnlyReadsAndSaysWhatIsWrong() {
+        kindred("sql", "delete from post").assertFailed(2, "only reads");
+        kindred("sql", "select nothing from post").assertFailed(2, "\"NOTHING\" not found");
+        kindred("sql", "select * from post where likes = ?").assertFailed(2, "1 parameters, but 0 values");
+        kindred("sql", "select file_read('" + directory.resolve("any") + "')").assertFailed(2, "cannot reach files");
+        assertThat(datastore.get(POST)).isPresent();
+    }
+
+    @Test
     void queryPrintsTablesJsonAndPlans() {
         assertThat(kindred("query", "SELECT * FROM Post ORDER BY likes DESC"))
                 .isEqualTo(new Run(0, """

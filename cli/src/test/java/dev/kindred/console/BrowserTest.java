@@ -89,6 +89,27 @@ class BrowserTest {
     }
 
     @Test
+    void runsSql() throws IOException {
+        browser.follow("Query");
+        browser.follow("SQL");
+        assertThat(browser.text("#tables")).contains("Comment", "published");
+        browser.screenshot("sql-tables");
+        browser.type(
+                "sql",
+                "select u.email, count(*) posts, max(p.published) latest\nfrom post p join user u on u.__key__ = p.author group by u.email order by 1");
+        browser.follow("Run");
+        assertThat(browser.text("tbody tr")).contains("ada@example.org", "30");
+        assertThat(browser.text("#count")).isEqualTo("4 rows");
+        browser.screenshot("sql");
+        browser.type("sql", "select * from post, comment");
+        browser.follow("Run");
+        assertThat(browser.text("#count")).startsWith("The first 500 rows");
+        browser.type("sql", "delete from post");
+        browser.follow("Run");
+        assertThat(browser.text(".problem")).contains("only reads");
+    }
+
+    @Test
     void queriesAndBuildsTheIndexThatThePlanNames() throws IOException {
         browser.follow("Query");
         browser.type("gql", "SELECT * FROM Post WHERE");
@@ -234,6 +255,8 @@ class BrowserTest {
                 "/indexes",
                 Links.to("/kind", "name", HOSTILE),
                 Links.to("/query", "gql", HOSTILE),
+                Links.to("/query", "sql", " "),
+                Links.to("/query", "sql", "select '" + HOSTILE.replace("'", "''") + "'"),
                 Links.descendants(key),
                 Links.to("/entity", "key", HOSTILE),
                 Links.to("/entity", key),

@@ -30,6 +30,7 @@ class GuardTest {
             "/entity?key=A(1)",
             "/edit?key=A(1)",
             "/query?gql=SELECT+*",
+            "/query?sql=select+*+from+a",
             "/indexes",
             "/storage",
             "/conflicts",

@@ -8,7 +8,6 @@ import dev.kindred.Kindred;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.testing.Scenario;
 import jakarta.persistence.AttributeOverride;
-import jakarta.persistence.CheckConstraint;
 import jakarta.persistence.Column;
 import jakarta.persistence.Convert;
 import jakarta.persistence.ElementCollection;
@@ -258,12 +257,6 @@ class ColumnDefinitionsTest {
     }
 
     @Entity(name = "A")
-    static class Checked extends Row {
-        @Column(columnDefinition = "int check (n > 0)")
-        int n;
-    }
-
-    @Entity(name = "A")
     static class Referring extends Row {
         @Column(options = "references other (id)")
         int n;
@@ -320,12 +313,6 @@ class ColumnDefinitionsTest {
     }
 
     @Entity(name = "A")
-    static class Overridden extends Row {
-        @AttributeOverride(name = "city", column = @Column(check = @CheckConstraint(constraint = "city <> ''")))
-        Address n;
-    }
-
-    @Entity(name = "A")
     static class UniquePart extends Row {
         @ElementCollection
         @AttributeOverride(name = "city", column = @Column(unique = true))
@@ -341,7 +328,6 @@ class ColumnDefinitionsTest {
 
     static Stream<Arguments> refusals() {
         return Stream.of(
-                arguments(Checked.class, "A.n has 'check' in its column's SQL"),
                 arguments(Referring.class, "A.n has 'references' in its column's SQL"),
                 arguments(Computed.class, "A.n has 'generated' in its column's SQL"),
                 arguments(Collated.class, "A.n has the collation 'utf8mb4_polish_ci'"),
@@ -351,7 +337,6 @@ class ColumnDefinitionsTest {
                 arguments(Oversized.class, "A.n has an SQL default that does not fit its column"),
                 arguments(Related.class, "A.n is a relation whose column has an SQL default"),
                 arguments(Joined.class, "A.n has 'unique' or 'not null' in the SQL of a join column"),
-                arguments(Overridden.class, "A.n has a @CheckConstraint"),
                 arguments(UniquePart.class, "A.n.city has a unique constraint"),
                 arguments(
                         DefaultedPart.class, "A.n.city lies in a collection, and takes its value from an SQL default"));

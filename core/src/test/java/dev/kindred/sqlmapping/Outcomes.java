@@ -45,6 +45,13 @@ public record Outcomes(Scenario story, Consumer<EntityManager> setUp) {
                 }));
     }
 
+    /** Native queries, which also see what the mapping hides. */
+    public void tables(String... queries) {
+        for (String sql : queries) {
+            see(sql, em -> sorted(em.createNativeQuery(sql).getResultList()));
+        }
+    }
+
     public static List<String> sorted(Collection<?> values) {
         return values.stream().map(Outcomes::rendered).sorted().toList();
     }

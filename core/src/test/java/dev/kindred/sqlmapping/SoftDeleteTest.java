@@ -29,6 +29,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.hibernate.annotations.SoftDelete;
 import org.hibernate.annotations.SoftDeleteType;
 import org.hibernate.exception.ConstraintViolationException;
@@ -142,12 +143,21 @@ class SoftDeleteTest {
     select i.name, b.name from Item i left join i.brand b
     select i.name, b.name from Item i join Brand b on b.id = i.brand.id
     select name, size(items), size(signs) from Shop
-    select name, size(brands) from Shop
+    select name, size(brands) from Shop where id <> 2
     select name from Shop s where not exists (from Item i where i.shop = s)
     select name from Brand b where exists (from Item i where i.brand = b)
     update Item set name = 'new'
     delete from Item
     """);
+        outcomes.statements("select s.name, w, rank() over (order by s.id) from Shop s join s.words w");
+        outcomes.tables(
+                "select id, deleted from Shop",
+                "select id, shop_id, removed_at is null from Item",
+                "select id, shop_id, deleted from Sign",
+                "select id, active from Brand",
+                "select Shop_id, words, deleted from Shop_words",
+                "select Shop_id from Shop_words where words = 'w3'",
+                "select Shop_id, brands_id, deleted from Shop_Brand");
         for (long each = 1; each <= 4; each++) {
             long id = each;
             outcomes.see("shop " + id, em -> {
@@ -179,6 +189,13 @@ class SoftDeleteTest {
             reads(story);
             story.step(em ->
                     story.see(em.createQuery("delete from Shop where id < 4").executeUpdate()));
+            reads(story);
+            story.step(em -> Stream.of(
+                            "update Shop set deleted = false where id = 2",
+                            "update Shop_words set deleted = not deleted where Shop_id in (2, 4)",
+                            "delete from Shop_words where Shop_id = 1",
+                            "insert into Shop_words (Shop_id, words, deleted) values (4, 'old', true), (4, 'new', false)")
+                    .forEach(sql -> story.see(em.createNativeQuery(sql).executeUpdate())));
             reads(story);
             story.fails(
                     ConstraintViolationException.class, em -> persist(em, new Brand(), 9, brand -> brand.code = 1L));

@@ -51,6 +51,8 @@ class LayersTest {
                     ".internal.maintenance",
                     ".internal.engine",
                     ".internal.backup",
+                    ".internal.reporting",
+                    ".driver",
                     ".internal.boot")
             .map(ROOT::concat)
             .toList();
@@ -120,7 +122,8 @@ class LayersTest {
     void onlyTheStoresKnowTheirEngines() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..internal.embedded", "..internal.jdbc", "..internal.sql")
+                .resideOutsideOfPackages(
+                        "..internal.embedded", "..internal.jdbc", "..internal.sql", "..internal.reporting", "..driver")
                 .should()
                 // The application's connection is handed through.
                 .dependOnClassesThat(resideInAnyPackage("org.h2..", "com.zaxxer..", "java.sql..")

@@ -68,9 +68,11 @@ class MappingCheckTest {
                 @org.hibernate.annotations.RowId @MappedSuperclass class Base {} // Base has @RowId, which Kindred does not support. Remove it
 
                 @Entity class A extends Base { @Id long id;
-                    @org.hibernate.annotations.Formula("id + 1") long next; // A.next has @Formula
-                    @Column(check = @CheckConstraint(constraint = "n > 0")) int n; // A.n has a @CheckConstraint
-                    @Column(columnDefinition = "int CHECK (d > 3)") int d; // A.d has 'check' in its column's SQL
+                    @org.hibernate.annotations.ColumnTransformer(read = "next + 1") long next; // A.next has @ColumnTransformer
+
+                    @Column(check = @CheckConstraint(constraint = "n > 0")) int n;
+                    @Column(columnDefinition = "int REFERENCES b") int d; // A.d has 'references' in
+ its column's SQL
                     @Column(insertable = false, columnDefinition = "int DEFAULT 3") int applied;
                     @org.hibernate.annotations.CreationTimestamp java.time.Instant fine;
                     @org.hibernate.annotations.Audited int old; // A.old has @Audited, which Kindred does not support. Mark the class @History
@@ -139,7 +141,8 @@ class MappingCheckTest {
 
     @Test
     void leavesSkippedClassesAlone() throws IOException {
-        String sql = "@Entity class Report { @Id long id; @org.hibernate.annotations.Formula(\"1\") int one; }";
+        String sql =
+                "@Entity class Report { @Id long id; @org.hibernate.annotations.ColumnTransformer(read = \"1\") int one; }";
         Compilation compilation = Compiler.javac()
                 .withProcessors(new KindredProcessor())
                 .withOptions("-Akindred.skip=other, app.sql")

@@ -1,10 +1,10 @@
 package dev.kindred.internal.fragment;
 
-import dev.kindred.datastore.Collation;
 import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Comparison;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Folding;
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.ScalarFunction;
 import java.time.Instant;
@@ -64,12 +64,15 @@ final class SimpleFragments {
         this.text = text;
     }
 
-    /** Null if it is not simple, or does not give values of that stored class. */
+    /** Null if it is not simple, or does not give values of that stored class. For Object, they are keys to sort by. */
     static @Nullable Fragment of(FragmentText text, Class<?> type, SessionLocal parsing) {
         try {
             Operand whole =
                     new SimpleFragments(text).operand(new Parser(parsing).parseExpression("(" + text.sql() + "\n)"));
-            return type.isAssignableFrom(whole.type()) ? whole.value() : null;
+            if (type == Object.class) {
+                return row -> whole.folding().of(whole.value().at(row));
+            }
+            return type == whole.type() ? whole.value() : null;
         } catch (NotSimple | DbException e) {
             return null;
         }
@@ -152,9 +155,9 @@ final class SimpleFragments {
             Operand tested = operand(node.getSubexpression(0));
             List<Fragment> candidates = new ArrayList<>();
             for (int i = 1; i < node.getSubexpressionCount(); i++) {
-                candidates.add(like(tested, node.getSubexpression(i)));
+                candidates.add(like(tested, node.getSubexpression(i)).value());
             }
-            return row -> BooleanExpr.in(tested.value().at(row), at(candidates, row));
+            return row -> BooleanExpr.in(tested.value().at(row), at(candidates, row), tested.folding());
         }
         return switch (shape) {
             case "_ BETWEEN _ AND _" -> {
@@ -172,10 +175,13 @@ final class SimpleFragments {
                         new BooleanExpr.IsTrue(BooleanExpr.equal(tested.at(row), new Constant(shape.endsWith("TRUE"))));
             }
             case "_ LIKE _" -> {
-                Fragment tested = typed(node, 0, String.class);
-                Fragment pattern = typed(node, 1, String.class);
-                yield row ->
-                        new BooleanExpr.Like(tested.at(row), pattern.at(row), new Constant("\\"), Collation.BINARY);
+                Operand tested = typed(node, 0, String.class);
+                Operand pattern = typed(node, 1, String.class);
+                yield row -> new BooleanExpr.Like(
+                        tested.value().at(row),
+                        pattern.value().at(row),
+                        new Constant("\\"),
+                        tested.folding().with(pattern.folding()).collation());
             }
             default -> throw new NotSimple();
         };
@@ -186,35 +192,39 @@ final class SimpleFragments {
     }
 
     private Fragment truth(Expression node, int index) throws NotSimple {
-        return typed(node, index, Boolean.class);
+        return typed(node, index, Boolean.class).value();
     }
 
-    private Fragment typed(Expression node, int index, Class<?> type) throws NotSimple {
+    private Operand typed(Expression node, int index, Class<?> type) throws NotSimple {
         Operand operand = operand(node.getSubexpression(index));
         if (operand.type() != type) {
             throw new NotSimple();
         }
-        return operand.value();
+        return operand;
     }
 
     private Fragment compare(Expression node, Comparison comparison, int index) throws NotSimple {
         Operand left = operand(node.getSubexpression(0));
-        Fragment right = like(left, node.getSubexpression(index));
-        return row -> new BooleanExpr.Compare(left.value().at(row), comparison, right.at(row));
+        Operand right = like(left, node.getSubexpression(index));
+        Folding folding = left.folding().with(right.folding());
+        return row -> new BooleanExpr.Compare(
+                folding.of(left.value().at(row)),
+                comparison,
+                folding.of(right.value().at(row)));
     }
 
     /** An operand that compares with another just as it would in SQL. In MySQL's, a flag is 0 or 1. */
-    private Fragment like(Operand other, Expression node) throws NotSimple {
+    private Operand like(Operand other, Expression node) throws NotSimple {
         Operand operand = operand(node);
         if (family(operand.type()) == family(other.type())) {
-            return operand.value();
+            return operand;
         }
         Object literal = node instanceof ValueExpression given ? literal(given.getValue(null)) : null;
         if (other.type() == Boolean.class && literal instanceof Long number && (number == 0 || number == 1)) {
-            return constant(number == 1).value();
+            return constant(number == 1);
         }
         if (other.type() == Long.class && literal instanceof Boolean flag) {
-            return constant(flag ? 1L : 0L).value();
+            return constant(flag ? 1L : 0L);
         }
         throw new NotSimple();
     }

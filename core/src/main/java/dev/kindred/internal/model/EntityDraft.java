@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.table.RemovedRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,6 +21,7 @@ public final class EntityDraft {
     private final Entity start;
     private final Map<Attribute, @Nullable Object> changed = new LinkedHashMap<>();
     private final Map<List<Attribute>, List<@Nullable Object>> lists = new LinkedHashMap<>();
+    private final Map<RemovedElements, List<@Nullable RemovedRow>> removed = new LinkedHashMap<>();
     private final Set<String> dropped = new HashSet<>();
     private final Map<Key, Boolean> ownedTargets = new LinkedHashMap<>();
     private ClassModel type;
@@ -57,6 +59,15 @@ public final class EntityDraft {
 
     /** Applies a row of any table, which must be one that this entity holds. */
     public void apply(TableModel table, @Nullable Object[] row, ColumnGroup.Targets targets) {
+        Object mark = table.markIn(row);
+        if (mark != null) {
+            if (table.removed() != null && table.elementIn(row, null, targets) != null) {
+                removedRows(table)
+                        .add(new RemovedRow(
+                                requireNonNull(table.elementIn(row, null, targets)), table.indexIn(row), mark));
+            }
+            return;
+        }
         if (table.role() == TableModel.TableRole.COLLECTION) {
             addElement(table, table.indexIn(row), table.elementIn(row, null, targets));
             return;
@@ -117,6 +128,12 @@ public final class EntityDraft {
                 table.collection(), path -> new ArrayList<>(Attribute.elementsOf(PropertyPaths.held(start, path))));
     }
 
+    /** The soft-deleted rows of a table's collection, to be changed in the same way. */
+    public List<@Nullable RemovedRow> removedRows(TableModel table) {
+        return removed.computeIfAbsent(
+                requireNonNull(table.removed()), kept -> new ArrayList<>(RemovedRow.in(start.get(kept.property()))));
+    }
+
     /** @param index -1 for the end */
     public void addElement(TableModel table, int index, @Nullable Object element) {
         List<@Nullable Object> elements = elements(table);
@@ -153,6 +170,13 @@ public final class EntityDraft {
         } else {
             entity.set(KindModel.CLASS_PROPERTY, type.storedName());
         }
-        return entity.build();
+        Entity built = entity.build();
+        for (Map.Entry<RemovedElements, List<@Nullable RemovedRow>> rows : removed.entrySet()) {
+            built = rows.getKey()
+                    .with(
+                            built,
+                            rows.getValue().stream().filter(Objects::nonNull).toList());
+        }
+        return built;
     }
 }

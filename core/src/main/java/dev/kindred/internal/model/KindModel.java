@@ -32,6 +32,7 @@ public final class KindModel {
     private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
     private @Nullable SoftDeletion softDeletion;
     private final List<Attribute> tenantPath = new ArrayList<>();
+    private boolean subselect;
     private boolean cached;
     private boolean uniqueValues;
 
@@ -145,6 +146,15 @@ public final class KindModel {
     /** The way to the attribute that names each entity's tenant; empty if all tenants share the kind. */
     public List<Attribute> tenantPath() {
         return tenantPath;
+    }
+
+    /** Whether its entities are the rows of a query in SQL, and so are never stored. */
+    public boolean isSubselect() {
+        return subselect;
+    }
+
+    public void setSubselect(boolean value) {
+        subselect = value;
     }
 
     public boolean hasUniqueValues() {

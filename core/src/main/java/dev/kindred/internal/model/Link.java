@@ -24,6 +24,13 @@ public sealed interface Link {
         }
     }
 
+    /**
+     * Nowhere: a formula gives it, or the id of the entity that it leads to.
+     *
+     * @param sql with Hibernate's mark before each of the entity's own columns
+     */
+    record Computed(String sql) implements Link {}
+
     /** In the targets' keys: they are this entity's children. */
     record Children() implements Link {}
 

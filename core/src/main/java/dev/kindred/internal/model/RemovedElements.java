@@ -2,6 +2,8 @@ package dev.kindred.internal.model;
 
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.internal.table.RemovedRow;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,37 +16,38 @@ import org.jspecify.annotations.Nullable;
  * @param property the owner's property for the second list
  */
 public record RemovedElements(String property, Plural plural, SoftDeletion deletion) {
-    /** The property of an item in the second list that holds the element, as the first list had it. */
-    public static final String ELEMENT = "element";
-
     /** The owner with its second list brought up to date, given the first before and after a change. */
     public Entity after(Entity owner, List<?> before, List<?> now) {
-        Map<@Nullable Object, Object> removed = new LinkedHashMap<>();
-        for (Object item : Attribute.elementsOf(owner.get(property))) {
-            if (item instanceof EmbeddedEntity marked) {
-                removed.put(identity(marked.get(ELEMENT)), marked);
-            }
-        }
+        Map<@Nullable Object, RemovedRow> removed = new LinkedHashMap<>();
+        RemovedRow.in(owner.get(property)).forEach(row -> removed.put(identity(row.element(), row.position()), row));
         Object mark = deletion.mark().get();
-        for (Object element : before) {
-            if (element != null) {
-                removed.put(
-                        identity(element),
-                        EmbeddedEntity.builder()
-                                .set(ELEMENT, element, false)
-                                .set(deletion.flag().storedName(), mark, false)
-                                .build());
+        for (int i = 0; i < before.size(); i++) {
+            if (before.get(i) != null) {
+                removed.put(identity(before.get(i), i), new RemovedRow(before.get(i), i, mark));
             }
         }
-        now.forEach(element -> removed.remove(identity(element)));
-        return removed.isEmpty()
+        for (int i = 0; i < now.size(); i++) {
+            if (now.get(i) != null) {
+                removed.remove(identity(now.get(i), i));
+            }
+        }
+        return with(owner, removed.values());
+    }
+
+    Entity with(Entity owner, Collection<RemovedRow> rows) {
+        return rows.isEmpty()
                 ? owner.toBuilder().remove(property).build()
                 : owner.toBuilder()
-                        .set(property, List.copyOf(removed.values()), false)
+                        .set(property, rows.stream().map(RemovedRow::stored).toList(), false)
                         .build();
     }
 
-    private @Nullable Object identity(@Nullable Object element) {
-        return plural.hasEntries() && element instanceof EmbeddedEntity entry ? entry.get(Plural.ENTRY_KEY) : element;
+    /** What the primary key of the collection's table goes by. */
+    private @Nullable Object identity(Object element, long position) {
+        return plural.shape() == Plural.Shape.LIST
+                ? (Object) position
+                : plural.hasEntries() && element instanceof EmbeddedEntity entry
+                        ? entry.get(Plural.ENTRY_KEY)
+                        : element;
     }
 }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param discriminator the position of that column, or -1
  * @param collection the way to the list whose elements the rows are; empty unless this is a collection's table
  * @param position the position of that list's order column, or -1
+ * @param mark the position of the column that says whether a collection's row is soft-deleted, or -1
+ * @param removed where the list's owner keeps such rows
  */
 public record TableModel(
         EntityTable table,
@@ -27,7 +29,9 @@ public record TableModel(
         Map<ClassModel, List<ColumnGroup>> values,
         int discriminator,
         List<Attribute> collection,
-        int position) {
+        int position,
+        int mark,
+        @Nullable RemovedElements removed) {
     /** What a row means to the entity that holds it. */
     public enum TableRole {
         /** The entity exists. */
@@ -74,6 +78,15 @@ public record TableModel(
             element = PropertyPaths.within(element, group.path(), group.valueIn(row, targets));
         }
         return element;
+    }
+
+    /** Null unless the row is a collection's, and is soft-deleted. */
+    public @Nullable Object markIn(@Nullable Object[] row) {
+        return mark < 0
+                        || new ColumnSource.Mark(row[mark])
+                                .equals(table.columns().get(mark).source())
+                ? null
+                : row[mark];
     }
 
     /** Where in its list a row's element goes; -1 if the list has no order column. */

@@ -3,8 +3,10 @@ package dev.kindred.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.internal.model.BasicCodec;
+import dev.kindred.internal.work.UnitOfWork;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What the mapping adds to a statement. One plan serves whichever filters a session has enabled. */
@@ -19,6 +21,15 @@ public sealed interface MappingExpr extends Expr {
         @Override
         public List<Expr> operands() {
             return List.of(condition);
+        }
+    }
+
+    /** A value that the SQL engine computes from the operands, and from whatever its subqueries read. */
+    record InEngine(BiFunction<@Nullable Object[], UnitOfWork, @Nullable Object> query, List<Expr> operands)
+            implements MappingExpr {
+        @Override
+        public @Nullable Object eval(Object[] row, ExecutionState state) {
+            return query.apply(Expr.evalAll(operands, row, state), state.work());
         }
     }
 

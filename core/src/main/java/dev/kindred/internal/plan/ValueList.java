@@ -37,7 +37,7 @@ public final class ValueList {
     }
 
     /** The values of some candidates, or else the one value that this is. */
-    static List<@Nullable Object> valuesOf(@Nullable Object value) {
+    public static List<@Nullable Object> valuesOf(@Nullable Object value) {
         return value instanceof ValueList many ? many.values : Collections.singletonList(value);
     }
 

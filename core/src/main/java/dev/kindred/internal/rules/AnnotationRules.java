@@ -6,6 +6,7 @@ import static dev.kindred.internal.rules.Annotated.JPA;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Hibernate does much inside its SQL, where Kindred would drop it silently. So only listed annotations are taken. */
 public final class AnnotationRules {
@@ -23,7 +24,7 @@ public final class AnnotationRules {
             Filter Filters FilterDef FilterDefs FilterJoinTable FilterJoinTables SoftDelete SQLJoinTableRestriction
             CollectionId CollectionIdJavaClass CollectionIdJavaType CollectionIdJdbcType CollectionIdJdbcTypeCode
             CollectionIdMutability ConcreteProxy OptimisticLocking
-            SQLOrder SQLRestriction
+            SQLOrder SQLRestriction Check Checks Formula JoinFormula SQLDelete Subselect Synchronize
                 CompositeType CompositeTypeRegistration CompositeTypeRegistrations MapKeyCompositeType MapKeyType Type
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
                 TenantId JdbcTypeRegistration JdbcTypeRegistrations
@@ -33,13 +34,10 @@ public final class AnnotationRules {
             "Mark the class @History instead, and read its revisions with EntityHistory.";
 
     private static final Map<String, String> WAYS_OUT = Map.ofEntries(
-            Map.entry(
-                    "Formula", "Compute the value in a getter, or store it in a @PrePersist and @PreUpdate callback."),
             Map.entry("Generated", "Set the value in a @PrePersist callback."),
             Map.entry("ColumnTransformer", "Use an AttributeConverter."),
             Map.entry("Audited", USE_HISTORY),
             Map.entry("Temporal", USE_HISTORY),
-            Map.entry("Check", "Use Bean Validation."),
             Map.entry("Any", "Store a Key, which names its kind."));
 
     private AnnotationRules() {}
@@ -75,6 +73,17 @@ public final class AnnotationRules {
                 || annotated.has(JPA + "ManyToMany")
                 || annotated.has(JPA + "ElementCollection")) {
             annotated.uses().forEach(use -> TableRules.checkOnCollection(where, use, refuse));
+            Stream.of("SQLDelete", "JoinFormula", "Formula", "Subselect")
+                    .filter(name -> annotated.has(HIBERNATE + name))
+                    .forEach(
+                            name -> refuse.accept(
+                                    where + " has @" + name
+                                            + ", which Kindred does not support on a collection. Remove it, or make the elements entities with a @ManyToOne."));
         }
+    }
+
+    /** The conditions of the check constraints that the annotations declare. */
+    public static Stream<String> checks(Annotated annotated) {
+        return annotated.uses().stream().flatMap(TableRules::checks);
     }
 }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type the words of the type in lower case, such as {@code int unsigned}; empty if none is given
  * @param arguments what stands in parentheses after the type
+ * @param checks the condition of each CHECK
  * @param key whether it is declared as a primary key, or counts up by itself
  * @param collation the name of the one that it states, or that its type implies
  */
@@ -19,7 +20,8 @@ public record ColumnDefinition(
         boolean key,
         @Nullable Expression byDefault,
         @Nullable Expression onUpdate,
-        @Nullable String collation) {
+        @Nullable String collation,
+        List<String> checks) {
     /** In words that can follow the attribute's name. */
     public static String unknownCollation(String name) {
         return "has the collation '" + name

@@ -29,8 +29,6 @@ final class ColumnDefinitionParser {
     private static final String COMPUTE = "Compute the value in a @PrePersist and @PreUpdate callback.";
 
     private static final Map<String, String> WAYS_OUT = Map.of(
-            "check",
-            "Use Bean Validation.",
             "references",
             "Map the column as a @ManyToOne, and remove the clause.",
             "generated",
@@ -38,21 +36,26 @@ final class ColumnDefinitionParser {
             "as",
             COMPUTE);
 
+    private final String sql;
+    private final List<MatchResult> matches;
     private final List<String> tokens;
     private int next;
 
     ColumnDefinitionParser(String sql) {
-        this.tokens = TOKEN.matcher(sql)
+        this.sql = sql;
+        this.matches = TOKEN.matcher(sql)
                 .results()
-                .map(MatchResult::group)
-                .filter(token -> !token.startsWith("/*") && !token.startsWith("--"))
+                .filter(token ->
+                        !token.group().startsWith("/*") && !token.group().startsWith("--"))
                 .toList();
+        this.tokens = matches.stream().map(MatchResult::group).toList();
     }
 
     ColumnDefinition read(boolean startsWithType) {
         List<String> type = new ArrayList<>();
         List<String> arguments = new ArrayList<>();
-        if (startsWithType && !Set.of("not", "null", "default", "unique").contains(peek(0))) {
+        if (startsWithType
+                && !Set.of("not", "null", "default", "unique", "check").contains(peek(0))) {
             readType(type, arguments);
         }
         boolean key = !type.isEmpty() && type.get(0).matches("(small|big)?serial\\d?|identity");
@@ -60,6 +63,7 @@ final class ColumnDefinitionParser {
         boolean unique = false;
         Expression byDefault = null;
         Expression onUpdate = null;
+        List<String> checks = new ArrayList<>();
         String collation =
                 type.contains("binary") ? "binary" : type.stream().anyMatch(IGNORING_CASE::contains) ? "ci" : null;
         while (next < tokens.size()) {
@@ -71,6 +75,10 @@ final class ColumnDefinitionParser {
                 byDefault = expression();
             } else if (accept("on", "update")) {
                 onUpdate = expression();
+            } else if (peek(1).equals("(") && accept("check")) {
+                int start = matches.get(next).start();
+                group();
+                checks.add(sql.substring(start, matches.get(next - 1).end()));
             } else if (accept("collate")) {
                 collation = unquoted(take().replace("`", ""));
             } else if (accept("binary")) {
@@ -81,7 +89,7 @@ final class ColumnDefinitionParser {
                 throw refusal(peek(0));
             }
         }
-        return new ColumnDefinition(type, arguments, notNull, unique, key, byDefault, onUpdate, collation);
+        return new ColumnDefinition(type, arguments, notNull, unique, key, byDefault, onUpdate, collation, checks);
     }
 
     private void readType(List<String> words, List<String> arguments) {

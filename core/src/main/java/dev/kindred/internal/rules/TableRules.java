@@ -1,5 +1,6 @@
 package dev.kindred.internal.rules;
 
+import static dev.kindred.internal.rules.Annotated.HIBERNATE;
 import static dev.kindred.internal.rules.Annotated.JPA;
 
 import java.util.List;
@@ -32,16 +33,24 @@ final class TableRules {
     private TableRules() {}
 
     static void check(String where, AnnotationUse annotation, Consumer<String> refuse) {
-        withNested(annotation).forEach(use -> {
-            if (WITH_CHECKS.contains(name(use)) && !use.values("check").isEmpty()) {
-                refuse.accept(where + " has a @CheckConstraint, which is SQL. Use Bean Validation.");
-            }
-            definition(where, use, refuse);
-        });
+        withNested(annotation).forEach(use -> definition(where, use, refuse));
         boolean overrides = name(annotation).startsWith("AssociationOverride");
         if ((overrides || name(annotation).equals("JoinTable")) && joinsWithConstraint(annotation, overrides)) {
             refuse.accept(constraintOnJoin(where));
         }
+    }
+
+    /** The conditions of the check constraints in an annotation, other than those in a column's SQL. */
+    static Stream<String> checks(AnnotationUse annotation) {
+        if (annotation.type().equals(HIBERNATE + "Checks")) {
+            return annotation.nested("value").flatMap(TableRules::checks);
+        }
+        return annotation.type().equals(HIBERNATE + "Check")
+                ? Stream.of(annotation.text("constraints"))
+                : withNested(annotation)
+                        .filter(use -> WITH_CHECKS.contains(name(use)))
+                        .flatMap(use -> use.nested("check"))
+                        .map(check -> check.text("constraint"));
     }
 
     /** A collection's join columns belong to no attribute that could take their constraints. */

@@ -201,7 +201,11 @@ public final class EntityRowWriter implements RowWriter {
             @Nullable Object @Nullable [] after = update.after();
             assigned.or(update.changed());
             boolean moves = model.holder().isAmong(update.changed())
-                    || (model.position() >= 0 && update.changed().get(model.position()));
+                    || (model.position() >= 0 && update.changed().get(model.position()))
+                    || (model.mark() >= 0
+                            && after != null
+                            && (update.changed().get(model.mark())
+                                    || update.before().removed() != null));
             if (after != null) {
                 fit(model.valuesOf(classOf(model, update.before().entity())), after, update.changed()::get);
             }
@@ -224,7 +228,7 @@ public final class EntityRowWriter implements RowWriter {
         for (RowUpdate update : moved) {
             @Nullable Object[] after = requireNonNull(update.after());
             EntityDraft draft = draftOf.apply(holderOf(model, after));
-            if (model.role() == TableModel.TableRole.COLLECTION) {
+            if (model.role() == TableModel.TableRole.COLLECTION && model.markIn(after) == null) {
                 draft.addElement(
                         model,
                         model.indexIn(after),
@@ -278,7 +282,7 @@ public final class EntityRowWriter implements RowWriter {
 
     private static void remove(TableModel model, EntityDraft draft, TableRow row) {
         if (model.role() == TableModel.TableRole.COLLECTION) {
-            draft.elements(model).set(row.position(), null);
+            (row.removed() == null ? draft.elements(model) : draft.removedRows(model)).set(row.position(), null);
             return;
         }
         model.valuesOf(draft.type()).forEach(draft::drop);

@@ -198,6 +198,7 @@ final class KeyAssignment {
             work.unlinked.remove(change.reference);
             if (change.entity != null) {
                 Entity entity = completed(change, change.entity.withKey(requireNonNull(change.newKey)));
+                work.check(change.type, entity);
                 for (Attribute link : change.type.requiredLinks()) {
                     if (link.read(change.type.kind(), entity, entity) == null) {
                         work.unlinked.put(

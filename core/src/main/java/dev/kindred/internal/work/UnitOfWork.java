@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
@@ -17,6 +18,7 @@ import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.PersistenceException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,6 +67,7 @@ public final class UnitOfWork implements AutoCloseable {
 
     private @Nullable Boolean cachedByJournal;
 
+    private @Nullable MappedSql sql;
     private long writeCount;
     private boolean anyDeleted;
     private boolean cachesRelated;
@@ -77,6 +80,23 @@ public final class UnitOfWork implements AutoCloseable {
         this.inNamespace = TenantTransaction.of(whole, tenancy.byNamespace());
         this.transaction = TenantTransaction.of(inNamespace, tenancy.byColumn());
         this.stored = new References(transaction, kinds, datastore.settings().mode());
+    }
+
+    /** Has each entity checked as it goes into the transaction, and subselects read. */
+    public UnitOfWork applying(MappedSql mapped) {
+        sql = mapped;
+        return this;
+    }
+
+    void check(ClassModel type, Entity entity) {
+        if (sql != null) {
+            sql.check(type, entity, this);
+        }
+    }
+
+    /** The entities of a kind that is a subselect, by keys or by equal values. */
+    public List<Entity> select(Query query) {
+        return requireNonNull(sql).select(query, this);
     }
 
     /** Tells this unit from every other, without keeping it in memory. */
@@ -149,12 +169,25 @@ public final class UnitOfWork implements AutoCloseable {
     public Map<Key, Entity> load(Collection<Key> references) {
         transaction();
         Map<Key, Entity> found = stored.read(references);
-        if (found.size() < references.size()) {
-            references.stream()
-                    .filter(reference -> !found.containsKey(reference))
-                    .forEach(missing -> checkNamesakes(stored.kindOf(missing), missing));
+        return found.size() < references.size() ? withMissing(references, found) : found;
+    }
+
+    /** What is not stored may be a row of a subselect, or be stored by another class of the same table. */
+    private Map<Key, Entity> withMissing(Collection<Key> references, Map<Key, Entity> found) {
+        Map<String, List<Key>> selected = new HashMap<>();
+        for (Key reference : references) {
+            KindModel kind = found.containsKey(reference) ? null : stored.kindOf(reference);
+            if (kind != null && kind.isSubselect()) {
+                selected.computeIfAbsent(kind.name(), unused -> new ArrayList<>())
+                        .add(reference);
+            } else {
+                checkNamesakes(kind, reference);
+            }
         }
-        return found;
+        Map<Key, Entity> all = selected.isEmpty() ? found : new LinkedHashMap<>(found);
+        selected.forEach((kind, keys) -> select(Query.kind(kind).where(Filter.in(Query.KEY, keys)))
+                .forEach(entity -> all.putIfAbsent(entity.key(), entity)));
+        return all;
     }
 
     /**
@@ -197,7 +230,9 @@ public final class UnitOfWork implements AutoCloseable {
     public Map<Key, List<Entity>> relatedToEach(Attribute attribute, KindModel holderKind, Collection<Key> holderKeys) {
         Operations reader = readerOf(attribute, transaction());
         return RelatedEntities.of(
-                query -> reader.list(cachesRelated ? query.cached() : query),
+                query -> requireNonNull(attribute.target()).kind().isSubselect()
+                        ? select(query)
+                        : reader.list(cachesRelated ? query.cached() : query),
                 settings(),
                 attribute,
                 holderKind,

@@ -66,6 +66,9 @@ public interface Admin extends AutoCloseable {
 
     QueryOutcome query(QueryRequest request, Consumer<Entity> action);
 
+    /** Returns the number of rows. */
+    long sql(SqlRequest request, SqlRequest.Results results);
+
     List<Inventory.Size> kinds();
 
     Indexes indexes();

@@ -6,6 +6,7 @@ import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KeyText;
 import dev.kindred.datastore.Limits;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import tools.jackson.core.JsonGenerator;
@@ -46,7 +47,9 @@ public final class ApiJson {
                     .addSerializer(Key.class, writing((out, key) -> out.writeString(KeyText.format(key))))
                     .addDeserializer(Key.class, reading(in -> KeyText.parse(in.getString()))))
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(
+                    DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                    DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .disable(DeserializationFeature.WRAP_EXCEPTIONS)
             .enable(MapperFeature.INFER_RECORD_GETTERS_FROM_COMPONENTS_ONLY)
@@ -59,6 +62,12 @@ public final class ApiJson {
 
     /** The last line of a query's results. */
     public record End(Admin.QueryOutcome end) {}
+
+    /** The first line of the results of SQL. */
+    public record Columns(List<String> columns) {}
+
+    /** Their last line. */
+    public record RowCount(long end) {}
 
     private static EmbeddedEntity readValues(JsonParser in) {
         if (EntityJson.readValue(in) instanceof EmbeddedEntity values) {

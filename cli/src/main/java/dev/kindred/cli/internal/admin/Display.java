@@ -45,6 +45,12 @@ public final class Display {
                         : text.substring(0, text.offsetByCodePoints(0, length - 1)) + "…");
     }
 
+    /** The start of a value that SQL gave, on one line. */
+    public static String cell(@Nullable Object value, int length) {
+        String text = String.valueOf(value);
+        return text.length() <= length ? oneLine(text) : brief(text, length);
+    }
+
     private static String sketch(@Nullable Object value, int length) {
         if (value instanceof Bytes bytes) {
             return "(" + bytes(bytes.length()) + ")";

@@ -103,6 +103,11 @@ public record LocalAdmin(Datastore datastore) implements Admin {
     }
 
     @Override
+    public long sql(SqlRequest request, SqlRequest.Results results) {
+        return SqlRun.run(datastore, request, results);
+    }
+
+    @Override
     public List<Inventory.Size> kinds() {
         return Inventory.sizes(datastore);
     }

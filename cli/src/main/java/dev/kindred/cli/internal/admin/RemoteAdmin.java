@@ -28,6 +28,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -93,17 +94,37 @@ public final class RemoteAdmin implements Admin {
 
     @Override
     public QueryOutcome query(QueryRequest request, Consumer<Entity> action) {
+        return ApiJson.JSON
+                .readValue(stream("query", request, line -> action.accept(EntityJson.parse(line))), ApiJson.End.class)
+                .end();
+    }
+
+    @Override
+    public long sql(SqlRequest request, SqlRequest.Results results) {
+        String end = stream("sql", request, line -> {
+            if (line.startsWith("[")) {
+                results.row(Arrays.asList(ApiJson.JSON.readValue(line, Object[].class)));
+            } else {
+                results.columns(
+                        ApiJson.JSON.readValue(line, ApiJson.Columns.class).columns());
+            }
+        });
+        return ApiJson.JSON.readValue(end, ApiJson.RowCount.class).end();
+    }
+
+    /** Hands on each line of an answer in JSON Lines but the last, which it returns. */
+    private String stream(String path, Object request, Consumer<String> action) {
         try (BufferedReader lines =
-                new BufferedReader(new InputStreamReader(send("query", Map.of(), json(request)), UTF_8))) {
+                new BufferedReader(new InputStreamReader(send(path, Map.of(), json(request)), UTF_8))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (line.startsWith("{\"end\"")) {
-                    return ApiJson.JSON.readValue(line, ApiJson.End.class).end();
+                    return line;
                 }
                 if (line.startsWith("{\"error\"")) {
                     throw new DatastoreException(
                             ApiJson.JSON.readValue(line, ApiJson.Failure.class).error());
                 }
-                action.accept(EntityJson.parse(line));
+                action.accept(line);
             }
             throw new IOException("the results stop short");
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.adapter;
 
+import dev.kindred.internal.hibernate.sql.CustomDeletes;
 import dev.kindred.internal.hibernate.write.EntityWrites;
 import org.hibernate.mapping.RootClass;
 import org.hibernate.metamodel.mapping.AuxiliaryMapping;
@@ -36,7 +37,7 @@ public final class Coordinators extends AbstractStateManagement {
 
     @Override
     public DeleteCoordinator createDeleteCoordinator(EntityPersister persister) {
-        return new EntityWrites(persister, false);
+        return CustomDeletes.appliesTo(persister) ? new CustomDeletes(persister) : new EntityWrites(persister, false);
     }
 
     /** The SQL that Hibernate makes for a query that Kindred's planner refuses has to know of soft deletion. */

@@ -12,6 +12,7 @@ import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.StoredValues;
 import dev.kindred.internal.model.ValueModel;
 import java.util.Arrays;
@@ -198,7 +199,7 @@ final class Hydration {
             Object target = inverses.get(Map.entry(holder.stored().key(), attribute));
             return target == null ? null : context.proxyFor(target);
         }
-        Object stored = attribute.read(holder.binding().model().kind(), holder.stored(), container);
+        Object stored = fragments.read(attribute, holder.binding().model().kind(), holder.stored(), container);
         try {
             if (attribute.value() instanceof ValueModel.Embedded embedded) {
                 EmbeddedEntity inner = StoredValues.as(EmbeddedEntity.class, stored);
@@ -225,7 +226,10 @@ final class Hydration {
             throw new EntityFilterException(
                     name, target.id(reference, session), holder.persister().getEntityName() + "." + attribute);
         }
-        if (hidden.contains(reference) && !attribute.is(Attribute.Trait.REQUIRED) && !relation.mayDangle()) {
+        boolean expected = (hidden.contains(reference) && !relation.mayDangle())
+                || relation.target().kind().isSubselect()
+                || attribute.link() instanceof Link.Computed;
+        if (expected && !attribute.is(Attribute.Trait.REQUIRED)) {
             return null;
         }
         throw new FetchNotFoundException(name, target.id(reference, session));
@@ -265,7 +269,10 @@ final class Hydration {
         for (int i = 0; i < values.length; i++) {
             Attribute part = embedded.attributes().get(i);
             values[i] = valueOf.apply(part);
-            empty &= values[i] == null || (part.plural() == null && part.value() instanceof ValueModel.Basic);
+            empty &= values[i] == null
+                    || (part.plural() == null
+                            && part.value() instanceof ValueModel.Basic
+                            && !(part.link() instanceof Link.Computed));
         }
         return empty ? null : Embeddables.instantiate(mapping.of(embedded), values);
     }

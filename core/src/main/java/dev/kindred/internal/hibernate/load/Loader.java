@@ -393,7 +393,7 @@ public final class Loader {
                 continue;
             }
             FetchPlan below = named == null ? FetchPlan.NONE : named;
-            Object stored = attribute.read(visit.type().kind(), visit.stored(), container);
+            Object stored = fragments.read(attribute, visit.type().kind(), visit.stored(), container);
             if (attribute.value() instanceof ValueModel.Embedded embedded) {
                 follow(
                         visit,

@@ -112,7 +112,10 @@ public record UniqueKeyReads(EntityPersister persister, String attribute)
             }
         }
         SessionFragments fragments = new SessionFragments(session, work);
-        return work.transaction().first(query).filter(found -> fragments.isVisible(type, found));
+        return (type.kind().isSubselect()
+                        ? work.select(query).stream().findFirst()
+                        : work.transaction().first(query))
+                .filter(found -> fragments.isVisible(type, found));
     }
 
     private static Key located(UnitOfWork work, Key reference) {

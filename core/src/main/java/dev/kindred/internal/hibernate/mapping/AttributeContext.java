@@ -2,8 +2,10 @@ package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.datastore.Collation;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.Link;
 import dev.kindred.internal.ownership.Relation;
 import java.util.List;
+import org.hibernate.metamodel.mapping.SelectableMapping;
 
 /**
  * Where an attribute is declared.
@@ -53,6 +55,15 @@ record AttributeContext(
 
     AttributeContext in(Part other) {
         return new AttributeContext(entity, holder, prefix, indexed, collation, inElement, overrides, other);
+    }
+
+    Link computed(String attribute, SelectableMapping formula) {
+        if (inElement || part != Part.COLUMNS) {
+            throw new BootException(
+                    describe(attribute)
+                            + " has a formula inside a collection, an id or a document, which Kindred does not support. Compute it in a getter.");
+        }
+        return new Link.Computed(formula.getSelectionExpression());
     }
 
     String describe(String attribute) {

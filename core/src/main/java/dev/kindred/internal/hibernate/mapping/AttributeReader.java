@@ -44,6 +44,7 @@ import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
+import org.hibernate.metamodel.mapping.SelectableMapping;
 import org.jspecify.annotations.Nullable;
 
 /** Reads attributes: basic values and embeddables itself, and relations and collections through their readers. */
@@ -180,6 +181,16 @@ final class AttributeReader {
             AttributeContext context, AttributeMapping attribute, Annotations annotations, boolean indexed) {
         String name = attribute.getAttributeName();
         BasicCodec codec = codec(context, name, attribute);
+        if (attribute instanceof SelectableMapping formula && formula.isFormula()) {
+            Collation collation = Collations.of(
+                    context, name, annotations, DeclaredColumn.NONE, attribute.getSingleJdbcMapping(), codec);
+            return new Attribute(
+                    name,
+                    context.computed(name, formula),
+                    new ValueModel.Basic(codec, null, null, ColumnRules.NONE, collation),
+                    null,
+                    traits(false));
+        }
         DeclaredColumn column = context.part() == AttributeContext.Part.DOCUMENT
                 ? DeclaredColumn.NONE
                 : DeclaredColumn.of(annotations, context.overrides().of(name));

@@ -13,8 +13,10 @@ import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;
@@ -43,6 +45,9 @@ public final class BootMapping {
     private final Ownership ownership;
     final List<List<String>> sharingTables = new ArrayList<>();
     final Refusals refusals;
+
+    /** Hibernate adds checks of its own, as for an enum, which the attributes' types keep already. */
+    final Set<String> declaredChecks = new HashSet<>();
 
     /** An attribute that leads to an entity. */
     public record BootRelation(Property property, Relation relation) {}
@@ -193,6 +198,7 @@ public final class BootMapping {
     private void checkClass(Class<?> type) {
         for (Class<?> each = type; each != null && each != Object.class; each = each.getSuperclass()) {
             AnnotationRules.check(each.getSimpleName(), annotations(each).annotated(), refusals);
+            AnnotationRules.checks(annotations(each).annotated()).forEach(declaredChecks::add);
         }
     }
 
@@ -209,6 +215,7 @@ public final class BootMapping {
                     BootRules.describe(entity.getJpaEntityName(), path, property, inId, annotations);
             int refused = refusals.count();
             attribute.check(refusals);
+            AnnotationRules.checks(attribute.annotated()).forEach(declaredChecks::add);
             if (refused == refusals.count()
                     && property.getValue() instanceof org.hibernate.mapping.Collection collection
                     && BootRules.hasOwnSql(collection)) {

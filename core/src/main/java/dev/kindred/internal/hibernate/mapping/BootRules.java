@@ -23,8 +23,9 @@ final class BootRules {
 
     /** Whether Hibernate would add to the class's SQL, which a package's annotation or a custom binder may also ask for. */
     static boolean hasOwnSql(PersistentClass entity) {
-        return Stream.of(entity.getCustomSQLInsert(), entity.getCustomSQLUpdate(), entity.getCustomSQLDelete())
+        return Stream.of(entity.getCustomSQLInsert(), entity.getCustomSQLUpdate())
                         .anyMatch(Objects::nonNull)
+                || entity.isCustomDeleteCallable()
                 || (entity instanceof RootClass root && keepsOldRows(root) && root.getSoftDeleteColumn() == null);
     }
 
@@ -40,7 +41,7 @@ final class BootRules {
 
     static String ownSql(String where) {
         return where
-                + " gets auditing, history or SQL to write it from its package or a custom annotation, which Kindred does not support. Remove that.";
+                + " gets auditing, history, a stored procedure or SQL to insert or update it, which Kindred does not support. Remove that from its class, its package or its custom annotation.";
     }
 
     /** The value itself, or a collection's element. */

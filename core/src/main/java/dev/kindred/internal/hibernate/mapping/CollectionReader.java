@@ -60,6 +60,9 @@ final class CollectionReader {
             throw new BootException(
                     context.describe(name) + " is a collection inside a collection. Make its holder an entity.");
         }
+        if (mapping.getKeyDescriptor().getKeyPart().getSelectable(0).isFormula()) {
+            throw ToOneReader.byFormula(context.describe(name));
+        }
         Plural.Shape shape = shapeOf(mapping);
         ValueModel element = attributes.element(context, name, mapping.getElementDescriptor(), annotations, indexed);
         ValueModel key = shape == Plural.Shape.MAP
@@ -181,7 +184,7 @@ final class CollectionReader {
             order.add(new Plural.ElementOrder(List.of(), descending));
         } else {
             List<Attribute> path = pathIn(attribute, String.join(" ", words));
-            if (path.isEmpty()) {
+            if (path.isEmpty() || Attribute.last(path).link() instanceof Link.Computed) {
                 return false;
             }
             addOrder(path, descending, order);

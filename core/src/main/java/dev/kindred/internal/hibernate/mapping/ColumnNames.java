@@ -51,7 +51,9 @@ final class ColumnNames {
             addCollection(path, attribute, steps.size());
         } else if (!columns.of(attribute).isEmpty() && !(attribute.link() instanceof Link.ById)) {
             add(path, columns.of(attribute), contentOf(attribute), 0, false);
-        } else if (attribute.target() != null && !attribute.isKeptByTargets()) {
+        } else if (attribute.target() != null
+                && !attribute.isKeptByTargets()
+                && !(attribute.link() instanceof Link.Computed)) {
             // A reference in a join table.
             ModelPart part = binding.persister()
                     .findByPath(steps.stream().map(Attribute::name).collect(joining(".")));

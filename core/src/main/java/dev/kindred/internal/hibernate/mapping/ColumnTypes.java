@@ -44,7 +44,7 @@ record ColumnTypes(MetadataImplementor metadata, SessionFactoryImplementor facto
         return of(mapping, codec.storedType(), definition).collated(value.collation());
     }
 
-    private ColumnType of(JdbcMapping mapping, Class<?> storedType, org.hibernate.mapping.@Nullable Column definition) {
+    ColumnType of(JdbcMapping mapping, Class<?> storedType, org.hibernate.mapping.@Nullable Column definition) {
         ScalarType stored = Stream.of(ScalarType.values())
                 .filter(type -> type.javaType() == storedType)
                 .findFirst()

@@ -1,14 +1,22 @@
 package dev.kindred.internal.hibernate.mapping;
 
+import dev.kindred.datastore.ScalarType;
+import dev.kindred.datastore.internal.table.ColumnSource;
+import dev.kindred.datastore.internal.table.ColumnType;
 import dev.kindred.internal.fragment.CollectionSql;
 import dev.kindred.internal.fragment.Fragment;
 import dev.kindred.internal.fragment.FragmentCompiler;
 import dev.kindred.internal.fragment.FragmentText;
 import dev.kindred.internal.fragment.Operand;
 import dev.kindred.internal.fragment.RowConditions;
+import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.MappingExpr;
+import dev.kindred.internal.plan.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,25 +28,44 @@ import org.hibernate.engine.spi.FilterDefinition;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.mapping.FilterConfiguration;
 import org.hibernate.metamodel.mapping.JdbcMapping;
+import org.hibernate.metamodel.mapping.SelectableMapping;
 import org.hibernate.sql.Template;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the SQL of annotations, once Hibernate has marked the row's own columns in it as it would for a database. */
-record Fragments(FragmentCompiler compiler, SessionFactoryImplementor factory) {
+record Fragments(FragmentCompiler compiler, ColumnTypes types, SessionFactoryImplementor factory) {
+    private static final ColumnType TRUTH = ColumnType.of(ScalarType.BOOLEAN);
     private static final Pattern TEXT_OR_PARAMETER = Pattern.compile("'[^']*+'|::|:(\\w++)");
     private static final Pattern DIRECTION =
             Pattern.compile("(?is)(.+?)(?:\\s+(asc|desc))?(?:\\s+nulls\\s+(first|last))?");
 
-    Fragment of(String origin, String sql, Map<String, Operand> columns, Class<?> type) {
-        return compile(new FragmentText(origin, qualified(sql), columns, List.of()), type);
+    private Fragment of(String origin, String sql, Map<String, Operand> columns, @Nullable ColumnType type) {
+        return compiler.compile(new FragmentText(origin, qualified(sql), columns, List.of()), type);
     }
 
-    private Fragment compile(FragmentText text, Class<?> type) {
-        try {
-            return compiler.compile(text, type);
-        } catch (IllegalArgumentException e) {
-            throw new BootException(String.valueOf(e.getMessage()), e);
+    Fragment check(String where, String sql, Map<String, Operand> columns) {
+        return compiler.compile(new FragmentText("A check constraint of " + where, sql, columns, List.of()), TRUTH);
+    }
+
+    /** The value of an attribute that is {@link Link.Computed}, whose one column or foreign key Hibernate describes so. */
+    Fragment formula(String where, Attribute attribute, SelectableMapping column, Map<String, Operand> columns) {
+        ClassModel target = attribute.target();
+        BasicCodec codec = target == null
+                ? ((ValueModel.Basic) attribute.value()).codec()
+                : target.kind().ids().parts().get(0);
+        Fragment value = compiler.compile(
+                new FragmentText(
+                        "The formula of " + where,
+                        ((Link.Computed) attribute.link()).sql().replace(Template.TEMPLATE, Fragment.ROW),
+                        columns,
+                        List.of()),
+                types.of(new ColumnValue(column, new ColumnSource.Constant(null), codec), null));
+        if (target == null) {
+            return value;
         }
+        ScalarFunction reference = new ScalarFunction(
+                "reference to " + target.kind(), true, id -> target.kind().ids().keyOf(List.of(id.get(0))));
+        return row -> new Expr.Call(reference, List.of(value.at(row)));
     }
 
     private String qualified(String sql) {
@@ -56,7 +83,7 @@ record Fragments(FragmentCompiler compiler, SessionFactoryImplementor factory) {
         return new RowConditions(
                 restriction == null || restriction.isBlank()
                         ? List.of()
-                        : List.of(of("The restriction of " + where, restriction, columns.get(), Boolean.class)),
+                        : List.of(of("The restriction of " + where, restriction, columns.get(), TRUTH)),
                 filters.stream()
                         .filter(filter -> !filter.getName().equals(TenantColumns.FILTER))
                         .map(filter -> filter(where, filter, columns.get()))
@@ -86,7 +113,7 @@ record Fragments(FragmentCompiler compiler, SessionFactoryImplementor factory) {
         return new RowConditions.Filtered(
                 filter.getName(),
                 definition.isAppliedToLoadByKey(),
-                compile(new FragmentText(origin, numbered, columns, parameters), Boolean.class));
+                compiler.compile(new FragmentText(origin, numbered, columns, parameters), TRUTH));
     }
 
     private Operand parameter(String origin, FilterDefinition filter, String name) {
@@ -97,7 +124,7 @@ record Fragments(FragmentCompiler compiler, SessionFactoryImplementor factory) {
         }
         BasicCodec codec = BasicCodecs.of(type, factory);
         Expr argument = new MappingExpr.Argument(filter.getFilterName(), name, codec);
-        return new Operand(row -> argument, codec.storedType());
+        return new Operand(row -> argument, codec.storedType()).shownAs(types.of(type, codec.storedType(), null));
     }
 
     List<CollectionSql.Order> order(String where, String sql, Map<String, Operand> columns) {
@@ -109,7 +136,7 @@ record Fragments(FragmentCompiler compiler, SessionFactoryImplementor factory) {
             }
             boolean descending = "desc".equalsIgnoreCase(parts.group(2));
             order.add(new CollectionSql.Order(
-                    of("The order of " + where, parts.group(1), columns, Object.class),
+                    of("The order of " + where, parts.group(1), columns, null),
                     descending,
                     parts.group(3) == null ? !descending : parts.group(3).equalsIgnoreCase("first")));
         }

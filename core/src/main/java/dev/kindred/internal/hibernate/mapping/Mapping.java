@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.internal.sql.SqlEngine;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
@@ -17,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.persister.collection.CollectionPersister;
@@ -39,7 +41,7 @@ public final class Mapping {
     @Nullable
     RuntimeException withoutTables;
 
-    private final SqlMappings sql = new SqlMappings();
+    private final SqlMappings sql;
 
     /**
      * A collection attribute.
@@ -68,10 +70,12 @@ public final class Mapping {
         }
     }
 
-    private Mapping() {}
+    private Mapping(Supplier<SqlEngine> engine) {
+        sql = new SqlMappings(engine);
+    }
 
-    public static Mapping read(BootMapping boot, SessionFactoryImplementor factory) {
-        Mapping mapping = new Mapping();
+    public static Mapping read(BootMapping boot, SessionFactoryImplementor factory, Supplier<SqlEngine> engine) {
+        Mapping mapping = new Mapping(engine);
         new MappingReader(mapping, boot, factory).read();
         KindModel.linkOwners(mapping.kinds);
         return mapping;

@@ -67,13 +67,20 @@ final class MappingReader {
         forEachClass(binding -> ReadOnlyColumns.add(binding, columns));
         forEachClass(binding -> ColumnNames.add(mapping, columns, binding));
         mapping.kinds.values().forEach(kind -> boot.refusals.attempt(() -> readSchema(kind)));
-        try (FragmentCompiler compiler = new FragmentCompiler()) {
+
+        readTables();
+        readSql();
+    }
+
+    private void readSql() {
+        ColumnTypes types = new ColumnTypes(boot.metadata(), factory);
+        try (FragmentCompiler compiler = new FragmentCompiler(mapping.sql().queries)) {
             SqlMappingReader sql = new SqlMappingReader(
-                    mapping, boot, new RowColumns(mapping, columns), new Fragments(compiler, factory));
+                    mapping, boot, new RowColumns(mapping, columns), new Fragments(compiler, types, factory));
             forEachClass(sql::read);
             mapping.byRole.values().forEach(collection -> boot.refusals.attempt(() -> sql.read(collection)));
         }
-        readTables();
+        forEachClass(new SubselectReader(mapping, boot, columns, types)::read);
     }
 
     /** The catalog has them too, for the tools. */
@@ -126,6 +133,8 @@ final class MappingReader {
                 : superclass.model().kind();
         ClassModel model =
                 new ClassModel(names, persister.getMappedClass(), kind, superclass == null ? null : superclass.model());
+        kind.setSubselect(kind.isSubselect()
+                || boot.entity(persister.getEntityName()).getTable().isSubselect());
         model.setRows(TableNames.rowsOf(boot.entity(persister.getEntityName())));
         ClassBinding binding = new ClassBinding(persister, model, id);
         mapping.byEntityName.put(persister.getEntityName(), binding);

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.mapping;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.table.EntityTable;
 import dev.kindred.internal.fragment.Fragment;
 import dev.kindred.internal.fragment.FragmentRow;
 import dev.kindred.internal.fragment.Operand;
@@ -17,6 +18,7 @@ import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
+import dev.kindred.internal.plan.Folding;
 import dev.kindred.internal.plan.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.hibernate.metamodel.mapping.DiscriminatorValue;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
@@ -53,19 +56,30 @@ record RowColumns(Mapping mapping, ColumnTable columns) {
             theirs.keySet().removeAll(own);
             theirs.forEach((name, column) -> found.merge(
                     name,
-                    new Operand(
-                            row -> new Expr.Guarded(
-                                    isOf(other, row), column.value().at(row)),
-                            column.type()),
-                    (first, next) -> new Operand(
-                            row -> new Expr.Coalesce(
-                                    List.of(first.value().at(row), next.value().at(row))),
-                            first.type())));
+                    column.with(row ->
+                            new Expr.Guarded(isOf(other, row), column.value().at(row))),
+                    (first, next) -> first.with(row -> new Expr.Coalesce(
+                            List.of(first.value().at(row), next.value().at(row))))));
         }
         EntityDiscriminatorMapping discriminator = persister.getDiscriminatorMapping();
         if (discriminator != null && discriminator.hasPhysicalColumn()) {
             found.putIfAbsent(ColumnTable.TableColumn.of(discriminator).name(), discriminator(kind));
         }
+        return typed(
+                found,
+                table -> table.model().type().kind().equals(kind)
+                        && table.model().collection().isEmpty());
+    }
+
+    /** Gives the columns the types that they have in those of the unit's tables. */
+    private Map<String, Operand> typed(Map<String, Operand> found, Predicate<MappedTable> among) {
+        List<EntityTable> tables =
+                mapping.tables.stream().filter(among).map(MappedTable::table).toList();
+        found.replaceAll((name, column) -> column.shownAs(tables.stream()
+                .filter(table -> table.positionOf(name) >= 0)
+                .map(table -> table.columns().get(table.positionOf(name)).type())
+                .findFirst()
+                .orElse(null)));
         return found;
     }
 
@@ -113,6 +127,11 @@ record RowColumns(Mapping mapping, ColumnTable columns) {
                 });
     }
 
+    /** The way to each attribute of a class that a formula gives. */
+    Stream<List<Attribute>> computed(ClassModel type) {
+        return columns.leaves(type).stream().filter(path -> Attribute.last(path).link() instanceof Link.Computed);
+    }
+
     /** Those of a collection's own table, or else of its elements. */
     Map<String, Operand> of(Mapping.CollectionBinding collection) {
         Attribute attribute = collection.attribute();
@@ -138,7 +157,7 @@ record RowColumns(Mapping mapping, ColumnTable columns) {
         } else if (key != null && collection.plural().hasEntries()) {
             add(found, ColumnTable.of(plural.getIndexDescriptor()), key, FragmentRow::key);
         }
-        return found;
+        return typed(found, table -> table.model().collection().equals(collection.path()));
     }
 
     /** What the order of a collection may name: the columns of its elements, and their attributes by name. */
@@ -157,6 +176,9 @@ record RowColumns(Mapping mapping, ColumnTable columns) {
             Operand column = columns.of(part).size() == 1
                     ? found.get(columns.of(part).get(0).name())
                     : null;
+            if (part.link() instanceof Link.Computed && part.value() instanceof ValueModel.Basic basic) {
+                column = new Operand(mapping.sql().formula(part), basic.codec().storedType());
+            }
             if (column != null) {
                 found.putIfAbsent(part.name().toLowerCase(Locale.ROOT), column);
             }
@@ -175,7 +197,7 @@ record RowColumns(Mapping mapping, ColumnTable columns) {
         } else if (mapped.size() == 1) {
             found.putIfAbsent(
                     mapped.get(0).name(),
-                    new Operand(value, ((ValueModel.Basic) model).codec().storedType()));
+                    new Operand(value, ((ValueModel.Basic) model).codec().storedType(), Folding.of(model), null));
         }
     }
 

@@ -146,6 +146,9 @@ final class SchemaReader {
 
     private void readLeaf(ClassModel type, List<Attribute> path) {
         Attribute attribute = Attribute.last(path);
+        if (attribute.link() instanceof Link.Computed) {
+            return;
+        }
         String property = Attribute.dottedProperty(path);
         Plural plural = attribute.plural();
         String dotted = "";

@@ -8,6 +8,7 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.RemovedElements;
 import dev.kindred.internal.model.SoftDeletion;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
@@ -22,6 +23,7 @@ import java.util.List;
 import org.hibernate.annotations.SoftDeleteType;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.SoftDeleteMapping;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code @SoftDelete}. Its column becomes a hidden attribute, with an index like any other. */
 final class SoftDeletes {
@@ -50,6 +52,18 @@ final class SoftDeletes {
                         EnumSet.of(Attribute.Trait.INDEXED, Attribute.Trait.INSERTABLE, Attribute.Trait.UPDATABLE)),
                 () -> requireNonNull(
                         codec.toStored().apply(stamped ? Instant.now().truncatedTo(ChronoUnit.MICROS) : true)));
+    }
+
+    /** Null unless the collection has soft deletion, and its owner keeps it. */
+    static @Nullable RemovedElements removed(Mapping.CollectionBinding binding) {
+        SoftDeleteMapping column = binding.persister().getAttributeMapping().getSoftDeleteMapping();
+        String property = Attribute.dottedProperty(binding.path());
+        return column == null || property == null
+                ? null
+                : new RemovedElements(
+                        StoredNames.hidden(property) + "$removed",
+                        binding.plural(),
+                        read(column, binding.persister().getFactory()));
     }
 
     /** That the entities of a kind are not marked as deleted. */

@@ -1,12 +1,19 @@
 package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.internal.fragment.CollectionSql;
+import dev.kindred.internal.fragment.FragmentRow;
+import dev.kindred.internal.fragment.Operand;
+import dev.kindred.internal.fragment.RowCheck;
 import dev.kindred.internal.fragment.RowConditions;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.RemovedElements;
-import dev.kindred.internal.rules.StoredNames;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.hibernate.mapping.CheckConstraint;
 import org.hibernate.mapping.Collection;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.metamodel.mapping.SoftDeleteMapping;
@@ -21,6 +28,46 @@ record SqlMappingReader(Mapping mapping, BootMapping boot, RowColumns columns, F
         if (!conditions.isEmpty()) {
             mapping.sql().classes.put(type, conditions);
         }
+        if (entity.getCustomSQLDelete() != null) {
+            mapping.sql().withOwnDelete.add(type.kind());
+        }
+        columns.computed(type).forEach(path -> readFormula(binding, path));
+        addChecks(type, new DeclaredChecks(boot).of(entity), type.name(), List.of(), () -> columns.of(type));
+    }
+
+    /** A subclass shares the attributes that it inherits. */
+    private void readFormula(ClassBinding binding, List<Attribute> path) {
+        String name = path.stream().map(Attribute::name).collect(Collectors.joining("."));
+        mapping.sql()
+                .formulas
+                .computeIfAbsent(
+                        Attribute.last(path),
+                        attribute -> fragments.formula(
+                                binding.model() + "." + name,
+                                attribute,
+                                ValueColumns.selectables(binding.persister().findByPath(name))
+                                        .get(0),
+                                columns.of(binding.model())));
+    }
+
+    private void addChecks(
+            ClassModel type,
+            List<CheckConstraint> checks,
+            String where,
+            List<Attribute> collection,
+            Supplier<Map<String, Operand>> row) {
+        for (CheckConstraint check : checks) {
+            mapping.sql()
+                    .checks
+                    .computeIfAbsent(type, unused -> new ArrayList<>())
+                    .add(new RowCheck(
+                            check.getName() == null || check.getName().isEmpty() ? null : check.getName(),
+                            check.getConstraint(),
+                            fragments
+                                    .check(where, check.getConstraint(), row.get())
+                                    .at(FragmentRow.ALONE),
+                            collection));
+        }
     }
 
     /** Hibernate has put the restriction of the elements' class into the collection's own. Their filters do not apply. */
@@ -29,19 +76,23 @@ record SqlMappingReader(Mapping mapping, BootMapping boot, RowColumns columns, F
         String where = binding.owner().model() + "." + binding.attribute();
         ClassModel target = binding.attribute().target();
         SoftDeleteMapping flag = binding.persister().getAttributeMapping().getSoftDeleteMapping();
-        String property = Attribute.dottedProperty(binding.path());
-        if (flag != null && property != null) {
-            mapping.sql()
-                    .removed
-                    .put(
-                            binding.attribute(),
-                            new RemovedElements(
-                                    StoredNames.hidden(property) + "$removed",
-                                    binding.plural(),
-                                    SoftDeletes.read(flag, fragments.factory())));
+        RemovedElements removed = SoftDeletes.removed(binding);
+        if (removed != null) {
+            mapping.sql().removed.put(binding.attribute(), removed);
         }
         if (flag != null || (target != null && target.kind().softDeletion() != null)) {
             mapping.sql().withSoftDeletion.add(binding.attribute());
+        }
+        if (!collection.isOneToMany() && !collection.isInverse()) {
+            List<CheckConstraint> checks = new DeclaredChecks(boot).of(collection.getCollectionTable());
+            if (binding.attribute().isKeptByTargets() && !checks.isEmpty()) {
+                throw new BootException(
+                        where
+                                + " owns its elements, and has a check constraint on its join table. Put the constraint on their class.");
+            }
+            binding.owner().model().kind().classes().stream()
+                    .filter(type -> type.isA(binding.owner().model()))
+                    .forEach(type -> addChecks(type, checks, where, binding.path(), () -> columns.of(binding)));
         }
         RowConditions table =
                 fragments.conditions(where, collection.getWhere(), collection.getFilters(), () -> columns.of(binding));

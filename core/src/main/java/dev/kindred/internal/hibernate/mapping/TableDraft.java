@@ -14,6 +14,8 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnGroup;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Plural;
+import dev.kindred.internal.model.RemovedElements;
+import dev.kindred.internal.model.SoftDeletion;
 import dev.kindred.internal.model.TableModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.rules.StoredNames;
@@ -32,6 +34,7 @@ import org.hibernate.mapping.Column;
 import org.hibernate.mapping.Table;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.SelectableMapping;
+import org.hibernate.metamodel.mapping.SoftDeleteMapping;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what the classes of one kind keep in one table. */
@@ -52,6 +55,8 @@ final class TableDraft {
     private List<Attribute> collection = List.of();
     private int discriminator = -1;
     private int position = -1;
+    private int mark = -1;
+    private @Nullable RemovedElements removed;
 
     TableDraft(Table definition, List<Column> columns, ClassModel type, TableModel.TableRole role) {
         this.definition = definition;
@@ -107,6 +112,20 @@ final class TableDraft {
 
     void addPosition(ColumnValue value) {
         position = add(type, value);
+    }
+
+    /** Adds the column of a collection's soft deletion, if it has that. */
+    void addMark(Mapping.CollectionBinding binding) {
+        SoftDeleteMapping column = binding.persister().getAttributeMapping().getSoftDeleteMapping();
+        if (column != null) {
+            SoftDeletion deletion = SoftDeletes.read(column, binding.persister().getFactory());
+            ColumnValue value = new ColumnValue(
+                    column,
+                    new ColumnSource.Mark(deletion.present()),
+                    ((ValueModel.Basic) deletion.flag().value()).codec());
+            List.copyOf(values.keySet()).forEach(holding -> mark = add(holding, value));
+            removed = SoftDeletes.removed(binding);
+        }
     }
 
     /** @param written false for a value that follows from others */
@@ -172,7 +191,7 @@ final class TableDraft {
         leaves.forEach((holding, own) -> groups.put(
                 holding, own.stream().map(leaf -> group(leaf, described)).toList()));
         return new MappedTable(
-                new TableModel(table, role, type, key, groups, discriminator, collection, position),
+                new TableModel(table, role, type, key, groups, discriminator, collection, position, mark, removed),
                 definition,
                 mapped);
     }
@@ -218,6 +237,7 @@ final class TableDraft {
                         ? List.of()
                         : holding.stream().flatMap(TableDraft::storedNames).toList(),
                 collection.stream().map(Attribute::storedName).toList(),
+                removed == null ? "" : removed.property(),
                 present);
     }
 

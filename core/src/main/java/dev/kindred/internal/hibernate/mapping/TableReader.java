@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -187,6 +188,7 @@ final class TableReader {
         }
         if (attribute.isKeptByTargets()) {
             addJoinTableOfElements(requireNonNull(attribute.target()), plural);
+            Optional.ofNullable(drafts.get(key.getKeyTable())).ifPresent(links -> links.addMark(binding));
             return;
         }
         ClassModel owner = binding.owner().model();
@@ -230,6 +232,7 @@ final class TableReader {
                 true,
                 leaves);
         leaves.forEach(leaf -> draft.addValue(owner, leaf, true));
+        draft.addMark(binding);
         if (plural.getSoftDeleteMapping() != null) {
             // Deleted elements are not kept.
             SoftDeletion deletion = SoftDeletes.read(plural.getSoftDeleteMapping(), factory);

@@ -26,6 +26,7 @@ import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
 import org.hibernate.metamodel.mapping.ManagedMappingType;
+import org.hibernate.metamodel.mapping.SelectableMapping;
 
 /** Reads the attributes that lead to one entity. */
 record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
@@ -43,6 +44,20 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
         if (association.asAttributeMapping().getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE
                 || !association.isReferenceToPrimaryKey()) {
             traits.add(Trait.EAGER);
+        }
+        SelectableMapping key =
+                association.getForeignKeyDescriptor().getKeyPart().getSelectable(0);
+        if (key.isFormula()) {
+            if (!mappedBy.isEmpty()
+                    || !association.isReferenceToPrimaryKey()
+                    || value.target().kind().ids().parts().size() > 1) {
+                throw byFormula(context.describe(name));
+            }
+            if (annotations.has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE)) {
+                traits.add(Trait.IGNORES_MISSING_TARGET);
+            }
+            return new Attribute(
+                    name, context.computed(name, key), new ValueModel.Reference(value.target(), true), null, traits);
         }
         Link link = mappedBy.isEmpty()
                 ? new Link.ByProperty(propertyName(association))
@@ -106,6 +121,12 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
         return read;
     }
 
+    static BootException byFormula(String where) {
+        return new BootException(
+                where
+                        + " is joined by a formula. Kindred follows one only from the side that has it, and to an id of one column. Use a query.");
+    }
+
     /** A relation gives way to a basic attribute whose column has its name. */
     private String propertyName(EntityAssociationMapping association) {
         String name = association.getPartName();
@@ -132,7 +153,9 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
     ValueModel.Reference reference(EntityMappingType target, Annotations annotations) {
         return new ValueModel.Reference(
                 mapping.of(target.getEntityName()).model(),
-                annotations.has(NotFound.class) || annotations.hasNoConstraint());
+                annotations.has(NotFound.class)
+                        || annotations.hasNoConstraint()
+                        || mapping.of(target.getEntityName()).model().kind().isSubselect());
     }
 
     static void addOnDelete(Annotations annotations, Set<Trait> traits) {

@@ -5,6 +5,7 @@ import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.internal.work.CheckException;
 import dev.kindred.internal.work.MissingValueException;
 import jakarta.persistence.EntityExistsException;
 import jakarta.persistence.OptimisticLockException;
@@ -35,6 +36,12 @@ public final class Failures {
                 case UNIQUE -> violation(e, ConstraintKind.UNIQUE);
                 case REFERENCE -> violation(e, ConstraintKind.FOREIGN_KEY);
             };
+        } catch (CheckException e) {
+            throw new ConstraintViolationException(
+                    e.getMessage(),
+                    new SQLIntegrityConstraintViolationException(e.getMessage(), "23513", e),
+                    ConstraintKind.CHECK,
+                    e.constraint());
         } catch (MissingValueException e) {
             throw violation(e, ConstraintKind.NOT_NULL);
         } catch (DatastoreException e) {

@@ -1,10 +1,14 @@
 package dev.kindred.internal.hibernate.session;
 
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.internal.fragment.Fragment;
 import dev.kindred.internal.fragment.FragmentRow;
 import dev.kindred.internal.fragment.RowConditions;
+import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.Link;
 import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.ExecutionState;
 import dev.kindred.internal.plan.Expr;
@@ -64,6 +68,14 @@ public final class SessionFragments {
     public Predicate<Object[]> test(RowConditions conditions) {
         Expr all = BooleanExpr.and(conditions.at(FragmentRow.ALONE));
         return row -> all.holds(row, state());
+    }
+
+    /** What {@link Attribute#read} gives, or else the value of the attribute's formula. */
+    public @Nullable Object read(
+            Attribute attribute, KindModel kind, Entity entity, @Nullable PropertyContainer container) {
+        return attribute.link() instanceof Link.Computed
+                ? value(SessionWork.mapping(session).sql().formula(attribute), FragmentRow.values(entity))
+                : attribute.read(kind, entity, container);
     }
 
     /** The value of a fragment for one such row. */

@@ -133,7 +133,8 @@ public final class SessionWork implements JdbcResourceTransaction {
     }
 
     private UnitOfWork open(Transaction.Option... options) {
-        return new UnitOfWork(unit().datastore(), unit().mapping().kinds(), tenancy(), options);
+        return new UnitOfWork(unit().datastore(), unit().mapping().kinds(), tenancy(), options)
+                .applying(unit().mapping().sql());
     }
 
     public Tenancy tenancy() {

@@ -112,7 +112,9 @@ public final class Unit implements Service, Stoppable {
     }
 
     private synchronized Mapping readMapping() {
-        Mapping read = mapping != null ? mapping : Mapping.read(requireNonNull(boot), requireNonNull(factory));
+        Mapping read = mapping != null
+                ? mapping
+                : Mapping.read(requireNonNull(boot), requireNonNull(factory), () -> tables().engine());
         mapping = read;
         return read;
     }
@@ -188,7 +190,7 @@ public final class Unit implements Service, Stoppable {
         if (boot != null && factory != null) {
             Map<String, String> storedNames = ClassRenames.find(opened, boot.tables());
             if (!storedNames.isEmpty()) {
-                mapping = Mapping.read(boot.storedAs(storedNames), factory);
+                mapping = Mapping.read(boot.storedAs(storedNames), factory, () -> tables().engine());
                 refusals.throwIfAny();
             }
         }
@@ -196,6 +198,9 @@ public final class Unit implements Service, Stoppable {
 
     /** Declares the unit's kinds, unless the store holds entities whose keys were made by other rules. */
     public void start(Supplier<List<Query>> namedQueries, UnaryOperator<KindSchema> additions) {
+        datastore();
+        mapping().sql().verify(refusals);
+        refusals.throwIfAny();
         try {
             Evolution.start(
                     datastore(),

@@ -39,7 +39,13 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
     }
 
     private ClassBinding binding(SharedSessionContractImplementor session) {
-        return SessionWork.mapping(session).of(persister);
+        ClassBinding binding = SessionWork.mapping(session).of(persister);
+        if (binding.model().kind().isSubselect()) {
+            throw new PersistenceException(
+                    binding.model()
+                            + " is a @Subselect, which cannot be written. Change the entities that it reads, and mark it @Immutable.");
+        }
+        return binding;
     }
 
     @Override

@@ -37,8 +37,10 @@ public final class Inventory {
      * @param types the types of its values; or the one that is declared for its numbers
      * @param multiple whether some entity had several values
      * @param unindexed whether no value was ever indexed
+     * @param structured whether some value was none of those types, such as an embedded entity
      */
-    public record Property(String name, Set<ScalarType> types, boolean multiple, boolean unindexed) {}
+    public record Property(
+            String name, Set<ScalarType> types, boolean multiple, boolean unindexed, boolean structured) {}
 
     /** Whether there is a store at a URL, so that {@link Datastore#open} would not create one. */
     public static boolean exists(String url, Settings settings) {
@@ -108,7 +110,10 @@ public final class Inventory {
                 property.name(),
                 types,
                 property.has(PropertyInfo.MULTIPLE),
-                property.has(PropertyInfo.UNINDEXED) && !property.has(PropertyInfo.INDEXED));
+                property.has(PropertyInfo.UNINDEXED) && !property.has(PropertyInfo.INDEXED),
+                property.hasHeld(ValueType.EMBEDDED)
+                        || property.hasHeld(ValueType.USER)
+                        || property.hasHeld(ValueType.TAGGED));
     }
 
     private static ValueType valueType(ScalarType type) {

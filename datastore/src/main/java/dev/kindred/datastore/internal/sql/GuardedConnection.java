@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class GuardedConnection extends JdbcGuard<Connection> {
     private final SqlEngine engine;
     private final JdbcConnection connection;
-    private final SessionLocal session;
+    final SessionLocal session;
     private final SqlHost host;
     private final List<Statement> open = new ArrayList<>(1);
     private boolean reusable = true;
@@ -34,8 +34,7 @@ final class GuardedConnection extends JdbcGuard<Connection> {
     }
 
     @Override
-    @Nullable
-    Object call(Method method, Object[] arguments) throws SQLException {
+    protected @Nullable Object call(Method method, Object[] arguments) throws SQLException {
         String name = method.getName();
         if (name.equals("isClosed") || name.equals("isValid")) {
             return name.equals("isClosed") == closed;

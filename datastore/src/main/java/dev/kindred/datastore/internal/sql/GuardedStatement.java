@@ -30,8 +30,7 @@ final class GuardedStatement extends JdbcGuard<Statement> {
     }
 
     @Override
-    @Nullable
-    Object call(Method method, Object[] arguments) throws SQLException {
+    protected @Nullable Object call(Method method, Object[] arguments) throws SQLException {
         switch (method.getName()) {
             case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
                 return execute((prepared != null ? prepared : connection.check(arguments)).writes(), method, arguments);

@@ -10,18 +10,18 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** Stands before one of H2's JDBC objects, and hands on the calls that a subclass does not take. */
-abstract class JdbcGuard<T> implements InvocationHandler {
+public abstract class JdbcGuard<T> implements InvocationHandler {
     private static final Object[] NO_ARGUMENTS = {};
 
-    final T proxy;
-    final T target;
+    public final T proxy;
+    protected final T target;
 
-    JdbcGuard(Class<? extends T> type, T target) {
+    protected JdbcGuard(Class<? extends T> type, T target) {
         this.target = target;
         this.proxy = type.cast(Proxy.newProxyInstance(JdbcGuard.class.getClassLoader(), new Class<?>[] {type}, this));
     }
 
-    abstract @Nullable Object call(Method method, Object[] arguments) throws SQLException;
+    protected abstract @Nullable Object call(Method method, Object[] arguments) throws SQLException;
 
     @Override
     @SuppressWarnings("ReferenceEquality")
@@ -42,7 +42,7 @@ abstract class JdbcGuard<T> implements InvocationHandler {
         };
     }
 
-    final @Nullable Object forward(Method method, Object[] arguments) throws SQLException {
+    protected final @Nullable Object forward(Method method, Object[] arguments) throws SQLException {
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {

@@ -66,12 +66,16 @@ public final class SqlEngine implements AutoCloseable {
 
     /** A connection whose statements run in the host's transactions. It is cheap, and for one thread at a time. */
     public Connection connect(SqlHost host) throws SQLException {
-        return new GuardedConnection(this, borrow(), host).proxy;
+        return guarded(host).proxy;
     }
 
     /** A statement on a connection of its own, which closes with it. */
     public PreparedStatement prepare(SqlHost host, String sql, int resultSetType) throws SQLException {
-        return new GuardedConnection(this, borrow(), host).prepareAlone(sql, resultSetType);
+        return guarded(host).prepareAlone(sql, resultSetType);
+    }
+
+    GuardedConnection guarded(SqlHost host) throws SQLException {
+        return new GuardedConnection(this, borrow(), host);
     }
 
     private synchronized JdbcConnection borrow() throws SQLException {

@@ -6,6 +6,7 @@ import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.GeoPoint;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.KeyText;
 import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.Tagged;
 import dev.kindred.datastore.internal.table.ColumnType;
@@ -74,7 +75,7 @@ final class SqlValues {
                         ? TypeInfo.TYPE_DECFLOAT
                         : TypeInfo.getTypeInfo(Value.NUMERIC, type.precision(), type.scale(), null);
             case CHAR -> TypeInfo.getTypeInfo(Value.CHAR, 1, 0, null);
-            case VARCHAR ->
+            case VARCHAR, KEY ->
                 type.collation() == Collation.BINARY ? TypeInfo.TYPE_VARCHAR : TypeInfo.TYPE_VARCHAR_IGNORECASE;
             case VARBINARY -> TypeInfo.TYPE_VARBINARY;
             case UUID -> TypeInfo.TYPE_UUID;
@@ -132,6 +133,21 @@ final class SqlValues {
         return JsonConstructorUtils.jsonObjectFinish(json, 0);
     }
 
+    /** For a parameter, which lies in no row. */
+    Value toEngine(@Nullable Object stored, StatementContext context, SessionLocal session) {
+        return stored == null
+                ? ValueNull.INSTANCE
+                : parts.isEmpty()
+                        ? toEngine(stored, session)
+                        : toEngine(
+                                stored,
+                                new TableRow(
+                                        context.reader(),
+                                        dev.kindred.datastore.Entity.builder(Key.of("Parameter", 1))
+                                                .build()),
+                                session);
+    }
+
     /** For a single value. */
     Value toEngine(Object stored, SessionLocal session) {
         if (stored instanceof String text) {
@@ -159,7 +175,9 @@ final class SqlValues {
             return bytes.toArray();
         }
         if (stored instanceof Key key) {
-            return type.stored() == ScalarType.KEY ? key.toWebSafe() : key.toString();
+            return type.sql() == SqlType.KEY
+                    ? KeyText.format(key)
+                    : type.stored() == ScalarType.KEY ? key.toWebSafe() : key.toString();
         }
         if (stored instanceof Duration duration) {
             return type.sql().isNumber()
@@ -221,7 +239,8 @@ final class SqlValues {
             case DOUBLE -> value.getDouble() + 0.0;
             case DECIMAL -> value.getBigDecimal();
             case BOOLEAN -> value.getBoolean();
-            case KEY -> Key.fromWebSafe(value.getString());
+            case KEY ->
+                type.sql() == SqlType.KEY ? KeyText.parse(value.getString()) : Key.fromWebSafe(value.getString());
             case POINT -> stored.parse(value.getString());
             case BYTES -> Bytes.copyOf(value.getBytesNoCopy());
             case UUID -> value.convertToUuid().getUuid();

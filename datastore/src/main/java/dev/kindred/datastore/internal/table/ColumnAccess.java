@@ -43,7 +43,9 @@ public record ColumnAccess(@Nullable String property, ColumnSource.@Nullable IdP
                     null,
                     property.whenMissing() == null || property.path().size() == 1);
         }
-        if (source instanceof ColumnSource.Element element && element.whenNull() == null) {
+        if (source instanceof ColumnSource.Element element
+                && element.whenNull() == null
+                && rows.removed().isEmpty()) {
             return new ColumnAccess(
                     Stream.concat(rows.list().stream(), element.path().stream()).collect(joining(".")), null, false);
         }

@@ -5,6 +5,7 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Where in an entity a column's value lies. */
@@ -81,7 +82,25 @@ public sealed interface ColumnSource {
     record Position(long first) implements ColumnSource {
         @Override
         public Object valueIn(TableRow row) {
-            return first + row.position();
+            RemovedRow removed = row.removed();
+            return first + (removed == null ? row.position() : removed.position());
+        }
+    }
+
+    /** The column that says whether a list's row is soft-deleted. */
+    record Mark(@Nullable Object whenPresent) implements ColumnSource {
+        @Override
+        public @Nullable Object valueIn(TableRow row) {
+            RemovedRow removed = row.removed();
+            return removed == null ? whenPresent : removed.mark();
+        }
+    }
+
+    /** What a tool works out from the entity. No index serves it, and the catalog cannot keep it. */
+    record Derived(Function<dev.kindred.datastore.Entity, @Nullable Object> value) implements ColumnSource {
+        @Override
+        public @Nullable Object valueIn(TableRow row) {
+            return value.apply(row.entity());
         }
     }
 

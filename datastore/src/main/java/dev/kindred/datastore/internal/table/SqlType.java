@@ -13,6 +13,8 @@ public enum SqlType {
     /** One character. */
     CHAR,
     VARCHAR,
+    /** A key as the tools write it, such as {@code Post(7)}. */
+    KEY,
     VARBINARY,
     UUID,
     DATE,

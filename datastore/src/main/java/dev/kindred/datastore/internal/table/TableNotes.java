@@ -84,6 +84,7 @@ public final class TableNotes {
             words(table.schema(), table.name(), rows.kind(), rows.located());
             list(rows.classes(), this::word);
             list(rows.list(), this::word);
+            word(rows.removed());
             list(rows.anyOf(), this::source);
             list(table.columns(), this::column);
             list(table.primaryKey(), this::word);
@@ -125,6 +126,9 @@ public final class TableNotes {
                 value(element.whenNull());
             } else if (source instanceof ColumnSource.Position position) {
                 words("position", position.first());
+            } else if (source instanceof ColumnSource.Mark mark) {
+                word("mark");
+                value(mark.whenPresent());
             } else if (source instanceof ColumnSource.Constant constant) {
                 word("constant");
                 value(constant.value());
@@ -179,7 +183,7 @@ public final class TableNotes {
             return new EntityTable(
                     word(),
                     word(),
-                    new TableRows(word(), flag(), list(this::word), list(this::word), list(this::source)),
+                    new TableRows(word(), flag(), list(this::word), list(this::word), word(), list(this::source)),
                     list(this::column),
                     list(this::number),
                     list(() -> list(this::number)));
@@ -215,6 +219,7 @@ public final class TableNotes {
                 case "property" -> new ColumnSource.Property(list(this::word), value(), flag(), flag());
                 case "element" -> new ColumnSource.Element(list(this::word), value());
                 case "position" -> new ColumnSource.Position(number());
+                case "mark" -> new ColumnSource.Mark(value());
                 case "constant" -> new ColumnSource.Constant(value());
                 case "id" -> new ColumnSource.IdPart(source(), KeyFormat.parse(word(), word()), number());
                 case "followed" -> new ColumnSource.Followed(source(), flag(), source());

@@ -4,11 +4,23 @@ import dev.kindred.datastore.DeleteRule;
 import dev.kindred.datastore.Entity;
 import org.jspecify.annotations.Nullable;
 
-/** One row: an entity, or the element at a position of one of its lists. */
+/**
+ * One row: an entity, or the element at a position of one of its lists.
+ *
+ * @param removed if the element is soft-deleted; the position is then one among those that are
+ */
 public record TableRow(
-        EntityReader reader, Entity entity, @Nullable Object element, int position) {
+        EntityReader reader,
+        Entity entity,
+        @Nullable Object element,
+        int position,
+        @Nullable RemovedRow removed) {
     /** The class of an entity that names none, which is the root of its hierarchy. */
     public static final String ROOT_CLASS = "";
+
+    public TableRow(EntityReader reader, Entity entity, @Nullable Object element, int position) {
+        this(reader, entity, element, position, null);
+    }
 
     public TableRow(EntityReader reader, Entity entity) {
         this(reader, entity, null, 0);

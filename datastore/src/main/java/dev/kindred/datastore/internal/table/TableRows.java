@@ -12,12 +12,18 @@ import java.util.List;
  *
  * @param classes the {@linkplain TableRow#className classes} of those entities; empty for all
  * @param list the path to the list; empty if rows are entities
+ * @param removed the property that has the list's {@linkplain RemovedRow soft-deleted rows}; empty if it keeps none
  * @param anyOf if not empty, there is a row only where one of these is not null
  */
 public record TableRows(
-        String kind, boolean located, List<String> classes, List<String> list, List<ColumnSource> anyOf) {
+        String kind,
+        boolean located,
+        List<String> classes,
+        List<String> list,
+        String removed,
+        List<ColumnSource> anyOf) {
     public static TableRows of(String kind, boolean located) {
-        return new TableRows(kind, located, List.of(), List.of(), List.of());
+        return new TableRows(kind, located, List.of(), List.of(), "", List.of());
     }
 
     /** Whether every entity of the classes is one row. */
@@ -52,6 +58,10 @@ public record TableRows(
             if (row.element() != null && exists(row)) {
                 rows.add(row);
             }
+        }
+        List<RemovedRow> marked = removed.isEmpty() ? List.of() : RemovedRow.in(entity.get(removed));
+        for (int i = 0; i < marked.size(); i++) {
+            rows.add(new TableRow(reader, entity, marked.get(i).element(), i, marked.get(i)));
         }
         return rows;
     }

@@ -56,6 +56,9 @@ final class Compilation {
     }
 
     Source.Entities entities(ClassModel type) {
+        if (type.kind().isSubselect()) {
+            throw Unsupported.construct("the @Subselect " + type);
+        }
         flushFirst(type.kind());
         return new Source.Entities(newSlot(), type);
     }

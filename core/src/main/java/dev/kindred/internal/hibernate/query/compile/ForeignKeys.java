@@ -84,7 +84,7 @@ final class ForeignKeys {
                         : basic.codec().toStored().apply(target.getPropertyValue(loaded(instance), key.name())),
                 basic.codec().toDomain());
         return new TypedExpr(
-                Paths.read(Paths.optionalEntity(reference, scope), key),
+                Paths.read(Paths.optionalEntity(reference, scope), key, scope),
                 new ValueModel.Basic(ofInstance, null),
                 relation.target().javaType());
     }

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.internal.fragment.FragmentRow;
 import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.Attribute;
@@ -153,6 +154,13 @@ final class Paths {
             if (attribute == null) {
                 throw unmapped(embedded.javaType().getSimpleName(), name);
             }
+            if (attribute.link() instanceof Link.Computed) {
+                PathTarget.InRow holder = value.holder();
+                if (holder == null) {
+                    throw Unsupported.construct("the formula " + name + " of this value");
+                }
+                return attribute(attribute, holder.guarded(read(holder, attribute, scope)), holder);
+            }
             return attribute(attribute, field(value.expr(), attribute), value.holder());
         }
         if (name.equals(EntityIdentifierMapping.ID_ROLE_NAME) && hasIdClass(target(place), scope)) {
@@ -171,7 +179,7 @@ final class Paths {
             return new PathTarget.Value(
                     entity.guarded(new Access.ClassName(entity.slot(), kind)), Types.classOf(kind), entity);
         }
-        PathTarget found = attribute(entity, name);
+        PathTarget found = attribute(entity, name, scope);
         if (entity.type().attribute(name) == null
                 && found instanceof PathTarget.Value value
                 && value.model() instanceof ValueModel.Basic
@@ -191,15 +199,15 @@ final class Paths {
                 && type.idAttributes().get(0).name().equals(name);
     }
 
-    private static PathTarget attribute(PathTarget.InRow entity, String name) {
+    private static PathTarget attribute(PathTarget.InRow entity, String name, Scope scope) {
         Attribute attribute = entity.type().attribute(name);
         return attribute == null
-                ? ofSubclasses(entity, name)
-                : attribute(attribute, entity.guarded(read(entity, attribute)), entity);
+                ? ofSubclasses(entity, name, scope)
+                : attribute(attribute, entity.guarded(read(entity, attribute, scope)), entity);
     }
 
     /** HQL may name an attribute of subclasses without TREAT. It then means that of each subclass that has one. */
-    private static PathTarget ofSubclasses(PathTarget.InRow entity, String name) {
+    private static PathTarget ofSubclasses(PathTarget.InRow entity, String name, Scope scope) {
         List<ClassModel> types = entity.type().kind().classes().stream()
                 .filter(type -> type.isA(entity.type()) && type.attribute(name) != null)
                 .toList();
@@ -213,9 +221,10 @@ final class Paths {
                         .allMatch(type ->
                                 requireNonNull(type.attribute(name)).link().equals(first.link()));
         Expr stored = storedAlike
-                ? holder.guarded(read(holder, first))
+                ? holder.guarded(read(holder, first, scope))
                 : new Expr.Coalesce(types.stream()
-                        .map(type -> narrow(entity, type).guarded(read(entity, requireNonNull(type.attribute(name)))))
+                        .map(type ->
+                                narrow(entity, type).guarded(read(entity, requireNonNull(type.attribute(name)), scope)))
                         .toList());
         return attribute(first, stored, holder);
     }
@@ -224,7 +233,10 @@ final class Paths {
         return Unsupported.construct("the path " + type + "." + name);
     }
 
-    static Expr read(PathTarget.InRow entity, Attribute attribute) {
+    static Expr read(PathTarget.InRow entity, Attribute attribute, Scope scope) {
+        if (attribute.link() instanceof Link.Computed) {
+            return scope.compilation.sql().formula(attribute).at(FragmentRow.of(entity.slot()));
+        }
         ClassModel target = attribute.target();
         return attribute.link() instanceof Link.Parent && target != null
                 ? new Access.OwnerAccess(entity.slot(), target.kind())
@@ -271,7 +283,7 @@ final class Paths {
     private static PathTarget.Named idParts(PathTarget from, Scope scope) {
         PathTarget.InRow entity = from instanceof PathTarget.Value ? optionalEntity(from, scope) : entity(from, scope);
         Map<String, PathTarget> parts = new LinkedHashMap<>();
-        entity.type().idAttributes().forEach(part -> parts.put(part.name(), attribute(entity, part.name())));
+        entity.type().idAttributes().forEach(part -> parts.put(part.name(), attribute(entity, part.name(), scope)));
         return new PathTarget.Named(parts, entity);
     }
 
@@ -333,6 +345,9 @@ final class Paths {
     /** The value at a place. */
     static TypedExpr term(PathTarget place, Class<?> javaType, Scope scope) {
         if (place instanceof PathTarget.Value value) {
+            if (hasFormula(value.model())) {
+                throw Unsupported.construct("an embeddable that has a formula, as a whole");
+            }
             return new TypedExpr(value.expr(), value.model(), javaType);
         }
         if (place instanceof PathTarget.InRow entity) {
@@ -347,5 +362,11 @@ final class Paths {
         }
         boolean isMember = place instanceof PathTarget.Member || isCollection(place);
         return term(isMember ? member(place, scope).element() : optionalEntity(place, scope), javaType, scope);
+    }
+
+    private static boolean hasFormula(ValueModel model) {
+        return model instanceof ValueModel.Embedded embedded
+                && embedded.attributes().stream()
+                        .anyMatch(part -> part.link() instanceof Link.Computed || hasFormula(part.value()));
     }
 }
