@@ -15,6 +15,7 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
+import jakarta.persistence.MapKeyColumn;
 import jakarta.persistence.MappedSuperclass;
 import jakarta.persistence.NamedNativeQuery;
 import jakarta.persistence.OneToMany;
@@ -22,7 +23,9 @@ import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.Version;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -37,6 +40,7 @@ import org.hibernate.annotations.OptimisticLock;
 import org.hibernate.annotations.OptimisticLockType;
 import org.hibernate.annotations.OptimisticLocking;
 import org.hibernate.annotations.SQLRestriction;
+import org.hibernate.exception.ConstraintViolationException;
 import org.junit.jupiter.api.Test;
 
 /** Hibernate's own mappings that need no SQL, against Hibernate on H2. */
@@ -282,6 +286,32 @@ class HibernateMappingsTest {
             story.step(manager -> story.see(manager.unwrap(Session.class)
                     .createNamedSelectionQuery("lines", Integer.class)
                     .list()));
+        });
+    }
+
+    @Entity(name = "Floor")
+    static class Floor {
+        @Id
+        @GeneratedValue
+        long id;
+
+        @OneToMany(cascade = CascadeType.PERSIST)
+        @JoinColumn
+        @MapKeyColumn(unique = true)
+        Map<String, Pen> pens = new HashMap<>();
+    }
+
+    @Test
+    void aUniqueMapKeyIsUniqueAmongAllOwners() {
+        Function<String, Consumer<EntityManager>> adding = key -> manager -> {
+            Floor floor = new Floor();
+            floor.pens.put(key, new Pen());
+            manager.persist(floor);
+        };
+        Scenario.agree(Backend.MEMORY, List.of(Floor.class, Pen.class), story -> {
+            story.step(adding.apply("a"));
+            story.step(adding.apply("b"));
+            story.fails(ConstraintViolationException.class, adding.apply("a"));
         });
     }
 }

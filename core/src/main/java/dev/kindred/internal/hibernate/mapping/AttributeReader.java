@@ -16,6 +16,7 @@ import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.ownership.DefaultText;
 import jakarta.persistence.Lob;
+import jakarta.persistence.MapKeyColumn;
 import jakarta.persistence.MapsId;
 import jakarta.persistence.Version;
 import java.time.Instant;
@@ -382,7 +383,10 @@ final class AttributeReader {
                         overrides.of("value") != null
                                 ? overrides.of("value")
                                 : context.overrides().of(name));
-        if (column.definition().unique() || (isKey && column.unique())) {
+        boolean inElements =
+                part.getCollectionAttribute().getCollectionDescriptor().isOneToMany()
+                        && declared.has(MapKeyColumn.class, MapKeyColumn::unique);
+        if (column.definition().unique() || (isKey && column.unique() && !inElements)) {
             throw new BootException(
                     context.describe(name)
                             + " has a unique key, or 'unique' in its column's SQL. For whole elements use @Column(unique = true); else make them entities.");

@@ -273,6 +273,9 @@ final class CollectionReader {
                     null,
                     readOnly ? EnumSet.noneOf(Trait.class) : EnumSet.of(Trait.INSERTABLE));
             columns.addHidden(target, hidden, mapping.getIndexDescriptor());
+            if (source.annotations().has(MapKeyColumn.class, MapKeyColumn::unique)) {
+                columns.markUnique(hidden);
+            }
         }
     }
 }
