@@ -17,7 +17,6 @@ import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MapKeyColumn;
 import jakarta.persistence.MappedSuperclass;
-import jakarta.persistence.NamedNativeQuery;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.Version;
@@ -262,7 +261,10 @@ class HibernateMappingsTest {
     }
 
     @Entity(name = "Ledger")
-    @NamedNativeQuery(name = "lines", query = "select amount from lines", resultClass = Integer.class)
+    @org.hibernate.annotations.NamedNativeQuery(
+            name = "lines",
+            query = "select amount from lines",
+            resultClass = Integer.class)
     static class Ledger {
         @Id
         long id;

@@ -23,7 +23,7 @@ public final class AnnotationRules {
             SortComparator SortNatural TargetEmbeddable TimeZoneStorage UpdateTimestamp UuidGenerator ColumnDefault
             Filter Filters FilterDef FilterDefs FilterJoinTable FilterJoinTables SoftDelete SQLJoinTableRestriction
             CollectionId CollectionIdJavaClass CollectionIdJavaType CollectionIdJdbcType CollectionIdJdbcTypeCode
-            CollectionIdMutability ConcreteProxy OptimisticLocking
+            CollectionIdMutability ConcreteProxy OptimisticLocking NamedNativeQuery NamedNativeQueries
             SQLOrder SQLRestriction Check Checks Formula JoinFormula SQLDelete Subselect Synchronize
                 CompositeType CompositeTypeRegistration CompositeTypeRegistrations MapKeyCompositeType MapKeyType Type
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
