@@ -3,7 +3,9 @@ package dev.kindred;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Retry;
 import dev.kindred.internal.evolution.Evolution;
 import dev.kindred.internal.hibernate.session.Failures;
@@ -104,24 +106,38 @@ public final class Kindred {
     /**
      * Runs work in a new entity manager and transaction, and commits. If another transaction changed what this one
      * read, and in no other case, the work is run again after a short random wait, up to {@code kindred.attempts} times.
-     * The instances that a failed attempt persisted are new again for the next.
+     * The instances that a failed attempt persisted are new again for the next. Work that keeps losing takes locks.
      */
     public static <T extends @Nullable Object> T transact(
             EntityManagerFactory factory, Function<EntityManager, T> work) {
         int attempts = factory.unwrap(Datastore.class).settings().attempts();
-        return Retry.onConflict(attempts, Kindred::isConflict, () -> attempt(factory, work));
+        Losses losses = new Losses();
+        return Retry.onConflict(attempts, Kindred::isConflict, () -> attempt(factory, work, losses));
+    }
+
+    /** The conflicts of the attempts so far. */
+    private static final class Losses {
+        int count;
+
+        @Nullable
+        ConflictException last;
     }
 
     private static <T extends @Nullable Object> T attempt(
-            EntityManagerFactory factory, Function<EntityManager, T> work) {
+            EntityManagerFactory factory, Function<EntityManager, T> work, Losses losses) {
         AtomicReference<@Nullable NewInstances> persisted = new AtomicReference<>();
         try {
             return factory.callInTransaction(manager -> {
                 persisted.set(SessionWork.behind(manager).expectRetry());
+                if (losses.last != null) {
+                    SessionWork.behind(manager).prepareRetry(losses.last, losses.count);
+                }
                 return work.apply(manager);
             });
         } catch (RuntimeException e) {
             // The conflict may also have come from the native API, or from another transaction.
+            losses.last = Failures.conflictIn(e).orElse(null);
+            losses.count++;
             NewInstances instances = persisted.get();
             if (instances != null && isConflict(e)) {
                 instances.reset();
@@ -149,6 +165,11 @@ public final class Kindred {
     /** Makes the transaction that the manager has just begun refuse every write. */
     public static void refuseWrites(EntityManager manager) {
         SessionWork.behind(manager).refuseWrites();
+    }
+
+    /** Sets the level of the transaction that the manager has begun, for its reads from now on. */
+    public static void setIsolation(EntityManager manager, Isolation level) {
+        SessionWork.behind(manager).setIsolation(level);
     }
 
     /** Whether a failure comes from a conflict, so that running the whole transaction again may succeed. */

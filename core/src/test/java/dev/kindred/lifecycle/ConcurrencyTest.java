@@ -31,7 +31,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** No update is lost, and only conflicts are retried. */
@@ -164,11 +163,10 @@ class ConcurrencyTest {
         List<String> items = new ArrayList<>();
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"OPTIMISTIC", "PESSIMISTIC_READ", "PESSIMISTIC_WRITE"})
-    void aLockIsCheckedAtCommitEvenWithoutWrites(LockModeType mode) {
+    @Test
+    void anOptimisticLockIsCheckedAtCommitEvenWithoutWrites() {
         assertThatThrownBy(() -> factory.runInTransaction(em -> {
-                    em.find(Book.class, 11L, mode);
+                    em.find(Book.class, 11L, LockModeType.OPTIMISTIC);
                     elsewhere(other -> other.find(Book.class, 11L).pages++);
                 }))
                 .hasCauseInstanceOf(OptimisticLockException.class);

@@ -21,7 +21,6 @@ import jakarta.persistence.Id;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.NamedQuery;
-import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.PersistenceException;
 import jakarta.persistence.TransactionRequiredException;
 import java.util.Iterator;
@@ -166,26 +165,24 @@ class QuerySessionTest {
                 "select n.posted from Note n where n.status = 'a'",
                 "select n.posted from Note n where n.id = 1"
             })
-    void aLockedResultThatAnotherChangesFailsTheCommit(String hql) {
+    void aQueryLocksItsResultsAndNoOthers(String hql) {
         Notes.fill(factory, 1, 2, 0);
         try (EntityManager em = factory.createEntityManager()) {
             assertThatThrownBy(() -> em.createQuery(hql, Object.class)
                             .setLockMode(LockModeType.PESSIMISTIC_WRITE)
                             .getResultList())
                     .isInstanceOf(TransactionRequiredException.class);
-            for (long changed : List.of(2L, 1L)) {
-                em.getTransaction().begin();
-                assertThat(em.createQuery(hql, Object.class)
-                                .setLockMode(LockModeType.PESSIMISTIC_WRITE)
-                                .getResultList())
-                        .hasSize(1);
-                factory.runInTransaction(other -> other.find(Note.class, changed).posted++);
-                if (changed == 2) {
-                    em.getTransaction().commit();
-                } else {
-                    assertThatThrownBy(em.getTransaction()::commit).hasCauseInstanceOf(OptimisticLockException.class);
-                }
-            }
+            em.getTransaction().begin();
+            assertThat(em.createQuery(hql, Object.class)
+                            .setLockMode(LockModeType.PESSIMISTIC_WRITE)
+                            .getResultList())
+                    .hasSize(1);
+            factory.runInTransaction(other -> assertThat(other.createQuery("select id from Note", Long.class)
+                            .setLockMode(LockModeType.PESSIMISTIC_WRITE)
+                            .setHint("jakarta.persistence.lock.timeout", -2)
+                            .getResultList())
+                    .containsExactly(2L));
+            em.getTransaction().commit();
         }
     }
 

@@ -42,7 +42,7 @@ public interface Datastore extends Operations, AutoCloseable {
 
     /**
      * Runs work in a transaction and commits it. On a conflict, and on nothing else, the work is run again after a
-     * short random wait, up to {@link Settings#attempts} times in all.
+     * short random wait, up to {@link Settings#attempts} times in all. Work that keeps losing takes locks.
      */
     <T extends @Nullable Object> T transact(Function<Transaction, T> work, Transaction.Option... options);
 
@@ -145,6 +145,8 @@ public interface Datastore extends Operations, AutoCloseable {
 
     /** The roots of the groups in which any process has met most conflicts, with how many, the most first. */
     Map<Key, Long> conflictsByGroup();
+
+    LockMonitor locks();
 
     /** What this datastore has done since it was opened. */
     Statistics statistics();

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a datastore is opened. Immutable; start from {@link #DEFAULTS} or {@link #from}. */
@@ -32,7 +33,12 @@ public final class Settings {
     private static final String NETWORK_TIMEOUT = "kindred.network_timeout_seconds";
     private static final String MAX_ROWS_IN_MEMORY = "kindred.max_rows_in_memory";
 
+    private static final String LOCK_TIMEOUT = "kindred.lock_timeout_seconds";
+    private static final String ISOLATION = "kindred.isolation";
+
     private final Map<String, String> given;
+    private final Duration lockTimeout;
+    private final Isolation isolation;
     private final boolean strict;
     private final boolean requireIndexes;
     private final boolean scatteredIds;
@@ -62,6 +68,9 @@ public final class Settings {
                         1, Math.min(256, (Runtime.getRuntime().maxMemory() >> 20) / 10))),
                 Duration.ofMillis(positive(given, CACHE_LEASE, 1_000)));
         this.attempts = positive(given, ATTEMPTS, 50);
+        this.lockTimeout = Duration.ofSeconds(positive(given, LOCK_TIMEOUT, 50));
+        this.isolation =
+                isolationNamed(given.getOrDefault(ISOLATION, "repeatable_read").strip());
         this.maxRowsInMemory = positive(given, MAX_ROWS_IN_MEMORY, 250_000);
         this.connections = given.containsKey(CONNECTIONS) ? positive(given, CONNECTIONS, 1) : 0;
         this.networkTimeout = Duration.ofSeconds(positive(given, NETWORK_TIMEOUT, 60));
@@ -104,6 +113,14 @@ public final class Settings {
             throw new IllegalArgumentException(name + " must be a number from 1 to 999999999, not '" + text + "'.");
         }
         return Integer.parseInt(text);
+    }
+
+    private static Isolation isolationNamed(String text) {
+        return Stream.of(Isolation.values())
+                .filter(level -> level.name().equalsIgnoreCase(text.replace('-', '_')))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        ISOLATION + " must be read_committed, repeatable_read or serializable, not '" + text + "'."));
     }
 
     private Settings with(String name, Object value) {
@@ -220,6 +237,24 @@ public final class Settings {
 
     public Settings withAttempts(int value) {
         return with(ATTEMPTS, value);
+    }
+
+    /** The longest wait for a lock that states no limit of its own. {@code kindred.lock_timeout_seconds}, 50 by default. */
+    public Duration lockTimeout() {
+        return lockTimeout;
+    }
+
+    public Settings withLockTimeout(Duration value) {
+        return with(LOCK_TIMEOUT, value.toSeconds());
+    }
+
+    /** The level at which transactions begin. {@code kindred.isolation}, {@code repeatable_read} by default. */
+    public Isolation isolation() {
+        return isolation;
+    }
+
+    public Settings withIsolation(Isolation value) {
+        return with(ISOLATION, value);
     }
 
     /** The rows that one sort, group or join may hold. {@code kindred.max_rows_in_memory}, 250,000 by default. */

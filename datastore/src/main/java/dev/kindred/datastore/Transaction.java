@@ -1,11 +1,15 @@
 package dev.kindred.datastore;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
- * Reads from one snapshot and writes that commit together, for one thread at a time. It locks nothing: the commit
- * fails if something has changed that was read by key or by ancestor, or that a query loaded and was then written.
+ * Reads from one snapshot and writes that commit together, for one thread at a time. Unless it takes locks it makes nobody wait: by default
+ * the commit fails if something has changed that was read by key or by ancestor, or that a query loaded and was then written.
  */
 public interface Transaction extends Operations, AutoCloseable {
     /** What a transaction may do. */
@@ -51,18 +55,54 @@ public interface Transaction extends Operations, AutoCloseable {
     /** Works out all that the deletes so far take along, for a tool to show before it commits. */
     Deletions deletions();
 
-    /**
-     * Reads an entity and has the commit check, even if the transaction writes nothing, that it is unchanged and that no
-     * {@linkplain #lockExclusively exclusive} holder has committed since the snapshot began.
-     */
+    /** Reads an entity and has the commit check that it is unchanged, even if the transaction writes nothing. Nobody waits. */
     Optional<Entity> lock(Key key);
 
     /**
-     * Like {@link #lock}, but the commit also conflicts if any transaction that held a plain lock on the key has written
-     * something since the snapshot began. So what the holders of one key do is as if done in turn. Nobody waits, and the
-     * entity, which need not exist, keeps its version.
+     * Waits its turn for an entity, which need not exist, and holds it until the transaction ends. The snapshot moves on to
+     * the present, and earlier reads stay guarded. In strict mode this is {@link #lock(Key)}.
+     *
+     * @return the entity as it is now; empty if there is none, or if it was skipped
+     * @throws ConflictException if it has changed since the transaction read it, unless the request is refreshing
+     * @throws LockException after a timeout or a deadlock
      */
-    Optional<Entity> lockExclusively(Key key);
+    default Optional<Entity> lock(Key key, LockRequest request) {
+        return Optional.ofNullable(lockAll(List.of(key), request).get(key));
+    }
+
+    /** Locks several entities, in an order in which two such calls cannot deadlock. After a timeout it has taken none. */
+    Map<Key, Entity> lockAll(Collection<Key> keys, LockRequest request);
+
+    /** Locks a query's results, and gives them as they are then. A request that skips does so before the offset and limit. */
+    List<Entity> lockAll(Query query, LockRequest request);
+
+    /**
+     * Locks what a search finds. The search is run on the latest data until all that it finds was locked before it began.
+     * Only that last run's reads are guarded.
+     *
+     * @param search only reads, closes its queries, and leaves out the entities whose keys fail the test that it is given
+     * @param keys tells what to lock for a result
+     */
+    <T> T lockFound(LockRequest request, Function<Predicate<Key>, T> search, Function<T, Collection<Key>> keys);
+
+    /** Whether the transaction has asked for a waiting lock on the key, and got it. */
+    boolean holdsLock(Key key);
+
+    /**
+     * For a framework that retries: called first in the attempt after a conflict, it keeps that work from starving. From the
+     * third loss on, it locks what the lost attempt used.
+     *
+     * @param losses the attempts so far
+     */
+    void prepareRetry(ConflictException lost, int losses);
+
+    /** At first it is {@link Settings#isolation}. */
+    Isolation isolation();
+
+    /** Sets how the reads from now on are guarded. Strict mode guards every entity group that it touches, at any level. */
+    void setIsolation(Isolation level);
+
+    ReadGuards guards();
 
     /**
      * Says how the reads from now on use the cache, which they bypass at first. What comes from the cache is current, but

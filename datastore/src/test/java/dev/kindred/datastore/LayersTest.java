@@ -43,6 +43,7 @@ class LayersTest {
                     ".internal.cache",
                     ".internal.ids",
                     ".internal.usage",
+                    ".internal.lock",
                     ".internal.policy",
                     ".internal.context",
                     ".internal.schema",

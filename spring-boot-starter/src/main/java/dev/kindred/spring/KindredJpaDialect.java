@@ -1,6 +1,7 @@
 package dev.kindred.spring;
 
 import dev.kindred.Kindred;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.UnknownOutcomeException;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
@@ -10,7 +11,6 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.datasource.ConnectionHandle;
 import org.springframework.orm.jpa.vendor.HibernateJpaDialect;
 import org.springframework.transaction.HeuristicCompletionException;
-import org.springframework.transaction.InvalidIsolationLevelException;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
 
@@ -28,6 +28,15 @@ final class KindredJpaDialect extends HibernateJpaDialect {
     @Override
     public Object beginTransaction(EntityManager manager, TransactionDefinition definition) throws SQLException {
         Object begun = super.beginTransaction(manager, atDefaultIsolation(definition));
+        if (definition.getIsolationLevel() != TransactionDefinition.ISOLATION_DEFAULT) {
+            Kindred.setIsolation(
+                    manager,
+                    switch (definition.getIsolationLevel()) {
+                        case TransactionDefinition.ISOLATION_SERIALIZABLE -> Isolation.SERIALIZABLE;
+                        case TransactionDefinition.ISOLATION_REPEATABLE_READ -> Isolation.REPEATABLE_READ;
+                        default -> Isolation.READ_COMMITTED;
+                    });
+        }
         if (definition.isReadOnly()) {
             Kindred.refuseWrites(manager);
         } else {
@@ -37,16 +46,12 @@ final class KindredJpaDialect extends HibernateJpaDialect {
         return begun;
     }
 
-    /** A snapshot with checked writes is at least as strong as every level up to REPEATABLE_READ. */
+    /** Spring would set any other level on a JDBC connection. */
     private static TransactionDefinition atDefaultIsolation(TransactionDefinition definition) {
         if (definition.getIsolationLevel() == TransactionDefinition.ISOLATION_DEFAULT) {
             return definition;
         }
-        if (definition.getIsolationLevel() == TransactionDefinition.ISOLATION_SERIALIZABLE) {
-            throw new InvalidIsolationLevelException(
-                    "Kindred does not offer SERIALIZABLE: a query without an ancestor does not conflict with new matches."
-                            + " Use the default level, and read by id or by parent what must not change, or declare a unique constraint.");
-        }
+
         DefaultTransactionDefinition plain = new DefaultTransactionDefinition(definition);
         plain.setIsolationLevel(TransactionDefinition.ISOLATION_DEFAULT);
         return plain;

@@ -2,8 +2,10 @@ package dev.kindred.spring;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.JournalStatus;
+import dev.kindred.datastore.LockMonitor;
 import dev.kindred.datastore.Statistics;
 import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.TimeGauge;
@@ -55,6 +57,7 @@ public final class KindredMetricsAutoConfiguration {
                             (double) store.cache().misses())
                     .description("Reads that asked the cache in vain")
                     .register(registry);
+            bindLocks(registry);
             Gauge.builder("kindred.cache.hit.rate", datastore, ofJournal(JournalStatus::hitRate))
                     .description("The share of reads since the start that the journal's cache served")
                     .register(registry);
@@ -69,6 +72,29 @@ public final class KindredMetricsAutoConfiguration {
             TimeGauge.builder("kindred.journal.lag", datastore, TimeUnit.NANOSECONDS, ofJournal(status ->
                             (double) status.lag().toNanos()))
                     .description("How long the oldest record has waited to be applied")
+                    .register(registry);
+        }
+
+        private void bindLocks(MeterRegistry registry) {
+            LockMonitor locks = datastore.locks();
+            FunctionTimer.builder(
+                            "kindred.locks.waits",
+                            locks,
+                            all -> all.totals().waits(),
+                            all -> (double) all.totals().waited().toNanos(),
+                            TimeUnit.NANOSECONDS)
+                    .description("The waits for a lock that have ended")
+                    .register(registry);
+            Gauge.builder("kindred.locks.waiting", locks, all -> all.totals().waiting())
+                    .description("Transactions that are waiting for a lock")
+                    .register(registry);
+            FunctionCounter.builder("kindred.locks.timeouts", locks, all ->
+                            (double) all.totals().timeouts())
+                    .description("Locks that were not granted in time")
+                    .register(registry);
+            FunctionCounter.builder("kindred.locks.deadlocks", locks, all ->
+                            (double) all.totals().deadlocks())
+                    .description("Transactions that were rolled back to end a deadlock")
                     .register(registry);
         }
 

@@ -27,6 +27,8 @@ import org.springframework.core.io.Resource;
  * @param indexes Path of a datastore-indexes.xml or index.yaml whose indexes are declared at start; or auto, which builds those that queries keep lacking.
  * @param scatteredIds Whether generated ids are spread over a wide range instead of counted from 1.
  * @param attempts How often Kindred.transact runs its work before it throws the conflict.
+ * @param isolation The level of transactions that state none: read_committed, repeatable_read or serializable.
+ * @param lockTimeoutSeconds Longest wait for a lock that states no timeout.
  * @param maxRowsInMemory Most rows that one sort, group or join may hold.
  * @param moveData Whether the start moves stored entities whose keys the classes have changed.
  * @param tables What the start does about rows in the tables of entities that are new to the store: refuse, import or ignore.
@@ -58,6 +60,8 @@ public record KindredProperties(
         @Nullable String indexes,
         @Nullable Boolean scatteredIds,
         @Nullable Integer attempts,
+        @Nullable String isolation,
+        @Nullable Integer lockTimeoutSeconds,
         @Nullable Integer maxRowsInMemory,
         @Nullable Boolean moveData,
         @Nullable String tables,
@@ -90,6 +94,8 @@ public record KindredProperties(
         set.accept("indexes", indexes);
         set.accept("scattered_ids", scatteredIds);
         set.accept("attempts", attempts);
+        set.accept("isolation", isolation);
+        set.accept("lock_timeout_seconds", lockTimeoutSeconds);
         set.accept("max_rows_in_memory", maxRowsInMemory);
         set.accept("move_data", moveData);
         set.accept("tables", tables);

@@ -1,5 +1,7 @@
 package dev.kindred.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -29,8 +31,7 @@ public final class ExecutionState {
     private @Nullable Cursor cursor;
     private @Nullable Duration timeout;
     private long deadline;
-    private boolean locks;
-    private boolean exclusive;
+    private @Nullable LockedSources locked;
     private boolean cached;
     private Map<String, Function<String, @Nullable Object>> filters = Map.of();
 
@@ -78,19 +79,31 @@ public final class ExecutionState {
         return cached && trace == null;
     }
 
-    /** Has the commit check that the entities which the rows come from are unchanged. */
-    public void lockWhatIsRead(boolean exclusively) {
-        exclusive = exclusively;
-        locks = true;
+    public void lock(LockedSources sources) {
+        locked = sources;
     }
 
-    /** The same rows, whose entities in a slot are locked if the run asks for that. */
+    boolean locks(Source.Entities source) {
+        return locked != null && locked.slots().contains(source.slot());
+    }
+
+    /** Begins to read a source, at the level that is meant for it. */
+    <T> T reading(Source.Entities source, Supplier<T> read) {
+        return locks(source) ? work.at(requireNonNull(locked).isolation(), read) : read.get();
+    }
+
+    /** The same rows, without those whose entity is being locked and is not eligible. */
     Rows locking(Rows rows, Source.Entities source) {
-        return !locks
+        LockedSources sources = locked;
+        return sources == null || !locks(source)
                 ? rows
-                : rows.map(row -> {
-                    work.lock(source.type().kind().referenceTo(((Entity) row[source.slot()]).key()), exclusive);
-                    return row;
+                : rows.filter(row -> {
+                    Key key = ((Entity) row[source.slot()]).key();
+                    boolean eligible = sources.eligible().test(key);
+                    if (eligible) {
+                        sources.seen().accept(source.type().kind().referenceTo(key));
+                    }
+                    return eligible;
                 });
     }
 

@@ -81,7 +81,7 @@ record Scan(
     Rows open(Object[] row, PushedFilter extra, RowRange range, ExecutionState state) {
         PushedFilter pushed = bind(row, extra, state);
         List<Query> queries = queries(row, pushed, state);
-        if (pushed.exact() && queries.size() == 1 && !range.isAll()) {
+        if (pushed.exact() && queries.size() == 1 && !range.isAll() && !state.locks(source)) {
             return read(queries.get(0).offset(range.offset()).limit(range.limit()), true, row, state);
         }
         int expected = range.wanted() > Integer.MAX_VALUE ? 0 : (int) range.wanted();
@@ -95,7 +95,7 @@ record Scan(
     OptionalLong count(Object[] row, ExecutionState state) {
         PushedFilter pushed = bind(row, PushedFilter.ALWAYS, state);
         // A count does not say how it ran, so a traced run reads the same index entries as keys.
-        return pushed.exact() && !state.isTraced()
+        return pushed.exact() && !state.isTraced() && !state.locks(source)
                 ? OptionalLong.of(queries(row, pushed, state).stream()
                         .mapToLong(state.work().transaction()::count)
                         .sum())
@@ -104,7 +104,9 @@ record Scan(
 
     private Rows read(Query query, boolean exact, Object[] row, ExecutionState state) {
         Query positioned = paged ? query.startAt(state.start()) : query;
-        Results results = state.work().transaction().run(exact && keysSuffice ? positioned.keysOnly() : positioned);
+        Results results = state.reading(
+                source,
+                () -> state.work().transaction().run(exact && keysSuffice ? positioned.keysOnly() : positioned));
         if (paged) {
             state.startAt(results.cursor());
         }

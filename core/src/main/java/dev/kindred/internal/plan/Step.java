@@ -56,7 +56,7 @@ sealed interface Step
             ClassModel type = source.type();
             Set<Key> references = new LinkedHashSet<>();
             batch.forEach(row -> references.add((Key) row[slot]));
-            Map<Key, Entity> found = state.load(references);
+            Map<Key, Entity> found = state.reading(source, () -> state.load(references));
             return Rows.of(batch)
                     .map(row -> Rows.with(row, slot, found.get((Key) row[slot])))
                     .filter(row -> row[slot] instanceof Entity entity

@@ -62,7 +62,7 @@ final class References {
         return found;
     }
 
-    private boolean areKeys(Collection<Key> references) {
+    boolean areKeys(Collection<Key> references) {
         for (Key reference : references) {
             if (needsLocating(reference)) {
                 return false;
@@ -141,6 +141,19 @@ final class References {
         }
         if (!mode.seesOwnWrites()) {
             unseenWrites.put(key, Optional.ofNullable(entity));
+        }
+    }
+
+    /** Entities may have moved by the time of a new snapshot, but not those among some that are locked and still there. */
+    void noteNewSnapshot(Collection<Key> some) {
+        if (mode.seesOwnWrites() && !keysByReference.isEmpty()) {
+            List<Key> kept = some.stream()
+                    .filter(key -> key.equals(keysByReference.get(key.withParent(null)))
+                            && transaction.holdsLock(key)
+                            && transaction.get(key).isPresent())
+                    .toList();
+            forgetKeys();
+            kept.forEach(this::noteKey);
         }
     }
 

@@ -1,14 +1,24 @@
 package dev.kindred.internal.work;
 
 import dev.kindred.datastore.CacheUse;
+import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.ReadGuards;
 import dev.kindred.datastore.Transaction;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction as one tenant sees it. */
-final class TenantTransaction extends TenantOperations implements Transaction {
+final class TenantTransaction extends TenantOperations implements Transaction, ReadGuards {
     private final Transaction whole;
 
     private TenantTransaction(Transaction whole, Tenant tenant) {
@@ -57,8 +67,78 @@ final class TenantTransaction extends TenantOperations implements Transaction {
     }
 
     @Override
-    public Optional<Entity> lockExclusively(Key key) {
-        return whole.lockExclusively(tenant.require(key)).map(tenant::shown);
+    public Map<Key, Entity> lockAll(Collection<Key> keys, LockRequest request) {
+        // No tenant may make another wait.
+        return shown(whole.lockAll(
+                reachable(keys).stream()
+                        .filter(key -> tenant instanceof NamespaceTenant
+                                || whole.guards()
+                                        .getStored(key)
+                                        .filter(entity -> tenant.shown(entity) == null)
+                                        .isEmpty())
+                        .toList(),
+                request));
+    }
+
+    @Override
+    public List<Entity> lockAll(Query query, LockRequest request) {
+        return whole.lockAll(tenant.stored(query), request).stream()
+                .map(result -> shown(result, query))
+                .toList();
+    }
+
+    @Override
+    public <T> T lockFound(LockRequest request, Function<Predicate<Key>, T> search, Function<T, Collection<Key>> keys) {
+        return whole.lockFound(
+                request,
+                eligible -> search.apply(key -> eligible.test(tenant.require(key))),
+                keys.andThen(this::reachable));
+    }
+
+    @Override
+    public boolean holdsLock(Key key) {
+        Key stored = tenant.stored(key);
+        return stored != null && whole.holdsLock(stored);
+    }
+
+    @Override
+    public void prepareRetry(ConflictException lost, int losses) {
+        whole.prepareRetry(lost, losses);
+    }
+
+    @Override
+    public Isolation isolation() {
+        return whole.isolation();
+    }
+
+    @Override
+    public void setIsolation(Isolation level) {
+        whole.setIsolation(level);
+    }
+
+    @Override
+    public ReadGuards guards() {
+        return this;
+    }
+
+    @Override
+    public Optional<Entity> getStored(Key key) {
+        return whole.guards().getStored(tenant.require(key)).map(tenant::shown);
+    }
+
+    @Override
+    public void forget(Key key) {
+        whole.guards().forget(tenant.require(key));
+    }
+
+    @Override
+    public Runnable revocably(Runnable reads) {
+        return whole.guards().revocably(reads);
+    }
+
+    @Override
+    public Optional<ConflictException> tryCommit() {
+        return whole.guards().tryCommit();
     }
 
     @Override

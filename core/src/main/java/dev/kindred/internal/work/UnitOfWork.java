@@ -6,6 +6,7 @@ import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
@@ -27,6 +28,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -69,6 +71,11 @@ public final class UnitOfWork implements AutoCloseable {
 
     private @Nullable MappedSql sql;
     private long writeCount;
+    private @Nullable LockedEntities locks;
+
+    /** Whether the snapshot may have moved on since the first read. */
+    private boolean mayHaveMoved;
+
     private boolean anyDeleted;
     private boolean cachesRelated;
 
@@ -141,6 +148,7 @@ public final class UnitOfWork implements AutoCloseable {
     /** The transaction without regard to tenants, for a caller who may move or delete entities behind this unit's back. */
     public Transaction shareTransaction() {
         transaction();
+        mayHaveMoved = true;
         stored.forgetKeys();
         return whole;
     }
@@ -262,13 +270,46 @@ public final class UnitOfWork implements AutoCloseable {
         return anyDeleted && current(reference) == null;
     }
 
-    /** Locks an entity that exists, as {@link Transaction#lock} or {@link Transaction#lockExclusively} does. */
-    public void lock(Key reference, boolean exclusive) {
+    public LockedEntities locks() {
+        mayHaveMoved = true;
+        locks = locks != null ? locks : new LockedEntities(this, stored);
+        return locks;
+    }
+
+    /** Has the commit check that an entity is unchanged, even if nothing is written. */
+    public void check(Key reference) {
         Key key = stored.keyOf(reference);
-        if (key != null && exclusive) {
-            transaction.lockExclusively(key);
-        } else if (key != null) {
+        if (key != null) {
             transaction.lock(key);
+        }
+    }
+
+    /** Hears that an entity's instance is about to be filled anew, after which its earlier reads do not matter. */
+    public void noteRefresh(Key reference) {
+        Entity current = mayHaveMoved ? current(reference) : null;
+        if (current != null && current.version() != 0) {
+            transaction.guards().forget(current.key());
+        }
+    }
+
+    /** Whether another transaction's change or deletion has come into view since this one loaded an entity in some version. */
+    public boolean isOutdated(Key key, long version) {
+        return mayHaveMoved && version != 0 && stored(key).map(Entity::version).orElse(0L) != version;
+    }
+
+    /** The entity without this transaction's changes. */
+    public Optional<Entity> stored(Key key) {
+        return transaction.guards().getStored(key);
+    }
+
+    /** Runs some reads at another level. */
+    public <T> T at(Isolation level, Supplier<T> reads) {
+        Isolation outer = transaction.isolation();
+        transaction.setIsolation(level);
+        try {
+            return reads.get();
+        } finally {
+            transaction.setIsolation(outer);
         }
     }
 

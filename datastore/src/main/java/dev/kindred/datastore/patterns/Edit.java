@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Mode;
@@ -33,13 +34,28 @@ final class Edit {
     /** Runs work in the datastore's transaction, or else in one of its own. */
     static <T> T call(Datastore datastore, Function<Edit, T> work, Transaction.Option... options) {
         Mode mode = datastore.settings().mode();
-        return datastore.transact(transaction -> work.apply(new Edit(transaction, mode)), options);
+        return datastore.transact(
+                transaction -> {
+                    // The patterns rely on their reads by key and by ancestor being guarded.
+                    Isolation level = transaction.isolation();
+                    transaction.setIsolation(level == Isolation.READ_COMMITTED ? Isolation.REPEATABLE_READ : level);
+                    try {
+                        return work.apply(new Edit(transaction, mode));
+                    } finally {
+                        transaction.setIsolation(level);
+                    }
+                },
+                options);
     }
 
     static void run(Datastore datastore, Consumer<Edit> work) {
-        Mode mode = datastore.settings().mode();
-        datastore.runInTransaction(
-                transaction -> work.accept(new Edit(transaction, mode)), Transaction.Option.CROSS_GROUP);
+        call(
+                datastore,
+                edit -> {
+                    work.accept(edit);
+                    return true;
+                },
+                Transaction.Option.CROSS_GROUP);
     }
 
     /** The declaration by which every writer deletes entities like this one with their parents. */

@@ -10,7 +10,10 @@ import dev.kindred.spring.library.Book.Genre;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -18,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.IncorrectResultSizeDataAccessException;
@@ -25,7 +29,6 @@ import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.EntityManagerHolder;
-import org.springframework.transaction.InvalidIsolationLevelException;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -148,10 +151,23 @@ class TransactionTest extends StockedLibrary {
                 template -> template.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ),
                 () -> add("Fine"));
         assertThat(books.existsByTitle("Fine")).isTrue();
+    }
+
+    @Test
+    void guardsReadsAtTheStatedLevel() {
+        long id = books.findByTitle("Atlas").id;
+        inTransaction(template -> template.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED), () -> {
+            add("Copy of " + books.findById(id).orElseThrow().title);
+            inNewTransaction(() -> binder.addPage(id));
+        });
+        assertThat(books.existsByTitle("Copy of Atlas")).isTrue();
+
         assertThatThrownBy(() -> inTransaction(
-                        template -> template.setIsolationLevel(TransactionDefinition.ISOLATION_SERIALIZABLE), () -> {}))
-                .isInstanceOf(InvalidIsolationLevelException.class)
-                .hasMessageContaining("SERIALIZABLE");
+                        template -> template.setIsolationLevel(TransactionDefinition.ISOLATION_SERIALIZABLE), () -> {
+                            add("Number " + books.count());
+                            inNewTransaction(() -> add("Phantom"));
+                        }))
+                .isInstanceOf(OptimisticLockingFailureException.class);
     }
 
     @Test
@@ -185,12 +201,37 @@ class TransactionTest extends StockedLibrary {
     }
 
     @Test
-    void checksALockAtCommit() {
-        assertThatThrownBy(() -> transaction.executeWithoutResult(status -> {
-                    add("Copy of " + books.findLockedByTitle("Atlas").title);
-                    inNewTransaction(() -> books.findByTitle("Atlas").pageCount++);
-                }))
-                .isInstanceOf(OptimisticLockingFailureException.class);
+    void makesLockHoldersWaitAndTranslatesTheirFailures(@Autowired EntityManager manager) {
+        int pages = books.findByTitle("Atlas").pageCount;
+        Threads.run(8, () -> transaction.executeWithoutResult(status -> books.findLockedByTitle("Atlas").pageCount++));
+        assertThat(books.findByTitle("Atlas").pageCount).isEqualTo(pages + 8);
+
+        transaction.executeWithoutResult(status -> {
+            books.findLockedByTitle("Atlas");
+            assertThatThrownBy(() -> inNewTransaction(() -> {
+                        manager.setProperty("jakarta.persistence.lock.timeout", 0);
+                        books.findLockedByTitle("Atlas");
+                    }))
+                    .isInstanceOf(CannotAcquireLockException.class);
+        });
+
+        String other = books.findAll().stream()
+                .map(book -> book.title)
+                .filter(title -> !title.equals("Atlas"))
+                .findFirst()
+                .orElseThrow();
+        Queue<List<String>> orders =
+                new ConcurrentLinkedQueue<>(List.of(List.of("Atlas", other), List.of(other, "Atlas")));
+        Phaser bothHoldOne = new Phaser(2);
+        assertThatThrownBy(() -> Threads.run(
+                        2,
+                        () -> transaction.executeWithoutResult(status -> {
+                            List<String> titles = orders.remove();
+                            books.findLockedByTitle(titles.get(0));
+                            bothHoldOne.arriveAndAwaitAdvance();
+                            books.findLockedByTitle(titles.get(1));
+                        })))
+                .hasCauseInstanceOf(CannotAcquireLockException.class);
     }
 
     @Test

@@ -89,8 +89,8 @@ public final class Listeners {
         });
         registry.appendListeners(
                 EventType.EVICT, event -> SessionWork.of(event.getSession()).noteDetached());
-        registry.appendListeners(EventType.LOCK, new Locks.OnWritten());
-        registry.appendListeners(EventType.LOAD, new Locks.OnWritten());
+        registry.prependListeners(EventType.LOCK, new Locks.OfManaged());
+        registry.prependListeners(EventType.LOAD, new Locks.OfManaged());
     }
 
     /** Puts a listener in the place of the one of Hibernate's that it extends, and leaves the application's alone. */

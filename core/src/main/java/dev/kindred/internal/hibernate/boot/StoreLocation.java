@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Settings;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import jakarta.persistence.PersistenceConfiguration;
@@ -77,6 +78,8 @@ final class StoreLocation {
                 ? properties.get(URL)
                 : first(properties, URL, AvailableSettings.JAKARTA_JDBC_URL, AvailableSettings.URL);
         try {
+            all.computeIfAbsent(
+                    "kindred.isolation", unused -> isolationOf(properties.get(AvailableSettings.ISOLATION)));
             Settings settings = Settings.from(all);
             if (url != null && (source == null || !url.toString().isEmpty())) {
                 return Datastore.open(url.toString().strip(), settings);
@@ -89,6 +92,21 @@ final class StoreLocation {
         } catch (DatastoreException | JndiException | IllegalArgumentException e) {
             throw new BootException(String.valueOf(e.getMessage()), e);
         }
+    }
+
+    /** JDBC's level, which Hibernate takes by its number or its name. */
+    private static @Nullable Isolation isolationOf(@Nullable Object level) {
+        String name = String.valueOf(level).strip().toUpperCase(Locale.ROOT).replace("TRANSACTION_", "");
+        return level == null || name.isEmpty()
+                ? null
+                : switch (name) {
+                    case "1", "READ_UNCOMMITTED", "2", "READ_COMMITTED" -> Isolation.READ_COMMITTED;
+                    case "4", "REPEATABLE_READ" -> Isolation.REPEATABLE_READ;
+                    case "8", "SERIALIZABLE" -> Isolation.SERIALIZABLE;
+                    default ->
+                        throw new IllegalArgumentException(AvailableSettings.ISOLATION
+                                + " must be READ_COMMITTED, REPEATABLE_READ or SERIALIZABLE, not '" + level + "'.");
+                };
     }
 
     /** The default store is for a unit that names none. One that has tried to would come up empty, beside its data. */

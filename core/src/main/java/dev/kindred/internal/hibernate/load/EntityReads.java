@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.Locks;
@@ -73,6 +74,31 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
         return entities;
     }
 
+    /** Takes the locks that the options ask for, and gives the ids with null for each that was skipped. */
+    private List<@Nullable Object> locked(
+            UnitOfWork work,
+            List<@Nullable Object> ids,
+            @Nullable LockOptions options,
+            SharedSessionContractImplementor session) {
+        LockRequest request = session.isTransactionInProgress() ? Locks.request(options) : null;
+        if (request == null) {
+            return ids;
+        }
+        ClassBinding binding = binding(session);
+        Set<Key> skipped = work.locks()
+                .lock(
+                        ids.stream()
+                                .map(binding::referenceOrNull)
+                                .filter(key -> key != null && key.isComplete())
+                                .toList(),
+                        request);
+        return skipped.isEmpty()
+                ? ids
+                : ids.stream()
+                        .<@Nullable Object>map(id -> skipped.contains(binding.referenceOrNull(id)) ? null : id)
+                        .toList();
+    }
+
     /** The stored entity for each id, or null where there is none of this class. */
     private List<@Nullable Entity> stored(UnitOfWork work, List<?> ids, SharedSessionContractImplementor session) {
         ClassBinding binding = binding(session);
@@ -112,7 +138,14 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
             if (into != null || lock.getLockMode().greaterThan(LockMode.READ)) {
                 work.useCache(CacheUse.BYPASS);
             }
+            if (locked(work, List.of(id), lock, session).get(0) == null) {
+                return null;
+            }
+            if (into != null) {
+                work.noteRefresh(binding(session).reference(id));
+            }
             // An instance that is given is being refreshed, or else is an enhanced class's proxy.
+
             boolean batched = (into == null || !Hibernate.isInitialized(into))
                     && !lock.getLockMode().greaterThan(LockMode.READ);
             BatchFetches batches = new BatchFetches(session);
@@ -186,7 +219,7 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
 
     /** The instances for some ids, with the gaps and removed instances that the options ask for. A null id has none. */
     List<Object> loadAll(
-            List<@Nullable Object> ids,
+            List<@Nullable Object> asked,
             MultiLoadOptions options,
             @Nullable Boolean readOnly,
             SharedSessionContractImplementor session) {
@@ -199,6 +232,7 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
             if (lock.greaterThan(LockMode.READ)) {
                 work.useCache(CacheUse.BYPASS);
             }
+            List<@Nullable Object> ids = locked(work, asked, options.getLockOptions(), session);
             new Loader(session, work, readOnly)
                     .entities(
                             visible(work, ids, session).stream()
@@ -238,7 +272,7 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
             Entity seen = BeforeImage.by(entry);
             return new Loader(session, work, null)
                     .attribute(
-                            seen != null ? seen : Locks.requireCurrent(work, binding, entry.getId(), null),
+                            seen != null ? seen : Locks.requireCurrent(work, binding, entry.getId(), null, entry),
                             requireNonNull(binding.attributes()[position]));
         });
         persister.setValue(instance, position, value);

@@ -42,10 +42,14 @@ public final class NaturalIds implements NaturalIdLoader<Object>, MultiNaturalId
         return values;
     }
 
-    private @Nullable Object load(Object naturalId, @Nullable LockMode mode, SharedSessionContractImplementor session) {
+    private @Nullable Object load(
+            Object naturalId,
+            @Nullable LockMode mode,
+            jakarta.persistence.@Nullable Timeout timeout,
+            SharedSessionContractImplementor session) {
         long start = System.nanoTime();
-        Object found =
-                UniqueKeyReads.load(persister, values(naturalId), mode == null ? LockMode.NONE : mode, null, session);
+        Object found = UniqueKeyReads.load(
+                persister, values(naturalId), mode == null ? LockMode.NONE : mode, timeout, null, session);
         StatisticsImplementor statistics = session.getFactory().getStatistics();
         if (statistics.isStatisticsEnabled()) {
             statistics.naturalIdQueryExecuted(
@@ -58,17 +62,18 @@ public final class NaturalIds implements NaturalIdLoader<Object>, MultiNaturalId
     @SuppressWarnings("deprecation") // the interface still asks for it
     public @Nullable Object load(
             Object naturalId, NaturalIdLoadOptions options, SharedSessionContractImplementor session) {
-        return load(
-                naturalId,
-                options.getLockOptions() == null
-                        ? null
-                        : options.getLockOptions().getLockMode(),
-                session);
+        return options.getLockOptions() == null
+                ? load(naturalId, null, null, session)
+                : load(
+                        naturalId,
+                        options.getLockOptions().getLockMode(),
+                        options.getLockOptions().getTimeout(),
+                        session);
     }
 
     @Override
     public @Nullable Object load(Object naturalId, Options options, SharedSessionContractImplementor session) {
-        return load(naturalId, options.getLockMode(), session);
+        return load(naturalId, options.getLockMode(), options.getLockTimeout(), session);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.load;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.AttributeValues;
 import dev.kindred.internal.hibernate.session.Elements;
+import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.model.Attribute;
 import java.util.ArrayDeque;
@@ -26,6 +27,7 @@ public final class Refreshes {
         EventSource session = event.getSession();
         Mapping mapping = SessionWork.mapping(session);
         RefreshContext done = RefreshContext.create();
+        Locks.before(event.getObject(), event.getLockOptions(), true, session);
         standard.onRefresh(event, done);
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> refreshed = new ArrayDeque<>(List.of(Hibernate.unproxy(event.getObject())));
@@ -42,6 +44,7 @@ public final class Refreshes {
                     .toList();
             for (Object target : targets) {
                 if (seen.add(target) && session.contains(target)) {
+                    Locks.before(target, event.getLockOptions(), true, session);
                     standard.onRefresh(new RefreshEvent(target, event.getLockOptions(), session), done);
                     refreshed.add(target);
                 }

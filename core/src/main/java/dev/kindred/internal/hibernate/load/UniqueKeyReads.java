@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.load;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Query;
 import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.session.Locks;
@@ -11,6 +12,7 @@ import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
@@ -42,7 +44,7 @@ public record UniqueKeyReads(EntityPersister persister, String attribute)
     @Override
     public @Nullable Object load(
             Object value, LockOptions lock, @Nullable Boolean readOnly, SharedSessionContractImplementor session) {
-        return load(persister, Map.of(attribute, value), lock.getLockMode(), readOnly, session);
+        return load(persister, Map.of(attribute, value), lock.getLockMode(), lock.getTimeout(), readOnly, session);
     }
 
     @Override
@@ -55,10 +57,22 @@ public record UniqueKeyReads(EntityPersister persister, String attribute)
             EntityPersister persister,
             Map<String, @Nullable Object> values,
             LockMode mode,
+            jakarta.persistence.@Nullable Timeout timeout,
             @Nullable Boolean readOnly,
             SharedSessionContractImplementor session) {
+        LockRequest request = session.isTransactionInProgress() ? Locks.request(mode, timeout) : null;
+        KindModel kind = SessionWork.mapping(session).of(persister).model().kind();
         return SessionWork.of(session)
-                .read(work -> find(work, persister, values, session)
+                .read(work -> (request == null
+                                ? find(work, persister, values, session)
+                                : work.locks()
+                                        .<Optional<Entity>>lockFound(
+                                                request,
+                                                eligible -> find(work, persister, values, session)
+                                                        .filter(entity -> eligible.test(entity.key())),
+                                                found -> found.stream()
+                                                        .map(entity -> kind.referenceTo(entity.key()))
+                                                        .toList()))
                         .map(stored -> {
                             Object instance = new Loader(session, work, readOnly)
                                     .entities(List.of(stored), EntityReads.graph(persister, session))

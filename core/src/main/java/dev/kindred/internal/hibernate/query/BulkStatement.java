@@ -3,9 +3,12 @@ package dev.kindred.internal.hibernate.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.Types;
+import dev.kindred.internal.hibernate.session.Failures;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.write.ClearedRows;
 import dev.kindred.internal.model.Attribute;
@@ -16,6 +19,7 @@ import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.SoftDeletion;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.ExecutionState;
+import dev.kindred.internal.plan.LockedSources;
 import dev.kindred.internal.plan.RowRange;
 import dev.kindred.internal.plan.Rows;
 import dev.kindred.internal.work.UnitOfWork;
@@ -23,6 +27,7 @@ import jakarta.persistence.PersistenceException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.spi.DomainQueryExecutionContext;
 import org.hibernate.query.spi.QueryOptions;
@@ -30,7 +35,7 @@ import org.hibernate.query.sqm.mutation.spi.MultiTableHandler;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 import org.jspecify.annotations.Nullable;
 
-/** Runs UPDATE and DELETE. It finds every entity and new value first, so that no change affects what is changed. */
+/** Runs UPDATE and DELETE. It locks its entities, and finds their new values before it changes any, so that no change affects what is changed. */
 record BulkStatement(CompiledChange change, Parameters parameters) implements MultiTableHandler {
     @Override
     public JdbcParameterBindings createJdbcParameterBindings(DomainQueryExecutionContext context) {
@@ -53,7 +58,9 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
             return SessionWork.timed(context.getQueryOptions(), () -> changeAll(context));
         } catch (RuntimeException e) {
             // Some entities may be changed already, and must not be committed without the rest.
-            context.getSession().markForRollbackOnly();
+            if (!Failures.isLockTimeout(e)) {
+                context.getSession().markForRollbackOnly();
+            }
             throw NoSql.asFromDatabase(e);
         }
     }
@@ -63,23 +70,38 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
         session.autoFlushIfRequired(change.layout().querySpaces(), false);
         Map<Key, Object[]> targets = new LinkedHashMap<>();
         SessionWork.of(session).write(work -> {
-            ExecutionState state =
-                    parameters.start(work, context.getQueryParameterBindings(), context.getQueryOptions(), session);
-            try (Rows rows = change.plan().open(new Object[change.layout().width()], state, RowRange.ALL)) {
-                for (Object[] row = rows.next(); row != null; row = rows.next()) {
-                    targets.putIfAbsent(
-                            row[0] instanceof Entity entity
-                                    ? change.type().kind().referenceTo(entity.key())
-                                    : (Key) row[0],
-                            row);
-                }
-            }
-            // One read for many, which the changes then find in the transaction.
-            work.load(targets.keySet());
+            Isolation own = LockedSources.isolationFor(work.transaction().isolation(), LockRequest.EXCLUSIVE);
+            // What its joins and subqueries read is not locked, and so is guarded whole.
+            targets.putAll(work.at(
+                    Isolation.SERIALIZABLE,
+                    () -> work.locks()
+                            .<Map<Key, Object[]>>lockFound(
+                                    LockRequest.EXCLUSIVE,
+                                    eligible -> find(
+                                            new LockedSources(Set.of(change.slot()), eligible, own, unused -> {}),
+                                            work,
+                                            context),
+                                    Map::keySet)));
             targets.forEach((reference, row) -> apply(reference, row, work, session));
         });
         SessionWork.of(session).checkFlushed();
         return targets.size();
+    }
+
+    /** The row of each entity to change, by reference. */
+    private Map<Key, Object[]> find(LockedSources locked, UnitOfWork work, DomainQueryExecutionContext context) {
+        ExecutionState state = parameters.start(
+                work, context.getQueryParameterBindings(), context.getQueryOptions(), context.getSession());
+        state.lock(locked);
+        Map<Key, Object[]> targets = new LinkedHashMap<>();
+        try (Rows rows = change.plan().open(new Object[change.layout().width()], state, RowRange.ALL)) {
+            for (Object[] row = rows.next(); row != null; row = rows.next()) {
+                targets.putIfAbsent(
+                        row[0] instanceof Entity entity ? change.type().kind().referenceTo(entity.key()) : (Key) row[0],
+                        row);
+            }
+        }
+        return targets;
     }
 
     private void apply(Key reference, Object[] row, UnitOfWork work, SharedSessionContractImplementor session) {

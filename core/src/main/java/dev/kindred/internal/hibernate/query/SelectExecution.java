@@ -1,11 +1,14 @@
 package dev.kindred.internal.hibernate.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Cursor;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
+import dev.kindred.internal.hibernate.session.Failures;
 import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.SessionWork;
-import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.ExecutionState;
 import dev.kindred.internal.plan.Plan;
 import dev.kindred.internal.plan.Planner;
@@ -13,9 +16,13 @@ import dev.kindred.internal.plan.RowRange;
 import dev.kindred.internal.plan.Rows;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.hibernate.LockMode;
 import org.hibernate.ScrollMode;
 import org.hibernate.SessionEventListener;
@@ -40,6 +47,7 @@ final class SelectExecution<R> {
     private final QueryOptions options;
     private final @Nullable ExecutionRequest request;
     private final ResultBuilder<R> builder;
+    private final @Nullable LockRequest lock;
 
     SelectExecution(PlannedSelect select, ExecutionContext context, RowTransformer<R> transformer) {
         this.select = select;
@@ -49,6 +57,7 @@ final class SelectExecution<R> {
         this.options = context.getQueryOptions();
         this.request = options.getResultListTransformer() instanceof ExecutionRequest given ? given : null;
         this.builder = new ResultBuilder<>(compiled, session, options, transformer);
+        this.lock = session.isTransactionInProgress() ? Locks.request(options.getLockOptions()) : null;
     }
 
     private ExecutionState start(UnitOfWork work) {
@@ -60,11 +69,24 @@ final class SelectExecution<R> {
         }
         state.traceTo(request == null ? null : request.trace);
         state.startAt(request != null && request.next() != null ? request.next() : CursorHint.in(options));
-        if (options.getLockOptions().getLockMode().isPessimistic()
-                && compiled.outputs().stream().noneMatch(output -> output.model() instanceof ValueModel.Reference)) {
-            state.lockWhatIsRead(Locks.isExclusive(options.getLockOptions().getLockMode()));
-        }
         return state;
+    }
+
+    private Plan plan(boolean paging) {
+        return lock != null ? compiled.lockingPlan(paging).plan() : paging ? compiled.pagedPlan() : compiled.plan();
+    }
+
+    private List<Object[]> locked(UnitOfWork work, Function<ExecutionState, List<Object[]>> read) {
+        Cursor from = start(work).start();
+        return new LockingSelect(
+                        compiled.lockingPlan(false).targets(), requireNonNull(lock), work, SessionWork.mapping(session))
+                .rows(
+                        () -> {
+                            ExecutionState state = start(work);
+                            state.startAt(from);
+                            return state;
+                        },
+                        read);
     }
 
     private Object[] emptyRow() {
@@ -85,7 +107,7 @@ final class SelectExecution<R> {
     }
 
     private Rows open(ExecutionState state, RowRange range) {
-        Plan plan = state.start() == null ? compiled.plan() : compiled.pagedPlan();
+        Plan plan = plan(state.start() != null);
         return compiled.resultKey().isEmpty()
                 ? plan.open(emptyRow(), state, range)
                 : new FetchJoinRows(plan, emptyRow(), compiled.resultKey(), range, state);
@@ -96,15 +118,17 @@ final class SelectExecution<R> {
     List<R> list(boolean once) {
         List<R> results = failingTransaction(() -> SessionWork.of(session).read(work -> {
             ExecutionState state = start(work);
-            List<Object[]> found = request != null && request.size > 0 ? page(request, state) : all(state);
+            Function<ExecutionState, List<Object[]>> read =
+                    run -> request != null && request.size > 0 ? page(request, run) : all(run, listedRange(run));
+            List<Object[]> found = lock == null ? read.apply(state) : locked(work, read);
             return work.loadResults(state.isCached(), () -> builder.build(found, found, once, work));
         }));
         ResultListTransformer<R> transformer = (ResultListTransformer<R>) options.getResultListTransformer();
         return transformer == null ? results : transformer.transformList(results);
     }
 
-    private List<Object[]> all(ExecutionState state) {
-        try (Rows rows = open(state, listedRange(state))) {
+    private List<Object[]> all(ExecutionState state, RowRange range) {
+        try (Rows rows = open(state, range)) {
             return rows.take(RowRange.UNLIMITED);
         }
     }
@@ -114,7 +138,7 @@ final class SelectExecution<R> {
         try {
             return SessionWork.timed(options, read);
         } catch (PersistenceException e) {
-            if (!(e instanceof jakarta.persistence.QueryTimeoutException)) {
+            if (!(e instanceof jakarta.persistence.QueryTimeoutException) && !Failures.isLockTimeout(e)) {
                 session.markForRollbackOnly();
             }
             throw NoSql.asFromDatabase(e);
@@ -129,8 +153,7 @@ final class SelectExecution<R> {
         List<Object[]> found = new ArrayList<>();
         Cursor position = null;
         int count = 0;
-        try (Rows rows =
-                compiled.pagedPlan().open(emptyRow(), state, new RowRange(0, RowRange.UNLIMITED, asked.size + 1L))) {
+        try (Rows rows = plan(true).open(emptyRow(), state, new RowRange(0, RowRange.UNLIMITED, asked.size + 1L))) {
             Object[] row = rows.next();
             for (; row != null; row = rows.next()) {
                 if (!(row[row.length - 1] instanceof Cursor after)) {
@@ -149,6 +172,9 @@ final class SelectExecution<R> {
 
     /** Each result is made when it is reached, since the caller may clear the session at any time. */
     ResultScroll<R> scroll(ScrollMode mode) {
+        if (lock != null) {
+            return lockedScroll(mode);
+        }
         SessionWork.ReadScope scope = SessionWork.of(session).readScope();
         Rows rows;
         try {
@@ -181,6 +207,36 @@ final class SelectExecution<R> {
             session.getEventListenerManager().addListener(new Closer(scroll));
         }
         return scroll;
+    }
+
+    /** All results are locked before the first is given, as a database server does. */
+    private ResultScroll<R> lockedScroll(ScrollMode mode) {
+        SessionWork.ReadScope scope = SessionWork.of(session).readScope();
+        Deque<Object[]> rows;
+        try {
+            rows = new ArrayDeque<>(SessionWork.timed(
+                    options, () -> scope.read(work -> locked(work, state -> all(state, range(state))))));
+        } catch (PersistenceException e) {
+            throw session.getExceptionConverter().convert(e);
+        }
+        return new ResultScroll<>(mode, new ResultScroll.ResultSource<>() {
+            @Override
+            public List<R> more() {
+                session.checkOpen();
+                // The rows of one result of a fetch join may lie anywhere.
+                boolean joined = !compiled.resultKey().isEmpty();
+                List<Object[]> next = Stream.generate(rows::remove)
+                        .limit(joined ? rows.size() : Math.min(1, rows.size()))
+                        .toList();
+                return failingTransaction(
+                        () -> scope.read(work -> builder.build(next, joined ? next : List.of(), joined, work)));
+            }
+
+            @Override
+            public void close() {
+                scope.close();
+            }
+        });
     }
 
     private List<R> nextResults(Rows rows, UnitOfWork work) {

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.session;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.model.Attribute;
@@ -28,12 +29,19 @@ public final class BeforeImage implements EntityEntryExtraState {
     private long transaction;
 
     private @Nullable Entity found;
+
+    /** The transaction that loaded the instance, and the key and stored version that it found; 0 for a write of its own. */
+    private long loadedBy;
+
+    private Key loadedKey;
+    private long loadedVersion;
     private @Nullable Map<Attribute, List<StoredElement>> filteredOut;
 
     private @Nullable EntityEntryExtraState next;
 
     private BeforeImage(Entity entity) {
         this.entity = entity;
+        this.loadedKey = entity.key();
     }
 
     private static @Nullable BeforeImage of(@Nullable EntityEntry entry) {
@@ -59,6 +67,21 @@ public final class BeforeImage implements EntityEntryExtraState {
         image.transaction = work.number();
         image.found = null;
         image.filteredOut = null;
+        image.loadedBy = work.number();
+        image.loadedKey = entity.key();
+        image.loadedVersion = entity.version();
+    }
+
+    private boolean isOutdatedIn(UnitOfWork work) {
+        return loadedBy == work.number() && work.isOutdated(loadedKey, loadedVersion);
+    }
+
+    /** Throws a conflict if a lock has shown that the entity has changed since this transaction loaded the instance. */
+    public static void requireUpToDate(@Nullable EntityEntry entry, UnitOfWork work) {
+        BeforeImage image = of(entry);
+        if (image != null && image.isOutdatedIn(work)) {
+            throw new ConflictException(image.loadedKey);
+        }
     }
 
     /** The stored elements that a query left out of one of the instance's collections, and that a write has to keep. */
@@ -102,6 +125,9 @@ public final class BeforeImage implements EntityEntryExtraState {
             Entity original = work.original(kind, current);
             image.found = original.version() != 0 && original.version() == image.entity.version() ? null : original;
         }
+        if (image.found == null && image.isOutdatedIn(work)) {
+            image.found = work.stored(image.loadedKey).orElseThrow(() -> new ConflictException(image.loadedKey));
+        }
         if (image.found == null) {
             return;
         }
@@ -109,6 +135,7 @@ public final class BeforeImage implements EntityEntryExtraState {
         Object now = Attribute.read(path, kind, image.found, image.found);
         boolean plural = Attribute.last(path).plural() != null;
         if (plural ? !Attribute.elementsOf(before).equals(Attribute.elementsOf(now)) : !Objects.equals(before, now)) {
+            requireUpToDate(entry, work);
             throw new OptimisticLockException(
                     "Another transaction or a bulk statement changed %s of %s after it was loaded. Refresh the entity, and repeat the change."
                             .formatted(path.stream().map(Attribute::name).collect(joining(".")), current.key()));

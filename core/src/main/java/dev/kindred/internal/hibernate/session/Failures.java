@@ -4,6 +4,7 @@ import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.LockException;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.internal.work.CheckException;
 import dev.kindred.internal.work.MissingValueException;
@@ -12,7 +13,10 @@ import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.QueryTimeoutException;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLTimeoutException;
+import java.sql.SQLTransactionRollbackException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.hibernate.HibernateException;
@@ -42,6 +46,8 @@ public final class Failures {
                     new SQLIntegrityConstraintViolationException(e.getMessage(), "23513", e),
                     ConstraintKind.CHECK,
                     e.constraint());
+        } catch (LockException e) {
+            throw ofLock(e);
         } catch (MissingValueException e) {
             throw violation(e, ConstraintKind.NOT_NULL);
         } catch (DatastoreException e) {
@@ -53,6 +59,27 @@ public final class Failures {
                     ? ofDatabase(e, cause)
                     : new HibernateException(e.getMessage(), e);
         }
+    }
+
+    /** After a timeout the transaction can go on, and Hibernate gives the application JPA's exception of the same name. */
+    private static RuntimeException ofLock(LockException failure) {
+        String message = failure.getMessage();
+        if (failure.reason() != LockException.Reason.TIMEOUT) {
+            return new jakarta.persistence.PessimisticLockException(
+                    message,
+                    new org.hibernate.exception.LockAcquisitionException(
+                            message, new SQLTransactionRollbackException(message, "40001", failure)));
+        }
+        return Deadline.hasPassed()
+                ? new QueryTimeoutException(
+                        "The timeout of the query or its transaction has passed. " + message, failure)
+                : new org.hibernate.exception.LockTimeoutException(
+                        message, new SQLTimeoutException(message, "HYT00", failure));
+    }
+
+    public static boolean isLockTimeout(RuntimeException failure) {
+        return failure instanceof org.hibernate.exception.LockTimeoutException
+                || failure instanceof jakarta.persistence.LockTimeoutException;
     }
 
     /** The application's own SQL may fail as late as the commit. */
@@ -76,8 +103,14 @@ public final class Failures {
 
     /** Whether a failure comes from a conflict. */
     public static boolean isConflict(Throwable failure) {
+        return conflictIn(failure).isPresent();
+    }
+
+    public static Optional<ConflictException> conflictIn(Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .limit(10)
-                .anyMatch(ConflictException.class::isInstance);
+                .filter(ConflictException.class::isInstance)
+                .map(ConflictException.class::cast)
+                .findFirst();
     }
 }

@@ -1,14 +1,19 @@
 package dev.kindred.internal.hibernate.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Values;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
-import org.hibernate.Hibernate;
+import java.time.Duration;
+import java.util.List;
 import org.hibernate.LockMode;
+import org.hibernate.LockOptions;
 import org.hibernate.StaleObjectStateException;
 import org.hibernate.Timeouts;
 import org.hibernate.dialect.lock.LockingStrategy;
@@ -21,12 +26,15 @@ import org.hibernate.event.spi.LoadEventListener;
 import org.hibernate.event.spi.LockEvent;
 import org.hibernate.event.spi.LockEventListener;
 import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.proxy.HibernateProxy;
+import org.hibernate.proxy.LazyInitializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JPA's lock modes. Nobody waits for a lock: the commit checks that the entity is unchanged, and that no other holder
- * whom the mode excludes has committed meanwhile.
+ * JPA's lock modes. A pessimistic one is a waiting lock of the datastore, which is taken before the entity is loaded. An
+ * optimistic one has the commit check the entity.
  */
+@SuppressWarnings("removal") // Hibernate still hands its loaders and listeners LockOptions
 public final class Locks implements LockingStrategy {
     private final EntityPersister persister;
     private final LockMode mode;
@@ -36,8 +44,24 @@ public final class Locks implements LockingStrategy {
         this.mode = mode;
     }
 
-    public static boolean isExclusive(LockMode mode) {
-        return mode.greaterThan(LockMode.PESSIMISTIC_READ);
+    /** What the options ask of the datastore; null unless they are pessimistic. */
+    public static @Nullable LockRequest request(@Nullable LockOptions options) {
+        return options == null ? null : request(options.getLockMode(), options.getTimeout());
+    }
+
+    public static @Nullable LockRequest request(LockMode mode, jakarta.persistence.@Nullable Timeout timeout) {
+        if (!mode.isPessimistic()) {
+            return null;
+        }
+        LockRequest request = mode == LockMode.PESSIMISTIC_READ ? LockRequest.SHARED : LockRequest.EXCLUSIVE;
+        int millis = mode == LockMode.UPGRADE_NOWAIT
+                ? Timeouts.NO_WAIT_MILLI
+                : mode == LockMode.UPGRADE_SKIPLOCKED
+                        ? Timeouts.SKIP_LOCKED_MILLI
+                        : timeout == null ? Timeouts.WAIT_FOREVER_MILLI : timeout.milliseconds();
+        return millis == Timeouts.SKIP_LOCKED_MILLI
+                ? request.skippingLocked()
+                : millis < 0 ? request : request.waiting(Duration.ofMillis(millis));
     }
 
     @Override
@@ -48,45 +72,84 @@ public final class Locks implements LockingStrategy {
             jakarta.persistence.Timeout timeout,
             SharedSessionContractImplementor session) {
         ClassBinding binding = SessionWork.mapping(session).of(persister);
+        LockRequest request = request(mode, timeout);
         SessionWork.of(session).inTransaction(work -> {
-            requireCurrent(work, binding, id, version);
-            work.lock(binding.reference(id), isExclusive(mode));
+            if (request == null) {
+                work.check(binding.reference(id));
+            } else {
+                work.locks().lock(List.of(binding.reference(id)), withoutSkipping(request));
+            }
+            requireCurrent(work, binding, id, version, null);
         });
     }
 
-    /** Locks an instance that has just been loaded. */
+    /** An instance that the caller has in hand cannot be left out. */
+    private static LockRequest withoutSkipping(LockRequest request) {
+        return request.skipsLocked() ? request.waiting(Duration.ZERO) : request;
+    }
+
+    /** Gives its mode to an instance that has just been loaded, under the datastore's lock if the mode is pessimistic. */
     public static void take(Object instance, LockMode mode, SharedSessionContractImplementor session) {
         if (mode.greaterThan(LockMode.READ) && session instanceof SessionImplementor stateful) {
-            stateful.lock(instance, mode);
-        } else if (mode.isPessimistic()) {
-            EntityPersister persister = session.getEntityPersister(null, instance);
-            new Locks(persister, mode)
-                    .lock(persister.getIdentifier(instance, session), null, instance, Timeouts.WAIT_FOREVER, session);
+            stateful.lock(instance, mode == LockMode.UPGRADE_SKIPLOCKED ? LockMode.PESSIMISTIC_WRITE : mode);
         }
     }
 
-    /** Takes the locks that Hibernate leaves out because it has written the entity, which in SQL locks the row. */
-    public static final class OnWritten implements LockEventListener, LoadEventListener {
+    /**
+     * Locks the entity of an instance or proxy of the session, if the options are pessimistic. Hibernate leaves that out where
+     * it writes the entity, which in SQL locks the row.
+     *
+     * @param refreshing whether the instance is about to be filled anew, and so may be out of date
+     */
+    public static void before(@Nullable Object instance, LockOptions options, boolean refreshing, EventSource session) {
+        LockRequest request = request(options);
+        if (instance == null || request == null || !session.isTransactionInProgress()) {
+            return;
+        }
+        LazyInitializer proxy = HibernateProxy.extractLazyInitializer(instance);
+        boolean unloaded = proxy != null && proxy.isUninitialized();
+        EntityEntry entry = unloaded
+                ? null
+                : session.getPersistenceContextInternal()
+                        .getEntry(proxy == null ? instance : proxy.getImplementation());
+        if (entry == null && !unloaded) {
+            return;
+        }
+        EntityPersister persister = entry != null
+                ? entry.getPersister()
+                : session.getEntityPersister(requireNonNull(proxy).getEntityName(), instance);
+        Key reference = SessionWork.mapping(session)
+                .of(persister)
+                .reference(entry != null ? entry.getId() : requireNonNull(proxy).getInternalIdentifier());
+        SessionWork.of(session).inTransaction(work -> {
+            work.locks().lock(List.of(reference), withoutSkipping(request));
+            if (!refreshing) {
+                BeforeImage.requireUpToDate(entry, work);
+            }
+        });
+    }
+
+    /** Comes before Hibernate's own listeners. */
+    public static final class OfManaged implements LockEventListener, LoadEventListener {
         @Override
         public void onLock(LockEvent event) {
-            take(event.getObject(), event.getLockOptions().getLockMode(), event.getSession());
+            before(event.getObject(), event.getLockOptions(), false, event.getSession());
         }
 
         @Override
         public void onLoad(LoadEvent event, LoadType type) {
-            take(event.getResult(), event.getLockOptions().getLockMode(), event.getSession());
-        }
-
-        private static void take(@Nullable Object instance, LockMode mode, EventSource session) {
-            EntityEntry entry = instance != null && mode.isPessimistic() && Hibernate.isInitialized(instance)
-                    ? session.getPersistenceContextInternal().getEntry(Hibernate.unproxy(instance))
+            EventSource session = event.getSession();
+            EntityPersister persister = event.getLockOptions().getLockMode().isPessimistic()
+                    ? session.getFactory().getMappingMetamodel().findEntityDescriptor(event.getEntityClassName())
                     : null;
-            if (entry != null
-                    && entry.getLockMode().greaterThan(LockMode.PESSIMISTIC_WRITE)
-                    && session.isTransactionInProgress()) {
-                Key reference =
-                        SessionWork.mapping(session).of(entry.getPersister()).reference(entry.getId());
-                SessionWork.of(session).inTransaction(work -> work.lock(reference, isExclusive(mode)));
+            if (persister != null
+                    && persister.getIdentifierMapping().getJavaType().isInstance(event.getEntityId())) {
+                before(
+                        session.getPersistenceContextInternal()
+                                .getEntity(session.generateEntityKey(event.getEntityId(), persister)),
+                        event.getLockOptions(),
+                        false,
+                        session);
             }
         }
     }
@@ -101,7 +164,7 @@ public final class Locks implements LockingStrategy {
             if (current == null || version == null) {
                 return current == null ? null : persister;
             }
-            work.lock(binding.reference(id), false);
+            work.check(binding.reference(id));
             return ((ValueModel.Basic) version.value())
                     .codec()
                     .toDomain()
@@ -110,13 +173,15 @@ public final class Locks implements LockingStrategy {
     }
 
     /** The entity as the transaction sees it, which must exist and, if a version is given, have it. */
-    public static Entity requireCurrent(UnitOfWork work, ClassBinding binding, Object id, @Nullable Object version) {
+    public static Entity requireCurrent(
+            UnitOfWork work, ClassBinding binding, Object id, @Nullable Object version, @Nullable EntityEntry entry) {
         Entity current = work.current(binding.reference(id));
         Attribute attribute = binding.model().version();
         if (current != null
                 && (version == null || attribute == null || hasVersion(current, binding, attribute, version))) {
             return current;
         }
+        BeforeImage.requireUpToDate(entry, work);
         throw new StaleObjectStateException(binding.persister().getEntityName(), id);
     }
 

@@ -6,6 +6,7 @@ import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.internal.hibernate.mapping.Mapping;
@@ -50,6 +51,7 @@ public final class SessionWork implements JdbcResourceTransaction {
     private boolean closed;
 
     private boolean readOnly;
+    private @Nullable Isolation isolation;
     private @Nullable Deadline deadline;
 
     /** Set where the transaction may be run again. */
@@ -100,6 +102,20 @@ public final class SessionWork implements JdbcResourceTransaction {
                     "The transaction is in use already. Make it read-only right after it begins.");
         }
         readOnly = true;
+    }
+
+    /** Holds for the transaction's reads from now on. */
+    public void setIsolation(Isolation level) {
+        checkActive();
+        isolation = level;
+        if (transaction != null) {
+            transaction.transaction().setIsolation(level);
+        }
+    }
+
+    /** As {@link Transaction#prepareRetry}. */
+    public void prepareRetry(ConflictException lost, int losses) {
+        inTransaction(work -> work.transaction().prepareRetry(lost, losses));
     }
 
     /** Notes what the transaction persists from now on, to reset it if it meets a conflict. */
@@ -205,6 +221,9 @@ public final class SessionWork implements JdbcResourceTransaction {
             transaction = readOnly
                     ? open(Transaction.Option.CROSS_GROUP, Transaction.Option.READ_ONLY)
                     : open(Transaction.Option.CROSS_GROUP);
+            if (isolation != null) {
+                transaction.transaction().setIsolation(isolation);
+            }
         }
         return transaction;
     }
@@ -368,6 +387,7 @@ public final class SessionWork implements JdbcResourceTransaction {
             newInstances = null;
         }
         readOnly = false;
+        isolation = null;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.internal.sql.SqlHost;
 import dev.kindred.datastore.internal.sql.StatementContext;
 import dev.kindred.datastore.internal.sql.UncheckedSqlException;
@@ -141,7 +142,7 @@ public final class SessionSql implements SqlHost {
         @Override
         public @Nullable Entity lock(Entity entity, int timeoutMillis) {
             if (writer == null && session.isTransactionInProgress()) {
-                unit.transaction().lockExclusively(entity.key());
+                unit.transaction().lock(entity.key(), LockRequest.EXCLUSIVE);
             }
             return entity;
         }

@@ -138,7 +138,7 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
             changed.set(persister.getVersionPropertyIndex());
         }
         SessionWork.of(session).write(work -> {
-            Entity current = Locks.requireCurrent(work, binding, id, oldVersion);
+            Entity current = Locks.requireCurrent(work, binding, id, oldVersion, entryOf(entity, session));
             if (persister.optimisticLockStyle().isAll()) {
                 requireAllUnchanged(work, binding, current, entryOf(entity, session));
             }
@@ -166,7 +166,7 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
         ClassBinding binding = binding(session);
         Object instance = session.getPersistenceContextInternal().getEntity(session.generateEntityKey(id, persister));
         SessionWork.of(session).write(work -> {
-            Entity current = Locks.requireCurrent(work, binding, id, currentVersion);
+            Entity current = Locks.requireCurrent(work, binding, id, currentVersion, entryOf(instance, session));
             EntityChange change = new EntityChange(
                     work, session, binding.model(), binding.reference(id), current, entryOf(instance, session));
             change.set(requireNonNull(binding.model().version()), nextVersion, false, null);
@@ -182,7 +182,7 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
             Key reference = binding.reference(id);
             // A cascade of the datastore's may have taken it already.
             if (!work.hasDeleted(reference)) {
-                Entity current = Locks.requireCurrent(work, binding, id, version);
+                Entity current = Locks.requireCurrent(work, binding, id, version, entryOf(entity, session));
                 if (persister.optimisticLockStyle().isAllOrDirty()) {
                     requireAllUnchanged(work, binding, current, entryOf(entity, session));
                 }

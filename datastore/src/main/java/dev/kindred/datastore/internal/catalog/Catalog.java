@@ -93,10 +93,16 @@ public record Catalog(
         return namespace == 0 ? null : Layout.group(namespace, root);
     }
 
-    /** The key of the row that the holders of a lock replace, or null if its namespace was never written. */
-    public byte @Nullable [] lockRow(Key key) {
-        int namespace = namespaceId(key.namespace());
-        return namespace == 0 ? null : Layout.lock(namespace, key);
+    /** Whether a lock may have a row: that of an entity, or for an incomplete key that of its whole kind. */
+    public boolean mayBeLocked(Key name) {
+        KindInfo kind = kinds.get(name.kind());
+        return kind != null && (name.isComplete() ? kind.locked : kind.lockedWhole);
+    }
+
+    /** Whether no lock of a kind can have a row. */
+    public boolean isNeverLocked(String name) {
+        KindInfo kind = kinds.get(name);
+        return kind == null || !(kind.locked || kind.lockedWhole);
     }
 
     /** The kinds that have been written anywhere under a key of the given kind. */

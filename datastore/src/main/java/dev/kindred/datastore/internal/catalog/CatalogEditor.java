@@ -97,11 +97,22 @@ public final class CatalogEditor {
         }
     }
 
-    /** Records that a lock's row is being written. */
-    public void noteLock(Key key) {
-        noteNamespace(key.namespace());
-        if (!kind(key.kind()).locked) {
-            edit(key.kind()).locked = true;
+    /** Records that a lock's row is being written, so that writers look for it. */
+    public void noteLock(Key name) {
+        if (!base.mayBeLocked(name)) {
+            KindInfo kind = edit(name.kind());
+            kind.locked |= name.isComplete();
+            kind.lockedWhole |= !name.isComplete();
+        }
+    }
+
+    /** Records that no lock has a row. */
+    public void noteNoLocks() {
+        for (String name : base.kinds().keySet()) {
+            if (!base.isNeverLocked(name)) {
+                edit(name).locked = false;
+                edit(name).lockedWhole = false;
+            }
         }
     }
 

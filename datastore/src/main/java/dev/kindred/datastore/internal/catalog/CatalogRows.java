@@ -109,6 +109,7 @@ final class CatalogRows {
         kind.handNumbered = flag(fields, "handNumbered");
         kind.located = flag(fields, "located");
         kind.locked = fields.has("locked");
+        kind.lockedWhole = fields.has("lockedWhole");
         kind.features = KindFeatures.readFrom(fields);
         kind.owners.addAll(fields.getList("owners", String.class));
         kind.ancestors.addAll(fields.getList("ancestors", String.class));
@@ -196,6 +197,9 @@ final class CatalogRows {
         EmbeddedEntity.Builder names = EmbeddedEntity.builder();
         kind.renames.names().forEach(names::set);
         EmbeddedEntity.Builder fields = EmbeddedEntity.builder();
+        if (kind.lockedWhole) {
+            fields.set("lockedWhole", true);
+        }
         if (kind.locked) {
             fields.set("locked", true);
         }

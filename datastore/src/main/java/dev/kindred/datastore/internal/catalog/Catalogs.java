@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.internal.journal.LazySnapshot;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
@@ -79,6 +80,18 @@ public final class Catalogs {
     /** A view that may be held for long. */
     public View view() {
         return new View(this, latest(), store.snapshot());
+    }
+
+    /** A view whose snapshot is taken at its first read, once {@code wait} has returned. */
+    public View viewAfter(Runnable wait) {
+        return new View(
+                this,
+                latest(),
+                new LazySnapshot(() -> {
+                    wait.run();
+                    return store.snapshot();
+                }),
+                null);
     }
 
     /** A view on the terms of {@link Store#briefSnapshot}. */

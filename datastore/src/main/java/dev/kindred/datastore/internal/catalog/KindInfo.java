@@ -26,6 +26,7 @@ public final class KindInfo {
     boolean populated;
     boolean handNumbered;
     boolean locked;
+    boolean lockedWhole;
     boolean located;
     PropertyAliases renames = PropertyAliases.NONE;
     KindFeatures features = KindFeatures.NONE;
@@ -54,6 +55,7 @@ public final class KindInfo {
         copy.populated = populated;
         copy.handNumbered = handNumbered;
         copy.locked = locked;
+        copy.lockedWhole = lockedWhole;
         copy.located = located;
         copy.features = features;
         copy.renames = renames;
@@ -107,11 +109,6 @@ public final class KindInfo {
     /** Whether an entity may have a numeric id that the allocator has yet to reach. */
     public boolean handNumbered() {
         return handNumbered;
-    }
-
-    /** Whether an entity may have a {@linkplain Catalog#lockRow lock's row}, which is deleted with it. */
-    public boolean locked() {
-        return locked;
     }
 
     public boolean located() {

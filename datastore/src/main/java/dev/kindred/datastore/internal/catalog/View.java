@@ -47,9 +47,13 @@ public final class View implements AutoCloseable {
 
     /** @param catalog one that was known before the snapshot was asked for */
     View(Catalogs catalogs, Catalog catalog, Snapshot snapshot) {
+        this(catalogs, catalog, snapshot, snapshot.readAhead());
+    }
+
+    View(Catalogs catalogs, Catalog catalog, Snapshot snapshot, @Nullable ReadAhead readAhead) {
         this.catalogs = catalogs;
         this.snapshot = snapshot;
-        this.readAhead = snapshot.readAhead();
+        this.readAhead = readAhead;
         this.catalogIsTrusted = catalogs.isTrustedAt(begun);
         this.catalog = catalog;
         // An abandoned transaction or stream must not keep its connection.

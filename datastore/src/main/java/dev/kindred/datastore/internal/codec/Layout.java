@@ -19,6 +19,8 @@ public final class Layout {
     private static final int USAGE = 5;
     private static final int RUN = 6;
     private static final int ORPHAN_NOTE = 7;
+    private static final int LOCKING = 8;
+    private static final int LOCK_DIGEST_BYTES = 16;
 
     public static final int ENTITY = 1;
     public static final int CHUNK = 2;
@@ -34,7 +36,7 @@ public final class Layout {
     }
 
     public static boolean isSystemSpace(int space) {
-        return (space >= CATALOG_VERSION && space <= USAGE) || space == ORPHAN_NOTE;
+        return (space >= CATALOG_VERSION && space <= USAGE) || space == ORPHAN_NOTE || space == LOCKING;
     }
 
     /** Whether a row is of one sort, such as {@link #INDEX}, in any namespace. */
@@ -144,8 +146,25 @@ public final class Layout {
         return KeyPaths.write(in(namespace, GROUP), root).toArray();
     }
 
-    /** It lies among the stamps, where a row may outlast its entity. */
-    public static byte[] lock(int namespace, Key key) {
-        return KeyPaths.write(in(namespace, GROUP), key).put(0).toArray();
+    public static byte[] lockSessions() {
+        return in(SYSTEM, LOCKING).put(0).toArray();
+    }
+
+    public static byte[] lockSession(long id) {
+        return new ByteWriter().put(lockSessions()).bigEndian(id, Long.BYTES).toArray();
+    }
+
+    public static byte[] locks() {
+        return in(SYSTEM, LOCKING).put(1).toArray();
+    }
+
+    /** It goes by a digest, so that any key can be locked, whatever its length and whether or not the catalog knows it. */
+    public static byte[] lock(Key key) {
+        byte[] name =
+                KeyPaths.write(new ByteWriter().text(key.namespace()), key).toArray();
+        return new ByteWriter()
+                .put(locks())
+                .put(Digests.sha256(name), 0, LOCK_DIGEST_BYTES)
+                .toArray();
     }
 }

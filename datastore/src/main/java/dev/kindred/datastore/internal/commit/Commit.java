@@ -10,13 +10,17 @@ import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.context.StoreContext;
+import dev.kindred.datastore.internal.lock.Locker;
 import dev.kindred.datastore.internal.policy.Policy;
+import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.SqlTransaction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,11 +41,17 @@ public final class Commit {
     /** The written keys whose ids an allocator may yet reach. */
     final Set<Key> handNumbered = new HashSet<>();
 
+    final CommitLocks locks;
+    private final Locker locker;
+    private boolean keepsLocks;
+    private long version;
     private @Nullable OrphanChunks orphanChunks;
     private @Nullable SqlTransaction joined;
 
-    public Commit(StoreContext context, Policy policy, ReadSet reads, Collection<Write> writes) {
+    public Commit(StoreContext context, Policy policy, ReadSet reads, Collection<Write> writes, Locker locker) {
         this.context = context;
+        this.locker = locker;
+        this.locks = new CommitLocks(context, locker, writes, reads);
         this.policy = policy;
         this.reads = reads;
         this.writes = writes;
@@ -59,25 +69,76 @@ public final class Commit {
         joined = sql;
     }
 
-    /** Closes the transaction's view before it commits, so that one connection is enough. */
+    /** Says that the transaction may go on after a conflict, and so needs its locks until it has committed. */
+    public void keepLocks() {
+        keepsLocks = true;
+    }
+
+    /** Closes the transaction's view before it commits or waits, so that one connection is enough. */
     public void run(View view) {
-        WritePlan first = planOptimistically(view);
-        if (first != null && tryToCommit(first, view)) {
-            return;
-        }
-        view.close();
-        for (int attempt = 1; attempt < ATTEMPTS; attempt++) {
-            try (View later = context.catalogs.briefView()) {
-                later.exactCatalog();
-                reads.revalidate(later);
-                if (tryToCommit(planExactly(later, later.getAll(keys())), later)) {
-                    return;
-                }
+        boolean committed = false;
+        try {
+            if (!tryOptimistically(view)) {
+                view.close();
+                tryUntilDecided();
             }
-            Retry.pause(attempt);
+            committed = true;
+        } finally {
+            locker.noteOutcome(committed);
+            if (!committed) {
+                locks.release();
+            }
         }
-        throw new ConflictException(
-                keys().stream().findFirst().or(reads::anyKey).orElseThrow());
+    }
+
+    private boolean tryOptimistically(View view) {
+        WritePlan plan = planOptimistically(view);
+        if (plan == null) {
+            return false;
+        }
+        Map<Key, byte[]> heads = (keepsLocks || joined != null || policy.commitsTo() != null)
+                ? null
+                : locker.headsToPassOn(plan.batch, plan.catalog());
+        if (heads != null) {
+            view.close();
+            return locks.unlessLocked(() -> noteResult(plan, locker.passOn(plan.batch, heads)));
+        }
+        locker.requirePredecessors();
+        return locks.unlessLocked(() -> tryToCommit(plan, view, null));
+    }
+
+    private void tryUntilDecided() {
+        locker.requirePredecessors();
+        for (int attempt = 1; attempt < ATTEMPTS; attempt++) {
+            locks.await();
+            locker.awaitPredecessors();
+            if (locks.unlessLocked(this::tryExactly)) {
+                return;
+            }
+            if (!locks.hasToWait()) {
+                Retry.pause(attempt);
+            }
+        }
+        throw new ConflictException(Stream.concat(keys().stream(), reads.footprint(context.catalogs.latest()))
+                .findFirst()
+                .orElseThrow());
+    }
+
+    private boolean tryExactly() {
+        try (View later = context.catalogs.briefView()) {
+            later.exactCatalog();
+            if (!locks.areFreeIn(later)) {
+                return false;
+            }
+            reads.revalidate(later);
+            return tryToCommit(planExactly(later, later.getAll(keys())), later, later.snapshot());
+        }
+    }
+
+    /** A version above the stored ones. It stays the same from one attempt to the next, since a lock's next holder may have read it. */
+    long versionAbove(long newest) {
+        version = version > newest ? version : context.nextVersion(newest);
+        return version;
     }
 
     /** Null if a fresh view has to decide. */
@@ -89,15 +150,14 @@ public final class Commit {
             }
         }
         List<@Nullable StoredEntity> stored = reads.lookUp(view, replaced);
-        for (int i = 0; i < replaced.size(); i++) {
-            reads.noteOverwritten(replaced.get(i), stored.get(i));
-        }
-        reads.readGuards(view);
+        reads.noteOverwritten(replaced, stored);
         Catalog latest = context.catalogs.latest();
+        if (!reads.isGuardedUnder(latest, view.catalog())) {
+            return null;
+        }
+        reads.queries.readStamps(view);
         try {
-            return reads.isGuardedUnder(latest, view.catalog())
-                    ? new WritePlan(this, latest, view, stored).build(Assumptions.NO_ROWS)
-                    : null;
+            return new WritePlan(this, latest, view, stored).build(Assumptions.NO_ROWS);
         } catch (ConstraintException e) {
             // The catalog or the snapshot may be out of date.
             return null;
@@ -110,13 +170,21 @@ public final class Commit {
                 .verify();
     }
 
-    private boolean tryToCommit(WritePlan plan, View view) {
-        if (!view.closeAndCommit(plan.batch.joining(joined), policy.commitsTo())) {
-            return false;
+    private boolean tryToCommit(WritePlan plan, View view, @Nullable Snapshot lockRows) {
+        return noteResult(
+                plan,
+                locker.releasingIn(
+                        plan.batch,
+                        lockRows,
+                        () -> view.closeAndCommit(plan.batch.joining(joined), policy.commitsTo())));
+    }
+
+    private boolean noteResult(WritePlan plan, boolean committed) {
+        if (committed) {
+            context.catalogs.offer(plan.catalog());
+            orphanChunks = plan.orphanChunks;
         }
-        context.catalogs.offer(plan.catalog());
-        orphanChunks = plan.orphanChunks;
-        return true;
+        return committed;
     }
 
     /** Frees the space of the large entities that the commit has deleted. */
@@ -126,8 +194,22 @@ public final class Commit {
 
     /** Checks the constraints against the transaction's own snapshot, and writes nothing. */
     public void check(View view) {
-        view.exactCatalog();
-        WritePlan unused = planExactly(view, reads.lookUp(view, keys()));
+        List<@Nullable StoredEntity> stored = reads.lookUp(view, keys());
+        // Reading more would wait for the commits of the locks' former holders.
+        if (!locker.hasPendingPredecessors() || mayBreakConstraints(view, stored)) {
+            view.exactCatalog();
+            WritePlan unused = planExactly(view, stored);
+        }
+    }
+
+    private boolean mayBreakConstraints(View view, List<@Nullable StoredEntity> stored) {
+        try {
+            return new WritePlan(this, view.catalog(), view, stored)
+                    .build(Assumptions.NO_ROWS)
+                    .hasConstraints();
+        } catch (ConstraintException e) {
+            return true;
+        }
     }
 
     private List<Key> keys() {

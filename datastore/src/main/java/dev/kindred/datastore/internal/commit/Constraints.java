@@ -133,6 +133,11 @@ final class Constraints implements IndexWrites {
         deleted.forEach(this::forbidReferrers);
     }
 
+    /** Whether any has become a condition. */
+    boolean areConditions() {
+        return !(claims.isEmpty() && dependencies.isEmpty() && unreferenced.isEmpty());
+    }
+
     /** Throws the violation for which a store that is as the snapshot shows would reject the batch. */
     void verify(Snapshot snapshot) {
         List<byte @Nullable []> holders =

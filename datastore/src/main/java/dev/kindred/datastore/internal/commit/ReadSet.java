@@ -8,135 +8,235 @@ import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Bodies;
-import dev.kindred.datastore.internal.query.AncestorRead;
 import dev.kindred.datastore.spi.Batch;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a transaction has read, and so what must not have changed when it commits.
- *
- * <p>A read by ancestor is guarded by its group's stamp, which every write below the root replaces. A changed stamp is
- * no conflict yet: the read is repeated, and if it gives the same result, the commit is tried again on the new stamp.
+ * What a transaction has read, and so what must not have changed when it commits. An entity is either guarded, or merely
+ * loaded, and then guarded if it is written. A lock moves the snapshot on; the earliest read of an entity is what counts.
  */
 public final class ReadSet {
+    public final QueryGuards queries = new QueryGuards();
 
-    public final LockSet locks = new LockSet();
-
-    private static final long CACHED_BYTES =
-            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 256);
-    private static final int BYTES_PER_ENTITY = 100;
-
-    /** The version that was read under each key; 0 for no entity. */
+    /** The guarded version under each key; 0 for no entity. */
     private final Map<Key, Long> versions = new LinkedHashMap<>();
 
     private final Set<Key> idsNotFound = new LinkedHashSet<>();
-    private final List<AncestorRead> ancestorReads = new ArrayList<>();
-    /** The subtrees of deleted entities that were not looked for, since the catalog allowed for none. */
-    private final List<Subtree> impossible = new ArrayList<>();
 
-    private final Map<Key, StoredEntity> cache = new HashMap<>();
-    private long cachedBytes;
-    /** Set once queries have loaded more than the cache holds; any entity may then have been among it. */
-    private boolean cacheOverflowed;
-
-    private final Map<Key, byte @Nullable []> stamps = new HashMap<>();
-    private final Map<Key, Long> rootVersions = new HashMap<>();
     /** The groups in which any write at all is a conflict. */
     private final Map<Key, GroupVersion> groups = new LinkedHashMap<>();
 
+    /** These count as loaded. */
+    private final SnapshotEntities present = new SnapshotEntities();
+
+    /** The versions that were loaded from earlier snapshots. */
+    private final Map<Key, Long> loaded = new HashMap<>();
+
+    /** Set once more was loaded than could be listed; any entity of the present snapshot may then have been among it. */
+    private boolean overflowed;
+
+    /** The earliest snapshot of which that is true, if it is not the present one, and the keys that were read anew since. */
+    private @Nullable View unlisted;
+
+    private final Set<Key> renewed = new HashSet<>();
+
+    /** The catalog of the first snapshot, once there has been another. */
+    private @Nullable Catalog firstCatalog;
+
+    /** What takes back the guards of a trial, while one is under way. */
+    private @Nullable List<Runnable> undo;
+
     /** Reads by key, in one round trip at most. */
     public List<@Nullable StoredEntity> read(View view, List<Key> keys) {
+        return read(view, keys, true);
+    }
+
+    public List<@Nullable StoredEntity> read(View view, List<Key> keys, boolean guarded) {
         List<@Nullable StoredEntity> found = lookUp(view, keys);
         for (int i = 0; i < keys.size(); i++) {
+            Key key = keys.get(i);
             StoredEntity stored = found.get(i);
-            versions.put(keys.get(i), StoredEntity.versionOf(stored));
-            if (stored != null) {
-                remember(stored);
+            boolean listed = present.add(key, stored);
+            if (guarded || !listed) {
+                note(guarded ? versions : loaded, key, StoredEntity.versionOf(stored));
             }
         }
         return found;
+    }
+
+    private void note(Map<Key, Long> into, Key key, long version) {
+        if (into.putIfAbsent(key, version) == null && undo != null) {
+            undo.add(() -> into.remove(key));
+        }
     }
 
     /** What the snapshot holds under the keys, without counting that as read. */
     public List<@Nullable StoredEntity> lookUp(View view, List<Key> keys) {
-        if (cache.isEmpty() && versions.isEmpty()) {
-            return view.getAll(keys);
-        }
-        List<@Nullable StoredEntity> found = new ArrayList<>(keys.size());
-        List<Key> unknown = new ArrayList<>();
-        for (Key key : keys) {
-            StoredEntity known = cache.get(key);
-            found.add(known);
-            if (known == null && !wasAbsent(key)) {
-                unknown.add(key);
-            }
-        }
-        if (!unknown.isEmpty()) {
-            Iterator<@Nullable StoredEntity> fetched = view.getAll(unknown).iterator();
-            for (int i = 0; i < keys.size(); i++) {
-                if (found.get(i) == null && !wasAbsent(keys.get(i))) {
-                    found.set(i, fetched.next());
-                }
-            }
-        }
-        return found;
+        return present.lookUp(view, keys);
     }
 
-    private boolean wasAbsent(Key key) {
-        return versions.getOrDefault(key, -1L) == 0;
-    }
-
+    /** Counts an entity of the present snapshot as loaded. */
     public void remember(StoredEntity stored) {
-        if (cachedBytes > CACHED_BYTES || Bodies.chunkCount(stored.head()) > 0) {
-            cacheOverflowed = true;
-        } else if (cache.putIfAbsent(stored.key(), stored) == null) {
-            cachedBytes += BYTES_PER_ENTITY + stored.head().length;
-        }
-    }
-
-    /** Counts an entity that is being written as read, if a query has loaded it. */
-    void noteOverwritten(Key key, @Nullable StoredEntity stored) {
-        if (stored != null && (cacheOverflowed || cache.containsKey(key))) {
-            versions.put(key, StoredEntity.versionOf(stored));
-        }
+        overflowed |= !present.add(stored.key(), stored);
     }
 
     public boolean hasRead(Key key) {
         return versions.containsKey(key);
     }
 
+    /** Whether the transaction may have seen the entity in an earlier snapshot. */
+    public boolean mayHaveSeen(Key key) {
+        return hasRead(key) || loaded.containsKey(key) || unlisted != null;
+    }
+
     public void noteIdNotFound(Key id) {
-        idsNotFound.add(id);
+        if (idsNotFound.add(id) && undo != null) {
+            undo.add(() -> idsNotFound.remove(id));
+        }
     }
 
-    public void add(AncestorRead read) {
-        ancestorReads.add(read);
+    /** Stops guarding what has been read of an entity. */
+    public void forget(Key key) {
+        versions.remove(key);
+        loaded.remove(key);
+        present.remove(key);
+        if (unlisted != null) {
+            renewed.add(key);
+        }
     }
 
-    public void noteImpossible(Subtree subtree) {
-        impossible.add(subtree);
+    /**
+     * Hears that the snapshot is about to be replaced, and says whether the old one has to stay open.
+     *
+     * @param stillRead whether a query goes on loading entities from it
+     */
+    public boolean leave(View view, boolean stillRead) {
+        boolean kept = needsSnapshot(stillRead);
+        unlisted = kept ? view : unlisted;
+        firstCatalog = firstCatalog != null ? firstCatalog : view.catalog();
+        present.forEachVersion(loaded::putIfAbsent);
+        present.clear();
+        overflowed = false;
+        queries.noteNewSnapshot();
+        return kept;
+    }
+
+    /** Whether only the present snapshot can tell later what was loaded from it. */
+    public boolean needsSnapshot(boolean stillRead) {
+        return unlisted == null && (overflowed || stillRead);
+    }
+
+    public boolean hasMoved() {
+        return firstCatalog != null;
+    }
+
+    /** Begins reads that may yet be taken back. They must be the first from their snapshot that are not of locked entities. */
+    public void beginTrial() {
+        undo = new ArrayList<>();
+    }
+
+    public void endTrial(boolean keep) {
+        if (!keep) {
+            requireNonNull(undo).forEach(Runnable::run);
+            present.clear();
+            overflowed = false;
+            queries.discardLatest();
+        }
+        undo = null;
+    }
+
+    /** Hears what a former holder's commit, which no snapshot shows yet, makes of a locked entity. */
+    public void handOver(StoredEntity stored) {
+        present.handOver(stored);
+    }
+
+    /** Takes back what locking an entity has done. */
+    public void noteUnlocked(Key key) {
+        forget(key);
+        present.noteUnlocked(key);
+    }
+
+    /**
+     * Guards entities that have been locked, as they were first read.
+     *
+     * @param renews hears of each that has changed since, and says whether it is guarded as it is now instead
+     */
+    public void guardLocked(View view, List<Key> keys, Predicate<Key> renews) {
+        List<@Nullable StoredEntity> found = lookUp(view, keys);
+        Map<Key, Long> outdated = outdatedVersions(keys, found);
+        for (int i = 0; i < keys.size(); i++) {
+            Key key = keys.get(i);
+            long now = StoredEntity.versionOf(found.get(i));
+            Long before = outdated.get(key);
+            if (before != null && !renews.test(key)) {
+                versions.put(key, before);
+            } else {
+                forget(key);
+                versions.put(key, now);
+            }
+            present.add(key, found.get(i));
+        }
+    }
+
+    /** The versions in which entities were, or may have been, seen before they became what they are now. */
+    private Map<Key, Long> outdatedVersions(List<Key> keys, List<@Nullable StoredEntity> now) {
+        if (!hasMoved()) {
+            return Map.of();
+        }
+        Map<Key, Long> outdated = new HashMap<>();
+        List<Key> possible = unlisted == null
+                ? List.of()
+                : keys.stream().filter(key -> !renewed.contains(key)).toList();
+        if (!possible.isEmpty()) {
+            Iterator<@Nullable StoredEntity> old =
+                    requireNonNull(unlisted).getAll(possible).iterator();
+            possible.forEach(key -> outdated.put(key, StoredEntity.versionOf(old.next())));
+        }
+        for (int i = 0; i < keys.size(); i++) {
+            Key key = keys.get(i);
+            Long current = StoredEntity.versionOf(now.get(i));
+            outdated.remove(key, current);
+            for (Map<Key, Long> seen : List.of(loaded, versions)) {
+                if (!seen.getOrDefault(key, current).equals(current)) {
+                    outdated.put(key, seen.get(key));
+                }
+            }
+        }
+        return outdated;
+    }
+
+    /** Guards the entities that are being written, if they were loaded, and throws a conflict if one has changed since. */
+    void noteOverwritten(List<Key> keys, List<@Nullable StoredEntity> stored) {
+        Map<Key, Long> outdated = outdatedVersions(keys, stored);
+        for (int i = 0; i < keys.size(); i++) {
+            Key key = keys.get(i);
+            long now = StoredEntity.versionOf(stored.get(i));
+            if (outdated.containsKey(key)) {
+                throw new ConflictException(key);
+            }
+            if (present.contains(key) || loaded.containsKey(key) || ((overflowed || unlisted != null) && now != 0)) {
+                versions.put(key, now);
+            }
+        }
     }
 
     /** Whether conditions on rows can guard all that was read, although the catalog has changed since. */
     boolean isGuardedUnder(Catalog later, Catalog seen) {
         // What was read in a namespace that has been dropped since has no row to make a condition of.
-        return later.version() == seen.version()
-                || (later.keepsNamespacesOf(seen)
-                        && impossible.stream().noneMatch(subtree -> subtree.isPossible(later)));
+        return later.keepsNamespacesOf(firstCatalog != null ? firstCatalog : seen) && queries.areGuardedByRows(later);
     }
 
     public Set<Key> groups() {
@@ -161,43 +261,20 @@ public final class ReadSet {
         }
     }
 
-    /** Reads the stamps that guard the reads by ancestor. Only a transaction that writes pays for this. */
-    void readGuards(View view) {
-        if (ancestorReads.isEmpty()) {
-            return;
-        }
-        List<Key> roots = ancestorReads.stream()
-                .map(read -> read.ancestor().root())
-                .distinct()
-                .toList();
-        List<byte @Nullable []> found = view.rowsOf(roots, Catalog::groupRow);
-        for (int i = 0; i < roots.size(); i++) {
-            stamps.put(roots.get(i), found.get(i));
-        }
-        // A write to the root itself leaves the stamp alone.
-        List<Key> included = ancestorReads.stream()
-                .filter(read -> read.includesAncestor() && read.ancestor().parent() == null)
-                .map(AncestorRead::ancestor)
-                .toList();
-        List<@Nullable StoredEntity> stored = view.getAll(included);
-        for (int i = 0; i < included.size(); i++) {
-            rootVersions.put(included.get(i), StoredEntity.versionOf(stored.get(i)));
-        }
-    }
-
     /** A row that the catalog has no place for needs no condition: the catalog's own covers it. */
     void addConditions(Catalog catalog, Batch batch) {
         BiConsumer<Key, Long> expectVersion = (key, version) ->
                 expect(batch, catalog.headRow(key), version == 0 ? null : Bodies.versionPrefix(version));
         versions.forEach(expectVersion);
-        rootVersions.forEach(expectVersion);
-        stamps.forEach((root, stamp) -> expect(batch, catalog.groupRow(root), stamp));
+        // A batch has one condition for each row, and a read by key may be the earlier.
+        queries.rootVersions()
+                .forEach((root, version) -> expectVersion.accept(root, versions.getOrDefault(root, version)));
+        queries.stamps().forEach((root, stamp) -> expect(batch, catalog.groupRow(root), stamp));
         groups.forEach((root, group) -> {
             expectVersion.accept(root, group.root());
             expect(batch, catalog.groupRow(root), group.stampBytes());
         });
         idsNotFound.forEach(id -> expect(batch, catalog.locatorRow(id), null));
-        locks.addConditions(catalog, batch);
     }
 
     private static void expect(Batch batch, byte @Nullable [] row, byte @Nullable [] prefix) {
@@ -209,7 +286,6 @@ public final class ReadSet {
     /** Throws a conflict if a later view differs in anything that was read, and else moves the guards up to it. */
     void revalidate(View later) {
         extendGroups(later, List.of());
-        locks.revalidate(later);
         List<Key> keys = List.copyOf(versions.keySet());
         List<@Nullable StoredEntity> now = later.getAll(keys);
         for (int i = 0; i < keys.size(); i++) {
@@ -222,31 +298,12 @@ public final class ReadSet {
                 throw new ConflictException(found);
             }
         }
-        for (Subtree subtree : impossible) {
-            if (subtree.isPossible(later.exactCatalog())) {
-                ancestorReads.add(subtree);
-                // The group's stamp may have been read for another reason, and then says nothing of this subtree.
-                stamps.remove(subtree.ancestor().root());
-            }
-        }
-        impossible.removeIf(subtree -> subtree.isPossible(later.exactCatalog()));
-        // The guards come from the same view as the repeated reads.
-        Map<Key, byte @Nullable []> oldStamps = new HashMap<>(stamps);
-        Map<Key, Long> oldRoots = new HashMap<>(rootVersions);
-        readGuards(later);
-        for (AncestorRead read : ancestorReads) {
-            Key root = read.ancestor().root();
-            boolean untouched = Arrays.equals(oldStamps.get(root), stamps.get(root))
-                    && Objects.equals(oldRoots.get(root), rootVersions.get(root));
-            if (!untouched && !read.isSameIn(later)) {
-                throw new ConflictException(read.ancestor());
-            }
-        }
+        queries.revalidate(later);
     }
 
-    /** Some key that was read. */
-    Optional<Key> anyKey() {
-        return Stream.concat(versions.keySet().stream(), groups.keySet().stream())
-                .findFirst();
+    /** The guarded keys, and an incomplete one for each kind that a guarded query could find. */
+    public Stream<Key> footprint(Catalog catalog) {
+        return Stream.of(versions.keySet().stream(), groups.keySet().stream(), queries.scopes(catalog))
+                .flatMap(keys -> keys);
     }
 }

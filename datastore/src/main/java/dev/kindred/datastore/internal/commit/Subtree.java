@@ -3,13 +3,14 @@ package dev.kindred.datastore.internal.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
-import dev.kindred.datastore.internal.query.AncestorRead;
+import dev.kindred.datastore.internal.query.RepeatableRead;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
@@ -17,9 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The descendants that a delete takes along: all of them, or those that the deleted entity owns. */
-public final class Subtree implements AncestorRead {
+public final class Subtree implements RepeatableRead {
     private static final int PAGE = 1_000;
 
     private final Key top;
@@ -118,6 +120,11 @@ public final class Subtree implements AncestorRead {
         Subtree again = new Subtree(top, ownedOnly);
         readAll(List.of(again), later);
         return again.keys().equals(keys());
+    }
+
+    @Override
+    public @Nullable Query query() {
+        return null;
     }
 
     private Set<Key> keys() {

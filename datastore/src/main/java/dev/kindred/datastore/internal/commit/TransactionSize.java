@@ -4,6 +4,7 @@ import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Limits;
 import dev.kindred.datastore.Tagged;
 import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.spi.Batch;
@@ -37,6 +38,10 @@ public final class TransactionSize {
 
     public long total() {
         return total;
+    }
+
+    public static boolean isTooMany(int keys) {
+        return (long) keys * BYTES_PER_WRITE > Limits.TRANSACTION_BYTES;
     }
 
     /** Refuses a transaction that is about to write so many keys. */

@@ -49,7 +49,7 @@ final class WritePlan {
     private Catalog catalog;
     private Collection<Write> writes;
     private Set<Key> touchedGroups = Set.of();
-    private List<Key> signedLocks = List.of();
+
     private @Nullable Constraints constraints;
     private long version;
 
@@ -72,8 +72,12 @@ final class WritePlan {
         writeEntities();
         writeIndexes(assumed);
         stampGroups(assumed);
-        signLocks();
+        commit.locks.addConditions(catalog, batch);
         return this;
+    }
+
+    boolean hasConstraints() {
+        return requireNonNull(constraints).areConditions();
     }
 
     /** Throws the violation of a constraint for which the store would reject the batch, if the view shows one. */
@@ -126,8 +130,7 @@ final class WritePlan {
         touchedGroups = commit.policy.groupsToStamp(
                 commit.reads.groups(), commit.writes.stream().map(Write::key));
         touchedGroups.forEach(root -> editor.noteNamespace(root.namespace()));
-        signedLocks = commit.reads.locks.toSign(!writes.isEmpty(), this::changes);
-        signedLocks.forEach(editor::noteLock);
+
         catalog = editor.finish(batch);
     }
 
@@ -141,7 +144,7 @@ final class WritePlan {
         for (StoredEntity old : stored.values()) {
             newest = Math.max(newest, StoredEntity.versionOf(old));
         }
-        version = commit.context.nextVersion(newest);
+        version = commit.versionAbove(newest);
     }
 
     private void guardReads() {
@@ -173,9 +176,7 @@ final class WritePlan {
         if (old != null && write.entity() == null) {
             batch.delete(row);
             orphanChunks.delete(new Row(row, old.head()), batch);
-            if (kind.locked()) {
-                batch.delete(Layout.lock(namespace, key));
-            }
+
         } else if (old != null) {
             OrphanChunks.deleteChunks(row, 0, Bodies.chunkCount(old.head()), batch);
         }
@@ -264,9 +265,5 @@ final class WritePlan {
                 row,
                 stamp.bigEndian(ThreadLocalRandom.current().nextLong(), Long.BYTES)
                         .toArray());
-    }
-
-    private void signLocks() {
-        signedLocks.forEach(key -> commit.reads.locks.sign(key, catalog, batch));
     }
 }

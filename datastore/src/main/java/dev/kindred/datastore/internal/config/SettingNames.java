@@ -25,6 +25,8 @@ public final class SettingNames {
             "kindred.background_writes",
             "kindred.sync",
             "kindred.attempts",
+            "kindred.isolation",
+            "kindred.lock_timeout_seconds",
             "kindred.max_rows_in_memory",
             "kindred.strict",
             "kindred.require_indexes",

@@ -6,6 +6,7 @@ import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.catalog.LocalSchemas;
 import dev.kindred.datastore.internal.ids.IdAllocator;
 import dev.kindred.datastore.internal.journal.JournalSwitch;
+import dev.kindred.datastore.internal.lock.LockManager;
 import dev.kindred.datastore.internal.policy.Policy;
 import dev.kindred.datastore.internal.query.PlanCache;
 import dev.kindred.datastore.internal.tasks.Scheduler;
@@ -26,6 +27,7 @@ public final class StoreContext implements AutoCloseable {
     public final IdAllocator ids;
     public final UsageRecorder usage;
     public final ResultCache cache;
+    public final LockManager locks;
 
     private final AtomicLong clock = new AtomicLong();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -43,6 +45,7 @@ public final class StoreContext implements AutoCloseable {
                 policy.mode().seesIndexedValuesOnly() ? () -> "strict" + localSchemas.digest() : localSchemas::digest);
         this.ids = new IdAllocator(catalogs, settings.scatteredIds());
         this.usage = new UsageRecorder(catalogs, scheduler, settings.backgroundWrites());
+        this.locks = new LockManager(catalogs, usage);
     }
 
     /** A version above {@code floor}. Being the time in microseconds, it is above a deleted predecessor's too. */
@@ -64,6 +67,7 @@ public final class StoreContext implements AutoCloseable {
             try (Store unused = catalogs.store();
                     cache) {
                 scheduler.close();
+                locks.close();
                 usage.save();
                 ids.giveBack();
             }

@@ -13,6 +13,7 @@ import dev.kindred.datastore.IndexSuggestion;
 import dev.kindred.datastore.JournalStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.LockMonitor;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.RewriteProgress;
 import dev.kindred.datastore.Settings;
@@ -206,5 +207,10 @@ final class EngineDatastore extends AutoCommit implements Datastore {
     @Override
     public void close() {
         onClose.run();
+    }
+
+    @Override
+    public LockMonitor locks() {
+        return open().context.locks;
     }
 }

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.jdbc;
 
 import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.internal.tasks.Precedence;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,10 @@ final class SnapshotQuota {
         int forFirst = Math.max(1, connections - Math.max(2, connections / 4));
         int forAll = connections <= 2 ? connections : connections - 1;
         // Snapshots may close in any order, so whoever holds the most may always go on.
-        return held < forAll && (held < forFirst + own || (own > 0 && own == Collections.max(heldBy.values())));
+        return held < forAll
+                && (held < forFirst + own
+                        || Precedence.isTaken()
+                        || (own > 0 && own == Collections.max(heldBy.values())));
     }
 
     private int own() {
@@ -77,7 +81,8 @@ final class SnapshotQuota {
                 if (waited > PATIENCE_NANOS || Deadline.hasPassed() || (waited > 3 * STALL_NANOS && own() == held)) {
                     throw exhausted();
                 }
-                long unused = (own() == 0 ? roomForFirst : roomForMore).awaitNanos(Deadline.cap(STALL_NANOS));
+                long unused = (own() == 0 && !Precedence.isTaken() ? roomForFirst : roomForMore)
+                        .awaitNanos(Deadline.cap(STALL_NANOS));
             }
             held++;
             heldBy.merge(thread, 1, Integer::sum);

@@ -9,11 +9,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot that is chosen at its first use, which may come long after it was asked for. */
-final class LazySnapshot implements Snapshot {
+public final class LazySnapshot implements Snapshot {
     private final Supplier<Snapshot> source;
     private volatile @Nullable Snapshot chosen;
 
-    LazySnapshot(Supplier<Snapshot> source) {
+    public LazySnapshot(Supplier<Snapshot> source) {
         this.source = source;
     }
 

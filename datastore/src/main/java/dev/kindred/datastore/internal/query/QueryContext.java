@@ -31,8 +31,11 @@ public interface QueryContext {
     /** Hears of each stored entity that the query gives to the caller. */
     void loaded(StoredEntity entity);
 
-    /** Hears once of a query by ancestor, with a record that grows as its results are read. */
-    void readByAncestor(AncestorRead read);
+    /** Whether the commit has to find the query's results unchanged. */
+    boolean guards(Query query);
+
+    /** Hears once of such a query, with a record that grows as its results are read. */
+    void guard(RepeatableRead read);
 
     /** Hears what the query read, when it ends. */
     void finished(QueryCost cost);

@@ -94,7 +94,6 @@ final class QueryExecution implements Match.Candidates {
         return null;
     }
 
-    /** A query by ancestor has to see its results, for the commit to compare them. */
     private @Nullable ExactRange exactRange() {
         return query.ancestor() == null && start == null && end == null ? ExactRange.of(plan) : null;
     }

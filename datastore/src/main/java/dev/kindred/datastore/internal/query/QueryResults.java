@@ -57,12 +57,12 @@ public final class QueryResults implements Results {
         } catch (View.StaleCatalog e) {
             this.execution = start();
         }
-        this.trace = query.ancestor() == null
+        this.trace = !context.guards(query)
                 ? null
                 : new QueryTrace(this.query, context.options(), context.expiry(), overlay.size());
         if (trace != null) {
             trace.add(nextStored);
-            context.readByAncestor(trace);
+            context.guard(trace);
         }
     }
 
@@ -107,7 +107,8 @@ public final class QueryResults implements Results {
                     .sorted(Match.ORDER)
                     .forEach(written::add);
         }
-        if (overlay.size() == 0 && candidates.isEmpty()) {
+        // A guarded query has to see its results, for the commit to compare them.
+        if (overlay.size() == 0 && candidates.isEmpty() && !context.guards(query)) {
             if (counts && query.offset() == 0 && query.limit() == Long.MAX_VALUE) {
                 countedUnread = started.countUnread().orElse(0);
             } else {

@@ -9,8 +9,9 @@ import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import org.jspecify.annotations.Nullable;
 
-/** A digest of the stored results that a query by ancestor has read so far. */
-final class QueryTrace implements AncestorRead {
+/** A digest of the stored results that a guarded query has read so far. */
+final class QueryTrace implements RepeatableRead {
+
     private final Query query;
     private final QueryOptions options;
     private final Expiry expiry;
@@ -50,14 +51,19 @@ final class QueryTrace implements AncestorRead {
     }
 
     @Override
-    public Key ancestor() {
-        return requireNonNull(query.ancestor());
+    public @Nullable Key ancestor() {
+        return query.ancestor();
+    }
+
+    @Override
+    public Query query() {
+        return query;
     }
 
     @Override
     public boolean includesAncestor() {
         return !query.isChildrenOnly()
-                && (query.kind() == null || ancestor().kind().equals(query.kind()));
+                && (query.kind() == null || requireNonNull(ancestor()).kind().equals(query.kind()));
     }
 
     @Override

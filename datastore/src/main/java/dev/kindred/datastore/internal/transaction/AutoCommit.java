@@ -1,6 +1,7 @@
 package dev.kindred.datastore.internal.transaction;
 
 import dev.kindred.datastore.CacheUse;
+import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.DeleteOption;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -10,6 +11,7 @@ import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Revisions;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.context.StoreContext;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -62,14 +64,22 @@ public class AutoCommit implements Operations {
         if (joined != null) {
             return work.apply(joined);
         }
+        List<ConflictException> lost = new ArrayList<>(0);
         return transactions.retrying(() -> {
             try (Transaction transaction = begin.get()) {
+                if (!lost.isEmpty()) {
+                    transaction.prepareRetry(lost.get(lost.size() - 1), lost.size());
+                }
                 T result = work.apply(transaction);
                 // The work may have ended the transaction itself.
                 if (transaction.isActive()) {
                     transaction.commit();
                 }
                 return result;
+            } catch (ConflictException e) {
+                lost.replaceAll(earlier -> e);
+                lost.add(e);
+                throw e;
             }
         });
     }

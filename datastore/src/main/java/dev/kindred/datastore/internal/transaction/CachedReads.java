@@ -136,6 +136,13 @@ final class CachedReads {
         }
     }
 
+    /** Stops answering for an entity that is being read anew. */
+    void forget(Key key) {
+        if (!taken.isEmpty()) {
+            taken.remove(CacheableRead.get(key));
+        }
+    }
+
     /** Ends the use of the cache, and throws a conflict unless the snapshot agrees with all that came from it. */
     void leave() {
         left = true;

@@ -126,7 +126,7 @@ final class Cascades {
         for (Descent descent : descents.values()) {
             Descent above = descents.get(descent.subtree.ancestor().parent());
             if (!descent.subtree.isPossible(catalog)) {
-                transaction.reads.noteImpossible(descent.subtree);
+                transaction.reads.queries.noteImpossible(descent.subtree);
             } else if (above == null || !above.subtree.covers(descent.subtree, catalog)) {
                 tops.add(descent);
             }
@@ -134,7 +134,7 @@ final class Cascades {
         Subtree.readAll(tops.stream().map(Descent::subtree).toList(), view);
         for (Descent descent : tops) {
             Subtree subtree = descent.subtree;
-            transaction.reads.add(subtree);
+            transaction.reads.queries.add(subtree);
             for (StoredEntity stored : subtree.found()) {
                 transaction.reads.remember(stored);
                 delete(stored.key(), descent.mapped);

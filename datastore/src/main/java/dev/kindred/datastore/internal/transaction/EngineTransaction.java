@@ -5,8 +5,11 @@ import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.DeleteOption;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.ReadGuards;
 import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Revisions;
 import dev.kindred.datastore.Transaction;
@@ -20,23 +23,27 @@ import dev.kindred.datastore.internal.commit.ReadSet;
 import dev.kindred.datastore.internal.commit.Violations;
 import dev.kindred.datastore.internal.commit.Write;
 import dev.kindred.datastore.internal.context.StoreContext;
+import dev.kindred.datastore.internal.lock.Locker;
+import dev.kindred.datastore.internal.lock.Strength;
 import dev.kindred.datastore.internal.policy.Policy;
-import dev.kindred.datastore.internal.query.AncestorRead;
+import dev.kindred.datastore.internal.query.RepeatableRead;
 import dev.kindred.datastore.spi.SqlTransaction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A transaction of the default mode. It reads through one view, notes in its {@link ReadSet} what must not change, and
- * keeps its writes in a {@link WriteBuffer} until they go to a {@link Commit}. Nothing reaches the store before that.
+ * keeps its writes in a {@link WriteBuffer} until they go to a {@link Commit}. Nothing but its {@link WaitingLocks} reaches the store before that.
  * {@link StrictTransaction} overrides the hooks.
  */
-public sealed class EngineTransaction implements Transaction permits StrictTransaction {
+public sealed class EngineTransaction implements Transaction, ReadGuards permits StrictTransaction {
     final TransactionManager transactions;
     final StoreContext context;
     final Policy policy;
@@ -48,10 +55,17 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     private final KeyWrites puts = new KeyWrites(this, writes, cascades);
     final KeyReads byKey = new KeyReads(this, reads, writes);
     private final CachedReads cached;
-    final QueryReads queries;
+    final Locker locker;
+    final MovingView views = new MovingView(this);
     final Expiry expiry;
 
     private @Nullable SqlTransaction sql;
+    private @Nullable WaitingLocks locks;
+    private Isolation isolation = Isolation.REPEATABLE_READ;
+
+    /** Whether the commit checks the reads even if nothing is written. */
+    private boolean checksReads;
+
     private boolean active = true;
 
     EngineTransaction(TransactionManager transactions, Policy policy, List<Option> options) {
@@ -60,7 +74,7 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
         this.policy = policy;
         this.expiry = policy.seesExpired() ? Expiry.ignored() : new Expiry(byKey::written);
         this.cached = new CachedReads(context, this);
-        this.queries = new QueryReads(this, false);
+        this.locker = new Locker(context.locks);
         this.readOnly = options.contains(Option.READ_ONLY);
         this.view = context.catalogs.view();
     }
@@ -78,8 +92,8 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     void touch(Collection<Key> keys) {}
 
     /** Hears of a read that must give the same when the transaction commits. */
-    void guard(AncestorRead read) {
-        reads.add(read);
+    void guard(RepeatableRead read) {
+        reads.queries.add(read);
     }
 
     /** Hears that the writes are complete, and may refuse them. */
@@ -106,21 +120,82 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
 
     @Override
     public Optional<Entity> lock(Key key) {
-        return lock(key, false);
+        cached.leave();
+        Optional<Entity> entity = get(key);
+        reads.guardLocked(view, List.of(key), changed -> false);
+        checksReads = true;
+        return entity;
+    }
+
+    /** Readies the transaction for a new snapshot. */
+    private WaitingLocks locks() {
+        prepare();
+        cached.leave();
+        locks = locks != null ? locks : new WaitingLocks(this);
+        return locks;
     }
 
     @Override
-    public Optional<Entity> lockExclusively(Key key) {
-        return lock(key, true);
+    public Map<Key, Entity> lockAll(Collection<Key> keys, LockRequest request) {
+        if (request.refreshes()) {
+            keys.forEach(cached::forget);
+        }
+        return getAll(locks().lock(keys, request));
     }
 
-    private Optional<Entity> lock(Key key, boolean exclusive) {
-        cached.leave();
-        Optional<Entity> entity = get(key);
-        // A key that the transaction has written already was not read just now.
-        reads.read(view, List.of(key));
-        reads.locks.take(key, exclusive, view);
-        return entity;
+    @Override
+    public List<Entity> lockAll(Query query, LockRequest request) {
+        return LockedQuery.run(query, request, this);
+    }
+
+    @Override
+    public <T> T lockFound(LockRequest request, Function<Predicate<Key>, T> search, Function<T, Collection<Key>> keys) {
+        return locks().lockFound(request, search, keys);
+    }
+
+    @Override
+    public boolean holdsLock(Key key) {
+        return locker.hasAskedFor(key, Strength.SHARED);
+    }
+
+    @Override
+    public void prepareRetry(ConflictException lost, int losses) {
+        if (WaitingLocks.isWorthLocking(losses)) {
+            locks().lockForRetry(lost, losses);
+        }
+    }
+
+    @Override
+    public Isolation isolation() {
+        return isolation;
+    }
+
+    @Override
+    public void setIsolation(Isolation level) {
+        isolation = level;
+    }
+
+    @Override
+    public ReadGuards guards() {
+        return this;
+    }
+
+    @Override
+    public Optional<Entity> getStored(Key key) {
+        checkActive();
+        return Optional.ofNullable(reads.lookUp(view, List.of(complete(key))).get(0))
+                .map(stored -> localCatalog().shown(stored.entity(view)));
+    }
+
+    @Override
+    public void forget(Key key) {
+        cached.forget(key);
+        reads.forget(key);
+    }
+
+    @Override
+    public Runnable revocably(Runnable work) {
+        return reads.queries.revocably(work);
     }
 
     @Override
@@ -218,8 +293,12 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
         return open(query);
     }
 
+    QueryReads queries() {
+        return new QueryReads(this, false);
+    }
+
     Results open(Query query) {
-        return queries.open(query, () -> {});
+        return views.open(onClose -> queries().open(query, onClose));
     }
 
     /** Runs the one query of this transaction, which ends with it. */
@@ -231,7 +310,7 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
                 return cachedResult.results();
             }
             admit(query);
-            return queries.open(query, this::close);
+            return queries().open(query, this::close);
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -246,13 +325,15 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
             return cachedResult.count();
         }
         admit(query);
-        return queries.count(query);
+        return queries().count(query);
     }
 
     @Override
     public java.sql.Connection connection() {
         checkActive();
         if (sql == null) {
+            // The database may make its SQL wait for a transaction that waits for them, which nobody would see.
+            locker.releaseUnasked();
             sql = context.catalogs.store().beginSql(true);
             if (readOnly) {
                 sql.refuseWrites();
@@ -269,7 +350,7 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     public void checkConstraints() {
         puts.finish();
         if (!writes.isEmpty()) {
-            new Commit(context, policy, reads, writes.all()).check(view);
+            new Commit(context, policy, reads, writes.all(), locker).check(view);
         }
     }
 
@@ -277,24 +358,72 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     public void commit() {
         checkActive();
         try {
+            commitWrites(false);
+        } finally {
+            close();
+        }
+    }
+
+    @Override
+    public Optional<ConflictException> tryCommit() {
+        checkActive();
+        try {
+            puts.finish();
+            views.spareFromCommit();
+            commitWrites(true);
+        } catch (ConflictException e) {
+            views.moveOn(() -> {});
+            return Optional.of(e);
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+        close();
+        return Optional.empty();
+    }
+
+    private void commitWrites(boolean mayGoOn) {
+        try {
             cached.checkNotStale();
             puts.finish();
             admitCommit();
-            if (!writes.isEmpty() || !reads.locks.isEmpty()) {
-                Commit commit = new Commit(context, policy, reads, writes.all());
+            if (!writes.isEmpty() || checksReads || (isolation == Isolation.SERIALIZABLE && reads.hasMoved())) {
+                Commit commit = new Commit(context, policy, reads, writes.all(), locker);
+                if (mayGoOn) {
+                    commit.keepLocks();
+                }
                 context.cache.around(() -> writes.all().stream().map(Write::key), () -> run(commit));
                 context.usage.committed();
                 commit.reclaim();
+            } else {
+                locker.requirePredecessors();
+                locker.requireHeld(null);
             }
             if (sql != null) {
                 sql.commit();
             }
         } catch (ConflictException e) {
-            context.usage.conflicted(e.key());
-            throw e;
-        } finally {
-            close();
+            ConflictException whole = mayGoOn ? withFootprint(e.key()) : conflict(e.key());
+            whole.setStackTrace(e.getStackTrace());
+            throw whole;
         }
+    }
+
+    /** Counts a conflict, and gives its exception. */
+    ConflictException conflict(Key key) {
+        context.usage.conflicted(key);
+        return withFootprint(key);
+    }
+
+    private ConflictException withFootprint(Key key) {
+        return new ConflictException(
+                key,
+                new ConflictException.Footprint(
+                        reads.footprint(view.catalog()).collect(Collectors.toSet()),
+                        writes.all().stream()
+                                .filter(write -> write.expectation() == Write.Expectation.NOTHING)
+                                .map(Write::key)
+                                .collect(Collectors.toSet())));
     }
 
     private void run(Commit commit) {
@@ -328,10 +457,20 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     @Override
     public void close() {
         active = false;
-        if (sql != null) {
-            sql.close();
+        try {
+            if (sql != null) {
+                sql.close();
+            }
+        } finally {
+            try {
+                views.close();
+            } finally {
+                locker.releaseAll();
+                if (locks != null) {
+                    locks.close();
+                }
+            }
         }
-        view.close();
     }
 
     void prepare() {

@@ -1,6 +1,7 @@
 package dev.kindred.datastore.internal.transaction;
 
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.internal.catalog.Catalog;
@@ -38,7 +39,7 @@ final class KeyReads {
         }
         transaction.touch(keys);
         Iterator<@Nullable StoredEntity> stored =
-                reads.read(transaction.view, unwritten).iterator();
+                reads.read(transaction.view, unwritten, isGuarded()).iterator();
         Map<Key, Entity> found = new LinkedHashMap<>();
         for (Key key : keys) {
             Write write = withOwnWrites ? writes.get(key) : null;
@@ -76,7 +77,9 @@ final class KeyReads {
             Key written = writes.locate(id);
             Key key = written != null ? written : stored.next();
             if (key == null) {
-                reads.noteIdNotFound(id);
+                if (isGuarded()) {
+                    reads.noteIdNotFound(id);
+                }
             } else if (written != null || writes.get(key) == null) {
                 found.put(id, key);
             }
@@ -100,6 +103,10 @@ final class KeyReads {
         return write == null
                 ? null
                 : write.withCurrentNames(transaction.view.catalog()).entity();
+    }
+
+    private boolean isGuarded() {
+        return transaction.isolation() != Isolation.READ_COMMITTED;
     }
 
     private static boolean isLocated(Catalog catalog, Key id) {

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.transaction;
 
+import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
@@ -10,25 +11,29 @@ import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.ValueType;
 import dev.kindred.datastore.internal.context.StoreContext;
-import dev.kindred.datastore.internal.query.AncestorRead;
 import dev.kindred.datastore.internal.query.QueryContext;
 import dev.kindred.datastore.internal.query.QueryCost;
 import dev.kindred.datastore.internal.query.QueryOptions;
 import dev.kindred.datastore.internal.query.QueryResults;
+import dev.kindred.datastore.internal.query.RepeatableRead;
 import java.util.Map;
 
-/** One transaction's reads by query: what a query sees of the transaction, and what the transaction learns from it. */
+/** One read by query: what it sees of the transaction, and what the transaction learns from it. */
 final class QueryReads implements QueryContext {
     private final EngineTransaction transaction;
     private final StoreContext context;
 
     private final boolean internal;
+    private final Isolation isolation;
+    private final View view;
 
     /** @param internal whether the datastore asks for itself, and so sees all that is stored or written */
     QueryReads(EngineTransaction transaction, boolean internal) {
         this.internal = internal;
         this.transaction = transaction;
         this.context = transaction.context;
+        this.isolation = internal ? Isolation.REPEATABLE_READ : transaction.isolation();
+        this.view = transaction.view;
     }
 
     Results open(Query query, Runnable onClose) {
@@ -47,7 +52,7 @@ final class QueryReads implements QueryContext {
 
     @Override
     public View view() {
-        return transaction.view;
+        return view;
     }
 
     @Override
@@ -90,16 +95,24 @@ final class QueryReads implements QueryContext {
 
     @Override
     public void loaded(StoredEntity entity) {
-        if (!transaction.readOnly) {
+        if (!transaction.readOnly && view.equals(transaction.view)) {
             transaction.reads.remember(entity);
         }
     }
 
     @Override
-    public void readByAncestor(AncestorRead read) {
-        if (!transaction.readOnly) {
-            transaction.guard(read);
-        }
+    public boolean guards(Query query) {
+        return !transaction.readOnly
+                && switch (isolation) {
+                    case READ_COMMITTED -> false;
+                    case REPEATABLE_READ -> query.ancestor() != null;
+                    case SERIALIZABLE -> query.ancestor() != null || !Metadata.isQueryable(query.kind());
+                };
+    }
+
+    @Override
+    public void guard(RepeatableRead read) {
+        transaction.guard(read);
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.kindred.datastore.internal.transaction;
 
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
@@ -8,12 +11,15 @@ import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.commit.GroupVersion;
 import dev.kindred.datastore.internal.commit.Write;
 import dev.kindred.datastore.internal.policy.StrictPolicy;
-import dev.kindred.datastore.internal.query.AncestorRead;
+import dev.kindred.datastore.internal.query.RepeatableRead;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class StrictTransaction extends EngineTransaction {
 
     private final int groupLimit;
-    /** Views that were replaced while a query was still reading them. */
+    /** MovingView that were replaced while a query was still reading them. */
     private final List<View> retired = new ArrayList<>();
 
     private int openQueries;
@@ -104,14 +110,37 @@ final class StrictTransaction extends EngineTransaction {
 
     @Override
     Results open(Query query) {
-        Results results = queries.open(query, () -> openQueries--);
+        Results results = queries().open(query, () -> openQueries--);
         openQueries++;
         return results;
     }
 
     /** The group's version covers the read. */
     @Override
-    void guard(AncestorRead read) {}
+    void guard(RepeatableRead read) {}
+
+    /** App Engine has no lock that waits. */
+    @Override
+    public Map<Key, Entity> lockAll(Collection<Key> keys, LockRequest request) {
+        keys.forEach(this::lock);
+        return getAll(keys);
+    }
+
+    @Override
+    public <T> T lockFound(LockRequest request, Function<Predicate<Key>, T> search, Function<T, Collection<Key>> keys) {
+        T found = search.apply(key -> true);
+        keys.apply(found).forEach(this::lock);
+        return found;
+    }
+
+    @Override
+    public void prepareRetry(ConflictException lost, int losses) {}
+
+    @Override
+    public Optional<ConflictException> tryCommit() {
+        commit();
+        return Optional.empty();
+    }
 
     @Override
     void admitCommit() {

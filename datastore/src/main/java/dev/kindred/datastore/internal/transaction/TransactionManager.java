@@ -30,7 +30,10 @@ public final class TransactionManager {
             return beginCall(List.of(Transaction.Option.READ_ONLY));
         }
         context.checkOpen();
-        return context.policy.hasGroupTransactions() ? new StrictTransaction(this, options) : beginCall(options);
+        EngineTransaction transaction =
+                context.policy.hasGroupTransactions() ? new StrictTransaction(this, options) : beginCall(options);
+        transaction.setIsolation(context.settings.isolation());
+        return transaction;
     }
 
     /** The transaction of a single call, or of a file's batch, which even strict mode lets span any entity groups. */

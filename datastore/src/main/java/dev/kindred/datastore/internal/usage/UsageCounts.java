@@ -4,10 +4,12 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexSuggestion;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockMonitor;
 import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.internal.codec.ValueCodec;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,21 +23,24 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a store's users have needed: the indexes that they read, those that they lacked, and the groups that they fought
+ * What a store's users have needed: the indexes that they read, those that they lacked, and the groups and locks that they fought
  * over. It is advice, so each list keeps only its largest entries.
  *
  * @param lastNeeded by the number of an index
  */
 public record UsageCounts(
-        Map<Integer, Instant> lastNeeded, Map<Index, IndexSuggestion> lacked, Map<Key, Long> conflicts) {
+        Map<Integer, Instant> lastNeeded,
+        Map<Index, IndexSuggestion> lacked,
+        Map<Key, Long> conflicts,
+        Map<Key, LockMonitor.Waits> waits) {
     public static final int KEPT = 100;
 
     static UsageCounts empty() {
-        return new UsageCounts(new HashMap<>(), new HashMap<>(), new HashMap<>());
+        return new UsageCounts(new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
     }
 
     boolean isEmpty() {
-        return lastNeeded.isEmpty() && lacked.isEmpty() && conflicts.isEmpty();
+        return lastNeeded.isEmpty() && lacked.isEmpty() && conflicts.isEmpty() && waits.isEmpty();
     }
 
     void addLack(IndexSuggestion lack) {
@@ -55,7 +60,19 @@ public record UsageCounts(
         }
     }
 
+    void addWaits(Key key, LockMonitor.Waits more) {
+        waits.merge(
+                key,
+                more,
+                (a, b) ->
+                        new LockMonitor.Waits(a.count() + b.count(), a.waited().plus(b.waited())));
+        if (waits.size() > 4 * KEPT) {
+            waits.keySet().retainAll(longestWaits().keySet());
+        }
+    }
+
     void add(UsageCounts other) {
+        other.waits.forEach(this::addWaits);
         other.lastNeeded.forEach(
                 (index, time) -> lastNeeded.merge(index, time, BinaryOperator.maxBy(Comparator.naturalOrder())));
         other.lacked.values().forEach(this::addLack);
@@ -72,11 +89,19 @@ public record UsageCounts(
     }
 
     public Map<Key, Long> mostContended() {
-        Map<Key, Long> sorted = new LinkedHashMap<>();
-        conflicts.entrySet().stream()
-                .sorted(Map.Entry.<Key, Long>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
+        return largest(conflicts, Comparator.naturalOrder());
+    }
+
+    public Map<Key, LockMonitor.Waits> longestWaits() {
+        return largest(waits, Comparator.comparing(LockMonitor.Waits::waited));
+    }
+
+    private static <V> Map<Key, V> largest(Map<Key, V> counts, Comparator<V> order) {
+        Map<Key, V> sorted = new LinkedHashMap<>();
+        counts.entrySet().stream()
+                .sorted(Map.Entry.<Key, V>comparingByValue(order).reversed().thenComparing(Map.Entry::getKey))
                 .limit(KEPT)
-                .forEach(group -> sorted.put(group.getKey(), group.getValue()));
+                .forEach(each -> sorted.put(each.getKey(), each.getValue()));
         return sorted;
     }
 
@@ -97,6 +122,15 @@ public record UsageCounts(
                                 .toList())
                 .set("groups", contended.keySet())
                 .set("conflicts", contended.values())
+                .set(
+                        "waits",
+                        longestWaits().entrySet().stream()
+                                .map(each -> EmbeddedEntity.builder()
+                                        .set("key", each.getKey())
+                                        .set("count", each.getValue().count())
+                                        .set("time", each.getValue().waited())
+                                        .build())
+                                .toList())
                 .build();
         return ValueCodec.write(new ByteWriter().put(Bodies.versionPrefix(version)), fields)
                 .toArray();
@@ -115,6 +149,11 @@ public record UsageCounts(
                         Index.fromEmbedded(lack.require("kind", String.class), lack),
                         lack.require("queries", Long.class),
                         lack.require("rows", Long.class)));
+            }
+            for (EmbeddedEntity each : fields.getList("waits", EmbeddedEntity.class)) {
+                usage.addWaits(
+                        each.require("key", Key.class),
+                        new LockMonitor.Waits(each.require("count", Long.class), each.require("time", Duration.class)));
             }
             Iterator<Long> counts = fields.getList("conflicts", Long.class).iterator();
             fields.getList("groups", Key.class).forEach(group -> usage.addConflicts(group, counts.next()));

@@ -5,6 +5,7 @@ import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexSuggestion;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockMonitor;
 import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.Statistics;
 import dev.kindred.datastore.internal.catalog.Catalog;
@@ -67,7 +68,15 @@ public final class UsageRecorder {
 
     public void conflicted(Key key) {
         conflicts.increment();
-        note(usage -> usage.addConflicts(key.root(), 1));
+        if (key.isComplete()) {
+            note(usage -> usage.addConflicts(key.root(), 1));
+        }
+    }
+
+    public void waited(Key key, Duration time) {
+        if (key.isComplete()) {
+            note(usage -> usage.addWaits(key, new LockMonitor.Waits(1, time)));
+        }
     }
 
     public void queried(QueryCost cost) {

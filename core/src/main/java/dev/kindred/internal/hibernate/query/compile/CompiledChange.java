@@ -32,9 +32,11 @@ import org.hibernate.query.sqm.tree.update.SqmUpdateStatement;
  * A bulk UPDATE or DELETE.
  *
  * @param plan gives each entity, followed by a new value for each assignment
+ * @param slot that of the entities that it changes
  * @param assignments empty for a DELETE
  */
-public record CompiledChange(StatementLayout layout, Plan plan, ClassModel type, List<Assignment> assignments) {
+public record CompiledChange(
+        StatementLayout layout, Plan plan, int slot, ClassModel type, List<Assignment> assignments) {
     /** An attribute to set, at the end of a path through embeddables. */
     public record Assignment(List<Attribute> path, Class<?> javaType) {}
 
@@ -75,7 +77,7 @@ public record CompiledChange(StatementLayout layout, Plan plan, ClassModel type,
             target.type().kind().ownedKinds().forEach(compilation::flushFirst);
         }
         Plan plan = Planner.plan(Select.of(scope.block(), outputs.toArray(Expr[]::new)));
-        return new CompiledChange(compilation.layout(), plan, target.type(), List.copyOf(assignments));
+        return new CompiledChange(compilation.layout(), plan, target.slot(), target.type(), List.copyOf(assignments));
     }
 
     private static Expr nextVersion(PathTarget.InRow target, Attribute version) {

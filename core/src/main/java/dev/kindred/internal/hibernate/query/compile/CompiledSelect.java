@@ -22,6 +22,10 @@ public final class CompiledSelect {
     private final List<FilteredFetch> filteredFetches;
     private final List<Integer> resultKey;
     private volatile @Nullable Plan paged;
+    private volatile @Nullable LockingPlan locking;
+
+    /** A plan whose rows also tell what to lock. */
+    public record LockingPlan(Plan plan, LockTargets targets) {}
 
     /** One selected value. */
     public record Output(ValueModel model, Class<?> javaType, List<Fetch> fetches) {}
@@ -64,6 +68,21 @@ public final class CompiledSelect {
             paged = plan;
         }
         return plan;
+    }
+
+    public LockingPlan lockingPlan(boolean paging) {
+        LockingPlan known = paging ? null : locking;
+        if (known == null) {
+            LockTargets targets = LockTargets.of(part.select(), outputs);
+            Select select = targets.select();
+            known = new LockingPlan(
+                    select == null
+                            ? (paging ? pagedPlan() : plan())
+                            : paging ? Planner.paged(select) : Planner.plan(select),
+                    targets);
+            locking = paging ? locking : known;
+        }
+        return known;
     }
 
     /** What the plan's first outputs are. Those of the filtered fetches follow them. */

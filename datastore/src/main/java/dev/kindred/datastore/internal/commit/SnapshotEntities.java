@@ -1,0 +1,91 @@
+package dev.kindred.datastore.internal.commit;
+
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.codec.Bodies;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The entities that a transaction has read from its present snapshot, as far as they fit, so that none is read twice. */
+final class SnapshotEntities {
+    private static final long CACHED_BYTES =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 256);
+    private static final int BYTES_PER_ENTITY = 100;
+
+    /** Null for no entity. */
+    private final Map<Key, @Nullable StoredEntity> entities = new HashMap<>();
+
+    /** Locked entities as their former holders' commits leave them. These hold for every snapshot. */
+    private final Map<Key, StoredEntity> handedOver = new HashMap<>();
+
+    private long bytes;
+
+    /** What the snapshot holds under the keys, in one round trip at most. */
+    List<@Nullable StoredEntity> lookUp(View view, List<Key> keys) {
+        if (entities.isEmpty() && handedOver.isEmpty()) {
+            return view.getAll(keys);
+        }
+        List<Key> unknown = new ArrayList<>(0);
+        for (Key key : keys) {
+            if (!isKnown(key)) {
+                unknown.add(key);
+            }
+        }
+        Iterator<@Nullable StoredEntity> fetched = unknown.isEmpty()
+                ? Collections.emptyIterator()
+                : view.getAll(unknown).iterator();
+        List<@Nullable StoredEntity> found = new ArrayList<>(keys.size());
+        for (Key key : keys) {
+            StoredEntity known = handedOver.getOrDefault(key, entities.get(key));
+            found.add(known != null || isKnown(key) ? known : fetched.next());
+        }
+        return found;
+    }
+
+    private boolean isKnown(Key key) {
+        return entities.containsKey(key) || handedOver.containsKey(key);
+    }
+
+    /** False if there is no room for it. */
+    boolean add(Key key, @Nullable StoredEntity stored) {
+        if (stored != null && (bytes > CACHED_BYTES || Bodies.chunkCount(stored.head()) > 0)) {
+            return false;
+        }
+        if (entities.put(key, stored) == null && stored != null) {
+            bytes += BYTES_PER_ENTITY + stored.head().length;
+        }
+        return true;
+    }
+
+    boolean contains(Key key) {
+        return entities.containsKey(key);
+    }
+
+    void handOver(StoredEntity stored) {
+        handedOver.put(stored.key(), stored);
+    }
+
+    void remove(Key key) {
+        entities.remove(key);
+    }
+
+    void noteUnlocked(Key key) {
+        handedOver.remove(key);
+    }
+
+    void forEachVersion(ObjLongConsumer<Key> action) {
+        entities.forEach((key, stored) -> action.accept(key, StoredEntity.versionOf(stored)));
+    }
+
+    void clear() {
+        entities.clear();
+        bytes = 0;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.kindred.datastore.internal.transaction;
+
+import dev.kindred.datastore.Results;
+import dev.kindred.datastore.internal.catalog.Catalogs;
+import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.lock.Locker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The snapshots of a transaction that takes locks. One that it has left stays open as long as something may read it. */
+final class MovingView {
+    private final EngineTransaction transaction;
+    private final List<View> retired = new ArrayList<>(0);
+    private Readers readers = new Readers();
+
+    /** The queries that are reading one view. */
+    private static final class Readers {
+        int open;
+
+        @Nullable
+        Runnable afterLast;
+    }
+
+    MovingView(EngineTransaction transaction) {
+        this.transaction = transaction;
+    }
+
+    /** Counts a query as reading the present view until it is closed. */
+    Results open(Function<Runnable, Results> query) {
+        Readers counted = readers;
+        Results results = query.apply(() -> {
+            if (--counted.open == 0 && counted.afterLast != null) {
+                counted.afterLast.run();
+            }
+        });
+        counted.open++;
+        return results;
+    }
+
+    /** Gives up the present view, runs a wait, which thus holds no connection, and takes a view of all that is committed by then. */
+    void moveOn(Runnable wait) {
+        View old = transaction.view;
+        if (transaction.reads.leave(old, readers.open > 0)) {
+            retired.add(old);
+        } else if (readers.open > 0) {
+            retired.add(old);
+            readers.afterLast = () -> {
+                old.close();
+                retired.remove(old);
+            };
+        } else {
+            old.close();
+        }
+        readers = new Readers();
+        try {
+            wait.run();
+        } finally {
+            Locker locker = transaction.locker;
+            Catalogs catalogs = transaction.context.catalogs;
+            transaction.view =
+                    locker.hasPendingPredecessors() ? catalogs.viewAfter(locker::awaitPredecessors) : catalogs.view();
+        }
+    }
+
+    /** A commit closes the present view, which must then not be one that has to outlast a conflict. */
+    void spareFromCommit() {
+        if (transaction.reads.needsSnapshot(readers.open > 0)) {
+            moveOn(() -> {});
+        }
+    }
+
+    void close() {
+        retired.forEach(View::close);
+        transaction.view.close();
+    }
+}

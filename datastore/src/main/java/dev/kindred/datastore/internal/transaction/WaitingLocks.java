@@ -1,0 +1,198 @@
+package dev.kindred.datastore.internal.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockException;
+import dev.kindred.datastore.LockRequest;
+import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.commit.ReadSet;
+import dev.kindred.datastore.internal.commit.TransactionSize;
+import dev.kindred.datastore.internal.lock.Locker;
+import dev.kindred.datastore.internal.lock.Patience;
+import dev.kindred.datastore.internal.lock.Strength;
+import java.lang.ref.Cleaner;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The locks that one transaction asks for, and what they do to its snapshot and its guards. */
+final class WaitingLocks {
+    private static final Cleaner CLEANER = Cleaner.create();
+
+    /** A search that still finds new entities after so many rounds of locking makes do with those that it has. */
+    private static final int ROUNDS = 3;
+
+    private static final int LOSSES_BEFORE_LOCKING = 3;
+    private static final int LOSSES_BEFORE_LOCKING_KINDS = 8;
+    private static final int MOST_KEYS_FOR_RETRY = 20_000;
+
+    /** The locks for a retry only spare a conflict, so they are not worth a long wait. */
+    private static final Duration WAIT_FOR_RETRY = Duration.ofSeconds(10);
+
+    private final EngineTransaction transaction;
+    private final Locker locker;
+    private final ReadSet reads;
+    private final Cleaner.Cleanable unwatch;
+
+    WaitingLocks(EngineTransaction transaction) {
+        this.transaction = transaction;
+        this.locker = transaction.locker;
+        this.reads = transaction.reads;
+        // An abandoned transaction must not keep its locks.
+        this.unwatch = CLEANER.register(transaction, locker::abandon);
+    }
+
+    /** Gives the keys that it holds afterwards. */
+    List<Key> lock(Collection<Key> keys, LockRequest request) {
+        return lock(keys, request, patience(request));
+    }
+
+    private Patience patience(LockRequest request) {
+        return new Patience(
+                Objects.requireNonNullElse(request.timeout(), transaction.context.settings.lockTimeout()),
+                request.skipsLocked());
+    }
+
+    private List<Key> lock(Collection<Key> keys, LockRequest request, Patience patience) {
+        Strength strength = Strength.of(request.exclusive());
+        Map<Key, Strength> wanted = new HashMap<>();
+        keys.stream()
+                .filter(key -> !locker.hasAskedFor(EngineTransaction.complete(key), strength))
+                .forEach(key -> wanted.put(key, strength));
+        if (!wanted.isEmpty()) {
+            if (TransactionSize.isTooMany(wanted.size())) {
+                throw new IllegalArgumentException("One transaction cannot lock " + wanted.size()
+                        + " entities with this heap. Split it into several transactions.");
+            }
+            try {
+                transaction.views.moveOn(() -> locker.acquire(wanted, patience, Locker.Cause.ASKED));
+            } catch (LockException e) {
+                if (e.reason() == LockException.Reason.DEADLOCK) {
+                    transaction.close();
+                }
+                throw e;
+            }
+        }
+        List<Key> held =
+                keys.stream().filter(key -> locker.hasAskedFor(key, strength)).toList();
+        for (Key key : held) {
+            byte[] head = locker.pendingHead(key);
+            if (head != null) {
+                reads.handOver(new StoredEntity(key, head));
+            }
+        }
+        reads.guardLocked(transaction.view, held, key -> {
+            if (!request.refreshes()) {
+                throw transaction.conflict(key);
+            }
+            // What has been written rests on the earlier read.
+            return transaction.writes.get(key) == null;
+        });
+        return held;
+    }
+
+    <T> T lockFound(LockRequest request, Function<Predicate<Key>, T> search, Function<T, Collection<Key>> keysOf) {
+        Strength strength = Strength.of(request.exclusive());
+        Patience patience = patience(request);
+        Set<Key> skipped = new HashSet<>();
+        Set<Key> taken = new HashSet<>();
+        Predicate<Key> isHeld = key -> locker.hasAskedFor(key, strength);
+        transaction.views.moveOn(() -> {});
+        boolean settles = false;
+        for (int rounds = 0; ; ) {
+            Predicate<Key> inUse = request.skipsLocked()
+                    ? locker.takenByOthers(strength, !skipped.isEmpty()).or(skipped::contains)
+                    : key -> false;
+            boolean last = false;
+            T found;
+            Set<Key> keys;
+            List<Key> missing;
+            reads.beginTrial();
+            try {
+                found = search.apply(settles ? isHeld : inUse.negate());
+                keys = new HashSet<>(keysOf.apply(found));
+                missing = keys.stream().filter(isHeld.negate()).toList();
+                last = missing.isEmpty();
+            } finally {
+                reads.endTrial(last);
+            }
+            unlock(taken.stream().filter(key -> !keys.contains(key)).toList(), taken);
+            if (last) {
+                lock(keys, request, patience);
+                return found;
+            }
+            settles = rounds >= ROUNDS && missing.size() < keys.size();
+            if (!settles) {
+                missing.stream()
+                        .filter(key -> !reads.mayHaveSeen(key)
+                                && !locker.has(key, Strength.SHARED)
+                                && transaction.writes.get(key) == null)
+                        .forEach(taken::add);
+                try {
+                    rounds += lock(missing, request, patience).size() == missing.size() ? 1 : 0;
+                } catch (LockException e) {
+                    unlock(List.copyOf(taken), taken);
+                    throw e;
+                }
+                missing.stream().filter(isHeld.negate()).forEach(skipped::add);
+            }
+        }
+    }
+
+    /** Lets go of entities that a search has locked and no longer finds, and that the transaction knows nothing else of. */
+    private void unlock(List<Key> keys, Set<Key> taken) {
+        if (!keys.isEmpty()) {
+            locker.release(keys);
+            keys.forEach(reads::noteUnlocked);
+            keys.forEach(taken::remove);
+        }
+    }
+
+    static boolean isWorthLocking(int losses) {
+        return losses >= LOSSES_BEFORE_LOCKING;
+    }
+
+    /** Locks what a lost attempt used. Work that goes on losing uses other entities each time, and gets their whole kinds. */
+    void lockForRetry(ConflictException lost, int losses) {
+        Map<Key, Strength> wanted = new HashMap<>();
+        ConflictException.Footprint used = lost.footprint();
+        boolean byKind = losses >= LOSSES_BEFORE_LOCKING_KINDS
+                || used.read().size() + used.written().size() > MOST_KEYS_FOR_RETRY;
+        BiConsumer<Key, Strength> want = (key, strength) -> {
+            Key parent = key.parent();
+            if (byKind || (!key.isComplete() && parent == null)) {
+                wanted.put(Key.incomplete(key.kind()).inNamespace(key.namespace()), Strength.EXCLUSIVE);
+            } else if (key.isComplete()) {
+                wanted.merge(key, strength, Strength::or);
+            } else {
+                wanted.put(requireNonNull(parent), Strength.EXCLUSIVE);
+            }
+        };
+        used.read().forEach(key -> want.accept(key, Strength.SHARED));
+        used.written().forEach(key -> want.accept(key, Strength.EXCLUSIVE));
+        if (lost.key().isComplete()) {
+            wanted.put(lost.key(), Strength.EXCLUSIVE);
+        }
+
+        transaction.views.moveOn(() -> {
+            try {
+                locker.acquire(wanted, new Patience(WAIT_FOR_RETRY, false), Locker.Cause.RETRY);
+            } catch (LockException e) { // The attempt runs without them, and its commit waits like any other.
+            }
+        });
+    }
+
+    void close() {
+        unwatch.clean();
+    }
+}
