@@ -20,3 +20,5 @@ select max(id) from Post => 2
 select a.name from Post p join Author a on a.id = p.author_id where p.id = 3 => 2
 select r.text from Remark r join Post p on p.id = r.post_id join Author a on a.id = p.author_id where a.id = 3 => 16
 select title from Post where id in (select post_id from Remark where id = 4) => 2
+select count(*) from Post where author_id = 3 => 0
+select id, title from Post where title = :word => 0

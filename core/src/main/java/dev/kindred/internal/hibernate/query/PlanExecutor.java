@@ -22,9 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs plans where Hibernate would send SQL, and hands on what really is SQL. */
 final class PlanExecutor implements JdbcSelectExecutor {
-    static final PlanExecutor INSTANCE = new PlanExecutor();
-
-    private PlanExecutor() {}
+    final SqlExecutor sql = new SqlExecutor();
 
     private static <R> SelectExecution<R> selection(
             JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
@@ -71,8 +69,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
             int estimate) {
         if (isSql(select)) {
             refuseCursors(context.getQueryOptions());
-            return SqlExecutor.ON_ENTITIES.list(
-                    select, bindings, context, transformer, resultType, uniqueness, estimate);
+            return sql.list(select, bindings, context, transformer, resultType, uniqueness, estimate);
         }
         long start = System.nanoTime();
         List<R> results = selection(select, context, typedArrays(transformer, resultType))
@@ -97,7 +94,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
             int estimate) {
         if (isSql(select)) {
             refuseCursors(context.getQueryOptions());
-            return SqlExecutor.ON_ENTITIES.scroll(select, mode, bindings, context, transformer, estimate);
+            return sql.scroll(select, mode, bindings, context, transformer, estimate);
         }
         return selection(select, context, transformer).scroll(mode);
     }
@@ -114,8 +111,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
             StatementCreator statements,
             ResultsConsumer<T, R> consumer) {
         if (isSql(select)) {
-            return SqlExecutor.ON_ENTITIES.executeQuery(
-                    select, bindings, context, transformer, resultType, statements, consumer);
+            return sql.executeQuery(select, bindings, context, transformer, resultType, statements, consumer);
         }
         SelectExecution<R> selection = selection(select, context, transformer);
         if (!(consumer instanceof SingleResultConsumer)) {

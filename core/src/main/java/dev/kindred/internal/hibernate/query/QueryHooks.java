@@ -3,7 +3,6 @@ package dev.kindred.internal.hibernate.query;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.StatementLayout;
-import dev.kindred.internal.hibernate.sql.SqlExecutor;
 import dev.kindred.internal.hibernate.sql.SqlMutations;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -108,16 +107,17 @@ public final class QueryHooks {
     private static final class Services extends JdbcServicesImpl {
         private static final long serialVersionUID = 1;
 
+        private final transient PlanExecutor executor = new PlanExecutor();
         private transient volatile @Nullable Statements statements;
 
         @Override
         public JdbcSelectExecutor getJdbcSelectExecutor() {
-            return PlanExecutor.INSTANCE;
+            return executor;
         }
 
         @Override
         public JdbcMutationExecutor getJdbcMutationExecutor() {
-            return SqlExecutor.ON_ENTITIES;
+            return executor.sql;
         }
     }
 

@@ -22,8 +22,10 @@ import org.hibernate.sql.exec.spi.LoadedValuesCollector;
 import org.hibernate.sql.results.internal.ResultsHelper;
 import org.hibernate.sql.results.internal.RowProcessingStateStandardImpl;
 import org.hibernate.sql.results.jdbc.internal.DeferredResultSetAccess;
+import org.hibernate.sql.results.jdbc.internal.JdbcValuesResultSetImpl;
 import org.hibernate.sql.results.jdbc.internal.JdbcValuesSourceProcessingStateStandardImpl;
 import org.hibernate.sql.results.jdbc.spi.JdbcValues;
+import org.hibernate.sql.results.jdbc.spi.JdbcValuesMapping;
 import org.hibernate.sql.results.jdbc.spi.JdbcValuesSourceProcessingOptions;
 import org.hibernate.sql.results.spi.ResultsConsumer;
 import org.hibernate.sql.results.spi.RowReader;
@@ -36,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  * application's database or none. Binding parameters and making results from rows remain Hibernate's work.
  */
 public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements JdbcMutationExecutor {
-    public static final SqlExecutor ON_ENTITIES = new SqlExecutor();
 
     private static final JdbcValuesSourceProcessingOptions QUERY = new JdbcValuesSourceProcessingOptions() {
         @Override
@@ -60,7 +61,7 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
         }
     };
 
-    private SqlExecutor() {}
+    private final ResultMappings mappings = new ResultMappings();
 
     @Override
     public <T, R> T executeQuery(
@@ -117,8 +118,16 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
                 (running, sql) -> new SessionSql(running.getSession(), loaded).prepare(sql, type),
                 estimate);
         try {
-            return resolveJdbcValuesSource(
-                    context.getQueryIdentifier(access.getFinalSql()), select, false, context, access);
+            JdbcValuesMapping mapping = mappings.resolve(
+                    select.getJdbcValuesMappingProducer(), access, access.getResultSet(), context.getSession());
+            return new JdbcValuesResultSetImpl(
+                    access, null, access.getFinalSql(), context.getQueryOptions(), false, mapping, null, context);
+        } catch (java.sql.SQLException e) {
+            access.release();
+            throw context.getSession()
+                    .getJdbcServices()
+                    .getSqlExceptionHelper()
+                    .convert(e, "Unable to read the result's columns");
         } catch (RuntimeException e) {
             access.release();
             throw e;

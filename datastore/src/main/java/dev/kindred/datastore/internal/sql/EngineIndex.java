@@ -22,7 +22,7 @@ class EngineIndex extends Index {
         super(table, 0, name, columns, type.isUnique() ? columns.length : 0, type);
     }
 
-    double cost(TableFilter @Nullable [] filters, int position) {
+    double cost(TableFilter @Nullable [] filters, int position, AllColumnsForPlan needed) {
         return Double.POSITIVE_INFINITY;
     }
 
@@ -35,7 +35,7 @@ class EngineIndex extends Index {
             @Nullable SortOrder order,
             AllColumnsForPlan needed,
             boolean select) {
-        return cost(filters, position);
+        return cost(filters, position, needed);
     }
 
     /** The same, as H2 2.3 calls it. */
@@ -46,7 +46,7 @@ class EngineIndex extends Index {
             int position,
             @Nullable SortOrder order,
             AllColumnsForPlan needed) {
-        return cost(filters, position);
+        return cost(filters, position, needed);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.kindred.datastore.internal.sql;
 import dev.kindred.datastore.internal.table.TableColumn;
 import dev.kindred.datastore.internal.table.TableRow;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.Stream;
 import org.h2.message.DbException;
 import org.h2.result.Row;
@@ -17,7 +18,15 @@ final class EngineRow extends Row {
     private final Execution execution;
     private final @Nullable Value[] values;
 
+    private final @Nullable BitSet known;
+
     EngineRow(EngineTable table, TableRow source, Execution execution) {
+        this(table, source, execution, null);
+    }
+
+    /** @param known the only columns that the source has; for another, its entity is read */
+    EngineRow(EngineTable table, TableRow source, Execution execution, @Nullable BitSet known) {
+        this.known = known;
         this.table = table;
         this.source = source;
         this.execution = execution;
@@ -38,7 +47,15 @@ final class EngineRow extends Row {
     private Value converted(int index) {
         TableColumn column = table.description().columns().get(index);
         ((TextOrder) table.getCompareMode()).check(table.description(), column);
-        Object stored = source.get(column);
+        Object stored = (known == null || known.get(index)
+                        ? source
+                        : new TableRow(
+                                source.reader(),
+                                source.reader()
+                                        .operations()
+                                        .get(source.entity().key())
+                                        .orElseThrow()))
+                .get(column);
         try {
             return table.values(index).toEngine(stored, source, execution.session);
         } catch (DbException e) {

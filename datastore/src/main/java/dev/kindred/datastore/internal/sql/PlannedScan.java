@@ -7,8 +7,11 @@ import dev.kindred.datastore.internal.table.ColumnCondition;
 import dev.kindred.datastore.internal.table.ColumnOrder;
 import dev.kindred.datastore.internal.table.TableScan;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import org.h2.command.query.AllColumnsForPlan;
 import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
@@ -38,6 +41,9 @@ final class PlannedScan extends EngineIndex {
     private @Nullable IndexConditions conditions;
     private List<ColumnOrder> order = List.of();
 
+    /** The columns that H2 expects to ask for; null for all. */
+    private @Nullable BitSet wanted;
+
     PlannedScan(EngineTable owner) {
         super(
                 owner,
@@ -51,7 +57,7 @@ final class PlannedScan extends EngineIndex {
 
     @Override
     @SuppressWarnings("ReferenceEquality")
-    double cost(TableFilter @Nullable [] filters, int position) {
+    double cost(TableFilter @Nullable [] filters, int position, AllColumnsForPlan needed) {
         if (filter != null) {
             return Double.POSITIVE_INFINITY;
         }
@@ -66,6 +72,12 @@ final class PlannedScan extends EngineIndex {
         conditions = new IndexConditions(owner, use);
         Select select = use.getSelect();
         double rows = conditions.estimate();
+        if (select != null && select.getForUpdate() == null) {
+            BitSet used = new BitSet();
+            Objects.requireNonNullElse(needed.get(owner), List.<Column>of())
+                    .forEach(column -> used.set(column.getColumnId()));
+            wanted = used;
+        }
         if (position == 0
                 && rows > 1
                 && select != null
@@ -130,17 +142,15 @@ final class PlannedScan extends EngineIndex {
         List<ColumnCondition> bound =
                 conditions == null || requireNonNull(filter).getIndex() != this ? List.of() : conditions.bind(session);
         return bound == null
-                ? new ScanCursor(owner, Collections.emptyIterator())
+                ? new ScanCursor(owner, Collections.emptyIterator(), null)
                 : open(bound, order, expected(session));
     }
 
     private ScanCursor open(List<ColumnCondition> bound, List<ColumnOrder> sorted, int expected) {
         Execution execution = Execution.current();
-        return new ScanCursor(
-                owner,
-                execution.open(
-                        this,
-                        TableScan.open(owner.description(), execution.context.reader(), bound, sorted, expected)));
+        TableScan scan = execution.open(
+                this, TableScan.open(owner.description(), execution.context.reader(), bound, sorted, expected, wanted));
+        return new ScanCursor(owner, scan, scan.readsEntities() ? null : wanted);
     }
 
     /** How many rows the statement's limit will probably take. */

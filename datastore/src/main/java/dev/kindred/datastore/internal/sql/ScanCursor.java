@@ -1,6 +1,7 @@
 package dev.kindred.datastore.internal.sql;
 
 import dev.kindred.datastore.internal.table.TableRow;
+import java.util.BitSet;
 import java.util.Iterator;
 import org.h2.index.Cursor;
 import org.h2.message.DbException;
@@ -13,9 +14,12 @@ final class ScanCursor implements Cursor {
     private final EngineTable table;
     private final Iterator<TableRow> rows;
     private final Execution execution = Execution.current();
+    private final @Nullable BitSet known;
     private @Nullable Row current;
 
-    ScanCursor(EngineTable table, Iterator<TableRow> rows) {
+    /** @param known the only columns that the rows have; null for all */
+    ScanCursor(EngineTable table, Iterator<TableRow> rows, @Nullable BitSet known) {
+        this.known = known;
         this.table = table;
         this.rows = rows;
     }
@@ -28,8 +32,10 @@ final class ScanCursor implements Cursor {
             return false;
         }
         TableRow row = rows.next();
-        execution.context.noteRead(row.entity());
-        current = new EngineRow(table, row, execution);
+        if (known == null) {
+            execution.context.noteRead(row.entity());
+        }
+        current = new EngineRow(table, row, execution, known);
         return true;
     }
 

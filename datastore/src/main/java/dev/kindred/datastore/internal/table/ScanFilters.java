@@ -6,6 +6,7 @@ import dev.kindred.datastore.DeleteRule;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class ScanFilters {
     /** More keys than this, from the lists for the parts of a composite id, are not worth multiplying out. */
     private static final int MAX_COMBINATIONS = 10_000;
+
+    private static final Set<Class<?>> PLAIN =
+            Set.of(Long.class, String.class, Boolean.class, Key.class, java.util.UUID.class, LocalDate.class);
 
     private final EntityTable table;
     private final EntityReader reader;
@@ -112,15 +116,29 @@ final class ScanFilters {
         if (table.columns().get(condition.column()).source() instanceof ColumnSource.ByClass byClass
                 && byClass.sources().values().stream().allMatch(ColumnSource.Constant.class::isInstance)
                 && condition.values().stream().allMatch(Objects::nonNull)) {
-            List<@Nullable String> classes = byClass.sources().entrySet().stream().filter(entry -> entry.getValue() instanceof ColumnSource.Constant constant && constant.value() != null && condition.values().contains(constant.value())).map(entry -> TableRow.classProperty(entry.getKey())).toList();
-if (classes.isEmpty()) { keys = Set.of(); } else { filters.add(Filter.in(DeleteRule.CLASS_PROPERTY, classes)); }
+            List<@Nullable String> classes = byClass.sources().entrySet().stream()
+                    .filter(entry -> entry.getValue() instanceof ColumnSource.Constant constant
+                            && constant.value() != null
+                            && condition.values().contains(constant.value()))
+                    .map(entry -> TableRow.classProperty(entry.getKey()))
+                    .toList();
+            if (classes.isEmpty()) {
+                keys = Set.of();
+            } else {
+                filters.add(Filter.in(DeleteRule.CLASS_PROPERTY, classes));
+            }
         }
     }
 
     private void addReferences(ColumnSource reference, PartialId id) {
         Set<Key> references = referencesIn(id);
-        if (references == null) { return; }
-if (references.isEmpty()) { keys = references; return; }
+        if (references == null) {
+            return;
+        }
+        if (references.isEmpty()) {
+            keys = references;
+            return;
+        }
         if (reference instanceof ColumnSource.Parent parent) {
             parents = references;
             parentsAreLocated = parent.located();
@@ -132,6 +150,21 @@ if (references.isEmpty()) { keys = references; return; }
         if (id.access().property() != null) {
             filters.add(oneOf(id.access(), references));
         }
+    }
+
+    /** The properties that have one value in every match, by name. A value that may be stored in several ways is left out. */
+    Map<String, Object> fixedValues(Collection<ColumnSource.Property> properties) {
+        Map<String, Object> fixed = new HashMap<>();
+        for (Filter filter : filters) {
+            if (filter instanceof Filter.Compare compare
+                    && compare.operator() == Filter.Operator.EQUAL
+                    && compare.value() != null
+                    && PLAIN.contains(compare.value().getClass())
+                    && properties.stream().anyMatch(property -> property.path().equals(List.of(compare.property())))) {
+                fixed.put(compare.property(), compare.value());
+            }
+        }
+        return fixed;
     }
 
     /** Null unless every part is known. */

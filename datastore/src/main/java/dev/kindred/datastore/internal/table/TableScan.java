@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
@@ -9,13 +10,16 @@ import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Sort;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a table, read as they are needed, by key or through the datastore's indexes. */
 public final class TableScan implements Iterator<TableRow>, AutoCloseable {
@@ -24,6 +28,9 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
     private final EntityTable table;
     private final EntityReader reader;
     private final Iterator<Supplier<Iterator<Entity>>> reads;
+    /** Set if only keys are read: the values that all their entities have. */
+    private @Nullable Map<String, Object> fixed;
+
     private Iterator<Entity> entities = Collections.emptyIterator();
     private Iterator<TableRow> rows = Collections.emptyIterator();
 
@@ -50,6 +57,21 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
             List<ColumnCondition> conditions,
             List<ColumnOrder> order,
             int expected) {
+        return open(table, reader, conditions, order, expected, null);
+    }
+
+    /**
+     * The same, for a caller who wants only some columns. If keys and conditions tell them all, no entity is read.
+     *
+     * @param wanted their positions; null for all
+     */
+    public static TableScan open(
+            EntityTable table,
+            EntityReader reader,
+            List<ColumnCondition> conditions,
+            List<ColumnOrder> order,
+            int expected,
+            @Nullable BitSet wanted) {
         ScanFilters found = new ScanFilters(table, reader, conditions);
         List<Supplier<Iterator<Entity>>> reads = new ArrayList<>();
         if (found.keys != null && (order.isEmpty() || found.keys.size() <= 1)) {
@@ -61,7 +83,9 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
             return new TableScan(table, reader, reads);
         }
         boolean byParents = found.parents != null && (order.isEmpty() || found.parents.size() <= 1);
-        Query query = query(table, reader, found.filters, order, byParents).expecting(expected);
+        Map<String, Object> fixed = wanted == null ? null : valuesBesideKeys(table, wanted, found);
+        Query whole = query(table, reader, found.filters, order, byParents).expecting(expected);
+        Query query = fixed == null ? whole : whole.keysOnly();
         if (byParents) {
             for (Key parent : reader.locate(requireNonNull(found.parents), found.parentsAreLocated)) {
                 reads.add(() -> reader.operations().run(query.childrenOf(parent)));
@@ -69,7 +93,40 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
         } else {
             reads.add(() -> reader.operations().run(query));
         }
-        return new TableScan(table, reader, reads);
+        TableScan scan = new TableScan(table, reader, reads);
+        scan.fixed = fixed;
+        return scan;
+    }
+
+    /** The properties that the columns need; null unless the filters fix them all. */
+    private static @Nullable Map<String, Object> valuesBesideKeys(EntityTable table, BitSet wanted, ScanFilters found) {
+        Set<ColumnSource.Property> needed = new HashSet<>();
+        for (int i = wanted.nextSetBit(0); i >= 0; i = wanted.nextSetBit(i + 1)) {
+            TableColumn column = table.columns().get(i);
+            ColumnSource source = column.source() instanceof ColumnSource.IdPart id ? id.reference() : column.source();
+            if (source instanceof ColumnSource.Property property
+                    && column.type().collation() == Collation.BINARY) {
+                needed.add(property);
+            } else if (!(source instanceof ColumnSource.OwnKey || source instanceof ColumnSource.Parent)) {
+                return null;
+            }
+        }
+        Map<String, Object> fixed = found.fixedValues(needed);
+        return table.rows().areEntities() && fixed.size() == needed.size() ? fixed : null;
+    }
+
+    /** Whether the rows' entities are whole, and not just their keys with the wanted values. */
+    public boolean readsEntities() {
+        return fixed == null;
+    }
+
+    private List<TableRow> rowsOf(Entity found) {
+        if (fixed == null) {
+            return table.rows().in(found, reader);
+        }
+        Entity.Builder known = Entity.builder(found.key());
+        fixed.forEach(known::set);
+        return List.of(new TableRow(reader, known.build()));
     }
 
     private static Query query(
@@ -99,7 +156,7 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
     public boolean hasNext() {
         while (!rows.hasNext()) {
             if (entities.hasNext()) {
-                rows = table.rows().in(entities.next(), reader).iterator();
+                rows = rowsOf(entities.next()).iterator();
             } else if (reads.hasNext()) {
                 entities = reads.next().get();
             } else {
