@@ -109,3 +109,4 @@ with recursive chain(id, depth) as (select id, 0 from Author where mentor_id is 
 select listagg(lines, ',') within group (order by lines_order) from Post_lines group by post_id
 select price / 3, price * 2, views / 2, rating + 1 from Post where id < 9
 select title from Post where id = 3 for update
+select id from Post where id = any(:array)

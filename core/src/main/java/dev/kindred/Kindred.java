@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -162,6 +163,11 @@ public final class Kindred {
         SessionWork.behind(manager).expectRetry();
     }
 
+    /** For a framework that suspends transactions. While the condition holds, {@link #sql} does not join the manager's current one. */
+    public static void suspendWhile(EntityManager manager, BooleanSupplier suspended) {
+        SessionWork.behind(manager).suspendWhile(suspended);
+    }
+
     /** Makes the transaction that the manager has just begun refuse every write. */
     public static void refuseWrites(EntityManager manager) {
         SessionWork.behind(manager).refuseWrites();
@@ -181,7 +187,7 @@ public final class Kindred {
      * The unit's entities as SQL tables, for libraries such as JdbcTemplate and jOOQ. A statement joins the transaction that
      * its thread has under way in one of the factory's entity managers, and sees what has been flushed.
      */
-    public static javax.sql.DataSource sql(EntityManagerFactory factory) {
+    public static DataSource sql(EntityManagerFactory factory) {
         return new EntityDataSource(factory);
     }
 }

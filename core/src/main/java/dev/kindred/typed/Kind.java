@@ -2,11 +2,10 @@ package dev.kindred.typed;
 
 import dev.kindred.EntityKeys;
 import dev.kindred.datastore.Key;
-import dev.kindred.datastore.internal.table.KeyFormat;
 import dev.kindred.internal.hibernate.query.EntityIds;
+import dev.kindred.internal.model.IdScheme;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 public record Kind<E>(Class<E> type, String name) {
     /** For an integer id. */
     public KeyOf<E> key(@Nullable KeyOf<?> parent, long id) {
-        return key(parent, KeyFormat.of(name, List.of(Long.class), false).keyOf(List.of(id)));
+        return key(parent, IdScheme.referenceTo(name, id));
     }
 
     /** For a {@code String} id. */
     public KeyOf<E> key(@Nullable KeyOf<?> parent, String id) {
-        return key(parent, KeyFormat.of(name, List.of(String.class), false).keyOf(List.of(id)));
+        return key(parent, IdScheme.referenceTo(name, id));
     }
 
     /** For any id whose stored form only the mapping knows. */

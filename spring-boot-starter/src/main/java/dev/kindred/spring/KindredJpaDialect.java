@@ -9,10 +9,12 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.datasource.ConnectionHandle;
+import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.vendor.HibernateJpaDialect;
 import org.springframework.transaction.HeuristicCompletionException;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Spring's transactions on Kindred's, which take a JDBC connection only if the application's SQL asks for one. */
 final class KindredJpaDialect extends HibernateJpaDialect {
@@ -43,6 +45,12 @@ final class KindredJpaDialect extends HibernateJpaDialect {
             // Nothing here shows whether a @Retryable stands around the transaction.
             Kindred.expectRetry(manager);
         }
+        // Spring suspends a transaction by taking its entity manager from the thread.
+        Kindred.suspendWhile(
+                manager,
+                () -> TransactionSynchronizationManager.getResourceMap().values().stream()
+                        .noneMatch(resource -> resource instanceof EntityManagerHolder holder
+                                && holder.getEntityManager().equals(manager)));
         return begun;
     }
 

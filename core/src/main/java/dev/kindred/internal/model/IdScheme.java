@@ -31,6 +31,11 @@ public record IdScheme(KeyFormat format, List<BasicCodec> parts) {
                 format, format.parts().stream().map(BasicCodec::unchanged).toList());
     }
 
+    /** The reference for an id that is stored as it is. */
+    public static Key referenceTo(String kind, Object id) {
+        return KeyFormat.of(kind, List.of(id.getClass()), false).keyOf(List.of(id));
+    }
+
     public String kind() {
         return format.kind();
     }

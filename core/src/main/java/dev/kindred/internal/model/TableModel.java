@@ -96,7 +96,9 @@ public record TableModel(
         }
         long index = row[position] instanceof Long number
                 ? number
-                        - ((ColumnSource.Position) table.columns().get(position).source()).first()
+                        - ((ColumnSource.ListPosition)
+                                        table.columns().get(position).source())
+                                .first()
                 : -1;
         if (index < 0 || index >= Limits.INDEX_ENTRIES) {
             throw new PersistenceException("%s.%s is %s, which is no position in a list of at most %d elements."

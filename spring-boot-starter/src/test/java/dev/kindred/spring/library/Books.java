@@ -104,6 +104,11 @@ public interface Books extends JpaRepository<Book, Long>, JpaSpecificationExecut
     @Query("delete from Book b where b.pageCount < ?1")
     int discardThinnerThan(int pages);
 
-    @NativeQuery("select count(*) from books")
-    long countInSql();
+    @NativeQuery("select b.* from books b where b.page_count >= :pages")
+    Page<Book> longerInSql(int pages, Pageable page);
+
+    @Modifying
+    @Transactional
+    @NativeQuery("update books set page_count = page_count + 1 where title in :titles")
+    int lengthenInSql(List<String> titles);
 }

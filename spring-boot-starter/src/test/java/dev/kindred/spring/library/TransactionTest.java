@@ -181,7 +181,6 @@ class TransactionTest extends StockedLibrary {
             inTransaction(
                     template -> template.setPropagationBehavior(TransactionDefinition.PROPAGATION_NOT_SUPPORTED), sql);
         });
-        assertThat(books.countInSql()).isEqualTo(books.count());
     }
 
     @Test

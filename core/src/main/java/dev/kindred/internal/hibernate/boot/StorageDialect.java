@@ -30,7 +30,7 @@ import org.hibernate.type.StandardBasicTypes;
 import org.hibernate.type.spi.TypeConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** H2's dialect gives types and functions their meaning, as in the tests' oracle. No SQL of it is ever run. */
+/** H2's dialect gives types and functions their meaning, as in the tests' oracle, and writes the SQL for HQL that has no plan. */
 final class StorageDialect extends H2Dialect {
     StorageDialect() {
         super(DatabaseVersion.make(2, 3, 232));
@@ -40,6 +40,7 @@ final class StorageDialect extends H2Dialect {
     public void contributeTypes(TypeContributions contributions, ServiceRegistry services) {
         super.contributeTypes(contributions, services);
         contributions.contributeJavaType(new KeyJavaType());
+        contributions.contributeJdbcTypeConstructor(new ArrayParameters());
     }
 
     @Override

@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class ReadOnlyColumns {
     private final ClassModel type;
     private final ColumnTable columns;
-    private final Map<TableColumn, ColumnValue> sources = new HashMap<>();
+    private final Map<TableColumn, SourceColumn> sources = new HashMap<>();
 
     /** Gives one column's stored value. */
-    private record ColumnValue(@Nullable Attribute writer, Function<Entity, @Nullable Object> value) {}
+    private record SourceColumn(@Nullable Attribute writer, Function<Entity, @Nullable Object> value) {}
 
     private ReadOnlyColumns(ClassModel type, ColumnTable columns) {
         this.type = type;
@@ -55,7 +55,7 @@ final class ReadOnlyColumns {
             List<TableColumn> parts = ColumnTable.of(each.getIdentifierMapping());
             for (int i = 0; i < parts.size(); i++) {
                 int part = i;
-                ColumnValue source = new ColumnValue(
+                SourceColumn source = new SourceColumn(
                         null, entity -> ids.partsOf(entity.key()).get(part));
                 sources.put(parts.get(i), source);
                 sources.put(
@@ -76,7 +76,7 @@ final class ReadOnlyColumns {
             Object stored = given instanceof Number number
                     ? (Object) number.longValue()
                     : given == null ? null : given.toString();
-            sources.put(TableColumn.of(discriminator), new ColumnValue(null, entity -> stored));
+            sources.put(TableColumn.of(discriminator), new SourceColumn(null, entity -> stored));
         }
     }
 
@@ -89,7 +89,7 @@ final class ReadOnlyColumns {
         ClassModel target = attribute.target();
         for (int i = 0; i < written.size(); i++) {
             int part = i;
-            sources.putIfAbsent(written.get(i), new ColumnValue(attribute, entity -> {
+            sources.putIfAbsent(written.get(i), new SourceColumn(attribute, entity -> {
                 Object value = Attribute.read(path, type.kind(), entity, entity);
                 return target != null && value instanceof Key key
                         ? target.kind().ids().partsOf(key).get(part)
@@ -100,7 +100,7 @@ final class ReadOnlyColumns {
 
     private void addMirror(List<Attribute> path) {
         Attribute attribute = Attribute.last(path);
-        List<ColumnValue> from =
+        List<SourceColumn> from =
                 columns.of(attribute).stream().map(sources::get).toList();
         if (from.isEmpty()
                 || attribute.link() instanceof Link.ById

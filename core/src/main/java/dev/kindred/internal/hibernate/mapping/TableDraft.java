@@ -254,7 +254,7 @@ final class TableDraft {
                         own.name(),
                         own.type(),
                         true,
-                        source instanceof ColumnSource.Followed followed ? followed.inTarget() : source));
+                        source instanceof ColumnSource.TargetValue followed ? followed.inTarget() : source));
             }
             referenced = new EntityTable(
                     "", kind.name(), TableRows.of(kind.name(), kind.isLocated()), targets, List.of(), List.of());

@@ -120,7 +120,7 @@ final class ValueColumns {
             KindModel parent = ((ValueModel.Reference) value).target().kind();
             return new ColumnSource.Parent(parent.name(), parent.isLocated());
         }
-        return new ColumnSource.Property(
+        return new ColumnSource.StoredProperty(
                 names,
                 basic == null ? null : basic.whenMissing(),
                 basic == null || basic.fallback() == null,
@@ -148,7 +148,7 @@ final class ValueColumns {
                     own.get(i),
                     reference instanceof ColumnSource.OwnKey
                             ? target.source()
-                            : new ColumnSource.Followed(reference, kind.isLocated(), target.source()),
+                            : new ColumnSource.TargetValue(reference, kind.isLocated(), target.source()),
                     target.codec(),
                     List.of(),
                     target.collation()));

@@ -18,6 +18,7 @@ import jakarta.persistence.TransactionRequiredException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -52,6 +53,7 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     private boolean readOnly;
     private @Nullable Isolation isolation;
+    private @Nullable BooleanSupplier suspended;
     private @Nullable Deadline deadline;
 
     /** Set where the transaction may be run again. */
@@ -164,8 +166,18 @@ public final class SessionWork implements JdbcResourceTransaction {
         return status == TransactionStatus.ACTIVE || status == TransactionStatus.MARKED_ROLLBACK;
     }
 
-    boolean isJoinable() {
+    boolean isUnderWay() {
         return isActive() && !closed;
+    }
+
+    boolean isSuspended() {
+        return suspended != null && suspended.getAsBoolean();
+    }
+
+    /** Holds until the transaction ends. */
+    public void suspendWhile(BooleanSupplier condition) {
+        checkActive();
+        suspended = condition;
     }
 
     private void checkActive() {
@@ -382,6 +394,7 @@ public final class SessionWork implements JdbcResourceTransaction {
             transaction = null;
         }
         deadline = null;
+        suspended = null;
         if (newInstances != null) {
             newInstances.resetIfConflicted();
             newInstances = null;

@@ -24,13 +24,19 @@ public final class ThreadTransactions {
     }
 
     private static boolean isActive(@Nullable SharedSessionContractImplementor session) {
-        return session != null && SessionWork.of(session).isJoinable();
+        return session != null && SessionWork.of(session).isUnderWay();
     }
 
-    /** The session whose transaction this thread began last and has not ended; null if there is none. */
+    /** The session whose transaction this thread began last and has neither ended nor suspended; null if there is none. */
     public @Nullable SharedSessionContractImplementor current() {
         List<WeakReference<SharedSessionContractImplementor>> sessions = begun.get();
         sessions.removeIf(each -> !isActive(each.get()));
-        return sessions.isEmpty() ? null : sessions.get(sessions.size() - 1).get();
+        for (int i = sessions.size() - 1; i >= 0; i--) {
+            SharedSessionContractImplementor session = sessions.get(i).get();
+            if (session != null && !SessionWork.of(session).isSuspended()) {
+                return session;
+            }
+        }
+        return null;
     }
 }

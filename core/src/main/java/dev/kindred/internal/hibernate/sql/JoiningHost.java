@@ -35,7 +35,7 @@ final class JoiningHost implements SqlHost {
     }
 
     @Override
-    public <T extends @Nullable Object> T run(boolean writes, Work<T> work) throws SQLException {
+    public <T extends @Nullable Object> T run(boolean writes, StatementWork<T> work) throws SQLException {
         return translating(() -> {
             SharedSessionContractImplementor session =
                     own != null ? own : unit.transactions().current();
@@ -52,7 +52,7 @@ final class JoiningHost implements SqlHost {
     }
 
     private static <T extends @Nullable Object> T runIn(
-            SharedSessionContractImplementor session, boolean writes, Work<T> work) {
+            SharedSessionContractImplementor session, boolean writes, StatementWork<T> work) {
         return UncheckedSqlException.wrapping(() -> new SessionSql(session).run(writes, work));
     }
 
@@ -63,7 +63,7 @@ final class JoiningHost implements SqlHost {
         return session;
     }
 
-    private <T extends @Nullable Object> T alone(boolean writes, Work<T> work) {
+    private <T extends @Nullable Object> T alone(boolean writes, StatementWork<T> work) {
         SharedSessionContractImplementor session = begin();
         try {
             T result = runIn(session, writes, work);

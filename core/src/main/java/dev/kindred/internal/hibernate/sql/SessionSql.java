@@ -68,7 +68,7 @@ public final class SessionSql implements SqlHost {
     }
 
     @Override
-    public <T extends @Nullable Object> T run(boolean writes, Work<T> statement) throws SQLException {
+    public <T extends @Nullable Object> T run(boolean writes, StatementWork<T> statement) throws SQLException {
         return UncheckedSqlException.unwrapping(() -> work.read(unit -> {
             SessionContext context = new SessionContext(unit);
             try {

@@ -126,7 +126,7 @@ public final class CatalogTables {
                         name,
                         type,
                         true,
-                        new ColumnSource.Property(
+                        new ColumnSource.StoredProperty(
                                 List.of(path),
                                 kind.defaults().get(path),
                                 kind.keepsNull(path),

@@ -83,7 +83,7 @@ final class EngineDatabase implements AutoCloseable {
                         + function.getValue() + "'");
             }
             database.setCompareMode(new TextOrder(tables));
-            database.setEventListener(new Progress());
+            database.setEventListener(new ProgressListener());
             tables.forEach(table -> add(table, mode));
         } catch (SQLException | RuntimeException e) {
             close();
@@ -130,7 +130,7 @@ final class EngineDatabase implements AutoCloseable {
         FileUtils.deleteRecursive(directory, true);
     }
 
-    private static final class Progress implements DatabaseEventListener {
+    private static final class ProgressListener implements DatabaseEventListener {
         @Override
         public void setProgress(int state, String name, long done, long all) {
             Execution execution = state == STATE_STATEMENT_PROGRESS ? Execution.currentOrNull() : null;

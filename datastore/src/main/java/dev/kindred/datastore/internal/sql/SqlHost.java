@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** Gives the statements of a connection their transactions. */
 public interface SqlHost {
     /** The execution of one statement. */
-    interface Work<T extends @Nullable Object> {
+    interface StatementWork<T extends @Nullable Object> {
         T run(StatementContext context) throws SQLException;
     }
 
     /** Runs a statement in the current transaction, or else in one of its own. It may run again after a conflict. */
-    <T extends @Nullable Object> T run(boolean writes, Work<T> work) throws SQLException;
+    <T extends @Nullable Object> T run(boolean writes, StatementWork<T> work) throws SQLException;
 
     /** Whether each statement is its own transaction. */
     default boolean isAutoCommit() {
@@ -36,7 +36,7 @@ public interface SqlHost {
     static SqlHost reading(Datastore datastore, String namespace) {
         return new SqlHost() {
             @Override
-            public <T extends @Nullable Object> T run(boolean writes, Work<T> work) throws SQLException {
+            public <T extends @Nullable Object> T run(boolean writes, StatementWork<T> work) throws SQLException {
                 if (writes) {
                     throw SqlErrors.readOnly().getSQLException();
                 }

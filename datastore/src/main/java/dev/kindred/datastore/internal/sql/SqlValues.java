@@ -46,7 +46,13 @@ import org.h2.value.ValueVarbinary;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between the stored values of one column and H2's. */
+/**
+ * Converts between the stored values of one column and H2's.
+ *
+ * <p>A stored value becomes the H2 value that is most like it, which H2 then converts to the column's type. That may
+ * lose something, as a zone or a double's last digits, and several stored values may then look alike. So the operand of
+ * a condition goes to the datastore only if it comes back from the stored form {@linkplain #exactly unchanged}.
+ */
 final class SqlValues {
     private static final BigDecimal NANOS_PER_SECOND = BigDecimal.valueOf(1_000_000_000);
 

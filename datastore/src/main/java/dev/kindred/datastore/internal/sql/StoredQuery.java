@@ -86,7 +86,7 @@ public final class StoredQuery {
     private static SqlHost reading(StatementContext context) {
         return new SqlHost() {
             @Override
-            public <T extends @Nullable Object> T run(boolean writes, Work<T> work) throws SQLException {
+            public <T extends @Nullable Object> T run(boolean writes, StatementWork<T> work) throws SQLException {
                 return work.run(context);
             }
         };

@@ -37,7 +37,7 @@ public record ColumnAccess(@Nullable String property, ColumnSource.@Nullable IdP
         if (source instanceof ColumnSource.OwnKey key) {
             return new ColumnAccess(key.located() ? Query.ID : Query.KEY, null, true);
         }
-        if (source instanceof ColumnSource.Property property && property.queryable()) {
+        if (source instanceof ColumnSource.StoredProperty property && property.queryable()) {
             return new ColumnAccess(
                     String.join(".", property.path()),
                     null,

@@ -42,9 +42,9 @@ public sealed interface ColumnSource {
      * @param whenMissing what it reads as where it is missing, and also where it is null unless it {@code keepsNull}
      * @param queryable whether the datastore's filters and sorts see the values that this gives
      */
-    record Property(List<String> path, @Nullable Object whenMissing, boolean keepsNull, boolean queryable)
+    record StoredProperty(List<String> path, @Nullable Object whenMissing, boolean keepsNull, boolean queryable)
             implements ColumnSource {
-        public Property(List<String> path) {
+        public StoredProperty(List<String> path) {
             this(path, null, true, true);
         }
 
@@ -79,7 +79,7 @@ public sealed interface ColumnSource {
     }
 
     /** The position of the row's element in its list, counted from {@code first}. */
-    record Position(long first) implements ColumnSource {
+    record ListPosition(long first) implements ColumnSource {
         @Override
         public Object valueIn(TableRow row) {
             RemovedRow removed = row.removed();
@@ -123,7 +123,7 @@ public sealed interface ColumnSource {
     }
 
     /** A value of the entity that a reference leads to, for a foreign key that is not to an id. */
-    record Followed(ColumnSource reference, boolean located, ColumnSource inTarget) implements ColumnSource {
+    record TargetValue(ColumnSource reference, boolean located, ColumnSource inTarget) implements ColumnSource {
         @Override
         public @Nullable Object valueIn(TableRow row) {
             Entity target = single(reference.valueIn(row)) instanceof Key key

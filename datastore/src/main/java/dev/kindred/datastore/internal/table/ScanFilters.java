@@ -153,7 +153,7 @@ final class ScanFilters {
     }
 
     /** The properties that have one value in every match, by name. A value that may be stored in several ways is left out. */
-    Map<String, Object> fixedValues(Collection<ColumnSource.Property> properties) {
+    Map<String, Object> fixedValues(Collection<ColumnSource.StoredProperty> properties) {
         Map<String, Object> fixed = new HashMap<>();
         for (Filter filter : filters) {
             if (filter instanceof Filter.Compare compare

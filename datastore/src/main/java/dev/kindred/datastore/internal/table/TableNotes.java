@@ -115,7 +115,7 @@ public final class TableNotes {
                 words("key", key.located());
             } else if (source instanceof ColumnSource.Parent parent) {
                 words("parent", parent.kind(), parent.located());
-            } else if (source instanceof ColumnSource.Property property) {
+            } else if (source instanceof ColumnSource.StoredProperty property) {
                 word("property");
                 list(property.path(), this::word);
                 value(property.whenMissing());
@@ -124,7 +124,7 @@ public final class TableNotes {
                 word("element");
                 list(element.path(), this::word);
                 value(element.whenNull());
-            } else if (source instanceof ColumnSource.Position position) {
+            } else if (source instanceof ColumnSource.ListPosition position) {
                 words("position", position.first());
             } else if (source instanceof ColumnSource.Mark mark) {
                 word("mark");
@@ -136,7 +136,7 @@ public final class TableNotes {
                 word("id");
                 source(id.reference());
                 words(id.format().kind(), id.format().describe(), id.part());
-            } else if (source instanceof ColumnSource.Followed followed) {
+            } else if (source instanceof ColumnSource.TargetValue followed) {
                 word("followed");
                 source(followed.reference());
                 word(followed.located());
@@ -216,13 +216,13 @@ public final class TableNotes {
             return switch (sort) {
                 case "key" -> new ColumnSource.OwnKey(flag());
                 case "parent" -> new ColumnSource.Parent(optional(word -> word), flag());
-                case "property" -> new ColumnSource.Property(list(this::word), value(), flag(), flag());
+                case "property" -> new ColumnSource.StoredProperty(list(this::word), value(), flag(), flag());
                 case "element" -> new ColumnSource.Element(list(this::word), value());
-                case "position" -> new ColumnSource.Position(number());
+                case "position" -> new ColumnSource.ListPosition(number());
                 case "mark" -> new ColumnSource.Mark(value());
                 case "constant" -> new ColumnSource.Constant(value());
                 case "id" -> new ColumnSource.IdPart(source(), KeyFormat.parse(word(), word()), number());
-                case "followed" -> new ColumnSource.Followed(source(), flag(), source());
+                case "followed" -> new ColumnSource.TargetValue(source(), flag(), source());
                 case "class" ->
                     new ColumnSource.ByClass(list(() -> Map.entry(word(), source())).stream()
                             .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));

@@ -50,7 +50,7 @@ public record TableRows(
         if (list.isEmpty()) {
             return exists(whole) ? List.of(whole) : List.of();
         }
-        Object held = new ColumnSource.Property(list).in(entity);
+        Object held = new ColumnSource.StoredProperty(list).in(entity);
         List<?> elements = held instanceof List<?> many ? many : held == null ? List.of() : List.of(held);
         List<TableRow> rows = new ArrayList<>(elements.size());
         for (int i = 0; i < elements.size(); i++) {

@@ -100,11 +100,11 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
 
     /** The properties that the columns need; null unless the filters fix them all. */
     private static @Nullable Map<String, Object> valuesBesideKeys(EntityTable table, BitSet wanted, ScanFilters found) {
-        Set<ColumnSource.Property> needed = new HashSet<>();
+        Set<ColumnSource.StoredProperty> needed = new HashSet<>();
         for (int i = wanted.nextSetBit(0); i >= 0; i = wanted.nextSetBit(i + 1)) {
             TableColumn column = table.columns().get(i);
             ColumnSource source = column.source() instanceof ColumnSource.IdPart id ? id.reference() : column.source();
-            if (source instanceof ColumnSource.Property property
+            if (source instanceof ColumnSource.StoredProperty property
                     && column.type().collation() == Collation.BINARY) {
                 needed.add(property);
             } else if (!(source instanceof ColumnSource.OwnKey || source instanceof ColumnSource.Parent)) {
