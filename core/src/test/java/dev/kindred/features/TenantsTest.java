@@ -31,6 +31,10 @@ import jakarta.persistence.MappedSuperclass;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.PersistenceConfiguration;
 import jakarta.persistence.PersistenceException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -82,6 +86,9 @@ class TenantsTest {
 
         @OneToMany(mappedBy = "client", cascade = CascadeType.ALL)
         List<Bill> bills = new ArrayList<>();
+
+        @org.hibernate.annotations.Formula("(select count(*) from Bill)")
+        long allBills;
 
         @ElementCollection
         List<String> notes = new ArrayList<>();
@@ -190,6 +197,7 @@ class TenantsTest {
                 for (String hql : List.of(
                         "select id from Client",
                         "select client.id from Bill",
+                        "select max(id) over (partition by code) from Client",
                         "select c.id from Client c join c.notes n",
                         "select id from Client where id in (1, 2, 3, 4)",
                         "select id from Client c where search(c, 'green')",
@@ -217,6 +225,7 @@ class TenantsTest {
                         .map(bill -> bill.id)
                         .containsExactly(own.get(0) * 10);
                 assertThat(em.find(Client.class, other)).isNull();
+                assertThat(em.find(Client.class, own.get(0)).allBills).isEqualTo(2);
                 assertThat(em.find(Bill.class, other * 10)).isNull();
                 assertThat(em.find(Client.class, other, LockModeType.PESSIMISTIC_WRITE))
                         .isNull();
@@ -240,6 +249,19 @@ class TenantsTest {
                 assertThat(em.find(Client.class, other)).isNull();
                 assertThatThrownBy(() -> Hibernate.initialize(em.getReference(Client.class, other)))
                         .isInstanceOf(EntityNotFoundException.class);
+            }
+        }
+    }
+
+    @Test
+    void plainJdbcGoesByTheResolver() throws SQLException {
+        for (String tenant : List.of("a", "A")) {
+            current = tenant;
+            try (Connection connection = Kindred.sql(factory).getConnection();
+                    Statement statement = connection.createStatement();
+                    ResultSet sum = statement.executeQuery("select sum(id) from Client")) {
+                assertThat(sum.next()).isTrue();
+                assertThat(sum.getLong(1)).isEqualTo(tenant.equals("a") ? 3 : 7);
             }
         }
     }
