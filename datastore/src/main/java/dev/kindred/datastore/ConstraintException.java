@@ -1,5 +1,6 @@
 package dev.kindred.datastore;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A write breaks a rule about the stored data. Nothing was committed. */
@@ -24,13 +25,19 @@ public final class ConstraintException extends DatastoreException {
     private final Key key;
 
     private final @Nullable String referrer;
+    private final String[] properties;
 
     public ConstraintException(Rule rule, Key key, String message) {
         this(rule, key, null, message);
     }
 
     public ConstraintException(Rule rule, Key key, @Nullable String referrer, String message) {
+        this(rule, key, referrer, List.of(), message);
+    }
+
+    public ConstraintException(Rule rule, Key key, @Nullable String referrer, List<String> properties, String message) {
         super(message);
+        this.properties = properties.toArray(String[]::new);
         this.referrer = referrer;
         this.rule = rule;
         this.key = key;
@@ -48,5 +55,10 @@ public final class ConstraintException extends DatastoreException {
     /** The entity whose write was refused. */
     public Key key() {
         return key;
+    }
+
+    /** The columns of the unique index, or the entity's property that refers to a missing one; else empty. */
+    public List<String> properties() {
+        return List.of(properties);
     }
 }

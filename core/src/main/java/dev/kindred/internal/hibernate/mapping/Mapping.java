@@ -42,6 +42,7 @@ public final class Mapping {
     RuntimeException withoutTables;
 
     private final SqlMappings sql;
+    private final ConstraintNames constraintNames = new ConstraintNames();
 
     /**
      * A collection attribute.
@@ -92,6 +93,10 @@ public final class Mapping {
 
     public SqlMappings sql() {
         return sql;
+    }
+
+    public ConstraintNames constraintNames() {
+        return constraintNames;
     }
 
     /** The tables that Hibernate would have made. */

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.mapping;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Collation;
+import dev.kindred.datastore.ConstraintException.Rule;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
@@ -163,13 +164,13 @@ final class SchemaReader {
         }
         if (columns.isUnique(attribute)) {
             String column = uniqueColumnFor(type, path);
-            indexes.add(Index.of(
-                            kind.name(),
-                            Sort.asc(collated(
-                                    plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column,
-                                    path,
-                                    false)))
-                    .asUnique());
+            String sorted = collated(
+                    plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column, path, false);
+            indexes.add(Index.of(kind.name(), Sort.asc(sorted)).asUnique());
+            readConstraintName(Rule.UNIQUE, List.of(sorted), type, List.of(path));
+        }
+        if (plural == null && attribute.target() != null && !attribute.isKeptByTargets()) {
+            readConstraintName(Rule.REFERENCE, Stream.ofNullable(property).toList(), type, List.of(path));
         }
         if (attribute.link() instanceof Link.ById && kind.isLocated() && attribute.is(Trait.INDEXED)) {
             indexes.add(Index.of(kind.name(), Sort.asc(Query.ID)));
@@ -222,11 +223,16 @@ final class SchemaReader {
                 new IndexTargets(mapping, boot, columns).of(type),
                 boot.refusals)) {
             if (index.unique()) {
-                addUnique(index.parts().stream()
-                        .map(part -> collated(
-                                uniqueColumnFor(type, part.target().attribute()),
-                                part.target().attribute(),
-                                part.ignoresCase())));
+                addUnique(
+                        type,
+                        index.parts().stream()
+                                .map(part -> part.target().attribute())
+                                .toList(),
+                        index.parts().stream()
+                                .map(part -> collated(
+                                        uniqueColumnFor(type, part.target().attribute()),
+                                        part.target().attribute(),
+                                        part.ignoresCase())));
             }
             List<Sort> sorts = index.sorts().stream()
                     .map(part -> new Sort(
@@ -257,7 +263,7 @@ final class SchemaReader {
     }
 
     private void addUnique(ClassModel type, List<List<Attribute>> paths) {
-        addUnique(paths.stream().map(path -> collated(uniqueColumnFor(type, path), path, false)));
+        addUnique(type, paths, paths.stream().map(path -> collated(uniqueColumnFor(type, path), path, false)));
     }
 
     private static Collation collationOf(ValueModel value) {
@@ -270,11 +276,24 @@ final class SchemaReader {
         return (own == Collation.BINARY && ignoresCase ? Collation.IGNORE_CASE : own).column(column);
     }
 
-    private void addUnique(Stream<String> columnNames) {
-        List<Sort> sorts = columnNames.distinct().map(Sort::asc).toList();
-        if (!sorts.contains(Sort.asc(Query.KEY)) && !sorts.contains(Sort.asc(Query.ID))) {
-            indexes.add(new Index(kind.name(), sorts, false, true));
+    private void addUnique(ClassModel type, List<List<Attribute>> paths, Stream<String> columnNames) {
+        List<String> names = columnNames.distinct().toList();
+        if (!names.contains(Query.KEY) && !names.contains(Query.ID)) {
+            indexes.add(new Index(kind.name(), names.stream().map(Sort::asc).toList(), false, true));
+            readConstraintName(Rule.UNIQUE, names, type, paths);
         }
+    }
+
+    private void readConstraintName(Rule rule, List<String> properties, ClassModel type, List<List<Attribute>> paths) {
+        mapping.constraintNames()
+                .add(
+                        rule,
+                        kind.name(),
+                        properties,
+                        boot.entity(mapping.of(type).persister().getEntityName()),
+                        paths.stream()
+                                .flatMap(path -> columns.of(Attribute.last(path)).stream())
+                                .toList());
     }
 
     /** Sibling classes may each have a column of one name in a table of their own, and then each gets its own copy. */

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Failures {
     private Failures() {}
 
-    public static <T extends @Nullable Object> T translating(Supplier<T> work) {
+    public static <T extends @Nullable Object> T translating(Unit unit, Supplier<T> work) {
         try {
             return work.get();
         } catch (ConflictException e) {
@@ -37,8 +37,8 @@ public final class Failures {
             throw switch (e.rule()) {
                 case ALREADY_EXISTS -> new EntityExistsException(e.getMessage(), e);
                 case NOT_FOUND, STALE_VERSION -> new OptimisticLockException(e.getMessage(), e);
-                case UNIQUE -> violation(e, ConstraintKind.UNIQUE);
-                case REFERENCE -> violation(e, ConstraintKind.FOREIGN_KEY);
+                case UNIQUE -> named(e, ConstraintKind.UNIQUE, unit);
+                case REFERENCE -> named(e, ConstraintKind.FOREIGN_KEY, unit);
             };
         } catch (CheckException e) {
             throw new ConstraintViolationException(
@@ -49,7 +49,7 @@ public final class Failures {
         } catch (LockException e) {
             throw ofLock(e);
         } catch (MissingValueException e) {
-            throw violation(e, ConstraintKind.NOT_NULL);
+            throw violation(e, ConstraintKind.NOT_NULL, null);
         } catch (DatastoreException e) {
             if (e instanceof StoreException && Deadline.hasPassed()) {
                 throw new QueryTimeoutException(
@@ -93,12 +93,29 @@ public final class Failures {
                 : new HibernateException(failure.getMessage(), failure);
     }
 
-    private static ConstraintViolationException violation(RuntimeException cause, ConstraintKind kind) {
+    /** Applications look for the constraint's name in the exception, or in the message of its innermost cause. */
+    private static ConstraintViolationException named(ConstraintException failure, ConstraintKind kind, Unit unit) {
+        String name = unit.mapping().constraintNames().of(failure);
+        if (name == null) {
+            return violation(failure, kind, null);
+        }
+        ConstraintException cause = new ConstraintException(
+                failure.rule(),
+                failure.key(),
+                failure.referrer(),
+                failure.properties(),
+                failure.getMessage() + " The constraint is " + name + ".");
+        cause.setStackTrace(failure.getStackTrace());
+        return violation(cause, kind, name);
+    }
+
+    private static ConstraintViolationException violation(
+            RuntimeException cause, ConstraintKind kind, @Nullable String name) {
         return new ConstraintViolationException(
                 cause.getMessage(),
                 new SQLIntegrityConstraintViolationException(cause.getMessage(), "23000", cause),
                 kind,
-                null);
+                name);
     }
 
     /** Whether a failure comes from a conflict. */

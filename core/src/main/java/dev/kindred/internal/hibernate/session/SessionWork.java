@@ -193,7 +193,9 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     /** Uses the datastore within the transaction's timeout, and fails as JPA expects. */
     public <T extends @Nullable Object> T translating(Supplier<T> work) {
-        return deadline == null ? Failures.translating(work) : deadline.call(() -> Failures.translating(work));
+        return deadline == null
+                ? Failures.translating(unit(), work)
+                : deadline.call(() -> Failures.translating(unit(), work));
     }
 
     /** Runs a query's reads or writes within its timeout, if it has one. */

@@ -154,9 +154,12 @@ public final class IdGenerator implements BeforeExecutionGenerator, BulkInsertio
 
     /** The next number, whatever the id's type makes of it. */
     public long nextNumber(Tenancy tenancy) {
-        return Failures.translating(() -> next(
-                unit.datastore(),
-                tenancy.stored(Key.incomplete(unit.model(entityName).kind().name()))));
+        return Failures.translating(
+                unit,
+                () -> next(
+                        unit.datastore(),
+                        tenancy.stored(
+                                Key.incomplete(unit.model(entityName).kind().name()))));
     }
 
     /** A new id in its stored form, for an INSERT that gives none. */

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.commit;
 
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Key;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The messages for broken constraints. */
@@ -38,6 +39,8 @@ public final class Violations {
         return new ConstraintException(
                 ConstraintException.Rule.REFERENCE,
                 key,
+                null,
+                List.of(property),
                 "Property '" + property + "' of " + key + " refers to " + target
                         + ", which does not exist as that property's target. Store it first, or clear the reference.");
     }

@@ -4,6 +4,7 @@ import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.catalog.IndexInfo;
 import dev.kindred.datastore.internal.codec.KeyPaths;
@@ -53,6 +54,8 @@ final class UniqueIndex implements IndexMaintainer {
                 holder -> new ConstraintException(
                         ConstraintException.Rule.UNIQUE,
                         entity,
+                        null,
+                        index.columns().stream().map(Sort::property).toList(),
                         entity + " has the same values as " + KeyPaths.decode(entity.namespace(), holder, 0)
                                 + ", against the index " + index.definition()
                                 + ". Change one of them, or if no program declares that index any more, drop it with Datastore.dropIndex."));
