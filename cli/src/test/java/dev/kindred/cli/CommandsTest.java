@@ -220,7 +220,7 @@ class CommandsTest {
     void kindsIndexesAndCheck() {
         assertThat(kindred("kinds").output()).containsPattern("Post +2 +\\d+ B +\\d+ B");
 
-        kindred("query", "SELECT * FROM Post WHERE tags = 'jpa' ORDER BY likes DESC")
+        kindred("query", "--set", "background_writes=true", "SELECT * FROM Post WHERE tags = 'jpa' ORDER BY likes DESC")
                 .output();
         assertThat(kindred("indexes", "suggest").output()).contains("Post(tags, likes desc)");
         kindred("indexes", "build", "--suggested", "unique User(name)").output();

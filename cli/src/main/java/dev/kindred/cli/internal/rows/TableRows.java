@@ -43,7 +43,7 @@ final class TableRows implements RowSource {
         }
         this.names = all;
         if (header.number() > 1) {
-            notes.add("CsvLine " + header.number() + " is the header; what stands above it is left out.");
+            notes.add("Line " + header.number() + " is the header; what stands above it is left out.");
         }
     }
 

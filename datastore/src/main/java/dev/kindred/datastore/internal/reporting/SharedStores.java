@@ -34,6 +34,7 @@ public final class SharedStores {
             throws SQLException {
         Map<String, String> ofStore = new HashMap<>(settings);
         String mode = ofStore.remove("kindred.sql_mode");
+        ofStore.putIfAbsent("kindred.background_writes", "false");
         Address address = new Address(url, ofStore);
         try {
             return ReportingConnection.open(
