@@ -1,6 +1,6 @@
 package dev.kindred.spring;
 
-import dev.kindred.internal.hibernate.tables.TablesAtBoot;
+import dev.kindred.internal.hibernate.tables.ScriptedTables;
 import jakarta.persistence.EntityManagerFactory;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -11,6 +11,7 @@ import org.springframework.core.env.Environment;
 final class DeferredScripts implements BeanPostProcessor {
     private final BeanFactory beans;
     private final Environment environment;
+    private Runnable afterwards = () -> {};
 
     DeferredScripts(BeanFactory beans, Environment environment) {
         this.beans = beans;
@@ -21,7 +22,7 @@ final class DeferredScripts implements BeanPostProcessor {
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof ApplicationDataSourceScriptDatabaseInitializer) {
             beans.getBeanProvider(EntityManagerFactory.class)
-                    .ifUnique(factory -> TablesAtBoot.beforeScripts(
+                    .ifUnique(factory -> afterwards = ScriptedTables.prepare(
                             factory,
                             environment.getProperty(
                                     "spring.jpa.hibernate.ddl-auto",
@@ -34,7 +35,7 @@ final class DeferredScripts implements BeanPostProcessor {
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof ApplicationDataSourceScriptDatabaseInitializer) {
-            beans.getBeanProvider(EntityManagerFactory.class).ifUnique(TablesAtBoot::afterScripts);
+            afterwards.run();
         }
         return bean;
     }

@@ -34,7 +34,7 @@ public final class KindredAutoConfiguration {
     @Primary
     JpaVendorAdapter kindredVendorAdapter(StoreChoice store, KindredProperties kindred) {
         Resource seed = kindred.seed();
-        return new KindredVendorAdapter(store.settings(), seed == null ? null : new Seed(seed));
+        return new KindredVendorAdapter(store, seed == null ? null : new Seed(seed));
     }
 
     /** The adapter's settings are only defaults, and a test's store must also win over spring.jpa.properties. */

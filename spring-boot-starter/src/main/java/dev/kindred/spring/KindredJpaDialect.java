@@ -20,10 +20,10 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class KindredJpaDialect extends HibernateJpaDialect {
     private static final long serialVersionUID = 1;
 
-    private final boolean storeIsDataSource;
+    private final transient StoreChoice store;
 
-    KindredJpaDialect(boolean storeIsDataSource) {
-        this.storeIsDataSource = storeIsDataSource;
+    KindredJpaDialect(StoreChoice store) {
+        this.store = store;
         setPrepareConnection(false);
     }
 
@@ -76,6 +76,6 @@ final class KindredJpaDialect extends HibernateJpaDialect {
 
     @Override
     public ConnectionHandle getJdbcConnection(EntityManager manager, boolean readOnly) {
-        return new JoinedConnections(manager, storeIsDataSource);
+        return new JoinedConnections(manager, store).withTestScripts();
     }
 }

@@ -1,6 +1,5 @@
 package dev.kindred.spring;
 
-import dev.kindred.Kindred;
 import dev.kindred.KindredPersistenceProvider;
 import dev.kindred.datastore.Datastore;
 import jakarta.persistence.EntityManagerFactory;
@@ -19,10 +18,10 @@ final class KindredVendorAdapter extends HibernateJpaVendorAdapter {
     private final Map<String, Object> settings;
     private final @Nullable Seed seed;
 
-    KindredVendorAdapter(Map<String, Object> settings, @Nullable Seed seed) {
-        this.dialect = new KindredJpaDialect(!settings.containsKey(Kindred.URL));
+    KindredVendorAdapter(StoreChoice store, @Nullable Seed seed) {
+        this.dialect = new KindredJpaDialect(store);
         this.seed = seed;
-        this.settings = settings;
+        this.settings = store.settings();
         setPrepareConnection(false);
     }
 

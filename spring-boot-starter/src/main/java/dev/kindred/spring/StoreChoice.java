@@ -2,11 +2,14 @@ package dev.kindred.spring;
 
 import dev.kindred.Kindred;
 import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
@@ -21,7 +24,12 @@ final class StoreChoice {
     private static final String USER = "kindred.user";
     private static final String DEFAULT_URL = "kindred:file:./kindred-data";
 
+    private static final String TABLE = "kindred.table";
+    private static final String HSQLDB_IN_MEMORY = "jdbc:hsqldb:mem:";
+
     private final Map<String, Object> settings;
+    private final BeanFactory beans;
+    private @Nullable String url;
 
     StoreChoice(
             KindredProperties kindred,
@@ -29,6 +37,7 @@ final class StoreChoice {
             ConfigurableListableBeanFactory beans,
             Environment environment)
             throws MetaDataAccessException {
+        this.beans = beans;
         UnreadProperties unread = new UnreadProperties(environment);
         unread.refuseMisspeltNames();
         settings = kindred.toSettings();
@@ -53,10 +62,50 @@ final class StoreChoice {
                     "The application has a data source, and kindred.url names another store. To keep the entities in the data source, remove"
                             + " kindred.url. To keep them at kindred.url, set kindred.use-data-source=false.");
         }
+        if (isDataSource()) {
+            fitToDatabaseInMemory(isTest(beans));
+        }
+    }
+
+    private void fitToDatabaseInMemory(boolean test) {
+        DataSource source = databaseInMemory().orElse(null);
+        if (source != null && urlOf(source).startsWith(HSQLDB_IN_MEMORY)) {
+            // It cannot hold Kindred's table.
+            keepInMemory(false);
+        } else if (source != null && test && !settings.containsKey(TABLE) && hasStore(source)) {
+            // An earlier context has used the database, and this one's scripts mean to start afresh.
+            settings.put(TABLE, "kindred_" + UUID.randomUUID().toString().replace("-", ""));
+        }
+    }
+
+    private static boolean hasStore(DataSource h2) {
+        return !new org.springframework.jdbc.core.JdbcTemplate(h2)
+                .queryForList("SELECT 1 FROM INFORMATION_SCHEMA.TABLES WHERE UPPER(TABLE_NAME) = 'KINDRED'")
+                .isEmpty();
+    }
+
+    /** The data source, if its data ends with the process. */
+    Optional<DataSource> databaseInMemory() {
+        return Optional.ofNullable(beans.getBeanProvider(DataSource.class).getIfUnique())
+                .filter(source -> urlOf(source).startsWith("jdbc:h2:mem:")
+                        || urlOf(source).startsWith(HSQLDB_IN_MEMORY));
+    }
+
+    /** Empty for a database that does not answer, which whoever needs it will report. */
+    private synchronized String urlOf(DataSource source) {
+        if (url == null) {
+            // Spring's own helpers would ask the transaction under way for its connection.
+            try (java.sql.Connection connection = source.getConnection()) {
+                url = String.valueOf(connection.getMetaData().getURL());
+            } catch (SQLException e) {
+                return "";
+            }
+        }
+        return url;
     }
 
     private void keepInMemory(boolean inDataSource) {
-        settings.compute(Kindred.URL, (name, url) -> inDataSource ? null : "kindred:mem:test-" + UUID.randomUUID());
+        settings.compute(Kindred.URL, (name, given) -> inDataSource ? null : "kindred:mem:test-" + UUID.randomUUID());
         settings.put("kindred.cache", "none");
     }
 
@@ -102,7 +151,7 @@ final class StoreChoice {
         if (dataSource == null || properties == null || StringUtils.hasText(properties.getUrl())) {
             return true;
         }
-        String url = JdbcUtils.extractDatabaseMetaData(dataSource, DatabaseMetaData::getURL);
-        return !url.endsWith(":mem:" + properties.determineDatabaseName());
+        return !JdbcUtils.extractDatabaseMetaData(dataSource, DatabaseMetaData::getURL)
+                .endsWith(":mem:" + properties.determineDatabaseName());
     }
 }

@@ -13,8 +13,10 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.hibernate.Session;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.batch.core.BatchStatus;
@@ -96,15 +98,46 @@ class OwnSqlTest {
 
     private static void run(Backend backend, Story story) {
         try (TestStore store = backend.create()) {
-            new ApplicationContextRunner()
-                    .withConfiguration(AutoConfigurations.of(
-                            DataSourceAutoConfiguration.class,
-                            HibernateJpaAutoConfiguration.class,
-                            KindredAutoConfiguration.class))
-                    .withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(Ticket.class.getName()))
-                    .withPropertyValues("spring.datasource.url=" + store.url(), "kindred.sync=false")
-                    .run(context -> story.tell(new Application(context)));
+            run(story, "spring.datasource.url=" + store.url());
         }
+    }
+
+    private static void run(Story story, String... properties) {
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(
+                        DataSourceAutoConfiguration.class,
+                        HibernateJpaAutoConfiguration.class,
+                        KindredAutoConfiguration.class))
+                .withBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(Ticket.class.getName()))
+                .withPropertyValues(properties)
+                .withPropertyValues("kindred.sync=false")
+                .run(context -> story.tell(new Application(context)));
+    }
+
+    @Test
+    void besideAStoreElsewhereOnlyADatabaseInMemoryJoins() {
+        try (TestStore database = Backend.H2.create()) {
+            run(
+                    application -> assertThatThrownBy(() -> application.template.executeWithoutResult(
+                                    status -> application.jdbc.execute("select 1")))
+                            .hasMessageContaining("NOT_SUPPORTED"),
+                    "spring.datasource.url=" + database.url(),
+                    "kindred.use-data-source=false",
+                    "kindred.url=" + Backend.MEMORY.create().url());
+        }
+        run(
+                application -> {
+                    application.jdbc.execute("create table audit (id int)");
+                    Consumer<Integer> issue = id -> application.template.executeWithoutResult(status -> {
+                        application.jdbc.update("insert into audit values (?)", id);
+                        application.manager.persist(new Ticket(1));
+                    });
+                    issue.accept(1);
+                    assertThatThrownBy(() -> issue.accept(2)).isInstanceOf(DataIntegrityViolationException.class);
+                    assertThat(application.jdbc.queryForList("select id from audit", Integer.class))
+                            .containsExactly(1);
+                },
+                "kindred.url=" + Backend.MEMORY.create().url());
     }
 
     @ParameterizedTest

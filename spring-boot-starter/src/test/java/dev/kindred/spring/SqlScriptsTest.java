@@ -11,6 +11,7 @@ import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -62,10 +63,25 @@ class SqlScriptsTest {
             })
     void theirRowsBecomeEntitiesOnce(String tables) {
         addsATownAfter(application(tables, "spring.datasource.url=jdbc:h2:mem:" + UUID.randomUUID()), "Oslo", "Lima");
+        addsATownAfter(
+                application(tables, "spring.datasource.url=jdbc:hsqldb:mem:" + UUID.randomUUID()), "Oslo", "Lima");
         try (TestStore store = Backend.FILE.create()) {
             ApplicationContextRunner lasting = application(tables, "kindred.url=" + store.url());
             addsATownAfter(lasting, "Oslo", "Lima");
             addsATownAfter(lasting, "Oslo", "Lima", "Pune");
         }
+    }
+
+    @Test
+    void aDeferredScriptAddsToWhatALoadScriptHasSaved() {
+        addsATownAfter(
+                application(
+                        "spring.jpa.defer-datasource-initialization=true",
+                        "spring.jpa.properties.hibernate.hbm2ddl.import_files=scripts/data.sql",
+                        "spring.datasource.url=jdbc:h2:mem:" + UUID.randomUUID()),
+                "Oslo",
+                "Lima",
+                "Oslo",
+                "Lima");
     }
 }

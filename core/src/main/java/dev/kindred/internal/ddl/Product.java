@@ -41,7 +41,17 @@ FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?""",
 SELECT C.CONSTRAINT_NAME, C.CHECK_CLAUSE FROM INFORMATION_SCHEMA.CHECK_CONSTRAINTS C JOIN INFORMATION_SCHEMA.TABLE_CONSTRAINTS T
 ON T.CONSTRAINT_SCHEMA = C.CONSTRAINT_SCHEMA AND T.CONSTRAINT_NAME = C.CONSTRAINT_NAME WHERE T.TABLE_SCHEMA = ? AND T.TABLE_NAME = ?""",
             "SELECT MAX(IDENTITY_BASE) - 1 FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
-            "_ROWID_");
+            "_ROWID_"),
+    /** Many applications' tests run on it. */
+    HSQLDB(
+            H2.tables,
+            """
+SELECT COLUMN_NAME, COLUMN_DEFAULT, CASE WHEN COLLATION_NAME LIKE '%UCC%' THEN 'ci' END,
+CASE WHEN IS_IDENTITY = 'YES' THEN 'IDENTITY' WHEN IS_GENERATED <> 'NEVER' THEN 'GENERATED' END
+FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?""",
+            H2.checks + " AND C.CHECK_CLAUSE NOT LIKE '%IS NOT NULL'",
+            "SELECT MAX(CAST(IDENTITY_START AS BIGINT)) - 1 FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+            "");
 
     /** Each table's schema, name and type, and whether it is found without its schema. */
     final String tables;
@@ -66,6 +76,7 @@ ON T.CONSTRAINT_SCHEMA = C.CONSTRAINT_SCHEMA AND T.CONSTRAINT_NAME = C.CONSTRAIN
                     case "MySQL", "MariaDB" -> MYSQL;
                     case "PostgreSQL" -> POSTGRESQL;
                     case "H2" -> H2;
+                    case "HSQL Database Engine" -> HSQLDB;
                     default -> null;
                 });
     }

@@ -69,8 +69,7 @@ public final class SqlDatabase implements AutoCloseable {
     }
     /** Whether its data ends with this process, as a test's does. */
     public boolean isInMemory() throws SQLException {
-        return product == Product.H2
-                && String.valueOf(connection.getMetaData().getURL()).startsWith("jdbc:h2:mem:");
+        return String.valueOf(connection.getMetaData().getURL()).matches("(?s)jdbc:(h2|hsqldb):mem:.*");
     }
     /** The table that a mapping means, whatever the case of its name.
      *
@@ -95,7 +94,11 @@ public final class SqlDatabase implements AutoCloseable {
         for (Listed listed : list(
                 product.tables.formatted("''" + ", ?".repeat(names.size())),
                 row -> new Listed(
-                        new TableName(product, row.getString(1), row.getString(2), row.getString(3)),
+                        new TableName(
+                                product,
+                                row.getString(1),
+                                row.getString(2),
+                                row.getString(3).strip()),
                         row.getBoolean(4)),
                 names.toArray(String[]::new))) {
             tables.computeIfAbsent(listed.table.name().toLowerCase(Locale.ROOT), unused -> new ArrayList<>())
@@ -122,9 +125,10 @@ public final class SqlDatabase implements AutoCloseable {
         return switch (product) {
             case MYSQL -> number("SELECT next_not_cached_value - 1 FROM " + sequence.sql());
             case POSTGRESQL -> number("SELECT last_value - (NOT is_called)::int FROM " + sequence.sql());
-            case H2 ->
+            case H2, HSQLDB ->
                 number(
-                        "SELECT BASE_VALUE - 1 FROM INFORMATION_SCHEMA.SEQUENCES WHERE SEQUENCE_SCHEMA = ? AND SEQUENCE_NAME = ?",
+                        "SELECT CAST(" + (product == Product.H2 ? "BASE_VALUE" : "NEXT_VALUE")
+                                + " AS BIGINT) - 1 FROM INFORMATION_SCHEMA.SEQUENCES WHERE SEQUENCE_SCHEMA = ? AND SEQUENCE_NAME = ?",
                         sequence.schema(),
                         sequence.name());
         };

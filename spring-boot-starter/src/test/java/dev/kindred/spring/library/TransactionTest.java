@@ -25,9 +25,7 @@ import org.springframework.dao.CannotAcquireLockException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.IncorrectResultSizeDataAccessException;
-import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.dao.OptimisticLockingFailureException;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionException;
@@ -37,9 +35,6 @@ import org.springframework.transaction.support.TransactionTemplate;
 class TransactionTest extends StockedLibrary {
     @Autowired
     Binder binder;
-
-    @Autowired
-    JdbcTemplate jdbc;
 
     /** Runs work as {@code @Transactional} does, with some of its attributes changed. */
     private void inTransaction(Consumer<TransactionTemplate> attributes, Runnable work) {
@@ -168,19 +163,6 @@ class TransactionTest extends StockedLibrary {
                             inNewTransaction(() -> add("Phantom"));
                         }))
                 .isInstanceOf(OptimisticLockingFailureException.class);
-    }
-
-    @Test
-    void keepsSqlOutOfItsTransactions() {
-        Runnable sql =
-                () -> assertThat(jdbc.queryForObject("select 7", Integer.class)).isEqualTo(7);
-        transaction.executeWithoutResult(status -> {
-            assertThatThrownBy(sql::run)
-                    .isInstanceOf(InvalidDataAccessApiUsageException.class)
-                    .hasMessageContaining("NOT_SUPPORTED");
-            inTransaction(
-                    template -> template.setPropagationBehavior(TransactionDefinition.PROPAGATION_NOT_SUPPORTED), sql);
-        });
     }
 
     @Test

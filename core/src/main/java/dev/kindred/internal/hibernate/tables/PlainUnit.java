@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class PlainUnit implements AutoCloseable {
     /** The settings that reach another database, change one, or would act on the running application a second time. */
     private static final Pattern LEFT_OUT = Pattern.compile(
-            "(?i)(dev\\.)?kindred\\..*|.*persistence\\.(jdbc|database|schema-generation)[.-].*|.*data-?source|(hibernate\\.)?connection\\..*"
-                    + "|hibernate\\.(hikari|c3p0|agroal|ucp|cache|search|jndi|boot|temp|transaction)\\..*|hibernate\\.(dialect|hbm2ddl\\.auto|session_factory_(?!options).*|multi_tenant_.*)");
+            "(?i)(dev\\.)?kindred\\..*|.*persistence\\.(jdbc|database|schema-generation|sql-load)[.-].*|.*data-?source|(hibernate\\.)?connection\\..*"
+                    + "|hibernate\\.(hikari|c3p0|agroal|ucp|cache|search|jndi|boot|temp|transaction)\\..*|hibernate\\.(dialect|hbm2ddl\\.(auto|import_files)|session_factory_(?!options).*|multi_tenant_.*)");
 
     final SessionFactoryImplementor kindred;
     final SessionFactoryImplementor factory;
@@ -73,7 +73,7 @@ final class PlainUnit implements AutoCloseable {
             String name = connection.getMetaData().getDatabaseProductName();
             return Product.of(connection)
                     .orElseThrow(() -> new PersistenceException(
-                            "Kindred copies tables only from and to MySQL, MariaDB, PostgreSQL and H2, and this is "
+                            "Kindred copies tables only from and to MySQL, MariaDB, PostgreSQL, H2 and HSQLDB, and this is "
                                     + name + "."));
         }
     }
@@ -97,6 +97,7 @@ final class PlainUnit implements AutoCloseable {
         }
         settings.put(AvailableSettings.USE_SECOND_LEVEL_CACHE, false);
         settings.put(AvailableSettings.USE_QUERY_CACHE, false);
+        settings.put(AvailableSettings.HBM2DDL_SKIP_DEFAULT_IMPORT_FILE, true);
         settings.put(AvailableSettings.QUERY_STARTUP_CHECKING, false);
         settings.put(AvailableSettings.MULTI_TENANT_IDENTIFIER_RESOLVER, new AllTenants());
         // Hibernate also takes settings from the system properties.

@@ -12,7 +12,6 @@ import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.KindModel;
-import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -247,42 +245,13 @@ public final class TablesAtBoot {
         }
     }
 
-    /** For scripts that fill a database in memory after the unit has started: creates the tables that they expect.
-     *
-     * @param schemaAction a value of {@code hibernate.hbm2ddl.auto} */
-    public static void beforeScripts(EntityManagerFactory started, String schemaAction) {
-        SessionFactoryImplementor factory = started.unwrap(SessionFactoryImplementor.class);
-        inMemoryDatabase(factory).ifPresent(source -> {
-            try {
-                new PlainUnit(factory, source, schemaAction.replace("create-drop", "create")).close();
-            } catch (SQLException e) {
-                throw new BootException("The tables for the SQL scripts cannot be created: " + e.getMessage(), e);
-            }
-        });
+    static boolean hasRows(SessionFactoryImplementor factory, DataSource source, Set<String> kinds) {
+        TablesAtBoot boot = new TablesAtBoot(factory);
+        boot.look(source);
+        return !Collections.disjoint(kinds, boot.withRows);
     }
 
-    /** Imports what such scripts have left in the tables of kinds that are empty and were never imported. */
-    public static void afterScripts(EntityManagerFactory started) {
-        SessionFactoryImplementor factory = started.unwrap(SessionFactoryImplementor.class);
-        inMemoryDatabase(factory).ifPresent(source -> {
-            TablesAtBoot boot = new TablesAtBoot(factory);
-            boot.look(source);
-            Set<String> kinds = new TreeSet<>(boot.tables.keySet());
-            kinds.removeIf(kind ->
-                    boot.states.get(kind) == ImportState.IMPORTED || TableImport.hasEntities(boot.unit.store(), kind));
-            if (!Collections.disjoint(kinds, boot.withRows)) {
-                TableImport.run(factory, source, kinds, TableCopy.Options.DEFAULTS.withAnyway(true));
-            }
-        });
-    }
-
-    private static Optional<DataSource> inMemoryDatabase(SessionFactoryImplementor factory) {
-        DataSource source = Unit.of(factory).database().orElse(null);
-        try (SqlDatabase database =
-                source == null || choiceIn(factory) == Choice.IGNORE ? null : SqlDatabase.open(source)) {
-            return database != null && database.isInMemory() ? Optional.ofNullable(source) : Optional.empty();
-        } catch (SQLException e) {
-            throw new BootException("Cannot use the database: " + e.getMessage(), e);
-        }
+    static boolean ignoresTables(SessionFactoryImplementor factory) {
+        return choiceIn(factory) == Choice.IGNORE;
     }
 }
