@@ -63,7 +63,16 @@ final class StorePages {
                                         .toList())));
         routes.get(
                 "/conflicts",
-                request -> views.show(request, "conflicts", Map.of("groups", datastore.conflictsByGroup())));
+                request -> views.show(
+                        request,
+                        "conflicts",
+                        Map.of(
+                                "groups",
+                                datastore.conflictsByGroup(),
+                                "waiters",
+                                datastore.locks().waiters(),
+                                "waits",
+                                datastore.locks().waitsByKey())));
         routes.get(
                 "/export",
                 request -> Api.export(

@@ -9,8 +9,11 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.HistoryLimit;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.MapperRules;
+import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -215,5 +218,25 @@ class GuardTest {
                 .startsWith("400")
                 .contains("Only the application");
         assertThat(datastore.get(KEY).orElseThrow().getLong("$list")).isEqualTo(5);
+    }
+
+    @Test
+    void theConflictsPageShowsWhoWaitsAsText() throws IOException, InterruptedException {
+        start(Console.Options.DEFAULTS);
+        String cookie = logIn();
+        Thread waiter = new Thread(() -> datastore.delete(KEY), "<b>waiter");
+        try (Transaction holder = datastore.begin()) {
+            holder.lock(KEY, LockRequest.SHARED);
+            waiter.start();
+            Threads.await(() -> !datastore.locks().waiters().isEmpty());
+            assertThat(send("GET /conflicts", "", cookie))
+                    .contains(
+                            "&lt;b&gt;waiter",
+                            "exclusive",
+                            "thread " + Thread.currentThread().getName());
+        }
+        waiter.join();
+
+        assertThat(send("GET /conflicts", "", cookie)).contains("Nobody is waiting", "id=\"waits\"", "A(1)");
     }
 }

@@ -70,6 +70,9 @@ public sealed interface Access extends Expr {
     record PropertyAccess(int slot, KindModel kind, List<Attribute> path) implements Access {
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
+            if (Attribute.last(path).plural() != null) {
+                state.work().noteQueried(Attribute.last(path));
+            }
             return row[slot] instanceof Entity entity ? Attribute.read(path, kind, entity, entity) : null;
         }
     }
@@ -78,6 +81,7 @@ public sealed interface Access extends Expr {
     record HeldReferences(int slot, String property) implements Access {
         @Override
         public Object eval(Object[] row, ExecutionState state) {
+            state.work().noteQueriedAnything();
             return PropertyPaths.valuesAt(row[slot], property);
         }
     }

@@ -76,6 +76,9 @@ public final class UnitOfWork implements AutoCloseable {
     /** Whether the snapshot may have moved on since the first read. */
     private boolean mayHaveMoved;
 
+    /** The collections whose stored lists a query has looked into; null if that may be any. */
+    private @Nullable Set<Attribute> queried = Set.of();
+
     private boolean anyDeleted;
     private boolean cachesRelated;
 
@@ -149,6 +152,7 @@ public final class UnitOfWork implements AutoCloseable {
     public Transaction shareTransaction() {
         transaction();
         mayHaveMoved = true;
+        noteQueriedAnything();
         stored.forgetKeys();
         return whole;
     }
@@ -378,7 +382,23 @@ public final class UnitOfWork implements AutoCloseable {
 
     /** Reads tables in the transaction, with every change so far in it. */
     public EntityReader reader() {
+        noteQueriedAnything();
         return new EntityReader(transaction());
+    }
+
+    public void noteQueried(Attribute collection) {
+        if (queried != null && !queried.contains(collection)) {
+            queried = new HashSet<>(queried);
+            queried.add(collection);
+        }
+    }
+
+    public void noteQueriedAnything() {
+        queried = null;
+    }
+
+    public boolean mayHaveQueried(Attribute collection) {
+        return queried == null || queried.contains(collection);
     }
 
     /** Puts an entity that exists under another owner, or none, along with all that lies under it. */
@@ -412,12 +432,17 @@ public final class UnitOfWork implements AutoCloseable {
 
     public void commit() {
         try (transaction) {
-            Transaction settled = transaction();
-            if (!unlinked.isEmpty()) {
-                throw unlinked.values().iterator().next();
-            }
-            settled.commit();
+            completed().commit();
         }
+    }
+
+    /** The transaction with all changes in it, unless an entity lacks a required value. */
+    public Transaction completed() {
+        Transaction settled = transaction();
+        if (!unlinked.isEmpty()) {
+            throw unlinked.values().iterator().next();
+        }
+        return settled;
     }
 
     @Override

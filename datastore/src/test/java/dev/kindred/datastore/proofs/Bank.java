@@ -50,27 +50,36 @@ final class Bank {
                 .toList());
     }
 
-    /** The tokens in a register: "L3" is a list in one entity, and "G3" the children of one key. */
+    /** The tokens in a register: "L3" is a list in one entity, "G3" the children of one key, and "Q3" a query's results. */
     static List<String> read(Operations store, String register) {
         if (register.startsWith("L")) {
             return store.get(Key.of("List", register))
                     .map(list -> list.getList("tokens", String.class))
                     .orElse(List.of());
         }
-        return store.list(Query.kind("Item").childrenOf(Key.of("Group", register))).stream()
+        return store
+                .list(
+                        register.startsWith("Q")
+                                ? Query.kind("Entry").where(Filter.eq("register", register))
+                                : Query.kind("Item").childrenOf(Key.of("Group", register)))
+                .stream()
                 .sorted(Comparator.comparing(item -> item.getLong("position")))
                 .map(item -> item.getString("token"))
                 .toList();
     }
 
-    private static void append(Transaction transaction, String register, List<String> seen, String token) {
+    static void append(Transaction transaction, String register, List<String> seen, String token) {
         if (register.startsWith("L")) {
             List<String> tokens = Stream.concat(seen.stream(), Stream.of(token)).toList();
             transaction.put(Entity.builder(Key.of("List", register))
                     .setUnindexed("tokens", tokens)
                     .build());
         } else {
-            transaction.put(Entity.builder(Key.of("Group", register).incompleteChild("Item"))
+            transaction.put(Entity.builder(
+                            register.startsWith("Q")
+                                    ? Key.incomplete("Entry")
+                                    : Key.of("Group", register).incompleteChild("Item"))
+                    .set("register", register)
                     .set("token", token)
                     .set("position", seen.size())
                     .build());

@@ -29,16 +29,22 @@ final class History {
     }
 
     static void verify(Datastore datastore, Collection<String> lines) {
+        verifyNoLostUpdate(datastore, lines).checkNoCycle();
+    }
+
+    /** Checks that each write built on the one before it in its register, and that the store holds just the committed ones. */
+    static History verifyNoLostUpdate(Datastore datastore, Collection<String> lines) {
         History history = new History(datastore);
         lines.stream()
                 .map(line -> line.split(" ", -1))
                 .filter(words -> !words[0].equals("failed"))
                 .forEach(history::add);
         history.checkState();
-        history.checkNoCycle();
+
         Soundness.assertSound(datastore);
         System.out.println("History: "
                 + lines.stream().collect(Collectors.groupingBy(line -> line.split(" ", -1)[0], Collectors.counting())));
+        return history;
     }
 
     private List<String> register(String name) {

@@ -3,8 +3,10 @@ package dev.kindred.spring.library;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindred.datastore.testing.Threads;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.dao.OptimisticLockingFailureException;
@@ -54,5 +56,23 @@ class MetricsTest extends StockedLibrary {
                 .isZero();
         assertThat(rise("queries.unindexed", () -> books.findByGenre(Book.Genre.NOVEL, Sort.by("title"), Limit.of(1))))
                 .isEqualTo(1);
+    }
+
+    @Test
+    void timesWaitsForLocks() {
+        double before = registry.get("kindred.locks.waits").functionTimer().count();
+        transaction
+                .execute(status -> {
+                    books.findLockedByTitle("Coast");
+                    CompletableFuture<?> waiter = CompletableFuture.runAsync(() -> books.thicken(Book.Genre.NOVEL, 1));
+                    Threads.await(
+                            () -> registry.get("kindred.locks.waiting").gauge().value() == 1);
+                    return waiter;
+                })
+                .join();
+
+        assertThat(registry.get("kindred.locks.waits").functionTimer().count()).isEqualTo(before + 1);
+        assertThat(registry.get("kindred.locks.waits").functionTimer().totalTime(TimeUnit.NANOSECONDS))
+                .isPositive();
     }
 }

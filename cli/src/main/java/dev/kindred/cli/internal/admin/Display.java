@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -83,6 +84,10 @@ public final class Display {
 
     public static String number(long number) {
         return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    public static String millis(Duration time) {
+        return number(time.toMillis()) + " ms";
     }
 
     public static String entities(long count) {

@@ -69,12 +69,12 @@ public final class ForeignKeyCollectionPersister extends OneToManyPersister {
 
     @Override
     public int getSize(Object key, SharedSessionContractImplementor session) {
-        return Elements.of(storage.load(key, session)).size();
+        return Elements.of(storage.ask(key, session)).size();
     }
 
     @Override
     public boolean elementExists(Object key, Object element, SharedSessionContractImplementor session) {
-        return Elements.of(storage.load(key, session)).contains(element);
+        return Elements.of(storage.ask(key, session)).contains(element);
     }
 
     @Override

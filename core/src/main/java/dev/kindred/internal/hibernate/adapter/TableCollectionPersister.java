@@ -74,12 +74,12 @@ public final class TableCollectionPersister extends BasicCollectionPersister {
 
     @Override
     public int getSize(Object key, SharedSessionContractImplementor session) {
-        return Elements.of(storage.load(key, session)).size();
+        return Elements.of(storage.ask(key, session)).size();
     }
 
     @Override
     public boolean elementExists(Object key, Object element, SharedSessionContractImplementor session) {
-        return Elements.of(storage.load(key, session)).contains(element);
+        return Elements.of(storage.ask(key, session)).contains(element);
     }
 
     @Override

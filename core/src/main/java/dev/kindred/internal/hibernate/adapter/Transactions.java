@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.adapter;
 
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.internal.hibernate.session.SessionWork;
+import dev.kindred.internal.hibernate.write.Additions;
 import org.hibernate.engine.spi.ExceptionConverter;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.internal.ExceptionConverterImpl;
@@ -19,7 +20,7 @@ public class Transactions extends JdbcResourceLocalTransactionCoordinatorBuilder
 
     @Override
     public TransactionCoordinator buildTransactionCoordinator(TransactionCoordinatorOwner owner, Options options) {
-        SessionWork work = new SessionWork(owner);
+        SessionWork work = new SessionWork(owner, Additions::commit);
         return new OfSession(work).build(new Owner(owner, work), options);
     }
 

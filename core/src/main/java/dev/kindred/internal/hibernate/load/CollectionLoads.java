@@ -11,8 +11,10 @@ import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.SessionFragments;
+import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.StoredElement;
 import dev.kindred.internal.hibernate.session.StoredForms;
+import dev.kindred.internal.hibernate.session.Watched;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
@@ -89,7 +91,16 @@ final class CollectionLoads {
         if (!type.useLHSPrimaryKey()) {
             key = hydration.uniqueKey(owner.binding(), owner.stored(), type.getLHSPropertyName());
         }
-        Object value = type.getCollection(key, session, owner.instance(), false);
+        PersistentCollection<?> watched = session.isStateless()
+                        || key == null
+                        || context.getCollection(session.generateCollectionKey(persister, key)) != null
+                ? null
+                : Watched.create(type, session);
+        if (watched != null) {
+            watched.setOwner(owner.instance());
+            context.addUninitializedCollection(persister, watched, key);
+        }
+        Object value = watched != null ? watched : type.getCollection(key, session, owner.instance(), false);
         if (owner.readOnly()
                 && value instanceof PersistentCollection<?> collection
                 && context.getCollectionEntry(collection) != null) {
@@ -244,8 +255,16 @@ final class CollectionLoads {
         batch.forEach(want -> references.put(want.ownerReference(), want.ownerReference()));
         Map<Key, Key> keys =
                 binding.attribute().link() instanceof Link.Children ? work.locate(references.keySet()) : references;
-        Map<Key, List<Entity>> found =
-                work.relatedToEach(binding.attribute(), binding.owner().model().kind(), keys.values());
+        Map<Key, List<Entity>> found = new HashMap<>();
+        Runnable unguard = work.transaction()
+                .guards()
+                .revocably(() -> found.putAll(work.relatedToEach(
+                        binding.attribute(), binding.owner().model().kind(), keys.values())));
+        if (batch.size() == 1
+                && batch.get(0).collection() instanceof Watched watched
+                && session.isTransactionInProgress()) {
+            SessionWork.of(session).collections().noteGuard(watched, unguard);
+        }
         for (Wanted want : batch) {
             accept(want, linked(want, found.getOrDefault(keys.get(want.ownerReference()), List.of())));
         }

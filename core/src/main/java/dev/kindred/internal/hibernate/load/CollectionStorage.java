@@ -4,6 +4,7 @@ import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.Elements;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.hibernate.session.Watched;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
 import java.util.Map;
@@ -42,8 +43,17 @@ public final class CollectionStorage {
         });
     }
 
-    public @Nullable Object elementAt(Object key, Object index, SharedSessionContractImplementor session) {
+    /** The collection, for a question of the application's about it. */
+    public PersistentCollection<?> ask(Object key, SharedSessionContractImplementor session) {
         PersistentCollection<?> collection = load(key, session);
+        if (collection instanceof Watched watched) {
+            watched.use().noteAsked();
+        }
+        return collection;
+    }
+
+    public @Nullable Object elementAt(Object key, Object index, SharedSessionContractImplementor session) {
+        PersistentCollection<?> collection = ask(key, session);
         return collection instanceof Map<?, ?> map
                 ? map.get(index)
                 : Elements.of(collection).stream()

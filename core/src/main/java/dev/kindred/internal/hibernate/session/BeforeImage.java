@@ -72,6 +72,11 @@ public final class BeforeImage implements EntityEntryExtraState {
         image.loadedVersion = entity.version();
     }
 
+    public static boolean isOutdated(@Nullable EntityEntry entry, UnitOfWork work) {
+        BeforeImage image = of(entry);
+        return image != null && image.isOutdatedIn(work);
+    }
+
     private boolean isOutdatedIn(UnitOfWork work) {
         return loadedBy == work.number() && work.isOutdated(loadedKey, loadedVersion);
     }

@@ -23,6 +23,9 @@ public final class Elements {
 
     /** A collection's or array's elements, a map's values, or else the value itself. */
     public static Collection<?> of(@Nullable Object value) {
+        if (value instanceof Watched watched) {
+            return watched.unwatched();
+        }
         if (value instanceof PersistentArrayHolder<?> holder) {
             return of(holder.getValue());
         }

@@ -16,6 +16,7 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceException;
 import jakarta.persistence.TransactionRequiredException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -23,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hibernate.CacheMode;
+import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.spi.QueryOptions;
@@ -39,6 +41,9 @@ public final class SessionWork implements JdbcResourceTransaction {
     private static final int WRITES_CHECKED_AT_FLUSH = 200;
 
     private final TransactionCoordinatorOwner owner;
+    private final AdditionsCommit additions;
+    private boolean writing;
+    private @Nullable CollectionUses collections;
     private @Nullable Unit unit;
     private @Nullable Tenancy tenancy;
     private @Nullable Owners owners;
@@ -59,8 +64,14 @@ public final class SessionWork implements JdbcResourceTransaction {
     /** Set where the transaction may be run again. */
     private @Nullable NewInstances newInstances;
 
-    public SessionWork(TransactionCoordinatorOwner owner) {
+    public SessionWork(TransactionCoordinatorOwner owner, AdditionsCommit additions) {
         this.owner = owner;
+        this.additions = additions;
+    }
+
+    /** Commits a transaction that has added to collections. */
+    public interface AdditionsCommit {
+        void run(List<PersistentCollection<?>> collections, UnitOfWork work, SharedSessionContractImplementor session);
     }
 
     /** The builder that a session's transaction coordinator names, which is how its work is found again. */
@@ -248,7 +259,25 @@ public final class SessionWork implements JdbcResourceTransaction {
             throw new PersistenceException(
                     "A read-only transaction cannot write. Write in another; under Spring, in a method with @Transactional(readOnly = false).");
         }
-        inTransaction(change);
+        boolean outer = writing;
+        writing = true;
+        try {
+            inTransaction(change);
+        } finally {
+            writing = outer;
+        }
+    }
+
+    public CollectionUses collections() {
+        if (collections == null) {
+            collections = new CollectionUses();
+        }
+        return collections;
+    }
+
+    /** Whether it is Kindred that looks at the instances, and not the application. */
+    boolean isWriting() {
+        return writing;
     }
 
     /** Works in the session's transaction, which must be active, and past the cache. */
@@ -355,7 +384,8 @@ public final class SessionWork implements JdbcResourceTransaction {
         Set<Key> written = transaction == null ? Set.of() : transaction.cacheable();
         try {
             if (transaction != null) {
-                inTransaction(UnitOfWork::commit);
+                List<PersistentCollection<?>> addedTo = collections == null ? List.of() : collections.addedTo();
+                inTransaction(addedTo.isEmpty() ? UnitOfWork::commit : work -> additions.run(addedTo, work, session()));
             }
             outcome = TransactionStatus.COMMITTED;
         } finally {
@@ -397,6 +427,10 @@ public final class SessionWork implements JdbcResourceTransaction {
         }
         deadline = null;
         suspended = null;
+        if (collections != null) {
+            collections.end();
+            collections = null;
+        }
         if (newInstances != null) {
             newInstances.resetIfConflicted();
             newInstances = null;

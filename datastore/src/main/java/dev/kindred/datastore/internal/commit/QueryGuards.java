@@ -50,6 +50,9 @@ public final class QueryGuards {
     public Runnable revocably(Runnable work) {
         int before = reads.size();
         work.run();
+        if (reads.size() == before) {
+            return () -> {};
+        }
         List<RepeatableRead> added = reads.subList(before, reads.size()).stream()
                 .filter(read -> read.query() != null)
                 .toList();

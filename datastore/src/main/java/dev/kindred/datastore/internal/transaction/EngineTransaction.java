@@ -66,6 +66,9 @@ public sealed class EngineTransaction implements Transaction, ReadGuards permits
     /** Whether the commit checks the reads even if nothing is written. */
     private boolean checksReads;
 
+    /** What its last attempt to commit met, which counts as a conflict if it ends without another. */
+    private @Nullable Key unresolved;
+
     private boolean active = true;
 
     EngineTransaction(TransactionManager transactions, Policy policy, List<Option> options) {
@@ -372,6 +375,7 @@ public sealed class EngineTransaction implements Transaction, ReadGuards permits
             views.spareFromCommit();
             commitWrites(true);
         } catch (ConflictException e) {
+            unresolved = e.key();
             views.moveOn(() -> {});
             return Optional.of(e);
         } catch (RuntimeException | Error e) {
@@ -383,6 +387,7 @@ public sealed class EngineTransaction implements Transaction, ReadGuards permits
     }
 
     private void commitWrites(boolean mayGoOn) {
+        unresolved = null;
         try {
             cached.checkNotStale();
             puts.finish();
@@ -457,6 +462,10 @@ public sealed class EngineTransaction implements Transaction, ReadGuards permits
     @Override
     public void close() {
         active = false;
+        if (unresolved != null) {
+            context.usage.conflicted(unresolved);
+            unresolved = null;
+        }
         try {
             if (sql != null) {
                 sql.close();
