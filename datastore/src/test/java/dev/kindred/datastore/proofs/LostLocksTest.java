@@ -51,7 +51,7 @@ class LostLocksTest {
 
     /** The write is not to the locked entity, so that no version can stand in for the lock. */
     private static String outcome(Transaction holder) {
-        holder.put(Entity.builder(Key.of("Receipt", 1)).build());
+        holder.insert(Entity.builder(Key.of("Receipt", 1)).build());
         try {
             holder.commit();
             return "committed";
