@@ -83,7 +83,7 @@ class ArchitectureTest {
             Map.entry(
                     "hibernate.write",
                     "model work fragment hibernate.compat hibernate.mapping hibernate.session hibernate.load"),
-            Map.entry("hibernate.sql", "model work hibernate.mapping hibernate.session hibernate.write"),
+            Map.entry("hibernate.sql", "model work plan hibernate.mapping hibernate.session hibernate.write"),
             Map.entry(
                     "hibernate.query",
                     "model work plan fragment hibernate.sql hibernate.mapping hibernate.session hibernate.load hibernate.write"),

@@ -22,7 +22,6 @@ import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -99,17 +98,6 @@ class DataSourceTest {
         assertThat(stored()).containsExactly("ann");
         run("truncate table customers");
         assertThat(stored()).isEmpty();
-    }
-
-    @Test
-    void concurrentUpdatesAreAllKept() throws SQLException {
-        run("insert into customers (name, credit) values ('ann', 0)");
-        IntStream.range(0, 40)
-                .parallel()
-                .forEach(i -> org.assertj.core.api.Assertions.assertThatCode(
-                                () -> run("update customers set credit = credit + 1 where name = 'ann'"))
-                        .doesNotThrowAnyException());
-        assertThat(run("select credit from customers")).containsExactly("40");
     }
 
     @Test

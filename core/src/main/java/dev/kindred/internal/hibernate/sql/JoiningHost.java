@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.sql;
 
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.internal.sql.SqlHost;
 import dev.kindred.datastore.internal.sql.UncheckedSqlException;
@@ -11,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hibernate.JDBCException;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -35,25 +37,23 @@ final class JoiningHost implements SqlHost {
     }
 
     @Override
-    public <T extends @Nullable Object> T run(boolean writes, StatementWork<T> work) throws SQLException {
+    public <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> work)
+            throws SQLException {
+        Function<SharedSessionContractImplementor, T> statement =
+                session -> UncheckedSqlException.wrapping(() -> new SessionSql(session).run(writes, lock, work));
         return translating(() -> {
             SharedSessionContractImplementor session =
                     own != null ? own : unit.transactions().current();
             if (session == null && autoCommit) {
                 return Retry.onConflict(
-                        unit.datastore().settings().attempts(), Failures::isConflict, () -> alone(writes, work));
+                        unit.datastore().settings().attempts(), Failures::isConflict, () -> alone(statement));
             }
             if (session == null) {
                 own = begin();
                 session = own;
             }
-            return runIn(session, writes, work);
+            return statement.apply(session);
         });
-    }
-
-    private static <T extends @Nullable Object> T runIn(
-            SharedSessionContractImplementor session, boolean writes, StatementWork<T> work) {
-        return UncheckedSqlException.wrapping(() -> new SessionSql(session).run(writes, work));
     }
 
     private SharedSessionContractImplementor begin() {
@@ -63,10 +63,10 @@ final class JoiningHost implements SqlHost {
         return session;
     }
 
-    private <T extends @Nullable Object> T alone(boolean writes, StatementWork<T> work) {
+    private <T extends @Nullable Object> T alone(Function<SharedSessionContractImplementor, T> statement) {
         SharedSessionContractImplementor session = begin();
         try {
-            T result = runIn(session, writes, work);
+            T result = statement.apply(session);
             session.getTransaction().commit();
             return result;
         } finally {

@@ -1,25 +1,17 @@
 package dev.kindred.internal.hibernate.sql;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.internal.sql.SqlHost;
 import dev.kindred.datastore.internal.sql.StatementContext;
 import dev.kindred.datastore.internal.sql.UncheckedSqlException;
-import dev.kindred.datastore.internal.table.EntityReader;
-import dev.kindred.datastore.internal.table.RowWriter;
 import dev.kindred.internal.hibernate.session.SessionWork;
-import dev.kindred.internal.hibernate.write.IdGenerator;
-import dev.kindred.internal.model.KindModel;
-import dev.kindred.internal.work.EntityRowWriter;
-import dev.kindred.internal.work.UnitOfWork;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.resource.jdbc.spi.JdbcSessionContext;
 import org.jspecify.annotations.Nullable;
@@ -68,14 +60,18 @@ public final class SessionSql implements SqlHost {
     }
 
     @Override
-    public <T extends @Nullable Object> T run(boolean writes, StatementWork<T> statement) throws SQLException {
+    public <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> statement)
+            throws SQLException {
         return UncheckedSqlException.unwrapping(() -> work.read(unit -> {
-            SessionContext context = new SessionContext(unit);
+            SessionContext context = new SessionContext(work, unit, onRead);
+            Function<StatementContext, T> run = within -> UncheckedSqlException.wrapping(() -> statement.run(within));
             try {
                 if (writes) {
                     context.writer();
                 }
-                T result = UncheckedSqlException.wrapping(() -> statement.run(context));
+                T result = lock == null || !session.isTransactionInProgress()
+                        ? run.apply(context)
+                        : LockingTrial.run(context, unit, work.unit(), writes, lock, run);
                 if (context.hasWritten()) {
                     work.checkFlushed();
                 }
@@ -93,58 +89,5 @@ public final class SessionSql implements SqlHost {
     @Override
     public boolean isAutoCommit() {
         return !session.isTransactionInProgress();
-    }
-
-    private final class SessionContext implements StatementContext {
-        private final UnitOfWork unit;
-        private @Nullable EntityRowWriter writer;
-
-        SessionContext(UnitOfWork unit) {
-            this.unit = unit;
-            unit.useCache(CacheUse.BYPASS);
-        }
-
-        @Override
-        public EntityReader reader() {
-            return unit.reader();
-        }
-
-        @Override
-        public void noteRead(Entity entity) {
-            unit.noteKey(entity.key());
-            onRead.accept(entity);
-        }
-
-        @Override
-        public RowWriter writer() {
-            if (writer == null) {
-                work.write(writable ->
-                        writer = new EntityRowWriter(writable, work.unit().tables()::modelOf, this::newId));
-            }
-            return requireNonNull(writer);
-        }
-
-        @Override
-        public long nextValue(String sequence) {
-            return new Sequences(work.unit()).next(sequence, work.tenancy());
-        }
-
-        boolean hasWritten() {
-            return writer != null && writer.hasWritten();
-        }
-
-        private @Nullable Object newId(KindModel kind) {
-            return work.unit().persister(kind.root()).getGenerator() instanceof IdGenerator counter
-                    ? counter.nextStored(work.tenancy())
-                    : null;
-        }
-
-        @Override
-        public @Nullable Entity lock(Entity entity, int timeoutMillis) {
-            if (writer == null && session.isTransactionInProgress()) {
-                unit.transaction().lock(entity.key(), LockRequest.EXCLUSIVE);
-            }
-            return entity;
-        }
     }
 }

@@ -97,7 +97,7 @@ final class EngineRow extends Row {
         Arrays.setAll(values, other::getValue);
     }
 
-    /** Tells H2 that a lock has found the row unchanged. */
+    /** Tells H2 that a row which it has locked is unchanged. The host sees to that, by running the statement again. */
     @Override
     @SuppressWarnings("ReferenceEquality")
     public boolean hasSharedData(Row other) {

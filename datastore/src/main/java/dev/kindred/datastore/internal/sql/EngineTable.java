@@ -195,7 +195,11 @@ final class EngineTable extends Table {
 
     @Override
     public @Nullable Row lockRow(SessionLocal session, Row row, int timeoutMillis) {
-        return writes.lock((EngineRow) row, timeoutMillis);
+        return Execution.current()
+                        .context
+                        .claim(((EngineRow) row).source.entity().key())
+                ? row
+                : null;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.LockRequest;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -128,12 +129,13 @@ final class GuardedConnection extends JdbcGuard<Connection> {
         return checked;
     }
 
-    <T extends @Nullable Object> T execute(boolean writes, UncheckedSqlException.SqlCall<T> statement)
+    <T extends @Nullable Object> T execute(
+            boolean writes, @Nullable LockRequest lock, UncheckedSqlException.SqlCall<T> statement)
             throws SQLException {
         if (writes && readOnly) {
             throw SqlErrors.readOnly().getSQLException();
         }
-        return host.run(writes, context -> {
+        return host.run(writes, lock, context -> {
             Execution execution = new Execution(session, context);
             try {
                 return execution.run(statement);

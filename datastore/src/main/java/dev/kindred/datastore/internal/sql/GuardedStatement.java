@@ -3,6 +3,7 @@ package dev.kindred.datastore.internal.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Deadline;
+import dev.kindred.datastore.LockRequest;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,10 +34,12 @@ final class GuardedStatement extends JdbcGuard<Statement> {
     protected @Nullable Object call(Method method, Object[] arguments) throws SQLException {
         switch (method.getName()) {
             case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
-                return execute((prepared != null ? prepared : connection.check(arguments)).writes(), method, arguments);
+                CheckedStatement checked = prepared != null ? prepared : connection.check(arguments);
+                return execute(checked.writes(), checked.lock(), method, arguments);
             }
             case "executeBatch", "executeLargeBatch" -> {
-                return execute(true, method, arguments);
+                // H2 runs a batch only once, so it cannot be tried for its locks. The commit checks its rows.
+                return execute(true, null, method, arguments);
             }
             case "addBatch" -> {
                 if (prepared == null) {
@@ -65,12 +68,13 @@ final class GuardedStatement extends JdbcGuard<Statement> {
         return null;
     }
 
-    private Object execute(boolean writing, Method method, Object[] arguments) throws SQLException {
+    private Object execute(boolean writing, @Nullable LockRequest lock, Method method, Object[] arguments)
+            throws SQLException {
         UncheckedSqlException.SqlCall<Object> call = () -> requireNonNull(forward(method, arguments));
         if (timeoutSeconds <= 0) {
-            return connection.execute(writing, call);
+            return connection.execute(writing, lock, call);
         }
         return UncheckedSqlException.unwrapping(() -> Deadline.after(Duration.ofSeconds(timeoutSeconds))
-                .call(() -> UncheckedSqlException.wrapping(() -> connection.execute(writing, call))));
+                .call(() -> UncheckedSqlException.wrapping(() -> connection.execute(writing, lock, call))));
     }
 }

@@ -41,7 +41,7 @@ final class PlannedScan extends EngineIndex {
     private @Nullable IndexConditions conditions;
     private List<ColumnOrder> order = List.of();
 
-    /** The columns that H2 expects to ask for; null for all. */
+    /** The columns that H2 expects to ask for; null for all, where it changes or locks the rows. */
     private @Nullable BitSet wanted;
 
     PlannedScan(EngineTable owner) {
@@ -130,6 +130,12 @@ final class PlannedScan extends EngineIndex {
         return 0;
     }
 
+    /** Otherwise H2 would sort for itself under FOR UPDATE, and so lock the rows past the limit too. */
+    @Override
+    public boolean isRowIdIndex() {
+        return !order.isEmpty();
+    }
+
     /** Keeps H2 from turning the conditions into ranges. */
     @Override
     public boolean isFindUsingFullTableScan() {
@@ -142,7 +148,7 @@ final class PlannedScan extends EngineIndex {
         List<ColumnCondition> bound =
                 conditions == null || requireNonNull(filter).getIndex() != this ? List.of() : conditions.bind(session);
         return bound == null
-                ? new ScanCursor(owner, Collections.emptyIterator(), null)
+                ? new ScanCursor(owner, Collections.emptyIterator(), null, false)
                 : open(bound, order, expected(session));
     }
 
@@ -150,7 +156,7 @@ final class PlannedScan extends EngineIndex {
         Execution execution = Execution.current();
         TableScan scan = execution.open(
                 this, TableScan.open(owner.description(), execution.context.reader(), bound, sorted, expected, wanted));
-        return new ScanCursor(owner, scan, scan.readsEntities() ? null : wanted);
+        return new ScanCursor(owner, scan, scan.readsEntities() ? null : wanted, filter != null && wanted == null);
     }
 
     /** How many rows the statement's limit will probably take. */

@@ -2,7 +2,6 @@ package dev.kindred.datastore.internal.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.internal.table.ColumnCondition;
 import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.datastore.internal.table.RowUpdate;
@@ -13,7 +12,6 @@ import dev.kindred.datastore.internal.table.TableScan;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -124,22 +122,5 @@ record RowWrites(EngineTable table) {
         return after.equals(before)
                 && (after.getValueType() != Value.VARCHAR_IGNORECASE
                         || after.getString().equals(before.getString()));
-    }
-
-    /** The row as it is once its entity is locked; null if it is gone. */
-    @Nullable
-    Row lock(EngineRow row, int timeoutMillis) {
-        Execution execution = Execution.current();
-        TableRow source = row.source;
-        Entity now = execution.context.lock(source.entity(), timeoutMillis);
-        if (now == null || now.equals(source.entity())) {
-            return now == null ? null : row;
-        }
-        // An element is known by its value, since others may have been put before it.
-        return table.description().rows().in(now, source.reader()).stream()
-                .filter(each -> Objects.equals(each.element(), source.element()))
-                .min(Comparator.comparingInt(each -> Math.abs(each.position() - source.position())))
-                .map(each -> new EngineRow(table, each, execution))
-                .orElse(null);
     }
 }

@@ -15,10 +15,12 @@ final class ScanCursor implements Cursor {
     private final Iterator<TableRow> rows;
     private final Execution execution = Execution.current();
     private final @Nullable BitSet known;
+    private final boolean claimable;
     private @Nullable Row current;
 
     /** @param known the only columns that the rows have; null for all */
-    ScanCursor(EngineTable table, Iterator<TableRow> rows, @Nullable BitSet known) {
+    ScanCursor(EngineTable table, Iterator<TableRow> rows, @Nullable BitSet known, boolean claimable) {
+        this.claimable = claimable;
         this.known = known;
         this.table = table;
         this.rows = rows;
@@ -27,7 +29,7 @@ final class ScanCursor implements Cursor {
     @Override
     public boolean next() {
         execution.session.checkCanceled();
-        if (!rows.hasNext()) {
+        if (!(claimable ? execution.context.findClaimable(rows::hasNext) : rows.hasNext())) {
             current = null;
             return false;
         }

@@ -1,8 +1,11 @@
 package dev.kindred.datastore.internal.sql;
 
+import dev.kindred.datastore.LockRequest;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Respells the few phrases that a mode's database has and H2's parser lacks, and that no function can stand in for.
@@ -21,6 +24,10 @@ final class Spellings {
             + "|(?<datediff>datediff)(?=\\s*+\\((?!\\s*+'?" + UNIT + "'?\\s*+,))"
             + "|interval\\s++(?<amount>\\?|-?[\\w.]++|\\([^()']*+\\))\\s++(?<unit>" + UNIT + ")\\b"
             + "|interval\\s*+'(?<count>-?\\d++)\\s*+(?<units>" + UNIT + ")s?')");
+
+    private static final Pattern LOCK = Pattern.compile(
+            "(?is)" + QUOTED
+                    + "|\\b(?:(?<upsert>on\\s++duplicate\\s++key)|(?:for\\s++update(?:\\s++of\\s++[\\w.,\\s]+?(?=\\s++(?:nowait|skip|wait)\\b|\\s*+(?:\\)|$)))?|(?<share>for\\s++share|lock\\s++in\\s++share\\s++mode))(?<lock>)(?:\\s++(?:(?<nowait>nowait)|(?<skip>skip\\s++locked)|wait\\s++(?<seconds>\\d{1,7}(?:\\.\\d++)?)))?)");
 
     private Spellings() {}
 
@@ -57,5 +64,24 @@ final class Spellings {
             default -> "'1' " + unit;
         };
         return "(interval " + one + " * cast(" + amount + " as bigint))";
+    }
+
+    /** What a statement's own words ask of its locks; null if they ask for none. H2 tells only once it has found a row. */
+    static @Nullable LockRequest lockIn(String sql) {
+        Matcher lock = LOCK.matcher(sql);
+        while (lock.find()) {
+            if (lock.group("upsert") != null || lock.group("lock") != null) {
+                LockRequest request = lock.group("share") != null ? LockRequest.SHARED : LockRequest.EXCLUSIVE;
+                return lock.group("skip") != null
+                        ? request.skippingLocked()
+                        : lock.group("nowait") != null
+                                ? request.waiting(Duration.ZERO)
+                                : lock.group("seconds") != null
+                                        ? request.waiting(Duration.ofMillis(
+                                                (long) (1000 * Double.parseDouble(lock.group("seconds")))))
+                                        : request;
+            }
+        }
+        return null;
     }
 }

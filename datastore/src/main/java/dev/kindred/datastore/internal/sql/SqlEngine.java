@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.sql;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.internal.table.EntityTable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -119,7 +120,12 @@ public final class SqlEngine implements AutoCloseable {
             String sql = Spellings.forH2(given, mode);
             session.lock();
             try (Command command = session.prepareLocal(sql)) {
-                checked = new CheckedStatement(sql, writes(command));
+                boolean writes = writes(command);
+                boolean changesRows = writes
+                        && command.getCommandType() != CommandInterface.INSERT
+                        && command.getCommandType() != CommandInterface.TRUNCATE_TABLE;
+                checked = new CheckedStatement(
+                        sql, writes, changesRows ? LockRequest.EXCLUSIVE : Spellings.lockIn(given));
             } catch (DbException e) {
                 throw SqlErrors.explained(e.addSQL(sql).getSQLException());
             } catch (StackOverflowError e) {

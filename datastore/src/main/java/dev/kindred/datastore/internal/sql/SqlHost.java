@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.sql;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.table.EntityReader;
 import java.sql.SQLException;
@@ -14,8 +15,13 @@ public interface SqlHost {
         T run(StatementContext context) throws SQLException;
     }
 
-    /** Runs a statement in the current transaction, or else in one of its own. It may run again after a conflict. */
-    <T extends @Nullable Object> T run(boolean writes, StatementWork<T> work) throws SQLException;
+    /**
+     * Runs a statement in the current transaction, or else in one of its own. It may run again after a conflict.
+     *
+     * @param lock null unless the statement locks its rows, for which it may be run several times
+     */
+    <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> work)
+            throws SQLException;
 
     /** Whether each statement is its own transaction. */
     default boolean isAutoCommit() {
@@ -36,7 +42,8 @@ public interface SqlHost {
     static SqlHost reading(Datastore datastore, String namespace) {
         return new SqlHost() {
             @Override
-            public <T extends @Nullable Object> T run(boolean writes, StatementWork<T> work) throws SQLException {
+            public <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> work)
+                    throws SQLException {
                 if (writes) {
                     throw SqlErrors.readOnly().getSQLException();
                 }

@@ -1,9 +1,10 @@
 package dev.kindred.datastore.internal.sql;
 
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
 import dev.kindred.datastore.internal.table.EntityReader;
 import dev.kindred.datastore.internal.table.RowWriter;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
 
 /** What one statement reads from and writes to. */
 public interface StatementContext {
@@ -17,14 +18,14 @@ public interface StatementContext {
         throw SqlErrors.readOnly();
     }
 
-    /**
-     * Locks an entity for a change or for {@code FOR UPDATE}.
-     *
-     * @param timeoutMillis -1 for the default, 0 not to wait, or -2 to skip what is locked
-     * @return the entity as it is now; null if it is gone or skipped
-     */
-    default @Nullable Entity lock(Entity entity, int timeoutMillis) {
+    /** Hears that the statement is about to change an entity's row or select it {@code FOR UPDATE}; false leaves the row out. */
+    default boolean claim(Key entity) {
         throw SqlErrors.readOnly();
+    }
+
+    /** Reads on in a table whose rows the statement will {@link #claim}. */
+    default boolean findClaimable(BooleanSupplier read) {
+        return read.getAsBoolean();
     }
 
     /** The next number of a sequence. */

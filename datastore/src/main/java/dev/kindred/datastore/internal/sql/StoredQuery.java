@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.sql;
 
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.internal.table.ColumnType;
 import java.math.BigDecimal;
@@ -86,7 +87,8 @@ public final class StoredQuery {
     private static SqlHost reading(StatementContext context) {
         return new SqlHost() {
             @Override
-            public <T extends @Nullable Object> T run(boolean writes, StatementWork<T> work) throws SQLException {
+            public <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> work)
+                    throws SQLException {
                 return work.run(context);
             }
         };
