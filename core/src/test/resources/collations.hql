@@ -68,3 +68,10 @@ SELECT count(DISTINCT name), min(name) FROM Person
 SELECT id, rank() OVER (ORDER BY name) FROM Person
 mysql: SELECT id FROM Person WHERE name = 'EMILE' OR name LIKE '%UKA%'
 mysql: SELECT id FROM Person WHERE name LIKE 'emil%'
+mysql: select id from Person where name = 'BOB  ' or name in ('zoe ') or name like 'ada %'
+mysql: SELECT id FROM Person WHERE name = 'BOB  ' OR name IN ('zoe ', 'x') OR name LIKE 'ada %'
+mysql: SELECT id FROM Person WHERE lower(name) = 'BOB' OR trim(upper(name)) = 'emile'
+mysql: SELECT p.id FROM Person p WHERE CONCAT(p.name, ' (', p.email, ')') LIKE concat('%', :one, ' (p%')
+mysql: SELECT id FROM Person WHERE left(name, 2) IN ('BO', 'zo') AND replace(email, '@', '') LIKE '%EXAMPLE%'
+mysql: SELECT substring(name, 1, 1), count(*) FROM Person GROUP BY substring(name, 1, 1)
+mysql: SELECT id FROM Person WHERE name IS NOT NULL order by concat(name, 'x'), id

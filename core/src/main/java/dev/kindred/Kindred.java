@@ -78,7 +78,12 @@ public final class Kindred {
 
     /** Creates the tables that plain Hibernate would for the factory's classes, fills them from one snapshot of the store, and compares both sides. None of the tables may exist yet. */
     public static TableCopy.Report exportTables(EntityManagerFactory factory, DataSource target) {
-        return TableExport.run(factory, target);
+        return exportTables(factory, target, TableCopy.Options.DEFAULTS);
+    }
+
+    public static TableCopy.Report exportTables(
+            EntityManagerFactory factory, DataSource target, TableCopy.Options options) {
+        return TableExport.run(factory, target, options);
     }
 
     private static List<Class<?>> listedClasses() {

@@ -4,23 +4,32 @@ import jakarta.persistence.PersistenceException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The options and outcome of {@link Kindred#importTables} and {@link Kindred#exportTables}. */
 public final class TableCopy {
     private TableCopy() {}
-    /** How to import.
+    /** How to copy.
      *
      * @param anyway whether to go on despite findings that would {@linkplain Finding#stops stop} the import
-     * @param progress hears from the import at least once for each table, and after each batch of rows */
-    public record Options(boolean anyway, Consumer<Progress> progress) {
-        public static final Options DEFAULTS = new Options(false, progress -> {});
+     * @param progress hears from the copy at least once for each table, and after each batch of rows
+     * @param tenant whose tables they are, in a unit that has a namespace for each tenant */
+    public record Options(
+            boolean anyway,
+            Consumer<Progress> progress,
+            @Nullable String tenant) {
+        public static final Options DEFAULTS = new Options(false, progress -> {}, null);
 
         public Options withAnyway(boolean value) {
-            return new Options(value, progress);
+            return new Options(value, progress, tenant);
         }
 
         public Options withProgress(Consumer<Progress> listener) {
-            return new Options(anyway, listener);
+            return new Options(anyway, listener, tenant);
+        }
+
+        public Options withTenant(String identifier) {
+            return new Options(anyway, progress, identifier);
         }
     }
     /** How many of a table's rows this run has been through so far. */

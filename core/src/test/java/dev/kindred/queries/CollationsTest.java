@@ -36,6 +36,11 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -210,9 +215,35 @@ class CollationsTest {
             agree(
                     tables.url(),
                     Backend.MYSQL,
-                    Collation.IGNORE_CASE_AND_ACCENTS,
+                    Collation.IGNORE_CASE_ACCENTS_AND_PADDING,
                     "utf8mb4_unicode_520_ci",
                     line -> !line.startsWith("h2: "));
+        }
+    }
+
+    @Test
+    void latin1SwedishEqualsWhatMariaDbsDoes() throws SQLException {
+        String letters = "aAàáâãäÄåÅæÆcçdðeéÉiïnñoóöÖøØuúüÜyýÿsšzžþœ";
+        try (TestStore tables = Backend.MYSQL.create();
+                Connection connection = DriverManager.getConnection(tables.url());
+                PreparedStatement compare = connection.prepareStatement(
+                        "SELECT STRCMP(CONVERT(? USING latin1) COLLATE latin1_swedish_ci, CONVERT(? USING latin1))")) {
+            Collation swedish = Collation.named("latin1_swedish_ci");
+            for (char a : letters.toCharArray()) {
+                for (char b : letters.toCharArray()) {
+                    compare.setString(1, a + " ");
+                    compare.setString(2, "" + b);
+                    try (ResultSet order = compare.executeQuery()) {
+                        order.next();
+                        int own = Integer.signum(swedish.fold(a + " ").compareTo(swedish.fold("" + b)));
+                        // The server sorts these three by their bytes in Windows-1252.
+                        boolean sorted = "šžœ".indexOf(a) < 0 && "šžœ".indexOf(b) < 0;
+                        assertThat(sorted ? own : Math.abs(own))
+                                .as("%s and %s", a, b)
+                                .isEqualTo(sorted ? order.getInt(1) : Math.abs(order.getInt(1)));
+                    }
+                }
+            }
         }
     }
 
@@ -277,13 +308,13 @@ class CollationsTest {
                 assertThat(Queries.explain(query).entitiesRead()).as(clause).isLessThan(5);
             }));
             factory.runInTransaction(
-                    em -> assertThat(em.createNativeQuery("SELECT id FROM Account WHERE name LIKE 'jose%'")
+                    em -> assertThat(em.createNativeQuery("SELECT id FROM Account WHERE email LIKE 'USER5'")
                                     .getSingleResult())
-                            .isEqualTo(9L));
+                            .isEqualTo(5L));
             assertThatThrownBy(() -> factory.runInTransaction(
-                            em -> em.createNativeQuery("SELECT id FROM Account WHERE email = 'strasse'")
+                            em -> em.createNativeQuery("SELECT id FROM Account WHERE name = 'jose'")
                                     .getResultList()))
-                    .hasMessageContaining("ignores case but not accents");
+                    .hasMessageContaining("Give them all one collation");
         }
     }
 
@@ -330,6 +361,9 @@ class CollationsTest {
         @Nullable
         String code;
 
+        @Id
+        long version;
+
         @IgnoreCase
         int number;
 
@@ -343,7 +377,7 @@ class CollationsTest {
         assertThatThrownBy(
                         () -> Kindred.open("kindred:mem:refused", Map.of("kindred.collation", "klingon"), Coded.class))
                 .hasMessageContainingAll(
-                        "Coded.code is an id",
+                        "Coded.code is a part of a composite id",
                         "Coded.number has @IgnoreCase",
                         "kindred.collation: Kindred has no collation 'klingon'");
     }

@@ -181,7 +181,7 @@ class FindingsTest {
                     .contains("@CheckConstraint", "Drop that key")
                     .contains(
                             switch (backend) {
-                                case MYSQL -> List.of("@IgnoreCase(accents = true) to Member.nick", "@PreUpdate");
+                                case MYSQL -> List.of("@Collate(\"utf8mb4_general_ci\") to Member.nick", "@PreUpdate");
                                 case POSTGRESQL -> List.of("@PreUpdate");
                                 default -> List.of("@IgnoreCase to Member.nick");
                             });

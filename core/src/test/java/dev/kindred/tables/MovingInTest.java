@@ -8,6 +8,7 @@ import dev.kindred.Kindred;
 import dev.kindred.TableCopy;
 import dev.kindred.datastore.Checker;
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Key;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Jvm;
 import dev.kindred.datastore.testing.TestStore;
@@ -185,16 +186,14 @@ class MovingInTest {
     }
 
     @Test
-    void takesEveryTenantOfAColumnAndNoneOfANamespace() {
+    void takesEveryTenantOfAColumn() {
         try (Database database = new Database(Backend.MEMORY)
                         .execute(
                                 "CREATE TABLE note (id BIGINT PRIMARY KEY, tenant INT NOT NULL)",
                                 "INSERT INTO note VALUES (1, 7), (2, 8)");
                 Database copy = new Database(Backend.MEMORY);
                 EntityManagerFactory factory =
-                        Kindred.open(Backend.MEMORY.create().url(), Note.class);
-                EntityManagerFactory spaces = Kindred.open(
-                        Backend.MEMORY.create().url(), Map.of("kindred.tenants", "namespace"), Item.class)) {
+                        Kindred.open(Backend.MEMORY.create().url(), Note.class)) {
             Kindred.importTables(factory, database.source);
             try (var session = factory.unwrap(org.hibernate.SessionFactory.class)
                     .withOptions()
@@ -205,8 +204,49 @@ class MovingInTest {
                         .containsExactly(2L);
             }
             assertThat(Kindred.exportTables(factory, copy.source).rows()).containsEntry("note", 2L);
-            assertThatThrownBy(() -> Kindred.importTables(spaces, database.source))
-                    .hasMessageContaining("kindred.tenants=namespace");
+        }
+    }
+
+    @Test
+    void copiesOneTenantOfANamespaceAtATime() {
+        TableCopy.Options acme = TableCopy.Options.DEFAULTS.withTenant("acme");
+        TableCopy.Options bolt = TableCopy.Options.DEFAULTS.withTenant("bolt");
+        try (Database first = tables(Backend.MEMORY, 3);
+                Database second = tables(Backend.MEMORY, 5);
+                Database copy = new Database(Backend.MEMORY);
+                EntityManagerFactory factory = Kindred.open(
+                        Backend.MEMORY.create().url(), Map.of("kindred.tenants", "namespace"), Item.class)) {
+            assertThatThrownBy(() -> Kindred.importTables(factory, first.source))
+                    .hasMessageContaining("withTenant");
+            Kindred.importTables(factory, first.source, acme);
+            assertThatThrownBy(() -> Kindred.importTables(factory, second.source, bolt.withProgress(progress -> {
+                        throw new IllegalStateException("stop");
+                    })))
+                    .hasMessage("stop");
+            assertThatThrownBy(() -> Kindred.importTables(factory, first.source, acme))
+                    .hasMessageContaining("'bolt' has not finished");
+
+            second.execute("DELETE FROM tag WHERE item = 1", "DELETE FROM item WHERE id = 1");
+            assertThat(Kindred.importTables(factory, second.source, bolt).rows())
+                    .containsEntry("item", 4L);
+            assertThat(Kindred.importTables(factory, second.source, acme).rows())
+                    .as("imported once")
+                    .isEmpty();
+
+            assertThat(Kindred.exportTables(factory, copy.source, acme).findings())
+                    .isEmpty();
+            assertThat(copy.rows(List.of("item", "tag"))).isEqualTo(first.rows(List.of("item", "tag")));
+            Datastore datastore = factory.unwrap(Datastore.class);
+            assertThat(Stream.of("", "acme", "bolt")
+                            .map(name -> datastore.count(
+                                    dev.kindred.datastore.Query.kind("Item").inNamespace(name))))
+                    .containsExactly(0L, 3L, 4L);
+            assertThat(Checker.check(datastore).problems()).isEmpty();
+
+            datastore.put(dev.kindred.datastore.Entity.builder(Key.of("Memo", 1).inNamespace("used"))
+                    .build());
+            assertThatThrownBy(() -> Kindred.importTables(factory, first.source, acme.withTenant("used")))
+                    .hasMessageContaining("has entities already");
         }
     }
 

@@ -48,6 +48,9 @@ class RoundTripTest {
                 TestStore written = Backend.MEMORY.create();
                 EntityManagerFactory kindred = open(store, tables);
                 EntityManagerFactory twin = open(written, tables)) {
+            if (tables == Backend.MYSQL) {
+                before.execute("ALTER DATABASE COLLATE utf8mb4_general_ci");
+            }
             try (EntityManagerFactory hibernate = before.hibernate("create-only", Museum.CLASSES)) {
                 hibernate.runInTransaction(Museum::fill);
             }

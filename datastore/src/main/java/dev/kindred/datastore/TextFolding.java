@@ -25,11 +25,18 @@ final class TextFolding {
     private static final Map<Character, String> PLAIN_LETTERS =
             Map.of('æ', "ae", 'œ', "oe", 'ø', "o", 'ł', "l", 'đ', "d", 'ð', "d", 'ħ', "h", 'й', "й");
 
+    /** The letters of its own that latin1_swedish_ci has, in forms that sort as they do there. */
+    private static final Map<String, String> SWEDISH_LETTERS =
+            Map.of("å", "å", "ä", "æ", "æ", "æ", "ö", "ö", "ø", "ø", "ü", "y", "ÿ", "ÿ", "š", "š", "ž", "ž", "œ", "œ");
+
     /** Latin, Greek and Cyrillic, whose letters are worked out once. */
     private static final int COMMON = 0x530;
 
     private static final String[] WITHOUT_CASE = common(false);
     private static final String[] WITHOUT_ACCENTS = common(true);
+
+    private static final String[] SWEDISH =
+            IntStream.range(0, COMMON).mapToObj(TextFolding::swedish).toArray(String[]::new);
 
     private TextFolding() {}
 
@@ -39,27 +46,41 @@ final class TextFolding {
                 .toArray(String[]::new);
     }
 
-    static String fold(String text, boolean accents) {
+    static String fold(String text, Collation collation) {
         StringBuilder folded = new StringBuilder(text.length());
         for (int at = 0; at < text.length(); ) {
             int next = text.codePointAt(at);
-            folded.append(of(next, accents));
+            folded.append(of(next, collation));
             at += Character.charCount(next);
         }
-        return folded.toString();
+        int end = folded.length();
+        if (collation == Collation.IGNORE_CASE_ACCENTS_AND_PADDING || collation == Collation.LATIN1_SWEDISH) {
+            while (end > 0 && folded.charAt(end - 1) == ' ') {
+                end--;
+            }
+        }
+        return folded.substring(0, end);
     }
 
-    static int fold(int codePoint, boolean accents) {
-        String folded = of(codePoint, accents);
+    static int fold(int codePoint, Collation collation) {
+        String folded = of(codePoint, collation);
         if (folded.codePointCount(0, folded.length()) == 1) {
             return folded.codePointAt(0);
         }
         int lower = Character.toLowerCase(codePoint);
-        return of(lower, accents).equals(folded) ? lower : codePoint;
+        return of(lower, collation).equals(folded) ? lower : codePoint;
     }
 
-    private static String of(int codePoint, boolean accents) {
+    private static String of(int codePoint, Collation collation) {
+        if (collation == Collation.LATIN1_SWEDISH) {
+            return codePoint < COMMON ? SWEDISH[codePoint] : swedish(codePoint);
+        }
+        boolean accents = collation != Collation.IGNORE_CASE;
         return codePoint < COMMON ? (accents ? WITHOUT_ACCENTS : WITHOUT_CASE)[codePoint] : compute(codePoint, accents);
+    }
+
+    private static String swedish(int codePoint) {
+        return SWEDISH_LETTERS.getOrDefault(compute(codePoint, false), compute(codePoint, true));
     }
 
     private static String compute(int codePoint, boolean accents) {

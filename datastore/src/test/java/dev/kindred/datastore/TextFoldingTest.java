@@ -16,7 +16,12 @@ class TextFoldingTest {
     private static final int AFTER_THE_LAST_CASED = 0x1F000;
 
     @ParameterizedTest
-    @CsvSource({"IGNORE_CASE, -1240321751", "IGNORE_CASE_AND_ACCENTS, -1089469659"})
+    @CsvSource({
+        "IGNORE_CASE, -1240321751",
+        "IGNORE_CASE_AND_ACCENTS, -1089469659",
+        "IGNORE_CASE_ACCENTS_AND_PADDING, -1089469659",
+        "LATIN1_SWEDISH, 1"
+    })
     void everyCharacterFoldsAsItAlwaysHas(Collation collation, int hash) {
         String all = IntStream.range(0, AFTER_THE_LAST_CASED)
                 .filter(letter -> Character.getType(letter) != Character.SURROGATE)

@@ -96,7 +96,7 @@ class MappingCheckTest {
                 @Embedded @org.hibernate.annotations.CompositeType(MoneyType.class) Money total; }
 
             @Entity @Table(indexes = @Index(columnList = "(lower(login)) desc, age")) class Member {
-                @Id @dev.kindred.annotations.IgnoreCase String code; // Member.code is an id
+                @Id @dev.kindred.annotations.IgnoreCase String code;
                 @dev.kindred.annotations.IgnoreCase int age; // Member.age has @IgnoreCase, but holds no text
                 @org.hibernate.annotations.Collate("utf8mb4_bin") String login;
             }

@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqlDatabase implements AutoCloseable {
     private static final int FETCHED_ROWS = 1_000;
     private static final int H2_SNAPSHOT = 6;
+    private static final Pattern NEXT_IDENTITY = Pattern.compile("(?m)^\\) ENGINE=\\w+ AUTO_INCREMENT=(\\d{1,18})\\b");
     private final Connection connection;
     private final Product product;
     private final boolean autoCommit;
@@ -115,6 +118,14 @@ public final class SqlDatabase implements AutoCloseable {
     }
     /** The highest value that the table's identity column has given out, or 0. */
     public long lastIdentity(TableName table) throws SQLException {
+        if (product == Product.MYSQL && !table.isView()) {
+            // MySQL 8 answers from information_schema with statistics that may be a day old.
+            Matcher next = NEXT_IDENTITY.matcher(list("SHOW CREATE TABLE " + table.sql(), row -> row.getString(2))
+                    .get(0));
+            if (next.find()) {
+                return Long.parseLong(next.group(1)) - 1;
+            }
+        }
         return number(product.lastIdentity, table.schema(), table.name());
     }
     /** The highest value that a sequence, or the table that stands in for one, has given out, or 0. */

@@ -1,5 +1,6 @@
 package dev.kindred.internal.model;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.DeleteRule;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -84,6 +85,16 @@ public final class KindModel {
     public @Nullable Key referenceToParentOf(Key child) {
         Key parent = child.parent();
         return parent != null && parent.kind().equals(name) ? referenceTo(parent) : null;
+    }
+
+    /** The id, if it is one text with a collation. Then it is also a property, whose values are unique. */
+    public @Nullable Attribute collatedId() {
+        List<Attribute> id = root().idAttributes();
+        return id.size() == 1
+                        && id.get(0).value() instanceof ValueModel.Basic basic
+                        && basic.collation() != Collation.BINARY
+                ? id.get(0)
+                : null;
     }
 
     public ClassModel root() {

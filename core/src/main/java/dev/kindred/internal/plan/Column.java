@@ -66,7 +66,7 @@ record Column(String property, Class<?> type, @Nullable KindModel idOf, Set<Colu
             if (own == null || own.type != String.class || own.idOf != null) {
                 return null;
             }
-            if (wanted.compareTo(own.collation()) <= 0) {
+            if (own.collation().covers(wanted)) {
                 return wanted == own.collation() ? own : own.with(ColumnTrait.COARSE);
             }
             return new Column(wanted.column(own.property), own.type, null, own.traits).with(ColumnTrait.RECOLLATED);

@@ -109,7 +109,9 @@ public record DeclaredIndex<T>(List<IndexPart<T>> parts, boolean unique, boolean
                 boolean ignoresCase = call.matches();
                 Target<T> target = name.isEmpty() ? null : named(ignoresCase ? call.group(1) : name);
                 if (target != null && ignoresCase && target.role() == Role.ID) {
-                    refuse.accept(FeatureRules.collatedId(entity + "." + target.path()));
+                    refuse.accept(
+                            entity + "." + target.path()
+                                    + " is an id, which no index on lower or upper takes. Mark an id of one attribute @IgnoreCase.");
                     return Optional.empty();
                 }
                 if (target == null || target.role() == Role.NOT_STORED) {

@@ -26,7 +26,8 @@ public final class FeatureRules {
             refuse.accept(notText(attribute.toString()));
         }
         if (annotated.has(KINDRED + "IgnoreCase")) {
-            if (attribute.inId()) {
+            if (attribute.inId()
+                    && !(form == AttributeForm.BASIC && attribute.path().equals(attribute.name()))) {
                 refuse.accept(collatedId(attribute.toString()));
             } else if (form == AttributeForm.TO_ONE
                     || (form == AttributeForm.TO_MANY && !annotated.has(JPA + "MapKeyColumn"))
@@ -49,7 +50,7 @@ public final class FeatureRules {
 
     public static String collatedId(String attribute) {
         return attribute
-                + " is an id, which is a key and so cannot ignore case. Normalize ids before using them, or generate the id and make this attribute a @NaturalId.";
+                + " is a part of a composite id, which cannot ignore case. Normalize it before using it, or generate the id and make the parts a @NaturalId.";
     }
 
     public static String notText(String attribute) {

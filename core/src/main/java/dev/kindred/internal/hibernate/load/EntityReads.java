@@ -12,6 +12,7 @@ import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.work.UnitOfWork;
@@ -127,14 +128,23 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
         return load(id, null, lock, readOnly, session);
     }
 
+    /** An id as it is stored, where a collation lets the application spell it otherwise. */
+    private Object asStored(UnitOfWork work, Object id, SharedSessionContractImplementor session) {
+        Attribute collated = binding(session).model().kind().collatedId();
+        return collated == null || stored(work, List.of(id), session).get(0) != null
+                ? id
+                : Objects.requireNonNullElse(UniqueKeyReads.idOf(persister, Map.of(collated.name(), id), session), id);
+    }
+
     @Override
     public @Nullable Object load(
-            Object id,
+            Object asked,
             @Nullable Object into,
             LockOptions lock,
             @Nullable Boolean readOnly,
             SharedSessionContractImplementor session) {
         return SessionWork.of(session).read(work -> {
+            Object id = into == null ? asStored(work, asked, session) : asked;
             if (into != null || lock.getLockMode().greaterThan(LockMode.READ)) {
                 work.useCache(CacheUse.BYPASS);
             }
@@ -232,7 +242,13 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
             if (lock.greaterThan(LockMode.READ)) {
                 work.useCache(CacheUse.BYPASS);
             }
-            List<@Nullable Object> ids = locked(work, asked, options.getLockOptions(), session);
+            List<@Nullable Object> ids = locked(
+                    work,
+                    asked.stream()
+                            .<@Nullable Object>map(id -> id == null ? null : asStored(work, id, session))
+                            .toList(),
+                    options.getLockOptions(),
+                    session);
             new Loader(session, work, readOnly)
                     .entities(
                             visible(work, ids, session).stream()

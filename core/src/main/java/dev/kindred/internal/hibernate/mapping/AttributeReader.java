@@ -121,23 +121,30 @@ final class AttributeReader {
                     embedded(context, name, composite.getMappedIdEmbeddableTypeDescriptor(), annotations, indexed));
         }
         KindModel kind = binding.model().kind();
-        boolean inKeyOnly = kind.ids().form() != IdForm.TEXT;
+
         BasicCodec codec = kind.ids().parts().get(0);
         DeclaredColumn column =
                 DeclaredColumn.of(annotations, context.overrides().of(name));
         ColumnRules rules =
                 new ColumnRulesReader(context.describe(name), column, id.getSingleJdbcMapping(), codec).ofId();
+        Collation collation = Collations.ofId(
+                context,
+                name,
+                annotations,
+                column,
+                id.getSingleJdbcMapping(),
+                codec,
+                !binding.persister().getGenerator().allowAssignedIdentifiers()
+                        || boot.annotations(binding.model().kind().root().javaType())
+                                .has(org.hibernate.annotations.Subselect.class));
+        // A key is exact, so an id with a collation is compared through a copy.
+        boolean inKeyOnly = kind.ids().form() != IdForm.TEXT && collation == Collation.BINARY;
         Attribute attribute = new Attribute(
                 name,
                 inKeyOnly ? new Link.ById() : new Link.ByProperty(annotations.propertyName(name)),
-                new ValueModel.Basic(
-                        codec,
-                        null,
-                        null,
-                        rules,
-                        Collations.of(context, name, annotations, column, id.getSingleJdbcMapping(), codec)),
+                new ValueModel.Basic(codec, null, null, rules, collation),
                 null,
-                traits(indexed));
+                traits(indexed || collation != Collation.BINARY));
         columns.add(attribute, id);
         columns.addFormerNames(attribute, annotations.formerNames());
         return List.of(attribute);

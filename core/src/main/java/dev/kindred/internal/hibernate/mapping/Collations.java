@@ -51,10 +51,49 @@ public final class Collations {
         }
     }
 
-    /** Of a basic attribute, or of the basic elements or keys of a collection. */
+    /** Of an id that is one attribute. Nobody spells a generated one in another way, so only its own counts. */
+    static Collation ofId(
+            AttributeContext context,
+            String name,
+            Annotations annotations,
+            DeclaredColumn column,
+            JdbcMapping type,
+            BasicCodec codec,
+            boolean generated) {
+        return of(
+                context.describe(name),
+                generated ? Collation.BINARY : context.collation(),
+                annotations,
+                column,
+                type,
+                codec);
+    }
+
+    /** Of any other basic attribute, or of the basic elements or keys of a collection. */
     static Collation of(
             AttributeContext context,
             String name,
+            Annotations annotations,
+            DeclaredColumn column,
+            JdbcMapping type,
+            BasicCodec codec) {
+        String where = context.describe(name);
+        if (context.part() != AttributeContext.Part.ID) {
+            return of(where, context.collation(), annotations, column, type, codec);
+        }
+        if (of(where, Collation.BINARY, annotations, column, type, codec) != Collation.BINARY) {
+            throw new BootException(FeatureRules.collatedId(where));
+        }
+        if (of(where, context.collation(), annotations, column, type, codec) != Collation.BINARY) {
+            System.getLogger(Collations.class.getName())
+                    .log(System.Logger.Level.WARNING, FeatureRules.collatedId(where));
+        }
+        return Collation.BINARY;
+    }
+
+    private static Collation of(
+            String where,
+            Collation outer,
             Annotations annotations,
             DeclaredColumn column,
             JdbcMapping type,
@@ -63,7 +102,6 @@ public final class Collations {
         if (annotations.has(org.hibernate.annotations.TenantId.class)) {
             return Collation.BINARY;
         }
-        String where = context.describe(name);
         String inSql = column.definition().collation();
         Collation stated = stated(where, annotations);
         Collation own = stated == null && inSql != null ? named(where, inSql) : stated;
@@ -72,18 +110,6 @@ public final class Collations {
             return own != null && codec.element().storedType() == String.class ? own : Collation.BINARY;
         }
         boolean text = codec.storedType() == String.class && !type.getJdbcType().isJson();
-        boolean inId = context.part() == AttributeContext.Part.ID;
-        if (own != null && own != Collation.BINARY && text && inId) {
-            throw new BootException(FeatureRules.collatedId(where));
-        }
-        if (text
-                && inId
-                && own == null
-                && context.collation() != Collation.BINARY
-                && !annotations.has(jakarta.persistence.GeneratedValue.class)) {
-            System.getLogger(Collations.class.getName())
-                    .log(System.Logger.Level.WARNING, FeatureRules.collatedId(where));
-        }
-        return !text || inId ? Collation.BINARY : own != null ? own : context.collation();
+        return !text ? Collation.BINARY : own != null ? own : outer;
     }
 }

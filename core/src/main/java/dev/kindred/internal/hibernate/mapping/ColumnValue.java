@@ -12,13 +12,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param codec null for a document
  * @param fields those of a document
+ * @param copy for an id with a collation, the property by which it is found
  */
 record ColumnValue(
         SelectableMapping selectable,
         ColumnSource source,
         @Nullable BasicCodec codec,
         List<ColumnValue> fields,
-        Collation collation) {
+        Collation collation,
+        @Nullable ColumnSource copy) {
+
+    ColumnValue(
+            SelectableMapping selectable,
+            ColumnSource source,
+            @Nullable BasicCodec codec,
+            List<ColumnValue> fields,
+            Collation collation) {
+        this(selectable, source, codec, fields, collation, null);
+    }
+
     ColumnValue(SelectableMapping selectable, ColumnSource source, @Nullable BasicCodec codec) {
         this(selectable, source, codec, List.of(), Collation.BINARY);
     }

@@ -162,7 +162,7 @@ final class SchemaReader {
                 types.computeIfAbsent(dotted, unused -> new HashSet<>()).add(Optional.of(EmbeddedEntity.class));
             }
         }
-        if (columns.isUnique(attribute)) {
+        if (columns.isUnique(attribute) || attribute.equals(kind.collatedId())) {
             String column = uniqueColumnFor(type, path);
             String sorted = collated(
                     plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column, path, false);

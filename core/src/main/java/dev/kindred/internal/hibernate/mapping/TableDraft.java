@@ -173,7 +173,7 @@ final class TableDraft {
                                     types.of(first, column),
                                     column.isNullable(),
                                     sourceOf(i),
-                                    copies.get(i)));
+                                    first.copy() != null ? first.copy() : copies.get(i)));
             mapped.add(new MappedTable.MappedColumn(
                     column, first == null ? null : first.selectable(), first == null ? null : first.codec()));
         }

@@ -157,6 +157,19 @@ final class ValueColumns {
     }
 
     static List<ColumnValue> idParts(ColumnSource reference, KindModel kind, List<SelectableMapping> own) {
+        Attribute collated = kind.collatedId();
+        if (collated != null) {
+            ColumnSource copy = new ColumnSource.StoredProperty(List.of(collated.storedName()), null, true, true);
+            return List.of(new ColumnValue(
+                    own.get(0),
+                    new ColumnSource.IdPart(reference, kind.ids().format(), 0),
+                    kind.ids().parts().get(0),
+                    List.of(),
+                    ((ValueModel.Basic) collated.value()).collation(),
+                    reference instanceof ColumnSource.OwnKey
+                            ? copy
+                            : new ColumnSource.TargetValue(reference, kind.isLocated(), copy)));
+        }
         return IntStream.range(0, own.size())
                 .mapToObj(i -> new ColumnValue(
                         own.get(i),

@@ -6,6 +6,7 @@ import dev.kindred.TableCopy;
 import dev.kindred.datastore.Collation;
 import dev.kindred.internal.ddl.TableDefinition.DefinedColumn;
 import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnGroup;
 import dev.kindred.internal.model.ColumnRules;
 import dev.kindred.internal.model.TableModel.TableRole;
@@ -13,6 +14,8 @@ import dev.kindred.internal.model.ValueModel;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +31,8 @@ final class ColumnCheck {
     /** By the name of the collation that their columns have. */
     private final Map<String, List<TableCopy.Finding>> collations = new TreeMap<>();
 
-    private boolean hasExactText;
+    /** The attributes whose columns compare exactly, as they do themselves. */
+    private final List<String> exact = new ArrayList<>();
 
     ColumnCheck(CopiedTables tables, List<TableCopy.Finding> findings) {
         this.tables = tables;
@@ -72,21 +76,38 @@ final class ColumnCheck {
                     if (group.value() instanceof ValueModel.Basic basic) {
                         checkFilling(table, group, basic, column.defined);
                         checkSize(table, group, column);
-                        checkCollation(table, group, basic, column);
+                        checkCollation(table, table.attributeOf(group), basic.collation(), column);
                     }
                 }
             }
         }
         if (table.is(TableRole.BASE)) {
-            table.model().holder().columns().stream()
-                    .map(table::column)
-                    .filter(id -> id.isText && collationOf(id.defined) != Collation.BINARY)
-                    .forEach(id -> add(
-                            table,
-                            false,
-                            "the id " + id.defined.name() + " is compared without case, and Kindred's ids are exact",
-                            "Look entities up by the id as it was stored."));
+            checkIdCollation(table);
         }
+    }
+
+    private void checkIdCollation(CopiedTable table) {
+        ClassModel type = table.kind().root();
+        List<Attribute> id = type.idAttributes();
+        if (id.size() == 1 && id.get(0).value() instanceof ValueModel.Basic basic) {
+            if (tables.unit.persister(type).getGenerator().allowAssignedIdentifiers()) {
+                checkCollation(
+                        table,
+                        type + "." + id.get(0).name(),
+                        basic.collation(),
+                        table.column(table.model().holder().columns().get(0)));
+            }
+            return;
+        }
+        table.model().holder().columns().stream()
+                .map(table::column)
+                .filter(part -> part.isText && collationOf(part.defined) != Collation.BINARY)
+                .forEach(part -> add(
+                        table,
+                        false,
+                        "the id's part " + part.defined.name()
+                                + " is compared without case, and a composite id is exact",
+                        "Look entities up by the id as it was stored."));
     }
 
     private void checkNotNull(CopiedTable table, ColumnGroup group, ColumnBinding column) {
@@ -161,44 +182,66 @@ final class ColumnCheck {
         }
     }
 
-    private void checkCollation(CopiedTable table, ColumnGroup group, ValueModel.Basic basic, ColumnBinding column) {
+    private void checkCollation(CopiedTable table, String attribute, Collation mapped, ColumnBinding column) {
         if (!column.isText) {
             return;
         }
         Collation real = collationOf(column.defined);
-        hasExactText |= real == Collation.BINARY;
-        if (real != basic.collation()) {
-            String name = Objects.requireNonNullElse(column.defined.collation(), "binary");
-            TableCopy.Finding finding = new TableCopy.Finding(
-                    table.name(),
-                    "the column " + column.defined.name() + " is compared "
-                            + (real == Collation.BINARY ? "exactly" : "without case"),
-                    "Add "
-                            + (real == Collation.BINARY
-                                    ? "@Collate(\"binary\")"
-                                    : real == Collation.IGNORE_CASE ? "@IgnoreCase" : "@IgnoreCase(accents = true)")
-                            + " to " + table.attributeOf(group) + ".",
-                    true);
-            collations.computeIfAbsent(name, unused -> new ArrayList<>()).add(finding);
+        String problem = "the column " + column.defined.name();
+        if (real == mapped) {
+            if (real == Collation.BINARY) {
+                exact.add(attribute);
+            }
+        } else if (EnumSet.of(real, mapped)
+                .equals(EnumSet.of(Collation.IGNORE_CASE_AND_ACCENTS, Collation.IGNORE_CASE_ACCENTS_AND_PADDING))) {
+            // Upgraded databases mix the two, and native SQL needs one collation for all columns.
+            add(
+                    table,
+                    false,
+                    problem + (mapped.covers(real) ? " counts" : " ignores") + " spaces at the end of a text, unlike "
+                            + attribute,
+                    "Trim what is stored and what is looked for.");
+        } else {
+            collations
+                    .computeIfAbsent(nameOf(column.defined), unused -> new ArrayList<>())
+                    .add(new TableCopy.Finding(
+                            table.name(),
+                            problem + " is compared " + (real == Collation.BINARY ? "exactly" : "without case"),
+                            "Add "
+                                    + switch (real) {
+                                        case IGNORE_CASE -> "@IgnoreCase";
+                                        case IGNORE_CASE_AND_ACCENTS -> "@IgnoreCase(accents = true)";
+                                        default -> "@Collate(\"" + nameOf(column.defined) + "\")";
+                                    }
+                                    + " to " + attribute + ".",
+                            true));
         }
+    }
+
+    private static Collation collationOf(DefinedColumn column) {
+        return Collation.named(nameOf(column));
     }
 
     /** One that has a language's own rules counts as the nearest. */
-    private static Collation collationOf(DefinedColumn column) {
+    private static String nameOf(DefinedColumn column) {
         String name = Objects.requireNonNullElse(column.collation(), "binary");
         try {
-            return Collation.named(name);
+            return Collation.named(name) == Collation.BINARY ? "binary" : name;
         } catch (IllegalArgumentException e) {
             return name.endsWith("_as_ci")
-                    ? Collation.IGNORE_CASE
-                    : name.endsWith("_ci") ? Collation.IGNORE_CASE_AND_ACCENTS : Collation.BINARY;
+                    ? "ci"
+                    : name.endsWith("_ai_ci") ? "ai_ci" : name.endsWith("_ci") ? "utf8mb4_unicode_ci" : "binary";
         }
     }
 
-    /** Where a whole database ignores case, as MySQL's does, one setting says so. */
+    /** Where most of a database ignores case, as MySQL's does, one setting says so. */
     void finish() {
+        String commonest = collations.keySet().stream()
+                .max(Comparator.comparing(
+                        name -> Objects.requireNonNull(collations.get(name)).size()))
+                .orElse("");
         collations.forEach((name, columns) -> {
-            if (hasExactText || collations.size() > 1 || columns.size() == 1) {
+            if (!name.equals(commonest) || name.equals("binary") || columns.size() <= Math.max(1, exact.size())) {
                 findings.addAll(columns);
             } else {
                 findings.add(new TableCopy.Finding(
@@ -207,9 +250,12 @@ final class ColumnCheck {
                                 .distinct()
                                 .limit(NAMED_COLUMNS)
                                 .collect(joining(", ")),
-                        columns.size() + " text columns have the collation " + name + ", which compares without case",
-                        "Set kindred.collation=" + (name.equals("ci") || name.endsWith("_as_ci") ? "ci" : "ai_ci")
-                                + ", or add @IgnoreCase to each attribute that needs it.",
+                        columns.size() + " text columns are compared without case",
+                        "Set kindred.collation=" + name
+                                + (exact.isEmpty()
+                                        ? ""
+                                        : ", and add @Collate(\"binary\") to " + String.join(", ", exact))
+                                + ".",
                         true));
             }
         });

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.tables;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Operations;
 import dev.kindred.internal.ddl.SqlDatabase;
 import dev.kindred.internal.ddl.TableDefinition;
 import dev.kindred.internal.ddl.TableDefinition.DefinedColumn;
@@ -17,6 +18,8 @@ import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.TableModel;
 import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.work.NamespaceTenant;
+import dev.kindred.internal.work.TenantOperations;
 import jakarta.persistence.PersistenceException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,6 +37,9 @@ final class CopiedTables implements AutoCloseable {
     final Unit unit;
     final SqlDatabase database;
     final PlainUnit plain;
+    /** Whose tables they are, where tenants have namespaces. */
+    final @Nullable NamespaceTenant tenant;
+
     private final SessionFactoryImplementor factory;
     /** Makes arrays and LOBs on the connection. */
     private final org.hibernate.StatelessSession plainSession;
@@ -43,8 +49,13 @@ final class CopiedTables implements AutoCloseable {
     /** Converts documents, if there are any. */
     private org.hibernate.@Nullable StatelessSession session;
 
-    private CopiedTables(SessionFactoryImplementor factory, SqlDatabase database, PlainUnit plain) {
+    private CopiedTables(
+            SessionFactoryImplementor factory,
+            SqlDatabase database,
+            PlainUnit plain,
+            @Nullable NamespaceTenant tenant) {
         this.factory = factory;
+        this.tenant = tenant;
         this.unit = Unit.of(factory);
         this.database = database;
         this.plain = plain;
@@ -52,21 +63,34 @@ final class CopiedTables implements AutoCloseable {
         this.plainSession = plain.factory.openStatelessSession(database.connection());
     }
 
-    static CopiedTables open(SessionFactoryImplementor factory, DataSource source) throws SQLException {
-        if (String.valueOf(UnitSources.of(factory).settings.get("kindred.tenants"))
-                .strip()
-                .equalsIgnoreCase("namespace")) {
+    static CopiedTables open(SessionFactoryImplementor factory, DataSource source, @Nullable String tenant)
+            throws SQLException {
+        if (Unit.of(factory).hasTenantNamespaces() && (tenant == null || tenant.isEmpty())) {
             throw new PersistenceException(
-                    "Tables cannot be copied for a unit with kindred.tenants=namespace, since they do not say whose they are. Use @TenantId, or a store for each tenant.");
+                    "The unit has kindred.tenants=namespace, and tables do not say whose they are. Start with kindred.tables=ignore, and copy each tenant's with TableCopy.Options.withTenant.");
         }
+        if (tenant != null && !Unit.of(factory).hasTenantNamespaces()) {
+            throw new PersistenceException(
+                    "Only a unit with kindred.tenants=namespace copies one tenant's tables. Leave withTenant out.");
+        }
+        NamespaceTenant owner = tenant == null ? null : new NamespaceTenant(tenant);
         // One connection at a time, since a pool may have no more.
         PlainUnit plain = new PlainUnit(factory, source, "none");
         try {
-            return new CopiedTables(factory, requireNonNull(SqlDatabase.open(source)), plain);
+            return new CopiedTables(factory, requireNonNull(SqlDatabase.open(source)), plain, owner);
         } catch (SQLException | RuntimeException e) {
             plain.close();
             throw e;
         }
+    }
+
+    /** The entities that go with these tables. */
+    Operations entitiesIn(Operations all) {
+        return tenant == null ? all : new TenantOperations(all, tenant);
+    }
+
+    String namespace() {
+        return tenant == null ? "" : tenant.namespace();
     }
 
     List<MappedTable> mapped() {
@@ -149,7 +173,14 @@ final class CopiedTables implements AutoCloseable {
                 .findFirst()
                 .orElseThrow()
                 .value();
-        session = session != null ? session : factory.openStatelessSession();
+        if (session == null) {
+            session = tenant == null
+                    ? factory.openStatelessSession()
+                    : factory.withStatelessOptions()
+                            .tenantIdentifier(
+                                    factory.getTenantIdentifierJavaType().fromString(tenant.namespace()))
+                            .openStatelessSession();
+        }
         SharedSessionContractImplementor converting = (SharedSessionContractImplementor) session;
         return new BasicCodec(
                 EmbeddedEntity.class,

@@ -13,8 +13,15 @@ import java.util.UUID;
 
 /** The entity that says which tables an import has finished, and whose import it is. Each commit of the import reads it, so a process that takes the import over stops the one before it. */
 final class ImportCheckpoint {
-    private static final Key KEY = Key.of("_Import", "checkpoint");
+    static final String KIND = "_Import";
+
+    private static final Key KEY = Key.of(KIND, "checkpoint");
+
+    /** The catalog speaks for all namespaces, so each tenant has its own record of an import that has ended. */
+    private static final Key DONE = Key.of(KIND, "done");
+
     private final Datastore datastore;
+    private final String namespace;
     private final UUID importer = UUID.randomUUID();
     private final Set<String> finished = Collections.synchronizedSet(new TreeSet<>());
 
@@ -28,12 +35,32 @@ final class ImportCheckpoint {
     }
 
     /** Takes over the import that is under way, or starts one. */
-    ImportCheckpoint(Datastore datastore) {
+    ImportCheckpoint(Datastore datastore, String namespace) {
         this.datastore = datastore;
+        this.namespace = namespace;
         datastore.runInTransaction(transaction -> {
             finished.clear();
-            transaction.get(KEY).ifPresent(earlier -> finished.addAll(earlier.getList("finished", String.class)));
+            transaction.get(KEY).ifPresent(earlier -> {
+                if (earlier.get("namespace") instanceof String other
+                        && !other.equals(namespace)
+                        && ImportState.isUnderWay(datastore)) {
+                    throw new PersistenceException(
+                            "The import of the tenant '" + other + "' has not finished. Run that again first.");
+                }
+                finished.addAll(earlier.getList("finished", String.class));
+            });
             write(transaction);
+        });
+    }
+
+    static boolean isTenantImported(Datastore datastore, String namespace) {
+        return datastore.get(DONE.inNamespace(namespace)).isPresent() && !ImportState.isUnderWay(datastore);
+    }
+
+    void noteTenantImported() {
+        datastore.runInTransaction(transaction -> {
+            guard(transaction);
+            transaction.put(Entity.builder(DONE.inNamespace(namespace)).build());
         });
     }
 
@@ -56,6 +83,7 @@ final class ImportCheckpoint {
     private void write(Transaction transaction) {
         transaction.put(Entity.builder(KEY)
                 .setUnindexed("importer", importer)
+                .setUnindexed("namespace", namespace)
                 .setUnindexed("finished", List.copyOf(finished))
                 .build());
     }

@@ -26,6 +26,11 @@ enum ImportState {
         }
         return states;
     }
+
+    static boolean isUnderWay(Datastore datastore) {
+        return allIn(datastore.kinds()).containsValue(IMPORTING);
+    }
+
     /** Records it for all of the kinds in one commit. */
     void record(Datastore datastore, Collection<String> kinds) {
         datastore.declare(

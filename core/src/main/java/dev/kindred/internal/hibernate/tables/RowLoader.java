@@ -7,6 +7,7 @@ import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
+import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.Transaction;
@@ -58,11 +59,11 @@ final class RowLoader {
         this.kinds = tables.unit.mapping().kinds();
     }
 
-    private <T> T commit(Function<Transaction, T> work) {
+    private <T> T commit(Function<Operations, T> work) {
         return Retry.onConflict(Settings.DEFAULTS.attempts(), ConflictException.class::isInstance, () -> {
             try (Transaction transaction = writer.begin()) {
                 checkpoint.guard(transaction);
-                T result = work.apply(transaction);
+                T result = work.apply(tables.entitiesIn(transaction));
                 transaction.commit();
                 return result;
             }
@@ -97,7 +98,7 @@ final class RowLoader {
         return requireNonNull(total.get());
     }
 
-    private Pass store(List<Unplaced> batch, boolean again, Transaction transaction) {
+    private Pass store(List<Unplaced> batch, boolean again, Operations transaction) {
         Map<Key, Key> keys = new HashMap<>(
                 again ? existing(batch.stream().map(each -> each.entity.key()).toList(), transaction) : Map.of());
         List<Unplaced> left = batch.stream()
@@ -127,7 +128,7 @@ final class RowLoader {
     }
 
     /** The whole key for each reference, which are all of one kind. One that is left out has no entity. */
-    private Map<Key, Key> keysOf(Collection<Key> references, Transaction transaction) {
+    private Map<Key, Key> keysOf(Collection<Key> references, Operations transaction) {
         KindModel kind = references.isEmpty()
                 ? null
                 : kinds.get(references.iterator().next().kind());
@@ -136,7 +137,7 @@ final class RowLoader {
                 : references.stream().distinct().collect(Collectors.toMap(key -> key, key -> key));
     }
 
-    private Map<Key, Key> existing(List<Key> references, Transaction transaction) {
+    private Map<Key, Key> existing(List<Key> references, Operations transaction) {
         Map<Key, Key> keys = new HashMap<>(keysOf(references, transaction));
         keys.values().retainAll(transaction.getAll(keys.values()).keySet());
         return keys;
@@ -195,7 +196,7 @@ final class RowLoader {
     }
 
     /** Gives the weight of the holders. */
-    private long put(TableModel table, List<Elements> batch, Transaction transaction) {
+    private long put(TableModel table, List<Elements> batch, Operations transaction) {
         KindModel kind = table.type().kind();
         Map<Key, Key> keys = keysOf(batch.stream().map(Elements::holder).toList(), transaction);
         Map<Key, Entity> holders = transaction.getAll(keys.values());

@@ -60,7 +60,7 @@ public final class ScriptedTables {
         if (creates && !filled.isEmpty() && source.equals(datastore.dataSource().orElse(null))) {
             // What import.sql or a bean has saved by now would be in the tables, where the scripts may build on it.
             new PlainUnit(factory, source, "drop").close();
-            TableExport.run(factory, source);
+            TableExport.run(factory, source, TableCopy.Options.DEFAULTS);
             return () -> {
                 datastore.truncate(filled);
                 importRows();

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.kindred.TableCopy;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.table.EntityReader;
@@ -39,16 +40,18 @@ public final class TableExport {
     private static final long MOST_BYTES = 1 << 20;
     private final CopiedTables tables;
     private final SqlDatabase database;
-    private final CopyProgress progress = new CopyProgress(unused -> {});
+    private final CopyProgress progress;
 
-    private TableExport(CopiedTables tables) {
+    private TableExport(CopiedTables tables, TableCopy.Options options) {
+        this.progress = new CopyProgress(options.progress());
         this.tables = tables;
         this.database = tables.database;
     }
 
-    public static TableCopy.Report run(EntityManagerFactory factory, DataSource target) {
-        try (CopiedTables tables = CopiedTables.open(factory.unwrap(SessionFactoryImplementor.class), target)) {
-            return new TableExport(tables).run(tables.unit.datastore());
+    public static TableCopy.Report run(EntityManagerFactory factory, DataSource target, TableCopy.Options options) {
+        try (CopiedTables tables =
+                CopiedTables.open(factory.unwrap(SessionFactoryImplementor.class), target, options.tenant())) {
+            return new TableExport(tables, options).run(tables.unit.datastore());
         } catch (SQLException e) {
             throw new PersistenceException(
                     "The export has failed: " + e.getMessage()
@@ -78,7 +81,8 @@ public final class TableExport {
                             .formatted(tables.all().size(), tables.mapped().size()));
         }
         Map<String, Long> rows = new TreeMap<>();
-        try (Transaction entities = datastore.begin(Transaction.Option.SNAPSHOT)) {
+        try (Transaction snapshot = datastore.begin(Transaction.Option.SNAPSHOT)) {
+            Operations entities = tables.entitiesIn(snapshot);
             database.connection().setAutoCommit(false);
             for (CopiedTable table : tables.all()) {
                 fill(table, entities);
@@ -112,9 +116,10 @@ public final class TableExport {
                 .map(table -> table.table().rows().kind())
                 .collect(Collectors.toSet());
         List<TableCopy.Finding> findings = new ArrayList<>();
-        for (String namespace : datastore.namespaces()) {
+        for (String namespace : tables.tenant == null ? datastore.namespaces() : List.of(tables.namespace())) {
             for (KindSchema kind : datastore.kinds()) {
-                if (!(namespace.isEmpty() && shown.contains(kind.kind()))
+                if (!(namespace.equals(tables.namespace()) && shown.contains(kind.kind()))
+                        && !kind.kind().equals(ImportCheckpoint.KIND)
                         && datastore
                                 .first(Query.kind(kind.kind())
                                         .inNamespace(namespace)
@@ -132,7 +137,7 @@ public final class TableExport {
         return findings;
     }
 
-    private void fill(CopiedTable table, Transaction entities) throws SQLException {
+    private void fill(CopiedTable table, Operations entities) throws SQLException {
         List<Integer> written = table.present().stream()
                 .filter(position ->
                         !"GENERATED".equals(table.column(position).defined.filledBy()))

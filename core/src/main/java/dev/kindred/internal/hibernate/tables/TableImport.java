@@ -58,7 +58,9 @@ public final class TableImport {
         Unit unit = Unit.of(implementor);
         Map<String, ImportState> states = ImportState.allIn(unit.store().kinds());
         Set<String> kinds = new TreeSet<>(unit.mapping().kinds().keySet());
-        kinds.removeIf(kind -> states.get(kind) == ImportState.IMPORTED);
+        if (options.tenant() == null) {
+            kinds.removeIf(kind -> states.get(kind) == ImportState.IMPORTED);
+        }
         return run(
                 implementor,
                 source,
@@ -83,7 +85,10 @@ public final class TableImport {
             Set<String> kinds,
             TableCopy.Options options,
             Consumer<List<String>> mark) {
-        try (CopiedTables tables = CopiedTables.open(factory, source)) {
+        try (CopiedTables tables = CopiedTables.open(factory, source, options.tenant())) {
+            if (tables.tenant != null && ImportCheckpoint.isTenantImported(tables.unit.store(), tables.namespace())) {
+                return new TableCopy.Report(Map.of(), List.of(), List.of());
+            }
             tables.read();
             if (tables.all().isEmpty()
                     && kinds.size() == tables.unit.mapping().kinds().size()) {
@@ -108,8 +113,17 @@ public final class TableImport {
                         + " has begun, and this database lacks its tables. Go on with the database that has them.");
             }
         }
+        // Starting over drops a tenant's whole namespace.
+        if (tables.tenant != null
+                && !states.containsValue(ImportState.IMPORTING)
+                && datastore
+                        .first(Query.anyKind().inNamespace(tables.namespace()).keysOnly())
+                        .isPresent()) {
+            throw new PersistenceException("The tenant '" + tables.namespace()
+                    + "' has entities already, which the rows would be mixed with. Drop its namespace first.");
+        }
         for (String kind : names) {
-            if (states.get(kind) != ImportState.IMPORTING && hasEntities(datastore, kind)) {
+            if (tables.tenant == null && states.get(kind) != ImportState.IMPORTING && hasEntities(datastore, kind)) {
                 throw new PersistenceException(
                         "The store has " + kind
                                 + " entities already, which the table's rows would be mixed with. Import into a new store, or delete them first.");
@@ -121,10 +135,12 @@ public final class TableImport {
         if (kinds.isEmpty()) {
             return new TableCopy.Report(Map.of(), findings, List.of());
         }
-        ImportCheckpoint checkpoint = new ImportCheckpoint(datastore);
+        ImportCheckpoint checkpoint = new ImportCheckpoint(datastore, tables.namespace());
         // Another process may have finished while this one read the definitions.
         Map<String, ImportState> now = ImportState.allIn(datastore.kinds());
-        if (names.stream().map(now::get).anyMatch(ImportState.IMPORTED::equals)) {
+        if (tables.tenant != null
+                ? ImportCheckpoint.isTenantImported(datastore, tables.namespace())
+                : names.stream().map(now::get).anyMatch(ImportState.IMPORTED::equals)) {
             checkpoint.delete();
             throw new ImportCheckpoint.TakenOver();
         }
@@ -136,7 +152,11 @@ public final class TableImport {
         tables.unit.refuseUse(UNFINISHED);
         Map<String, Long> rows = resumed ? resume(checkpoint, names) : copy(checkpoint, false);
         reserveIds();
-        checkpoint.beat();
+        if (tables.tenant == null) {
+            checkpoint.beat();
+        } else {
+            checkpoint.noteTenantImported();
+        }
         ImportState.IMPORTED.record(datastore, names);
         checkpoint.delete();
         tables.unit.refuseUse(null);
@@ -201,7 +221,11 @@ public final class TableImport {
                     "What was imported before does not fit the tables as they are now, so the import starts over. "
                             + e.getMessage());
             checkpoint.startOver();
-            datastore.truncate(names);
+            if (tables.tenant == null) {
+                datastore.truncate(names);
+            } else {
+                datastore.dropNamespace(tables.namespace());
+            }
             return copy(checkpoint, false);
         }
     }
@@ -261,7 +285,7 @@ public final class TableImport {
                             writer != null ? writer.begin() : datastore.begin(Transaction.Option.SNAPSHOT)) {
                 rows.put(
                         table.name(),
-                        new TableComparison(tables.database, entities, false)
+                        new TableComparison(tables.database, tables.entitiesIn(entities), false)
                                 .compare(
                                         table,
                                         () -> progress.log(() -> {

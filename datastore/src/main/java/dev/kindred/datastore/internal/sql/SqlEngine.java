@@ -117,7 +117,7 @@ public final class SqlEngine implements AutoCloseable {
     CheckedStatement check(SessionLocal session, String given) throws SQLException {
         CheckedStatement checked = allowed.getIfPresent(given);
         if (checked == null) {
-            String sql = Spellings.forH2(given, mode);
+            String sql = CollatedCalls.cast(Spellings.forH2(given, mode), tables);
             session.lock();
             try (Command command = session.prepareLocal(sql)) {
                 boolean writes = writes(command);

@@ -5,11 +5,13 @@ import dev.kindred.datastore.Values;
 import dev.kindred.datastore.internal.table.EntityTable;
 import dev.kindred.datastore.internal.table.TableColumn;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.h2.value.CompareMode;
 
 /**
  * Compares text as the datastore's indexes and JPQL do. H2 has one type that ignores case, and does not tell which column a
- * value comes from, so that type has one collation in a database: the one of its columns that ignores most.
+ * value comes from, so that type has one collation in a database: the one that most of its columns have.
  */
 final class TextOrder extends CompareMode {
     private final Collation ignoring;
@@ -17,13 +19,20 @@ final class TextOrder extends CompareMode {
     TextOrder(List<EntityTable> tables) {
         this(tables.stream()
                 .flatMap(table -> table.columns().stream())
-                .anyMatch(column -> column.type().collation() == Collation.IGNORE_CASE_AND_ACCENTS));
+                .map(column -> column.type().collation())
+                .filter(collation -> collation != Collation.BINARY)
+                .collect(Collectors.groupingBy(collation -> collation, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.<Collation, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .map(Map.Entry::getKey)
+                .orElse(Collation.IGNORE_CASE));
     }
 
     /** Without a name, LIKE would take shortcuts that know only of case. */
-    private TextOrder(boolean accents) {
-        super(accents ? "ai_ci" : null, 0);
-        this.ignoring = accents ? Collation.IGNORE_CASE_AND_ACCENTS : Collation.IGNORE_CASE;
+    private TextOrder(Collation ignoring) {
+        super(ignoring == Collation.IGNORE_CASE ? null : ignoring.name(), 0);
+        this.ignoring = ignoring;
     }
 
     /** Refuses a column that would compare in another way than it says. */
@@ -31,8 +40,8 @@ final class TextOrder extends CompareMode {
         Collation own = column.type().collation();
         if (own != Collation.BINARY && own != ignoring) {
             throw SqlErrors.unsupported(
-                    "SQL cannot use %s.%s, which ignores case but not accents, while other columns ignore both. Give them all one collation, or use JPQL."
-                            .formatted(table, column.name()));
+                    "SQL cannot use %s.%s, which has the collation %s, while other columns have %s. Give them all one collation, or use JPQL."
+                            .formatted(table, column.name(), own, ignoring));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.table;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.Query;
 import java.util.List;
 import java.util.Set;
@@ -75,7 +76,10 @@ public record ColumnAccess(@Nullable String property, ColumnSource.@Nullable IdP
     public static @Nullable String sortOf(EntityTable table, int position) {
         if (table.columns().get(position).type().keepsOrder()) {
             for (ColumnAccess access : List.of(of(table, position), ofCopy(table, position))) {
-                if (access.exact && access.takesBounds()) {
+                if (access.exact
+                        && access.takesBounds()
+                        && (access.id == null
+                                || table.columns().get(position).type().collation() == Collation.BINARY)) {
                     return access.property;
                 }
             }

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.DeleteRule;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
@@ -50,8 +51,18 @@ final class ScanFilters {
         this.reader = reader;
         for (ColumnCondition condition : conditions) {
             ColumnAccess access = ColumnAccess.of(table, condition.column());
-            add(condition, access);
-            if (access.id() != null && !access.id().format().keepsOrder()) {
+            TableColumn column = table.columns().get(condition.column());
+            boolean collatedId = access.id() != null && column.type().collation() != Collation.BINARY;
+            if (!collatedId) {
+                add(condition, access);
+            } else if (condition instanceof ColumnCondition.OneOf oneOf
+                    && column.copy() instanceof ColumnSource.TargetValue target) {
+                add(
+                        withStoredSpellings(oneOf, requireNonNull(access.id()).format(), (ColumnSource.StoredProperty)
+                                target.inTarget()),
+                        access);
+            }
+            if (access.id() != null && (collatedId || !access.id().format().keepsOrder())) {
                 add(condition, ColumnAccess.ofCopy(table, condition.column()));
             }
             if (condition instanceof ColumnCondition.OneOf oneOf) {
@@ -88,6 +99,20 @@ final class ScanFilters {
         } else if (property != null) {
             filters.add(oneOf(access, values));
         }
+    }
+
+    /** References hold an id as it was stored, which the target's copy of it tells. */
+    private ColumnCondition withStoredSpellings(
+            ColumnCondition.OneOf condition, KeyFormat format, ColumnSource.StoredProperty copy) {
+        List<@Nullable Object> spellings = new ArrayList<>(condition.values());
+        reader.operations()
+                .list(Query.kind(format.kind())
+                        .inNamespace(reader.namespace())
+                        .where(Filter.in(copy.path().get(0), condition.values()))
+                        .keysOnly())
+                .forEach(target -> spellings.add(target.key().name()));
+        return new ColumnCondition.OneOf(
+                condition.column(), spellings.stream().distinct().toList());
     }
 
     private static boolean isKey(String property) {

@@ -271,7 +271,9 @@ final class Paths {
             throw Unsupported.construct("the id of something that is not an entity");
         }
         Attribute first = type.idAttributes().get(0);
-        if (type.idAttributes().size() == 1 && first.value() instanceof ValueModel.Basic) {
+        if (type.idAttributes().size() == 1
+                && first.value() instanceof ValueModel.Basic
+                && type.kind().collatedId() == null) {
             PathTarget holder = from instanceof PathTarget.Association ? entity(from, scope) : from;
             return new PathTarget.Value(
                     new Expr.Id(term(holder, Object.class, scope).expr(), type.kind()), first.value(), null);

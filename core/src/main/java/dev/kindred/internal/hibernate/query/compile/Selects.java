@@ -238,7 +238,8 @@ final class Selects {
         ClassModel type = key.model() instanceof ValueModel.Reference reference
                 ? reference.target()
                 : key.expr() instanceof Access.ReferenceAccess id ? id.kind().root() : null;
-        if (type == null || type.kind().ids().form() != IdForm.TEXT) {
+        if (type == null
+                || (type.kind().ids().form() != IdForm.TEXT && type.kind().collatedId() == null)) {
             return key.parts().stream().map(TypedExpr::folded).toList();
         }
         PathTarget entity = key.expr() instanceof Access.ReferenceAccess own
