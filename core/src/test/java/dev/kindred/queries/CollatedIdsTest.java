@@ -18,7 +18,6 @@ import jakarta.persistence.LockModeType;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.PersistenceConfiguration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -91,9 +90,8 @@ class CollatedIdsTest {
         factory.runInTransaction(em -> QUERIES.forEach(query -> seen.add(query
                 + (query.startsWith("SELECT") ? em.createNativeQuery(query) : em.createQuery(query)).getResultList())));
         factory.runInTransaction(em -> {
-            Login found = em.find(Login.class, "BOB");
-            found.visits++;
-            seen.add(Arrays.asList(found.name, found == em.find(Login.class, "Bob"), em.find(Login.class, "bo")));
+            em.find(Login.class, "BOB").visits++;
+            seen.add(em.find(Login.class, "bo"));
         });
         factory.runInTransaction(
                 em -> seen.add(em.createQuery("update Login set visits = visits + 1 where name = 'bOb'")
@@ -132,10 +130,17 @@ class CollatedIdsTest {
                 exact.runInTransaction(em -> em.remove(em.find(Login.class, "BOB")));
             }
             try (EntityManagerFactory kindred = open.apply("ci")) {
-                assertThat(story(kindred))
-                        .zipSatisfy(
-                                story(oracle),
-                                (own, expected) -> assertThat(own).isEqualTo(expected));
+                assertThat(story(kindred)).isEqualTo(story(oracle));
+                kindred.runInTransaction(em -> {
+                    // Hibernate would make an instance for each spelling.
+                    Login bob = em.find(Login.class, "BOB");
+                    assertThat(bob.name).isEqualTo("bob");
+                    assertThat(em.merge(login("Bob"))).isSameAs(bob);
+                    assertThat(((Login) org.hibernate.Hibernate.unproxy(em.getReference(Login.class, "ZOE"))).name)
+                            .isEqualTo("Zoe");
+                    assertThat(em.unwrap(org.hibernate.Session.class).findMultiple(Login.class, List.of("bOB")))
+                            .containsExactly(bob);
+                });
                 kindred.unwrap(Datastore.class).awaitIndexes();
                 kindred.runInTransaction(em -> QUERIES.stream()
                         .filter(query -> query.startsWith("select"))

@@ -20,7 +20,7 @@ class TextFoldingTest {
         "IGNORE_CASE, -1240321751",
         "IGNORE_CASE_AND_ACCENTS, -1089469659",
         "IGNORE_CASE_ACCENTS_AND_PADDING, -1089469659",
-        "LATIN1_SWEDISH, 1"
+        "LATIN1_SWEDISH, -425384569"
     })
     void everyCharacterFoldsAsItAlwaysHas(Collation collation, int hash) {
         String all = IntStream.range(0, AFTER_THE_LAST_CASED)
