@@ -223,19 +223,19 @@ class CollationsTest {
 
     @Test
     void latin1SwedishEqualsWhatMariaDbsDoes() throws SQLException {
-        String letters = "aAàáâãäÄåÅæÆcçdðeéÉiïnñoóöÖøØuúüÜyýÿsšzžþœ";
+        String[] letters = "aAàáâãäÄåÅæÆcçdðeéÉiïnñoóöÖøØuúüÜyýÿsšzžþœ".split("", 0);
         try (TestStore tables = Backend.MYSQL.create();
                 Connection connection = DriverManager.getConnection(tables.url());
                 PreparedStatement compare = connection.prepareStatement(
                         "SELECT STRCMP(CONVERT(? USING latin1) COLLATE latin1_swedish_ci, CONVERT(? USING latin1))")) {
             Collation swedish = Collation.named("latin1_swedish_ci");
-            for (char a : letters.toCharArray()) {
-                for (char b : letters.toCharArray()) {
+            for (String a : letters) {
+                for (String b : letters) {
                     compare.setString(1, a + " ");
-                    compare.setString(2, "" + b);
+                    compare.setString(2, b);
                     try (ResultSet order = compare.executeQuery()) {
                         order.next();
-                        int own = Integer.signum(swedish.fold(a + " ").compareTo(swedish.fold("" + b)));
+                        int own = Integer.signum(swedish.fold(a + " ").compareTo(swedish.fold(b)));
                         // The server sorts these three by their bytes in Windows-1252.
                         boolean sorted = "šžœ".indexOf(a) < 0 && "šžœ".indexOf(b) < 0;
                         assertThat(sorted ? own : Math.abs(own))
