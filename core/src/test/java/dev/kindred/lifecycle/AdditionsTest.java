@@ -8,10 +8,12 @@ import dev.kindred.datastore.testing.Threads;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
 import jakarta.persistence.JoinTable;
+import jakarta.persistence.LockModeType;
 import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MapKey;
@@ -44,6 +46,7 @@ class AdditionsTest {
         long id = 1;
 
         String note;
+        int n;
 
         @OneToMany(mappedBy = "box", cascade = CascadeType.ALL, orphanRemoval = true)
         Set<Part> parts = new HashSet<>();
@@ -272,6 +275,103 @@ class AdditionsTest {
         assertThat(commits(box -> sort.add(box, "mine"), box -> box.note = "theirs"))
                 .isFalse();
         assertThat(size(sort)).isEqualTo(3);
+    }
+
+    /** Spring Data's {@code save} merges an instance that is managed already. */
+    @ParameterizedTest
+    @EnumSource
+    void mergingTheManagedOwnerReadsNothing(Sort sort) {
+        change(box -> sort.add(box, "a"));
+        factory.runInTransaction(manager -> {
+            Box box = manager.find(Box.class, 1L);
+            sort.add(box, "b");
+            manager.persist(box);
+            manager.merge(box);
+            change(other -> sort.add(other, "c"));
+        });
+
+        assertThat(size(sort)).isEqualTo(3);
+    }
+
+    @Test
+    void mergingADetachedOwnerReliesOnTheWholeCollection() {
+        Box detached = factory.callInTransaction(manager -> manager.find(Box.class, 1L));
+        detached.counts.put("a", 1);
+
+        assertThatThrownBy(() -> factory.runInTransaction(manager -> {
+                    manager.merge(detached).counts.put("b", 1);
+                    change(other -> other.counts.put("c", 1));
+                }))
+                .matches(Kindred::isConflict);
+    }
+
+    private static void addAndCount(EntityManager manager, Sort sort, String name) {
+        sort.add(manager.find(Box.class, 1L), name);
+        manager.flush();
+        manager.createQuery("update Box set n = n + 1").executeUpdate();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anAdditionGoesWithABulkUpdateOfItsOwner(Sort sort) {
+        Threads.run(8, () -> {
+            for (int i = 0; i < 3; i++) {
+                factory.runInTransaction(
+                        manager -> addAndCount(manager, sort, UUID.randomUUID().toString()));
+            }
+        });
+
+        assertThat(size(sort)).isEqualTo(24);
+        change(box -> assertThat(box.n).isEqualTo(24));
+    }
+
+    /** Adds, lets another transaction commit, and then takes a lock, which moves the snapshot on. */
+    private static void addAroundALock(Sort sort, String name, Consumer<Box> other) {
+        factory.runInTransaction(manager -> {
+            Box box = manager.find(Box.class, 1L);
+            sort.add(box, name);
+            change(other);
+            manager.find(Crate.class, 1L, LockModeType.PESSIMISTIC_WRITE);
+            manager.flush();
+            sort.add(box, name + " again");
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anAdditionGoesWithALockOnAnotherEntity(Sort sort) {
+        addAroundALock(sort, "a", box -> sort.add(box, "b"));
+        assertThat(size(sort)).isEqualTo(3);
+
+        assertThatThrownBy(() -> addAroundALock(sort, "c", box -> box.note = "theirs"))
+                .matches(Kindred::isConflict);
+        if (sort != Sort.PARTS && sort != Sort.LISTED) {
+            assertThatThrownBy(() -> addAroundALock(sort, "d", box -> sort.add(box, "d")))
+                    .matches(Kindred::isConflict);
+        }
+    }
+
+    @Test
+    void aCollectionThatIsReadAfterABulkUpdateStaysGuarded() {
+        assertThatThrownBy(() -> factory.runInTransaction(manager -> {
+                    Box box = manager.find(Box.class, 1L);
+                    change(other -> other.words.add("theirs"));
+                    addAndCount(manager, Sort.WORDS, "mine");
+                    assertThat(box.words).containsExactly("mine");
+                }))
+                .matches(Kindred::isConflict);
+    }
+
+    @Test
+    void aRefreshUnderLockRenewsTheChildren() {
+        factory.runInTransaction(manager -> {
+            Box box = manager.find(Box.class, 1L);
+            change(other -> Sort.LABELS.add(other, "theirs"));
+            manager.refresh(box, LockModeType.PESSIMISTIC_WRITE);
+            box.n = box.labels.size();
+        });
+
+        change(box -> assertThat(box.n).isEqualTo(1));
     }
 
     @Test

@@ -23,6 +23,7 @@ import jakarta.persistence.PessimisticLockException;
 import jakarta.persistence.Timeout;
 import jakarta.persistence.TypedQuery;
 import jakarta.persistence.Version;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,7 @@ class PessimisticLockTest {
 
         int n;
         String note;
+        Instant changed;
 
         @OneToMany(mappedBy = "concert", cascade = CascadeType.ALL, orphanRemoval = true)
         List<Seat> seats = new ArrayList<>();
@@ -316,6 +318,46 @@ class PessimisticLockTest {
 
         assertThat(List.of(sold.get(), deleted.get())).containsExactly(50, 3);
         assertThat(number("select sum(n) from Concert")).isEqualTo(80);
+    }
+
+    /** Reads a concert, lets another transaction add to its number, and then runs a statement. */
+    private void afterAMissedChange(Consumer<EntityManager> read, String statement) {
+        factory.runInTransaction(manager -> {
+            read.accept(manager);
+            update("update Concert set n = n + 1 where id = 1");
+            manager.createQuery(statement + " where id = 1").executeUpdate();
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"from Concert where id = 1", "select n from Concert where id = 1", "select note, n from Concert"
+            })
+    void aBulkStatementOverwritesNoChangeThatItsTransactionMissed(String query) {
+        Consumer<EntityManager> read = manager -> manager.createQuery(query).getResultList();
+        for (String statement :
+                List.of("update Concert set n = 1", "update Concert set n = 1, note = note", "delete Concert")) {
+            assertThatThrownBy(() -> afterAMissedChange(read, statement)).matches(Kindred::isConflict);
+        }
+        afterAMissedChange(read, "update Concert set note = 'another attribute'");
+        afterAMissedChange(read, "update Concert set n = n + 10, changed = instant");
+        assertThat(number("select n from Concert where id = 1")).isEqualTo(15);
+
+        afterAMissedChange(manager -> {}, "update Concert set n = 7");
+        assertThat(number("select n from Concert where id = 1")).isEqualTo(7);
+    }
+
+    @Test
+    void aHolderMayOverwriteWhatItHasRefreshed() {
+        factory.runInTransaction(manager -> {
+            manager.createQuery("select n from Concert where id = 1").getResultList();
+            update("update Concert set n = 5");
+            manager.createQuery("update Concert set n = " + 2 * manager.find(Concert.class, 1L, PESSIMISTIC_WRITE).n
+                            + " where id = 1")
+                    .executeUpdate();
+        });
+
+        assertThat(number("select n from Concert where id = 1")).isEqualTo(10);
     }
 
     @ParameterizedTest

@@ -1,6 +1,8 @@
 package dev.kindred.datastore;
 
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finer control over what a commit checks, for a mapper that knows which of its reads the application relied on. */
 public interface ReadGuards {
@@ -9,6 +11,12 @@ public interface ReadGuards {
 
     /** Stops guarding what has been read of an entity. Whatever is written to it from then on must rest on a new read. */
     void forget(Key key);
+
+    /**
+     * Whether some part of an entity had changed since the transaction read it, when a refreshing lock took it. If that can no
+     * longer be told, any change counts.
+     */
+    boolean hasMissedChange(Key key, Function<Entity, @Nullable Object> part);
 
     /** Runs some reads, and gives an action that stops guarding the results of the queries among them. */
     Runnable revocably(Runnable reads);

@@ -48,6 +48,11 @@ public sealed interface Expr
         operands().forEach(operand -> operand.addTo(usage));
     }
 
+    /** Whether its value may differ from one row to the next. */
+    default boolean readsRow() {
+        return !SlotUsage.of(this).isEmpty();
+    }
+
     static Object[] evalAll(List<Expr> expressions, Object[] row, ExecutionState state) {
         Object[] values = new Object[expressions.size()];
         for (int i = 0; i < values.length; i++) {

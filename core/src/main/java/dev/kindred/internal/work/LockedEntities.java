@@ -1,10 +1,13 @@
 package dev.kindred.internal.work;
 
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Transaction;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The waiting locks of one {@link UnitOfWork}. It locks entities as they are now; the session checks its own instances. */
 public final class LockedEntities {
@@ -20,6 +24,9 @@ public final class LockedEntities {
 
     /** Whether each is held exclusively, by reference. */
     private final Map<Key, Boolean> held = new HashMap<>();
+
+    /** Those that the application has locked itself or refreshed, and so has seen as they are. */
+    private final Set<Key> seen = new HashSet<>();
 
     LockedEntities(UnitOfWork work, References stored) {
         this.work = work;
@@ -31,8 +38,15 @@ public final class LockedEntities {
         return exclusive != null && (exclusive || !request.exclusive());
     }
 
+    void noteSeen(Key reference) {
+        if (held.containsKey(reference)) {
+            seen.add(reference);
+        }
+    }
+
     /** Locks entities, which need not exist, and gives the references of those that were skipped. */
     public Set<Key> lock(Collection<Key> references, LockRequest request) {
+        references.forEach(this::noteSeen);
         List<Key> wanted = references.stream()
                 .filter(reference -> !holds(reference, request))
                 .toList();
@@ -42,7 +56,7 @@ public final class LockedEntities {
         if (stored.areKeys(wanted)) {
             work.transaction().lockAll(wanted, request.refreshing());
             stored.noteNewSnapshot(List.of());
-            wanted.forEach(key -> note(key, key, request));
+            wanted.forEach(key -> note(key, key, request, true));
         } else {
             // Where such an entity lies is only sure once it is locked there.
             lockFound(
@@ -63,6 +77,27 @@ public final class LockedEntities {
     /** As {@link Transaction#lockFound}, whose test takes whole keys, for a search that tells what to lock by reference. */
     public <T> T lockFound(
             LockRequest request, Function<Predicate<Key>, T> search, Function<T, Collection<Key>> references) {
+        return lockFound(request, search, references, true);
+    }
+
+    /** Like {@link #lockFound}, for a statement that changes what it finds without showing it to the application. */
+    public <T> T lockToChange(Function<Predicate<Key>, T> search, Function<T, Collection<Key>> references) {
+        return lockFound(LockRequest.EXCLUSIVE, search, references, false);
+    }
+
+    /** Throws a conflict if another transaction has changed that part of a locked entity since the application read it. */
+    public void requireSeen(Key reference, Function<Entity, @Nullable Object> part) {
+        Key key = seen.contains(reference) ? null : stored.keyOf(reference);
+        if (key != null && work.transaction().guards().hasMissedChange(key, part)) {
+            throw new ConflictException(key);
+        }
+    }
+
+    private <T> T lockFound(
+            LockRequest request,
+            Function<Predicate<Key>, T> search,
+            Function<T, Collection<Key>> references,
+            boolean shown) {
         Transaction transaction = work.transaction();
         Map<Key, Key> keys = new HashMap<>();
         T result = transaction.lockFound(
@@ -77,13 +112,16 @@ public final class LockedEntities {
                     keys.values().removeIf(Objects::isNull);
                     return keys.values();
                 });
-        keys.forEach((reference, key) -> note(reference, key, request));
+        keys.forEach((reference, key) -> note(reference, key, request, shown));
         return result;
     }
 
-    private void note(Key reference, Key key, LockRequest request) {
+    private void note(Key reference, Key key, LockRequest request, boolean shown) {
         if (work.transaction().holdsLock(key) || work.settings().mode().needsAncestorInTransactions()) {
             held.merge(reference, request.exclusive(), Boolean::logicalOr);
+            if (shown) {
+                seen.add(reference);
+            }
         }
     }
 }

@@ -127,6 +127,14 @@ final class TenantTransaction extends TenantOperations implements Transaction, R
     }
 
     @Override
+    public boolean hasMissedChange(Key key, Function<Entity, @Nullable Object> part) {
+        return whole.guards().hasMissedChange(tenant.require(key), entity -> {
+            Entity shown = tenant.shown(entity);
+            return shown == null ? null : part.apply(shown);
+        });
+    }
+
+    @Override
     public void forget(Key key) {
         whole.guards().forget(tenant.require(key));
     }

@@ -8,6 +8,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Settings;
@@ -280,6 +281,10 @@ public final class UnitOfWork implements AutoCloseable {
         return locks;
     }
 
+    public boolean holdsLock(Key reference) {
+        return locks != null && locks.holds(reference, LockRequest.SHARED);
+    }
+
     /** Has the commit check that an entity is unchanged, even if nothing is written. */
     public void check(Key reference) {
         Key key = stored.keyOf(reference);
@@ -290,6 +295,9 @@ public final class UnitOfWork implements AutoCloseable {
 
     /** Hears that an entity's instance is about to be filled anew, after which its earlier reads do not matter. */
     public void noteRefresh(Key reference) {
+        if (locks != null) {
+            locks.noteSeen(reference);
+        }
         Entity current = mayHaveMoved ? current(reference) : null;
         if (current != null && current.version() != 0) {
             transaction.guards().forget(current.key());

@@ -56,6 +56,12 @@ public final class Listeners {
         replace(registry, EventType.MERGE, new DefaultMergeEventListener() {
             @Override
             public void onMerge(MergeEvent event, MergeContext context) {
+                SessionWork.of(event.getSession())
+                        .collections()
+                        .merging(event.getOriginal(), () -> merge(event, context));
+            }
+
+            private void merge(MergeEvent event, MergeContext context) {
                 Owners.within(
                         event.getSession(),
                         event.getOriginal(),

@@ -10,6 +10,7 @@ import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.Types;
 import dev.kindred.internal.hibernate.session.Failures;
 import dev.kindred.internal.hibernate.session.SessionWork;
+import dev.kindred.internal.hibernate.write.Additions;
 import dev.kindred.internal.hibernate.write.ClearedRows;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
@@ -28,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.spi.DomainQueryExecutionContext;
 import org.hibernate.query.spi.QueryOptions;
@@ -71,21 +73,38 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
         Map<Key, Object[]> targets = new LinkedHashMap<>();
         SessionWork.of(session).write(work -> {
             Isolation own = LockedSources.isolationFor(work.transaction().isolation(), LockRequest.EXCLUSIVE);
+            Supplier<Map<Key, Object[]>> search = () -> work.locks()
+                    .<Map<Key, Object[]>>lockToChange(
+                            eligible -> find(
+                                    new LockedSources(Set.of(change.slot()), eligible, own, unused -> {}),
+                                    work,
+                                    context),
+                            Map::keySet);
             // What its joins and subqueries read is not locked, and so is guarded whole.
-            targets.putAll(work.at(
-                    Isolation.SERIALIZABLE,
-                    () -> work.locks()
-                            .<Map<Key, Object[]>>lockFound(
-                                    LockRequest.EXCLUSIVE,
-                                    eligible -> find(
-                                            new LockedSources(Set.of(change.slot()), eligible, own, unused -> {}),
-                                            work,
-                                            context),
-                                    Map::keySet)));
+            Map<Key, Object[]> found = work.at(Isolation.SERIALIZABLE, search);
+            targets.putAll(
+                    Additions.layOverLatest(found.keySet(), work, session)
+                            ? work.at(Isolation.SERIALIZABLE, search)
+                            : found);
+            requireNoLostUpdate(targets.keySet(), work);
             targets.forEach((reference, row) -> apply(reference, row, work, session));
         });
         SessionWork.of(session).checkFlushed();
         return targets.size();
+    }
+
+    /** A value that the application gives, like its wish to delete, may rest on what it has read of the entity. */
+    private void requireNoLostUpdate(Set<Key> references, UnitOfWork work) {
+        if (change.assignments().isEmpty()) {
+            references.forEach(reference -> work.locks().requireSeen(reference, Entity::properties));
+        }
+        for (CompiledChange.Assignment overwrite : change.overwrites()) {
+            references.forEach(reference -> work.locks()
+                    .requireSeen(
+                            reference,
+                            entity -> Attribute.read(
+                                    overwrite.path(), change.type().kind(), entity, entity)));
+        }
     }
 
     /** The row of each entity to change, by reference. */

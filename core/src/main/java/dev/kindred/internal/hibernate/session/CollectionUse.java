@@ -2,6 +2,8 @@ package dev.kindred.internal.hibernate.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Key;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,9 @@ public final class CollectionUse implements Serializable {
 
     private transient boolean foundPresent;
 
+    /** Set once its additions have been laid over those of others, which it does not show. */
+    private transient @Nullable Key behind;
+
     /** Hibernate's cascades go through a collection by its type. */
     static boolean isCascade(Class<?> caller) {
         return org.hibernate.type.CollectionType.class.isAssignableFrom(caller);
@@ -34,8 +39,13 @@ public final class CollectionUse implements Serializable {
     void noteRead(AbstractPersistentCollection<?> collection) {
         if (!read) {
             SharedSessionContractImplementor session = collection.getSession();
-            read = session == null || !SessionWork.of(session).isWriting();
+            read = session == null || !(SessionWork.of(session).isWriting() || isBeingMerged(collection, session));
         }
+    }
+
+    private static boolean isBeingMerged(
+            AbstractPersistentCollection<?> collection, SharedSessionContractImplementor session) {
+        return SessionWork.of(session).collections().isBeingMerged(collection);
     }
 
     /** For what answers the application without going through the collection. */
@@ -49,10 +59,10 @@ public final class CollectionUse implements Serializable {
         if (session == null || session.isClosed() || !session.isTransactionInProgress()) {
             read = true;
         }
-        if (!read) {
+        if (!read && !isBeingMerged(collection, requireNonNull(session))) {
             if (added == null) {
                 added = new ArrayList<>();
-                SessionWork.of(requireNonNull(session)).collections().noteAddedTo(collection);
+                SessionWork.of(session).collections().noteAddedTo(collection);
             }
             added.add(element);
             foundPresent |= !isNew;
@@ -68,7 +78,19 @@ public final class CollectionUse implements Serializable {
         return foundPresent;
     }
 
+    public void noteBehind(Key owner) {
+        behind = owner;
+    }
+
+    /** Throws a conflict if the application has read it although it lacks what others have added. */
+    public void requireUnreadIfBehind() {
+        if (read && behind != null) {
+            throw new ConflictException(behind);
+        }
+    }
+
     void endTransaction() {
+        behind = null;
         added = null;
         foundPresent = false;
     }

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import org.hibernate.Hibernate;
 import org.hibernate.collection.spi.AbstractPersistentCollection;
 import org.hibernate.collection.spi.PersistentCollection;
+import org.jspecify.annotations.Nullable;
 
 /** What one transaction knows of its collections. It keeps none in memory that has left the session. */
 public final class CollectionUses {
@@ -17,6 +19,23 @@ public final class CollectionUses {
     private final Map<CollectionUse, Runnable> guards = new WeakHashMap<>(2);
 
     private int nextPurge = FIRST_PURGE;
+    private @Nullable Object merged;
+
+    /** Merging a managed instance empties and refills its collections, which is no use that the application makes of them. */
+    public void merging(Object original, Runnable merge) {
+        Object outer = merged;
+        merged = Hibernate.isInitialized(original) ? Hibernate.unproxy(original) : null;
+        try {
+            merge.run();
+        } finally {
+            merged = outer;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isBeingMerged(PersistentCollection<?> collection) {
+        return merged != null && collection.getOwner() == merged;
+    }
 
     void noteAddedTo(AbstractPersistentCollection<?> collection) {
         if (addedTo.size() >= nextPurge) {

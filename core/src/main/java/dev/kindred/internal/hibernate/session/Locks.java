@@ -12,6 +12,7 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import java.time.Duration;
 import java.util.List;
+import org.hibernate.Hibernate;
 import org.hibernate.LockMode;
 import org.hibernate.LockOptions;
 import org.hibernate.StaleObjectStateException;
@@ -125,8 +126,21 @@ public final class Locks implements LockingStrategy {
             work.locks().lock(List.of(reference), withoutSkipping(request));
             if (!refreshing) {
                 BeforeImage.requireUpToDate(entry, work);
+            } else if (entry != null) {
+                unguardRefreshedChildren(Hibernate.unproxy(instance), session);
             }
         });
+    }
+
+    /** Children that the refresh reaches are read anew, like their owner. */
+    private static void unguardRefreshedChildren(Object owner, EventSource session) {
+        AttributeValues.of(
+                        SessionWork.mapping(session),
+                        session,
+                        owner,
+                        attribute -> attribute.isKeptByTargets() && attribute.is(Attribute.Trait.CASCADES_REFRESH))
+                .filter(Watched.class::isInstance)
+                .forEach(children -> SessionWork.of(session).collections().unguard((Watched) children));
     }
 
     /** Comes before Hibernate's own listeners. */

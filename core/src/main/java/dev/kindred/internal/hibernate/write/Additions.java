@@ -8,7 +8,6 @@ import dev.kindred.datastore.LockRequest;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.AttributeValues;
-import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.CollectionUse;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.Watched;
@@ -18,9 +17,14 @@ import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commits a transaction that has added to collections without reading them, so that its additions commute with those of
@@ -52,9 +56,47 @@ public final class Additions {
         }
     }
 
+    /**
+     * For a statement that has locked some entities, and is to work on their latest values. Where the transaction has done nothing
+     * to one but add to it, the additions are laid over what is stored now. Says whether there was such an entity.
+     */
+    public static boolean layOverLatest(Set<Key> locked, UnitOfWork work, SharedSessionContractImplementor session) {
+        Additions additions = new Additions(work, session);
+        boolean any = false;
+        for (Holder holder :
+                additions.holdersOf(SessionWork.of(session).collections().addedTo())) {
+            any |= locked.contains(holder.reference) && holder.after.version() == 0 && additions.layOverLatest(holder);
+        }
+        return any;
+    }
+
+    private boolean layOverLatest(Holder holder) {
+        Entity stored = work.stored(holder.after.key()).orElse(null);
+        Function<Entity, @Nullable Object> rest = withoutUnreadLists(holder);
+        Entity merged = stored != null
+                        && stored.version() != holder.before.version()
+                        && Objects.equals(rest.apply(holder.before), rest.apply(holder.after))
+                ? withAllAdditions(holder, stored, stored)
+                : null;
+        if (merged == null) {
+            return false;
+        }
+        holder.addedTo.forEach(collection -> use(collection).noteBehind(holder.after.key()));
+        replace(holder, merged);
+        return true;
+    }
+
     private void commit(List<PersistentCollection<?>> collections) {
         work.completed();
-        List<Holder> holders = work.settings().mode().seesOwnWrites() ? holdersOf(collections) : List.of();
+        collections.forEach(collection -> use(collection).requireUnreadIfBehind());
+        List<Holder> holders = holdersOf(collections);
+        if (work.settings().mode().seesOwnWrites()) {
+            unreadByOwner(collections).keySet().forEach(this::unguardChildren);
+        }
+        // An owner that is locked already cannot change, but its children may have been read before that.
+        List<Holder> unlocked = holders.stream()
+                .filter(holder -> !work.holdsLock(holder.reference))
+                .toList();
         for (int attempt = 1; attempt < ATTEMPTS && !holders.isEmpty(); attempt++) {
             ConflictException conflict = work.completed().guards().tryCommit().orElse(null);
             if (conflict == null) {
@@ -65,14 +107,14 @@ public final class Additions {
                 throw conflict;
             }
             work.locks().lock(holders.stream().map(Holder::reference).toList(), LockRequest.EXCLUSIVE);
-            if (!holders.stream().allMatch(this::catchUp)) {
+            if (!unlocked.stream().allMatch(this::catchUp) || !holders.stream().allMatch(this::catchUpWithChildren)) {
                 throw conflict;
             }
         }
         work.commit();
     }
 
-    private List<Holder> holdersOf(List<PersistentCollection<?>> collections) {
+    private static Map<Object, List<PersistentCollection<?>>> unreadByOwner(List<PersistentCollection<?>> collections) {
         IdentityHashMap<Object, List<PersistentCollection<?>>> byOwner = new IdentityHashMap<>();
         for (PersistentCollection<?> collection : collections) {
             if (use(collection).isUnread() && collection.getRole() != null && collection.getOwner() != null) {
@@ -80,11 +122,17 @@ public final class Additions {
                         .add(collection);
             }
         }
+        return byOwner;
+    }
+
+    private List<Holder> holdersOf(List<PersistentCollection<?>> collections) {
+        if (!work.settings().mode().seesOwnWrites()) {
+            return List.of();
+        }
         List<Holder> holders = new ArrayList<>();
-        byOwner.forEach((instance, addedTo) -> {
-            unguardChildren(instance);
+        unreadByOwner(collections).forEach((instance, addedTo) -> {
             EntityEntry entry = session.getPersistenceContextInternal().getEntry(instance);
-            if (entry == null || entry.getStatus().isDeletedOrGone() || BeforeImage.isOutdated(entry, work)) {
+            if (entry == null || entry.getStatus().isDeletedOrGone()) {
                 return;
             }
             ClassBinding binding = mapping.of(entry.getPersister());
@@ -127,33 +175,58 @@ public final class Additions {
     /** Moves the transaction's view of a locked owner up to what is stored, or gives false if it relied on what has changed. */
     private boolean catchUp(Holder holder) {
         Entity stored = work.stored(holder.after.key()).orElse(null);
-        if (stored == null) {
-            return false;
+        Function<Entity, @Nullable Object> rest = withoutUnreadLists(holder);
+        Entity merged = stored != null
+                        && Objects.equals(rest.apply(holder.before), rest.apply(stored))
+                        && !work.transaction().guards().hasMissedChange(stored.key(), rest)
+                ? withAllAdditions(holder, stored, holder.after)
+                : null;
+        if (merged != null && holder.after.version() == 0) {
+            replace(holder, merged);
         }
-        Entity merged = holder.after;
-        Entity restBefore = holder.before;
-        Entity restStored = stored;
-        for (PersistentCollection<?> collection : unreadLists(holder.instance)) {
-            List<Attribute> path = mapping.collection(collection.getRole()).path();
-            List<?> list = new AddedElements(collection, work, session)
-                    .mergedList(listIn(holder.before, path), listIn(holder.after, path), listIn(stored, path));
-            if (list == null) {
-                return false;
-            }
-            merged = PropertyPaths.with(merged, path, list.isEmpty() ? null : list);
-            restBefore = PropertyPaths.with(restBefore, path, null);
-            restStored = PropertyPaths.with(restStored, path, null);
-        }
-        if (!restBefore.properties().equals(restStored.properties())) {
-            return false;
-        }
-        if (holder.after.version() == 0) {
-            work.transaction().guards().forget(stored.key());
-            work.update(holder.reference, merged);
-        }
+        return merged != null;
+    }
+
+    private boolean catchUpWithChildren(Holder holder) {
         return holder.addedTo.stream()
                 .allMatch(collection ->
                         new AddedElements(collection, work, session).catchUpWithChildren(holder.after.key()));
+    }
+
+    private List<Attribute> pathOf(PersistentCollection<?> collection) {
+        return mapping.collection(collection.getRole()).path();
+    }
+
+    /** Gives the properties of an owner that the application may have relied on. */
+    private Function<Entity, @Nullable Object> withoutUnreadLists(Holder holder) {
+        List<PersistentCollection<?>> unread = unreadLists(holder.instance);
+        return owner -> {
+            Entity rest = owner;
+            for (PersistentCollection<?> collection : unread) {
+                rest = PropertyPaths.with(rest, pathOf(collection), null);
+            }
+            return rest.properties();
+        };
+    }
+
+    /** One state of an owner, with the stored lists and this transaction's additions to them; null if they clash. */
+    private @Nullable Entity withAllAdditions(Holder holder, Entity stored, Entity owner) {
+        Entity merged = owner;
+        for (PersistentCollection<?> collection : unreadLists(holder.instance)) {
+            List<Attribute> path = pathOf(collection);
+            List<?> list = new AddedElements(collection, work, session)
+                    .mergedList(listIn(holder.before, path), listIn(holder.after, path), listIn(stored, path));
+            if (list == null) {
+                return null;
+            }
+            merged = PropertyPaths.with(merged, path, list.isEmpty() ? null : list);
+        }
+        return merged;
+    }
+
+    private void replace(Holder holder, Entity merged) {
+        work.transaction().guards().forget(holder.after.key());
+        work.update(holder.reference, merged);
     }
 
     /** The collections that are stored in an owner, and that neither the application nor a query has looked into. */

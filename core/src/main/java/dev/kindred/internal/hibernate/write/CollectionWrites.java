@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
@@ -10,10 +11,12 @@ import dev.kindred.internal.hibernate.load.CollectionContents;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.hibernate.session.BeforeImage;
+import dev.kindred.internal.hibernate.session.CollectionUse;
 import dev.kindred.internal.hibernate.session.Elements;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.StoredElement;
 import dev.kindred.internal.hibernate.session.StoredForms;
+import dev.kindred.internal.hibernate.session.Watched;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnRules;
@@ -91,6 +94,7 @@ public final class CollectionWrites {
                 }
                 store(
                         work,
+                        collection,
                         before -> CollectionContents.withFilteredOut(
                                 attribute,
                                 storedList(collection, before),
@@ -160,7 +164,10 @@ public final class CollectionWrites {
                     // here.
                     hidden.clear();
                     hidden.addAll(new ClearedRows(session, work, binding, owner).left(current));
-                    store(work, before -> CollectionContents.withFilteredOut(attribute, new ArrayList<>(), hidden));
+                    store(
+                            work,
+                            null,
+                            before -> CollectionContents.withFilteredOut(attribute, new ArrayList<>(), hidden));
                 }
             } else if (attribute.is(Attribute.Trait.PLACES_TARGETS)
                     && !(ownerIsDeleted && holdsOnlyDeleted(collection))) {
@@ -209,15 +216,28 @@ public final class CollectionWrites {
     }
 
     /** @param replacing gives the list to store, from the one that it replaces */
-    private void store(UnitOfWork work, Function<List<?>, List<@Nullable Object>> replacing) {
+    private void store(
+            UnitOfWork work,
+            @Nullable PersistentCollection<?> collection,
+            Function<List<?>, List<@Nullable Object>> replacing) {
         Entity current = work.current(owner);
         if (current == null) {
             throw new OptimisticLockException(owner + " was deleted by another transaction.");
         }
         KindModel kind = binding.owner().model().kind();
         List<?> before = listIn(current);
+        // A lock may have brought others' changes into view since a collection was loaded that has only been added to.
+        CollectionUse behind = collection instanceof Watched watched
+                        && watched.use().isUnread()
+                        && !watched.use().added().isEmpty()
+                        && !work.mayHaveQueried(attribute)
+                        && BeforeImage.isOutdated(ownerEntry, work)
+                ? watched.use()
+                : null;
         // Hibernate replaces a collection by emptying it first.
-        List<?> replaced = before.isEmpty() ? listIn(work.original(kind, current)) : before;
+        List<?> replaced = behind != null
+                ? listIn(requireNonNull(BeforeImage.by(ownerEntry)))
+                : before.isEmpty() ? listIn(work.original(kind, current)) : before;
         List<@Nullable Object> list = FittedElements.of(attribute, replacing.apply(replaced), replaced);
         for (ReadOnlyElementColumn mirror : SessionWork.mapping(session).elementMirrors(attribute)) {
             list = ReadOnlyParts.fill(binding, mirror, owner, list, replaced);
@@ -239,9 +259,18 @@ public final class CollectionWrites {
         if (attribute.is(Attribute.Trait.DISTINCT_ELEMENTS)) {
             requireDistinct(list);
         }
-        BeforeImage.requireUnchanged(ownerEntry, work, kind, binding.path(), current);
-        if (!before.equals(list)) {
-            work.update(owner, SessionWork.mapping(session).sql().withList(current, binding, list));
+        List<?> stored = list;
+        if (behind == null) {
+            BeforeImage.requireUnchanged(ownerEntry, work, kind, binding.path(), current);
+        } else if (!replaced.equals(before)) {
+            stored = new AddedElements(requireNonNull(collection), work, session).mergedList(replaced, list, before);
+            if (stored == null) {
+                throw new ConflictException(current.key());
+            }
+            behind.noteBehind(current.key());
+        }
+        if (!before.equals(stored)) {
+            work.update(owner, SessionWork.mapping(session).sql().withList(current, binding, stored));
         }
         BeforeImage.set(ownerEntry, binding.path(), list);
     }

@@ -3,6 +3,7 @@ package dev.kindred.datastore.internal.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -44,6 +46,9 @@ public final class ReadSet {
 
     /** The versions that were loaded from earlier snapshots. */
     private final Map<Key, Long> loaded = new HashMap<>();
+
+    /** The versions that had been read of the entities which a refreshing lock found changed. */
+    private final Map<Key, Long> superseded = new HashMap<>();
 
     /** Set once more was loaded than could be listed; any entity of the present snapshot may then have been among it. */
     private boolean overflowed;
@@ -110,6 +115,7 @@ public final class ReadSet {
 
     /** Stops guarding what has been read of an entity. */
     public void forget(Key key) {
+
         versions.remove(key);
         loaded.remove(key);
         present.remove(key);
@@ -128,7 +134,7 @@ public final class ReadSet {
         unlisted = kept ? view : unlisted;
         firstCatalog = firstCatalog != null ? firstCatalog : view.catalog();
         present.forEachVersion(loaded::putIfAbsent);
-        present.clear();
+        present.retire();
         overflowed = false;
         queries.noteNewSnapshot();
         return kept;
@@ -181,6 +187,9 @@ public final class ReadSet {
             Key key = keys.get(i);
             long now = StoredEntity.versionOf(found.get(i));
             Long before = outdated.get(key);
+            if (before != null && before != 0) {
+                superseded.putIfAbsent(key, before);
+            }
             if (before != null && !renews.test(key)) {
                 versions.put(key, before);
             } else {
@@ -189,6 +198,23 @@ public final class ReadSet {
             }
             present.add(key, found.get(i));
         }
+    }
+
+    public boolean isSuperseded(Key key) {
+        return superseded.containsKey(key);
+    }
+
+    /** Such an entity as it had been read, if that is still known. */
+    public Optional<Entity> superseded(View view, Key key) {
+        long version = requireNonNull(superseded.get(key));
+        StoredEntity kept = present.earlier(key);
+        if (StoredEntity.versionOf(kept) == version) {
+            return Optional.of(requireNonNull(kept).entity(view));
+        }
+        return Optional.ofNullable(unlisted)
+                .flatMap(old -> Optional.ofNullable(old.getAll(List.of(key)).get(0))
+                        .filter(stored -> StoredEntity.versionOf(stored) == version)
+                        .map(stored -> stored.entity(old)));
     }
 
     /** The versions in which entities were, or may have been, seen before they became what they are now. */

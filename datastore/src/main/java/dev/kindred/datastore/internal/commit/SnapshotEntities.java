@@ -25,7 +25,11 @@ final class SnapshotEntities {
     /** Locked entities as their former holders' commits leave them. These hold for every snapshot. */
     private final Map<Key, StoredEntity> handedOver = new HashMap<>();
 
+    /** The entities as they were first read from earlier snapshots, as far as they fit. */
+    private final Map<Key, StoredEntity> earlier = new HashMap<>();
+
     private long bytes;
+    private long earlierBytes;
 
     /** What the snapshot holds under the keys, in one round trip at most. */
     List<@Nullable StoredEntity> lookUp(View view, List<Key> keys) {
@@ -74,6 +78,21 @@ final class SnapshotEntities {
 
     void remove(Key key) {
         entities.remove(key);
+    }
+
+    /** Keeps the present snapshot's entities for {@link #earlier}. */
+    void retire() {
+        entities.forEach((key, stored) -> {
+            if (stored != null && earlierBytes <= CACHED_BYTES && earlier.putIfAbsent(key, stored) == null) {
+                earlierBytes += BYTES_PER_ENTITY + stored.head().length;
+            }
+        });
+        clear();
+    }
+
+    @Nullable
+    StoredEntity earlier(Key key) {
+        return earlier.get(key);
     }
 
     void noteUnlocked(Key key) {

@@ -31,6 +31,7 @@ import dev.kindred.datastore.spi.SqlTransaction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -188,6 +189,16 @@ public sealed class EngineTransaction implements Transaction, ReadGuards permits
         checkActive();
         return Optional.ofNullable(reads.lookUp(view, List.of(complete(key))).get(0))
                 .map(stored -> localCatalog().shown(stored.entity(view)));
+    }
+
+    @Override
+    public boolean hasMissedChange(Key key, Function<Entity, @Nullable Object> part) {
+        return reads.isSuperseded(key)
+                && reads.superseded(view, key)
+                        .flatMap(read -> getStored(key)
+                                .filter(now ->
+                                        Objects.equals(part.apply(localCatalog().shown(read)), part.apply(now))))
+                        .isEmpty();
     }
 
     @Override

@@ -29,8 +29,11 @@ import java.util.function.Predicate;
 final class WaitingLocks {
     private static final Cleaner CLEANER = Cleaner.create();
 
-    /** A search that still finds new entities after so many rounds of locking makes do with those that it has. */
-    private static final int ROUNDS = 3;
+    /** A search whose result has grown in so many rounds of locking makes do with the entities that it has. */
+    private static final int GROWING_ROUNDS = 3;
+
+    /** So does one whose entities have been replaced by others so often, as in a queue with many workers. */
+    private static final int ROUNDS = 50;
 
     private static final int LOSSES_BEFORE_LOCKING = 3;
     private static final int LOSSES_BEFORE_LOCKING_KINDS = 8;
@@ -109,7 +112,9 @@ final class WaitingLocks {
         Predicate<Key> isHeld = key -> locker.hasAskedFor(key, strength);
         transaction.views.moveOn(() -> {});
         boolean settles = false;
-        for (int rounds = 0; ; ) {
+        int most = 0;
+        int growths = 0;
+        for (int rounds = 0; ; rounds++) {
             Predicate<Key> inUse = request.skipsLocked()
                     ? locker.takenByOthers(strength, !skipped.isEmpty()).or(skipped::contains)
                     : key -> false;
@@ -131,7 +136,9 @@ final class WaitingLocks {
                 lock(keys, request, patience);
                 return found;
             }
-            settles = rounds >= ROUNDS && missing.size() < keys.size();
+            growths += keys.size() > most ? 1 : 0;
+            most = Math.max(most, keys.size());
+            settles = (growths > GROWING_ROUNDS || rounds >= ROUNDS) && missing.size() < keys.size();
             if (!settles) {
                 missing.stream()
                         .filter(key -> !reads.mayHaveSeen(key)
@@ -139,7 +146,7 @@ final class WaitingLocks {
                                 && transaction.writes.get(key) == null)
                         .forEach(taken::add);
                 try {
-                    rounds += lock(missing, request, patience).size() == missing.size() ? 1 : 0;
+                    lock(missing, request, patience);
                 } catch (LockException e) {
                     unlock(List.copyOf(taken), taken);
                     throw e;

@@ -15,7 +15,9 @@ import dev.kindred.internal.plan.Planner;
 import dev.kindred.internal.plan.Select;
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.ScalarFunction;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.List;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.query.SemanticException;
@@ -37,8 +39,24 @@ import org.hibernate.query.sqm.tree.update.SqmUpdateStatement;
  */
 public record CompiledChange(
         StatementLayout layout, Plan plan, int slot, ClassModel type, List<Assignment> assignments) {
-    /** An attribute to set, at the end of a path through embeddables. */
-    public record Assignment(List<Attribute> path, Class<?> javaType) {}
+    /**
+     * An attribute to set, at the end of a path through embeddables.
+     *
+     * @param derived whether the new value comes from the entity, rather than from the application
+     */
+    public record Assignment(List<Attribute> path, Class<?> javaType, boolean derived) {}
+
+    /** The assignments that would undo a change which the application has not seen. A time that dates a derived change does not. */
+    public List<Assignment> overwrites() {
+        boolean derives = assignments.stream()
+                .anyMatch(each -> each.derived && !each.path.get(0).equals(type.version()));
+        return assignments.stream()
+                .filter(each -> !each.derived
+                        && !(derives
+                                && (Temporal.class.isAssignableFrom(each.javaType)
+                                        || Date.class.isAssignableFrom(each.javaType))))
+                .toList();
+    }
 
     public static CompiledChange of(SqmDmlStatement<?> statement, SessionFactoryImplementor factory, Types types) {
         if (!(statement instanceof SqmDeleteOrUpdateStatement<?> change)) {
@@ -60,8 +78,9 @@ public record CompiledChange(
                 TypedExpr like = new TypedExpr(
                         Constant.NULL, Attribute.last(path).value(), Types.javaType(assignment.getTargetPath()));
                 compilation.flushFirst(Attribute.last(path).value());
-                assignments.add(new Assignment(path, like.javaType()));
-                outputs.add(value(assignment, like, scope));
+                Expr value = value(assignment, like, scope);
+                assignments.add(new Assignment(path, like.javaType(), value.readsRow()));
+                outputs.add(value);
             }
             if (update.isVersioned()) {
                 Attribute version = target.type().version();
@@ -69,7 +88,7 @@ public record CompiledChange(
                     throw new SemanticException(
                             "UPDATE VERSIONED needs a @Version attribute in " + target.type() + ".");
                 }
-                assignments.add(new Assignment(List.of(version), Object.class));
+                assignments.add(new Assignment(List.of(version), Object.class, true));
                 outputs.add(nextVersion(target, version));
             }
         } else {
