@@ -22,12 +22,14 @@ final class DeferredScripts implements BeanPostProcessor {
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof ApplicationDataSourceScriptDatabaseInitializer) {
             beans.getBeanProvider(EntityManagerFactory.class)
-                    .ifUnique(factory -> afterwards = ScriptedTables.prepare(
-                            factory,
-                            environment.getProperty(
-                                    "spring.jpa.hibernate.ddl-auto",
+                    .ifUnique(factory -> afterwards = !OtherProviders.isKindred(factory)
+                            ? () -> {}
+                            : ScriptedTables.prepare(
+                                    factory,
                                     environment.getProperty(
-                                            "spring.jpa.properties.hibernate.hbm2ddl.auto", "create"))));
+                                            "spring.jpa.hibernate.ddl-auto",
+                                            environment.getProperty(
+                                                    "spring.jpa.properties.hibernate.hbm2ddl.auto", "create"))));
         }
         return bean;
     }

@@ -37,6 +37,11 @@ public final class KindredAutoConfiguration {
         return new KindredVendorAdapter(store, seed == null ? null : new Seed(seed));
     }
 
+    @Bean
+    OtherProviders kindredOtherProviders(ConfigurableListableBeanFactory beans) {
+        return new OtherProviders(beans);
+    }
+
     /** The adapter's settings are only defaults, and a test's store must also win over spring.jpa.properties. */
     @Bean
     HibernatePropertiesCustomizer kindredSettings(StoreChoice store) {

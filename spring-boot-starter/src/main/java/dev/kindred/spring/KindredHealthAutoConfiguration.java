@@ -27,6 +27,11 @@ public final class KindredHealthAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean(name = "kindredHealthIndicator")
     HealthIndicator kindredHealthIndicator(EntityManagerFactory factory) {
+        if (!OtherProviders.isKindred(factory)) {
+            return () -> Health.unknown()
+                    .withDetail("reason", "The entity manager factory has another provider.")
+                    .build();
+        }
         return new AbstractHealthIndicator("Kindred's store cannot be read") {
             @Override
             protected void doHealthCheck(Health.Builder health) {

@@ -32,7 +32,7 @@ public final class KindredMetricsAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean(name = "kindredMetrics")
     MeterBinder kindredMetrics(EntityManagerFactory factory) {
-        return new Counters(factory.unwrap(Datastore.class));
+        return OtherProviders.isKindred(factory) ? new Counters(factory.unwrap(Datastore.class)) : registry -> {};
     }
 
     /** As a bean it keeps the datastore, which a counter refers to only weakly. */

@@ -126,11 +126,15 @@ final class StoreChoice {
         return !settings.containsKey(Kindred.URL);
     }
 
-    /** Spring keeps several contexts of a test run open, and one directory serves only one of them. */
+    /** Spring keeps several contexts of a test run open, and one directory serves only one of them. A test may also start the application by itself. */
     private static boolean isTest(ConfigurableListableBeanFactory beans) {
-        return Stream.of(beans.getBeanDefinitionNames())
-                .map(name -> beans.getBeanDefinition(name).getBeanClassName())
-                .anyMatch(type -> type != null && type.startsWith("org.springframework.test.context."));
+        return StackWalker.getInstance()
+                        .walk(frames ->
+                                frames.anyMatch(frame -> frame.getClassName().startsWith("org.junit.")
+                                        || frame.getClassName().startsWith("org.testng.")))
+                || Stream.of(beans.getBeanDefinitionNames())
+                        .map(name -> beans.getBeanDefinition(name).getBeanClassName())
+                        .anyMatch(type -> type != null && type.startsWith("org.springframework.test.context."));
     }
 
     private static boolean hasTestDatabase(ConfigurableListableBeanFactory beans) {

@@ -24,6 +24,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -186,9 +188,25 @@ class KindredAutoConfigurationTest {
     }
 
     private static void assertUrl(ApplicationContextRunner runner, String url) {
-        runner.run(context -> assertThat(
-                        context.getBean(StoreChoice.class).settings().get("kindred.url"))
-                .isEqualTo(url));
+        assertThat(outsideATest(() -> urlOf(runner))).isEqualTo(url);
+    }
+
+    private static Object urlOf(ApplicationContextRunner runner) {
+        Object[] url = new Object[1];
+        runner.run(context ->
+                url[0] = context.getBean(StoreChoice.class).settings().get("kindred.url"));
+        return url[0];
+    }
+
+    /** The starter knows a test by the thread's stack. */
+    private static <T> T outsideATest(Supplier<T> start) {
+        return CompletableFuture.supplyAsync(start, work -> new Thread(work).start())
+                .join();
+    }
+
+    @Test
+    void aTestThatStartsTheApplicationItselfGetsAStoreInMemory() {
+        assertThat(urlOf(withoutJpa)).as("the made-up data source").isNull();
     }
 
     @Test

@@ -9,8 +9,11 @@ import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,7 +22,10 @@ import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfigur
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.orm.jpa.JpaVendorAdapter;
+import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 
 /** schema.sql and data.sql on a database in memory. */
 class SqlScriptsTest {
@@ -70,6 +76,45 @@ class SqlScriptsTest {
             addsATownAfter(lasting, "Oslo", "Lima");
             addsATownAfter(lasting, "Oslo", "Lima", "Pune");
         }
+    }
+
+    private static LocalContainerEntityManagerFactoryBean ownFactory(DataSource source, JpaVendorAdapter adapter) {
+        var factory = new LocalContainerEntityManagerFactoryBean();
+        factory.setDataSource(source);
+        factory.setManagedTypes(PersistenceManagedTypes.of(Town.class.getName()));
+        factory.setJpaVendorAdapter(adapter);
+        factory.setJpaPropertyMap(Map.of("hibernate.hbm2ddl.auto", "create"));
+        return factory;
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFactoryOfTheApplicationsOwnIsKindredsWithItsAdapter(boolean own) {
+        List<String> log = new ArrayList<>();
+        java.util.logging.Logger logger = java.util.logging.Logger.getLogger(OtherProviders.class.getName());
+        logger.setFilter(record -> !log.add(record.getMessage()));
+        addsATownAfter(
+                application(
+                                "spring.jpa.defer-datasource-initialization=true",
+                                "spring.datasource.url=jdbc:h2:mem:" + UUID.randomUUID())
+                        .withConfiguration(AutoConfigurations.of(
+                                KindredHealthAutoConfiguration.class, KindredMetricsAutoConfiguration.class))
+                        .withInitializer((org.springframework.context.ConfigurableApplicationContext context) ->
+                                ((org.springframework.context.support.GenericApplicationContext) context)
+                                        .registerBean(
+                                                "entityManagerFactory",
+                                                LocalContainerEntityManagerFactoryBean.class,
+                                                () -> ownFactory(
+                                                        context.getBean(DataSource.class),
+                                                        own
+                                                                ? new HibernateJpaVendorAdapter()
+                                                                : context.getBean(JpaVendorAdapter.class)))),
+                "Oslo",
+                "Lima");
+        logger.setFilter(null);
+        assertThat(log)
+                .filteredOn(line -> line.startsWith("Kindred is not in use"))
+                .hasSize(own ? 1 : 0);
     }
 
     @Test
