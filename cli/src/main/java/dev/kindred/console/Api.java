@@ -111,7 +111,7 @@ final class Api {
         long rows = admin.sql(query, new SqlRequest.Results() {
             @Override
             public void columns(List<String> names) {
-                writeLine(out, new ApiJson.Columns(names));
+                writeLine(out, new ApiJson.Header(names));
             }
 
             @Override

@@ -134,6 +134,15 @@ class FormulasTest {
 
         @Formula("name")
         String alias;
+
+        @Formula(
+                "(select c.name from client c where c.name ilike 'CLIENT%' and c.id > client_id order by c.id limit 1)")
+        String nextClient;
+
+        @ManyToOne
+        @org.hibernate.annotations.JoinColumnOrFormula(
+                formula = @JoinFormula(value = "mod(id, 10)", referencedColumnName = "id"))
+        Client numbered;
     }
 
     @Entity(name = "Summary")
@@ -162,11 +171,19 @@ class FormulasTest {
         Client client;
     }
 
-    private static final List<Class<?>> CLASSES = List.of(Client.class, Bill.class, Summary.class, Line.class);
+    @Entity(name = "Ranked")
+    static class Ranked extends Named {
+        @Formula("row_number() over (order by id)")
+        int place;
+    }
+
+    private static final List<Class<?>> CLASSES =
+            List.of(Ranked.class, Client.class, Bill.class, Summary.class, Line.class);
 
     private static void fill(EntityManager em) {
         for (int id = 1; id <= 5; id++) {
             int n = id;
+            persist(em, new Ranked(), id, ranked -> {});
             Client client = persist(em, new Client(), id, each -> {
                 each.born = n == 2 ? null : LocalDate.of(1989 + n, 5, 1);
                 each.address = new Address();
@@ -194,7 +211,9 @@ class FormulasTest {
     select c.name, c.lastBill.name from Client c
     select c.name, b.name from Client c left join c.bills b
     select c.name, size(c.bills), size(c.words) from Client c
-    select name, gross, sentOn, alias, client.label from Bill
+    select name, gross, sentOn, alias, nextClient, client.label, numbered.name from Bill
+    select name, place from Ranked where id > 1
+    select place from Ranked where id > 2
     select name from Bill b where b.gross > (select avg(gross) from Bill)
     select name, highest, beyond from Summary where highest > 10
     from Summary

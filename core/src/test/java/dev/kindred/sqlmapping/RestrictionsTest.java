@@ -258,7 +258,7 @@ class RestrictionsTest {
     select p.name from Post p left join p.author a where p.author is null
     select p.name, p.author.id from Post p left join p.author a
     select p.name, p.author.name from Post p left join p.author a
-    select p from Post p left join p.editor where p.editor is null or p.editor.id = 1
+    select p.name from Post p left join p.editor where p.editor is null or p.editor.id = 1
     select p.name from Post p order by p.editor, p.id
     update Post set name = 'new' where author is null
     update Post set name = 'new' where author.id = 3
@@ -294,10 +294,13 @@ class RestrictionsTest {
             outcomes.see(
                     "fetched " + id,
                     em -> em
-                            .createQuery("from Post p left join fetch p.replies where p.id = " + id, Post.class)
+                            .createQuery(
+                                    "from Post p left join fetch p.author left join fetch p.editor left join fetch p.replies where p.id = "
+                                            + id,
+                                    Post.class)
                             .getResultList()
                             .stream()
-                            .map(post -> Arrays.asList(post.author, post.replies))
+                            .map(post -> Arrays.asList(post.author, post.editor, post.replies))
                             .toList());
         }
         outcomes.see("several", em -> em.unwrap(Session.class).findMultiple(Tag.class, List.of(1L, 2L, 3L)));

@@ -8,11 +8,11 @@ import java.util.List;
  * @param table the conditions on the rows that hold it: those of its own table, or else its elements
  * @param targets the conditions on the entities that these rows lead to
  */
-public record CollectionSql(RowConditions table, RowConditions targets, List<Order> order) {
+public record CollectionSql(RowConditions table, RowConditions targets, List<SortKey> order) {
     public static final CollectionSql NONE = new CollectionSql(RowConditions.NONE, RowConditions.NONE, List.of());
 
     /** One item of an ORDER BY. */
-    public record Order(Fragment key, boolean descending, boolean nullsFirst) {}
+    public record SortKey(Fragment key, boolean descending, boolean nullsFirst) {}
 
     public RowConditions all() {
         return table.and(targets);

@@ -44,11 +44,9 @@ public final class EngineQueries {
         }
     }
 
-    /** A query that {@link #check} will see to. */
-    Prepared add(String origin, StoredQuery query) {
-        Prepared prepared = new Prepared(origin, query);
-        all.add(prepared);
-        return prepared;
+    /** Has {@link #check} see to a query. */
+    void add(Prepared query) {
+        all.add(query);
     }
 
     /** Tells of each that the engine cannot run. */

@@ -51,13 +51,17 @@ public final class FragmentCompiler implements AutoCloseable {
                 row.add("?" + operands.size() + " \"" + name + "\"");
             }
         }
-        EngineQueries.Prepared query = queries.add(
+        EngineQueries.Prepared query = queries
+        .new Prepared(
                 text.origin(),
                 new StoredQuery(
                         "SELECT (" + text.sql() + "\n)" + row,
-                        operands.stream().map(Operand::sqlType).toList(),
+                        operands.stream().map(Operand::column).toList(),
                         Collections.singletonList(type)));
-        return at -> new MappingExpr.InEngine(
+        if (!text.optional()) {
+            queries.add(query);
+        }
+        return at -> new MappingExpr.InTransaction(
                 (values, work) -> query.rows(
                                 Stream.of(values).map(ValueList::valuesOf).toList(), work)
                         .get(0)[0],

@@ -9,5 +9,11 @@ import java.util.Map;
  * @param origin the annotation and where it stands, for messages
  * @param sql it has {@code ?1} for the first of the parameters
  * @param columns by their names in lower case
+ * @param optional whether the application may never use it, so that only its use fails if it cannot run
  */
-public record FragmentText(String origin, String sql, Map<String, Operand> columns, List<Operand> parameters) {}
+public record FragmentText(
+        String origin, String sql, Map<String, Operand> columns, List<Operand> parameters, boolean optional) {
+    public FragmentText(String origin, String sql, Map<String, Operand> columns) {
+        this(origin, sql, columns, List.of(), false);
+    }
+}

@@ -1,5 +1,8 @@
 package dev.kindred.internal.fragment;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.ScalarType;
 import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Comparison;
 import dev.kindred.internal.plan.Constant;
@@ -96,9 +99,9 @@ final class SimpleFragments {
         }
         String shape = shape(node);
         return switch (shape) {
-            case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP" -> new Operand(row -> new Expr.Now(), Instant.class);
-            case "CURRENT_DATE" -> new Operand(row -> new Expr.Call(DATE_OF, List.of(new Expr.Now())), LocalDate.class);
-            default -> new Operand(condition(shape, node), Boolean.class);
+            case "CURRENT_TIMESTAMP", "LOCALTIMESTAMP" -> new Operand(row -> new Expr.Now(), ScalarType.INSTANT);
+            case "CURRENT_DATE" -> new Operand(row -> new Expr.Call(DATE_OF, List.of(new Expr.Now())), ScalarType.DATE);
+            default -> new Operand(condition(shape, node), ScalarType.BOOLEAN);
         };
     }
 
@@ -113,7 +116,7 @@ final class SimpleFragments {
     }
 
     private static Operand constant(Object value) {
-        return new Operand(row -> new Constant(value), value.getClass());
+        return new Operand(row -> new Constant(value), requireNonNull(ScalarType.of(value)));
     }
 
     private static String shape(Expression node) {
@@ -216,7 +219,7 @@ final class SimpleFragments {
     /** An operand that compares with another just as it would in SQL. In MySQL's, a flag is 0 or 1. */
     private Operand like(Operand other, Expression node) throws NotSimple {
         Operand operand = operand(node);
-        if (family(operand.type()) == family(other.type())) {
+        if (operand.type() != Object.class && family(operand.type()) == family(other.type())) {
             return operand;
         }
         Object literal = node instanceof ValueExpression given ? literal(given.getValue(null)) : null;

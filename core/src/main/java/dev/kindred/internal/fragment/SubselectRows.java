@@ -8,6 +8,9 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.internal.sql.StoredQuery;
 import dev.kindred.datastore.internal.table.ColumnType;
+import dev.kindred.datastore.internal.table.EntityTable;
+import dev.kindred.datastore.internal.table.TableColumn;
+import dev.kindred.datastore.internal.table.TableRows;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnGroup;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class SubselectRows {
     private final ClassModel type;
     private final String sql;
-    private final List<Part> parts;
+    private final List<SelectedValue> parts;
     private final EngineQueries queries;
     private final Map<List<String>, EngineQueries.Prepared> byProperties = new ConcurrentHashMap<>();
 
@@ -38,29 +41,49 @@ public final class SubselectRows {
      * The columns of one value.
      *
      * @param path empty for the entity's own reference
-     * @param names as SQL spells them
+     *
      */
-    public record Part(List<Attribute> path, ValueModel value, List<String> names, List<ColumnType> types) {
+    public record SelectedValue(List<Attribute> path, ValueModel value, List<TableColumn> columns) {
         @Nullable
         String property() {
             return path.isEmpty() ? Query.KEY : Attribute.dottedProperty(path);
         }
+
+        List<String> names() {
+            return columns.stream().map(column -> '"' + column.name() + '"').toList();
+        }
+
+        List<ColumnType> types() {
+            return columns.stream().map(TableColumn::type).toList();
+        }
     }
 
     /** @param parts the entity's own reference first */
-    public SubselectRows(ClassModel type, String sql, List<Part> parts, EngineQueries queries) {
+    public SubselectRows(ClassModel type, String sql, List<SelectedValue> parts, EngineQueries queries) {
         this.type = type;
         this.sql = sql;
         this.parts = parts;
         this.queries = queries;
-        byProperties.put(List.of(Query.KEY), queries.add(origin(), query(List.of(Query.KEY))));
+        queries.add(prepared(List.of(Query.KEY)));
     }
 
-    private String origin() {
-        return "The subselect of " + type;
+    private EngineQueries.Prepared prepared(List<String> properties) {
+        return byProperties.computeIfAbsent(
+                properties, unused -> queries.new Prepared("The subselect of " + type, query(properties)));
     }
 
-    private Part part(String property) {
+    /** Its rows, given the entities that {@link #select} has made of them. */
+    public EntityTable table() {
+        return new EntityTable(
+                "",
+                type.name(),
+                TableRows.of(type.kind().name(), false),
+                parts.stream().flatMap(part -> part.columns().stream()).toList(),
+                List.of(),
+                List.of());
+    }
+
+    private SelectedValue part(String property) {
         return parts.stream()
                 .filter(part -> property.equals(part.property()))
                 .findFirst()
@@ -71,7 +94,7 @@ public final class SubselectRows {
         List<ColumnType> parameters = new ArrayList<>();
         StringJoiner where = new StringJoiner(" AND ", " WHERE ", "");
         for (String property : properties) {
-            Part part = part(property);
+            SelectedValue part = part(property);
             for (int i = 0; i < part.names().size(); i++) {
                 parameters.add(part.types().get(i));
                 where.add(part.names().get(i) + " IN (?" + parameters.size() + ")");
@@ -91,7 +114,7 @@ public final class SubselectRows {
         collect(filter, wanted);
         List<List<?>> arguments = new ArrayList<>();
         wanted.forEach((property, values) -> {
-            Part part = part(property);
+            SelectedValue part = part(property);
             IntStream.range(0, part.names().size())
                     .forEach(i -> arguments.add(values.stream()
                             .map(value ->
@@ -105,11 +128,7 @@ public final class SubselectRows {
                                             : value)
                             .toList()));
         });
-        return byProperties
-                .computeIfAbsent(
-                        List.copyOf(wanted.keySet()), properties -> queries.new Prepared(origin(), query(properties)))
-                .rows(arguments, work)
-                .stream()
+        return prepared(List.copyOf(wanted.keySet())).rows(arguments, work).stream()
                 .flatMap(row -> Stream.ofNullable(entityIn(row)))
                 .toList();
     }
@@ -129,7 +148,7 @@ public final class SubselectRows {
     private @Nullable Entity entityIn(@Nullable Object[] row) {
         Entity entity = null;
         int next = 0;
-        for (Part part : parts) {
+        for (SelectedValue part : parts) {
             List<Integer> columns =
                     IntStream.range(next, next + part.names().size()).boxed().toList();
             next += columns.size();

@@ -24,8 +24,8 @@ public sealed interface MappingExpr extends Expr {
         }
     }
 
-    /** A value that the SQL engine computes from the operands, and from whatever its subqueries read. */
-    record InEngine(BiFunction<@Nullable Object[], UnitOfWork, @Nullable Object> query, List<Expr> operands)
+    /** A value that follows from the operands and from what the transaction reads, as that of a query in SQL does. */
+    record InTransaction(BiFunction<@Nullable Object[], UnitOfWork, @Nullable Object> query, List<Expr> operands)
             implements MappingExpr {
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {

@@ -24,7 +24,8 @@ public final class AnnotationRules {
             Filter Filters FilterDef FilterDefs FilterJoinTable FilterJoinTables SoftDelete SQLJoinTableRestriction
             CollectionId CollectionIdJavaClass CollectionIdJavaType CollectionIdJdbcType CollectionIdJdbcTypeCode
             CollectionIdMutability ConcreteProxy OptimisticLocking NamedNativeQuery NamedNativeQueries
-            SQLOrder SQLRestriction Check Checks Formula JoinFormula SQLDelete Subselect Synchronize
+            SQLOrder SQLRestriction Check Checks Formula JoinFormula JoinColumnOrFormula
+            JoinColumnsOrFormulas SQLDelete SQLDeletes Subselect Synchronize
                 CompositeType CompositeTypeRegistration CompositeTypeRegistrations MapKeyCompositeType MapKeyType Type
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
                 TenantId JdbcTypeRegistration JdbcTypeRegistrations
@@ -73,7 +74,13 @@ public final class AnnotationRules {
                 || annotated.has(JPA + "ManyToMany")
                 || annotated.has(JPA + "ElementCollection")) {
             annotated.uses().forEach(use -> TableRules.checkOnCollection(where, use, refuse));
-            Stream.of("SQLDelete", "JoinFormula", "Formula", "Subselect")
+            Stream.of(
+                            "SQLDelete",
+                            "JoinFormula",
+                            "JoinColumnOrFormula",
+                            "JoinColumnsOrFormulas",
+                            "Formula",
+                            "Subselect")
                     .filter(name -> annotated.has(HIBERNATE + name))
                     .forEach(
                             name -> refuse.accept(

@@ -64,7 +64,7 @@ public final class ApiJson {
     public record End(Admin.QueryOutcome end) {}
 
     /** The first line of the results of SQL. */
-    public record Columns(List<String> columns) {}
+    public record Header(List<String> columns) {}
 
     /** Their last line. */
     public record RowCount(long end) {}

@@ -106,7 +106,7 @@ public final class RemoteAdmin implements Admin {
                 results.row(Arrays.asList(ApiJson.JSON.readValue(line, Object[].class)));
             } else {
                 results.columns(
-                        ApiJson.JSON.readValue(line, ApiJson.Columns.class).columns());
+                        ApiJson.JSON.readValue(line, ApiJson.Header.class).columns());
             }
         });
         return ApiJson.JSON.readValue(end, ApiJson.RowCount.class).end();

@@ -5,6 +5,7 @@ import dev.kindred.internal.hibernate.session.Locks;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.hibernate.LockMode;
 import org.hibernate.Locking;
 import org.hibernate.boot.model.FunctionContributions;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class StorageDialect extends H2Dialect {
     StorageDialect() {
         super(DatabaseVersion.make(2, 3, 232));
+        // Hibernate would hear of these from H2's connection. Without them, it takes them for columns in a mapping's
+        // SQL.
+        Stream.of("ilike", "regexp", "limit", "offset").forEach(this::registerKeyword);
     }
 
     @Override

@@ -49,7 +49,7 @@ final class Hydration {
     private final Set<Key> missing = new HashSet<>();
     private final Set<Key> hidden = new HashSet<>();
     private final Map<Map.Entry<Key, Attribute>, Object> inverses = new HashMap<>();
-    private boolean ofQuery;
+    private final Set<Attribute> fetched = new HashSet<>();
 
     Hydration(
             SharedSessionContractImplementor session,
@@ -63,8 +63,9 @@ final class Hydration {
         this.collections = collections;
     }
 
-    void noteQuery() {
-        ofQuery = true;
+    /** Notes a lazy relation that a fetch join or a graph names. */
+    void noteFetched(Attribute relation) {
+        fetched.add(relation);
     }
 
     void noteMissing(Key reference) {
@@ -205,7 +206,10 @@ final class Hydration {
                 EmbeddedEntity inner = StoredValues.as(EmbeddedEntity.class, stored);
                 return instantiate(embedded, inner, part -> attribute(holder, part, inner));
             }
-            if (stored instanceof Key reference && missing.contains(reference) && attribute.is(Attribute.Trait.EAGER)) {
+            if (stored instanceof Key reference
+                    && missing.contains(reference)
+                    && (attribute.is(Attribute.Trait.EAGER)
+                            || (hidden.contains(reference) && fetched.contains(attribute)))) {
                 return withoutTarget(holder.binding(), attribute, reference);
             }
             return value(attribute.value(), stored);
@@ -214,7 +218,7 @@ final class Hydration {
         }
     }
 
-    /** As in Hibernate, a relation whose target is restricted away is null if it may be. One that is filtered away fails, except in a query's results. */
+    /** As in Hibernate, a relation whose target is restricted away is null if it may be. One that is filtered away fails. */
     private @Nullable Object withoutTarget(ClassBinding holder, Attribute attribute, Key reference) {
         if (attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET)) {
             return null;
@@ -222,7 +226,7 @@ final class Hydration {
         ValueModel.Reference relation = (ValueModel.Reference) attribute.value();
         ClassBinding target = mapping.of(relation.target());
         String name = target.persister().getEntityName();
-        if (!ofQuery && fragments.isFiltered(relation.target())) {
+        if (fragments.isFiltered(relation.target())) {
             throw new EntityFilterException(
                     name, target.id(reference, session), holder.persister().getEntityName() + "." + attribute);
         }

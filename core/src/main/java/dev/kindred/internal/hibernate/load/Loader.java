@@ -60,7 +60,7 @@ public final class Loader {
     final FetchProfiles profiles;
     private final List<Admitted> admitted = new ArrayList<>();
     private final Map<Key, Object> instances = new HashMap<>();
-    private final Map<Key, Target> wanted = new LinkedHashMap<>();
+    private final Map<Key, WantedEntity> wanted = new LinkedHashMap<>();
     private List<Visit> visits = new ArrayList<>();
     private int hydrated;
     private boolean loading;
@@ -69,7 +69,7 @@ public final class Loader {
             Object instance, Object id, ClassBinding binding, Entity stored, EntityEntry entry, boolean readOnly) {}
 
     /** The class that a relation leads to, and what to fetch from there. */
-    private record Target(ClassModel type, FetchPlan plan) {}
+    private record WantedEntity(ClassModel type, FetchPlan plan) {}
 
     /** A stored entity whose eager references have yet to be followed. */
     private record Visit(Entity stored, ClassModel type, FetchPlan plan) {}
@@ -85,12 +85,6 @@ public final class Loader {
         this.batches = new BatchFetches(session);
         this.profiles = FetchProfiles.enabledIn(session, mapping);
         this.hydration = new Hydration(session, mapping, collections, fragments);
-    }
-
-    /** Says that what it loads are the results of a query. */
-    public Loader ofQuery() {
-        hydration.noteQuery();
-        return this;
     }
 
     /** The managed instance for each stored entity, or its proxy if the session has handed one out. */
@@ -316,10 +310,11 @@ public final class Loader {
                 : context.getEntityHolder(
                         session.generateEntityKey(binding.id(reference, session), binding.persister()));
         if (holder == null || holder.getEntity() == null || !holder.isInitialized()) {
-            if (wanted.putIfAbsent(reference, new Target(type, plan)) == null && holder != null) {
+            if (wanted.putIfAbsent(reference, new WantedEntity(type, plan)) == null && holder != null) {
                 // A proxy takes its batch along, whoever fills it.
                 batches.with(binding.persister(), holder.getEntityKey().getIdentifier())
-                        .forEach(id -> wanted.putIfAbsent(binding.reference(id), new Target(type, FetchPlan.NONE)));
+                        .forEach(id ->
+                                wanted.putIfAbsent(binding.reference(id), new WantedEntity(type, FetchPlan.NONE)));
             }
         } else if (holder.getProxy() != null) {
             context.proxyFor(holder, binding.persister());
@@ -330,7 +325,7 @@ public final class Loader {
         if (wanted.isEmpty()) {
             return;
         }
-        Map<Key, Target> asked = new LinkedHashMap<>(wanted);
+        Map<Key, WantedEntity> asked = new LinkedHashMap<>(wanted);
         wanted.clear();
         Map<Key, Entity> found = work.load(asked.keySet());
         admitTargetsOfIds(found.values(), FetchPlan.NONE);
@@ -406,6 +401,9 @@ public final class Loader {
                 inverse.computeIfAbsent(attribute, unused -> new ArrayList<>()).add(visit);
             } else if (stored instanceof Key key) {
                 want(requireNonNull(attribute.target()), key, below);
+                if (named != null) {
+                    hydration.noteFetched(attribute);
+                }
             }
         }
     }

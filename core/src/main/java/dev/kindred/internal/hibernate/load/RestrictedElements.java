@@ -31,7 +31,7 @@ public record RestrictedElements(SessionFragments fragments, Key owner) {
         return value instanceof Tagged tagged ? tagged.value() : value;
     }
 
-    List<StoredElement> sorted(List<CollectionSql.Order> order, List<StoredElement> items) {
+    List<StoredElement> sorted(List<CollectionSql.SortKey> order, List<StoredElement> items) {
         record Keyed(StoredElement item, Object[] keys) {}
         Comparator<Keyed> comparator = (a, b) -> 0;
         for (int i = 0; i < order.size(); i++) {

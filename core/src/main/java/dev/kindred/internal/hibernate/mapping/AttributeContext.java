@@ -5,6 +5,7 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.ownership.Relation;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.hibernate.metamodel.mapping.SelectableMapping;
 
 /**
@@ -57,13 +58,14 @@ record AttributeContext(
         return new AttributeContext(entity, holder, prefix, indexed, collation, inElement, overrides, other);
     }
 
-    Link computed(String attribute, SelectableMapping formula) {
+    Link computed(String attribute, List<SelectableMapping> formulas) {
         if (inElement || part != Part.COLUMNS) {
             throw new BootException(
                     describe(attribute)
                             + " has a formula inside a collection, an id or a document, which Kindred does not support. Compute it in a getter.");
         }
-        return new Link.Computed(formula.getSelectionExpression());
+        return new Link.Computed(
+                formulas.stream().map(SelectableMapping::getSelectionExpression).collect(Collectors.joining(", ")));
     }
 
     String describe(String attribute) {

@@ -194,7 +194,7 @@ final class AttributeReader {
                     context, name, annotations, DeclaredColumn.NONE, attribute.getSingleJdbcMapping(), codec);
             return new Attribute(
                     name,
-                    context.computed(name, formula),
+                    context.computed(name, List.of(formula)),
                     new ValueModel.Basic(codec, null, null, ColumnRules.NONE, collation),
                     null,
                     traits(false));

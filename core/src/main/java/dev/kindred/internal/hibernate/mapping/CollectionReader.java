@@ -35,6 +35,7 @@ import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
+import org.hibernate.metamodel.mapping.SelectableMapping;
 import org.hibernate.persister.collection.CollectionPersister;
 
 /** Reads collection attributes. What names other classes' attributes is filled in once those are all read. */
@@ -60,7 +61,8 @@ final class CollectionReader {
             throw new BootException(
                     context.describe(name) + " is a collection inside a collection. Make its holder an entity.");
         }
-        if (mapping.getKeyDescriptor().getKeyPart().getSelectable(0).isFormula()) {
+        if (ValueColumns.selectables(mapping.getKeyDescriptor().getKeyPart()).stream()
+                .anyMatch(SelectableMapping::isFormula)) {
             throw ToOneReader.byFormula(context.describe(name));
         }
         Plural.Shape shape = shapeOf(mapping);

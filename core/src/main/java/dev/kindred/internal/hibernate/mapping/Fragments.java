@@ -1,5 +1,7 @@
 package dev.kindred.internal.hibernate.mapping;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.datastore.internal.table.ColumnType;
@@ -11,7 +13,7 @@ import dev.kindred.internal.fragment.Operand;
 import dev.kindred.internal.fragment.RowConditions;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
-import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Expr;
@@ -20,10 +22,12 @@ import dev.kindred.internal.plan.function.ScalarFunction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.hibernate.engine.spi.FilterDefinition;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.mapping.FilterConfiguration;
@@ -36,42 +40,63 @@ import org.jspecify.annotations.Nullable;
 record Fragments(FragmentCompiler compiler, ColumnTypes types, SessionFactoryImplementor factory) {
     private static final ColumnType TRUTH = ColumnType.of(ScalarType.BOOLEAN);
     private static final Pattern TEXT_OR_PARAMETER = Pattern.compile("'[^']*+'|::|:(\\w++)");
+    private static final Pattern MARKED_WORD = Pattern.compile("\\b" + Fragment.ROW + "\\.([\\p{L}\\d_$]++)");
     private static final Pattern DIRECTION =
             Pattern.compile("(?is)(.+?)(?:\\s+(asc|desc))?(?:\\s+nulls\\s+(first|last))?");
 
     private Fragment of(String origin, String sql, Map<String, Operand> columns, @Nullable ColumnType type) {
-        return compiler.compile(new FragmentText(origin, qualified(sql), columns, List.of()), type);
+        return compiler.compile(new FragmentText(origin, qualified(sql, columns), columns), type);
     }
 
     Fragment check(String where, String sql, Map<String, Operand> columns) {
-        return compiler.compile(new FragmentText("A check constraint of " + where, sql, columns, List.of()), TRUTH);
+        return compiler.compile(new FragmentText("A check constraint of " + where, sql, columns), TRUTH);
     }
 
-    /** The value of an attribute that is {@link Link.Computed}, whose one column or foreign key Hibernate describes so. */
-    Fragment formula(String where, Attribute attribute, SelectableMapping column, Map<String, Operand> columns) {
-        ClassModel target = attribute.target();
-        BasicCodec codec = target == null
-                ? ((ValueModel.Basic) attribute.value()).codec()
-                : target.kind().ids().parts().get(0);
-        Fragment value = compiler.compile(
-                new FragmentText(
-                        "The formula of " + where,
-                        ((Link.Computed) attribute.link()).sql().replace(Template.TEMPLATE, Fragment.ROW),
-                        columns,
-                        List.of()),
-                types.of(new ColumnValue(column, new ColumnSource.Constant(null), codec), null));
-        if (target == null) {
-            return value;
+    /** The value of an attribute that is {@link Link.Computed}, from its one formula or the parts of its foreign key. */
+    Operand formula(String where, Attribute attribute, List<SelectableMapping> parts, Map<String, Operand> columns) {
+        if (attribute.value() instanceof ValueModel.Basic basic) {
+            return formula(where, parts.get(0), basic.codec(), columns);
         }
+        KindModel target = requireNonNull(attribute.target()).kind();
+        List<Operand> id = IntStream.range(0, parts.size())
+                .mapToObj(i -> formula(where, parts.get(i), target.ids().parts().get(i), columns))
+                .toList();
         ScalarFunction reference = new ScalarFunction(
-                "reference to " + target.kind(), true, id -> target.kind().ids().keyOf(List.of(id.get(0))));
-        return row -> new Expr.Call(reference, List.of(value.at(row)));
+                "reference to " + target,
+                true,
+                values -> target.ids()
+                        .keyOf(IntStream.range(0, id.size())
+                                .mapToObj(values::get)
+                                .toList()));
+        return new Operand(
+                row -> new Expr.Call(
+                        reference, id.stream().map(part -> part.value().at(row)).toList()),
+                ColumnType.of(ScalarType.KEY));
     }
 
-    private String qualified(String sql) {
-        return Template.renderWhereStringTemplate(
-                        sql, Fragment.ROW, factory.getJdbcServices().getDialect(), factory.getTypeConfiguration())
-                .replace("{alias}", Fragment.ROW);
+    private Operand formula(String where, SelectableMapping part, BasicCodec codec, Map<String, Operand> columns) {
+        ColumnType type = types.of(new ColumnValue(part, new ColumnSource.Constant(null), codec), null);
+        String sql = onlyColumnsMarked(part.getSelectionExpression().replace(Template.TEMPLATE, Fragment.ROW), columns);
+        return new Operand(compiler.compile(new FragmentText("The formula of " + where, sql, columns), type), type);
+    }
+
+    private String qualified(String sql, Map<String, Operand> columns) {
+        return onlyColumnsMarked(
+                Template.renderWhereStringTemplate(
+                                sql,
+                                Fragment.ROW,
+                                factory.getJdbcServices().getDialect(),
+                                factory.getTypeConfiguration())
+                        .replace("{alias}", Fragment.ROW),
+                columns);
+    }
+
+    /** Hibernate takes every word that it does not know for a column, and so also those of another database's SQL. */
+    private static String onlyColumnsMarked(String sql, Map<String, Operand> columns) {
+        return MARKED_WORD
+                .matcher(sql)
+                .replaceAll(match -> java.util.regex.Matcher.quoteReplacement(
+                        columns.containsKey(match.group(1).toLowerCase(Locale.ROOT)) ? match.group() : match.group(1)));
     }
 
     /** @param columns called only if there is any SQL */
@@ -99,7 +124,7 @@ record Fragments(FragmentCompiler compiler, ColumnTypes types, SessionFactoryImp
             sql = sql.replace("{" + alias + "}", Fragment.ROW);
         }
         sql = aliases.isEmpty() && filter.useAutoAliasInjection()
-                ? qualified(sql)
+                ? qualified(sql, columns)
                 : sql.replace("{alias}", Fragment.ROW);
         String origin = "The filter " + filter.getName() + " of " + where;
         List<Operand> parameters = new ArrayList<>();
@@ -113,7 +138,7 @@ record Fragments(FragmentCompiler compiler, ColumnTypes types, SessionFactoryImp
         return new RowConditions.Filtered(
                 filter.getName(),
                 definition.isAppliedToLoadByKey(),
-                compiler.compile(new FragmentText(origin, numbered, columns, parameters), TRUTH));
+                compiler.compile(new FragmentText(origin, numbered, columns, parameters, true), TRUTH));
     }
 
     private Operand parameter(String origin, FilterDefinition filter, String name) {
@@ -124,18 +149,18 @@ record Fragments(FragmentCompiler compiler, ColumnTypes types, SessionFactoryImp
         }
         BasicCodec codec = BasicCodecs.of(type, factory);
         Expr argument = new MappingExpr.Argument(filter.getFilterName(), name, codec);
-        return new Operand(row -> argument, codec.storedType()).shownAs(types.of(type, codec.storedType(), null));
+        return new Operand(row -> argument, types.of(type, codec.storedType(), null));
     }
 
-    List<CollectionSql.Order> order(String where, String sql, Map<String, Operand> columns) {
-        List<CollectionSql.Order> order = new ArrayList<>();
+    List<CollectionSql.SortKey> order(String where, String sql, Map<String, Operand> columns) {
+        List<CollectionSql.SortKey> order = new ArrayList<>();
         for (String item : items(sql)) {
             java.util.regex.Matcher parts = DIRECTION.matcher(item.strip());
             if (!parts.matches()) {
                 throw new BootException("The order of " + where + " has an empty item. Remove the comma.");
             }
             boolean descending = "desc".equalsIgnoreCase(parts.group(2));
-            order.add(new CollectionSql.Order(
+            order.add(new CollectionSql.SortKey(
                     of("The order of " + where, parts.group(1), columns, null),
                     descending,
                     parts.group(3) == null ? !descending : parts.group(3).equalsIgnoreCase("first")));

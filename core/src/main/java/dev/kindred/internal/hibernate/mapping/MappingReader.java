@@ -74,13 +74,13 @@ final class MappingReader {
 
     private void readSql() {
         ColumnTypes types = new ColumnTypes(boot.metadata(), factory);
+        forEachClass(new SubselectReader(mapping, boot, columns, types)::read);
         try (FragmentCompiler compiler = new FragmentCompiler(mapping.sql().queries)) {
             SqlMappingReader sql = new SqlMappingReader(
                     mapping, boot, new RowColumns(mapping, columns), new Fragments(compiler, types, factory));
             forEachClass(sql::read);
             mapping.byRole.values().forEach(collection -> boot.refusals.attempt(() -> sql.read(collection)));
         }
-        forEachClass(new SubselectReader(mapping, boot, columns, types)::read);
     }
 
     /** The catalog has them too, for the tools. */

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.hibernate.metamodel.mapping.DiscriminatorValue;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.persister.entity.EntityPersister;
@@ -70,12 +69,7 @@ final class ReadOnlyColumns {
     private void addDiscriminator(EntityPersister persister) {
         EntityDiscriminatorMapping discriminator = persister.getDiscriminatorMapping();
         if (discriminator != null && discriminator.hasPhysicalColumn()) {
-            Object given = persister.getDiscriminatorValue() instanceof DiscriminatorValue.Literal literal
-                    ? literal.value()
-                    : null;
-            Object stored = given instanceof Number number
-                    ? (Object) number.longValue()
-                    : given == null ? null : given.toString();
+            Object stored = ValueColumns.discriminatorOf(persister);
             sources.put(TableColumn.of(discriminator), new SourceColumn(null, entity -> stored));
         }
     }

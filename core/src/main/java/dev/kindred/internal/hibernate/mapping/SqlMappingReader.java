@@ -7,19 +7,25 @@ import dev.kindred.internal.fragment.RowCheck;
 import dev.kindred.internal.fragment.RowConditions;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.RemovedElements;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.hibernate.mapping.CheckConstraint;
 import org.hibernate.mapping.Collection;
 import org.hibernate.mapping.PersistentClass;
+import org.hibernate.metamodel.mapping.EntityAssociationMapping;
+import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.SoftDeleteMapping;
 
 /** Reads the SQL that Hibernate would add to the statements for a class or a collection. */
 record SqlMappingReader(Mapping mapping, BootMapping boot, RowColumns columns, Fragments fragments) {
+    private static final Pattern WINDOW = Pattern.compile("(?i)\\bover\\s*\\(");
+
     void read(ClassBinding binding) {
         ClassModel type = binding.model();
         PersistentClass entity = boot.entity(binding.persister().getEntityName());
@@ -38,15 +44,23 @@ record SqlMappingReader(Mapping mapping, BootMapping boot, RowColumns columns, F
     /** A subclass shares the attributes that it inherits. */
     private void readFormula(ClassBinding binding, List<Attribute> path) {
         String name = path.stream().map(Attribute::name).collect(Collectors.joining("."));
+        Attribute attribute = Attribute.last(path);
+        if (WINDOW.matcher(((Link.Computed) attribute.link()).sql()).find()) {
+            mapping.sql().withWindows.add(binding.model().kind());
+        }
+        ModelPart part = binding.persister().findByPath(name);
         mapping.sql()
                 .formulas
                 .computeIfAbsent(
-                        Attribute.last(path),
-                        attribute -> fragments.formula(
+                        attribute,
+                        unused -> fragments.formula(
                                 binding.model() + "." + name,
                                 attribute,
-                                ValueColumns.selectables(binding.persister().findByPath(name))
-                                        .get(0),
+                                ValueColumns.selectables(
+                                        part instanceof EntityAssociationMapping relation
+                                                ? relation.getForeignKeyDescriptor()
+                                                        .getKeyPart()
+                                                : part),
                                 columns.of(binding.model())));
     }
 

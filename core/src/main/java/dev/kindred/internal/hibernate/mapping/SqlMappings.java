@@ -7,6 +7,7 @@ import dev.kindred.datastore.internal.sql.SqlEngine;
 import dev.kindred.internal.fragment.CollectionSql;
 import dev.kindred.internal.fragment.EngineQueries;
 import dev.kindred.internal.fragment.Fragment;
+import dev.kindred.internal.fragment.Operand;
 import dev.kindred.internal.fragment.RowCheck;
 import dev.kindred.internal.fragment.RowConditions;
 import dev.kindred.internal.fragment.SubselectRows;
@@ -32,10 +33,11 @@ public final class SqlMappings implements MappedSql {
 
     final Map<Attribute, RemovedElements> removed = new HashMap<>();
     final Set<Attribute> withSoftDeletion = new HashSet<>();
-    final Map<Attribute, Fragment> formulas = new HashMap<>();
+    final Map<Attribute, Operand> formulas = new HashMap<>();
     final Map<ClassModel, List<RowCheck>> checks = new HashMap<>();
     final Map<String, SubselectRows> subselects = new HashMap<>();
     final Set<KindModel> withOwnDelete = new HashSet<>();
+    final Set<KindModel> withWindows = new HashSet<>();
     final EngineQueries queries;
 
     SqlMappings(Supplier<SqlEngine> engine) {
@@ -55,7 +57,7 @@ public final class SqlMappings implements MappedSql {
 
     /** For an attribute that is {@link Link.Computed}. That of a relation gives the reference. */
     public Fragment formula(Attribute attribute) {
-        return requireNonNull(formulas.get(attribute));
+        return requireNonNull(formulas.get(attribute)).value();
     }
 
     @Override
@@ -81,6 +83,11 @@ public final class SqlMappings implements MappedSql {
 
     public CollectionSql of(Attribute collection) {
         return collections.getOrDefault(collection, CollectionSql.NONE);
+    }
+
+    /** Whether only SQL can query a kind: it is a subselect, or a formula's window function depends on the other results. */
+    public boolean needsSql(KindModel kind) {
+        return kind.isSubselect() || withWindows.contains(kind);
     }
 
     public boolean hasSoftDeletion() {

@@ -1,11 +1,13 @@
 package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.datastore.internal.table.ColumnSource;
+import dev.kindred.datastore.internal.table.TableColumn;
 import dev.kindred.internal.fragment.SubselectRows;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,13 +51,16 @@ record SubselectReader(Mapping mapping, BootMapping boot, ColumnTable columns, C
                                 type, sql, leaves.stream().map(this::part).toList(), mapping.sql().queries));
     }
 
-    private SubselectRows.Part part(ValueColumns.Leaf leaf) {
-        return new SubselectRows.Part(
+    private SubselectRows.SelectedValue part(ValueColumns.Leaf leaf) {
+        return new SubselectRows.SelectedValue(
                 leaf.path(),
                 leaf.value(),
                 leaf.columns().stream()
-                        .map(column -> column.selectable().getSelectionExpression())
-                        .toList(),
-                leaf.columns().stream().map(column -> types.of(column, null)).toList());
+                        .map(column -> new TableColumn(
+                                StoredNames.unquoted(column.selectable().getSelectionExpression()),
+                                types.of(column, null),
+                                true,
+                                column.source()))
+                        .toList());
     }
 }

@@ -135,19 +135,17 @@ final class TableReader {
     private static void addDiscriminator(TableDraft draft, ClassBinding binding) {
         EntityDiscriminatorMapping discriminator = binding.persister().getDiscriminatorMapping();
         if (discriminator != null && discriminator.hasPhysicalColumn()) {
-            DiscriminatorValue value = binding.persister().getDiscriminatorValue();
             boolean numeric = discriminator.getJdbcMapping().getJdbcType().isNumber();
-            Object given = value instanceof DiscriminatorValue.Literal literal
-                    ? literal.value()
-                    : value == DiscriminatorValue.Special.NOT_NULL && !numeric ? TableModel.NOT_NULL : null;
+            boolean takesTheRest =
+                    binding.persister().getDiscriminatorValue() == DiscriminatorValue.Special.NOT_NULL && !numeric;
             draft.addDiscriminator(
                     binding.model(),
                     new ColumnValue(
                             discriminator,
                             new ColumnSource.Constant(
-                                    given instanceof Number number
-                                            ? (Object) number.longValue()
-                                            : given == null ? null : given.toString()),
+                                    takesTheRest
+                                            ? TableModel.NOT_NULL
+                                            : ValueColumns.discriminatorOf(binding.persister())),
                             BasicCodec.unchanged(numeric ? Long.class : String.class)));
         }
     }

@@ -13,6 +13,7 @@ import jakarta.persistence.MapsId;
 import jakarta.persistence.OneToOne;
 import jakarta.persistence.PrimaryKeyJoinColumn;
 import jakarta.persistence.PrimaryKeyJoinColumns;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.hibernate.annotations.NotFound;
@@ -45,12 +46,13 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
                 || !association.isReferenceToPrimaryKey()) {
             traits.add(Trait.EAGER);
         }
-        SelectableMapping key =
-                association.getForeignKeyDescriptor().getKeyPart().getSelectable(0);
-        if (key.isFormula()) {
+        List<SelectableMapping> key =
+                ValueColumns.selectables(association.getForeignKeyDescriptor().getKeyPart());
+        if (key.stream().anyMatch(SelectableMapping::isFormula)) {
             if (!mappedBy.isEmpty()
                     || !association.isReferenceToPrimaryKey()
-                    || value.target().kind().ids().parts().size() > 1) {
+                    || key.stream()
+                            .anyMatch(part -> !part.isFormula() && (part.isInsertable() || part.isUpdateable()))) {
                 throw byFormula(context.describe(name));
             }
             if (annotations.has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE)) {
@@ -124,7 +126,7 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
     static BootException byFormula(String where) {
         return new BootException(
                 where
-                        + " is joined by a formula. Kindred follows one only from the side that has it, and to an id of one column. Use a query.");
+                        + " is joined by a formula. Kindred follows one only from the side that has it, to its target's id, and beside no column that it writes. Use a query.");
     }
 
     /** A relation gives way to a basic attribute whose column has its name. */

@@ -14,8 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hibernate.metamodel.mapping.DiscriminatorValue;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.SelectableMapping;
+import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
 /** Breaks the values of one entity class, or of a collection's elements, into their columns. */
@@ -41,6 +43,15 @@ final class ValueColumns {
         List<SelectableMapping> found = new ArrayList<>();
         part.forEachSelectable((index, column) -> found.add(column));
         return found.isEmpty() && part instanceof SelectableMapping column ? List.of(column) : found;
+    }
+
+    /** The stored form of a class's discriminator, or null if it has no one value. */
+    static @Nullable Object discriminatorOf(EntityPersister persister) {
+        return !(persister.getDiscriminatorValue() instanceof DiscriminatorValue.Literal literal)
+                ? null
+                : literal.value() instanceof Number number
+                        ? (Object) number.longValue()
+                        : literal.value().toString();
     }
 
     /** The class's single values, hidden ones first, since they are what writes a column that they share. */

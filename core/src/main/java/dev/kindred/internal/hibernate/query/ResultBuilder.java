@@ -53,7 +53,7 @@ final class ResultBuilder<R> {
      */
     List<R> build(List<Object[]> rows, List<Object[]> joined, boolean once, UnitOfWork work) {
         List<CompiledSelect.Output> outputs = compiled.outputs();
-        Loader loader = new Loader(session, work, options.isReadOnly()).ofQuery();
+        Loader loader = new Loader(session, work, options.isReadOnly());
         compiled.filteredFetches().forEach(fetch -> filter(fetch, joined, loader));
         Object[][] values = new Object[rows.size()][];
         Arrays.setAll(values, unused -> new Object[outputs.size()]);

@@ -56,8 +56,8 @@ final class Compilation {
     }
 
     Source.Entities entities(ClassModel type) {
-        if (type.kind().isSubselect()) {
-            throw Unsupported.construct("the @Subselect " + type);
+        if (sql().needsSql(type.kind())) {
+            throw Unsupported.construct("the SQL in the mapping of " + type);
         }
         flushFirst(type.kind());
         return new Source.Entities(newSlot(), type);
