@@ -69,7 +69,8 @@ class SimpleConditionsTest {
 
     /** Requires that many results, for which no other entity is read. */
     private static void readsOnly(int results, EntityManager em) {
-        assertThat(em.createQuery("select name from Ticket").getResultList()).hasSize(results);
+        assertThat(em.createQuery("select name from Ticket", String.class).getResultList())
+                .hasSize(results);
         assertThat(Queries.explain(em.createQuery("select name from Ticket")).entitiesRead())
                 .isEqualTo(results);
         assertThat(em.createQuery("select count(*) from Ticket").getSingleResult())

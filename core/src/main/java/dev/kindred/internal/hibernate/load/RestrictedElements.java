@@ -33,7 +33,7 @@ public record RestrictedElements(SessionFragments fragments, Key owner) {
 
     List<StoredElement> sorted(List<CollectionSql.SortKey> order, List<StoredElement> items) {
         record Keyed(StoredElement item, Object[] keys) {}
-        Comparator<Keyed> comparator = (a, b) -> 0;
+        Comparator<Keyed> comparator = Comparator.comparingInt(unused -> 0);
         for (int i = 0; i < order.size(); i++) {
             int index = i;
             Comparator<Object> ascending = SqlComparator::compare;
