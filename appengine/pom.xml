@@ -51,11 +51,6 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
-      <groupId>dev.kindred</groupId>
-      <artifactId>kindred-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>test</scope>
@@ -103,4 +98,27 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>with-tests</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.kindred</groupId>
+          <artifactId>kindred-core</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- bin/kindred needs this module, and should not wait for the provider and the tests to be built. -->
+    <profile>
+      <id>runnable</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -54,6 +54,12 @@
 
     <!-- For the command line only: an application that starts the console has its own. -->
     <dependency>
+      <groupId>dev.kindred</groupId>
+      <artifactId>kindred-appengine</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>
@@ -175,6 +181,13 @@
                         <exclude>META-INF/INDEX.LIST</exclude>
                         <exclude>**/module-info.class</exclude>
                       </excludes>
+                    </filter>
+                    <!-- Only what decodes an export. The rest has a JDBC driver and an annotation processor. -->
+                    <filter>
+                      <artifact>com.google.appengine:*</artifact>
+                      <includes>
+                        <include>com/google/appengine/repackaged/com/google/**</include>
+                      </includes>
                     </filter>
                   </filters>
                   <transformers>

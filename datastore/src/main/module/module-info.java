@@ -24,6 +24,7 @@ module dev.kindred.datastore {
     exports dev.kindred.datastore.patterns;
     exports dev.kindred.datastore.spi;
     exports dev.kindred.datastore.internal.backup to
+            dev.kindred.appengine,
             dev.kindred.cli;
     exports dev.kindred.datastore.internal.config to
             dev.kindred.spring;

@@ -15,10 +15,14 @@ import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -77,6 +81,34 @@ class CommandsTest {
 
     private Run kindred(String... arguments) {
         return pipe("", arguments);
+    }
+
+    @Test
+    void importReadsADirectoryAsAnExportFromGoogle() throws IOException {
+        // One record with Note(7) of the application "a".
+        byte[] entity = HexFormat.of().parseHex("6a0f6a0161720a0b12044e6f746518070c");
+        CRC32C checksum = new CRC32C();
+        checksum.update(1);
+        checksum.update(entity);
+        Path shard = Files.write(
+                directory.resolve("output-0"),
+                ByteBuffer.allocate(64)
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .putInt(Integer.rotateRight((int) checksum.getValue(), 15) + 0xA282EAD8)
+                        .putShort((short) entity.length)
+                        .put((byte) 1)
+                        .put(entity)
+                        .array());
+        if (remote) {
+            kindred("import", directory.toString()).assertFailed(2, "the store's own URL");
+            return;
+        }
+        assertThat(kindred("import", directory.toString()).err()).contains("application a", "Stored 1 entity.");
+        assertThat(datastore.get(Key.of("Note", 7))).isPresent();
+        assertThat(kindred("import", shard.toString()).err()).contains("1 were there already");
+        kindred("import", directory.toString(), "--kind=Note").assertFailed(2, "name a file");
+        Files.delete(shard);
+        kindred("import", directory.toString()).assertFailed(2, "holds no export from Google");
     }
 
     @Test

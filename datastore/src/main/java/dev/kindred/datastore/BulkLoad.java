@@ -28,6 +28,7 @@ public final class BulkLoad {
     public static final class Failure extends DatastoreException {
         private static final long serialVersionUID = 1;
 
+        private final long line;
         private final long lastLine;
 
         /** A line is 0 where there is none to name. */
@@ -36,6 +37,7 @@ public final class BulkLoad {
                     (line == 0 ? "" : "Line " + line + ": ") + cause.getMessage() + " "
                             + outcome(stored, lastLine, cause),
                     cause);
+            this.line = line;
             this.lastLine = lastLine;
         }
 
@@ -46,6 +48,11 @@ public final class BulkLoad {
             return stored == 0
                     ? "Nothing was stored."
                     : stored + " entities were stored, up to and including line " + lastLine + ".";
+        }
+
+        /** The line of the entity that was refused, or 0. */
+        public long line() {
+            return line;
         }
 
         /** The line of the last entity that is in the store, or 0. */

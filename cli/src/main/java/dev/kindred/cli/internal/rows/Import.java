@@ -58,10 +58,15 @@ public final class Import {
             BulkLoad.Report report = Backup.restore(datastore, path, options.load(), progress);
             return new ImportReport(report.stored(), report.unchanged(), List.of());
         } catch (CancellationException e) {
-            throw new DatastoreException(e.getMessage() + " A part may be stored; run it again to finish.", e);
+            throw stopped(e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The failure of an import that can simply be repeated. */
+    public static DatastoreException stopped(CancellationException e) {
+        return new DatastoreException(e.getMessage() + " A part may be stored; run it again to finish.", e);
     }
 
     private ImportReport rows(String kind, String start) throws IOException {

@@ -71,11 +71,11 @@ public final class ImportOptions {
     @Option(names = "--to-line", paramLabel = "N", description = "Reads no further than this line.")
     public @Nullable Long toLine;
 
-    BulkLoad.Options load() {
+    public BulkLoad.Options load() {
         return new BulkLoad.Options(overwrite, dryRun);
     }
 
-    boolean concernRows() {
+    public boolean concernRows() {
         return Stream.of(
                         key,
                         namespace,

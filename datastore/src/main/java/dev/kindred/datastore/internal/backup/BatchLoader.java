@@ -63,6 +63,7 @@ public final class BatchLoader {
     private final Map<Key, Long> lines = new LinkedHashMap<>();
 
     private final MapperRules versions;
+    private boolean allowsRepeats;
     private long pendingBytes;
     private long stored;
     private long unchanged;
@@ -95,6 +96,12 @@ public final class BatchLoader {
         this.laterBatchBytes = LoadTarget.sorts(datastore) ? SORTED_BATCH_BYTES : BATCH_BYTES;
         this.options = options;
         this.depth = depth;
+    }
+
+    /** An entity that comes twice is then treated as if the first were stored already. */
+    BatchLoader allowingRepeats() {
+        allowsRepeats = true;
+        return this;
     }
 
     /** Adds an entity, which is stored when its batch is full. Messages name it by its line. */
@@ -223,6 +230,10 @@ public final class BatchLoader {
         for (Item item : items) {
             Key key = item.entity().key();
             if (key.isComplete() && lines.put(key, item.line()) != null) {
+                if (allowsRepeats) {
+                    // The batch is then halved until the two are apart.
+                    throw new IllegalArgumentException(key + " comes twice.");
+                }
                 throw new ConstraintException(
                         ConstraintException.Rule.ALREADY_EXISTS, key, key + " is in the file twice. Take one out.");
             }

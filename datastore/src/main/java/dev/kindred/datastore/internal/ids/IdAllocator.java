@@ -119,6 +119,14 @@ public final class IdAllocator {
         }
     }
 
+    /** The count at which an id would be generated, in sequence or scattered; not positive if none would reach it. */
+    public static long countThatGives(long id) {
+        long spread = id - (2L << SCATTERED_BITS);
+        return spread < 0
+                ? id
+                : spread < 1L << SCATTERED_BITS ? Long.reverse(spread) >>> (Long.SIZE - SCATTERED_BITS) : 0;
+    }
+
     private boolean exists(Key key) {
         try (View view = catalogs.briefView()) {
             return highestTaken(key.kind(), key, key.id(), key.id() + 1, view) != 0;
