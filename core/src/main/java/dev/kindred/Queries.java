@@ -5,8 +5,11 @@ import dev.kindred.datastore.Explanation;
 import dev.kindred.datastore.Page;
 import dev.kindred.internal.hibernate.query.CursorHint;
 import dev.kindred.internal.hibernate.query.ExecutionRequest;
+import dev.kindred.internal.hibernate.query.Statements;
+import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Query;
 import jakarta.persistence.TypedQuery;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,14 @@ public final class Queries {
         ExecutionRequest request = ExecutionRequest.paging(size, cursor);
         List<T> items = request.run(query, query::getResultList);
         return new Page<>(items, request.next(), request.hasMore());
+    }
+
+    /**
+     * Declares the indexes that these JPQL or Criteria queries need, as boot does for named ones. None of them is run, and
+     * their parameters need no values. In strict mode it declares nothing.
+     */
+    public static void declareIndexes(EntityManagerFactory factory, Collection<? extends Query> queries) {
+        Statements.declareIndexes(factory, queries);
     }
 
     /** Runs a SELECT, and says which steps it took, which indexes it used and how much it read. */

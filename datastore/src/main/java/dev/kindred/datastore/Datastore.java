@@ -107,7 +107,7 @@ public interface Datastore extends Operations, AutoCloseable {
     /** Takes these declarations out of the catalog again. Entities stay; the space of an index is freed in the background. */
     void retract(Collection<KindSchema> kinds);
 
-    /** Waits until no declared index is still being filled. */
+    /** Waits until no index is still being filled, whether it was declared or queries have asked for it. */
     void awaitIndexes();
 
     /**

@@ -40,6 +40,8 @@ public final class KindSchema {
     private final Set<String> keepingNull = new TreeSet<>();
     private final Map<String, Class<?>> types = new TreeMap<>();
     private final Map<String, Collation> collations = new TreeMap<>();
+    private final Set<String> onDemand = new TreeSet<>();
+    private final Set<String> listsOnDemand = new TreeSet<>();
     private boolean located;
     private KindFeatures features = KindFeatures.NONE;
 
@@ -65,6 +67,8 @@ public final class KindSchema {
         copy.owners.addAll(owners);
         indexes.forEach(index -> copy.indexes.add(index.withNames(names)));
         keepingNull.forEach(name -> copy.keepingNull.add(names.apply(name)));
+        onDemand.forEach(name -> copy.onDemand.add(names.apply(name)));
+        listsOnDemand.forEach(name -> copy.listsOnDemand.add(names.apply(name)));
         references.forEach((name, target) -> copy.references.put(names.apply(name), target));
         defaults.forEach((name, value) -> copy.defaults.put(names.apply(name), value));
         types.forEach((name, type) -> copy.types.put(names.apply(name), type));
@@ -109,6 +113,31 @@ public final class KindSchema {
 
     public KindSchema withoutIndexes(Predicate<Index> dropped) {
         return changed(copy -> copy.indexes.removeIf(dropped));
+    }
+
+    /** The properties that {@link #withIndexOnDemand} named. */
+    public Set<String> onDemand() {
+        return Collections.unmodifiableSet(onDemand);
+    }
+
+    /** Those of {@link #onDemand} that hold lists. */
+    public Set<String> listsOnDemand() {
+        return Collections.unmodifiableSet(listsOnDemand);
+    }
+
+    /**
+     * Leaves a property without an index of its own, unless that has entries already. Once queries keep reading much for
+     * want of an index on it, alone or with other properties, the datastore builds one.
+     *
+     * @param list whether it holds several values, so that no index combines it with another list
+     */
+    public KindSchema withIndexOnDemand(String property, boolean list) {
+        return changed(copy -> {
+            copy.onDemand.add(property);
+            if (list) {
+                copy.listsOnDemand.add(property);
+            }
+        });
     }
 
     /**
@@ -190,7 +219,7 @@ public final class KindSchema {
 
     /**
      * Names a property that this program uses. The datastore that it is declared through goes on calling it so, even if
-     * another program renames it. It has no default, collation, reference or delete rule but what this schema gives it.
+     * another program renames it. It has no default, collation, reference, delete rule or index on demand but what this schema gives it.
      *
      * @param property its name, dotted if it lies in an embedded entity
      * @param former what the last part of that name was before, oldest first; this renames the stored property
@@ -256,7 +285,8 @@ public final class KindSchema {
         REFERENCES("references"),
         DEFAULTS("defaults", "keepingNull"),
         NAMES("formerNames", "collations"),
-        NOTES("notes");
+        NOTES("notes"),
+        ON_DEMAND("onDemand", "listsOnDemand");
 
         @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable
         private final Set<String> fields;
@@ -299,6 +329,8 @@ public final class KindSchema {
                         .sorted(Comparator.comparing(Index::toString))
                         .map(Index::toEmbedded)
                         .toList());
+        setUnlessEmpty(parts, "onDemand", onDemand);
+        setUnlessEmpty(parts, "listsOnDemand", listsOnDemand);
         setUnlessEmpty(parts, "references", references);
         setUnlessEmpty(parts, "defaults", defaults);
         setUnlessEmpty(parts, "keepingNull", keepingNull);
@@ -339,6 +371,8 @@ public final class KindSchema {
         readEntries(parts, "references", (entries, name) -> entries.require(name, String.class), schema.references);
         readEntries(parts, "defaults", (entries, name) -> entries.require(name, Object.class), schema.defaults);
         schema.keepingNull.addAll(parts.getList("keepingNull", String.class));
+        schema.onDemand.addAll(parts.getList("onDemand", String.class));
+        schema.listsOnDemand.addAll(parts.getList("listsOnDemand", String.class));
         readEntries(
                 parts, "types", (entries, name) -> Values.typeNamed(entries.require(name, String.class)), schema.types);
         readEntries(

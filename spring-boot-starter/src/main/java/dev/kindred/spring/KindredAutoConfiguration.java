@@ -58,6 +58,11 @@ public final class KindredAutoConfiguration {
         return new DeferredScripts(beans, environment);
     }
 
+    @Bean
+    RepositoryIndexes kindredRepositoryIndexes(ConfigurableListableBeanFactory beans) {
+        return new RepositoryIndexes(beans);
+    }
+
     /** Beside a data source in memory Boot defaults to create-drop, which would empty a store that lies elsewhere. */
     @Bean
     SchemaManagementProvider kindredSchemaManagement(StoreChoice store) {

@@ -109,7 +109,7 @@ final class Move {
         try {
             // Entities and notes then come under this unit's names.
             datastore.declare(own.values().stream()
-                    .map(kind -> kind.only(Part.NAMES, Part.DEFAULTS, Part.REFERENCES))
+                    .map(kind -> kind.only(Part.NAMES, Part.DEFAULTS, Part.REFERENCES, Part.ON_DEMAND))
                     .toList());
             copy(new Relocation(datastore, kinds, own, StoredKind.allIn(datastore)));
         } catch (PersistenceException | IllegalArgumentException e) {
@@ -171,7 +171,7 @@ final class Move {
         });
         datastore.retract(datastore.kinds().stream()
                 .map(kind -> moving.contains(kind.kind())
-                        ? kind.without(Part.LOCATED, Part.NOTES, Part.NAMES)
+                        ? kind.without(Part.LOCATED, Part.NOTES, Part.NAMES, Part.ON_DEMAND)
                         : kind.only(Part.OWNERS, Part.REFERENCES))
                 .toList());
     }

@@ -7,6 +7,7 @@ import dev.kindred.spring.library.Book.Genre;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.data.domain.Example;
 import org.springframework.data.domain.ExampleMatcher;
 import org.springframework.data.domain.Limit;
@@ -35,6 +36,13 @@ class RepositoryTest extends StockedLibrary {
         assertThat(books.existsById(book.id)).isFalse();
         shelves.delete(shelves.findByLabel("bottom"));
         assertThat(titles(books.findAll())).containsExactlyInAnyOrder("Ballads", "Coast");
+    }
+
+    @Test
+    void queryMethodsHaveTheirIndexesFromTheStart(@Autowired jakarta.persistence.EntityManagerFactory factory) {
+        assertThat(factory.unwrap(dev.kindred.datastore.Datastore.class).indexes())
+                .map(status -> status.index().toString())
+                .containsExactly("x");
     }
 
     @Test

@@ -146,7 +146,7 @@ final class AttributeReader {
                 null,
                 traits(indexed || collation != Collation.BINARY));
         columns.add(attribute, id);
-        columns.addFormerNames(attribute, annotations.formerNames());
+        addAnnotated(attribute, annotations);
         return List.of(attribute);
     }
 
@@ -157,8 +157,15 @@ final class AttributeReader {
     private Attribute attribute(AttributeContext context, AttributeMapping attribute) {
         Annotations annotations = boot.annotations(context.holder(), attribute.getAttributeName());
         Attribute read = attribute(context, attribute, annotations);
-        columns.addFormerNames(read, annotations.formerNames());
+        addAnnotated(read, annotations);
         return read;
+    }
+
+    private void addAnnotated(Attribute attribute, Annotations annotations) {
+        columns.addFormerNames(attribute, annotations.formerNames());
+        if (annotations.has(Indexed.class)) {
+            columns.markIndexed(attribute);
+        }
     }
 
     private Attribute attribute(AttributeContext context, AttributeMapping attribute, Annotations annotations) {

@@ -25,6 +25,7 @@ final class ColumnTable {
     private final Map<ClassModel, List<Attribute>> hidden = new HashMap<>();
     private final Map<Attribute, List<String>> formerNames = new HashMap<>();
     private final Set<Attribute> unique = new HashSet<>();
+    private final Set<Attribute> indexed = new HashSet<>();
     private final Map<Attribute, ModelPart> parts = new HashMap<>();
     private final Map<Attribute, ModelPart> notById = new HashMap<>();
 
@@ -78,6 +79,15 @@ final class ColumnTable {
 
     List<String> formerNames(Attribute attribute) {
         return formerNames.getOrDefault(attribute, List.of());
+    }
+
+    /** Notes an attribute that asks for its index by annotation. */
+    void markIndexed(Attribute attribute) {
+        indexed.add(attribute);
+    }
+
+    boolean isMarkedIndexed(Attribute attribute) {
+        return indexed.contains(attribute);
     }
 
     void markUnique(Attribute attribute) {

@@ -38,11 +38,18 @@ import org.hibernate.metamodel.mapping.NaturalIdMapping;
 final class SchemaReader {
     private record Default(Object value, boolean keepsNull) {}
 
+    /** @param marked whether {@code @Indexed} asks for an index from the start */
+    private record Indexing(boolean allowed, boolean marked, boolean list) {}
+
     private final KindModel kind;
     private final Mapping mapping;
     private final BootMapping boot;
     private final ColumnTable columns;
     private final Set<Index> indexes = new LinkedHashSet<>();
+
+    /** The properties that are indexed on demand, and whether each is a list. */
+    private final Map<String, Boolean> onDemand = new TreeMap<>();
+
     private final Map<String, Set<Optional<Default>>> defaults = new TreeMap<>();
     private final Map<String, Set<Optional<String>>> references = new TreeMap<>();
 
@@ -80,12 +87,16 @@ final class SchemaReader {
                 kind.ambiguousProperties().add(property);
             }
         });
+        addLookups();
         String owner = kind.ownerKind();
         KindSchema schema = owner == null
                 ? KindSchema.of(kind.name())
                 : KindSchema.of(kind.name()).ownedBy(owner);
         for (Index index : indexes) {
             schema = schema.withIndex(index);
+        }
+        for (Map.Entry<String, Boolean> property : onDemand.entrySet()) {
+            schema = schema.withIndexOnDemand(property.getKey(), property.getValue());
         }
         for (Map.Entry<String, String> reference : agreed(references).entrySet()) {
             schema = schema.withReference(reference.getKey(), reference.getValue());
@@ -108,6 +119,25 @@ final class SchemaReader {
         schema = new DeleteRuleReader(kind, mapping, columns).addTo(schema, copies);
         reserveNames();
         return kind.isLocated() ? schema.locatedById() : schema;
+    }
+
+    /** Unique values are what entities are looked up by, also by Kindred itself, and a unique index serves no query. */
+    private void addLookups() {
+        for (Index index : List.copyOf(indexes)) {
+            List<Sort> lookedUp = index.columns().stream()
+                    .filter(column -> index.unique() && onDemand.containsKey(Collation.propertyOf(column.property())))
+                    .toList();
+            if (!lookedUp.isEmpty()) {
+                indexes.add(new Index(kind.name(), lookedUp, false, false));
+            }
+        }
+        // The datastore builds an index of ids on demand only beside others.
+        if (onDemand.isEmpty()
+                && kind.isLocated()
+                && kind.root().idAttributes().stream()
+                        .anyMatch(id -> id.link() instanceof Link.ById && id.is(Trait.INDEXED))) {
+            indexes.add(Index.of(kind.name(), Sort.asc(Query.ID)));
+        }
     }
 
     /** An expando holds what is left. */
@@ -172,30 +202,42 @@ final class SchemaReader {
         if (plural == null && attribute.target() != null && !attribute.isKeptByTargets()) {
             readConstraintName(Rule.REFERENCE, Stream.ofNullable(property).toList(), type, List.of(path));
         }
-        if (attribute.link() instanceof Link.ById && kind.isLocated() && attribute.is(Trait.INDEXED)) {
+        Indexing indexing = new Indexing(
+                attribute.is(Trait.INDEXED), path.stream().anyMatch(columns::isMarkedIndexed), plural != null);
+        if (attribute.link() instanceof Link.ById && kind.isLocated() && indexing.marked) {
             indexes.add(Index.of(kind.name(), Sort.asc(Query.ID)));
         }
         if (property == null) {
             return;
         }
         if (plural != null && plural.hasEntries()) {
-            readValue(property + "." + Plural.ENTRY_KEY, requireNonNull(plural.key()), attribute.is(Trait.INDEXED));
-            readValue(property + "." + Plural.ENTRY_VALUE, attribute.value(), attribute.is(Trait.INDEXED));
+            readValue(property + "." + Plural.ENTRY_KEY, requireNonNull(plural.key()), indexing);
+            readValue(property + "." + Plural.ENTRY_VALUE, attribute.value(), indexing);
         } else {
-            readValue(property, attribute.value(), attribute.is(Trait.INDEXED));
+            readValue(property, attribute.value(), indexing);
         }
     }
 
-    private void readValue(String property, ValueModel value, boolean indexed) {
+    private void readValue(String property, ValueModel value, Indexing indexing) {
         if (value instanceof ValueModel.Embedded embedded) {
             for (Attribute inner : embedded.attributes()) {
                 readName(property + "." + inner.property(), inner);
-                readValue(property + "." + inner.property(), inner.value(), inner.is(Trait.INDEXED));
+                readValue(
+                        property + "." + inner.property(),
+                        inner.value(),
+                        new Indexing(
+                                inner.is(Trait.INDEXED),
+                                indexing.marked || columns.isMarkedIndexed(inner),
+                                indexing.list || inner.plural() != null));
             }
             return;
         }
-        if (indexed) {
+        // Inverse collections, delete rules and constraints all follow a reference backwards.
+        if (indexing.allowed && (indexing.marked || value instanceof ValueModel.Reference)) {
             indexes.add(Index.of(kind.name(), Sort.asc(property)));
+        }
+        if (indexing.allowed && !indexing.marked) {
+            onDemand.merge(property, indexing.list, Boolean::logicalOr);
         }
         collations
                 .computeIfAbsent(property, unused -> new HashSet<>())

@@ -9,8 +9,11 @@ import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import dev.kindred.internal.hibernate.query.compile.Types;
 import dev.kindred.internal.hibernate.query.compile.Unsupported;
+import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.plan.SampleQueries;
+import jakarta.persistence.EntityManagerFactory;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -112,19 +115,38 @@ public final class Statements {
     /** The shapes of the datastore queries that the named queries will run. One that cannot run has none. */
     public List<Query> namedSamples() {
         List<Query> samples = new ArrayList<>();
-        forEachNamed(
-                statement -> {
-                    for (SqmStatement<?> each : SqmInternals.split(statement)) {
-                        Object plan = compiled(each);
-                        if (plan instanceof CompiledSelect select) {
-                            samples.addAll(SampleQueries.of(select.plan()));
-                        } else if (plan instanceof CompiledChange change) {
-                            samples.addAll(SampleQueries.of(change.plan()));
-                        }
-                    }
-                },
-                (name, fault) -> {});
+        forEachNamed(statement -> samples.addAll(samples(statement)), (name, fault) -> {});
         return samples;
+    }
+
+    /** The same for one query. A native one has none. */
+    private List<Query> samples(jakarta.persistence.Query query) {
+        return query.unwrap(org.hibernate.query.Query.class) instanceof SqmQuery<?> parsed
+                ? samples(parsed.getSqmStatement())
+                : List.of();
+    }
+
+    private List<Query> samples(SqmStatement<?> statement) {
+        List<Query> samples = new ArrayList<>();
+        for (SqmStatement<?> each : SqmInternals.split(statement)) {
+            Object plan = compiled(each);
+            if (plan instanceof CompiledSelect select) {
+                samples.addAll(SampleQueries.of(select.plan()));
+            } else if (plan instanceof CompiledChange change) {
+                samples.addAll(SampleQueries.of(change.plan()));
+            }
+        }
+        return samples;
+    }
+
+    /** Declares the indexes that a factory's queries will need. */
+    public static void declareIndexes(
+            EntityManagerFactory of, Collection<? extends jakarta.persistence.Query> queries) {
+        SessionFactoryImplementor factory = of.unwrap(SessionFactoryImplementor.class);
+        Unit.of(factory)
+                .declareIndexesFor(queries.stream()
+                        .flatMap(query -> of(factory).samples(query).stream())
+                        .toList());
     }
 
     private void forEachNamed(Consumer<SqmStatement<?>> action, BiConsumer<String, String> faults) {

@@ -226,7 +226,7 @@ public final class Unit implements Service, Stoppable {
     }
 
     /** Strict mode leaves that to the application, which has to know the indexes that it needs. */
-    private void declareIndexesFor(List<Query> queries) {
+    public void declareIndexesFor(List<Query> queries) {
         if (!queries.isEmpty() && !datastore().settings().mode().limitsQueries()) {
             datastore().declareFor(queries);
         }

@@ -50,6 +50,9 @@ public final class Declarations {
             // A delete finds what refers to its entity through this index.
             addIndex(Index.of(kind, Sort.asc(name)));
         });
+        schema.onDemand()
+                .forEach(
+                        name -> indexOnDemand(kind, name, schema.listsOnDemand().contains(name)));
         for (Index index : schema.indexes()) {
             if (IndexInfo.isReserved(index)) {
                 throw new IllegalArgumentException(
@@ -70,9 +73,28 @@ public final class Declarations {
         return schema.withNames(editor.kind(schema.kind()).renames::current);
     }
 
-    /** Ends the references of the properties that a schema uses and declares none for. */
-    public void releaseReferences(KindSchema given) {
+    /** An own index that has entries stays. One that has none never gets any, from this release or an earlier one. */
+    private void indexOnDemand(String kind, String name, boolean list) {
+        PropertyInfo property = editor.property(kind, name);
+        int facts = PropertyInfo.ON_DEMAND
+                | (list ? PropertyInfo.LIST : 0)
+                | (property.has(PropertyInfo.INDEXED) ? 0 : PropertyInfo.RETIRED);
+        editor.addFacts(kind, property, facts, 0);
+    }
+
+    private void endDemand(String kind, String name) {
+        PropertyInfo property = editor.kind(kind).property(name);
+        if (property != null && property.has(PropertyInfo.ON_DEMAND)) {
+            editor.edit(kind).put(property.with(property.facts() & ~PropertyInfo.DECLARED, property.types()));
+        }
+    }
+
+    /** Ends the references and the indexing on demand of the properties that a schema uses and declares none for. */
+    public void releaseUndeclared(KindSchema given) {
         KindSchema schema = inCurrentNames(given);
+        schema.formerNames().keySet().stream()
+                .filter(name -> !schema.onDemand().contains(name))
+                .forEach(name -> endDemand(schema.kind(), name));
         for (String name : List.copyOf(editor.kind(schema.kind()).references().keySet())) {
             if (schema.formerNames().containsKey(name) && !schema.references().containsKey(name)) {
                 setReference(schema.kind(), name, null);
@@ -90,6 +112,7 @@ public final class Declarations {
         new FeatureDeclarations(editor, this).retract(kind, schema.features());
         editor.edit(kind).notes.keySet().removeAll(schema.notes().keySet());
         schema.references().keySet().forEach(name -> setReference(kind, name, null));
+        schema.onDemand().forEach(name -> endDemand(kind, name));
         for (Index index : schema.indexes()) {
             if (editor.kind(kind).checksReference(index)) {
                 throw new IllegalArgumentException(
@@ -219,7 +242,7 @@ public final class Declarations {
 
     void retireOwnIndex(String kindName, String name) {
         PropertyInfo property = editor.property(kindName, name);
-        if (!property.has(PropertyInfo.RETIRED) && property.has(PropertyInfo.INDEXED)) {
+        if (property.hasOwnEntries()) {
             editor.edit(kindName)
                     .indexes
                     .add(new IndexInfo(
@@ -257,8 +280,7 @@ public final class Declarations {
         kind.handNumbered = false;
         kind.ancestors.clear();
         kind.indexes.removeIf(index -> !index.isMaintained());
-        List.copyOf(kind.properties())
-                .forEach(property -> kind.put(property.with(0, 0).recounting(0, 0)));
+        List.copyOf(kind.properties()).forEach(property -> kind.put(property.unwritten()));
         List.copyOf(kind.indexes).forEach(this::markReady);
     }
 }

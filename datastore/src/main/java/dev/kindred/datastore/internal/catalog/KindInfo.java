@@ -214,7 +214,20 @@ public final class KindInfo {
 
     /** Whether any index may have an entry for an entity of this kind. */
     public boolean hasIndexEntries() {
-        return !indexes.isEmpty() || propertiesById.stream().anyMatch(property -> property.has(PropertyInfo.INDEXED));
+        return !indexes.isEmpty() || propertiesById.stream().anyMatch(PropertyInfo::hasOwnEntries);
+    }
+
+    /** Whether an index that is built on demand may have this column. What is written as unindexed stays out. */
+    public boolean takesOnDemand(String column) {
+        String name = Collation.propertyOf(column);
+        PropertyInfo property = properties.get(name);
+        if (property != null && property.has(PropertyInfo.ON_DEMAND)) {
+            return true;
+        }
+        return propertiesById.stream().anyMatch(other -> other.has(PropertyInfo.ON_DEMAND))
+                && (property == null
+                        ? name.equals(Query.ID)
+                        : property.has(PropertyInfo.INDEXED) && !property.has(PropertyInfo.UNINDEXED));
     }
 
     /** Whether the property's own index has an entry for every value that was written. */
@@ -258,6 +271,9 @@ public final class KindInfo {
         for (PropertyInfo property : propertiesById) {
             if (property.referencedKind() != null) {
                 schema = schema.withReference(property.name(), property.referencedKind());
+            }
+            if (property.has(PropertyInfo.ON_DEMAND)) {
+                schema = schema.withIndexOnDemand(property.name(), property.has(PropertyInfo.LIST));
             }
             Object fallback = property.defaultValue();
             if (fallback != null) {

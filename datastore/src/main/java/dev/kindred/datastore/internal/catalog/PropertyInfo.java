@@ -40,11 +40,20 @@ public record PropertyInfo(
     /** Some unindexed value is an embedded entity, of whose properties the catalog knows nothing. */
     public static final int HIDES = 8;
 
-    /** The property's own index gets no more entries, most often because a declared one has replaced it. */
+    /** The property's own index gets no more entries, because a declared one has replaced it, or will on demand. */
     public static final int RETIRED = 16;
 
     /** Some value was written as indexed. */
     public static final int INDEXED = 32;
+
+    /** Declared: it gets an index once queries need one. */
+    public static final int ON_DEMAND = 64;
+
+    /** Declared beside {@link #ON_DEMAND}: it is a list, whether or not some entity has several values yet. */
+    public static final int LIST = 128;
+
+    /** The facts that a declaration sets, rather than a write. */
+    static final int DECLARED = ON_DEMAND | LIST;
 
     /** The classes of numbers, each wider than the one before. */
     static final List<ValueType> NUMBERS = List.of(ValueType.LONG, ValueType.DOUBLE, ValueType.DECIMAL);
@@ -52,6 +61,11 @@ public record PropertyInfo(
     /** Whether any of the facts holds. */
     public boolean has(int anyOf) {
         return (facts & anyOf) != 0;
+    }
+
+    /** Whether the property's own index may have entries. */
+    public boolean hasOwnEntries() {
+        return (facts & (INDEXED | RETIRED)) == INDEXED;
     }
 
     /** Whether some entity may have a value of the type. */
@@ -77,6 +91,11 @@ public record PropertyInfo(
     /** A value as queries see it. */
     public @Nullable Object compared(@Nullable Object value) {
         return numbers != null && value instanceof Number number ? Values.comparedAs(numbers.javaType, number) : value;
+    }
+
+    /** As it stands once its kind is empty. */
+    PropertyInfo unwritten() {
+        return with(has(ON_DEMAND) ? (facts & DECLARED) | RETIRED : 0, 0).recounting(0, 0);
     }
 
     PropertyInfo named(String other) {

@@ -129,7 +129,7 @@ final class PropertyRename {
         if (kind.populated) {
             declarations.retireOwnIndex(kindName, old.name());
             declarations.retireOwnIndex(kindName, target.name());
-            if (old.has(PropertyInfo.INDEXED) || target.has(PropertyInfo.INDEXED)) {
+            if (old.hasOwnEntries() || target.hasOwnEntries()) {
                 declarations.addIndex(Index.of(kindName, Sort.asc(kind.columnFor(target.name()))));
             }
         }

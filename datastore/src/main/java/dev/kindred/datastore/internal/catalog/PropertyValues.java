@@ -49,7 +49,7 @@ public final class PropertyValues {
         return typesOf(collect(entity, name, false, null));
     }
 
-    static int typesOf(List<@Nullable Object> values) {
+    public static int typesOf(List<@Nullable Object> values) {
         int types = 0;
         for (Object value : values) {
             types |= 1 << requireNonNull(ValueType.of(value)).tag;

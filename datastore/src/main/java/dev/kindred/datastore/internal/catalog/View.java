@@ -17,9 +17,12 @@ import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,17 +154,51 @@ public final class View implements AutoCloseable {
         }
     }
 
+    /** The rows of a range, read a page at a time as far as the caller goes. */
+    public Iterator<Row> rows(Range range, int size) {
+        return new Iterator<>() {
+            private @Nullable Range rest = range.first(size);
+            private Iterator<Row> page = Collections.emptyIterator();
+
+            @Override
+            public boolean hasNext() {
+                if (!page.hasNext() && rest != null) {
+                    List<Row> rows = snapshot().scan(rest);
+                    page = rows.iterator();
+                    rest = rows.size() < size
+                            ? null
+                            : rest.atLeast(ByteArrays.next(rows.get(size - 1).key()));
+                }
+                return page.hasNext();
+            }
+
+            @Override
+            public Row next() {
+                boolean unused = hasNext();
+                return page.next();
+            }
+        };
+    }
+
     /** Reads all entities of a kind in one namespace, in key order. */
     public void forEachEntity(KindInfo kind, String namespace, Consumer<StoredEntity> action) {
+        readEntities(kind, namespace, stored -> {
+            action.accept(stored);
+            return true;
+        });
+    }
+
+    /** The same for as long as the reader says true. Says whether it took them all. */
+    public boolean readEntities(KindInfo kind, String namespace, Predicate<StoredEntity> reader) {
         int number = catalog.namespaceId(namespace);
-        if (number != 0) {
-            byte[] prefix = Layout.entities(number, kind.id());
-            forEachPage(
-                    Range.prefixed(prefix),
-                    PAGE_OF_HEADS,
-                    heads -> heads.forEach(head -> action.accept(
-                            new StoredEntity(KeyPaths.decode(namespace, head.key(), prefix.length), head.value()))));
+        byte[] prefix = Layout.entities(number, kind.id());
+        for (Iterator<Row> heads = rows(Range.prefixed(prefix), PAGE_OF_HEADS); number != 0 && heads.hasNext(); ) {
+            Row head = heads.next();
+            if (!reader.test(new StoredEntity(KeyPaths.decode(namespace, head.key(), prefix.length), head.value()))) {
+                return false;
+            }
         }
+        return true;
     }
 
     /** Null where a read costs too little for hints to pay. */

@@ -10,6 +10,7 @@ import dev.kindred.datastore.internal.context.StoreContext;
 import dev.kindred.datastore.internal.journal.JournalSwitch;
 import dev.kindred.datastore.internal.maintenance.ExpirySweeper;
 import dev.kindred.datastore.internal.schema.DroppedNamespaces;
+import dev.kindred.datastore.internal.schema.IndexDemand;
 import dev.kindred.datastore.internal.schema.IndexManager;
 import dev.kindred.datastore.internal.schema.SchemaManager;
 import dev.kindred.datastore.internal.transaction.TransactionManager;
@@ -22,6 +23,7 @@ public final class Engine {
     public final SchemaManager schema;
     public final TransactionManager transactions;
     final IndexManager indexes;
+    final IndexDemand demand;
     final DroppedNamespaces droppedNamespaces;
     final ExpirySweeper sweeper;
 
@@ -30,7 +32,8 @@ public final class Engine {
         this.schema = new SchemaManager(context);
         this.indexes = new IndexManager(context, schema);
         this.droppedNamespaces = new DroppedNamespaces(context.catalogs, context.scheduler);
-        this.transactions = new TransactionManager(context, indexes);
+        this.demand = new IndexDemand(context, schema);
+        this.transactions = new TransactionManager(context, demand);
         this.sweeper = new ExpirySweeper(context, transactions);
     }
 

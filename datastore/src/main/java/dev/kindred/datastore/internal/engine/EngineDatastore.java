@@ -113,7 +113,8 @@ final class EngineDatastore extends AutoCommit implements Datastore {
 
     @Override
     public void awaitIndexes() {
-        open().schema.indexWorker.finish(index -> true);
+        open().demand.decide();
+        engine.schema.indexWorker.finish(index -> true);
     }
 
     @Override
@@ -134,7 +135,7 @@ final class EngineDatastore extends AutoCommit implements Datastore {
 
     @Override
     public void declareFor(Collection<Query> queries) {
-        open().indexes.declareFor(queries);
+        open().demand.declareFor(queries);
     }
 
     @Override

@@ -27,8 +27,7 @@ public record IndexUpdate(
             PropertyInfo property = kind.property(name);
             // A catalog that lacks a stored property is stale, and its condition will fail.
             if (property != null
-                    && property.has(PropertyInfo.INDEXED)
-                    && !property.has(PropertyInfo.RETIRED)
+                    && property.hasOwnEntries()
                     && (before == null || after == null || !before.hasSame(name, after))) {
                 diff(entity -> entity.rowsOf(property), row -> writes.delete(row.key()), writes::put);
             }

@@ -31,6 +31,7 @@ import dev.kindred.datastore.spi.Row;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,17 +39,25 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Fills the indexes that are building and empties those that are dropping, a page at a time. Its progress is stored
  * and every step is conditional, so any process can take over. One that sees another at work only watches.
+ *
+ * <p>Beside writers the pages are small, and it rests between them. While nobody writes to a store that this process has
+ * to itself, they grow and follow each other at once. A large page's entries reach the store in order, as an import's
+ * do, so that each part of the index is rewritten once for many of them.
  */
 public final class IndexWorker {
     private static final System.Logger LOG = System.getLogger(IndexWorker.class.getName());
-    private static final int LARGEST_PAGE = 500;
-    private static final int STEP_BYTES = 4 << 20;
+    private static final int BUSY_PAGE = 500;
+    private static final int IDLE_PAGE = 256 * BUSY_PAGE;
+    private static final int BUSY_BYTES = 4 << 20;
+    private static final long IDLE_BYTES =
+            Math.max(BUSY_BYTES, Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16));
     private static final int REPORTED_DUPLICATES = 10;
     private static final Duration WATCH = Duration.ofSeconds(1);
 
@@ -64,9 +73,15 @@ public final class IndexWorker {
     private @Nullable IndexInfo watched;
 
     private long watchedProgress;
-    private int page = LARGEST_PAGE;
+    private int page = BUSY_PAGE;
 
-    public IndexWorker(Catalogs catalogs, Scheduler scheduler) {
+    private final LongSupplier commits;
+    private long commitsSeen = -1;
+    private volatile boolean idle;
+
+    /** @param commits counts the transactions that this process has committed */
+    public IndexWorker(Catalogs catalogs, Scheduler scheduler, LongSupplier commits) {
+        this.commits = commits;
         this.catalogs = catalogs;
         this.scheduler = scheduler;
         this.background =
@@ -109,7 +124,7 @@ public final class IndexWorker {
         watched = index;
         watchedProgress = progressOf(index);
         // Resting twice as long as a step took leaves writers most of the store's time.
-        return othersWork ? WATCH : Duration.ofNanos(2 * (System.nanoTime() - start));
+        return othersWork ? WATCH : idle ? Duration.ZERO : Duration.ofNanos(2 * (System.nanoTime() - start));
     }
 
     private long progressOf(IndexInfo index) {
@@ -180,12 +195,14 @@ public final class IndexWorker {
                 }
                 after = editor.finish(batch);
             }
-            if (catalogs.store().commit(batch)) {
+            boolean accepted = catalogs.store().commit(batch);
+            if (accepted) {
                 catalogs.offer(after);
-                page = Math.min(LARGEST_PAGE, 2 * page);
-            } else {
-                page = Math.max(1, page / 4);
             }
+            long seen = commits.getAsLong();
+            idle = seen == commitsSeen && !catalogs.store().isShared();
+            commitsSeen = seen;
+            page = Math.min(idle ? IDLE_PAGE : BUSY_PAGE, accepted ? 2 * page : Math.max(1, page / 4));
             return true;
         } finally {
             stepLock.unlock();
@@ -204,26 +221,25 @@ public final class IndexWorker {
         NavigableMap<byte[], String> namespaces = new TreeMap<>(ByteArrays.ORDER);
         view.catalog().namespaces().forEach((name, id) -> namespaces.put(Layout.entities(id, kind.id()), name));
         for (Map.Entry<byte[], String> namespace : namespaces.entrySet()) {
-            Range rest = Range.prefixed(namespace.getKey()).first(page);
-            List<Row> heads = view.snapshot().scan(lastDone == null ? rest : rest.atLeast(ByteArrays.next(lastDone)));
-            for (Row head : heads) {
+            byte[] last = null;
+            Range rest = Range.prefixed(namespace.getKey());
+            Iterator<Row> heads = view.rows(
+                    lastDone == null ? rest : rest.atLeast(ByteArrays.next(lastDone)), Math.min(page, BUSY_PAGE));
+            long mostBytes = page > BUSY_PAGE ? IDLE_BYTES : BUSY_BYTES;
+            for (int i = 0; i < page && batch.size() <= mostBytes && heads.hasNext(); i++, done++) {
+                Row head = heads.next();
                 Key key = KeyPaths.decode(namespace.getValue(), head.key(), namespace.getKey().length);
                 batch.expect(head.key(), Bodies.versionPrefix(Bodies.version(head.value())));
                 fill(view, new StoredEntity(key, head.value()).entity(view), kind, index, batch, duplicates);
-                batch.put(
-                        progressRow,
-                        new ByteWriter()
-                                .bigEndian(++done, Long.BYTES)
-                                .put(head.key())
-                                .toArray());
-                if (batch.size() > STEP_BYTES) {
-                    break;
-                }
+                last = head.key();
             }
             if (!duplicates.isEmpty()) {
                 throw broken(index, duplicates);
             }
-            if (!heads.isEmpty()) {
+            if (last != null) {
+                batch.put(
+                        progressRow,
+                        new ByteWriter().bigEndian(done, Long.BYTES).put(last).toArray());
                 return true;
             }
         }
@@ -259,7 +275,7 @@ public final class IndexWorker {
         for (int namespace : view.catalog().namespaces().values()) {
             List<Row> rows = view.snapshot()
                     .scan(Range.prefixed(IndexMaintainer.prefixOf(index, namespace))
-                            .first(LARGEST_PAGE));
+                            .first(BUSY_PAGE));
             rows.forEach(row -> batch.delete(row.key()));
             if (!rows.isEmpty()) {
                 return true;

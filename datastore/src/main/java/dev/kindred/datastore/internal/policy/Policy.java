@@ -1,6 +1,7 @@
 package dev.kindred.datastore.internal.policy;
 
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Mode;
@@ -84,6 +85,11 @@ public interface Policy {
 
     /** Whether a schema that uses a property, and declares no reference for it, ends the one that the catalog has. */
     default boolean declaresReferences() {
+        return true;
+    }
+
+    /** Whether an index may be built although nobody has declared it. */
+    default boolean buildsOnDemand(Index index) {
         return true;
     }
 

@@ -183,6 +183,12 @@ public final class StrictPolicy implements Policy {
         return entries;
     }
 
+    /** Only those that App Engine has built in. */
+    @Override
+    public boolean buildsOnDemand(Index index) {
+        return !isComposite(index);
+    }
+
     private static boolean isComposite(Index index) {
         return index.ancestor()
                 || index.columns().size() > 1
@@ -214,7 +220,7 @@ public final class StrictPolicy implements Policy {
 
     private static KindSchema withoutConstraints(KindSchema kind) {
         return kind.withoutIndexes(index -> IndexMaintainer.of(index).isConstraint() || !isComposite(index))
-                .without(KindSchema.Part.REFERENCES);
+                .without(KindSchema.Part.REFERENCES, KindSchema.Part.ON_DEMAND);
     }
 
     private static void atMost(long limit, long actual, String what, String remedy) {

@@ -276,10 +276,7 @@ final class IndexPlanner {
     @Nullable
     Index suggestion(IndexPlan plan) {
         String kind = query.kind();
-        if (plan.covered()
-                || kind == null
-                || Branch.searches(query)
-                || plan.order().isByRank()) {
+        if (kind == null || takesNoIndex(plan)) {
             return null;
         }
         KindInfo info = catalog.kind(kind);
@@ -307,7 +304,20 @@ final class IndexPlanner {
         return null;
     }
 
-    private static boolean exists(@Nullable KindInfo kind, Index index) {
+    /** Null if the plan needs no other index, or no index of values could serve it. */
+    @Nullable
+    LackedIndexes lacked(IndexPlan plan) {
+        return takesNoIndex(plan) ? null : new LackedIndexes(query, branches, plan.order());
+    }
+
+    private boolean takesNoIndex(IndexPlan plan) {
+        return plan.covered()
+                || query.kind() == null
+                || Branch.searches(query)
+                || plan.order().isByRank();
+    }
+
+    static boolean exists(@Nullable KindInfo kind, Index index) {
         if (kind == null || kind.index(index) != null) {
             return true;
         }

@@ -7,11 +7,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a finished query read.
  *
+ * @param wasted about how many of those rows a fitting index would have spared it
  * @param indexes the numbers of the declared indexes in its plan
- * @param lacked an index that would have served it better
+ * @param suggestion the index that would fit it
+ * @param lacked what could be built for it
  */
 public record QueryCost(
         long indexEntries,
         long entities,
+        long wasted,
         List<Integer> indexes,
-        @Nullable Index lacked) {}
+        @Nullable Index suggestion,
+        @Nullable LackedIndexes lacked) {}

@@ -34,6 +34,9 @@ final class QueryExecution implements Match.Candidates {
     /** Fewer results are read in less time than it takes a server to be asked where they end. */
     private static final int WORTH_SKIPPING = 50;
 
+    /** A scan reads about so many entities in the time that it takes to fetch one by its index entry. */
+    private static final int SCANNED_PER_FETCH = 4;
+
     final Query query;
     final List<Branch> branches;
     final IndexPlan plan;
@@ -48,6 +51,7 @@ final class QueryExecution implements Match.Candidates {
     private Match.@Nullable Candidates source;
     private @Nullable List<IndexAccess> sorted;
     private @Nullable ExactRange rest;
+    private long given;
 
     /** The caller will pass over up to {@code hidden} results without counting them towards the query's limit. */
     QueryExecution(Query query, View view, Catalog catalog, QueryOptions options, Expiry expiry, long hidden) {
@@ -85,6 +89,7 @@ final class QueryExecution implements Match.Candidates {
             if (start == null || start.precedes(match.position())) {
                 // A change of plan, or a second reading, goes on from here.
                 start = Cursors.Edge.after(match.position());
+                given++;
                 return match;
             }
         }
@@ -209,8 +214,14 @@ final class QueryExecution implements Match.Candidates {
     }
 
     QueryCost cost() {
+        long withIndex = query.isKeysOnly() ? given / 2 : given * SCANNED_PER_FETCH;
         return new QueryCost(
-                fetcher.indexEntries, fetcher.entities, IndexAccess.declaredIds(accessesRead()), suggestion());
+                fetcher.indexEntries,
+                fetcher.entities,
+                fetcher.entities + fetcher.indexEntries / SCANNED_PER_FETCH - withIndex,
+                IndexAccess.declaredIds(accessesRead()),
+                suggestion(),
+                planner.lacked(plan));
     }
 
     private List<List<IndexAccess>> accessesRead() {

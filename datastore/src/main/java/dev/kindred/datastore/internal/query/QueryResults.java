@@ -70,7 +70,7 @@ public final class QueryResults implements Results {
     public static QueryCost foresee(Query asked, LocalCatalog localCatalog, Mode mode) {
         QueryRules.check(asked);
         if (Branch.searches(asked)) {
-            return new QueryCost(0, 0, List.of(), null);
+            return new QueryCost(0, 0, 0, List.of(), null, null);
         }
         Query query = localCatalog.resolved(asked);
         IndexPlanner planner = new IndexPlanner(query, Branch.of(query), localCatalog.forQueries(), mode);
@@ -78,8 +78,10 @@ public final class QueryResults implements Results {
         return new QueryCost(
                 0,
                 0,
+                0,
                 IndexAccess.declaredIds(Objects.requireNonNullElse(plan.ordered(), List.of())),
-                planner.suggestion(plan));
+                planner.suggestion(plan),
+                planner.lacked(plan));
     }
 
     /** Plans and reads the first stored result, by when the view has checked its catalog. */

@@ -37,7 +37,10 @@ public final class SchemaManager {
 
     public SchemaManager(StoreContext context) {
         this.context = context;
-        this.indexWorker = new IndexWorker(context.catalogs, context.scheduler);
+        this.indexWorker = new IndexWorker(
+                context.catalogs,
+                context.scheduler,
+                () -> context.usage.statistics().commits());
     }
 
     public void declare(Collection<KindSchema> kinds) {
@@ -50,7 +53,7 @@ public final class SchemaManager {
             noteEmpty(kinds, false, declarations, batch);
             kinds.forEach(declarations::declare);
             if (context.policy.declaresReferences()) {
-                kinds.forEach(declarations::releaseReferences);
+                kinds.forEach(declarations::releaseUndeclared);
             }
         });
         context.localSchemas.add(kinds);
@@ -163,7 +166,7 @@ public final class SchemaManager {
                 Layout.locators(namespace, kind.id())));
         kind.indexes().forEach(index -> prefixes.add(IndexMaintainer.prefixOf(index, namespace)));
         kind.properties().stream()
-                .filter(property -> property.has(PropertyInfo.INDEXED) && !property.has(PropertyInfo.RETIRED))
+                .filter(PropertyInfo::hasOwnEntries)
                 .forEach(property -> prefixes.add(Layout.index(namespace, property.indexId())));
         if (groupsEmpty) {
             prefixes.add(Layout.groups(namespace, kind.name()));

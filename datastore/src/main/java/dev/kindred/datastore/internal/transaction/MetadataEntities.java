@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.GeoPoint;
 import dev.kindred.datastore.Index;
+import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.Query;
@@ -15,6 +16,7 @@ import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.IndexInfo;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.PropertyInfo;
+import dev.kindred.datastore.internal.catalog.PropertyValues;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.internal.codec.OrderedValues;
@@ -77,7 +79,7 @@ final class MetadataEntities {
                 kindsIn(view, namespace).stream()
                         .filter(kind -> ancestor == null
                                 || kind.name().equals(ancestor.root().name()))
-                        .flatMap(kind -> properties(view, kind, namespace));
+                        .flatMap(kind -> properties(view, kind, query.namespace()));
         };
         return entities.map(entity -> entity.withKey(entity.key().inNamespace(query.namespace())))
                 .toList();
@@ -109,12 +111,21 @@ final class MetadataEntities {
         }
     }
 
-    private static Stream<Entity> properties(View view, KindInfo kind, int namespace) {
+    private static Stream<Entity> properties(View view, KindInfo kind, String name) {
+        int namespace = view.catalog().namespaceId(name);
         Map<String, Set<String>> found = new HashMap<>();
-        List<Probe> probes = kind.properties().stream()
-                .filter(property -> property.has(PropertyInfo.INDEXED))
-                .map(property -> firstProbe(kind, property, namespace))
-                .toList();
+        List<Probe> probes = new ArrayList<>();
+        List<PropertyInfo> withoutIndex = new ArrayList<>();
+        for (PropertyInfo property : kind.properties()) {
+            Probe probe = property.has(PropertyInfo.INDEXED) ? firstProbe(kind, property, namespace) : null;
+            if (probe != null) {
+                probes.add(probe);
+            } else if (property.has(PropertyInfo.INDEXED)
+                    && property.name().equals(kind.renames().current(property.name()))) {
+                withoutIndex.add(property);
+            }
+        }
+        readEntities(view, kind, name, withoutIndex, found);
         while (!probes.isEmpty()) {
             List<List<Row>> rows =
                     view.snapshot().scanAll(probes.stream().map(Probe::range).toList());
@@ -140,10 +151,34 @@ final class MetadataEntities {
                         .build());
     }
 
-    private static Probe firstProbe(KindInfo kind, PropertyInfo property, int namespace) {
-        IndexInfo declared = kind.index(Index.of(kind.name(), Sort.asc(property.name())));
-        if (declared == null || !property.has(PropertyInfo.RETIRED)) {
+    /** Reads entities until each property has shown every type that it was ever written with. */
+    private static void readEntities(
+            View view, KindInfo kind, String namespace, List<PropertyInfo> properties, Map<String, Set<String>> found) {
+        Map<String, Integer> unseen = new HashMap<>();
+        properties.forEach(property -> unseen.put(property.name(), property.types()));
+        if (!unseen.isEmpty()) {
+            view.readEntities(kind, namespace, stored -> {
+                Entity entity = stored.entity(view);
+                for (String name : List.copyOf(unseen.keySet())) {
+                    List<@Nullable Object> values = PropertyValues.indexed(entity, name);
+                    values.forEach(value -> found.computeIfAbsent(name, unused -> new TreeSet<>())
+                            .add(REPRESENTATIONS.floorEntry(firstByte(value)).getValue()));
+                    int types = PropertyValues.typesOf(values);
+                    unseen.computeIfPresent(name, (unused, left) -> (left & ~types) == 0 ? null : left & ~types);
+                }
+                return !unseen.isEmpty();
+            });
+        }
+    }
+
+    /** Null if no index lists all of the property's values. */
+    private static @Nullable Probe firstProbe(KindInfo kind, PropertyInfo property, int namespace) {
+        if (!property.has(PropertyInfo.RETIRED)) {
             return new Probe(property.name(), Layout.index(namespace, property.indexId()), 0);
+        }
+        IndexInfo declared = kind.index(Index.of(kind.name(), Sort.asc(property.name())));
+        if (declared == null || declared.state() != IndexStatus.State.READY) {
+            return null;
         }
         // A declared index also lists, as null, the entities that lack the property.
         return new Probe(

@@ -118,8 +118,6 @@ final class QueryReads implements QueryContext {
     @Override
     public void finished(QueryCost cost) {
         context.usage.queried(cost);
-        if (cost.lacked() != null) {
-            transaction.transactions.indexes.lacked(cost.lacked());
-        }
+        transaction.transactions.demand.note(cost);
     }
 }

@@ -5,7 +5,7 @@ import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.context.StoreContext;
 import dev.kindred.datastore.internal.policy.Policy;
-import dev.kindred.datastore.internal.schema.IndexManager;
+import dev.kindred.datastore.internal.schema.IndexDemand;
 import dev.kindred.datastore.internal.schema.TypeCheck;
 import java.util.List;
 import java.util.function.Supplier;
@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** Begins the transactions of one open store. */
 public final class TransactionManager {
     final StoreContext context;
-    final IndexManager indexes;
+    final IndexDemand demand;
     final TypeCheck types;
 
     /** @param indexes hears of the indexes that queries lack */
-    public TransactionManager(StoreContext context, IndexManager indexes) {
+    public TransactionManager(StoreContext context, IndexDemand demand) {
         this.context = context;
-        this.indexes = indexes;
+        this.demand = demand;
         this.types = new TypeCheck(context);
     }
 

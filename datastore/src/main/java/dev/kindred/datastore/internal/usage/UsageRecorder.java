@@ -10,6 +10,7 @@ import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.Statistics;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.Catalogs;
+import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.internal.codec.Layout;
@@ -84,12 +85,15 @@ public final class UsageRecorder {
         indexEntries.add(cost.indexEntries());
         entities.add(cost.entities());
         cost.indexes().forEach(this::needed);
-        Index lacked = cost.lacked();
+        Index lacked = cost.suggestion();
         if (lacked != null) {
             queriesWithoutIndex.increment();
             long rows = cost.indexEntries() + cost.entities();
             note(usage -> usage.addLack(new IndexSuggestion(lacked, 1, rows)));
-            if (rows >= NOTEWORTHY_ROWS && logged.size() < 10 * UsageCounts.KEPT && logged.add(lacked)) {
+            if (rows >= NOTEWORTHY_ROWS
+                    && !comesOnDemand(lacked)
+                    && logged.size() < 10 * UsageCounts.KEPT
+                    && logged.add(lacked)) {
                 LOG.log(
                         System.Logger.Level.INFO,
                         "A query read many rows for want of the index {0}. To declare it on the class: {1}",
@@ -97,6 +101,13 @@ public final class UsageRecorder {
                         lacked.toAnnotation());
             }
         }
+    }
+
+    private boolean comesOnDemand(Index index) {
+        KindInfo kind = catalogs.latest().kind(index.kind());
+        return mayWrite
+                && kind != null
+                && index.columns().stream().allMatch(column -> kind.takesOnDemand(column.property()));
     }
 
     public void needed(int index) {
