@@ -6,7 +6,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Indexes one attribute of a class that is marked {@link Unindexed}. */
+/** Gives an attribute an index from the start, rather than on demand, even in a class that is marked {@link Unindexed}. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD})

@@ -6,9 +6,8 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/**
- * Leaves an attribute, or every attribute of a class that is not marked {@link Indexed}, without an index of its own.
- * Writes get cheaper. Queries on the attribute give the same answers, by reading more entities.
+/** Keeps an attribute, or every attribute of a class that is not marked {@link Indexed}, out of the indexes that are built
+ * on demand. Queries on the attribute give the same answers, by reading more entities.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

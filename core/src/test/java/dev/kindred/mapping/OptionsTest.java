@@ -216,11 +216,7 @@ class OptionsTest {
             assertThat(players.owners()).containsExactly("Team");
             assertThat(players.indexes().stream().map(Index::toString))
                     .containsExactlyInAnyOrder(
-                            "Player(__id__)",
-                            "Player(shirt)",
-                            "Player(joined)",
-                            "Player(ancestor, joined desc)",
-                            "unique Player($owner, shirt)");
+                            "Player(shirt)", "Player(ancestor, joined desc)", "unique Player($owner, shirt)");
         }
     }
 

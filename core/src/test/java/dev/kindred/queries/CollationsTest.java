@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kindred.Kindred;
 import dev.kindred.Queries;
 import dev.kindred.annotations.IgnoreCase;
+import dev.kindred.annotations.Indexed;
 import dev.kindred.datastore.Backup;
 import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.ConstraintException;
@@ -254,18 +255,22 @@ class CollationsTest {
         long id;
 
         @IgnoreCase
+        @Indexed
         @Nullable
         String email;
 
+        @Indexed
         @Collate("utf8mb4_general_ci")
         @Nullable
         String name;
 
+        @Indexed
         @Column(columnDefinition = "citext")
         @Nullable
         String nick;
 
         @Nullable
+        @Indexed
         String login;
     }
 

@@ -1,6 +1,7 @@
 package dev.kindred.queries;
 
 import dev.kindred.Kindred;
+import dev.kindred.annotations.Indexed;
 import dev.kindred.annotations.Unindexed;
 import dev.kindred.datastore.testing.TestStore;
 import jakarta.persistence.CascadeType;
@@ -27,6 +28,7 @@ final class Notes {
         @Id
         long id;
 
+        @Indexed
         String name;
     }
 
@@ -36,7 +38,10 @@ final class Notes {
         @Id
         long id;
 
+        @Indexed
         String status;
+
+        @Indexed
         long posted;
 
         @Unindexed

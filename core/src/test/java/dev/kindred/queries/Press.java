@@ -1,5 +1,6 @@
 package dev.kindred.queries;
 
+import dev.kindred.annotations.Indexed;
 import dev.kindred.annotations.Unindexed;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Convert;
@@ -144,24 +145,34 @@ public final class Press {
         @Version
         int version;
 
+        @Indexed
         String title;
+
+        @Indexed
         int views;
+
         Long bytes;
         Double rating;
         Float weight;
         BigDecimal price;
         boolean pinned;
         Character grade;
+
+        @Indexed
         UUID token;
 
         @Enumerated(EnumType.STRING)
+        @Indexed
         Status status;
 
         Status former;
         LocalDate published;
         LocalDateTime edited;
         LocalTime slot;
+
+        @Indexed
         Instant created;
+
         Duration reading;
         Date stamp;
 
@@ -184,6 +195,7 @@ public final class Press {
 
         @ElementCollection
         @OrderColumn
+        @Indexed
         List<String> lines = new ArrayList<>();
 
         @ElementCollection
@@ -249,6 +261,7 @@ public final class Press {
     @Entity(name = "Edition")
     public static class Edition {
         @EmbeddedId
+        @Indexed
         Isbn id;
 
         int copies;

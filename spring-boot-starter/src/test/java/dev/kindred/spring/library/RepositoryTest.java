@@ -3,7 +3,9 @@ package dev.kindred.spring.library;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindred.datastore.Datastore;
 import dev.kindred.spring.library.Book.Genre;
+import jakarta.persistence.EntityManagerFactory;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,10 +41,19 @@ class RepositoryTest extends StockedLibrary {
     }
 
     @Test
-    void queryMethodsHaveTheirIndexesFromTheStart(@Autowired jakarta.persistence.EntityManagerFactory factory) {
-        assertThat(factory.unwrap(dev.kindred.datastore.Datastore.class).indexes())
+    void queryMethodsHaveTheirIndexesFromTheStart(@Autowired EntityManagerFactory factory) {
+        assertThat(factory.unwrap(Datastore.class).indexes())
                 .map(status -> status.index().toString())
-                .containsExactly("x");
+                .containsExactly(
+                        "Book(genre, pageCount desc)",
+                        "Book(genre, title desc)",
+                        "Book(genre, title)",
+                        "Book(imprint.city)",
+                        "Book(pageCount)",
+                        "Book(tags)",
+                        "Book(title)",
+                        "unique Book(title)",
+                        "Shelf(label)");
     }
 
     @Test

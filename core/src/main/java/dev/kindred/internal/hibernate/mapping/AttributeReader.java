@@ -117,8 +117,12 @@ final class AttributeReader {
         Annotations annotations = boot.annotations(context.holder(), name);
         boolean indexed = isIndexed(context, annotations);
         if (id instanceof CompositeIdentifierMapping composite) {
-            return List.of(
-                    embedded(context, name, composite.getMappedIdEmbeddableTypeDescriptor(), annotations, indexed));
+            Attribute parts =
+                    embedded(context, name, composite.getMappedIdEmbeddableTypeDescriptor(), annotations, indexed);
+            if (annotations.has(Indexed.class)) {
+                columns.markIndexed(parts);
+            }
+            return List.of(parts);
         }
         KindModel kind = binding.model().kind();
 

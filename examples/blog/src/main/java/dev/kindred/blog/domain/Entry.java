@@ -1,6 +1,7 @@
 package dev.kindred.blog.domain;
 
 import dev.kindred.annotations.History;
+import dev.kindred.annotations.Indexed;
 import dev.kindred.annotations.Parent;
 import dev.kindred.annotations.Searchable;
 import dev.kindred.annotations.Unindexed;
@@ -39,7 +40,9 @@ public class Entry {
     @ManyToOne(fetch = FetchType.LAZY)
     Blog blog;
 
+    @Indexed
     private String author;
+
     private Instant posted = Instant.now();
     private Instant updated = posted;
     private boolean hasCover;
@@ -53,6 +56,7 @@ public class Entry {
 
     @Searchable(weight = 2)
     @ElementCollection(fetch = FetchType.EAGER)
+    @Indexed
     private List<String> tags;
 
     // Cascading removal makes the relation owned: each attachment's key lies under its entry's.
