@@ -17,7 +17,7 @@ public final class TransactionManager {
     final IndexDemand demand;
     final TypeCheck types;
 
-    /** @param indexes hears of the indexes that queries lack */
+    /** @param demand hears of the indexes that queries lack */
     public TransactionManager(StoreContext context, IndexDemand demand) {
         this.context = context;
         this.demand = demand;
