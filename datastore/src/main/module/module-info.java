@@ -28,6 +28,8 @@ module dev.kindred.datastore {
             dev.kindred.cli;
     exports dev.kindred.datastore.internal.config to
             dev.kindred.spring;
+    exports dev.kindred.datastore.internal.tasks to
+            dev.kindred.appengine.services;
     exports dev.kindred.datastore.internal.engine to
             dev.kindred.cli;
     exports dev.kindred.datastore.internal.jdbc to

@@ -1,6 +1,7 @@
 package dev.kindred.appengine;
 
 import com.google.apphosting.api.ApiProxy;
+import dev.kindred.appengine.internal.Services;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexFile;
@@ -9,7 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.ServiceLoader;
 
 /**
  * Makes {@code com.google.appengine.api.datastore} work on a Kindred store, in every thread, until it is closed.
@@ -35,11 +37,23 @@ public final class AppEngineBridge implements AutoCloseable {
     private final BridgeDelegate delegate;
     private final ThreadEnvironments environments;
 
-    private AppEngineBridge(Datastore datastore, String applicationId) {
+    private final Services services;
+
+    private AppEngineBridge(String url, Map<?, ?> properties, Datastore datastore, Services.Resources resources) {
         this.datastore = datastore;
         this.transactions = new OpenTransactions(datastore);
-        this.environments = ThreadEnvironments.install(applicationId);
-        this.delegate = BridgeDelegate.install(new DatastoreCalls(datastore, transactions));
+        try {
+            Services.Host host = new Services.Host(url, properties, datastore, resources, transactions::addTasks);
+            this.services = ServiceLoader.load(Services.Provider.class, AppEngineBridge.class.getClassLoader())
+                    .findFirst()
+                    .map(provider -> provider.start(host))
+                    .orElse(Services.NONE);
+        } catch (RuntimeException e) {
+            transactions.close();
+            throw e;
+        }
+        this.environments = ThreadEnvironments.install(Objects.toString(properties.get(APPLICATION_ID), "kindred"));
+        this.delegate = BridgeDelegate.install(new DatastoreCalls(datastore, transactions), services);
     }
 
     /** Opens the store with the {@code kindred.*} system properties as its settings. */
@@ -52,21 +66,17 @@ public final class AppEngineBridge implements AutoCloseable {
      * kindred.indexes}, or else from those in {@code WEB-INF} below the working directory.
      */
     public static AppEngineBridge install(String url, Map<?, ?> properties) {
-        return install(
-                url,
-                properties,
-                () -> INDEX_FILES.stream()
-                        .map(Path::of)
-                        .filter(Files::exists)
-                        .map(IndexFile::read)
-                        .toList());
+        return install(url, properties, path -> {
+            Path file = Path.of(path.substring(1));
+            return Files.exists(file) ? file.toUri().toURL() : null;
+        });
     }
 
-    static AppEngineBridge install(String url, Map<?, ?> properties, Supplier<List<IndexFile>> usualFiles) {
+    static AppEngineBridge install(String url, Map<?, ?> properties, Services.Resources resources) {
         Settings given = Settings.from(properties);
         Path named = given.indexFile();
-        List<IndexFile> files = named == null ? usualFiles.get() : List.of(IndexFile.read(named));
-        Object applicationId = properties.get(APPLICATION_ID);
+        List<IndexFile> files = named == null ? WebApplication.indexFiles(resources) : List.of(IndexFile.read(named));
+
         if (url.startsWith("jdbc:")) {
             JdbcDrivers.load();
         }
@@ -75,7 +85,7 @@ public final class AppEngineBridge implements AutoCloseable {
         try {
             datastore.declare(
                     files.stream().flatMap(file -> file.indexes().stream()).toArray(Index[]::new));
-            return new AppEngineBridge(datastore, applicationId == null ? "kindred" : applicationId.toString());
+            return new AppEngineBridge(url, properties, datastore, resources);
         } catch (RuntimeException e) {
             datastore.close();
             throw e;
@@ -95,9 +105,14 @@ public final class AppEngineBridge implements AutoCloseable {
         return new RequestScope(environments.newEnvironment());
     }
 
+    Services services() {
+        return services;
+    }
+
     /** Rolls back open transactions, closes the store, and puts the earlier {@link ApiProxy} delegate back. */
     @Override
     public void close() {
+        services.close();
         delegate.uninstall();
         environments.uninstall();
         transactions.close();

@@ -1,26 +1,35 @@
 package dev.kindred.appengine;
 
 import com.google.apphosting.api.ApiProxy;
+import dev.kindred.appengine.internal.Services;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Answers datastore calls in the caller's thread, and passes those of other services to the earlier delegate. */
+/** Answers calls in the caller's thread, and passes those of a service that it lacks to the earlier delegate. */
 final class BridgeDelegate implements ApiProxy.Delegate<ApiProxy.Environment> {
     private static final System.Logger LOG = System.getLogger(AppEngineBridge.class.getName());
 
+    private static final Set<String> IN_SERVICES_MODULE = Set.of("memcache", "taskqueue", "user", "mail");
+
+    private final Set<String> reported = ConcurrentHashMap.newKeySet();
     private final DatastoreCalls calls;
+    private final Services services;
     private final ApiProxy.@Nullable Delegate<ApiProxy.Environment> earlier;
 
-    private BridgeDelegate(DatastoreCalls calls, ApiProxy.@Nullable Delegate<ApiProxy.Environment> earlier) {
+    private BridgeDelegate(
+            DatastoreCalls calls, Services services, ApiProxy.@Nullable Delegate<ApiProxy.Environment> earlier) {
         this.calls = calls;
+        this.services = services;
         this.earlier = earlier;
     }
 
     @SuppressWarnings("unchecked") // The API gives its delegate as a raw type.
-    static BridgeDelegate install(DatastoreCalls calls) {
-        BridgeDelegate delegate = new BridgeDelegate(calls, ApiProxy.getDelegate());
+    static BridgeDelegate install(DatastoreCalls calls, Services services) {
+        BridgeDelegate delegate = new BridgeDelegate(calls, services, ApiProxy.getDelegate());
         ApiProxy.setDelegate(delegate);
         return delegate;
     }
@@ -31,15 +40,29 @@ final class BridgeDelegate implements ApiProxy.Delegate<ApiProxy.Environment> {
         }
     }
 
+    private Services.@Nullable Service named(String service) {
+        return service.equals(DatastoreCalls.SERVICE) ? calls::answer : services.named(service);
+    }
+
     @Override
     public byte[] makeSyncCall(ApiProxy.Environment environment, String service, String method, byte[] request) {
-        if (service.equals(DatastoreCalls.SERVICE)) {
-            return calls.answer(method, request);
+        Services.Service own = named(service);
+        if (own != null) {
+            return own.answer(method, request);
         }
-        if (earlier == null) {
-            throw new ApiProxy.CallNotFoundException(service, method);
+        if (earlier != null) {
+            return earlier.makeSyncCall(environment, service, method, request);
         }
-        return earlier.makeSyncCall(environment, service, method, request);
+        // Some of Google's clients, and many applications, swallow the exception.
+        if (reported.add(service)) {
+            LOG.log(
+                    System.Logger.Level.ERROR,
+                    "The application calls App Engine's service '" + service + "', which "
+                            + (IN_SERVICES_MODULE.contains(service)
+                                    ? "needs kindred-appengine-services on the class path."
+                                    : "Kindred does not have. Replace its use, or install an ApiProxy delegate for it first."));
+        }
+        throw new ApiProxy.CallNotFoundException(service, method);
     }
 
     @Override
@@ -49,7 +72,7 @@ final class BridgeDelegate implements ApiProxy.Delegate<ApiProxy.Environment> {
             String method,
             byte[] request,
             ApiProxy.ApiConfig config) {
-        if (earlier != null && !service.equals(DatastoreCalls.SERVICE)) {
+        if (earlier != null && named(service) == null) {
             return earlier.makeAsyncCall(environment, service, method, request, config);
         }
         try {

@@ -27,6 +27,7 @@ public final class JavaxBridgeListener implements ServletContextListener {
         filter.setAsyncSupported(true);
         filter.addMappingForUrlPatterns(
                 EnumSet.of(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR), false, "/*");
+        installed.services().join(context);
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.google.apphosting.datastore_bytes.proto2api.DatastoreV3Pb;
 import com.google.apphosting.datastore_bytes.proto2api.DatastoreV3Pb.BeginTransactionRequest;
 import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Transaction;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ final class OpenTransactions implements AutoCloseable {
     private static final int OPTION_BITS = 2;
     private static final long SWEEP_SECONDS = 10;
     private static final int IDLE_SWEEPS = 6;
+    private static final int STRICT_TASKS = 5;
 
     private final Datastore datastore;
     private final Map<Long, Open> open = new ConcurrentHashMap<>();
@@ -42,6 +44,8 @@ final class OpenTransactions implements AutoCloseable {
     /** Guarded by itself, as the client may use a transaction from several threads. */
     private static final class Open {
         final Transaction transaction;
+        final List<Runnable> afterCommit = new ArrayList<>();
+        int tasks;
         int idleSweeps;
 
         Open(Transaction transaction) {
@@ -82,17 +86,29 @@ final class OpenTransactions implements AutoCloseable {
 
     /** Does work in a transaction, or outside any if the request named none. */
     <T> T within(long handle, Function<Operations, T> work) {
-        return handle == NONE ? work.apply(datastore) : use(handle, work::apply);
+        return handle == NONE ? work.apply(datastore) : use(handle, found -> work.apply(found.transaction));
     }
 
-    private <T> T use(long handle, Function<Transaction, T> work) {
+    void addTasks(long handle, List<Entity> tasks, Runnable committed) {
+        use(handle, found -> {
+            if (datastore.settings().strict() && found.tasks + tasks.size() > STRICT_TASKS) {
+                throw new IllegalArgumentException("A transaction adds at most " + STRICT_TASKS
+                        + " tasks. Add one that adds the others, or set kindred.strict=false.");
+            }
+            tasks.forEach(found.transaction::attach);
+            found.tasks += tasks.size();
+            return found.afterCommit.add(committed);
+        });
+    }
+
+    private <T> T use(long handle, Function<Open, T> work) {
         Open found = open.get(handle);
         if (found != null) {
             synchronized (found) {
                 found.idleSweeps = 0;
                 try {
                     if (found.transaction.isActive()) {
-                        return work.apply(found.transaction);
+                        return work.apply(found);
                     }
                 } catch (ConflictException e) {
                     rollback(handle);
@@ -106,8 +122,9 @@ final class OpenTransactions implements AutoCloseable {
 
     void commit(long handle) {
         try {
-            use(handle, transaction -> {
-                transaction.commit();
+            use(handle, found -> {
+                found.transaction.commit();
+                found.afterCommit.forEach(Runnable::run);
                 return true;
             });
         } finally {

@@ -1,16 +1,15 @@
 package dev.kindred.appengine;
 
+import dev.kindred.appengine.internal.Services;
 import dev.kindred.datastore.IndexFile;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
-import java.net.URL;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** What the listeners for both servlet APIs share. */
 final class WebApplication {
@@ -20,14 +19,9 @@ final class WebApplication {
 
     private WebApplication() {}
 
-    /** A servlet context's {@code getResource}. */
-    interface Resources {
-        @Nullable
-        URL find(String path) throws MalformedURLException;
-    }
-
     /** Installs a bridge by the context's parameters. System properties override them, to suit one deployment. */
-    static AppEngineBridge install(List<String> parameters, UnaryOperator<String> valueOf, Resources resources) {
+    static AppEngineBridge install(
+            List<String> parameters, UnaryOperator<String> valueOf, Services.Resources resources) {
         Map<Object, Object> settings = new HashMap<>();
         parameters.forEach(name -> settings.put(name, valueOf.apply(name)));
         settings.putAll(System.getProperties());
@@ -36,10 +30,10 @@ final class WebApplication {
             throw new IllegalStateException("Set the context parameter or system property " + URL_SETTING
                     + " to kindred:file:DIR or a jdbc: URL.");
         }
-        return AppEngineBridge.install(url.strip(), settings, () -> indexFiles(resources));
+        return AppEngineBridge.install(url.strip(), settings, resources);
     }
 
-    private static List<IndexFile> indexFiles(Resources resources) {
+    static List<IndexFile> indexFiles(Services.Resources resources) {
         List<IndexFile> files = new ArrayList<>();
         for (String path : AppEngineBridge.INDEX_FILES) {
             try {

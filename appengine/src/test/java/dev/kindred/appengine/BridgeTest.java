@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.appengine.api.NamespaceManager;
+import com.google.appengine.api.ThreadManager;
 import com.google.appengine.api.datastore.Blob;
 import com.google.appengine.api.datastore.Cursor;
 import com.google.appengine.api.datastore.DatastoreNeedIndexException;
@@ -24,6 +25,7 @@ import com.google.appengine.api.datastore.Query.FilterPredicate;
 import com.google.appengine.api.datastore.Text;
 import com.google.appengine.api.datastore.Transaction;
 import com.google.appengine.api.datastore.TransactionOptions;
+import com.google.appengine.api.utils.SystemProperty;
 import com.google.apphosting.api.ApiProxy;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.testing.Backend;
@@ -38,12 +40,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.Date;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ThreadFactory;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -112,6 +116,30 @@ class BridgeTest {
 
         reinstall(Map.of(AppEngineBridge.APPLICATION_ID, "test"));
         assertThat(list(new Query("Child"))).extracting(Entity::getKey).containsExactly(old);
+    }
+
+    @Test
+    void theRuntimeIsProductionWhileTheBridgeIsInstalled() {
+        reinstall(Map.of("kindred.application_id", "s~my-app"));
+        assertThat(SystemProperty.environment.value()).isEqualTo(SystemProperty.Environment.Value.Production);
+        assertThat(SystemProperty.applicationId.get()).isEqualTo("my-app");
+        bridge.close();
+        assertThat(SystemProperty.environment.get()).isNull();
+    }
+
+    @Test
+    void aRequestThreadSharesItsRequestAndABackgroundThreadDoesNot() throws InterruptedException {
+        ThreadFactory kept = ThreadManager.currentRequestThreadFactory();
+        List<String> namespaces = new ArrayList<>();
+        Runnable work = () -> namespaces.add(service.put(new Entity("K")).getNamespace());
+        try (RequestScope unused = bridge.beginRequest()) {
+            NamespaceManager.set("tenant");
+            for (Thread thread : List.of(kept.newThread(work), ThreadManager.createBackgroundThread(work))) {
+                thread.start();
+                thread.join();
+            }
+        }
+        assertThat(namespaces).containsExactly("tenant", "");
     }
 
     @Test

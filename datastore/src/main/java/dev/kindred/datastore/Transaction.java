@@ -36,6 +36,14 @@ public interface Transaction extends Operations, AutoCloseable {
 
     boolean isActive();
 
+    /**
+     * Like {@link #put}, for a message that goes out with the commit, such as a task. In strict mode its entity group
+     * does not count as touched, so it adds no conflict and does not use up the transaction's groups or writes.
+     */
+    default Key attach(Entity entity) {
+        return put(entity);
+    }
+
     /** A connection to the store's database, for SQL on tables of your own that commits or rolls back with this transaction. Each call gives the same one, which needs no closing and ends with the transaction.
      *
      * @throws StoreException if the store lies in no SQL database */

@@ -43,7 +43,18 @@ public final class SettingNames {
             "kindred.cache_megabytes",
             "kindred.cache_staleness_millis",
             "kindred.cache_lease_millis",
-            "kindred.application_id");
+            "kindred.application_id",
+            "kindred.application_url",
+            "kindred.memcache",
+            "kindred.queues",
+            "kindred.cron",
+            "kindred.task_lease_millis",
+            "kindred.user_header",
+            "kindred.proxy_addresses",
+            "kindred.admins",
+            "kindred.login_url",
+            "kindred.logout_url",
+            "kindred.smtp");
 
     private static final Pattern PREFIXED = Pattern.compile("(?is)\\s*((hibernate|spring)\\.)?kindred[._-].*");
     private static final Pattern SEPARATORS = Pattern.compile("[^a-z0-9]");

@@ -33,6 +33,8 @@ final class StrictTransaction extends EngineTransaction {
     private final List<View> retired = new ArrayList<>();
 
     private int openQueries;
+    private boolean attaching;
+    private int attached;
     /** Set once the groups could not be brought to one point in time. Only a rollback is left then. */
     private @Nullable RuntimeException failure;
 
@@ -56,8 +58,23 @@ final class StrictTransaction extends EngineTransaction {
     }
 
     @Override
+    public Key attach(Entity entity) {
+        attaching = true;
+        try {
+            Key key = put(entity);
+            attached++;
+            return key;
+        } finally {
+            attaching = false;
+        }
+    }
+
+    @Override
     void touch(Collection<Key> keys) {
         checkNotFailed();
+        if (attaching) {
+            return;
+        }
         List<Key> added = keys.stream()
                 .map(Key::root)
                 .filter(root -> !reads.groups().contains(root))
@@ -146,7 +163,8 @@ final class StrictTransaction extends EngineTransaction {
     void admitCommit() {
         checkNotFailed();
         StrictPolicy.admitCommit(
-                writes.all().size(), writes.all().stream().map(Write::entity).filter(Objects::nonNull));
+                writes.all().size() - attached,
+                writes.all().stream().map(Write::entity).filter(Objects::nonNull));
     }
 
     private void checkNotFailed() {
