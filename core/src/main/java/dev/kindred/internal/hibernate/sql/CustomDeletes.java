@@ -40,7 +40,8 @@ public record CustomDeletes(EntityPersister persister) implements DeleteCoordina
             EntityTableMapping table, Object id, @Nullable Object version, SharedSessionContractImplementor session) {
         String custom = table.getDeleteDetails().getCustomSql();
         String sql = custom != null ? custom : standard(table, version != null);
-        try (PreparedStatement statement = new SessionSql(session).prepare(sql, java.sql.ResultSet.TYPE_FORWARD_ONLY)) {
+        try (PreparedStatement statement =
+                new SessionSql(session).prepare(sql, java.sql.ResultSet.TYPE_FORWARD_ONLY, custom == null)) {
             persister.getIdentifierType().nullSafeSet(statement, id, 1, session);
             if (version != null) {
                 persister

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.sql;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.LockRequest;
+import dev.kindred.datastore.internal.sql.SqlEngine;
 import dev.kindred.datastore.internal.sql.SqlHost;
 import dev.kindred.datastore.internal.sql.StatementContext;
 import dev.kindred.datastore.internal.sql.UncheckedSqlException;
@@ -38,15 +39,17 @@ public final class SessionSql implements SqlHost {
         return SessionWork.of(session).unit().tables().engine().connect(new SessionSql(session));
     }
 
-    /** Prepares a statement as Hibernate prepares its own: inspected, logged, counted, and closed with the transaction at the latest. */
-    PreparedStatement prepare(String given, int resultSetType) {
+    /** Prepares a statement as Hibernate prepares its own: inspected, logged, counted, and closed with the transaction at the latest.
+     * @param generated whether Hibernate wrote it, which it does for H2 */
+    PreparedStatement prepare(String given, int resultSetType, boolean generated) {
         JdbcSessionContext context =
                 session.getJdbcCoordinator().getJdbcSessionOwner().getJdbcSessionContext();
         String sql = Objects.requireNonNullElse(context.getStatementInspector().inspect(given), given);
         session.getJdbcServices().getSqlStatementLogger().logStatement(sql);
         context.getEventHandler().jdbcPrepareStatementStart();
         try {
-            PreparedStatement statement = work.unit().tables().engine().prepare(this, sql, resultSetType);
+            PreparedStatement statement =
+                    work.unit().tables().engine().prepare(this, generated ? SqlEngine.AS_H2 + sql : sql, resultSetType);
             session.getJdbcCoordinator()
                     .getLogicalConnection()
                     .getResourceRegistry()

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.internal.sql.SqlEngine;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -122,8 +123,8 @@ final class SplitInsert extends SimpleNonSelectQueryPlan {
         JdbcOperationQueryMutation operation = translated.jdbcOperation();
         session.autoFlushIfRequired(operation.getAffectedTableNames());
         try (Connection connection = SessionSql.connect(session);
-                PreparedStatement source = connection.prepareStatement(
-                        TARGET.matcher(operation.getSqlString()).replaceFirst(""))) {
+                PreparedStatement source = connection.prepareStatement(SqlEngine.AS_H2
+                        + TARGET.matcher(operation.getSqlString()).replaceFirst(""))) {
             int position = 1;
             for (JdbcParameterBinder binder : operation.getParameterBinders()) {
                 binder.bindParameterValue(source, position++, bindings, context);

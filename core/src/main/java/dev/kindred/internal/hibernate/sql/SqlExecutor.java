@@ -10,6 +10,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.query.results.ResultSetMapping;
 import org.hibernate.sql.exec.internal.JdbcSelectExecutorStandardImpl;
 import org.hibernate.sql.exec.internal.StandardJdbcMutationExecutor;
 import org.hibernate.sql.exec.spi.Callback;
@@ -115,7 +116,8 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
                 select,
                 bindings,
                 context,
-                (running, sql) -> new SessionSql(running.getSession(), loaded).prepare(sql, type),
+                (running, sql) -> new SessionSql(running.getSession(), loaded)
+                        .prepare(sql, type, !(select.getJdbcValuesMappingProducer() instanceof ResultSetMapping)),
                 estimate);
         try {
             JdbcValuesMapping mapping = mappings.resolve(
@@ -168,7 +170,12 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
         return StandardJdbcMutationExecutor.INSTANCE.execute(
                 mutation,
                 bindings,
-                sql -> new SessionSql(context.getSession()).prepare(sql, ResultSet.TYPE_FORWARD_ONLY),
+                sql -> new SessionSql(context.getSession())
+                        .prepare(
+                                sql,
+                                ResultSet.TYPE_FORWARD_ONLY,
+                                !(mutation
+                                        instanceof org.hibernate.sql.exec.internal.JdbcOperationQueryMutationNative)),
                 expectation,
                 context);
     }

@@ -7,7 +7,6 @@ import java.sql.Statement;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
@@ -51,6 +50,10 @@ final class EngineDatabase implements AutoCloseable {
             "WINDOW",
             "YEAR");
 
+    /** Reports on MySQL and PostgreSQL name their results so. */
+    private static final List<String> COMMON_ALIASES =
+            List.of("DAY", "HOUR", "KEY", "MINUTE", "MONTH", "SECOND", "USER", "VALUE", "YEAR");
+
     private final String directory = "memFS:/kindred-sql-" + UUID.randomUUID();
     private final String password = UUID.randomUUID().toString();
     private final JdbcConnection owner;
@@ -78,9 +81,12 @@ final class EngineDatabase implements AutoCloseable {
                 setup.execute("GRANT ALL ON SCHEMA " + quoted + " TO " + USER);
             }
             setup.execute("SET BUILTIN_ALIAS_OVERRIDE TRUE");
-            for (Map.Entry<String, String> function : SqlFunctions.of(mode).entrySet()) {
-                setup.execute("CREATE ALIAS " + function.getKey() + " FOR '" + SqlFunctions.class.getName() + "."
-                        + function.getValue() + "'");
+            for (String declaration : SqlFunctions.declarations(mode)) {
+                setup.execute(declaration);
+            }
+            if (mode != SqlMode.H2) {
+                database.setMode(widened(database.getMode()));
+                COMMON_ALIASES.forEach(this::allowAsName);
             }
             database.setCompareMode(new TextOrder(tables));
             database.setEventListener(new ProgressListener());
@@ -105,7 +111,29 @@ final class EngineDatabase implements AutoCloseable {
         Stream.concat(Stream.of(table.name()), table.columns().stream().map(TableColumn::name))
                 .map(name -> name.toUpperCase(Locale.ROOT))
                 .filter(MAY_BE_NAMES::contains)
-                .forEach(name -> nonKeywords.set(ParserUtil.getTokenType(name, false, false)));
+                .forEach(this::allowAsName);
+    }
+
+    private void allowAsName(String keyword) {
+        nonKeywords.set(ParserUtil.getTokenType(keyword, false, false));
+    }
+
+    /** A copy that has every type of column, and lets DISTINCT ON sort by anything. H2's own is shared by the whole JVM, and has no public constructor. */
+    private static org.h2.engine.Mode widened(org.h2.engine.Mode shared) {
+        try {
+            java.lang.reflect.Constructor<org.h2.engine.Mode> constructor =
+                    org.h2.engine.Mode.class.getDeclaredConstructor(org.h2.engine.Mode.ModeEnum.class);
+            constructor.setAccessible(true);
+            org.h2.engine.Mode copy = constructor.newInstance(shared.getEnum());
+            for (java.lang.reflect.Field field : org.h2.engine.Mode.class.getFields()) {
+                field.set(copy, field.get(shared));
+            }
+            copy.disallowedTypes = Set.of();
+            copy.allowUnrelatedOrderByExpressionsInDistinctQueries = true;
+            return copy;
+        } catch (ReflectiveOperationException e) {
+            throw SqlErrors.otherVersion(e);
+        }
     }
 
     JdbcConnection connect() throws SQLException {

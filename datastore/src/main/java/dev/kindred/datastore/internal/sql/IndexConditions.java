@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * value of an IN at a time. The datastore combines any conditions and reads many keys in one trip, so it gets them all.
  */
 final class IndexConditions {
-    /** The one part of H2 that Kindred reads and H2 does not publish. */
+    /** H2 does not publish them. */
     private static final VarHandle CONDITIONS = conditionsField();
     /** Past this many results of a subquery, reading the table is no slower than looking each up. */
     private static final int MAX_SUBQUERY_VALUES = 10_000;
@@ -58,8 +58,7 @@ final class IndexConditions {
             return MethodHandles.privateLookupIn(TableFilter.class, MethodHandles.lookup())
                     .findVarHandle(TableFilter.class, "indexConditions", ArrayList.class);
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(
-                    "Kindred's SQL does not work with this version of H2. Use one from 2.3 to 2.5.", e);
+            throw SqlErrors.otherVersion(e);
         }
     }
 

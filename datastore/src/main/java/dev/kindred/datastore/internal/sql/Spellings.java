@@ -1,87 +1,142 @@
 package dev.kindred.datastore.internal.sql;
 
-import dev.kindred.datastore.LockRequest;
-import java.time.Duration;
+import static dev.kindred.datastore.internal.sql.SqlText.PART;
+import static dev.kindred.datastore.internal.sql.SqlText.pattern;
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.internal.table.EntityTable;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /**
- * Respells the few phrases that a mode's database has and H2's parser lacks, and that no function can stand in for.
- * Quoted text and comments are passed over. It is no parser: whatever it does not know goes to H2 as it is.
+ * Respells the phrases that a mode's database has and H2 lacks, or reads in another way. Those of the second sort stay as
+ * they are in a statement that starts with {@link SqlEngine#AS_H2}. This class has what the modes share.
  */
 final class Spellings {
-    private static final String QUOTED =
-            "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\n]*+|/\\*.*?(?:\\*/|$)|\\$\\$.*?(?:\\$\\$|$)";
-    private static final String NAME = "(?:[\\w$]++|\"[^\"]++\"|`[^`]++`)";
-    private static final String UNIT = "(?:year|quarter|month|week|day|hour|minute|second)";
-
-    private static final Pattern PHRASES = Pattern.compile("(?is)" + QUOTED + "|(?<![\\w$.])(?:"
-            + "next\\s++value\\s++for\\s++(?:" + NAME + "\\.)?(?<sequence>" + NAME + ")"
-            + "|(?<share>for\\s++share|lock\\s++in\\s++share\\s++mode)\\b"
-            + "|(?<if>if)(?=\\s*+\\()"
-            + "|(?<datediff>datediff)(?=\\s*+\\((?!\\s*+'?" + UNIT + "'?\\s*+,))"
-            + "|interval\\s++(?<amount>\\?|-?[\\w.]++|\\([^()']*+\\))\\s++(?<unit>" + UNIT + ")\\b"
-            + "|interval\\s*+'(?<count>-?\\d++)\\s*+(?<units>" + UNIT + ")s?')");
-
-    private static final Pattern LOCK = Pattern.compile(
-            "(?is)" + QUOTED
-                    + "|\\b(?:(?<upsert>on\\s++duplicate\\s++key)|(?:for\\s++update(?:\\s++of\\s++[\\w.,\\s]+?(?=\\s++(?:nowait|skip|wait)\\b|\\s*+(?:\\)|$)))?|(?<share>for\\s++share|lock\\s++in\\s++share\\s++mode))(?<lock>)(?:\\s++(?:(?<nowait>nowait)|(?<skip>skip\\s++locked)|wait\\s++(?<seconds>\\d{1,7}(?:\\.\\d++)?)))?)");
+    private static final Pattern NEXT_VALUE = pattern("\\bnext value for (?:" + PART + "\\.)?(" + PART + ")");
+    private static final Pattern LAST_ID = pattern("\\b(last_insert_id|lastval|currval|found_rows|row_count)\\s*+\\(");
+    private static final Pattern SHARED_LOCK =
+            pattern("\\b(?:for (?:key )?share|for no key update|lock in share mode)\\b");
+    private static final Pattern BITS = pattern("(?<![&|])[&|](?![&|])");
+    private static final Pattern ALL_NULL =
+            pattern("\\bcoalesce\\s*+\\(((?:\\s*+(?:\\?\\d*+|null)\\s*+,?)++)\\)\\s*+is (not )?null\\b");
+    private static final Pattern ROWS_IN = pattern("\\)\\s*+(?:not )?in\\s*+\\((?=\\s*+\\()");
+    private static final Pattern CONSTANT_ROW = pattern("\\([-\\d.'\\s]++,[-\\d.',\\s]++\\)");
+    private static final Pattern CAST = pattern("\\bcast\\s*+\\(");
+    private static final Pattern AS_JSON = pattern("(?<value>.*) as jsonb?");
+    private static final Pattern TRUNCATE = pattern("^\\s*+truncate (?!table\\b)");
+    private static final Pattern RECURSIVE = pattern("\\bwith recursive ");
+    private static final Pattern NAMED_QUERY = pattern("\\s*+" + PART + "\\s*+(\\([^()]*+\\))?\\s*+as\\s*+\\(");
+    private static final Pattern FIRST_OF_UNION = pattern("(?<first>.*?)(?:\\bunion\\b.*)?");
 
     private Spellings() {}
 
-    static String forH2(String sql, SqlMode mode) {
-        Matcher phrases = PHRASES.matcher(sql);
-        return phrases.replaceAll(unused -> Matcher.quoteReplacement(respelt(phrases, mode)));
+    /** @param columnsOf the names of a query's columns */
+    static void forH2(
+            SqlText text,
+            SqlMode mode,
+            boolean asH2,
+            List<EntityTable> tables,
+            Function<String, List<String>> columnsOf) {
+        text.replace(NEXT_VALUE, match -> "nextval(" + text.literal(text.unquoted(match.group(1))) + ")");
+        Matcher lastId = LAST_ID.matcher(text.code());
+        if (lastId.find()) {
+            throw SqlErrors.unsupported("SQL over entities keeps nothing from one statement to the next, so it has no "
+                    + lastId.group(1) + "(). Use JDBC's generated keys, or SELECT id FROM FINAL TABLE (INSERT ...).");
+        }
+        // H2 2.5 gives each constant in such a list the type of its row's first.
+        text.replaceCalls(
+                ROWS_IN,
+                (call, rows) ->
+                        rows.stream().allMatch(row -> CONSTANT_ROW.matcher(row).matches())
+                                        && rows.stream().anyMatch(row -> row.contains("'"))
+                                ? call.group() + "values " + String.join(", ", rows) + ")"
+                                : null);
+        if (mode == SqlMode.H2) {
+            return;
+        }
+        text.replace(SHARED_LOCK, "for update");
+        text.replace(TRUNCATE, "truncate table ");
+        // H2 finds no type for these parameters.
+        text.replace(
+                ALL_NULL,
+                match -> (match.group(2) == null ? "(" : "(not ") + "("
+                        + String.join(" is null and ", SqlText.items(match.group(1))) + " is null))");
+        // H2's own cast makes one JSON string of a text.
+        text.replaceCalls(CAST, (call, arguments) -> {
+            UnaryOperator<String> cast = asH2 ? null : SqlText.clauses(AS_JSON, arguments.get(0));
+            return cast == null ? null : "((" + cast.apply("value") + ") format json)";
+        });
+        if (mode == SqlMode.MYSQL) {
+            MySqlSpellings.respell(text, asH2);
+        } else {
+            PostgreSqlSpellings.respell(text, asH2, tables);
+        }
+        text.replaceOperators(
+                BITS,
+                "+-*/%&|",
+                (left, operator, right) ->
+                        (operator.equals("&") ? "bitand(" : "bitor(") + whole(left) + ", " + whole(right) + ")");
+        nameColumns(text, columnsOf);
+        ChangeSpellings changes = new ChangeSpellings(text, tables);
+        if (!asH2) {
+            text.set(mode == SqlMode.MYSQL ? changes.ofMySql(text.code()) : changes.ofPostgreSql(text.code()));
+        }
     }
 
-    private static String respelt(Matcher phrase, SqlMode mode) {
-        if (phrase.group("sequence") != null) {
-            return "nextval('" + phrase.group("sequence").replace("'", "''") + "')";
-        }
-        if (mode != SqlMode.H2 && phrase.group("share") != null) {
-            return "for update";
-        }
-        if (mode == SqlMode.MYSQL && phrase.group("if") != null) {
-            return "casewhen";
-        }
-        if (mode == SqlMode.MYSQL && phrase.group("datediff") != null) {
-            return "days_between";
-        }
-        if (mode == SqlMode.MYSQL && phrase.group("unit") != null) {
-            return interval(phrase.group("amount"), phrase.group("unit"));
-        }
-        return mode == SqlMode.POSTGRESQL && phrase.group("units") != null
-                ? interval(phrase.group("count"), phrase.group("units"))
-                : phrase.group();
+    static String whole(String number) {
+        return "cast(" + number + " as bigint)";
     }
 
-    private static String interval(String amount, String unit) {
-        String one = switch (unit.toLowerCase(Locale.ROOT)) {
-            case "week" -> "'7' day";
-            case "quarter" -> "'3' month";
-            default -> "'1' " + unit;
-        };
-        return "(interval " + one + " * cast(" + amount + " as bigint))";
-    }
-
-    /** What a statement's own words ask of its locks; null if they ask for none. H2 tells only once it has found a row. */
-    static @Nullable LockRequest lockIn(String sql) {
-        Matcher lock = LOCK.matcher(sql);
-        while (lock.find()) {
-            if (lock.group("upsert") != null || lock.group("lock") != null) {
-                LockRequest request = lock.group("share") != null ? LockRequest.SHARED : LockRequest.EXCLUSIVE;
-                return lock.group("skip") != null
-                        ? request.skippingLocked()
-                        : lock.group("nowait") != null
-                                ? request.waiting(Duration.ZERO)
-                                : lock.group("seconds") != null
-                                        ? request.waiting(Duration.ofMillis(
-                                                (long) (1000 * Double.parseDouble(lock.group("seconds")))))
-                                        : request;
+    /** H2 wants a list of columns after each name in a recursive WITH. */
+    private static void nameColumns(SqlText text, Function<String, List<String>> columnsOf) {
+        Matcher with = RECURSIVE.matcher(text.code());
+        if (!with.find()) {
+            return;
+        }
+        StringBuilder code = new StringBuilder(text.code());
+        Matcher named = NAMED_QUERY.matcher(code);
+        for (int at = with.end(); named.reset().region(at, code.length()).lookingAt(); ) {
+            int close = SqlText.partner(code, named.end() - 1);
+            if (close < 0) {
+                break;
+            }
+            if (named.group(1) == null) {
+                String first = requireNonNull(SqlText.clauses(FIRST_OF_UNION, code.substring(named.end(), close)))
+                        .apply("first");
+                String earlier = at == with.end() ? "" : code.substring(with.start(), at - 1) + " ";
+                String columns = columnsOf.apply(text.sql(earlier + first)).stream()
+                        .map(text::name)
+                        .collect(Collectors.joining(", ", "(", ") "));
+                code.insert(at + named.group().toLowerCase(Locale.ROOT).lastIndexOf("as"), columns);
+                close += columns.length();
+            }
+            at = close + 1;
+            while (at < code.length() && Character.isWhitespace(code.charAt(at))) {
+                at++;
+            }
+            if (at == code.length() || code.charAt(at++) != ',') {
+                break;
             }
         }
-        return null;
+        text.set(code.toString());
+    }
+
+    /** So many of a unit of time. */
+    static String interval(SqlText text, String amount, String unit) {
+        String name = unit.toLowerCase(Locale.ROOT);
+        String one = switch (name) {
+            case "week" -> text.literal("7") + " day";
+            case "quarter" -> text.literal("3") + " month";
+            case "microsecond" -> text.literal("0.000001") + " second";
+            case "millisecond" -> text.literal("0.001") + " second";
+            default -> text.literal("1") + " " + name;
+        };
+        return "(interval " + one + " * " + (amount.matches("-?[\\d.]++") ? amount : whole(amount)) + ")";
     }
 }

@@ -2,7 +2,6 @@ package dev.kindred.datastore.internal.sql;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.internal.table.EntityTable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -10,10 +9,9 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.h2.command.Command;
-import org.h2.command.CommandContainer;
-import org.h2.command.CommandInterface;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.message.DbException;
@@ -22,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs SQL on a set of tables, for any number of threads. It starts H2 when the first connection is asked for. */
 public final class SqlEngine implements AutoCloseable {
+    /** Starts a statement that was written for H2, whatever the mode. */
+    public static final String AS_H2 = "/* h2 */ ";
+
     private static final int IDLE_SESSIONS = 32;
     private static final int REMEMBERED_CHARACTERS = 1 << 20;
 
@@ -117,17 +118,11 @@ public final class SqlEngine implements AutoCloseable {
     CheckedStatement check(SessionLocal session, String given) throws SQLException {
         CheckedStatement checked = allowed.getIfPresent(given);
         if (checked == null) {
-            String sql = CollatedCalls.cast(Spellings.forH2(given, mode), tables);
             session.lock();
-            try (Command command = session.prepareLocal(sql)) {
-                boolean writes = writes(command);
-                boolean changesRows = writes
-                        && command.getCommandType() != CommandInterface.INSERT
-                        && command.getCommandType() != CommandInterface.TRUNCATE_TABLE;
-                checked = new CheckedStatement(
-                        sql, writes, changesRows ? LockRequest.EXCLUSIVE : Spellings.lockIn(given));
+            try {
+                checked = respelt(session, given);
             } catch (DbException e) {
-                throw SqlErrors.explained(e.addSQL(sql).getSQLException());
+                throw SqlErrors.explained(e.getSQLException());
             } catch (StackOverflowError e) {
                 throw new SQLException(
                         "The statement nests too deeply. Flatten it, as with IN for a long OR.", "54001", e);
@@ -140,25 +135,34 @@ public final class SqlEngine implements AutoCloseable {
         return checked;
     }
 
-    private static boolean writes(Command command) {
-        if (!(command instanceof CommandContainer)) {
-            throw SqlErrors.unsupported("The text holds several statements. Run them one at a time.");
+    private CheckedStatement respelt(SessionLocal session, String given) {
+        boolean asH2 = given.startsWith(AS_H2);
+        SqlText text = new SqlText(given, asH2 ? SqlMode.H2 : mode);
+        String written = text.code();
+        Spellings.forH2(text, mode, asH2, tables, query -> columnsOf(session, query));
+        try {
+            return CheckedStatement.of(session, written, text);
+        } catch (DbException e) {
+            if (mode != SqlMode.MYSQL
+                    || asH2
+                    || e.getErrorCode() != org.h2.api.ErrorCode.COLUMN_NOT_FOUND_1
+                    || !written.contains("\"")) {
+                throw e;
+            }
+            MySqlSpellings.doubleQuotesAsText(text);
+            return CheckedStatement.of(session, written, text);
         }
-        return switch (command.getCommandType()) {
-            case CommandInterface.SELECT,
-                    CommandInterface.CALL,
-                    CommandInterface.EXPLAIN,
-                    CommandInterface.EXPLAIN_ANALYZE -> false;
-            case CommandInterface.INSERT,
-                    CommandInterface.UPDATE,
-                    CommandInterface.DELETE,
-                    CommandInterface.MERGE,
-                    CommandInterface.REPLACE,
-                    CommandInterface.TRUNCATE_TABLE -> true;
-            default ->
-                throw SqlErrors.unsupported(
-                        "SQL over entities takes queries, INSERT, UPDATE, DELETE, MERGE and TRUNCATE. It cannot change the schema, which follows from the mapping, nor settings or transactions, and it cannot reach files, Java code or other databases.");
-        };
+    }
+
+    private static List<String> columnsOf(SessionLocal session, String query) {
+        try (Command command = session.prepareLocal(query);
+                org.h2.result.ResultInterface columns = command.getMetaData()) {
+            return columns == null
+                    ? List.of()
+                    : IntStream.range(0, columns.getVisibleColumnCount())
+                            .mapToObj(columns::getAlias)
+                            .toList();
+        }
     }
 
     @Override

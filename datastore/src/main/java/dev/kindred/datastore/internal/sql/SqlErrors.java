@@ -15,6 +15,11 @@ final class SqlErrors {
         return DbException.convert(new SQLFeatureNotSupportedException(message, "0A000"));
     }
 
+    static IllegalStateException otherVersion(ReflectiveOperationException cause) {
+        return new IllegalStateException(
+                "Kindred's SQL does not work with this version of H2. Use one from 2.3 to 2.5.", cause);
+    }
+
     static DbException readOnly() {
         return DbException.convert(new SQLNonTransientException(
                 "This connection only reads. Change entities through the application.", "25006"));

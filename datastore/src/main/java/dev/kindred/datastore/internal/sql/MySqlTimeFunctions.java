@@ -1,0 +1,191 @@
+package dev.kindred.datastore.internal.sql;
+
+import java.time.DateTimeException;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.WeekFields;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's functions for times that H2 lacks, or that depend on the locale there. */
+public final class MySqlTimeFunctions {
+    /** MySQL's specifiers, each followed by Java's pattern for it. */
+    private static final List<String> SPECIFIERS = List.of(
+            "aEEE",
+            "bMMM",
+            "cM",
+            "ddd",
+            "ed",
+            "fSSSSSS",
+            "HHH",
+            "hhh",
+            "Ihh",
+            "imm",
+            "jDDD",
+            "kH",
+            "lh",
+            "MMMMM",
+            "mMM",
+            "pa",
+            "rhh:mm:ss a",
+            "Sss",
+            "sss",
+            "THH:mm:ss",
+            "WEEEE",
+            "Yuuuu",
+            "yuu");
+
+    private static final long DAYS_TO_1970 = 719_528;
+
+    private MySqlTimeFunctions() {}
+
+    /** The weeks of one of MySQL's modes, which are 0 to 7. */
+    private static WeekFields weeks(int mode) {
+        boolean monday = (mode & 1) != 0;
+        return WeekFields.of(monday ? DayOfWeek.MONDAY : DayOfWeek.SUNDAY, monday == ((mode & 4) == 0) ? 4 : 7);
+    }
+
+    private static DateTimeFormatter formatter(String format) {
+        DateTimeFormatterBuilder builder =
+                new DateTimeFormatterBuilder().parseCaseInsensitive().parseLenient();
+        for (int i = 0; i < format.length(); i++) {
+            if (format.charAt(i) != '%' || i + 1 == format.length()) {
+                builder.appendLiteral(format.charAt(i));
+                continue;
+            }
+            char specifier = format.charAt(++i);
+            WeekFields weeks = weeks(Character.isUpperCase(specifier) ? 0 : 1);
+            switch (specifier) {
+                case 'U', 'u' -> builder.appendValue(weeks.weekOfYear(), 2);
+                case 'V', 'v' -> builder.appendValue(weeks.weekOfWeekBasedYear(), 2);
+                case 'X', 'x' -> builder.appendValue(weeks.weekBasedYear(), 4);
+                case 'w' -> builder.appendText(ChronoField.DAY_OF_WEEK, texts(7, day -> String.valueOf(day % 7)));
+                case 'D' ->
+                    builder.appendText(
+                            ChronoField.DAY_OF_MONTH,
+                            texts(
+                                    31,
+                                    day -> day
+                                            + (day / 10 == 1 || day % 10 > 3
+                                                    ? "th"
+                                                    : List.of("th", "st", "nd", "rd")
+                                                            .get((int) (day % 10)))));
+                default ->
+                    SPECIFIERS.stream()
+                            .filter(each -> each.charAt(0) == specifier)
+                            .findFirst()
+                            .ifPresentOrElse(
+                                    each -> builder.appendPattern(each.substring(1)),
+                                    () -> builder.appendLiteral(specifier));
+            }
+        }
+        return builder.toFormatter(Locale.US);
+    }
+
+    private static Map<Long, String> texts(int last, Function<Long, String> text) {
+        return LongStream.rangeClosed(1, last).boxed().collect(Collectors.toMap(Function.identity(), text));
+    }
+
+    public static @Nullable String dateFormat(@Nullable LocalDateTime time, @Nullable String format) {
+        return time == null || format == null ? null : formatter(format).format(time);
+    }
+
+    public static @Nullable LocalDateTime strToDate(@Nullable String text, @Nullable String format) {
+        try {
+            TemporalAccessor read =
+                    text == null || format == null ? null : formatter(format).parse(text);
+            return read == null
+                    ? null
+                    : read.isSupported(ChronoField.HOUR_OF_DAY)
+                            ? LocalDateTime.from(read)
+                            : LocalDate.from(read).atStartOfDay();
+        } catch (DateTimeException noDate) {
+            return null;
+        }
+    }
+
+    /** DATEDIFF. */
+    public static @Nullable Long daysBetween(@Nullable LocalDateTime end, @Nullable LocalDateTime start) {
+        return end == null || start == null ? null : ChronoUnit.DAYS.between(start.toLocalDate(), end.toLocalDate());
+    }
+
+    /** TIMESTAMPDIFF. H2's own counts the boundaries between the times. */
+    public static @Nullable Long wholeUnits(String unit, @Nullable LocalDateTime start, @Nullable LocalDateTime end) {
+        String name = unit.toUpperCase(Locale.ROOT);
+        return start == null || end == null
+                ? null
+                : start.until(
+                        end,
+                        name.equals("QUARTER")
+                                ? java.time.temporal.IsoFields.QUARTER_YEARS
+                                : name.equals("MICROSECOND") ? ChronoUnit.MICROS : ChronoUnit.valueOf(name + "S"));
+    }
+
+    public static @Nullable Long toDays(@Nullable LocalDateTime time) {
+        return time == null ? null : time.toLocalDate().toEpochDay() + DAYS_TO_1970;
+    }
+
+    public static @Nullable Integer dayofweek(@Nullable LocalDateTime time) {
+        return time == null ? null : time.get(weeks(0).dayOfWeek());
+    }
+
+    public static @Nullable Integer weekday(@Nullable LocalDateTime time) {
+        return time == null ? null : time.getDayOfWeek().ordinal();
+    }
+
+    public static @Nullable Integer week(@Nullable LocalDateTime time) {
+        return week(time, 0);
+    }
+
+    public static @Nullable Integer week(@Nullable LocalDateTime time, int mode) {
+        return time == null
+                ? null
+                : time.get(
+                        (mode & 2) == 0 ? weeks(mode).weekOfYear() : weeks(mode).weekOfWeekBasedYear());
+    }
+
+    public static @Nullable Integer weekofyear(@Nullable LocalDateTime time) {
+        return week(time, 3);
+    }
+
+    public static @Nullable Integer yearweek(@Nullable LocalDateTime time) {
+        return yearweek(time, 0);
+    }
+
+    public static @Nullable Integer yearweek(@Nullable LocalDateTime time, int mode) {
+        return time == null
+                ? null
+                : 100 * time.get(weeks(mode).weekBasedYear())
+                        + time.get(weeks(mode).weekOfWeekBasedYear());
+    }
+
+    public static @Nullable LocalTime time(@Nullable LocalDateTime time) {
+        return time == null ? null : time.toLocalTime();
+    }
+
+    public static LocalDateTime utcTimestamp() {
+        return LocalDateTime.now(ZoneOffset.UTC).withNano(0);
+    }
+
+    public static @Nullable LocalDateTime convertTz(
+            @Nullable LocalDateTime time, @Nullable String from, @Nullable String to) {
+        return time == null || from == null || to == null
+                ? null
+                : time.atZone(SqlFunctions.zone(from))
+                        .withZoneSameInstant(SqlFunctions.zone(to))
+                        .toLocalDateTime();
+    }
+}
