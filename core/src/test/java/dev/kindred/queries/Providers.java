@@ -3,6 +3,7 @@ package dev.kindred.queries;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindred.Kindred;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.testing.Scenario;
@@ -32,8 +33,12 @@ final class Providers implements AutoCloseable {
     private final TestStore store;
 
     Providers(Backend backend) {
+        this(backend, Map.of("kindred.sync", false));
+    }
+
+    Providers(Backend backend, Map<String, ?> settings) {
         store = backend.create();
-        kindred = Scenario.kindred(store, CLASSES);
+        kindred = Kindred.open(store.url(), settings, CLASSES.toArray(Class<?>[]::new));
         PressData.fill(kindred);
     }
 

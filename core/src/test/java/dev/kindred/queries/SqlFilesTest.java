@@ -37,7 +37,7 @@ class SqlFilesTest {
     @BeforeParameterizedClassInvocation
     static void open(Backend backend) {
         providers = null;
-        providers = new Providers(backend);
+        providers = new Providers(backend, Map.of("kindred.sync", false, "kindred.sql_mode", "h2"));
     }
 
     @AfterParameterizedClassInvocation

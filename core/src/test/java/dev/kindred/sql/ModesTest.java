@@ -88,6 +88,8 @@ class ModesTest {
             "An",
             "n",
             2,
+            "share",
+            new BigDecimal("2.5"),
             "ids",
             List.of(1L, 3L),
             "email",
@@ -135,10 +137,6 @@ class ModesTest {
                     .map(line -> line.split(" => ", 2)[0])
                     .map(sql -> sql + " => " + outcome(factory, sql))
                     .toList();
-            java.nio.file.Files.write(
-                    java.nio.file.Path.of(
-                            "/tmp/sql-modes-" + mode + "-" + factory.getName().equals("tables")),
-                    found); // TMP
             assertThat(found).filteredOn(line -> !lines.contains(line)).isEmpty();
         }
     }
@@ -148,7 +146,6 @@ class ModesTest {
             em.getTransaction().begin();
             try {
                 String last = "";
-                long t0 = System.nanoTime(); // TMP
                 for (String sql : statements.split(" ;; ", -1)) {
                     Query query = em.createNativeQuery(sql);
                     query.getParameters()
@@ -157,7 +154,6 @@ class ModesTest {
                             ? String.valueOf(query.executeUpdate())
                             : rendered(query.getResultList());
                 }
-                if (System.nanoTime() - t0 > 2e9) last += " SLOW"; // TMP
                 return last;
             } catch (PersistenceException e) {
                 return e.toString().replace('\n', ' ');

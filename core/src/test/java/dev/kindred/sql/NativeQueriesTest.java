@@ -3,6 +3,7 @@ package dev.kindred.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindred.Kindred;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.sql.Shop.Coupon;
 import dev.kindred.sql.Shop.Customer;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
@@ -167,6 +169,44 @@ class NativeQueriesTest {
             stale.credit++;
             assertThatThrownBy(slow::flush).isInstanceOf(OptimisticLockException.class);
         }
+    }
+
+    @Test
+    void aUnitWithoutADatabaseGivesAConnectionToItsEntities() {
+        try (EntityManagerFactory factory = Shop.open(Map.of())) {
+            factory.runInTransaction(em -> {
+                em.runWithConnection((java.sql.Connection connection) ->
+                        connection.createStatement().execute("insert into customers (name) values ('ann')"));
+                assertThat(em.find(Customer.class, 1L).name).isEqualTo("ann");
+            });
+        }
+    }
+
+    @Test
+    void schemaScriptsAreWrittenAndLeaveTheDataAlone() {
+        java.io.StringWriter create = new java.io.StringWriter();
+        java.io.StringWriter drop = new java.io.StringWriter();
+        String url = "kindred:mem:" + UUID.randomUUID();
+        String prefix = "jakarta.persistence.schema-generation.scripts.";
+        try (EntityManagerFactory first = Kindred.open(url, Map.of(), Customer.class)) {
+            first.runInTransaction(em -> em.persist(customer("ann")));
+            Kindred.open(
+                            url,
+                            Map.of(
+                                    prefix + "action",
+                                    "drop-and-create",
+                                    prefix + "create-target",
+                                    create,
+                                    prefix + "drop-target",
+                                    drop),
+                            Customer.class)
+                    .close();
+            assertThat(first.<Customer>callInTransaction(em -> em.find(Customer.class, 1L)))
+                    .isNotNull();
+        }
+        assertThat(create.toString())
+                .contains("create table customers", "name varchar(10)", "create table customer_notes");
+        assertThat(drop.toString()).contains("drop table if exists customers");
     }
 
     @Test

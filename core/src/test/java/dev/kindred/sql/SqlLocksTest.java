@@ -3,8 +3,13 @@ package dev.kindred.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindred.Kindred;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.OptimisticLockException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -15,6 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** SQL waits for locks, as it does on tables, so that code without retries runs under load. */
@@ -66,6 +72,59 @@ class SqlLocksTest {
     void changesTakeTurns(String sql) {
         concurrently(em -> em.createNativeQuery(sql).executeUpdate());
         assertThat(credit("ann")).isEqualTo(THREADS * ROUNDS);
+    }
+
+    @Test
+    void batchesTakeTurnsAndEachOfTheirStatementsSeesTheLast() {
+        concurrently(em -> {
+            try (Connection connection = Kindred.sql(factory).getConnection();
+                    PreparedStatement add =
+                            connection.prepareStatement("update customers set credit = credit + ? where name = ?")) {
+                add.setCharacterStream(2, new java.io.StringReader("ann"));
+                for (int amount : new int[] {1, 2}) {
+                    add.setInt(1, amount);
+                    add.addBatch();
+                }
+                assertThat(add.executeBatch()).containsExactly(1, 1);
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
+            }
+        });
+        assertThat(credit("ann")).isEqualTo(3 * THREADS * ROUNDS);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+    update customers set credit = 1 where id = 1                | false
+    update customers c set joined = null, c.credit = 0 + 1      | false
+    delete from customers where name = 'ann'                    | false
+    update customers set credit = credit + 1 where id = 1       | true
+    update customers set name = 'anne' where id = 1             | true
+    """)
+    void aValueThatMayRestOnAnOldReadLosesNoUpdate(String sql, boolean commits) {
+        Throwable failure = org.assertj.core.api.Assertions.catchThrowable(() -> factory.runInTransaction(em -> {
+            em.find(Shop.Customer.class, 1L);
+            CompletableFuture.runAsync(() ->
+                            factory.runInTransaction(other -> other.find(Shop.Customer.class, 1L).credit = 10))
+                    .join();
+            em.createNativeQuery(sql).executeUpdate();
+        }));
+        assertThat(failure).matches(commits ? java.util.Objects::isNull : OptimisticLockException.class::isInstance);
+        assertThat(credit(sql.contains("anne") ? "anne" : "ann")).isEqualTo(sql.contains("credit + 1") ? 11 : 10);
+    }
+
+    @Test
+    void workersOfAQueueTakeDifferentRows() {
+        String take =
+                "select name from final table (update customers set credit = 1 where id in (select id from customers where credit = 0 order by id limit 1 for update skip locked))";
+        factory.runInTransaction(em -> {
+            assertThat(em.createNativeQuery(take).getSingleResult()).isEqualTo("ann");
+            assertThat(CompletableFuture.supplyAsync(() -> factory.callInTransaction(
+                                    other -> other.createNativeQuery(take).getSingleResult()))
+                            .join())
+                    .isEqualTo("bob");
+        });
+        assertThat(Stream.of("ann", "bob", "cy").map(this::credit)).containsExactly(1, 1, 0);
     }
 
     @Test

@@ -81,8 +81,9 @@ public final class LockedEntities {
     }
 
     /** Like {@link #lockFound}, for a statement that changes what it finds without showing it to the application. */
-    public <T> T lockToChange(Function<Predicate<Key>, T> search, Function<T, Collection<Key>> references) {
-        return lockFound(LockRequest.EXCLUSIVE, search, references, false);
+    public <T> T lockToChange(
+            LockRequest request, Function<Predicate<Key>, T> search, Function<T, Collection<Key>> references) {
+        return lockFound(request, search, references, false);
     }
 
     /** Throws a conflict if another transaction has changed that part of a locked entity since the application read it. */

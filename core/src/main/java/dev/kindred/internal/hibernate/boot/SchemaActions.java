@@ -8,6 +8,7 @@ import java.util.Map;
 import org.hibernate.boot.Metadata;
 import org.hibernate.boot.spi.MetadataImplementor;
 import org.hibernate.service.ServiceRegistry;
+import org.hibernate.tool.schema.TargetType;
 import org.hibernate.tool.schema.spi.ContributableMatcher;
 import org.hibernate.tool.schema.spi.DelayedDropAction;
 import org.hibernate.tool.schema.spi.ExecutionOptions;
@@ -24,7 +25,7 @@ import org.hibernate.tool.schema.spi.SchemaValidator;
 import org.hibernate.tool.schema.spi.SourceDescriptor;
 import org.hibernate.tool.schema.spi.TargetDescriptor;
 
-/** Schema actions, on the unit's kinds only. Dropping or truncating empties them; creating only runs the load scripts. */
+/** Schema actions, on the unit's kinds only. Dropping or truncating empties them; creating only runs the load scripts. A script gets the tables' DDL for H2. */
 final class SchemaActions implements SchemaManagementTool {
     private static final long serialVersionUID = 1;
 
@@ -49,8 +50,13 @@ final class SchemaActions implements SchemaManagementTool {
     @Override
     public SchemaCreator getSchemaCreator(Map<String, Object> options) {
         return (metadata, execution, filter, source, target) -> {
-            unit(metadata).verify();
-            populate(execution);
+            if (target.getTargetTypes().contains(TargetType.SCRIPT)) {
+                Internals.writeCreateScript(metadata, registry, execution, filter, source, target);
+            }
+            if (target.getTargetTypes().contains(TargetType.DATABASE)) {
+                unit(metadata).verify();
+                populate(execution);
+            }
         };
     }
 
@@ -64,7 +70,12 @@ final class SchemaActions implements SchemaManagementTool {
                     ContributableMatcher filter,
                     SourceDescriptor source,
                     TargetDescriptor target) {
-                empty(metadata, true);
+                if (target.getTargetTypes().contains(TargetType.SCRIPT)) {
+                    Internals.writeDropScript(metadata, registry, execution, filter, source, target);
+                }
+                if (target.getTargetTypes().contains(TargetType.DATABASE)) {
+                    empty(metadata, true);
+                }
             }
 
             @Override

@@ -14,7 +14,7 @@ import org.hibernate.engine.config.spi.ConfigurationService;
 /** Refuses the settings that ask for something Kindred would otherwise leave undone. */
 final class SupportedSettings {
     private static final String NO_SCRIPTS =
-            "Kindred's tables follow from the mapping, so it runs and writes no scripts that create or drop them. Remove it.";
+            "Kindred's tables follow from the mapping, so it runs no scripts that create or drop them. Remove it.";
     private static final String USE_NAMESPACES = "Set " + Tenants.SETTING
             + "=namespace to keep tenants apart in one store, or give the entities a @TenantId.";
 
@@ -22,12 +22,8 @@ final class SupportedSettings {
     private static final List<String> SCRIPTS = List.of(
             AvailableSettings.JAKARTA_HBM2DDL_CREATE_SCRIPT_SOURCE,
             AvailableSettings.JAKARTA_HBM2DDL_DROP_SCRIPT_SOURCE,
-            AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_CREATE_TARGET,
-            AvailableSettings.JAKARTA_HBM2DDL_SCRIPTS_DROP_TARGET,
             AvailableSettings.HBM2DDL_CREATE_SCRIPT_SOURCE,
-            AvailableSettings.HBM2DDL_DROP_SCRIPT_SOURCE,
-            AvailableSettings.HBM2DDL_SCRIPTS_CREATE_TARGET,
-            AvailableSettings.HBM2DDL_SCRIPTS_DROP_TARGET);
+            AvailableSettings.HBM2DDL_DROP_SCRIPT_SOURCE);
 
     private SupportedSettings() {}
 

@@ -6,6 +6,7 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.hibernate.boot.Metadata;
 import org.hibernate.boot.internal.DefaultCustomEntityDirtinessStrategy;
 import org.hibernate.boot.internal.MetadataImpl;
 import org.hibernate.boot.spi.BootstrapContext;
@@ -29,7 +30,12 @@ import org.hibernate.property.access.internal.PropertyAccessStrategyBackRefImpl;
 import org.hibernate.property.access.internal.PropertyAccessStrategyEmbeddedImpl;
 import org.hibernate.property.access.internal.PropertyAccessStrategyIndexBackRefImpl;
 import org.hibernate.property.access.spi.PropertyAccessStrategy;
+import org.hibernate.service.ServiceRegistry;
 import org.hibernate.sql.results.internal.ResultsHelper;
+import org.hibernate.tool.schema.spi.ContributableMatcher;
+import org.hibernate.tool.schema.spi.ExecutionOptions;
+import org.hibernate.tool.schema.spi.SourceDescriptor;
+import org.hibernate.tool.schema.spi.TargetDescriptor;
 
 /** What Hibernate has no SPI for. Another major version of Hibernate may move or change any of it. */
 public final class Internals {
@@ -113,6 +119,33 @@ public final class Internals {
                         (proxy, method, arguments) -> method.getName().equals("generate")
                                 ? next.apply(pooled.getReturnClass())
                                 : method.invoke(pooled, arguments)));
+    }
+
+    public static void writeCreateScript(
+            Metadata metadata,
+            ServiceRegistry services,
+            ExecutionOptions options,
+            ContributableMatcher filter,
+            SourceDescriptor source,
+            TargetDescriptor target) {
+        new org.hibernate.tool.schema.internal.SchemaCreatorImpl(services)
+                .doCreation(metadata, metadata.getDatabase().getDialect(), options, filter, source, script(target));
+    }
+
+    public static void writeDropScript(
+            Metadata metadata,
+            ServiceRegistry services,
+            ExecutionOptions options,
+            ContributableMatcher filter,
+            SourceDescriptor source,
+            TargetDescriptor target) {
+        new org.hibernate.tool.schema.internal.SchemaDropperImpl(services)
+                .doDrop(metadata, options, filter, metadata.getDatabase().getDialect(), source, script(target));
+    }
+
+    private static org.hibernate.tool.schema.spi.GenerationTarget script(TargetDescriptor target) {
+        return new org.hibernate.tool.schema.internal.exec.GenerationTargetToScript(
+                target.getScriptTargetOutput(), ";");
     }
 
     /** Hands the statements of a unit's load scripts to a target, as a schema's creation does. */

@@ -75,6 +75,7 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
             Isolation own = LockedSources.isolationFor(work.transaction().isolation(), LockRequest.EXCLUSIVE);
             Supplier<Map<Key, Object[]>> search = () -> work.locks()
                     .<Map<Key, Object[]>>lockToChange(
+                            LockRequest.EXCLUSIVE,
                             eligible -> find(
                                     new LockedSources(Set.of(change.slot()), eligible, own, unused -> {}),
                                     work,

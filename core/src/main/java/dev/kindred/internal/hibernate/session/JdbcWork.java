@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.session;
 
+import dev.kindred.datastore.internal.sql.UncheckedSqlException;
 import dev.kindred.internal.work.UnitOfWork;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,15 +14,20 @@ import org.jspecify.annotations.Nullable;
 public final class JdbcWork {
     private JdbcWork() {}
 
-    public static <T extends @Nullable Object> T run(SharedSessionContractImplementor session, ReturningWork<T> work) {
+    /** @param ofEntities connects to the entities' tables, which are the only ones of a unit without a database */
+    public static <T extends @Nullable Object> T run(
+            SharedSessionContractImplementor session,
+            ReturningWork<T> work,
+            UncheckedSqlException.SqlCall<Connection> ofEntities) {
         session.checkOpen();
         SessionWork current = SessionWork.of(session);
-        DataSource source = current.unit()
-                .database()
-                .orElseThrow(
-                        () -> new HibernateException(
-                                "This needs a JDBC connection, and the unit has no SQL database. For SQL on entities, use a native query."));
+        DataSource source = current.unit().database().orElse(null);
         try {
+            if (source == null) {
+                try (Connection entities = ofEntities.call()) {
+                    return work.execute(entities);
+                }
+            }
             if (!session.isTransactionInProgress()) {
                 return autoCommitting(source, work);
             }

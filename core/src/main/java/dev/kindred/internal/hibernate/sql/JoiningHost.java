@@ -1,7 +1,7 @@
 package dev.kindred.internal.hibernate.sql;
 
-import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Retry;
+import dev.kindred.datastore.internal.sql.CheckedStatement;
 import dev.kindred.datastore.internal.sql.SqlHost;
 import dev.kindred.datastore.internal.sql.UncheckedSqlException;
 import dev.kindred.internal.hibernate.session.Failures;
@@ -37,10 +37,9 @@ final class JoiningHost implements SqlHost {
     }
 
     @Override
-    public <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> work)
-            throws SQLException {
+    public <T extends @Nullable Object> T run(CheckedStatement checked, StatementWork<T> work) throws SQLException {
         Function<SharedSessionContractImplementor, T> statement =
-                session -> UncheckedSqlException.wrapping(() -> new SessionSql(session).run(writes, lock, work));
+                session -> UncheckedSqlException.wrapping(() -> new SessionSql(session).run(checked, work));
         return translating(() -> {
             SharedSessionContractImplementor session =
                     own != null ? own : unit.transactions().current();

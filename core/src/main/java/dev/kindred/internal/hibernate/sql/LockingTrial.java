@@ -6,23 +6,29 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.LockRequest;
+import dev.kindred.datastore.internal.sql.CheckedStatement;
 import dev.kindred.datastore.internal.sql.StatementContext;
 import dev.kindred.datastore.internal.table.EntityReader;
 import dev.kindred.datastore.internal.table.EntityTable;
 import dev.kindred.datastore.internal.table.RowUpdate;
 import dev.kindred.datastore.internal.table.RowWriter;
 import dev.kindred.datastore.internal.table.TableRow;
+import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.Unit;
+import dev.kindred.internal.hibernate.write.Additions;
 import dev.kindred.internal.model.ColumnGroup;
 import dev.kindred.internal.plan.LockedSources;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +43,7 @@ final class LockingTrial<T extends @Nullable Object> implements StatementContext
     private final Predicate<Key> eligible;
     private final Isolation ofLocked;
     private final Set<Key> references = new HashSet<>();
-    private final List<Runnable> changes = new ArrayList<>();
+    private final List<Map.Entry<EntityTable, List<RowUpdate>>> changes = new ArrayList<>();
     private boolean inserts;
     private @Nullable T result;
 
@@ -53,30 +59,61 @@ final class LockingTrial<T extends @Nullable Object> implements StatementContext
     static <T extends @Nullable Object> T run(
             SessionContext context,
             UnitOfWork unit,
-            Unit owner,
-            boolean writes,
-            LockRequest lock,
+            SharedSessionContractImplementor session,
+            CheckedStatement checked,
             Function<StatementContext, T> statement) {
-        Isolation level = unit.transaction().isolation();
+        LockRequest lock = requireNonNull(checked.lock());
+        Isolation ofLocked = LockedSources.isolationFor(unit.transaction().isolation(), lock);
+        Function<Predicate<Key>, LockingTrial<T>> attempt = eligible -> {
+            LockingTrial<T> trial =
+                    new LockingTrial<>(context, unit, SessionWork.of(session).unit(), eligible, ofLocked);
+            trial.result = statement.apply(trial);
+            return trial;
+        };
+        if (!checked.writes()) {
+            return requireNonNull(unit.locks().lockFound(lock, attempt, trial -> trial.references).result);
+        }
         // What the joins and subqueries of a change read is not locked, and so is guarded whole.
-        LockingTrial<T> last = unit.at(
-                writes ? Isolation.SERIALIZABLE : level,
-                () -> unit.locks()
-                        .<LockingTrial<T>>lockFound(
-                                lock,
-                                eligible -> {
-                                    LockingTrial<T> trial = new LockingTrial<>(
-                                            context, unit, owner, eligible, LockedSources.isolationFor(level, lock));
-                                    trial.result = statement.apply(trial);
-                                    return trial;
-                                },
-                                trial -> trial.references));
+        Supplier<LockingTrial<T>> search = () -> unit.at(
+                Isolation.SERIALIZABLE, () -> unit.locks().lockToChange(lock, attempt, trial -> trial.references));
+        LockingTrial<T> last = search.get();
+        if (Additions.layOverLatest(last.references, unit, session)) {
+            last = search.get();
+        }
+        for (Map.Entry<EntityTable, List<RowUpdate>> change : last.changes) {
+            for (RowUpdate update : change.getValue()) {
+                last.requireNoLostUpdate(change.getKey(), update, checked.overwritten());
+            }
+        }
         // The later rows of a MERGE or an upsert have to see what the earlier ones did.
         if (last.inserts || last.changes.size() > 1) {
             return statement.apply(context.restarted());
         }
-        last.changes.forEach(Runnable::run);
+        last.changes.forEach(change -> context.writer().change(change.getKey(), change.getValue()));
         return requireNonNull(last.result);
+    }
+
+    /** A value that the application gives, like its wish to delete, may rest on what it has read of the entity. */
+    private void requireNoLostUpdate(EntityTable table, RowUpdate update, Set<String> overwritten) {
+        Key reference = referenceTo(update.before().entity().key());
+        if (update.after() == null && table.rows().areEntities()) {
+            unit.locks().requireSeen(reference, Entity::properties);
+        }
+        for (String name : overwritten) {
+            int position = table.positionOf(name);
+            if (position >= 0) {
+                unit.locks()
+                        .requireSeen(
+                                reference,
+                                entity -> table.rows().in(entity, reader()).stream()
+                                        .map(row -> row.get(table.columns().get(position)))
+                                        .toList());
+            }
+        }
+    }
+
+    private Key referenceTo(Key entity) {
+        return requireNonNull(owner.mapping().kinds().get(entity.kind())).referenceTo(entity);
     }
 
     @Override
@@ -103,8 +140,7 @@ final class LockingTrial<T extends @Nullable Object> implements StatementContext
     public boolean claim(Key entity) {
         boolean wanted = eligible.test(entity);
         if (wanted) {
-            references.add(
-                    requireNonNull(owner.mapping().kinds().get(entity.kind())).referenceTo(entity));
+            references.add(referenceTo(entity));
         }
         return wanted;
     }
@@ -141,6 +177,6 @@ final class LockingTrial<T extends @Nullable Object> implements StatementContext
 
     @Override
     public void change(EntityTable table, List<RowUpdate> updates) {
-        changes.add(() -> context.writer().change(table, updates));
+        changes.add(Map.entry(table, updates));
     }
 }

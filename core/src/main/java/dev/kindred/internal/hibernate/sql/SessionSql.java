@@ -1,7 +1,7 @@
 package dev.kindred.internal.hibernate.sql;
 
 import dev.kindred.datastore.Entity;
-import dev.kindred.datastore.LockRequest;
+import dev.kindred.datastore.internal.sql.CheckedStatement;
 import dev.kindred.datastore.internal.sql.SqlEngine;
 import dev.kindred.datastore.internal.sql.SqlHost;
 import dev.kindred.datastore.internal.sql.StatementContext;
@@ -63,18 +63,18 @@ public final class SessionSql implements SqlHost {
     }
 
     @Override
-    public <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> statement)
+    public <T extends @Nullable Object> T run(CheckedStatement checked, StatementWork<T> statement)
             throws SQLException {
         return UncheckedSqlException.unwrapping(() -> work.read(unit -> {
             SessionContext context = new SessionContext(work, unit, onRead);
             Function<StatementContext, T> run = within -> UncheckedSqlException.wrapping(() -> statement.run(within));
             try {
-                if (writes) {
+                if (checked.writes()) {
                     context.writer();
                 }
-                T result = lock == null || !session.isTransactionInProgress()
+                T result = checked.lock() == null || !session.isTransactionInProgress()
                         ? run.apply(context)
-                        : LockingTrial.run(context, unit, work.unit(), writes, lock, run);
+                        : LockingTrial.run(context, unit, session, checked, run);
                 if (context.hasWritten()) {
                     work.checkFlushed();
                 }

@@ -17,10 +17,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.h2.api.ErrorCode;
 import org.h2.message.DbException;
@@ -60,8 +62,12 @@ record ChangeSpellings(SqlText text, List<EntityTable> tables) {
     /** Past this, assignments that each repeat the one before would grow without bound. */
     private static final int MAX_ASSIGNMENT = 1 << 20;
 
+    static boolean isChange(String code) {
+        return CHANGE.matcher(code).lookingAt();
+    }
+
     String ofMySql(String code) {
-        if (!CHANGE.matcher(code).lookingAt()) {
+        if (!isChange(code)) {
             return code;
         }
         UnaryOperator<String> found;
@@ -183,7 +189,7 @@ record ChangeSpellings(SqlText text, List<EntityTable> tables) {
     }
 
     String ofPostgreSql(String code) {
-        if (!CHANGE.matcher(code).lookingAt()) {
+        if (!isChange(code)) {
             return code;
         }
         UnaryOperator<String> found;

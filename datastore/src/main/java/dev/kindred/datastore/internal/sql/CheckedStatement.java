@@ -2,8 +2,11 @@ package dev.kindred.datastore.internal.sql;
 
 import dev.kindred.datastore.LockRequest;
 import java.time.Duration;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.h2.command.Command;
 import org.h2.command.CommandContainer;
 import org.h2.command.CommandInterface;
@@ -16,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sql as H2 spells it
  * @param lock how it locks the rows that it changes or selects; null if it does not
+ * @param overwritten the columns, in lower case, that it sets to a value which the application gives
  */
-record CheckedStatement(
-        String sql, boolean writes, @Nullable LockRequest lock) {
+public record CheckedStatement(
+        String sql, boolean writes, @Nullable LockRequest lock, Set<String> overwritten) {
+    private static final Pattern OVERWRITE =
+            SqlText.pattern("(?:\\bset |\\bkey update |,)\\s*+(?:" + SqlText.PART + "\\.)?(" + SqlText.PART
+                    + ")\\s*+=(?:[-+*/?\\d.'\\s]++|true|false|null|values\\s*+\\([^()]*+\\)|excluded\\." + SqlText.PART
+                    + ")++(?=[,)]|$|(?:where|from|order|limit|returning|when)\\b)");
     private static final Pattern CHANGE_IN_QUERY = SqlText.pattern("\\b(?:old|new|final) table\\s*+\\(\\s*+(\\w++)");
     private static final Pattern UPSERT = SqlText.pattern("\\bon (?:duplicate key|conflict)\\b|^\\s*+insert ignore\\b");
     private static final Pattern LOCK = SqlText.pattern(
@@ -46,7 +54,12 @@ record CheckedStatement(
                             written,
                             writes
                                     && (!onlyInserts
-                                            || UPSERT.matcher(respelt.code()).find())));
+                                            || UPSERT.matcher(respelt.code()).find())),
+                    OVERWRITE
+                            .matcher(writes ? written : "")
+                            .results()
+                            .map(set -> respelt.unquoted(set.group(1)).toLowerCase(Locale.ROOT))
+                            .collect(Collectors.toUnmodifiableSet()));
         } catch (DbException e) {
             throw e.addSQL(sql);
         }

@@ -2,7 +2,6 @@ package dev.kindred.datastore.internal.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.datastore.LockRequest;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -129,13 +128,12 @@ final class GuardedConnection extends JdbcGuard<Connection> {
         return checked;
     }
 
-    <T extends @Nullable Object> T execute(
-            boolean writes, @Nullable LockRequest lock, UncheckedSqlException.SqlCall<T> statement)
+    <T extends @Nullable Object> T execute(CheckedStatement checked, UncheckedSqlException.SqlCall<T> statement)
             throws SQLException {
-        if (writes && readOnly) {
+        if (checked.writes() && readOnly) {
             throw SqlErrors.readOnly().getSQLException();
         }
-        return host.run(writes, lock, context -> {
+        return host.run(checked, context -> {
             Execution execution = new Execution(session, context);
             try {
                 return execution.run(statement);

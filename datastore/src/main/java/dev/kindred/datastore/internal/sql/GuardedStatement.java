@@ -3,17 +3,19 @@ package dev.kindred.datastore.internal.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Deadline;
-import dev.kindred.datastore.LockRequest;
 import java.lang.reflect.Method;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement of H2's, each execution of which runs in a transaction of the connection's host. */
 final class GuardedStatement extends JdbcGuard<Statement> {
     private final GuardedConnection connection;
     private final boolean closesConnection;
+    private final StatementBatch batch;
     private final @Nullable CheckedStatement prepared;
     /** H2 would keep this in its session, for the next user too. */
     private int timeoutSeconds;
@@ -26,6 +28,7 @@ final class GuardedStatement extends JdbcGuard<Statement> {
             boolean closesConnection) {
         super(type, statement);
         this.connection = connection;
+        this.batch = new StatementBatch(statement);
         this.prepared = prepared;
         this.closesConnection = closesConnection;
     }
@@ -34,18 +37,23 @@ final class GuardedStatement extends JdbcGuard<Statement> {
     protected @Nullable Object call(Method method, Object[] arguments) throws SQLException {
         switch (method.getName()) {
             case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate" -> {
-                CheckedStatement checked = prepared != null ? prepared : connection.check(arguments);
-                return execute(checked.writes(), checked.lock(), method, arguments);
+                return execute(
+                        prepared != null ? prepared : connection.check(arguments),
+                        () -> requireNonNull(forward(method, arguments)));
             }
-            case "executeBatch", "executeLargeBatch" -> {
-                // H2 runs a batch only once, so it cannot be tried for its locks. The commit checks its rows.
-                return execute(true, null, method, arguments);
-            }
-            case "addBatch" -> {
-                if (prepared == null) {
-                    connection.check(arguments);
-                }
+            case "addBatch" -> batch.add(prepared != null ? prepared : connection.check(arguments));
+            case "clearParameters" -> {
+                batch.clearParameters();
                 return forward(method, arguments);
+            }
+            case "clearBatch" -> batch.clear();
+            case "executeBatch" -> {
+                return LongStream.of(batch.run(this::execute))
+                        .mapToInt(count -> (int) count)
+                        .toArray();
+            }
+            case "executeLargeBatch" -> {
+                return batch.run(this::execute);
             }
             case "getConnection" -> {
                 return connection.proxy;
@@ -62,19 +70,24 @@ final class GuardedStatement extends JdbcGuard<Statement> {
                 }
             }
             default -> {
+                if (method.getDeclaringClass() == PreparedStatement.class
+                        && method.getName().startsWith("set")) {
+                    batch.set(
+                            (Integer) arguments[0],
+                            StatementBatch.repeatable(arguments, () -> forward(method, arguments)));
+                    return null;
+                }
                 return forward(method, arguments);
             }
         }
         return null;
     }
 
-    private Object execute(boolean writing, @Nullable LockRequest lock, Method method, Object[] arguments)
-            throws SQLException {
-        UncheckedSqlException.SqlCall<Object> call = () -> requireNonNull(forward(method, arguments));
+    private Object execute(CheckedStatement checked, UncheckedSqlException.SqlCall<Object> call) throws SQLException {
         if (timeoutSeconds <= 0) {
-            return connection.execute(writing, lock, call);
+            return connection.execute(checked, call);
         }
         return UncheckedSqlException.unwrapping(() -> Deadline.after(Duration.ofSeconds(timeoutSeconds))
-                .call(() -> UncheckedSqlException.wrapping(() -> connection.execute(writing, lock, call))));
+                .call(() -> UncheckedSqlException.wrapping(() -> connection.execute(checked, call))));
     }
 }

@@ -21,7 +21,7 @@ final class PostgreSqlSpellings {
             // H2 would divide such a number to 100,000 digits, which takes seconds.
             Map.entry(
                     pattern("(::\\s*+)(?:numeric|decimal)\\b(?!\\s*+\\()|(\\bas )(?:numeric|decimal)(?=\\s*+\\))"),
-                    "$1$2decfloat(50)"),
+                    "$1$2numeric(60, 20)"),
             Map.entry(pattern("\\blimit all\\b"), ""),
             Map.entry(pattern("\\boffset (\\?|\\d++) limit (\\?|\\d++)"), "offset $1 rows fetch next $2 rows only"),
             Map.entry(

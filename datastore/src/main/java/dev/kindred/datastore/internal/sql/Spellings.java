@@ -27,6 +27,10 @@ final class Spellings {
             pattern("\\bcoalesce\\s*+\\(((?:\\s*+(?:\\?\\d*+|null)\\s*+,?)++)\\)\\s*+is (not )?null\\b");
     private static final Pattern ROWS_IN = pattern("\\)\\s*+(?:not )?in\\s*+\\((?=\\s*+\\()");
     private static final Pattern CONSTANT_ROW = pattern("\\([-\\d.'\\s]++,[-\\d.',\\s]++\\)");
+    private static final Pattern IN_PRODUCT = parameterBeside("[*/]");
+    private static final Pattern IN_ARITHMETIC = parameterBeside("[-+*/]");
+    private static final Pattern UNIT_AS_ALIAS = pattern("((?:\\bselect (?!distinct\\b)|,\\s*+)(?!interval\\b)"
+            + SqlText.NAME + "|\\)) (year|month|day|hour|minute|second)(?=\\s*+,| from\\b)");
     private static final Pattern CAST = pattern("\\bcast\\s*+\\(");
     private static final Pattern AS_JSON = pattern("(?<value>.*) as jsonb?");
     private static final Pattern TRUNCATE = pattern("^\\s*+truncate (?!table\\b)");
@@ -60,6 +64,9 @@ final class Spellings {
         if (mode == SqlMode.H2) {
             return;
         }
+        if (!asH2) {
+            typeParametersByValue(text);
+        }
         text.replace(SHARED_LOCK, "for update");
         text.replace(TRUNCATE, "truncate table ");
         // H2 finds no type for these parameters.
@@ -82,11 +89,29 @@ final class Spellings {
                 "+-*/%&|",
                 (left, operator, right) ->
                         (operator.equals("&") ? "bitand(" : "bitor(") + whole(left) + ", " + whole(right) + ")");
+        // H2 would take the name for the unit of an interval.
+        text.replace(UNIT_AS_ALIAS, match -> asH2 ? match.group() : match.group(1) + " as " + match.group(2));
         nameColumns(text, columnsOf);
         ChangeSpellings changes = new ChangeSpellings(text, tables);
         if (!asH2) {
             text.set(mode == SqlMode.MYSQL ? changes.ofMySql(text.code()) : changes.ofPostgreSql(text.code()));
         }
+    }
+
+    /**
+     * H2 gives a parameter the type of the other operand, so that {@code 7 * ?} is 21 for 2.5. But it plans a statement with a
+     * LIKE anew each time, when it has the values. A counter's {@code n = n + ?} is spared that cost.
+     */
+    private static void typeParametersByValue(SqlText text) {
+        Matcher operand = (ChangeSpellings.isChange(text.code()) ? IN_PRODUCT : IN_ARITHMETIC).matcher(text.code());
+        if (operand.find()) {
+            String empty = text.literal("");
+            text.set(operand.replaceFirst("$1(case when " + empty + " like " + empty + " then $2$3 end)"));
+        }
+    }
+
+    private static Pattern parameterBeside(String signs) {
+        return pattern("(" + signs + "\\s*+)(\\?\\d*+)|(\\?\\d*+)(?=\\s*+" + signs + "(?!>))");
     }
 
     static String whole(String number) {

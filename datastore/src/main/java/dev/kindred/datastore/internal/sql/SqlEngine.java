@@ -137,7 +137,8 @@ public final class SqlEngine implements AutoCloseable {
 
     private CheckedStatement respelt(SessionLocal session, String given) {
         boolean asH2 = given.startsWith(AS_H2);
-        SqlText text = new SqlText(given, asH2 ? SqlMode.H2 : mode);
+        String plain = new SqlText(given, asH2 ? SqlMode.H2 : mode).toString();
+        SqlText text = new SqlText(CollatedCalls.cast(plain, tables), SqlMode.H2);
         String written = text.code();
         Spellings.forH2(text, mode, asH2, tables, query -> columnsOf(session, query));
         try {

@@ -2,7 +2,6 @@ package dev.kindred.datastore.internal.sql;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
-import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.table.EntityReader;
 import java.sql.SQLException;
@@ -16,12 +15,8 @@ public interface SqlHost {
     }
 
     /**
-     * Runs a statement in the current transaction, or else in one of its own. It may run again after a conflict.
-     *
-     * @param lock null unless the statement locks its rows, for which it may be run several times
-     */
-    <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> work)
-            throws SQLException;
+     * Runs a statement in the current transaction, or else in one of its own. It may run several times, for its locks or after a conflict. */
+    <T extends @Nullable Object> T run(CheckedStatement statement, StatementWork<T> work) throws SQLException;
 
     /** Whether each statement is its own transaction. */
     default boolean isAutoCommit() {
@@ -42,9 +37,9 @@ public interface SqlHost {
     static SqlHost reading(Datastore datastore, String namespace) {
         return new SqlHost() {
             @Override
-            public <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> work)
+            public <T extends @Nullable Object> T run(CheckedStatement statement, StatementWork<T> work)
                     throws SQLException {
-                if (writes) {
+                if (statement.writes()) {
                     throw SqlErrors.readOnly().getSQLException();
                 }
                 try (Transaction snapshot = datastore.begin(Transaction.Option.SNAPSHOT)) {

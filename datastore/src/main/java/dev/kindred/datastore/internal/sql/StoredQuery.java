@@ -1,6 +1,5 @@
 package dev.kindred.datastore.internal.sql;
 
-import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.internal.table.ColumnType;
 import java.math.BigDecimal;
@@ -87,7 +86,7 @@ public final class StoredQuery {
     private static SqlHost reading(StatementContext context) {
         return new SqlHost() {
             @Override
-            public <T extends @Nullable Object> T run(boolean writes, @Nullable LockRequest lock, StatementWork<T> work)
+            public <T extends @Nullable Object> T run(CheckedStatement statement, StatementWork<T> work)
                     throws SQLException {
                 return work.run(context);
             }
