@@ -72,9 +72,10 @@ final class GuardedStatement extends JdbcGuard<Statement> {
             default -> {
                 if (method.getDeclaringClass() == PreparedStatement.class
                         && method.getName().startsWith("set")) {
-                    batch.set(
-                            (Integer) arguments[0],
-                            StatementBatch.repeatable(arguments, () -> forward(method, arguments)));
+                    batch.set((Integer) arguments[0], StatementBatch.repeatable(arguments, () -> {
+                        forward(method, arguments);
+                        return true;
+                    }));
                     return null;
                 }
                 return forward(method, arguments);

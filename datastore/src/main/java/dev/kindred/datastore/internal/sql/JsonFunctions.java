@@ -140,7 +140,7 @@ public final class JsonFunctions {
     public static @Nullable Boolean jsonContains(@Nullable String json, @Nullable String part, @Nullable String path) {
         JSONValue whole = atPath(json, path);
         JSONValue wanted = at(part, List.of());
-        return whole == null || wanted == null ? null : contains(whole, wanted);
+        return (whole == null || wanted == null) ? null : contains(whole, wanted);
     }
 
     private static boolean contains(@Nullable JSONValue whole, JSONValue part) {
@@ -152,7 +152,7 @@ public final class JsonFunctions {
             return Stream.of(members.getMembers())
                     .allMatch(member -> contains(object.getFirst(member.getKey()), member.getValue()));
         }
-        return whole instanceof JSONNumber a && part instanceof JSONNumber b
+        return (whole instanceof JSONNumber a && part instanceof JSONNumber b)
                 ? a.getBigDecimal().compareTo(b.getBigDecimal()) == 0
                 : part.toString().equals(json(whole));
     }

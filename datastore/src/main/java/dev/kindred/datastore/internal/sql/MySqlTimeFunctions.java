@@ -143,7 +143,7 @@ public final class MySqlTimeFunctions {
     }
 
     public static @Nullable Integer weekday(@Nullable LocalDateTime time) {
-        return time == null ? null : time.getDayOfWeek().ordinal();
+        return time == null ? null : time.getDayOfWeek().getValue() - 1;
     }
 
     public static @Nullable Integer week(@Nullable LocalDateTime time) {

@@ -118,7 +118,7 @@ public final class PostgreSqlFunctions {
     }
 
     public static @Nullable Boolean startsWith(@Nullable String text, @Nullable String start) {
-        return text == null || start == null ? null : text.startsWith(start);
+        return (text == null || start == null) ? null : text.startsWith(start);
     }
 
     public static @Nullable String splitPart(@Nullable String text, @Nullable String separator, int number) {

@@ -26,7 +26,7 @@ final class Spellings {
     private static final Pattern ALL_NULL =
             pattern("\\bcoalesce\\s*+\\(((?:\\s*+(?:\\?\\d*+|null)\\s*+,?)++)\\)\\s*+is (not )?null\\b");
     private static final Pattern ROWS_IN = pattern("\\)\\s*+(?:not )?in\\s*+\\((?=\\s*+\\()");
-    private static final Pattern CONSTANT_ROW = pattern("\\([-\\d.'\\s]++,[-\\d.',\\s]++\\)");
+    private static final Pattern CONSTANT_ROW = pattern("\\([-\\d.\\s]++,[-\\d.',\\s]++\\)");
     private static final Pattern IN_PRODUCT = parameterBeside("[*/]");
     private static final Pattern IN_ARITHMETIC = parameterBeside("[-+*/]");
     private static final Pattern UNIT_AS_ALIAS = pattern("((?:\\bselect (?!distinct\\b)|,\\s*+)(?!interval\\b)"
@@ -53,7 +53,7 @@ final class Spellings {
             throw SqlErrors.unsupported("SQL over entities keeps nothing from one statement to the next, so it has no "
                     + lastId.group(1) + "(). Use JDBC's generated keys, or SELECT id FROM FINAL TABLE (INSERT ...).");
         }
-        // H2 2.5 gives each constant in such a list the type of its row's first.
+        // H2 2.5 gives each constant in such a list the type of its row's first, which fails for a text after a number.
         text.replaceCalls(
                 ROWS_IN,
                 (call, rows) ->

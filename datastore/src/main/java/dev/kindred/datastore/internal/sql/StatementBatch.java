@@ -38,6 +38,7 @@ final class StatementBatch {
     }
 
     /** @param setter it takes its value from the arguments, where a stream or a changeable value is replaced by a copy */
+    @SuppressWarnings("JavaUtilDate") // JDBC's own times
     static SqlCall<?> repeatable(Object[] arguments, SqlCall<?> setter) throws SQLException {
         try {
             Supplier<Object> copy;
