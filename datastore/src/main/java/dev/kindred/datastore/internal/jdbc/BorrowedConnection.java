@@ -6,6 +6,7 @@ import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.internal.jdbc.Dialect.Origin;
 import dev.kindred.datastore.internal.jdbc.Dialect.Purpose;
+import dev.kindred.datastore.spi.Batch;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -14,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,7 @@ final class BorrowedConnection implements AutoCloseable {
     private boolean working;
     private boolean failed;
     private boolean committed;
+    private boolean alone;
     private boolean closed;
     private long lastAnswer;
 
@@ -149,12 +152,45 @@ final class BorrowedConnection implements AutoCloseable {
     /** Reads in a snapshot, which the first call begins. After a timeout, though after no other error, it can go on. */
     void read(List<Sql> selects, Sql.RowReader reader, boolean ends) throws SQLException {
         awaitUnfinished(0);
+        if (ends && selects.size() == 1 && sendAlone(lone -> lone.select(selects.get(0)), trip -> run(trip, reader))) {
+            return;
+        }
         List<Sql> statements = begun ? selects : Sql.concat(begin(Purpose.SNAPSHOT), selects);
         for (Sql trip : dialect.trips(ends ? Sql.concat(statements, List.of(dialect.end("COMMIT"))) : statements)) {
             run(trip, reader);
         }
         begun = true;
         committed = ends;
+    }
+
+    /** Commits a batch as one statement, if it can be one. Under a deadline it cannot, since COMMIT goes apart. */
+    boolean commitAlone(String table, Batch batch) throws SQLException {
+        return Deadline.current() == null && sendAlone(lone -> lone.insert(table, batch), this::finish);
+    }
+
+    private interface Sender {
+        void send(Sql trip) throws SQLException;
+    }
+
+    private boolean sendAlone(Function<LoneStatements, @Nullable Sql> statement, Sender sender) throws SQLException {
+        LoneStatements lone = dialect.loneStatements();
+        Sql sql = lone == null || used || !lone.suit(lend()) ? null : statement.apply(lone);
+        if (lone == null || sql == null) {
+            return false;
+        }
+        alone = true;
+        try {
+            sender.send(dialect.join(List.of(sql)));
+        } catch (SQLException e) {
+            if (!lone.noteFailure(e)) {
+                throw e;
+            }
+            alone = false;
+            failed = false;
+            run(dialect.end("ROLLBACK"), row -> {});
+            used = false;
+        }
+        return alone;
     }
 
     private List<Sql> begin(Purpose purpose) {
@@ -186,7 +222,10 @@ final class BorrowedConnection implements AutoCloseable {
         for (Sql trip : trips.subList(0, trips.size() - 1)) {
             run(trip, row -> {});
         }
-        Sql last = trips.get(trips.size() - 1);
+        finish(trips.get(trips.size() - 1));
+    }
+
+    private void finish(Sql last) throws SQLException {
         try {
             call(() -> sendCommit(last), last.bytes() > BLOCKING_BYTES, COMMIT_NANOS);
         } catch (DriverCall.TimedOut e) {
@@ -297,7 +336,7 @@ final class BorrowedConnection implements AutoCloseable {
     private void giveBack() {
         try (Connection jdbc = connection) {
             // After an error, MySQL's driver may believe that no transaction is open, and skip rollback().
-            if (jdbc != null && !committed) {
+            if (jdbc != null && !committed && !alone) {
                 dialect.end("ROLLBACK").run(jdbc, dialect::configure, row -> {});
             }
             for (DriverCall.Work step : undo) {

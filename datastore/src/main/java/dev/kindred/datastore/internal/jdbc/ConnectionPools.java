@@ -53,7 +53,7 @@ final class ConnectionPools {
             config.setDataSource(new DriverSource(url, properties));
             // Unless it sees this name, the pool has MySQL's driver set timeouts in other threads, and so in any order.
             config.setJdbcUrl(url.contains("mysql") ? "jdbc:mysql:" : null);
-            config.setAutoCommit(false);
+            config.setAutoCommit(dialect.loneStatements() != null);
             config.setMaximumPoolSize(sizeOr(dialect.poolSize(), settings));
             config.setMinimumIdle(Math.min(2, config.getMaximumPoolSize()));
             return new HikariDataSource(config);

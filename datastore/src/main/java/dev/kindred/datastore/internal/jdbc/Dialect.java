@@ -169,6 +169,12 @@ abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect
      */
     abstract boolean provesUncommitted(SQLException e, Connection connection);
 
+    /** Null unless the database can do without BEGIN and COMMIT around one statement. */
+    @Nullable
+    LoneStatements loneStatements() {
+        return null;
+    }
+
     // The application's transactions
 
     /** Whether a commit's conditions see the latest rows even in a transaction that keeps to a snapshot. */

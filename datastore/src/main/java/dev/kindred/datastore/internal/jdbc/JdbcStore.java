@@ -139,14 +139,16 @@ public final class JdbcStore implements Store {
 
     /** Commits on the connection of a snapshot that this thread is done with, if that still has one. */
     private boolean send(Batch batch, @Nullable JdbcSnapshot snapshot) {
-        List<Sql> script = CommitScript.of(batch, table);
+
         BorrowedConnection handed = null;
         if (snapshot != null) {
             handed = snapshot.handOver();
             snapshot.close();
         }
         try (BorrowedConnection connection = handed != null ? handed : borrowBriefly(Purpose.COMMIT)) {
-            connection.commit(script, !batch.isMergeable());
+            if (!connection.commitAlone(table.name(), batch)) {
+                connection.commit(CommitScript.of(batch, table), !batch.isMergeable());
+            }
             return true;
         } catch (SQLException e) {
             if (table.dialect().isRejection(e)) {

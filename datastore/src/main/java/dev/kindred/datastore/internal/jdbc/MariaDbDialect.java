@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MariaDB, which takes the statements of a trip as one compound statement that it can prepare.
@@ -18,6 +19,7 @@ final class MariaDbDialect extends MySqlDialect {
 
     private final FrequentStatements frequent = new FrequentStatements();
     private final boolean preparesOnServer;
+    private final @Nullable LoneStatements lone;
 
     MariaDbDialect(Connection connection) throws SQLException {
         super(connection, true);
@@ -25,6 +27,13 @@ final class MariaDbDialect extends MySqlDialect {
         List<Long> before = executions.list(connection, row -> row.getLong(2));
         this.preparesOnServer =
                 PROBE.worksOn(connection) && !before.equals(executions.list(connection, row -> row.getLong(2)));
+        this.lone = overridesAutoCommit() ? LoneStatements.of(connection) : null;
+    }
+
+    @Override
+    @Nullable
+    LoneStatements loneStatements() {
+        return lone;
     }
 
     static boolean fits(Connection connection) {

@@ -122,8 +122,8 @@ final class RangeSelect {
             // All parts of a union have the same columns.
             text.append(followed == null ? "" : ", i.k AS named").append(number).append(from);
         }
-        appendAny(some, text.append(" WHERE "), parameters);
-        return new Sql(text.append(" ORDER BY i.k").append(ending).toString(), parameters);
+        appendAny(some, text.append(" WHERE ("), parameters);
+        return new Sql(text.append(") ORDER BY i.k").append(ending).toString(), parameters);
     }
 
     /** The server tries each row that it has found against the whole condition, so many ranges go as a tree. */

@@ -1,0 +1,83 @@
+package dev.kindred.datastore.internal.jdbc;
+
+import dev.kindred.datastore.spi.Batch;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The journal's polls, misses and appends as one statement each in auto-commit mode, which saves MariaDB a quarter of
+ * their time. Each statement checks its own session, since a pool or a proxy may hand out one that differs from the
+ * driver's belief. Once one has failed that check, all go in transactions again.
+ */
+final class LoneStatements {
+    private static final int OVERFLOW = 1690;
+
+    /** Overflows unless the statement commits by itself, reads nothing uncommitted, and is not logged as text. */
+    private static final String CHECK = "~0 + (NOT @@autocommit OR @@in_transaction OR @@%s = 'READ-UNCOMMITTED'"
+            + " OR @@log_bin AND @@binlog_format = 'STATEMENT')";
+
+    private final String where;
+    private volatile boolean allowed = true;
+
+    private LoneStatements(String check) {
+        this.where = " WHERE " + check + " AND ";
+    }
+
+    /** Null if the connection fails the check. */
+    static @Nullable LoneStatements of(Connection connection) {
+        return Stream.of("transaction_isolation", "tx_isolation")
+                .map(CHECK::formatted)
+                .filter(check -> Sql.of("SELECT " + check).worksOn(connection))
+                .findFirst()
+                .map(LoneStatements::new)
+                .orElse(null);
+    }
+
+    boolean suit(Connection connection) throws SQLException {
+        return allowed && connection.getAutoCommit();
+    }
+
+    /** Whether an error is that of the check. The statement has then done nothing. */
+    boolean noteFailure(SQLException e) {
+        allowed &= e.getErrorCode() != OVERFLOW;
+        return e.getErrorCode() == OVERFLOW;
+    }
+
+    /** The first condition of the select must have no OR outside parentheses. */
+    Sql select(Sql select) {
+        return select.within(text -> {
+            int start = text.indexOf(" WHERE ");
+            return text.substring(0, start) + where + text.substring(start + " WHERE ".length());
+        });
+    }
+
+    /**
+     * Null unless the batch only adds one row beside another that it expects. If that one has changed, the new key is
+     * NULL, which is an error in every sql_mode.
+     */
+    @Nullable
+    Sql insert(String table, Batch batch) {
+        if (batch.writes().size() != 1
+                || batch.expected().size() != 2
+                || !batch.deletedRanges().isEmpty()
+                || !batch.emptyAfterwards().isEmpty()) {
+            return null;
+        }
+        Map.Entry<byte[], byte @Nullable []> present = batch.expected().firstEntry();
+        Map.Entry<byte[], byte @Nullable []> absent = batch.expected().lastEntry();
+        byte[] prefix = present.getValue();
+        byte[] value = batch.writes().get(absent.getKey());
+        return prefix == null || absent.getValue() != null || value == null
+                ? null
+                : Sql.of(
+                        "INSERT INTO " + table + " (k, v) VALUES ((SELECT ? FROM " + table + " p" + where
+                                + "p.k = ? AND SUBSTRING(p.v, 1, " + prefix.length + ") = ? LOCK IN SHARE MODE), ?)",
+                        absent.getKey(),
+                        present.getKey(),
+                        prefix,
+                        value);
+    }
+}
