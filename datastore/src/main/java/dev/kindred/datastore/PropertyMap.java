@@ -39,9 +39,15 @@ final class PropertyMap extends AbstractMap<String, @Nullable Object> {
         positions = other.positions == null ? null : new HashMap<>(other.positions);
     }
 
+    @SuppressWarnings("ReferenceEquality") // the catalog's names are interned, as are those in source code
     private int positionOf(@Nullable Object name) {
         if (positions != null || name == null) {
             return positions == null ? -1 : positions.getOrDefault(name, -1);
+        }
+        for (int i = 0; i < size; i++) {
+            if (names[i] == name) {
+                return i;
+            }
         }
         int hash = name.hashCode();
         for (int i = 0; i < size; i++) {

@@ -9,6 +9,7 @@ import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.mapping.StateLayout;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.hibernate.EntityFilterException;
 import org.hibernate.FetchNotFoundException;
 import org.hibernate.engine.spi.EntityHolder;
@@ -31,12 +33,9 @@ import org.hibernate.engine.spi.Status;
 import org.hibernate.event.spi.EventSource;
 import org.hibernate.event.spi.PreLoadEvent;
 import org.hibernate.event.spi.PreLoadEventListener;
-import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.persister.entity.EntityPersister;
-import org.hibernate.type.Type;
-import org.hibernate.type.descriptor.java.MutabilityPlan;
 import org.jspecify.annotations.Nullable;
 
 /** Turns stored values into attributes' values. References become instances that the session has, or else proxies. */
@@ -120,23 +119,13 @@ final class Hydration {
         admitted.entry().postLoad(instance);
     }
 
-    /** By each attribute's own plan, which {@code @Mutability} may set apart from its type's. */
-    @SuppressWarnings("unchecked") // each plan is given its own attribute's value
     private static void copyMutable(ClassBinding binding, Object[] state) {
-        EntityPersister persister = binding.persister();
-        boolean[] updatable = persister.getPropertyUpdateability();
-        Type[] types = persister.getPropertyTypes();
+        StateLayout.Position[] positions = binding.layout().positions();
         for (int i = 0; i < state.length; i++) {
-            if (!updatable[i] || state[i] == null || binding.attributes()[i] == null) {
-                continue;
+            UnaryOperator<Object> copy = positions[i].copy();
+            if (copy != null && state[i] != null) {
+                state[i] = copy.apply(state[i]);
             }
-            state[i] = persister.getAttributeMapping(i) instanceof BasicValuedModelPart
-                    ? ((MutabilityPlan<Object>) persister
-                                    .getAttributeMapping(i)
-                                    .getAttributeMetadata()
-                                    .getMutabilityPlan())
-                            .deepCopy(state[i])
-                    : types[i].deepCopy(state[i], persister.getFactory());
         }
     }
 
@@ -153,11 +142,22 @@ final class Hydration {
     }
 
     private void read(FilledInstance holder, @Nullable Object[] state) {
+        StateLayout.Position[] positions = holder.binding().layout().positions();
         for (int i = 0; i < state.length; i++) {
-            Attribute attribute = holder.binding().attributes()[i];
-            if (attribute != null) {
+            StateLayout.Position position = positions[i];
+            Attribute attribute = position.attribute();
+            ValueModel.Basic basic = position.basic();
+            if (basic != null) {
+                try {
+                    state[i] = basic.codec().toDomain().apply(basic.in(holder.stored(), position.property()));
+                } catch (IllegalArgumentException e) {
+                    throw StoredValues.misfit(holder.stored().key(), requireNonNull(attribute), e);
+                }
+            } else if (attribute != null) {
                 state[i] = attribute(holder, attribute, holder.stored());
-                if (attribute.plural() == null && holder.admitted() != null) {
+                if (attribute.value() instanceof ValueModel.Embedded
+                        && attribute.plural() == null
+                        && holder.admitted() != null) {
                     injectParent(attribute.value(), state[i], holder.admitted().instance());
                 }
             } else if (holder.admitted() != null) {

@@ -247,7 +247,11 @@ public final class Loader {
             batches.noteRead(key);
             BeforeImage.start(entry, work, stored);
             admitted.add(new Admitted(instance, id, binding, stored, entry, frozen));
-            visits.add(new Visit(stored, binding.model(), plan));
+            if (binding.layout().followsReferences()
+                    || !plan.isEmpty()
+                    || !profiles.named().isEmpty()) {
+                visits.add(new Visit(stored, binding.model(), plan));
+            }
         } else {
             // The application may have given an eager relation a proxy, which Hibernate's join would fill.
             for (Attribute attribute : binding.model().attributes()) {
@@ -275,6 +279,9 @@ public final class Loader {
 
     /** An id is made only once, so the eager targets in it must have their instances first, or it would hold proxies. */
     void admitTargetsOfIds(Collection<Entity> entities, FetchPlan plan) {
+        if (!mapping.hasRelationsInIds()) {
+            return;
+        }
         boolean any = false;
         for (Entity stored : entities) {
             ClassBinding binding = mapping.of(stored);

@@ -26,6 +26,7 @@ public final class ClassBinding {
     private final IdShape idShape;
     private final @Nullable Attribute[] attributes;
     private final boolean relationInId;
+    private @Nullable StateLayout layout;
 
     ClassBinding(EntityPersister persister, ClassModel model, IdShape idShape) {
         this.persister = persister;
@@ -60,6 +61,16 @@ public final class ClassBinding {
     /** Whether the id, or an attribute marked as a part of it, is or holds a relation. */
     public boolean hasRelationInId() {
         return relationInId;
+    }
+
+    /** Made at its first use, when the attributes are known. Threads that race make equal ones. */
+    public StateLayout layout() {
+        StateLayout known = layout;
+        if (known == null) {
+            known = new StateLayout(this);
+            layout = known;
+        }
+        return known;
     }
 
     IdShape idShape() {

@@ -42,6 +42,7 @@ public final class Mapping {
     RuntimeException withoutTables;
 
     private final SqlMappings sql;
+    private boolean relationsInIds;
     private final ConstraintNames constraintNames = new ConstraintNames();
 
     /**
@@ -79,6 +80,7 @@ public final class Mapping {
         Mapping mapping = new Mapping(engine);
         new MappingReader(mapping, boot, factory).read();
         KindModel.linkOwners(mapping.kinds);
+        mapping.relationsInIds = mapping.byModel.values().stream().anyMatch(ClassBinding::hasRelationInId);
         return mapping;
     }
 
@@ -89,6 +91,10 @@ public final class Mapping {
     /** What the catalog must hold for this unit. */
     public List<KindSchema> schemas() {
         return schemas;
+    }
+
+    public boolean hasRelationsInIds() {
+        return relationsInIds;
     }
 
     public SqlMappings sql() {

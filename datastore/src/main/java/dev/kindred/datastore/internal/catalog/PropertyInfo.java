@@ -58,6 +58,11 @@ public record PropertyInfo(
     /** The classes of numbers, each wider than the one before. */
     static final List<ValueType> NUMBERS = List.of(ValueType.LONG, ValueType.DOUBLE, ValueType.DECIMAL);
 
+    /** Entities find a property fastest under the very string that they were made with. */
+    public PropertyInfo {
+        name = name.intern();
+    }
+
     /** Whether any of the facts holds. */
     public boolean has(int anyOf) {
         return (facts & anyOf) != 0;
