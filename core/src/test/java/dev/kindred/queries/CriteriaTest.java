@@ -26,11 +26,15 @@ import jakarta.persistence.criteria.Selection;
 import jakarta.persistence.criteria.Subquery;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.hibernate.query.SortDirection;
+import org.hibernate.query.criteria.HibernateCriteriaBuilder;
+import org.hibernate.query.criteria.JpaExpression;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -95,6 +99,36 @@ class CriteriaTest {
                 (cb, post) -> cb.or(IntStream.range(0, 1_500)
                         .mapToObj(i -> cb.and(cb.equal(post.get("id"), i), cb.equal(post.get("views"), i % 5)))
                         .toList()));
+    }
+
+    @Test
+    void queriesThatDifferInOneDetailDoNotShareAPlan() {
+        for (Number divisor : List.<Number>of(2, 2.0, 3, 2L, new BigDecimal("2.0"), 2)) {
+            agree(
+                    "divided by " + divisor + divisor.getClass(),
+                    (cb, query, post) ->
+                            cb.quot(post.<Integer>get("views"), ((HibernateCriteriaBuilder) cb).value(divisor)));
+        }
+        for (boolean ignoreCase : List.of(false, true, false)) {
+            agree("order, ignoring case: " + ignoreCase, (cb, query, post) -> {
+                query.orderBy(
+                        ((HibernateCriteriaBuilder) cb)
+                                .sort(
+                                        (JpaExpression<?>) post.get("title"),
+                                        SortDirection.ASCENDING,
+                                        Nulls.FIRST,
+                                        ignoreCase),
+                        cb.asc(post.get("id")));
+                return post.get("title");
+            });
+        }
+        for (int[] bounds : new int[][] {{1, 1}, {1, 5}, {3, 3}, {0, 2}}) {
+            agreeWhere(
+                    "between " + Arrays.toString(bounds),
+                    (cb, post) -> cb.between(post.get("views"), bounds[0], bounds[1]));
+        }
+        agree("two as an array", (cb, query, post) -> cb.array(post.get("id"), post.get("views")));
+        agree("two as a tuple", (cb, query, post) -> cb.tuple(post.get("id"), post.get("views")));
     }
 
     @Test

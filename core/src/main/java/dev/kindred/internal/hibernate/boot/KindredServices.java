@@ -57,6 +57,9 @@ public final class KindredServices implements ServiceContributor {
         // Caches of Hibernate's would not see the writes of the native API or of other processes.
         builder.applySetting(AvailableSettings.USE_SECOND_LEVEL_CACHE, false);
         builder.applySetting(AvailableSettings.USE_QUERY_CACHE, false);
+        if (settings.get(AvailableSettings.CRITERIA_PLAN_CACHE_ENABLED) == null) {
+            builder.applySetting(AvailableSettings.CRITERIA_PLAN_CACHE_ENABLED, true);
+        }
         QueryWiring.contribute(builder);
     }
 

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query;
 
+import dev.kindred.internal.hibernate.query.compile.SqmInternals;
 import jakarta.persistence.TypedQueryReference;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class KindredQuery<R> extends SqmQueryImpl<R> {
     private static final long serialVersionUID = 1;
 
+    /** Criteria makes a parameter of each element of an IN, and the plans of such lists would fill the cache. */
+    private static final int MOST_CACHED_PARAMETERS = 64;
+
     public KindredQuery(
             String hql,
             HqlInterpretation<R> parsed,
@@ -37,6 +41,9 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
     public KindredQuery(
             SqmStatement<R> criteria, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
         super(criteria, resultType, session);
+        if (getParameterMetadata().getParameterCount() > MOST_CACHED_PARAMETERS) {
+            setQueryPlanCacheable(false);
+        }
     }
 
     private KindredQuery(
@@ -116,6 +123,13 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
             throw new IllegalSelectQueryException("A SELECT is needed here.", query.getQueryString());
         }
         return query;
+    }
+
+    /** The one part of a plan's cache key that a query can add to. */
+    @Override
+    public int @Nullable [] unnamedParameterIndices() {
+        int[] order = super.unnamedParameterIndices();
+        return SqmInternals.isCriteria(this) ? CriteriaTypes.of(getSqmStatement(), order) : order;
     }
 
     @Override

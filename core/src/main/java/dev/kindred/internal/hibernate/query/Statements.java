@@ -17,7 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -42,9 +42,8 @@ public final class Statements {
     private final Types types;
     private final SqmInternals.BoundedCache<Identity, Object> plans;
 
-    /** The plans of Criteria queries, from their creation to their first run. One that is pushed out is compiled again. */
-    private final AtomicReferenceArray<Map.@Nullable Entry<Identity, Object>> awaitingRun =
-            new AtomicReferenceArray<>(256);
+    /** The hashes of Criteria queries that have compiled. A collision only leaves a refusal to the query's run. */
+    private final AtomicIntegerArray checkedCriteria = new AtomicIntegerArray(1_024);
 
     /** Hibernate caches a parsed statement, and never changes it. */
     private record Identity(SqmStatement<?> statement) {
@@ -72,20 +71,21 @@ public final class Statements {
     /** Compiles a query that has just been created, so that what is not supported fails now. */
     public void check(SelectionQuery<?> query) {
         if (query instanceof SqmQuery<?> parsed) {
-            boolean isText = !SqmInternals.isCriteria(parsed);
-            boolean isCopy = factory.getSessionFactoryOptions().isCriteriaCopyTreeEnabled();
-            check(
-                    parsed.getSqmStatement(),
-                    isText ? plans.put() : isCopy ? this::keepForOneRun : (statement, plan) -> {});
+            if (SqmInternals.isCriteria(parsed)) {
+                checkCriteria(parsed.getSqmStatement());
+            } else {
+                check(parsed.getSqmStatement(), plans.put());
+            }
         }
     }
 
-    private void keepForOneRun(Identity statement, Object plan) {
-        awaitingRun.set(slotOf(statement), Map.entry(statement, plan));
-    }
-
-    private int slotOf(Identity statement) {
-        return Math.floorMod(statement.hashCode(), awaitingRun.length());
+    private void checkCriteria(SqmStatement<?> statement) {
+        int hash = statement.cacheHashCode();
+        int slot = Math.floorMod(hash, checkedCriteria.length());
+        if (checkedCriteria.get(slot) != hash) {
+            check(statement, (identity, plan) -> {});
+            checkedCriteria.set(slot, hash);
+        }
     }
 
     private void check(SqmStatement<?> statement, BiConsumer<Identity, Object> keep) {
@@ -169,10 +169,6 @@ public final class Statements {
         Object known = plans.get().apply(identity);
         if (known != null) {
             return known;
-        }
-        Map.Entry<Identity, Object> waiting = awaitingRun.getAndSet(slotOf(identity), null);
-        if (waiting != null && waiting.getKey().equals(identity)) {
-            return waiting.getValue();
         }
         try {
             return statement instanceof SqmSelectStatement<?> select
