@@ -53,7 +53,7 @@ final class Appender {
         }
     }
 
-    final Turn turn;
+    final CombiningLock lock;
     private final Store store;
     private final Follower follower;
     private final Lease lease;
@@ -70,7 +70,7 @@ final class Appender {
         this.self = self;
         this.environment = environment;
         this.bounds = bounds;
-        this.turn = new Turn(environment);
+        this.lock = new CombiningLock(environment);
     }
 
     @Nullable
@@ -80,7 +80,7 @@ final class Appender {
 
     /** Waits to hear whether a record got its number. */
     boolean hasLanded(InFlight sent) {
-        turn.await(() -> sent.over);
+        lock.await(() -> sent.over);
         Boolean landed = sent.landed;
         if (landed == null) {
             throw new StoreException(
@@ -91,14 +91,14 @@ final class Appender {
 
     /** Changes the control, if the function gives another. */
     void changeControl(RecordType sort, BiFunction<Progress, Control, Control> change) {
-        boolean unused = turn.call(() -> append(sort, (state, control) -> {
+        boolean unused = lock.call(() -> append(sort, (state, control) -> {
             Control next = change.apply(state, control);
             return next.equals(state.control()) ? null : new Proposal(next, Changes.NONE);
         }));
     }
 
     /**
-     * Appends a record, in the caller's {@link #turn}. Any but housekeeping first ends another process's lease.
+     * Appends a record, in the caller's {@link #lock}. Any but housekeeping first ends another process's lease.
      *
      * @return false if the draft gave nothing, or its other conditions failed
      */
@@ -111,7 +111,7 @@ final class Appender {
             Control control = lease.following(state);
             boolean visible = sort != RecordType.HOUSEKEEPING;
             if (control.stage() == Stage.RESERVED || (visible && control.stage() == Stage.REVOKING)) {
-                environment.park(bounds.moment());
+                environment.park(bounds.shortestPause());
             } else if (visible && lease.mustBeDemanded(control)) {
                 losses += send(
                                 state,
@@ -129,8 +129,8 @@ final class Appender {
                 }
                 losses++;
             }
-            Turn.requireTimeLeft();
-            if (environment.nanos() - start > bounds.patience() + bounds.retention()) {
+            CombiningLock.requireTimeLeft();
+            if (environment.nanos() - start > bounds.longestOutage() + bounds.retention()) {
                 throw new StoreException(
                         "Other processes kept this one from the journal, and nothing was committed. If many write all the time, set kindred.journal=false.");
             }
@@ -180,7 +180,7 @@ final class Appender {
         InFlight sent = new InFlight(record);
         inFlight = sent;
         try {
-            Follower.Contact contact = follower.sending();
+            Follower.Confirmation confirmation = follower.sending();
             boolean landed;
             try {
                 landed = store.commit(batch);
@@ -193,7 +193,7 @@ final class Appender {
             }
             if (landed) {
                 lease.suspendUntil(record.number());
-                follower.take(record, contact);
+                follower.take(record, confirmation);
             }
             sent.landed = landed;
             return landed;
@@ -223,8 +223,8 @@ final class Appender {
      */
     private boolean settle(JournalRecord record, Batch batch, UnknownOutcomeException lost) {
         long start = environment.nanos();
-        for (long pause = bounds.moment();
-                environment.nanos() - start < bounds.patience() && !Deadline.hasPassed();
+        for (long pause = bounds.shortestPause();
+                environment.nanos() - start < bounds.longestOutage() && !Deadline.hasPassed();
                 pause = Math.min(2 * pause, bounds.lease())) {
             try {
                 if (store.commit(batch)) {

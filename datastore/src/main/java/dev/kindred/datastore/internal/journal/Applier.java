@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Applier {
 
-    private record Progress(long time, long applied) {}
+    private record MarkerSeen(long time, long applied) {}
 
     private final Store store;
     private final Follower follower;
     private final long self;
     private final Environment environment;
     private final Bounds bounds;
-    private final Turn turn;
-    private final Deque<Progress> untrimmed = new ArrayDeque<>();
+    private final CombiningLock lock;
+    private final Deque<MarkerSeen> untrimmed = new ArrayDeque<>();
     private @Nullable Marker lastSeen;
     private long yieldUntil;
     private long trimmed;
@@ -35,9 +35,9 @@ final class Applier {
         this.self = self;
         this.environment = environment;
         this.bounds = bounds;
-        this.turn = new Turn(environment);
+        this.lock = new CombiningLock(environment);
         this.yieldUntil = environment.nanos();
-        untrimmed.add(new Progress(
+        untrimmed.add(new MarkerSeen(
                 yieldUntil - follower.startAge(), follower.state().overlay().floor()));
     }
 
@@ -48,7 +48,7 @@ final class Applier {
      * @param mayWrite false to do no more than follow what others apply
      */
     void applyOld(LongSupplier oldestHead, boolean mayWrite) {
-        turn.runUnless(() -> false, () -> {
+        lock.runUnless(() -> false, () -> {
             Overlay overlay = follower.state().overlay();
             boolean crowded = overlay.bytes() > bounds.unappliedBytes() / 2;
             // A longer wait makes larger batches, in which a row that changes often is written once.
@@ -81,7 +81,7 @@ final class Applier {
 
     /** Applies all records, whatever their age, which is safe while every snapshot is pinned. Gives the marker then. */
     Marker drain(long head) {
-        return turn.call(() -> apply(look(), run -> run.last() <= head));
+        return lock.call(() -> apply(look(), run -> run.last() <= head));
     }
 
     private Marker look() {
@@ -98,7 +98,7 @@ final class Applier {
 
     private Marker noted(Marker marker) {
         if (lastSeen == null || marker.applied() != lastSeen.applied()) {
-            untrimmed.add(new Progress(environment.nanos(), marker.applied()));
+            untrimmed.add(new MarkerSeen(environment.nanos(), marker.applied()));
         }
         lastSeen = marker;
         follower.dropApplied(marker);
@@ -116,7 +116,7 @@ final class Applier {
             return start;
         }
         Changes changes = runs.stream().map(Overlay.Run::changes).reduce(Changes.NONE, Changes::then);
-        Pieces pieces = new Pieces(store, changes, bounds.pieceBytes());
+        ApplyBatches pieces = new ApplyBatches(store, changes, bounds.pieceBytes());
         Marker marker = start;
         for (boolean first = true; first || pieces.hasNext(); first = false) {
             // The record's id shows that the database has not gone back in time.
@@ -142,9 +142,9 @@ final class Applier {
      * @return whether nothing is left to trim but the newest record
      */
     boolean trim() {
-        return turn.call(() -> {
+        return lock.call(() -> {
             long now = environment.nanos();
-            Progress oldest = untrimmed.peek();
+            MarkerSeen oldest = untrimmed.peek();
             if (oldest == null || now - oldest.time < bounds.retention() + bounds.delay() / 3) {
                 return false;
             }
@@ -160,7 +160,7 @@ final class Applier {
             if (store.commit(batch)) {
                 trimmed = end;
             } else {
-                untrimmed.addFirst(new Progress(now - bounds.retention(), end));
+                untrimmed.addFirst(new MarkerSeen(now - bounds.retention(), end));
             }
             return trimmed == follower.state().overlay().head();
         });

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
  * @param delay how old a record must be before it is applied, since the applier cannot know of every reader
  * @param lease how long after a poll was sent the holder may go without another
  * @param retention how long an applied record stays, for processes that are behind and for commits that lost their reply
- * @param patience how long a commit waits for room, for its turn, or to learn its outcome
+ * @param longestOutage how long a commit waits for room, for its turn, or to learn its outcome
  * @param unappliedBytes the memory of unapplied records at which writers wait
  * @param recordBytes the largest batch that goes into a record
  * @param pieceBytes how much one database transaction applies
@@ -19,18 +19,18 @@ record Bounds(
         long delay,
         long lease,
         long retention,
-        long patience,
+        long longestOutage,
         long unappliedBytes,
         long recordBytes,
         long pieceBytes,
         long cacheBytes) {
-    static Bounds of(long cacheBytes, Duration patience) {
+    static Bounds of(long cacheBytes, Duration longestOutage) {
         long unapplied = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
         return new Bounds(
                 TimeUnit.SECONDS.toNanos(3),
                 TimeUnit.MILLISECONDS.toNanos(500),
                 TimeUnit.SECONDS.toNanos(30),
-                patience.toNanos(),
+                longestOutage.toNanos(),
                 unapplied,
                 unapplied / 4,
                 384 << 10,
@@ -48,7 +48,7 @@ record Bounds(
     }
 
     /** The pause between two looks at something that is awaited. */
-    long moment() {
+    long shortestPause() {
         return lease / 100;
     }
 }

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
     /** The table holds records that the reader must not see. */
-    static final class Overtaken extends StoreException {
+    static final class SnapshotTooOld extends StoreException {
         private static final long serialVersionUID = 1;
 
-        Overtaken() {
+        SnapshotTooOld() {
             super(
                     "The transaction's snapshot is gone: the process was paused for seconds or found no free connection to keep it on, or the database has gone back in time. Run the work again; if this recurs, enlarge the pool (kindred.connections).");
         }
@@ -75,7 +75,7 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
 
     private void noteHits(int count) {
         if (cache.ceiling() > overlay.head()) {
-            throw new Overtaken();
+            throw new SnapshotTooOld();
         }
         reads.hits.add(count);
     }
@@ -94,7 +94,7 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
     private Marker fitting(@Nullable Marker marker) {
         if (marker == null || !marker.fits(overlay)) {
             reads.follower.noteMarker(marker, overlay);
-            throw new Overtaken();
+            throw new SnapshotTooOld();
         }
         return marker;
     }

@@ -55,7 +55,7 @@ final class Commits {
     boolean commit(Batch batch) {
         awaitRoom(batch);
         Waiting mine = new Waiting(batch);
-        if (appender.turn.isTaken()) {
+        if (appender.lock.isTaken()) {
             // What the conditions lack is read now, and not while the whole group waits.
             check(List.of(mine), follower.state());
         }
@@ -66,7 +66,7 @@ final class Commits {
             queue.add(mine);
         }
         while (!mine.done) {
-            appender.turn.runUnless(() -> mine.done, () -> append(alone ? List.of(mine) : nextGroup()));
+            appender.lock.runUnless(() -> mine.done, () -> append(alone ? List.of(mine) : nextGroup()));
         }
         RuntimeException failure = mine.failure;
         if (failure != null) {
@@ -87,12 +87,12 @@ final class Commits {
         long start = environment.nanos();
         while (follower.state().overlay().bytes() > roomFor(batch, environment.nanos() - start)
                 && !follower.hasEnded()) {
-            Turn.requireTimeLeft();
-            if (environment.nanos() - start > bounds.patience() + bounds.retention()) {
+            CombiningLock.requireTimeLeft();
+            if (environment.nanos() - start > bounds.longestOutage() + bounds.retention()) {
                 throw new StoreException(
                         "The journal is full and its records are not being applied, so nothing was committed. The log tells why, unless every process has kindred.background_writes=false.");
             }
-            environment.park(bounds.moment());
+            environment.park(bounds.shortestPause());
         }
     }
 
@@ -159,7 +159,7 @@ final class Commits {
                 accepted = each.accepted ? accepted.then(each.changes) : accepted;
             }
             return accepted;
-        } catch (CachedTable.Overtaken e) {
+        } catch (CachedTable.SnapshotTooOld e) {
             return null;
         }
     }

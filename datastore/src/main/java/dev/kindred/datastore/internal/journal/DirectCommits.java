@@ -63,13 +63,13 @@ record DirectCommits(Journal journal, Store store, Applier applier, Bounds bound
         Progress announced = journal.follower.poll();
         while (!isAllPinned(announced)) {
             journal.appender.changeControl(RecordType.COMMITS, (state, control) -> Control.FREE.withPinning(true));
-            Turn.requireTimeLeft();
+            CombiningLock.requireTimeLeft();
             journal.environment.sleep(Deadline.cap(bounds.tick()));
             announced = journal.follower.poll();
         }
         // Most is applied while others can still write.
         Marker unused = applier.drain(announced.overlay().head());
-        return journal.appender.turn.call(() -> {
+        return journal.appender.lock.call(() -> {
             boolean reserved = journal.appender.append(
                     RecordType.COMMITS,
                     (state, control) -> isAllPinned(state)

@@ -30,12 +30,12 @@ final class Follower {
      *
      * @param ticket counts this process's requests
      */
-    record Contact(long ticket, long nanos, long millis) {}
+    record Confirmation(long ticket, long nanos, long millis) {}
 
     /**
      * @param controlSince when this process first saw the present control
      * @param pinningSince when it first saw the pinning that has lasted since
-     * @param contact null until the state is known to have been the newest
+     * @param confirmation null until the state is known to have been the newest
      * @param headHasData whether the newest record holds anything that a trim should erase
      */
     record Progress(
@@ -44,14 +44,14 @@ final class Follower {
             Control control,
             long controlSince,
             long pinningSince,
-            @Nullable Contact contact,
+            @Nullable Confirmation confirmation,
             boolean headHasData) {
-        Progress with(Overlay next, @Nullable Contact nextContact) {
-            return new Progress(next, cache, control, controlSince, pinningSince, nextContact, headHasData);
+        Progress with(Overlay next, @Nullable Confirmation confirmed) {
+            return new Progress(next, cache, control, controlSince, pinningSince, confirmed, headHasData);
         }
 
         boolean isConfirmedAfter(long ticket) {
-            return contact != null && contact.ticket > ticket;
+            return confirmation != null && confirmation.ticket > ticket;
         }
     }
 
@@ -69,7 +69,7 @@ final class Follower {
     private final Store store;
     private final Environment environment;
     private final Bounds bounds;
-    private final Turn polling;
+    private final CombiningLock polling;
     private final BiConsumer<Progress, JournalRecord> listener;
     private final AtomicLong tickets = new AtomicLong();
     private volatile Progress state;
@@ -85,7 +85,7 @@ final class Follower {
         this.environment = environment;
         this.bounds = bounds;
         this.listener = listener;
-        this.polling = new Turn(environment);
+        this.polling = new CombiningLock(environment);
         this.state = atMarker();
     }
 
@@ -133,8 +133,8 @@ final class Follower {
     }
 
     /** To be called just before a request is sent. */
-    Contact sending() {
-        return new Contact(tickets.incrementAndGet(), environment.nanos(), environment.millis());
+    Confirmation sending() {
+        return new Confirmation(tickets.incrementAndGet(), environment.nanos(), environment.millis());
     }
 
     Progress poll() {
@@ -187,7 +187,7 @@ final class Follower {
         Range rest =
                 Range.between(JournalRows.header(head), JournalRows.ALL.to()).first(PAGE_ROWS);
         for (boolean first = true; ; first = false) {
-            Contact contact = sending();
+            Confirmation confirmation = sending();
             // Each further page would miss a trim that reached the record before it, so that record comes along.
             List<List<Row>> answer =
                     store.readOnce(first ? List.of(rest) : List.of(Range.only(JournalRows.header(head)), rest));
@@ -216,7 +216,7 @@ final class Follower {
                 }
             }
             if (page.size() < PAGE_ROWS || Arrays.equals(page.get(PAGE_ROWS - 1).key(), JournalRows.WAITING)) {
-                confirm(contact);
+                confirm(confirmation);
                 return true;
             }
             rest = rest.after(page.get(PAGE_ROWS - 1).key());
@@ -244,14 +244,14 @@ final class Follower {
         }
     }
 
-    private Progress startingAt(JournalRecord record, long pinningSince, @Nullable Contact contact) {
+    private Progress startingAt(JournalRecord record, long pinningSince, @Nullable Confirmation confirmation) {
         return new Progress(
                 Overlay.emptyAt(record.number(), record.id()),
                 new RowCache(bounds.cacheBytes(), record.number()),
                 record.control(),
                 environment.nanos(),
                 pinningSince,
-                contact,
+                confirmation,
                 record.sort() == JournalRecord.RecordType.COMMITS);
     }
 
@@ -272,34 +272,34 @@ final class Follower {
     /**
      * Takes a record that is in the journal, unless it has been taken already.
      *
-     * @param contact when it was sent, if this process appended it
+     * @param confirmation when it was sent, if this process appended it
      */
-    synchronized void take(JournalRecord record, @Nullable Contact contact) {
+    synchronized void take(JournalRecord record, @Nullable Confirmation confirmation) {
         Progress before = state;
         if (record.number() == before.overlay.head() + 1 && record.previousId() == before.overlay.headId()) {
             long now = environment.nanos();
             long pinningSince = before.control.pinning() ? before.pinningSince : now;
-            long seen = before.contact == null ? now - ageOf(record) : now;
+            long seen = before.confirmation == null ? now - ageOf(record) : now;
             listener.accept(before, record);
             state = record.sort() == JournalRecord.RecordType.DIRECT
-                    ? startingAt(record, pinningSince, before.contact)
+                    ? startingAt(record, pinningSince, before.confirmation)
                     : new Progress(
                             before.overlay.plus(record.changes(), record.id(), seen, bounds.delay() / 6),
                             before.cache,
                             record.control(),
                             record.control().equals(before.control) ? before.controlSince : now,
                             pinningSince,
-                            before.contact,
+                            before.confirmation,
                             !record.changes().isEmpty());
         }
-        if (contact != null && state.overlay.head() == record.number() && state.overlay.headId() == record.id()) {
-            confirm(contact);
+        if (confirmation != null && state.overlay.head() == record.number() && state.overlay.headId() == record.id()) {
+            confirm(confirmation);
         }
     }
 
-    private synchronized void confirm(Contact contact) {
-        if (!ended && !state.isConfirmedAfter(contact.ticket)) {
-            state = state.with(state.overlay, contact);
+    private synchronized void confirm(Confirmation confirmation) {
+        if (!ended && !state.isConfirmedAfter(confirmation.ticket)) {
+            state = state.with(state.overlay, confirmation);
         }
     }
 
@@ -310,7 +310,7 @@ final class Follower {
                 state.control,
                 state.controlSince,
                 state.pinningSince,
-                state.contact,
+                state.confirmation,
                 state.headHasData);
     }
 
@@ -326,7 +326,7 @@ final class Follower {
         }
         synchronized (this) {
             if (state.cache.equals(known.cache)) {
-                state = state.with(state.overlay.after(last), state.contact);
+                state = state.with(state.overlay.after(last), state.confirmation);
             }
         }
     }

@@ -103,7 +103,7 @@ final class Journal {
         Progress state = follower.state();
         long now = environment.nanos();
         boolean busy = now - lastUse < bounds.delay() || !open.isEmpty();
-        if (busy || state.contact() == null || now - state.contact().nanos() > bounds.delay() / 2) {
+        if (busy || state.confirmation() == null || now - state.confirmation().nanos() > bounds.delay() / 2) {
             state = follower.poll();
         }
         if (mayWrite && !wanted(state, lease.following(state), busy).equals(state.control())) {
@@ -126,7 +126,7 @@ final class Journal {
         applier.applyOld(open::oldestHead, mayWrite);
         if (mayWrite && applier.trim() && follower.state().headHasData()) {
             // The newest record is never trimmed, and must not keep deleted data for ever.
-            boolean unused = appender.turn.call(() -> appender.append(
+            boolean unused = appender.lock.call(() -> appender.append(
                     RecordType.HOUSEKEEPING, (state, control) -> new Appender.Proposal(control, Changes.NONE)));
         }
     }

@@ -111,7 +111,7 @@ final class JournalSnapshot implements Snapshot {
             if (pin == null) {
                 return cached.apply(requireNonNull(table));
             }
-        } catch (CachedTable.Overtaken e) {
+        } catch (CachedTable.SnapshotTooOld e) {
             if (pin == null) {
                 throw e;
             }

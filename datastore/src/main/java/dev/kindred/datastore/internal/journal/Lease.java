@@ -46,15 +46,15 @@ final class Lease {
 
     /** Whether a state is sure to hold every commit of other processes. One clock may stand still and the other jump. */
     boolean covers(Progress state) {
-        Follower.Contact contact = state.contact();
+        Follower.Confirmation confirmation = state.confirmation();
         if (state.control().stage() != Stage.LEASED
                 || !isMine(state.control())
-                || contact == null
+                || confirmation == null
                 || state.overlay().head() < mustReach) {
             return false;
         }
-        long wall = TimeUnit.MILLISECONDS.toNanos(Math.abs(environment.millis() - contact.millis()));
-        return Math.max(wall, environment.nanos() - contact.nanos()) < bounds.lease();
+        long wall = TimeUnit.MILLISECONDS.toNanos(Math.abs(environment.millis() - confirmation.millis()));
+        return Math.max(wall, environment.nanos() - confirmation.nanos()) < bounds.lease();
     }
 
     void suspendUntil(long number) {

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 final class Pin {
     private final Snapshot table;
     private final @Nullable Marker marker;
-    private final Turn turn;
+    private final CombiningLock lock;
     private final AtomicInteger users = new AtomicInteger(1);
 
     /** The caller is its first user. */
     Pin(Snapshot table, Environment environment) {
         this.table = table;
-        this.turn = new Turn(environment);
+        this.lock = new CombiningLock(environment);
         try {
             this.marker = Marker.of(table.get(JournalRows.MARKER));
         } catch (RuntimeException e) {
@@ -34,7 +34,7 @@ final class Pin {
     }
 
     <T extends @Nullable Object> T read(Overlay overlay, Function<Snapshot, T> work) {
-        return turn.call(() -> work.apply(new OverlaidTable(overlay, table)));
+        return lock.call(() -> work.apply(new OverlaidTable(overlay, table)));
     }
 
     Pin share() {

@@ -146,12 +146,16 @@ class JournalSimulationTest {
 
                 @Override
                 public long nanos() {
-                    return isCheck() ? journal.get().follower.state().contact().nanos() : clocks.nanos();
+                    return isCheck()
+                            ? journal.get().follower.state().confirmation().nanos()
+                            : clocks.nanos();
                 }
 
                 @Override
                 public long millis() {
-                    return isCheck() ? journal.get().follower.state().contact().millis() : clocks.millis();
+                    return isCheck()
+                            ? journal.get().follower.state().confirmation().millis()
+                            : clocks.millis();
                 }
 
                 @Override

@@ -14,14 +14,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A lock for work that one thread does for all who wait. They wake when it is released, and may find their part done. */
-final class Turn {
+final class CombiningLock {
     private static final long LONGEST_PARK = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Environment environment;
     private final AtomicBoolean taken = new AtomicBoolean();
     private final Queue<Thread> waiting = new ConcurrentLinkedQueue<>();
 
-    Turn(Environment environment) {
+    CombiningLock(Environment environment) {
         this.environment = environment;
     }
 

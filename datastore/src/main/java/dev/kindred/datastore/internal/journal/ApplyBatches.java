@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A deleted range is cut at the same keys, so that every row goes straight to its final value. The table may have some
  * of the changes already, and must never lose a row that was written after the deletion, even for a moment.
  */
-final class Pieces {
+final class ApplyBatches {
     private static final int BYTES_PER_DELETED_ROW = 80;
     private static final int MOST_RANGES = 16;
 
@@ -27,7 +27,7 @@ final class Pieces {
     private final Deque<Range> ranges;
     private int next;
 
-    Pieces(Store store, Changes changes, long pieceBytes) {
+    ApplyBatches(Store store, Changes changes, long pieceBytes) {
         this.store = store;
         this.changes = changes;
         this.pieceBytes = pieceBytes;
