@@ -57,7 +57,7 @@ class MovingInTest {
 
     private static final List<Class<?>> CLASSES = List.of(Item.class);
 
-    private static Database tables(Backend backend, int rows) {
+    static Database tables(Backend backend, int rows) {
         return new Database(backend)
                 .execute(
                         "CREATE TABLE item (id BIGINT PRIMARY KEY, size INT)",

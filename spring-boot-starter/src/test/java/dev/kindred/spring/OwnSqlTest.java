@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Jvm;
 import dev.kindred.datastore.testing.TestStore;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
@@ -13,6 +14,7 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.hibernate.Session;
@@ -201,26 +203,13 @@ class OwnSqlTest {
     void springBatchCountsTheChunksThatWereCommitted(Backend backend) {
         run(backend, application -> {
             application.createTables("batch/core", backend);
-            JdbcJobRepositoryFactoryBean factory = new JdbcJobRepositoryFactoryBean();
-            factory.setDataSource(application.source);
-            factory.setTransactionManager(application.transactions);
-            factory.setIsolationLevelForCreateEnum(
-                    org.springframework.transaction.annotation.Isolation.REPEATABLE_READ);
-            factory.afterPropertiesSet();
-            JobRepository repository = factory.getObject();
+
             // The third chunk repeats an id, which shows only at its commit.
-            Job job = new JobBuilder("issue", repository)
-                    .start(new ChunkOrientedStepBuilder<Long, Long>("tickets", repository, 2)
-                            .transactionManager(application.transactions)
-                            .reader(new ListItemReader<>(List.of(1L, 2L, 3L, 4L, 5L, 1L)))
-                            .writer(chunk -> chunk.forEach(id -> application.manager.persist(new Ticket(id))))
-                            .build())
-                    .build();
-            TaskExecutorJobOperator operator = new TaskExecutorJobOperator();
-            operator.setJobRepository(repository);
-            operator.setJobRegistry(new MapJobRegistry());
-            operator.afterPropertiesSet();
-            JobExecution execution = operator.start(job, new JobParameters());
+            JobExecution execution = runJob(
+                    application,
+                    "issue",
+                    new ListItemReader<>(List.of(1L, 2L, 3L, 4L, 5L, 1L)),
+                    id -> application.manager.persist(new Ticket(id)));
             assertThat(execution.getStatus()).isNotEqualTo(BatchStatus.COMPLETED);
             assertThat(application.tickets()).containsExactly(1L, 2L, 3L, 4L);
             assertThat(application.jdbc.queryForObject("select COMMIT_COUNT from BATCH_STEP_EXECUTION", Long.class))
@@ -249,6 +238,97 @@ class OwnSqlTest {
                     .isEqualTo("ann");
             assertThat(sessions.findById(ids.get(1))).isNull();
         });
+    }
+
+    /** Commits after every two ids. */
+    private static JobExecution runJob(
+            Application application,
+            String name,
+            org.springframework.batch.infrastructure.item.ItemReader<Long> ids,
+            Consumer<Long> write)
+            throws Exception {
+        JdbcJobRepositoryFactoryBean factory = new JdbcJobRepositoryFactoryBean();
+        factory.setDataSource(application.source);
+        factory.setTransactionManager(application.transactions);
+        factory.setIsolationLevelForCreateEnum(org.springframework.transaction.annotation.Isolation.REPEATABLE_READ);
+        factory.afterPropertiesSet();
+        JobRepository repository = factory.getObject();
+        Job job = new JobBuilder(name, repository)
+                .start(new ChunkOrientedStepBuilder<Long, Long>("tickets", repository, 2)
+                        .transactionManager(application.transactions)
+                        .reader(ids)
+                        .writer(chunk -> chunk.forEach(write))
+                        .build())
+                .build();
+        TaskExecutorJobOperator operator = new TaskExecutorJobOperator();
+        operator.setJobRepository(repository);
+        operator.setJobRegistry(new MapJobRegistry());
+        operator.afterPropertiesSet();
+        return operator.start(job, new JobParameters());
+    }
+
+    /** Runs a job without end, which writes a ticket, a row and a session for each id. */
+    public static void main(String[] arguments) {
+        run(
+                application -> {
+                    SessionRepository<?> sessions =
+                            new JdbcIndexedSessionRepository(application.jdbc, application.template);
+                    java.util.concurrent.atomic.AtomicLong last = new java.util.concurrent.atomic.AtomicLong(
+                            application.tickets().size());
+                    runJob(application, arguments[1], last::incrementAndGet, id -> {
+                        application.manager.persist(new Ticket(id));
+                        application.jdbc.update("insert into audit values (?)", id);
+                        logIn(sessions);
+                    });
+                },
+                "spring.datasource.url=" + arguments[0]);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
+    void aKilledJobLeavesItsCountsRowsSessionsAndEntitiesAlike(Backend backend) {
+        Random random = new Random(1);
+        try (TestStore store = backend.create()) {
+            run(
+                    application -> {
+                        JdbcTemplate jdbc = application.jdbc;
+                        application.createTables("batch/core", backend);
+                        application.createTables("session/jdbc", backend);
+                        jdbc.execute("create table audit (id bigint primary key)");
+                        for (int round = 0; round < (Boolean.getBoolean("kindred.test.long") ? 6 : 1); round++) {
+                            int before = application.tickets().size();
+                            Process process = new ProcessBuilder(
+                                            Jvm.command(OwnSqlTest.class, store.url(), "job" + round))
+                                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                                    .start();
+                            try {
+                                while (process.isAlive()
+                                        && jdbc.queryForObject("select count(*) from audit", Integer.class)
+                                                < before + 20) {
+                                    Thread.sleep(50);
+                                }
+                                Thread.sleep(random.nextInt(100));
+                                assertThat(process.isAlive()).isTrue();
+                            } finally {
+                                process.destroyForcibly().waitFor();
+                            }
+                            // A commit that the server had received may still be ending, and holds the step's row until
+                            // then.
+                            long written = application.template.execute(status -> jdbc
+                                    .queryForList("select WRITE_COUNT from BATCH_STEP_EXECUTION for update", Long.class)
+                                    .stream()
+                                    .mapToLong(Long::longValue)
+                                    .sum());
+                            assertThat(application.tickets())
+                                    .hasSize((int) written)
+                                    .isEqualTo(jdbc.queryForList("select id from audit order by id", Long.class));
+                            assertThat(jdbc.queryForObject("select count(*) from SPRING_SESSION", Long.class))
+                                    .isEqualTo(written);
+                        }
+                    },
+                    "spring.datasource.url=" + store.url());
+        }
     }
 
     private static <S extends org.springframework.session.Session> String logIn(SessionRepository<S> sessions) {

@@ -4,7 +4,9 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.internal.table.IdOrder;
 import dev.kindred.internal.model.ClassModel;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -82,11 +84,12 @@ record Scan(
         PushedFilter pushed = bind(row, extra, state);
         List<Query> queries = queries(row, pushed, state);
         if (pushed.exact() && queries.size() == 1 && !range.isAll() && !state.locks(source)) {
-            return read(queries.get(0).offset(range.offset()).limit(range.limit()), true, row, state);
+            return read(queries.get(0).offset(range.offset()).limit(range.limit()), true, false, row, state);
         }
         int expected = range.wanted() > Integer.MAX_VALUE ? 0 : (int) range.wanted();
         return Rows.concat(queries.stream()
-                        .<Supplier<Rows>>map(query -> () -> read(query.expecting(expected), pushed.exact(), row, state))
+                        .<Supplier<Rows>>map(query ->
+                                () -> read(query.expecting(expected), pushed.exact(), expected == 0, row, state))
                         .toList())
                 .slice(range);
     }
@@ -102,7 +105,8 @@ record Scan(
                 : OptionalLong.empty();
     }
 
-    private Rows read(Query query, boolean exact, Object[] row, ExecutionState state) {
+    /** @param whole whether all results are wanted */
+    private Rows read(Query query, boolean exact, boolean whole, Object[] row, ExecutionState state) {
         Query positioned = paged ? query.startAt(state.start()) : query;
         Results results = state.reading(
                 source,
@@ -110,16 +114,17 @@ record Scan(
         if (paged) {
             state.startAt(results.cursor());
         }
+        Iterator<Entity> entities = whole && query.isInAnyOrder() ? new IdOrder(results) : results;
         Rows rows = new Rows() {
             private boolean closed;
 
             @Override
             public Object @Nullable [] next() {
-                if (closed || !results.hasNext()) {
+                if (closed || !entities.hasNext()) {
                     return null;
                 }
                 state.checkTime();
-                Entity entity = results.next();
+                Entity entity = entities.next();
                 state.work().noteKey(entity.key());
                 Object[] extended = Rows.with(row, slot(), entity);
                 if (paged) {

@@ -3,8 +3,10 @@ package dev.kindred.internal.hibernate.tables;
 import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.Limits;
 import dev.kindred.datastore.PropertyContainer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -12,20 +14,23 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Collects items into batches of bounded size, and has one other thread take each while the next is collected. */
+/** Collects items into batches of bounded size, and has other threads take each while the next is collected. */
 final class BatchPipe<T> implements AutoCloseable {
     /** Small enough for a journal's record, with all index entries. */
     static final long BATCH_BYTES = Math.min(1 << 20, Limits.TRANSACTION_BYTES / 32);
 
     private static final int BYTES_PER_VALUE = 100;
     private final Consumer<List<T>> taker;
-    private final ExecutorService thread =
-            Executors.newSingleThreadExecutor(work -> new Thread(work, "kindred-import"));
-    private CompletableFuture<Void> underWay = CompletableFuture.completedFuture(null);
+    private final int takers;
+    private final ExecutorService threads;
+    private final Deque<CompletableFuture<Void>> underWay = new ArrayDeque<>();
     private List<T> batch = new ArrayList<>();
     private long bytes;
 
-    BatchPipe(Consumer<List<T>> taker) {
+    /** @param takers how many batches may be taken at once; 1 keeps their order */
+    BatchPipe(int takers, Consumer<List<T>> taker) {
+        this.takers = takers;
+        this.threads = Executors.newFixedThreadPool(takers, work -> new Thread(work, "kindred-import"));
         this.taker = taker;
     }
 
@@ -60,20 +65,26 @@ final class BatchPipe<T> implements AutoCloseable {
         return full;
     }
 
+    private void awaitAllBut(int batches) {
+        while (underWay.size() > batches) {
+            resultOf(underWay.remove());
+        }
+    }
+
     private void send() {
-        resultOf(underWay);
+        awaitAllBut(takers - 1);
         List<T> full = batch;
         batch = new ArrayList<>();
         bytes = 0;
         if (!full.isEmpty()) {
-            underWay = CompletableFuture.runAsync(() -> taker.accept(full), thread);
+            underWay.add(CompletableFuture.runAsync(() -> taker.accept(full), threads));
         }
     }
 
     /** Returns once all items are taken. */
     void finish() {
         send();
-        resultOf(underWay);
+        awaitAllBut(0);
     }
 
     static <R> R resultOf(CompletableFuture<R> work) {
@@ -89,7 +100,7 @@ final class BatchPipe<T> implements AutoCloseable {
 
     @Override
     public void close() {
-        underWay.handle((done, failure) -> true).join();
-        thread.shutdown();
+        underWay.forEach(taken -> taken.handle((done, failure) -> true).join());
+        threads.shutdown();
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 
 /** The entity that says which tables an import has finished, and whose import it is. Each commit of the import reads it, so a process that takes the import over stops the one before it. */
 final class ImportCheckpoint {
@@ -20,8 +21,12 @@ final class ImportCheckpoint {
     /** The catalog speaks for all namespaces, so each tenant has its own record of an import that has ended. */
     private static final Key DONE = Key.of(KIND, "done");
 
+    /** Commits that write the checkpoint conflict with each other, so few do. */
+    private static final long NANOS_BETWEEN_BEATS = TimeUnit.SECONDS.toNanos(5);
+
     private final Datastore datastore;
     private final String namespace;
+    private volatile long lastBeat = System.nanoTime();
     private final UUID importer = UUID.randomUUID();
     private final Set<String> finished = Collections.synchronizedSet(new TreeSet<>());
 
@@ -64,7 +69,7 @@ final class ImportCheckpoint {
         });
     }
 
-    /** Changes with each step of an import; 0 if there is none. */
+    /** Changes every few seconds of an import; 0 if there is none. */
     static long pulseIn(Datastore datastore) {
         return datastore.get(KEY).map(Entity::version).orElse(0L);
     }
@@ -77,7 +82,10 @@ final class ImportCheckpoint {
                 .orElse(null))) {
             throw new TakenOver();
         }
-        write(transaction);
+        if (System.nanoTime() - lastBeat > NANOS_BETWEEN_BEATS) {
+            lastBeat = System.nanoTime();
+            write(transaction);
+        }
     }
 
     private void write(Transaction transaction) {
@@ -90,7 +98,10 @@ final class ImportCheckpoint {
 
     /** Shows others that the import goes on. */
     void beat() {
-        datastore.runInTransaction(this::guard);
+        datastore.runInTransaction(transaction -> {
+            guard(transaction);
+            write(transaction);
+        });
     }
 
     boolean hasFinished(String table) {

@@ -76,10 +76,12 @@ final class RowLoader {
 
         AtomicReference<Pass> total = new AtomicReference<>(new Pass(0, null));
         long[] rows = {0};
-        try (BatchPipe<Unplaced> pipe = new BatchPipe<>(batch -> {
+        // In a tree, a batch needs the owners that the one before it stores.
+        int takers = table.kind().name().equals(table.kind().ownerKind()) ? 1 : 2;
+        try (BatchPipe<Unplaced> pipe = new BatchPipe<>(takers, batch -> {
             Pass pass = commit(transaction -> store(batch, again, transaction));
-            Pass before = requireNonNull(total.get());
-            total.set(new Pass(before.stored + pass.stored, pass.waiting != null ? pass.waiting : before.waiting));
+            total.updateAndGet(before ->
+                    new Pass(before.stored + pass.stored, pass.waiting != null ? pass.waiting : before.waiting));
         })) {
             tables.database.stream(select.sql(), row -> {
                 EntityDraft draft = select.entityIn(row);
@@ -148,7 +150,7 @@ final class RowLoader {
         EntitySelect select = new EntitySelect(tables, table);
         List<EntitySelect.Element> run = new ArrayList<>();
         long[] rows = {0};
-        try (BatchPipe<Elements> pipe = new BatchPipe<>(batch -> store(table.model(), batch))) {
+        try (BatchPipe<Elements> pipe = new BatchPipe<>(1, batch -> store(table.model(), batch))) {
             tables.database.stream(select.sql(), row -> {
                 EntitySelect.Element element = select.elementIn(row);
                 if (!run.isEmpty() && !run.get(0).holder().equals(element.holder()) && send(run, pipe)) {

@@ -9,6 +9,9 @@ import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /**
  * A store with one owner, who only loads entities into it. Their index entries arrive in no order, and each would have a
@@ -91,18 +94,31 @@ public final class SortingStore implements Store {
         if (waiting.isEmpty()) {
             return;
         }
-        Batch sorted = new Batch();
-        for (SortedRun least = waiting.poll(); least != null; least = waiting.poll()) {
-            least.writeTo(sorted);
-            if (least.advance()) {
-                waiting.add(least);
+        // One batch is stored while the next is merged.
+        ExecutorService writer = Executors.newSingleThreadExecutor(work -> new Thread(work, "kindred-merge"));
+        CompletableFuture<Void> stored = CompletableFuture.completedFuture(null);
+        try {
+            Batch sorted = new Batch();
+            for (SortedRun least = waiting.poll(); least != null; least = waiting.poll()) {
+                least.writeTo(sorted);
+                if (least.advance()) {
+                    waiting.add(least);
+                }
+                if (sorted.size() > BATCH_BYTES) {
+                    Batch full = sorted;
+                    stored.join();
+                    stored = CompletableFuture.runAsync(() -> commitPlain(store, full), writer);
+                    sorted = new Batch();
+                }
             }
-            if (sorted.size() > BATCH_BYTES) {
-                commitPlain(store, sorted);
-                sorted = new Batch();
-            }
+            stored.join();
+            commitPlain(store, sorted.deleteRange(Range.prefixed(Layout.runs())));
+        } catch (java.util.concurrent.CompletionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        } finally {
+            stored.handle((done, failure) -> true).join();
+            writer.shutdown();
         }
-        commitPlain(store, sorted.deleteRange(Range.prefixed(Layout.runs())));
     }
 
     private static void commitPlain(Store store, Batch batch) {

@@ -31,7 +31,9 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
     /** Set if only keys are read: the values that all their entities have. */
     private @Nullable Map<String, Object> fixed;
 
-    private Iterator<Entity> entities = Collections.emptyIterator();
+    private boolean inIdOrder;
+    private Iterator<Entity> read = Collections.emptyIterator();
+    private Iterator<Entity> entities = read;
     private Iterator<TableRow> rows = Collections.emptyIterator();
 
     private TableScan(EntityTable table, EntityReader reader, List<Supplier<Iterator<Entity>>> reads) {
@@ -40,7 +42,7 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
         this.reads = reads.iterator();
     }
 
-    /** Every row, in the order of the entities' keys. */
+    /** Every row. */
     public static TableScan open(EntityTable table, EntityReader reader) {
         return open(table, reader, List.of(), List.of(), 0);
     }
@@ -95,6 +97,13 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
         }
         TableScan scan = new TableScan(table, reader, reads);
         scan.fixed = fixed;
+        // Equal values come in the order of their keys already.
+        scan.inIdOrder = order.isEmpty()
+                && expected == 0
+                && ((table.rows().located() && !byParents)
+                        || !found.filters.stream()
+                                .allMatch(filter -> filter instanceof Filter.Compare compare
+                                        && compare.operator() == Filter.Operator.EQUAL));
         return scan;
     }
 
@@ -158,7 +167,8 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
             if (entities.hasNext()) {
                 rows = rowsOf(entities.next()).iterator();
             } else if (reads.hasNext()) {
-                entities = reads.next().get();
+                read = reads.next().get();
+                entities = inIdOrder ? new IdOrder(read) : read;
             } else {
                 return false;
             }
@@ -176,7 +186,7 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
 
     @Override
     public void close() {
-        if (entities instanceof Results results) {
+        if (read instanceof Results results) {
             results.close();
         }
     }
