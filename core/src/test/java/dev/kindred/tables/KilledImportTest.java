@@ -3,6 +3,7 @@ package dev.kindred.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.Kindred;
+import dev.kindred.TableCopy;
 import dev.kindred.datastore.Checker;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.testing.Backend;

@@ -137,7 +137,10 @@ final class PlainUnit implements AutoCloseable {
         unit.sources().getAnnotatedClasses().forEach(sources::addAnnotatedClass);
         unit.sources().getAnnotatedClassNames().forEach(sources::addAnnotatedClassName);
         unit.sources().getAnnotatedPackages().forEach(sources::addPackage);
-        unit.sources().getMappingXmlBindings().forEach(sources::addMappingXmlBinding);
+        // The wildcard keeps javac from reading JAXB's annotations, which only the run-time class path has.
+        List<? extends org.hibernate.boot.jaxb.spi.Binding<?>> xml =
+                unit.sources().getMappingXmlBindings();
+        xml.forEach(sources::addXmlBinding);
         MetadataBuildingOptions options = unit.metadata().getMetadataBuildingOptions();
         MetadataBuilder builder = sources.getMetadataBuilder(registry)
                 .applyImplicitNamingStrategy(options.getImplicitNamingStrategy())
