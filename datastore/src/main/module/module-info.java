@@ -37,6 +37,8 @@ module dev.kindred.datastore {
 
     exports dev.kindred.datastore.internal.reporting to
             dev.kindred.cli;
+    exports dev.kindred.datastore.internal.spill to
+            dev.kindred.core;
     exports dev.kindred.datastore.internal.sql to
             com.h2database,
             dev.kindred.cli,

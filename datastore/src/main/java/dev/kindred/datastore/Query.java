@@ -33,6 +33,7 @@ public final class Query {
     private List<Filter> filters = List.of();
     private List<Sort> sorts = List.of();
     private List<String> projection = List.of();
+    private @Nullable Set<String> needed;
     private boolean distinct;
     private boolean keysOnly;
     private boolean anyOrder;
@@ -64,6 +65,7 @@ public final class Query {
         copy.filters = filters;
         copy.sorts = sorts;
         copy.projection = projection;
+        copy.needed = needed;
         copy.distinct = distinct;
         copy.keysOnly = keysOnly;
         copy.anyOrder = anyOrder;
@@ -137,6 +139,14 @@ public final class Query {
     /** Returns entities without properties, which spares reading them where an index holds the answer. */
     public Query keysOnly() {
         return with(query -> query.keysOnly = true);
+    }
+
+    /**
+     * Says that the caller reads no other properties than these, which spares decoding the rest. The results are the same
+     * entities in the same order, but may lack other properties and their version, so they must not be written back.
+     */
+    public Query needing(Set<String> properties) {
+        return with(query -> query.needed = Set.copyOf(properties));
     }
 
     /** Has the results kept in the cache until their kind is next written. This starts a local one, unless the settings name another. */
@@ -283,6 +293,11 @@ public final class Query {
 
     public List<String> projection() {
         return projection;
+    }
+
+    /** What {@link #needing} said; null if the results have to be whole, as they do in the cache. */
+    public @Nullable Set<String> needed() {
+        return cached || keysOnly || !projection.isEmpty() ? null : needed;
     }
 
     public boolean isDistinct() {

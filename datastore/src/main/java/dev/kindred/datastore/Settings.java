@@ -32,6 +32,9 @@ public final class Settings {
     private static final String CONNECTIONS = "kindred.connections";
     private static final String NETWORK_TIMEOUT = "kindred.network_timeout_seconds";
     private static final String MAX_ROWS_IN_MEMORY = "kindred.max_rows_in_memory";
+    private static final String QUERY_MEGABYTES = "kindred.query_megabytes";
+    private static final String SPILL_MEGABYTES = "kindred.spill_megabytes";
+    private static final String SPILL_DIRECTORY = "kindred.spill_directory";
 
     private static final String LOCK_TIMEOUT = "kindred.lock_timeout_seconds";
     private static final String ISOLATION = "kindred.isolation";
@@ -49,6 +52,9 @@ public final class Settings {
     private final CacheSettings cache;
     private final int sweepSeconds;
     private final int maxRowsInMemory;
+    private final int queryMegabytes;
+    private final int spillMegabytes;
+    private final Path spillDirectory;
     private final int connections;
     private final Duration networkTimeout;
 
@@ -71,7 +77,10 @@ public final class Settings {
         this.lockTimeout = Duration.ofSeconds(positive(given, LOCK_TIMEOUT, 50));
         this.isolation =
                 isolationNamed(given.getOrDefault(ISOLATION, "repeatable_read").strip());
-        this.maxRowsInMemory = positive(given, MAX_ROWS_IN_MEMORY, 250_000);
+        this.maxRowsInMemory = positive(given, MAX_ROWS_IN_MEMORY, 999_999_999);
+        this.queryMegabytes = positive(given, QUERY_MEGABYTES, (int) Math.max(1, Math.min(2_048, Runtime.getRuntime().maxMemory() >> 22)));
+        this.spillMegabytes = positive(given, SPILL_MEGABYTES, 16_384);
+        this.spillDirectory = Path.of(given.getOrDefault(SPILL_DIRECTORY, System.getProperty("java.io.tmpdir")).strip());
         this.connections = given.containsKey(CONNECTIONS) ? positive(given, CONNECTIONS, 1) : 0;
         this.networkTimeout = Duration.ofSeconds(positive(given, NETWORK_TIMEOUT, 60));
     }
@@ -257,7 +266,34 @@ public final class Settings {
         return with(ISOLATION, value);
     }
 
-    /** The rows that one sort, group or join may hold. {@code kindred.max_rows_in_memory}, 250,000 by default. */
+    /** The memory of one query, past which it uses temporary files. {@code kindred.query_megabytes}, by default a quarter of the heap and at most 2,048. */
+    public int queryMegabytes() {
+        return queryMegabytes;
+    }
+
+    public Settings withQueryMegabytes(int value) {
+        return with(QUERY_MEGABYTES, value);
+    }
+
+    /** The most that the temporary files of this process's queries take together. {@code kindred.spill_megabytes}, 16,384 by default. */
+    public int spillMegabytes() {
+        return spillMegabytes;
+    }
+
+    public Settings withSpillMegabytes(int value) {
+        return with(SPILL_MEGABYTES, value);
+    }
+
+    /** Where queries keep their temporary files. {@code kindred.spill_directory}, {@code java.io.tmpdir} by default. */
+    public Path spillDirectory() {
+        return spillDirectory;
+    }
+
+    public Settings withSpillDirectory(Path value) {
+        return with(SPILL_DIRECTORY, value);
+    }
+
+    /** The rows at which a sort, group or join goes to a temporary file even if it has memory left. {@code kindred.max_rows_in_memory}, by default as many as fit. */
     public int maxRowsInMemory() {
         return maxRowsInMemory;
     }

@@ -34,7 +34,7 @@ class LayersTest {
                     ".internal.embedded",
                     ".internal.jdbc",
                     ".internal.journal",
-                    ".internal.codec",
+                    ".internal.codec", ".internal.spill",
                     ".internal.catalog",
                     ".internal.text",
                     ".internal.index",

@@ -29,7 +29,10 @@ import org.springframework.core.io.Resource;
  * @param attempts How often Kindred.transact runs its work before it throws the conflict.
  * @param isolation The level of transactions that state none: read_committed, repeatable_read or serializable.
  * @param lockTimeoutSeconds Longest wait for a lock that states no timeout.
- * @param maxRowsInMemory Most rows that one sort, group or join may hold.
+ * @param maxRowsInMemory Rows at which a sort, group or join goes to a temporary file even if it has memory left.
+ * @param queryMegabytes Memory of one query, past which it uses temporary files.
+ * @param spillMegabytes Most that the temporary files of all queries take together.
+ * @param spillDirectory Where queries keep their temporary files.
  * @param moveData Whether the start moves stored entities whose keys the classes have changed.
  * @param tables What the start does about rows in the tables of entities that are new to the store: refuse, import or ignore.
  * @param importAnyway Whether an import goes on although the tables have constraints or columns that the mapping lacks.
@@ -63,6 +66,9 @@ public record KindredProperties(
         @Nullable String isolation,
         @Nullable Integer lockTimeoutSeconds,
         @Nullable Integer maxRowsInMemory,
+        @Nullable Integer queryMegabytes,
+        @Nullable Integer spillMegabytes,
+        @Nullable String spillDirectory,
         @Nullable Boolean moveData,
         @Nullable String tables,
         @Nullable Boolean importAnyway,
@@ -97,6 +103,9 @@ public record KindredProperties(
         set.accept("isolation", isolation);
         set.accept("lock_timeout_seconds", lockTimeoutSeconds);
         set.accept("max_rows_in_memory", maxRowsInMemory);
+        set.accept("query_megabytes", queryMegabytes);
+        set.accept("spill_megabytes", spillMegabytes);
+        set.accept("spill_directory", spillDirectory);
         set.accept("move_data", moveData);
         set.accept("tables", tables);
         set.accept("import_anyway", importAnyway);

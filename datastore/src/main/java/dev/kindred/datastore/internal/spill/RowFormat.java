@@ -1,0 +1,161 @@
+package dev.kindred.datastore.internal.spill;
+
+/**
+ * Writes a query's rows to a temporary file and gives them back exactly, and tells how much of the heap they take. A row
+ * holds stored values, entities, and lists and arrays of those.
+ */
+public final class RowFormat {
+    private static final int STORED = 0;
+    private static final int ARRAY = 1;
+    private static final int LIST = 2;
+    private static final int ENTITY = 3;
+    private static final int BYTES = 4;
+    private static final int INTEGER = 5;
+    private static final int CHARACTERS = 6;
+    private static final int CURSOR = 7;
+    private static final int DIGEST = 8;
+
+    private static final int LONGEST_KEY = 48;
+
+    private RowFormat() {}
+
+    /** Short bytes that are equal exactly if the values are. A value may also hold maps by name. */
+    public static byte[] keyOf(@Nullable Object value) {
+        byte[] bytes = write(new ByteWriter(), value).toArray();
+        try {
+            return bytes.length <= LONGEST_KEY
+                    ? bytes
+                    : new ByteWriter()
+                            .put(DIGEST)
+                            .put(MessageDigest.getInstance("SHA-256").digest(bytes))
+                            .toArray();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The order of rows that start with what {@link #keyOf} gave, in which equal ones are adjacent. */
+    public static int compareKeys(Object[] a, Object[] b) {
+        return Arrays.compareUnsigned((byte[]) a[0], (byte[]) b[0]);
+    }
+
+    static ByteWriter write(ByteWriter out, @Nullable Object value) {
+        if (value instanceof Object[] items) {
+            return writeAll(out.put(ARRAY), Arrays.asList(items));
+        } else if (value instanceof byte[] bytes) {
+            return out.put(BYTES).sized(bytes);
+        } else if (value instanceof Entity entity) {
+            ValueCodec.write(out.put(ENTITY), entity.key())
+                    .varint(entity.version())
+                    .varint(entity.properties().size());
+            entity.properties()
+                    .forEach((name, held) -> ValueCodec.write(out.text(name).put(entity.isIndexed(name) ? 1 : 0), held));
+            return out;
+        } else if (value instanceof String text && hasSurrogate(text)) {
+            // A function may have cut a pair in two, and UTF-8 has no form for a half.
+            out.put(CHARACTERS).varint(text.length());
+            text.chars().forEach(out::varint);
+            return out;
+        } else if (value instanceof Integer number) {
+            return out.put(INTEGER).zigzag(number);
+        } else if (value instanceof Cursor cursor) {
+            return out.put(CURSOR).text(cursor.toString());
+        }
+        ValueType type = ValueType.of(value);
+        if (type == ValueType.LIST) {
+            return writeAll(out.put(LIST), (List<?>) requireNonNull(value));
+        }
+        if (type == null && value instanceof Map<?, ?> map) {
+            Map<?, ?> sorted = new TreeMap<>(map);
+            return writeAll(writeAll(out.put(LIST), sorted.keySet()), sorted.values());
+        }
+        return ValueCodec.write(out.put(STORED), value);
+    }
+
+    private static boolean hasSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static ByteWriter writeAll(ByteWriter out, Collection<?> items) {
+        out.varint(items.size());
+        for (Object item : items) {
+            write(out, item);
+        }
+        return out;
+    }
+
+    static @Nullable Object read(ByteReader in) {
+        return switch (in.next()) {
+            case ARRAY -> readAll(in);
+            case LIST -> Arrays.asList(readAll(in));
+            case ENTITY -> readEntity(in);
+            case BYTES -> in.sized();
+            case INTEGER -> (int) in.zigzag();
+            case CURSOR -> Cursor.parse(in.text());
+            case CHARACTERS -> {
+                StringBuilder text = new StringBuilder();
+                for (int left = in.smallVarint(); left > 0; left--) {
+                    text.append((char) in.smallVarint());
+                }
+                yield text.toString();
+            }
+            default -> ValueCodec.read(in);
+        };
+    }
+
+    private static Object[] readAll(ByteReader in) {
+        Object[] items = new Object[in.smallVarint()];
+        for (int i = 0; i < items.length; i++) {
+            items[i] = read(in);
+        }
+        return items;
+    }
+
+    private static Entity readEntity(ByteReader in) {
+        Entity.Builder entity = Entity.builder((Key) requireNonNull(ValueCodec.read(in)));
+        long version = in.varint();
+        for (int left = in.smallVarint(); left > 0; left--) {
+            String name = in.text();
+            boolean indexed = in.next() == 1;
+            entity.set(name, ValueCodec.read(in), indexed);
+        }
+        return entity.build().withVersion(version);
+    }
+
+    /** About how many bytes of the heap a value takes, if it shares none. */
+    public static long sizeOf(@Nullable Object value) {
+        if (value == null || value instanceof Long) {
+            return value == null ? 0 : 24;
+        } else if (value instanceof String text) {
+            return 48 + 2L * text.length();
+        } else if (value instanceof Key key) {
+            return 48L * key.depth() + sizeOf(key.name());
+        } else if (value instanceof Object[] items) {
+            long size = 16 + 4L * items.length;
+            for (Object item : items) {
+                size += sizeOf(item);
+            }
+            return size;
+        } else if (value instanceof PropertyContainer container) {
+            long[] size = {container instanceof Entity entity ? 160 + sizeOf(entity.key()) : 160};
+            container.properties().forEach((name, held) -> size[0] += 12 + sizeOf(held));
+            return size[0];
+        } else if (value instanceof byte[] bytes) {
+            return 24 + bytes.length;
+        } else if (value instanceof Bytes bytes) {
+            return 40 + bytes.length();
+        } else if (value instanceof BigDecimal number) {
+            return number.precision() < 19 ? 40 : 104 + number.precision() / 2;
+        } else if (value instanceof Tagged tagged) {
+            return 24 + sizeOf(tagged.value());
+        } else if (value instanceof Collection<?> items) {
+            return 24 + sizeOf(items.toArray());
+        }
+        return value instanceof Map<?, ?> map ? 48L * map.size() + sizeOf(map.values()) : 72;
+    }
+}
