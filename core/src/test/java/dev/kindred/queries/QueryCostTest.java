@@ -108,37 +108,5 @@ class QueryCostTest {
         }
     }
 
-    @Test
-    void workInMemoryIsBoundedAndScansAreNot() {
-        try (TestStore store = Backend.MEMORY.create();
-                EntityManagerFactory factory = Notes.open(store, Map.of("kindred.max_rows_in_memory", 20));
-                EntityManager em = factory.createEntityManager()) {
-            Notes.fill(factory, 30, 60, 1);
-            Map.of(
-                            "from Note n order by upper(n.text)", "to sort",
-                            "select n.text, count(*) from Note n group by n.text", "to group",
-                            "select count(distinct n.text) from Note n", "to group",
-                            "select distinct n.text from Note n", "distinct",
-                            "select w from Writer w join Note n on n.text = w.name", "Index Note.text",
-                            "from Writer w where w.name in (select n.text from Note n)", "EXISTS",
-                            "select n.text from Note n union select w.name from Writer w", "UNION ALL",
-                            "from Note n order by n.text", "Note(text)")
-                    .forEach((hql, advice) -> assertThatThrownBy(
-                                    () -> em.createQuery(hql).getResultList(), hql)
-                            .isInstanceOf(PersistenceException.class)
-                            .hasMessageContaining(advice)
-                            .hasMessageContaining("kindred.max_rows_in_memory"));
-            Map.of(
-                            "from Note n where n.text like '%t%' order by n.posted", 60,
-                            "from Note n order by upper(n.text) limit 15", 15,
-                            "select n.status, count(*) from Note n group by n.status", 3,
-                            "select distinct n from Note n join n.replies r", 60,
-                            "select w.id, n.id from Writer w left join Note n on n.writer = w", 60,
-                            "select w.id, n.id from Writer w, Note n", 1_800)
-                    .forEach((hql, size) -> assertThat(
-                                    em.createQuery(hql, Object.class).getResultList())
-                            .as(hql)
-                            .hasSize(size));
-        }
-    }
+    
 }

@@ -19,6 +19,11 @@ public final class Entity extends PropertyContainer {
         this.version = version;
     }
 
+    /** For a scan, whose values have come from the store and need no checking. The arrays are of one length. */
+    static Entity ofStored(Key key, String[] names, @Nullable Object[] values, boolean[] unindexed, int size) {
+        return new Entity(key, new PropertyMap(names, values, unindexed, size));
+    }
+
     public static Builder builder(Key key) {
         return new Builder(key);
     }

@@ -31,6 +31,14 @@ final class PropertyMap extends AbstractMap<String, @Nullable Object> {
         unindexed = new boolean[8];
     }
 
+    /** Takes over the arrays, which many maps may share since a builder copies a map before it changes it. */
+    PropertyMap(String[] names, @Nullable Object[] values, boolean[] unindexed, int size) {
+        this.names = names;
+        this.values = values;
+        this.unindexed = unindexed;
+        this.size = size;
+    }
+
     PropertyMap(PropertyMap other) {
         names = other.names.clone();
         values = other.values.clone();
@@ -77,9 +85,9 @@ final class PropertyMap extends AbstractMap<String, @Nullable Object> {
         int position = positionOf(name);
         if (position < 0) {
             if (size == names.length) {
-                names = Arrays.copyOf(names, 2 * size);
-                values = Arrays.copyOf(values, 2 * size);
-                unindexed = Arrays.copyOf(unindexed, 2 * size);
+                names = Arrays.copyOf(names, 2 * size + 1);
+                values = Arrays.copyOf(values, 2 * size + 1);
+                unindexed = Arrays.copyOf(unindexed, 2 * size + 1);
             }
             position = size++;
             names[position] = name;

@@ -13,6 +13,20 @@ public interface Results extends Iterator<Entity>, AutoCloseable {
     @Nullable
     Cursor cursor();
 
+    /**
+     * All properties of a result of a query that {@linkplain Query#needing needs only some}. It has to be asked for straight
+     * after the {@link #next} that gave the result.
+     */
+    default Entity whole(Entity latest) {
+        return latest;
+    }
+
+    /** The index entries and entities that have been read so far. */
+    default long rowsRead() {
+        Explanation read = explain();
+        return read.indexEntriesRead() + read.entitiesRead();
+    }
+
     /** How the query has run so far. */
     Explanation explain();
 

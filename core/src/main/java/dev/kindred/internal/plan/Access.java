@@ -3,6 +3,7 @@ package dev.kindred.internal.plan;
 import dev.kindred.datastore.Entity;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,11 @@ public sealed interface Access extends Expr {
         public @Nullable Object eval(Object[] row, ExecutionState state) {
             return row[slot] instanceof Entity entity ? kind.classOf(entity).name() : null;
         }
+
+        @Override
+        public void addTo(SlotUsage usage) {
+            usage.addProperty(slot, KindModel.CLASS_PROPERTY);
+        }
     }
 
     /** An entity's attribute, at the end of a path through embeddables. */
@@ -75,6 +81,21 @@ public sealed interface Access extends Expr {
             }
             return row[slot] instanceof Entity entity ? Attribute.read(path, kind, entity, entity) : null;
         }
+
+        @Override
+        public void addTo(SlotUsage usage) {
+            String property = path.get(0).property();
+            if (property != null) {
+                usage.addProperty(slot, property);
+            }
+            for (Attribute step : path) {
+                if (step.link() instanceof Link.Rest) {
+                    usage.addContent(slot);
+                } else if (step.property() == null) {
+                    usage.addKey(slot);
+                }
+            }
+        }
     }
 
     /** The list of every reference that an entity holds under a dotted name, which may lead through lists. */
@@ -83,6 +104,13 @@ public sealed interface Access extends Expr {
         public Object eval(Object[] row, ExecutionState state) {
             state.work().noteQueriedAnything();
             return PropertyPaths.valuesAt(row[slot], property);
+        }
+
+        @Override
+        public void addTo(SlotUsage usage) {
+            for (int end = property.length(); end > 0; end = property.lastIndexOf('.', end - 1)) {
+                usage.addProperty(slot, property.substring(0, end));
+            }
         }
     }
 }

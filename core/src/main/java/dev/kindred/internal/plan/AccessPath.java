@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ final class AccessPath {
     private final @Nullable KeyLookup keys;
     private final @Nullable KeyLookup parents;
     private final @Nullable List<Sort> sorts;
+    private final List<OrderAndLimit.Order> orders;
 
     /** The conditions that can be tested once the entity is there. */
     private final List<Expr> own = new ArrayList<>();
@@ -56,6 +58,7 @@ final class AccessPath {
         this.columns = new Column.Finder(slot, lists);
         this.known = known;
         this.paged = paged;
+        this.orders = orders;
         BitSet after = source.declared();
         after.or(known);
         conditions.forEach(condition -> (SlotUsage.of(condition).isWithin(after) ? own : later).add(condition));
@@ -161,74 +164,126 @@ final class AccessPath {
 
     /**
      * The step that adds the entities.
-     *
+     * @param readLater tells what the later steps read, apart from that of a source which this step takes on
      * @param once whether it gets just one row in the whole run
      * @param narrowing a restriction that follows from a later step
      */
-    Step step(boolean keysSuffice, boolean once, @Nullable Restriction narrowing) {
+    Step step(Function<@Nullable Source, SlotUsage> readLater, boolean once, @Nullable Restriction narrowing) {
+        SlotUsage read = readLater.apply(null);
         if (keys != null) {
-            return new Step.Load(source, keys);
+            Scan all = all(read, List.of());
+            return new Step.Load(
+                    source,
+                    keys,
+                    new HashJoin(
+                            all,
+                            new Access.ReferenceAccess(source.slot(), keys.kind()),
+                            false,
+                            null,
+                            all.projection()));
         }
         List<Expr> rest = new ArrayList<>(own);
         if (parents != null) {
             rest.remove(parents.condition());
         }
-        Scan each = scan(parents, rest, known, keysSuffice, narrowing);
-        if (once || sorts != null || paged) {
+        Scan each = each(read, rest, narrowing);
+        if (once || paged) {
             return each;
         }
         if (parents != null) {
+            Expr owner = new Access.OwnerAccess(source.slot(), parents.kind());
             return parents.isSingle() && !parents.areIds()
-                    ? new Join(
-                            all(),
-                            each,
-                            new Equality(
-                                    new Access.OwnerAccess(source.slot(), parents.kind()), parents.values(), false),
-                            null)
+                    ? join(each, rest, new Equality(owner, parents.values(), false), null, null, readLater)
                     : each;
         }
         Equality equality = joinEquality();
-        if (equality == null
-                && restriction(own, known).selectivity()
-                        > restriction(own, NO_SLOTS).selectivity()) {
-            return each;
+        if (equality != null) {
+            Column column = columns.find(equality.unknown());
+            Source.ElementSource list = columns.lists().values().stream()
+                    .filter(elements -> SlotUsage.of(equality.unknown()).slots.get(elements.slot()))
+                    .findFirst()
+                    .orElse(null);
+            return list == null || sorts == null ? join(each, rest, equality, column, list, readLater) : each;
         }
-        Scan all = all();
-        if (equality == null) {
-            return new Join(all, each, null, null);
+        for (Expr condition : own) {
+            if (condition instanceof BooleanExpr.Contains contains && isMembership(contains)) {
+                Column column = columns.elementOf(contains.list(), List.of());
+                if (column != null) {
+                    rest.remove(contains);
+                    return join(
+                            each,
+                            rest,
+                            new Equality(contains.list(), contains.element(), false),
+                            column,
+                            null,
+                            readLater);
+                }
+            }
         }
-        Column column = columns.find(equality.unknown());
-        if (column != null && column.is(Column.ColumnTrait.ELEMENT)) {
-            Source.ElementSource list = equality.unknown() instanceof Access.Slot element
-                    ? columns.lists().get(element.slot())
-                    : null;
-            return list == null
-                    ? each
-                    : new Join(all, each, new Equality(list.list(), equality.known(), false), column);
-        }
-        return new Join(all, each, equality, column);
+        return sorts != null
+                        || restriction(own, known).selectivity()
+                                > restriction(own, NO_SLOTS).selectivity()
+                ? each
+                : join(each, rest, null, null, null, readLater);
     }
 
-    /** The scan for the conditions that do not depend on the row. */
-    private Scan all() {
-        return scan(null, own.stream().filter(this::isLocal).toList(), NO_SLOTS, false, null);
+    /** Whether it looks in one of the entity's lists for a single value of the row. */
+    private boolean isMembership(BooleanExpr.Contains contains) {
+        SlotUsage element = SlotUsage.of(contains.element());
+        return isLocal(contains.list())
+                && !element.isEmpty()
+                && element.isWithin(known)
+                && !Grouping.givesCandidates(contains.element());
     }
 
-    private Scan scan(
-            @Nullable KeyLookup under,
+    private Join join(
+            Scan each,
             List<Expr> conditions,
-            BitSet given,
-            boolean keysSuffice,
-            @Nullable Restriction narrowing) {
-        Restriction hint = restriction(later, given);
+            @Nullable Equality equality,
+            @Nullable Column column,
+            Source.@Nullable ElementSource list,
+            Function<@Nullable Source, SlotUsage> readLater) {
+        List<Expr> residual =
+                conditions.stream().filter(condition -> !isLocal(condition)).toList();
+        Expr key = equality == null ? null : equality.unknown();
+        Scan all = all(
+                readLater.apply(null).and(residual).and(key == null ? List.of() : List.of(key)),
+                conditions.stream().filter(this::isLocal).toList());
+        boolean keyIsList = list == null && column != null && column.is(Column.ColumnTrait.ELEMENT);
+        Projection kept = Projection.of(source.slot(), readLater.apply(list).and(residual), List.of());
+        return new Join(
+                new HashJoin(all, key, keyIsList, list, kept),
+                each,
+                equality == null ? null : equality.known(),
+                column,
+                BooleanExpr.and(residual),
+                sorts == null ? OrderAndLimit.NONE : new OrderAndLimit(orders, Constant.NULL, Constant.NULL));
+    }
+
+    /** The scan for conditions that do not depend on the row. */
+    private Scan all(SlotUsage read, List<Expr> conditions) {
         return new Scan(
                 source,
-                under,
+                null,
                 BooleanExpr.and(conditions),
-                restriction(conditions, given),
+                restriction(conditions, NO_SLOTS),
+                restriction(later, NO_SLOTS),
+                List.of(),
+                Projection.of(source.slot(), read, conditions),
+                false);
+    }
+
+    /** The scan for one row. */
+    private Scan each(SlotUsage read, List<Expr> conditions, @Nullable Restriction narrowing) {
+        Restriction hint = restriction(later, known);
+        return new Scan(
+                source,
+                parents,
+                BooleanExpr.and(conditions),
+                restriction(conditions, known),
                 narrowing == null ? hint : new Restriction.Combination(true, List.of(hint, narrowing)),
                 sorts == null ? List.of() : sorts,
-                keysSuffice,
+                Projection.of(source.slot(), read, conditions),
                 paged);
     }
 

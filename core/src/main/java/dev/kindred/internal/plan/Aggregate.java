@@ -1,18 +1,15 @@
 package dev.kindred.internal.plan;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.Numbers;
 import dev.kindred.internal.plan.function.SqlComparator;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,10 +52,17 @@ public record Aggregate(
         return Stream.concat(Stream.of(argument, separator), orders.stream().map(OrderAndLimit.Order::key));
     }
 
+    /** The order of two entries, which have an accumulator's number, a value, the separator and the keys to sort by. */
+    int compareEntries(Object[] a, Object[] b) {
+        return kind == AggregateFunction.MEDIAN
+                ? SqlComparator.compare(Numbers.of(a[1]), Numbers.of(b[1]))
+                : OrderAndLimit.compare(orders, a, b, 3);
+    }
+
     /** The state for one group. */
     final class Accumulator {
+        private final int number;
         private final Set<@Nullable Object> seen = distinct ? new HashSet<>() : Set.of();
-        private final List<Object[]> listed = holdsRows() ? new ArrayList<>() : List.of();
         private long count;
         private Number sum = 0L;
         private double mean;
@@ -66,15 +70,51 @@ public record Aggregate(
         private boolean durations;
         private @Nullable Object extreme;
 
-        /** Returns whether it now holds one more value in memory. */
-        boolean add(Object[] row, ExecutionState state) {
+        /** @param number tells it from the others of its table */
+        Accumulator(int number) {
+            this.number = number;
+        }
+
+        void add(Object[] row, GroupTable table, ExecutionState state) {
             Object value = argument.eval(row, state);
-            if (value == null || (distinct && !seen.add(folding.identity(value)))) {
-                return false;
+            if (value == null) {
+                return;
             }
+            if (distinct) {
+                Object identity = folding.identity(value);
+                if (seen.contains(identity)) {
+                    return;
+                } else if (!table.reserve(identity)) {
+                    table.defer(identity, entry(value, row, state));
+                    return;
+                }
+                seen.add(identity);
+            }
+            accumulate(value);
+            if (holdsRows()) {
+                table.list(entry(value, row, state));
+            }
+        }
+
+        void addDeferred(Object[] entry, GroupTable table) {
+            accumulate(entry[1]);
+            if (holdsRows()) {
+                table.list(entry);
+            }
+        }
+
+        private Object[] entry(Object value, Object[] row, ExecutionState state) {
+            Object[] entry = Arrays.copyOf(new Object[] {number, value, separator.eval(row, state)}, 3 + orders.size());
+            for (int i = 0; i < orders.size(); i++) {
+                entry[3 + i] = orders.get(i).key().eval(row, state);
+            }
+            return entry;
+        }
+
+        private void accumulate(Object value) {
             count++;
             switch (kind) {
-                case COUNT -> {}
+                case COUNT, MEDIAN, LIST -> {}
                 case SUM, AVG -> {
                     durations = value instanceof Duration;
                     sum = Numbers.addExactly(sum, Numbers.of(value));
@@ -87,13 +127,11 @@ public record Aggregate(
                     mean += deviation / (double) count;
                     squares += deviation * (real - mean);
                 }
-                case MEDIAN, LIST -> listed.add(row);
             }
-            return distinct || holdsRows();
         }
 
         @Nullable
-        Object result(ExecutionState state) {
+        Object result(GroupTable table) {
             if (count == 0) {
                 return kind == AggregateFunction.COUNT ? 0L : null;
             }
@@ -104,29 +142,28 @@ public record Aggregate(
                 case MIN, MAX -> extreme;
                 case VAR_POP -> squares / (double) count;
                 case VAR_SAMP -> count == 1 ? null : (Object) (squares / (double) (count - 1));
-                case MEDIAN -> median(state);
-                case LIST -> list(state);
+                case MEDIAN -> median(table);
+                case LIST -> list(table);
             };
         }
 
-        private Number median(ExecutionState state) {
-            List<Number> sorted = listed.stream()
-                    .map(row -> Numbers.of(requireNonNull(argument.eval(row, state))))
-                    .sorted(SqlComparator::compare)
-                    .toList();
-            return Numbers.ratio(
-                    Numbers.addExactly(sorted.get((sorted.size() - 1) / 2), sorted.get(sorted.size() / 2)), 2L);
+        private Number median(GroupTable table) {
+            Number twice = 0L;
+            for (long i = 0; i < count; i++) {
+                Number value = Numbers.of(table.nextListed()[1]);
+                twice = i == (count - 1) / 2 ? value : twice;
+                twice = i == count / 2 ? Numbers.addExactly(twice, value) : twice;
+            }
+            return Numbers.ratio(twice, 2L);
         }
 
-        private String list(ExecutionState state) {
-            orders.stream()
-                    .map(order ->
-                            Comparator.comparing((Object[] row) -> order.key().eval(row, state), order::compare))
-                    .reduce(Comparator::thenComparing)
-                    .ifPresent(listed::sort);
-            return listed.stream()
-                    .map(row -> (String) Casts.to(String.class, requireNonNull(argument.eval(row, state))))
-                    .collect(joining(Objects.toString(separator.eval(listed.get(0), state), "")));
+        private String list(GroupTable table) {
+            Object[] first = table.nextListed();
+            StringJoiner text = new StringJoiner(Objects.toString(first[2], ""));
+            for (long i = 0; i < count; i++) {
+                text.add((String) Casts.to(String.class, (i == 0 ? first : table.nextListed())[1]));
+            }
+            return text.toString();
         }
     }
 }

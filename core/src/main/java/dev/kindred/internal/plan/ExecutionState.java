@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
+import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.internal.spill.MemoryBudget;
+import dev.kindred.datastore.internal.spill.SpillMap;
 import dev.kindred.internal.work.UnitOfWork;
-import jakarta.persistence.PersistenceException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,6 +30,8 @@ public final class ExecutionState {
     private final UnitOfWork work;
     private final Object[] parameters;
     private final IdentityHashMap<Object, Object> computed = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Source, long[]> costs = new IdentityHashMap<>(2);
+    private @Nullable MemoryBudget budget;
     private @Nullable Instant now;
     private @Nullable Trace trace;
     private @Nullable Cursor cursor;
@@ -123,6 +129,39 @@ public final class ExecutionState {
         return now;
     }
 
+    public MemoryBudget budget() {
+        budget = budget != null ? budget : new MemoryBudget(work.settings());
+        return budget;
+    }
+
+    /** Starts a datastore query, which sorts within this run's budget. */
+    Results run(Query query) {
+        Transaction transaction = work.transaction();
+        return query.sorts().isEmpty() && query.filters().isEmpty()
+                ? transaction.run(query)
+                : budget().lend(() -> transaction.run(query));
+    }
+
+    /** Adds to the rows that have been read to find a source's entities, and returns their number. */
+    long charge(Source source, long rows) {
+        return costs.computeIfAbsent(source, unused -> new long[1])[0] += rows;
+    }
+
+    /** Gives back all that the parts of the plan have kept for the whole run. */
+    void release() {
+        List<Object> kept = computed.isEmpty() ? List.of() : List.copyOf(computed.values());
+        computed.clear();
+        for (Object part : kept) {
+            if (part instanceof SubqueryResults results) {
+                results.close();
+            } else if (part instanceof JoinTable table) {
+                table.close();
+            } else if (part instanceof SpillMap map) {
+                map.close();
+            }
+        }
+    }
+
     /** The value that this part of the plan computed first. */
     <T> T once(Object part, Class<T> type, Supplier<T> compute) {
         Object value = computed.get(part);
@@ -133,9 +172,9 @@ public final class ExecutionState {
         return type.cast(value);
     }
 
-    void note(Object part, String description) {
+    void note(Object part, Supplier<String> description) {
         if (trace != null) {
-            trace.note(part, description);
+            trace.note(part, description.get());
         }
     }
 
@@ -162,19 +201,6 @@ public final class ExecutionState {
         if (timeout != null && System.nanoTime() - deadline > 0) {
             throw new jakarta.persistence.QueryTimeoutException(
                     "The query took longer than its timeout of " + timeout.toSeconds() + " s.");
-        }
-    }
-
-    int maxHeld() {
-        return work.settings().maxRowsInMemory();
-    }
-
-    /** Fails if some work holds more rows than it may. */
-    public void checkHeld(long rows, String purpose, String advice) {
-        if (rows > maxHeld()) {
-            throw new PersistenceException(
-                    "The query has to hold over %d rows in memory to %s. %s Or raise kindred.max_rows_in_memory."
-                            .formatted(maxHeld(), purpose, advice));
         }
     }
 }

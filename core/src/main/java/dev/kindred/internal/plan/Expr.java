@@ -120,6 +120,12 @@ public sealed interface Expr
             Object[] arguments = evalAll(operands, row, state);
             return function.strict() && Arrays.asList(arguments).contains(null) ? null : function.apply(arguments);
         }
+
+        @Override
+        public void addTo(SlotUsage usage) {
+            usage.varies |= function.name().startsWith("rand");
+            Expr.super.addTo(usage);
+        }
     }
 
     /** @param operands a condition and its result for each branch, and then the result if none holds */

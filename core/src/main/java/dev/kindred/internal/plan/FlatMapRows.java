@@ -2,26 +2,30 @@ package dev.kindred.internal.plan;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows that each batch of the input expands to, in turn. A batch is twice the size of the last, up to a maximum, so
- * a query that stops early reads little and a long one makes few round trips.
- */
-final class FlatMapRows implements Rows {
-    static final int BATCH = 250;
+/** The rows that each row or batch of the input expands to, in turn. */
+final class FlatMapRows extends Rows.Derived {
+    private static final int BATCH = 250;
 
-    private final Rows input;
-    private final int maxSize;
-    private final Function<List<Object[]>, Rows> expand;
-    private int size;
+    private final Supplier<@Nullable Rows> parts;
     private Rows current = NONE;
 
-    FlatMapRows(Rows input, int size, int maxSize, Function<List<Object[]>, Rows> expand) {
-        this.input = input;
-        this.size = size;
-        this.maxSize = maxSize;
-        this.expand = expand;
+    /** @param parts expands the next of the input; null at its end */
+    FlatMapRows(Rows input, Supplier<@Nullable Rows> parts) {
+        super(input);
+        this.parts = parts;
+    }
+
+    /** A batch is twice the size of the last, up to a maximum, so a query that stops early reads little and a long one makes few round trips. */
+    static Rows ofBatches(Rows input, long wanted, Function<List<Object[]>, Rows> expand) {
+        long[] size = {Math.max(1, Math.min(wanted, BATCH))};
+        return new FlatMapRows(input, () -> {
+            List<Object[]> batch = input.take(size[0]);
+            size[0] = Math.min(BATCH, 2 * size[0]);
+            return batch.isEmpty() ? null : expand.apply(batch);
+        });
     }
 
     @Override
@@ -30,12 +34,11 @@ final class FlatMapRows implements Rows {
         while (row == null) {
             current.close();
             current = NONE;
-            List<Object[]> batch = input.take(size);
-            if (batch.isEmpty()) {
+            Rows part = parts.get();
+            if (part == null) {
                 return null;
             }
-            size = Math.min(maxSize, size * 2);
-            current = expand.apply(batch);
+            current = part;
             row = current.next();
         }
         return row;
@@ -43,7 +46,7 @@ final class FlatMapRows implements Rows {
 
     @Override
     public void close() {
-        try (input) {
+        try (source) {
             current.close();
         }
     }

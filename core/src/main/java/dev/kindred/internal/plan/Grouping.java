@@ -1,14 +1,12 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.internal.spill.ExternalSorter;
+import dev.kindred.datastore.internal.spill.RowFormat;
 import dev.kindred.internal.plan.function.SqlComparator;
-import jakarta.persistence.PersistenceException;
+import dev.kindred.internal.plan.function.ValueTuple;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * group.
  */
 public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having) {
-    private record Group(Object[] first, @Nullable Object carried, List<Aggregate.Accumulator> accumulators) {}
 
     List<Expr> expressions() {
         return Stream.of(keys.stream(), aggregates.stream().flatMap(Aggregate::expressions), Stream.of(having))
@@ -60,7 +57,7 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
                 && expression.operands().stream().allMatch(operand -> followsFromKeys(operand, rowSlots));
     }
 
-    private static boolean givesCandidates(Expr expression) {
+    static boolean givesCandidates(Expr expression) {
         if (expression instanceof Expr.Folded folded) {
             return givesCandidates(folded.value());
         }
@@ -70,52 +67,93 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
     /** @param outer the row that stands for a query without keys if it has no input */
     Rows apply(Rows input, Object[] outer, List<Expr> carried, ExecutionState state) {
 
-        return Rows.deferred(
-                        input,
-                        () -> groups(input, outer, new Expr.Tuple(carried), state).stream()
-                                .map(group -> finish(group, state))
-                                .toList())
-                .filter(row -> having.holds(row, state));
+        return new Groups(input, outer, carried, state).filter(row -> having.holds(row, state));
     }
 
-    private Collection<Group> groups(Rows input, Object[] outer, Expr carried, ExecutionState state) {
-        Expr key = keys.size() == 1 ? keys.get(0) : new Expr.Tuple(keys);
-        Map<@Nullable Object, Group> groups = new LinkedHashMap<>();
-        long values = 0;
-        for (Object[] row = input.next(); row != null; row = input.next()) {
-            Object identity = keys.isEmpty() ? null : SqlComparator.identity(key.eval(row, state));
-            Object alongside = carried.operands().isEmpty() ? null : SqlComparator.identity(carried.eval(row, state));
-            Group group = groups.get(identity);
-            if (group == null) {
-                group = begin(row, alongside);
-                groups.put(identity, group);
-            } else if (!Objects.equals(alongside, group.carried)) {
-                throw new PersistenceException("The query selects or sorts by a value that differs within a group."
-                        + " Add it to GROUP BY, or put it in an aggregate such as max().");
-            }
-            for (Aggregate.Accumulator accumulator : group.accumulators) {
-                values += accumulator.add(row, state) ? 1 : 0;
-            }
-            state.checkHeld(Math.max(groups.size(), values), "group", "Narrow it with WHERE on an indexed attribute.");
+    /** What the rows of one group have in common. */
+    private @Nullable Object identity(Object[] row, ExecutionState state) {
+        return keys.isEmpty() ? null : identity(keys, row, state);
+    }
+
+    static @Nullable Object identity(List<Expr> expressions, Object[] row, ExecutionState state) {
+        if (expressions.size() == 1) {
+            return SqlComparator.identity(expressions.get(0).eval(row, state));
         }
-        state.note(this, keys.isEmpty() ? "aggregate" : "group in memory");
-        return groups.isEmpty() && keys.isEmpty() ? List.of(begin(outer, null)) : groups.values();
-    }
-
-    private Group begin(Object[] row, @Nullable Object carried) {
-        return new Group(
-                row,
-                carried,
-                aggregates.stream()
-                        .map(aggregate -> aggregate.new Accumulator())
-                        .toList());
-    }
-
-    private Object[] finish(Group group, ExecutionState state) {
-        Object[] row = group.first.clone();
-        for (int i = 0; i < aggregates.size(); i++) {
-            row[aggregates.get(i).slot()] = group.accumulators.get(i).result(state);
+        Object[] values = Expr.evalAll(expressions, row, state);
+        for (int i = 0; i < values.length; i++) {
+            values[i] = SqlComparator.identity(values[i]);
         }
-        return row;
+        return new ValueTuple(values);
+    }
+
+    /** The rows of groups that the first table has no room for wait in a sorter, and then fill one table after another. */
+    private final class Groups extends Rows.Derived {
+        private final Object[] outer;
+        private final List<Expr> carried;
+        private final ExecutionState state;
+        private @Nullable GroupTable table;
+        private @Nullable ExternalSorter waiting;
+        private Object @Nullable [] ahead;
+
+        Groups(Rows input, Object[] outer, List<Expr> carried, ExecutionState state) {
+            super(input);
+            this.outer = outer;
+            this.carried = carried;
+            this.state = state;
+        }
+
+        @Override
+        public Object @Nullable [] next() {
+            Object[] group = (table != null ? table : readInput()).next();
+            if (group == null && waiting != null) {
+                ahead = ahead != null ? ahead : waiting.next();
+                GroupTable further = newTable();
+                while (ahead != null && further.add(identity((Object[]) ahead[1], state), (Object[]) ahead[1])) {
+                    ahead = waiting.next();
+                }
+                group = further.next();
+            }
+            return group;
+        }
+
+        private GroupTable newTable() {
+            if (table != null) {
+                table.close();
+            }
+            table = new GroupTable(aggregates, carried, state);
+            return table;
+        }
+
+        private GroupTable readInput() {
+            GroupTable first = newTable();
+            for (Object[] row; (row = source.next()) != null; ) {
+                Object identity = identity(row, state);
+                if (!first.add(identity, row)) {
+                    waiting = waiting != null ? waiting : new ExternalSorter(state.budget(), RowFormat::compareKeys);
+                    waiting.add(new Object[] {RowFormat.keyOf(identity), row});
+                }
+            }
+            if (keys.isEmpty()) {
+                first.addIfEmpty(outer);
+            }
+            state.note(
+                    Grouping.this,
+                    () -> keys.isEmpty()
+                            ? "aggregate"
+                            : waiting == null ? "group in memory" : "group in a temporary file");
+            return first;
+        }
+
+        @Override
+        public void close() {
+            try (source) {
+                if (table != null) {
+                    table.close();
+                }
+                if (waiting != null) {
+                    waiting.close();
+                }
+            }
+        }
     }
 }

@@ -141,8 +141,13 @@ final class JoinOrder {
         if (source instanceof Source.Entities entities) {
             AccessPath path = path(entities);
             conditions.removeAll(path.tested());
-            steps.add(path.step(
-                    !readLater().contents.get(entities.slot()), single && known.isEmpty(), started ? null : narrowing));
+            Step step = path.step(this::readLater, single && known.isEmpty(), started ? null : narrowing);
+            steps.add(step);
+            Source.ElementSource along = step instanceof Join join ? join.hash().elements() : null;
+            if (along != null) {
+                sources.remove(along);
+                known.or(along.declared());
+            }
             firstSlot = started ? firstSlot : entities.slot();
             sorted |= path.isSorted();
             single &= path.isSingle();
@@ -154,7 +159,7 @@ final class JoinOrder {
         } else if (source instanceof Source.Derived derived) {
             steps.add(known.isEmpty() || !derived.needs().isEmpty() ? new Step.Lateral(derived) : kept(derived));
         } else if (source instanceof Source.Outer outer) {
-            SlotUsage later = readLater();
+            SlotUsage later = readLater(null);
             QueryBlock block = outer.block().simplified(later);
             steps.add(new Step.LeftJoin(
                     outer.markSlot(), new JoinOrder(block, known, later, List.of(), false, false).steps()));
@@ -172,8 +177,13 @@ final class JoinOrder {
                         .orElse(new Equality(Constant.TRUE, Constant.TRUE, false)));
     }
 
-    private SlotUsage readLater() {
-        SlotUsage later = new QueryBlock(sources, conditions).usage();
+    private SlotUsage readLater(@Nullable Source except) {
+        SlotUsage later = new QueryBlock(
+                        sources.stream()
+                                .filter(source -> !source.equals(except))
+                                .toList(),
+                        conditions)
+                .usage();
         later.add(read);
         return later;
     }

@@ -1,8 +1,11 @@
 package dev.kindred.internal.plan;
 
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.spill.ExternalSorter;
 import dev.kindred.internal.model.KindModel;
 import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,11 +46,36 @@ record KeyLookup(Expr condition, Expr values, KindModel kind, boolean areIds) {
     Set<Key> references(Object[] row, ExecutionState state) {
         Set<Key> references = new LinkedHashSet<>();
         for (Object value : ValueList.valuesOf(values.eval(row, state))) {
-            Object reference = areIds && value != null ? Column.referenceTo(kind, value) : value;
-            if (reference instanceof Key key && key.kind().equals(kind.name())) {
-                references.add(key);
+            Key reference = referenceOf(value);
+            if (reference != null) {
+                references.add(reference);
             }
         }
         return references;
+    }
+
+    /** Null if the value can name no entity of the kind. */
+    @Nullable
+    Key referenceOf(@Nullable Object value) {
+        Object reference = areIds && value != null ? Column.referenceTo(kind, value) : value;
+        return reference instanceof Key key && key.kind().equals(kind.name()) ? key : null;
+    }
+
+    /** Whether there are too many for {@link #references}. */
+    boolean isLarge(Object[] row, ExecutionState state) {
+        return !isSingle() && ValueList.isLarge(values.eval(row, state));
+    }
+
+    /** Any number of references, in order and each once, as rows of one value. */
+    Rows sorted(Object[] row, ExecutionState state) {
+        Object all = values.eval(row, state);
+        Iterator<?> each = all instanceof ValueList many
+                ? many.iterator()
+                : ValueList.valuesOf(all).iterator();
+        Rows references = () -> each.hasNext() ? new Object[] {referenceOf(each.next())} : null;
+        return references
+                .filter(reference -> reference[0] != null)
+                .sortedBy(new ExternalSorter(state.budget(), Comparator.comparing(reference -> (Key) reference[0]))
+                        .distinct());
     }
 }

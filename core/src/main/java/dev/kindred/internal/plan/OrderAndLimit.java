@@ -1,9 +1,9 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.internal.spill.ExternalSorter;
 import dev.kindred.internal.plan.function.Casts;
 import dev.kindred.internal.plan.function.SqlComparator;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,36 +33,35 @@ public record OrderAndLimit(List<Order> orders, Expr offset, Expr limit) {
         return value == null ? absent : (Long) Casts.to(Long.class, value);
     }
 
+    /** Compares rows that have the values of some keys from a place on. */
+    static int compare(List<Order> orders, Object[] a, Object[] b, int firstKey) {
+        int order = 0;
+        for (int i = 0; order == 0 && i < orders.size(); i++) {
+            order = orders.get(i).compare(a[firstKey + i], b[firstKey + i]);
+        }
+        return order;
+    }
+
     /**
-     * Sorts in memory, holding no more than twice the rows that are wanted. Ties keep their order.
+     * The first rows in order, of which it holds no more than twice as many. Ties keep their order.
      *
      * @param firstKey where the keys start in each row
      */
     Rows sort(Rows input, int firstKey, long wanted, ExecutionState state) {
+        ExternalSorter sorter = new ExternalSorter(state.budget(), (a, b) -> compare(orders, a, b, firstKey));
+        return input.sortedBy(sorter.keeping(wanted))
+                .closing(() ->
+                        state.note(this, () -> sorter.hasSpilled() ? "sort in a temporary file" : "sort in memory"));
+    }
 
-        Comparator<Object[]> comparator = (a, b) -> {
-            int order = 0;
-            for (int i = 0; order == 0 && i < orders.size(); i++) {
-                order = orders.get(i).compare(a[firstKey + i], b[firstKey + i]);
-            }
-            return order;
-        };
-        return Rows.deferred(input, () -> {
-            List<Object[]> held = new ArrayList<>();
-            for (Object[] row = input.next(); row != null; row = input.next()) {
-                held.add(row);
-                if (held.size() / 2 > wanted || (held.size() > state.maxHeld() && wanted <= state.maxHeld())) {
-                    held.sort(comparator);
-                    held.subList((int) wanted, held.size()).clear();
-                }
-                state.checkHeld(
-                        held.size(),
-                        "sort",
-                        "Set a maximum of results, or order by plain attributes of one entity, for which an index can be declared.");
-            }
-            state.note(this, "sort in memory");
-            held.sort(comparator);
-            return held;
+    /** The same, for rows from which the keys have yet to be computed. */
+    Rows sortWhole(Rows rows, long wanted, ExecutionState state) {
+        List<Expr> keys = keys();
+        Rows keyed = rows.map(row -> {
+            Object[] entry = Arrays.copyOf(Expr.evalAll(keys, row, state), keys.size() + 1);
+            entry[keys.size()] = row;
+            return entry;
         });
+        return sort(keyed, 0, wanted, state).map(entry -> (Object[]) entry[keys.size()]);
     }
 }

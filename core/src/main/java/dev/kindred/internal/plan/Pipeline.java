@@ -1,15 +1,10 @@
 package dev.kindred.internal.plan;
 
-import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The plan of one SELECT: its steps, then grouping, DISTINCT, the sort unless the steps give the order, and last the
@@ -45,23 +40,31 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
         Rows rows = grouping == null
                 ? Step.applyAll(steps, Rows.single(row), sorted ? range.wanted() : RowRange.UNLIMITED, state)
                 : grouped(grouping, row, state);
+        if (sorted && select.distinct() == null) {
+            return rows.slice(range).map(found -> Expr.evalAll(outputs, found, state));
+        }
+        List<Expr> withKeys = new ArrayList<>(outputs);
+        withKeys.addAll(sorted ? List.of() : select.orderAndLimit().keys());
+        rows = rows.map(found -> Expr.evalAll(withKeys, found, state));
         if (select.distinct() != null) {
             rows = distinct(rows, select.distinct(), state);
         }
         if (sorted) {
-            return rows.slice(range).map(found -> Expr.evalAll(outputs, found, state));
+            return rows.slice(range);
         }
-        List<Expr> withKeys = new ArrayList<>(outputs);
-        withKeys.addAll(select.orderAndLimit().keys());
         return select.orderAndLimit()
-                .sort(rows.map(found -> Expr.evalAll(withKeys, found, state)), outputs.size(), range.end(), state)
+                .sort(rows, outputs.size(), range.end(), state)
                 .slice(range)
                 .map(result -> Arrays.copyOf(result, outputs.size()));
     }
 
     @Override
     public int clusteredBy() {
-        return IntStream.range(0, sorted ? select.outputs().size() : 0)
+        return sorted ? leadingOutput() : -1;
+    }
+
+    private int leadingOutput() {
+        return IntStream.range(0, select.outputs().size())
                 .filter(i -> identifies(select.outputs().get(i), leader))
                 .findFirst()
                 .orElse(-1);
@@ -95,19 +98,15 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
     }
 
     private Rows distinct(Rows rows, Folding folding, ExecutionState state) {
-        state.note(this, "distinct");
-        Expr outputs = new Expr.Tuple(select.outputs());
-        Set<@Nullable Object> seen = new HashSet<>();
-        Object[] lastLeader = new Object[1];
-        return rows.filter(row -> {
-            if (leader >= 0 && !Objects.equals(lastLeader[0], SqlComparator.identity(row[leader]))) {
-                lastLeader[0] = SqlComparator.identity(row[leader]);
-                seen.clear();
-            }
-            boolean isNew = seen.add(folding.identity(outputs.eval(row, state)));
-            state.checkHeld(
-                    seen.size(), "find the distinct results", "Set a maximum of results, or narrow it with WHERE.");
-            return isNew;
-        });
+        state.note(this, () -> "distinct");
+        int width = select.outputs().size();
+        boolean single = width == 1 && folding.changesNothing();
+        return KeyedFilter.distinct(
+                rows,
+                result -> folding.identity(
+                        single ? result[0] : Arrays.asList(result).subList(0, width)),
+                leadingOutput(),
+                sorted && (leader >= 0 || !select.orderAndLimit().orders().isEmpty()),
+                state);
     }
 }

@@ -9,6 +9,16 @@ public sealed interface Plan permits Pipeline, SetOperation {
      */
     Rows open(Object[] outer, ExecutionState state, RowRange range);
 
+    /** The same for a whole statement, whose memory and temporary files are given back when the rows are closed. */
+    default Rows run(Object[] empty, ExecutionState state, RowRange range) {
+        try {
+            return open(empty, state, range).closing(state::release);
+        } catch (RuntimeException e) {
+            state.release();
+            throw e;
+        }
+    }
+
     /** The offset and limit that the query itself states. */
     RowRange range(Object[] outer, ExecutionState state);
 

@@ -211,7 +211,8 @@ sealed interface Restriction {
     record In(Column column, Expr values, boolean exact) implements Restriction {
         @Override
         public PushedFilter bind(Object[] row, ExecutionState state) {
-            return bind(ValueList.valuesOf(values.eval(row, state)));
+            Object wanted = values.eval(row, state);
+            return ValueList.isLarge(wanted) ? PushedFilter.UNKNOWN : bind(ValueList.valuesOf(wanted));
         }
 
         PushedFilter bind(Collection<@Nullable Object> wanted) {

@@ -1,5 +1,6 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.internal.spill.ExternalSorter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -43,69 +44,116 @@ public interface Rows extends AutoCloseable {
         return copy;
     }
 
-    /** Rows that are all worked out from the input when the first is asked for. */
-    static Rows deferred(Rows input, Supplier<List<Object[]>> compute) {
-        return concat(List.of(() -> of(compute.get()))).closing(input);
-    }
-
-    /** These rows, which close the ones that they come from when they are closed. */
-    default Rows closing(Rows source) {
-        Rows rows = this;
+    /** These rows as a sorter gives them. They are all read when the first is asked for. */
+    default Rows sortedBy(ExternalSorter sorter) {
+        Rows input = this;
         return new Rows() {
+            private boolean read;
+
             @Override
             public Object @Nullable [] next() {
-                return rows.next();
+                for (Object[] row; !read && (row = input.next()) != null; ) {
+                    sorter.add(row);
+                }
+                read = true;
+                return sorter.next();
             }
 
             @Override
             public void close() {
-                try (source) {
-                    rows.close();
+                try (input) {
+                    sorter.close();
                 }
             }
         };
+    }
+
+    /** These rows, which do something more when they are closed. */
+    default Rows closing(Runnable action) {
+        return new Derived(this) {
+            @Override
+            public Object @Nullable [] next() {
+                return source.next();
+            }
+
+            @Override
+            public void close() {
+                try {
+                    source.close();
+                } finally {
+                    action.run();
+                }
+            }
+        };
+    }
+
+    /** Rows that come from others, and close those. */
+    abstract class Derived implements Rows {
+        final Rows source;
+
+        Derived(Rows source) {
+            this.source = source;
+        }
+
+        @Override
+        public void close() {
+            source.close();
+        }
     }
 
     default Rows filter(Predicate<Object[]> test) {
-        Rows kept = () -> {
-            Object[] row = next();
-            while (row != null && !test.test(row)) {
-                row = next();
+        return new Derived(this) {
+            @Override
+            public Object @Nullable [] next() {
+                Object[] row = source.next();
+                while (row != null && !test.test(row)) {
+                    row = source.next();
+                }
+                return row;
             }
-            return row;
         };
-        return kept.closing(this);
     }
 
     default Rows map(UnaryOperator<Object[]> change) {
-        Rows changed = () -> {
-            Object[] row = next();
-            return row == null ? null : change.apply(row);
+        return new Derived(this) {
+            @Override
+            public Object @Nullable [] next() {
+                Object[] row = source.next();
+                return row == null ? null : change.apply(row);
+            }
         };
-        return changed.closing(this);
     }
 
     default Rows slice(RowRange range) {
-        long[] read = {0};
-        Rows sliced = () -> {
-            while (read[0] < range.end()) {
-                Object[] row = next();
-                if (read[0]++ >= range.offset() || row == null) {
-                    return row;
+        if (range.isAll()) {
+            return this;
+        }
+        return new Derived(this) {
+            private long read;
+
+            @Override
+            public Object @Nullable [] next() {
+                while (read < range.end()) {
+                    Object[] row = source.next();
+                    if (read++ >= range.offset() || row == null) {
+                        return row;
+                    }
                 }
+                return null;
             }
-            return null;
         };
-        return range.isAll() ? this : sliced.closing(this);
     }
 
     default Rows flatMap(Function<Object[], Rows> expand) {
-        return new FlatMapRows(this, 1, 1, batch -> expand.apply(batch.get(0)));
+        return new FlatMapRows(this, () -> {
+            Object[] row = next();
+            return row == null ? null : expand.apply(row);
+        });
     }
 
     /** Expands many rows at a time: first as many as are wanted, then more and more. */
     default Rows flatMapBatches(long wanted, Function<List<Object[]>, Rows> expand) {
-        return new FlatMapRows(this, (int) Math.max(1, Math.min(wanted, FlatMapRows.BATCH)), FlatMapRows.BATCH, expand);
+        return FlatMapRows.ofBatches(this, wanted, expand);
     }
 
     /** The next rows, up to a number. */

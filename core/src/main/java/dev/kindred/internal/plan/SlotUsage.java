@@ -2,14 +2,27 @@ package dev.kindred.internal.plan;
 
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The slots that some expressions read. */
 public final class SlotUsage {
     final BitSet slots = new BitSet();
 
-    /** The slots of which more is read than an entity's key. */
-    final BitSet contents = new BitSet();
+    /** The slots of which all is read. */
+    final BitSet wholes = new BitSet();
+
+    /** The slots whose entity's key is read. */
+    final BitSet keys = new BitSet();
+
+    private final Map<Integer, Set<String>> properties = new HashMap<>(0);
+
+    /** Whether the same row may give another value each time. */
+    boolean varies;
 
     static SlotUsage of(Collection<? extends Expr> expressions) {
         SlotUsage usage = new SlotUsage();
@@ -21,23 +34,47 @@ public final class SlotUsage {
         return of(List.of(expression));
     }
 
+    /** The properties that are read of the entity in a slot; null if it is needed whole. */
+    @Nullable
+    Set<String> propertiesOf(int slot) {
+        return wholes.get(slot) ? null : Set.copyOf(properties.getOrDefault(slot, Set.of()));
+    }
+
+    /** This and more, as a new usage. */
+    SlotUsage and(Collection<? extends Expr> expressions) {
+        SlotUsage both = of(expressions);
+        both.add(this);
+        return both;
+    }
+
+    void addProperty(int slot, String name) {
+        slots.set(slot);
+        properties.computeIfAbsent(slot, unused -> new HashSet<>()).add(name);
+    }
+
     void addKey(int slot) {
+        keys.set(slot);
         slots.set(slot);
     }
 
     void addContent(int slot) {
         slots.set(slot);
-        contents.set(slot);
+        wholes.set(slot);
     }
 
     void add(SlotUsage other) {
         slots.or(other.slots);
-        contents.or(other.contents);
+        wholes.or(other.wholes);
+        keys.or(other.keys);
+        other.properties.forEach((slot, names) -> names.forEach(name -> addProperty(slot, name)));
+        varies |= other.varies;
     }
 
     SlotUsage without(BitSet declared) {
         slots.andNot(declared);
-        contents.andNot(declared);
+        wholes.andNot(declared);
+        keys.andNot(declared);
+        properties.keySet().removeIf(declared::get);
         return this;
     }
 

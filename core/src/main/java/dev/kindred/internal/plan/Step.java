@@ -4,16 +4,17 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Tagged;
+import dev.kindred.datastore.internal.spill.SpillMap;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.Plural;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Extends or drops rows. Every step keeps the order of its input. */
@@ -39,29 +40,47 @@ sealed interface Step
     }
 
     /** Adds the entities that each row refers to, which are read in batches. */
-    record Load(Source.Entities source, KeyLookup keys) implements Step {
+    record Load(Source.Entities source, KeyLookup keys, HashJoin hash) implements Step {
         @Override
         public Rows apply(Rows input, long wanted, ExecutionState state) {
-            state.note(this, "load " + source.type() + " by key");
+            state.note(this, () -> "load " + source.type() + " by key");
             int slot = source.slot();
-            return input.flatMap(row -> Rows.of(keys.references(row, state).stream()
-                            .sorted()
-                            .map(reference -> Rows.with(row, slot, reference))
-                            .toList()))
-                    .flatMapBatches(wanted, batch -> state.locking(load(batch, state), source));
+            Rows referring = keys.isSingle()
+                    ? input.map(row ->
+                            Rows.with(row, slot, keys.referenceOf(keys.values().eval(row, state))))
+                    : input.flatMap(
+                            row -> keys.sorted(row, state).map(reference -> Rows.with(row, slot, reference[0])));
+            return referring.flatMapBatches(wanted, batch -> {
+                // Decoding a whole kind for the sake of some entities would spare nothing.
+                SpillMap whole =
+                        hash.kept().later() == null ? null : hash.table(state).readPaidFor(batch.get(0), batch.size());
+                return whole != null
+                        ? hash.probe(batch, new Access.Slot(slot), whole, state)
+                        : state.locking(load(batch, state), source);
+            });
         }
 
         private Rows load(List<Object[]> batch, ExecutionState state) {
             int slot = source.slot();
             ClassModel type = source.type();
             Set<Key> references = new LinkedHashSet<>();
-            batch.forEach(row -> references.add((Key) row[slot]));
+            for (Object[] row : batch) {
+                if (row[slot] instanceof Key reference) {
+                    references.add(reference);
+                }
+            }
             Map<Key, Entity> found = state.reading(source, () -> state.load(references));
-            return Rows.of(batch)
-                    .map(row -> Rows.with(row, slot, found.get((Key) row[slot])))
-                    .filter(row -> row[slot] instanceof Entity entity
-                            && (type.superclass() == null
-                                    || type.kind().classOf(entity).isA(type)));
+            state.charge(source, batch.size());
+            List<Object[]> rows = new ArrayList<>(batch.size());
+            for (Object[] row : batch) {
+                Entity entity = row[slot] instanceof Key reference ? found.get(reference) : null;
+                if (entity != null
+                        && (type.superclass() == null
+                                || type.kind().classOf(entity).isA(type))) {
+                    rows.add(Rows.with(row, slot, hash.kept().trim(entity)));
+                }
+            }
+            return Rows.of(rows);
         }
     }
 
@@ -69,11 +88,16 @@ sealed interface Step
     record Unnest(Source.ElementSource source) implements Step {
         @Override
         public Rows apply(Rows input, long wanted, ExecutionState state) {
-            return input.flatMap(row -> {
-                List<Object[]> rows = new ArrayList<>();
-                long position = 0;
-                for (Object element : Attribute.elementsOf(source.list().eval(row, state))) {
-                    Object key = position++;
+            return input.flatMap(row -> of(row, state));
+        }
+
+        Rows of(Object[] row, ExecutionState state) {
+            ListIterator<?> elements =
+                    Attribute.elementsOf(source.list().eval(row, state)).listIterator();
+            return () -> {
+                while (elements.hasNext()) {
+                    Object key = (long) elements.nextIndex();
+                    Object element = elements.next();
                     Object value = element instanceof Tagged tagged ? tagged.value() : element;
                     if (source.entries() && element instanceof EmbeddedEntity entry) {
                         key = entry.get(Plural.ENTRY_KEY, Object.class);
@@ -82,11 +106,11 @@ sealed interface Step
                     if (value != null) {
                         Object[] extended = Rows.with(row, source.slot(), value);
                         extended[source.keySlot()] = key;
-                        rows.add(extended);
+                        return extended;
                     }
                 }
-                return Rows.of(rows);
-            });
+                return null;
+            };
         }
     }
 
@@ -94,7 +118,7 @@ sealed interface Step
     record Lateral(Source.Derived source) implements Step {
         @Override
         public Rows apply(Rows input, long wanted, ExecutionState state) {
-            state.note(this, "subquery");
+            state.note(this, () -> "subquery");
             Plan plan = source.plan();
             return input.flatMap(row ->
                     plan.open(row, state, plan.range(row, state)).map(result -> Rows.with(row, source.slot(), result)));
@@ -103,34 +127,28 @@ sealed interface Step
 
     /** Adds the results of a subquery that runs once, and are kept by their side of an equality with the row. */
     record Materialize(Source.Derived source, Equality equality) implements Step {
-        private record RowsByKey(Map<@Nullable Object, List<Object>> byKey) {}
-
         @Override
         public Rows apply(Rows input, long wanted, ExecutionState state) {
             return input.flatMap(row -> {
-                RowsByKey held = state.once(this, RowsByKey.class, () -> hold(row, state));
-                List<Object> results =
-                        held.byKey.getOrDefault(Join.hashed(equality.known().eval(row, state)), List.of());
-                return Rows.of(results.stream()
-                        .map(result -> Rows.with(row, source.slot(), result))
-                        .toList());
+                Iterator<?> results = state.once(this, SpillMap.class, () -> hold(row, state))
+                        .get(HashJoin.hashed(equality.known().eval(row, state)));
+                return () -> results.hasNext() ? Rows.with(row, source.slot(), results.next()) : null;
             });
         }
 
-        private RowsByKey hold(Object[] row, ExecutionState state) {
-            state.note(this, "join subquery in memory");
+        private SpillMap hold(Object[] row, ExecutionState state) {
+            state.note(this, () -> "join subquery in memory");
             Plan plan = source.plan();
-            Map<@Nullable Object, List<Object>> byKey = new HashMap<>();
+            SpillMap byKey = new SpillMap(state.budget());
             try (Rows rows = plan.open(row, state, plan.range(row, state))) {
-                List<Object[]> results = rows.take(state.maxHeld() + 1L);
-                state.checkHeld(results.size(), "join a subquery", "Narrow it with WHERE.");
-                for (Object[] result : results) {
+                for (Object[] result; (result = rows.next()) != null; ) {
                     Object key = equality.unknown().eval(Rows.with(row, source.slot(), result), state);
-                    byKey.computeIfAbsent(Join.hashed(key), unused -> new ArrayList<>())
-                            .add(result);
+                    if (key != null) {
+                        byKey.put(HashJoin.hashed(key), result);
+                    }
                 }
             }
-            return new RowsByKey(byKey);
+            return byKey;
         }
     }
 
@@ -139,23 +157,27 @@ sealed interface Step
         @Override
         public Rows apply(Rows input, long wanted, ExecutionState state) {
             return input.flatMapBatches(wanted, batch -> {
-                List<Object[]> marked = IntStream.range(0, batch.size())
-                        .mapToObj(i -> Rows.with(batch.get(i), markSlot, i))
-                        .toList();
-                Rows matches = applyAll(steps, Rows.of(marked), RowRange.UNLIMITED, state);
-                Rows end = Rows.single(Rows.with(batch.get(0), markSlot, batch.size()));
-                int[] unmatched = {0};
-                return Rows.concat(List.of(() -> matches, () -> end))
-                        .closing(matches)
-                        .flatMap(match -> {
-                            int mark = (Integer) match[markSlot];
-                            List<Object[]> rows = new ArrayList<>(batch.subList(Math.min(unmatched[0], mark), mark));
-                            if (mark < batch.size()) {
-                                rows.add(match);
-                            }
-                            unmatched[0] = mark + 1;
-                            return Rows.of(rows);
-                        });
+                List<Object[]> marked = new ArrayList<>(batch.size());
+                batch.forEach(row -> marked.add(Rows.with(row, markSlot, marked.size())));
+                return new Rows.Derived(applyAll(steps, Rows.of(marked), RowRange.UNLIMITED, state)) {
+                    private Object @Nullable [] match;
+
+                    /** The rows before this one have been given, extended or not. */
+                    private int unmatched;
+
+                    @Override
+                    public Object @Nullable [] next() {
+                        match = match != null ? match : source.next();
+                        int mark = match == null ? batch.size() : (Integer) match[markSlot];
+                        if (unmatched < mark) {
+                            return batch.get(unmatched++);
+                        }
+                        Object[] given = match;
+                        match = null;
+                        unmatched = mark + 1;
+                        return given;
+                    }
+                };
             });
         }
     }

@@ -1,12 +1,11 @@
 package dev.kindred.internal.plan;
 
 import dev.kindred.internal.plan.function.EvaluationException;
-import java.util.ArrayList;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A query that is used as a value. One that reads nothing of the outer row runs once. */
+/** A query that is used as a value. It runs once for each combination of the values that it reads of the outer row. */
 public record Subquery(Use use, Plan plan) implements Expr {
     /** What is made of the results. */
     public enum Use {
@@ -20,30 +19,37 @@ public record Subquery(Use use, Plan plan) implements Expr {
 
     @Override
     public @Nullable Object eval(Object[] row, ExecutionState state) {
-        return plan.outer().isEmpty()
-                ? state.once(this, Object[].class, () -> new Object[] {compute(row, state)})[0]
-                : compute(row, state);
+        return state.once(this, SubqueryResults.class, () -> new SubqueryResults(plan.outer(), state.budget()))
+                .of(row, () -> compute(row, state));
     }
 
     private @Nullable Object compute(Object[] row, ExecutionState state) {
-        state.note(this, "subquery");
+        state.note(this, () -> "subquery");
         long wanted = use == Use.EXISTS ? 1 : use == Use.SCALAR ? 2 : RowRange.UNLIMITED;
-        List<@Nullable Object> values = new ArrayList<>();
-        try (Rows rows = plan.open(row, state, plan.range(row, state).atMost(wanted))) {
-            for (Object[] result = rows.next(); result != null; result = rows.next()) {
-                values.add(result.length == 1 ? result[0] : Arrays.asList(result));
-                state.checkHeld(values.size(), "collect a subquery's results", "Use EXISTS or a join in place of it.");
-            }
+        Rows results = plan.open(row, state, plan.range(row, state).atMost(wanted));
+        try (Rows rows = use == Use.CANDIDATES
+                ? KeyedFilter.distinct(
+                        results,
+                        result -> SqlComparator.identity(result.length == 1 ? result[0] : Arrays.asList(result)),
+                        -1,
+                        false,
+                        state)
+                : results) {
+            return switch (use) {
+                case EXISTS -> rows.next() != null;
+                case SCALAR -> onlyValue(rows);
+                case CANDIDATES -> ValueList.of(rows, state.budget());
+            };
         }
-        if (use == Use.SCALAR && values.size() > 1) {
+    }
+
+    private static @Nullable Object onlyValue(Rows rows) {
+        Object[] result = rows.next();
+        if (rows.next() != null) {
             throw new EvaluationException(
                     "A subquery that stands for one value gave several. Use IN, ANY or an aggregate.", null);
         }
-        return switch (use) {
-            case EXISTS -> !values.isEmpty();
-            case SCALAR -> values.isEmpty() ? null : values.get(0);
-            case CANDIDATES -> new ValueList(values);
-        };
+        return result == null ? null : result.length == 1 ? result[0] : Arrays.asList(result);
     }
 
     @Override

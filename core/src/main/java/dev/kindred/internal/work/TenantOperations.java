@@ -46,7 +46,7 @@ public class TenantOperations implements Operations {
 
     /** One of the results of a query that the tenant has translated. Those of a query for keys have nothing to check. */
     final Entity shown(Entity result, Query query) {
-        return query.isKeysOnly() || !query.projection().isEmpty()
+        return query.isKeysOnly() || !query.projection().isEmpty() || query.needed() != null
                 ? Objects.requireNonNullElse(tenant.shown(result), result)
                 : requireNonNull(tenant.shown(result));
     }
@@ -136,6 +136,16 @@ public class TenantOperations implements Operations {
             @Override
             public Entity next() {
                 return shown(results.next(), query);
+            }
+
+            @Override
+            public Entity whole(Entity latest) {
+                return query.needed() == null ? latest : shown(results.whole(latest), query);
+            }
+
+            @Override
+            public long rowsRead() {
+                return results.rowsRead();
             }
 
             @Override

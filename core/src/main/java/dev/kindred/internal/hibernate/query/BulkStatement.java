@@ -114,7 +114,7 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
                 work, context.getQueryParameterBindings(), context.getQueryOptions(), context.getSession());
         state.lock(locked);
         Map<Key, Object[]> targets = new LinkedHashMap<>();
-        try (Rows rows = change.plan().open(new Object[change.layout().width()], state, RowRange.ALL)) {
+        try (Rows rows = change.plan().run(new Object[change.layout().width()], state, RowRange.ALL)) {
             for (Object[] row = rows.next(); row != null; row = rows.next()) {
                 targets.putIfAbsent(
                         row[0] instanceof Entity entity ? change.type().kind().referenceTo(entity.key()) : (Key) row[0],

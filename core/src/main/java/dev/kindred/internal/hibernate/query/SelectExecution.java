@@ -109,7 +109,7 @@ final class SelectExecution<R> {
     private Rows open(ExecutionState state, RowRange range) {
         Plan plan = plan(state.start() != null);
         return compiled.resultKey().isEmpty()
-                ? plan.open(emptyRow(), state, range)
+                ? plan.run(emptyRow(), state, range)
                 : new FetchJoinRows(plan, emptyRow(), compiled.resultKey(), range, state);
     }
 
@@ -153,7 +153,7 @@ final class SelectExecution<R> {
         List<Object[]> found = new ArrayList<>();
         Cursor position = null;
         int count = 0;
-        try (Rows rows = plan(true).open(emptyRow(), state, new RowRange(0, RowRange.UNLIMITED, asked.size + 1L))) {
+        try (Rows rows = plan(true).run(emptyRow(), state, new RowRange(0, RowRange.UNLIMITED, asked.size + 1L))) {
             Object[] row = rows.next();
             for (; row != null; row = rows.next()) {
                 if (!(row[row.length - 1] instanceof Cursor after)) {

@@ -1,8 +1,10 @@
 package dev.kindred.internal.plan.function;
 
 import dev.kindred.datastore.Collation;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,9 @@ public final class LikePattern {
     private final int[] parts;
     private final int prefixLength;
     private final Collation collation;
+
+    /** The texts between the percent signs, if plain searches for them in turn decide; else null. */
+    private final String @Nullable [] pieces;
 
     /** @param escape the character that makes the next one literal, or empty for none */
     public LikePattern(String pattern, String escape, Collation collation) {
@@ -36,9 +41,36 @@ public final class LikePattern {
         }
         parts = read.build().map(part -> part < 0 ? part : collation.fold(part)).toArray();
         prefixLength = (int) Arrays.stream(parts).takeWhile(part -> part >= 0).count();
+        pieces = pieces();
+    }
+
+    private String @Nullable [] pieces() {
+        List<String> found = new ArrayList<>();
+        for (int start = 0, end = 0; end <= parts.length; end++) {
+            if (end == parts.length || parts[end] == ANY_RUN) {
+                found.add(new String(parts, start, end - start));
+                start = end + 1;
+            } else if (parts[end] < 0 || Character.getType(parts[end]) == Character.SURROGATE) {
+                return null;
+            }
+        }
+        return collation == Collation.BINARY && found.size() > 1 ? found.toArray(String[]::new) : null;
+    }
+
+    private static boolean hasInTurn(String text, String[] pieces) {
+        int at = text.startsWith(pieces[0]) ? pieces[0].length() : -1;
+        for (int i = 1; i < pieces.length - 1 && at >= 0; i++) {
+            at = text.indexOf(pieces[i], at);
+            at += at < 0 ? 0 : pieces[i].length();
+        }
+        String last = pieces[pieces.length - 1];
+        return at >= 0 && text.length() - at >= last.length() && text.endsWith(last);
     }
 
     public boolean matches(String text) {
+        if (pieces != null) {
+            return hasInTurn(text, pieces);
+        }
         int at = 0;
         int part = 0;
         int partAfterRun = -1;

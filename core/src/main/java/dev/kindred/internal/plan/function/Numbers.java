@@ -36,7 +36,19 @@ public final class Numbers {
     static BigDecimal decimal(Number number) {
         return number instanceof BigDecimal decimal
                 ? decimal
-                : number instanceof Double real ? BigDecimal.valueOf(real) : BigDecimal.valueOf(number.longValue());
+                : number instanceof Double real ? shortest(real) : BigDecimal.valueOf(number.longValue());
+    }
+
+    /** The same as {@link BigDecimal#valueOf(double)}, which goes by way of text and would take most of the time of a sum. */
+    private static BigDecimal shortest(double real) {
+        double power = 10;
+        for (int scale = 1; scale <= 6 && Math.abs(real) >= 1e-3 && Math.abs(real) < 1e7; scale++, power *= 10) {
+            double digits = Math.rint(real * power);
+            if (digits / power == real) {
+                return BigDecimal.valueOf((long) digits, scale);
+            }
+        }
+        return BigDecimal.valueOf(real);
     }
 
     public static Number of(Object value) {

@@ -5,6 +5,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Values;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -80,13 +81,16 @@ public final class SqlComparator {
         if (value instanceof Entity entity) {
             return entity.key();
         }
+        if (value instanceof LocalDate || value instanceof Instant || value instanceof Boolean) {
+            return value;
+        }
         if (value instanceof Number number) {
             return identity(number);
         }
         if (value instanceof List<?> list) {
             Object[] identities = list.toArray();
             Arrays.setAll(identities, i -> identity(identities[i]));
-            return Arrays.asList(identities);
+            return new ValueTuple(identities);
         }
         if (value instanceof EmbeddedEntity embedded) {
             Map<String, Object> present = new HashMap<>();

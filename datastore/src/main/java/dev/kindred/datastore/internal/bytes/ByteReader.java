@@ -49,6 +49,15 @@ public final class ByteReader {
         return Arrays.copyOfRange(bytes, start, position);
     }
 
+    /** Takes back the last {@link #next}. */
+    public void back() {
+        position--;
+    }
+
+    public void skip(long count) {
+        advance(count);
+    }
+
     public byte[] rest() {
         return take((long) bytes.length - position);
     }
@@ -92,7 +101,7 @@ public final class ByteReader {
 
     public String text() {
         int start = advance(varint());
-        return new String(bytes, start, position - start, UTF_8);
+        return start == position ? "" : new String(bytes, start, position - start, UTF_8);
     }
 
     public String terminatedText() {

@@ -25,6 +25,7 @@ public final class Catalogs {
 
     final Prefetcher prefetcher = new Prefetcher();
     final DecodeCache decoded = new DecodeCache();
+    final Object identity = new Object();
     private final Store store;
     private final AtomicReference<Catalog> latest;
     private volatile long confirmedAt = System.nanoTime();

@@ -273,13 +273,24 @@ public final class View implements AutoCloseable {
     Entity entityOf(Key key, byte[] head) {
         Entity entity = catalogs.decoded.get(key, head, catalog);
         if (entity == null) {
-            entity = decode(key, head);
+            entity = decode(key, head, name -> true);
             catalogs.decoded.offer(entity, head, catalog);
         }
         return entity;
     }
 
-    private Entity decode(Key key, byte[] head) {
+    /** The entity with at least the properties whose stored names are wanted. */
+    public Entity partOf(StoredEntity stored, Predicate<String> wanted) {
+        Entity whole = catalogs.decoded.get(stored.key(), stored.head(), catalog);
+        return whole != null ? whole : decode(stored.key(), stored.head(), wanted);
+    }
+
+    /** Stands for the open store, in what is kept for all of a process's stores together. */
+    public Object storeIdentity() {
+        return catalogs.identity;
+    }
+
+    private Entity decode(Key key, byte[] head, Predicate<String> wanted) {
         try {
             List<byte[]> chunks = new ArrayList<>();
             int count = Bodies.chunkCount(head);
@@ -293,7 +304,8 @@ public final class View implements AutoCloseable {
             Entity entity = Bodies.decode(
                     key,
                     new Bodies.Body(head, chunks),
-                    id -> id < known.size() ? known.get(id).name() : newerName(key.kind(), id));
+                    id -> id < known.size() ? known.get(id).name() : newerName(key.kind(), id),
+                    wanted);
             return catalog.asRead(entity);
         } catch (IllegalArgumentException e) {
             throw new StoreException(

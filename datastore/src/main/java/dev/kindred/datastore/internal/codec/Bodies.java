@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -29,6 +30,9 @@ public final class Bodies {
     private static final int HEAD_BYTES_OF_LARGE = 1 << 10;
 
     private static final int CHUNK_BYTES = 256 << 10;
+    /** In a plain head. */
+    static final int PAYLOAD_START = Long.BYTES + 1;
+
     private static final int COMPRESSED = 1;
     private static final int CHUNKED = 2;
 
@@ -84,7 +88,7 @@ public final class Bodies {
 
     /** Whether the head holds the whole payload as it is. */
     public static boolean isPlain(byte[] head) {
-        return head[Long.BYTES] == 0;
+        return head.length >= PAYLOAD_START && head[Long.BYTES] == 0;
     }
 
     public static int chunkCount(byte[] head) {
@@ -94,26 +98,39 @@ public final class Bodies {
 
     /** Reads an entity. Malformed bytes give an {@link IllegalArgumentException}. */
     public static Entity decode(Key key, Body body, IntFunction<String> names) {
+        return decode(key, body, names, name -> true);
+    }
+
+    /** Reads some of an entity's properties. */
+    public static Entity decode(Key key, Body body, IntFunction<String> names, Predicate<String> wanted) {
+        ByteReader in = isPlain(body.head()) && body.chunks().isEmpty()
+                ? new ByteReader(body.head(), PAYLOAD_START)
+                : new ByteReader(unpack(body));
+        Entity.Builder builder = Entity.builder(key);
+        while (in.hasMore()) {
+            int flagged = in.smallVarint();
+            String name = names.apply(flagged >> 1);
+            if (wanted.test(name)) {
+                builder.set(name, ValueCodec.read(in), (flagged & 1) == 0);
+            } else {
+                ValueCodec.skip(in);
+            }
+        }
+        return builder.build().withVersion(version(body.head()));
+    }
+
+    /** The payload of a body. */
+    static byte[] unpack(Body body) {
         ByteReader in = new ByteReader(body.head(), Long.BYTES);
         int flags = in.next();
         if (flags > (COMPRESSED | CHUNKED)
                 || chunkCount(body.head()) != body.chunks().size()) {
             throw new IllegalArgumentException("its flags are unknown, or a chunk is missing");
         }
-        if ((flags & CHUNKED) != 0) {
-            ByteWriter whole = new ByteWriter();
-            body.chunks().forEach(whole::put);
-            in = new ByteReader(whole.toArray());
-        }
-        if ((flags & COMPRESSED) != 0) {
-            in = new ByteReader(inflate(in.rest()));
-        }
-        Entity.Builder builder = Entity.builder(key);
-        while (in.hasMore()) {
-            int flagged = in.smallVarint();
-            builder.set(names.apply(flagged >> 1), ValueCodec.read(in), (flagged & 1) == 0);
-        }
-        return builder.build().withVersion(version(body.head()));
+        ByteWriter chunks = new ByteWriter();
+        body.chunks().forEach(chunks::put);
+        byte[] content = (flags & CHUNKED) != 0 ? chunks.toArray() : in.rest();
+        return (flags & COMPRESSED) != 0 ? inflate(content) : content;
     }
 
     private static byte[] deflate(byte[] payload) {

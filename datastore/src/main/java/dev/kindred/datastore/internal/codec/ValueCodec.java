@@ -165,6 +165,53 @@ public final class ValueCodec {
         };
     }
 
+    /** Passes over one value, and builds it only if it is of a rare type. */
+    static void skip(ByteReader in) {
+        skip(in, 0);
+    }
+
+    private static void skip(ByteReader in, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new IllegalArgumentException("values nest too deeply");
+        }
+
+        switch (ValueType.ofTag(in.next())) {
+            case NULL -> {}
+            case BOOLEAN, LONG, DATE, TIME -> in.varint();
+            case DOUBLE -> in.skip(Long.BYTES);
+            case UUID, POINT -> in.skip(2L * Long.BYTES);
+            case STRING, BYTES -> in.skip(in.varint());
+            case KEY -> {
+                in.skip(in.varint());
+                in.skip(in.varint());
+            }
+            case DECIMAL -> {
+                in.varint();
+                in.skip(in.varint());
+            }
+            case INSTANT, DATE_TIME, OFFSET_TIME, DURATION -> {
+                in.varint();
+                in.varint();
+            }
+            case LIST -> {
+                for (int count = in.smallVarint(); count > 0; count--) {
+                    skip(in, depth + 1);
+                }
+            }
+            case EMBEDDED -> {
+                skip(in, depth + 1);
+                for (int count = in.smallVarint(); count > 0; count--) {
+                    in.skip(in.smallVarint() >> 1);
+                    skip(in, depth + 1);
+                }
+            }
+            default -> {
+                in.back();
+                read(in);
+            }
+        }
+    }
+
     private static double readDouble(ByteReader in) {
         return Double.longBitsToDouble(in.bigEndian(Long.BYTES));
     }

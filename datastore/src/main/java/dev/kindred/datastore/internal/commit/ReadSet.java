@@ -98,6 +98,10 @@ public final class ReadSet {
         overflowed |= !present.add(stored.key(), stored);
     }
 
+    public void rememberScanned(List<StoredEntity> stored) {
+        overflowed |= !present.addScanned(stored);
+    }
+
     public boolean hasRead(Key key) {
         return versions.containsKey(key);
     }

@@ -18,6 +18,7 @@ final class SnapshotEntities {
     private static final long CACHED_BYTES =
             Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 256);
     private static final int BYTES_PER_ENTITY = 100;
+    private static final long MOST_SCANNED_LISTS = Math.max(16, CACHED_BYTES >> 16);
 
     /** Null for no entity. */
     private final Map<Key, @Nullable StoredEntity> entities = new HashMap<>();
@@ -27,6 +28,11 @@ final class SnapshotEntities {
 
     /** The entities as they were first read from earlier snapshots, as far as they fit. */
     private final Map<Key, StoredEntity> earlier = new HashMap<>();
+
+    /** What scans have given. Few transactions ever ask about those, so they are listed by key only then. */
+    private final List<List<StoredEntity>> scanned = new ArrayList<>(0);
+
+    private final Map<Key, Long> scannedVersions = new HashMap<>(0);
 
     private long bytes;
     private long earlierBytes;
@@ -68,8 +74,27 @@ final class SnapshotEntities {
         return true;
     }
 
+    /** False if there is no room for them. A list keeps its whole segment in memory, so only a few wait. */
+    boolean addScanned(List<StoredEntity> some) {
+        if (bytes > CACHED_BYTES) {
+            return false;
+        }
+        bytes += (long) BYTES_PER_ENTITY * some.size();
+        if (scanned.size() == MOST_SCANNED_LISTS) {
+            scannedVersions();
+        }
+        return scanned.add(some);
+    }
+
+    private Map<Key, Long> scannedVersions() {
+        scanned.forEach(
+                some -> some.forEach(stored -> scannedVersions.put(stored.key(), StoredEntity.versionOf(stored))));
+        scanned.clear();
+        return scannedVersions;
+    }
+
     boolean contains(Key key) {
-        return entities.containsKey(key);
+        return entities.containsKey(key) || scannedVersions().containsKey(key);
     }
 
     void handOver(StoredEntity stored) {
@@ -78,6 +103,7 @@ final class SnapshotEntities {
 
     void remove(Key key) {
         entities.remove(key);
+        scannedVersions().remove(key);
     }
 
     /** Keeps the present snapshot's entities for {@link #earlier}. */
@@ -101,10 +127,13 @@ final class SnapshotEntities {
 
     void forEachVersion(ObjLongConsumer<Key> action) {
         entities.forEach((key, stored) -> action.accept(key, StoredEntity.versionOf(stored)));
+        scannedVersions().forEach(action::accept);
     }
 
     void clear() {
         entities.clear();
+        scanned.clear();
+        scannedVersions.clear();
         bytes = 0;
     }
 }

@@ -7,8 +7,6 @@ import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
-import dev.kindred.datastore.internal.codec.KeyPaths;
-import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Lookup;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.ReadAhead;
@@ -16,7 +14,6 @@ import dev.kindred.datastore.spi.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +22,7 @@ final class Fetcher {
     private final View view;
     private final Catalog catalog;
     private final String namespace;
-    private @Nullable Key lastParent;
-    private byte[] lastParentPath = ByteArrays.EMPTY;
+    private final KeyDecoder keys;
     long indexEntries;
     long entities;
     long bytes;
@@ -35,6 +31,7 @@ final class Fetcher {
         this.view = view;
         this.catalog = catalog;
         this.namespace = namespace;
+        this.keys = new KeyDecoder(namespace);
     }
 
     View view() {
@@ -94,17 +91,11 @@ final class Fetcher {
         return count;
     }
 
-    /** Siblings come in a row, and share their parent's key. */
-    private Key keyOf(byte[] path) {
-        Key key =
-                lastParent != null && path.length > lastParentPath.length && ByteArrays.startsWith(path, lastParentPath)
-                        ? KeyPaths.decodeBelow(lastParent, path, lastParentPath.length)
-                        : KeyPaths.decode(namespace, path, 0);
-        if (!Objects.equals(key.parent(), lastParent)) {
-            lastParent = key.parent();
-            lastParentPath = KeyPaths.encodeParent(key);
-        }
-        return key;
+    /** Reads entities' own rows. */
+    List<Row> readHeads(Range range) {
+        List<Row> rows = view.scanAssuming(catalog, List.of(range)).get(0);
+        entities += rows.size();
+        return rows;
     }
 
     /** An entry, which gives its key when asked, and its entity. */
@@ -123,7 +114,7 @@ final class Fetcher {
         @Override
         public Key get() {
             if (key == null) {
-                key = keyOf(entry.path());
+                key = keys.keyOf(entry.path(), 0);
             }
             return key;
         }

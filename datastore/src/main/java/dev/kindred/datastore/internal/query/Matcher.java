@@ -20,6 +20,8 @@ import dev.kindred.datastore.internal.text.Document;
 import dev.kindred.datastore.internal.text.TextQuery;
 import dev.kindred.datastore.spi.ByteArrays;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,6 +32,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +112,50 @@ final class Matcher {
             }
         }
         return byProjection.values();
+    }
+
+    byte[][] orderedValues(Entity entity, String column) {
+        List<Value> values = valuesOf(entity, column);
+        byte[][] ordered = new byte[values.size()][];
+        Arrays.setAll(ordered, i -> values.get(i).ordered());
+        return ordered;
+    }
+
+    /**
+     * Those of many entities that pass the filters, which must not search.
+     *
+     * @param columns gives the {@link #orderedValues} of each entity, or null for one that is to be tested {@code alone}
+     */
+    BitSet passing(int entities, Function<String, byte[][][]> columns, IntPredicate alone) {
+        BitSet passing = new BitSet(entities);
+        BitSet undecided = new BitSet();
+        for (Branch branch : branches) {
+            BitSet left = new BitSet(entities);
+            left.set(0, entities);
+            branch.equalities()
+                    .forEach(equality -> narrow(left, undecided, columns.apply(equality.property), equality::accepts));
+            branch.inequalities()
+                    .forEach((column, inequality) ->
+                            narrow(left, undecided, columns.apply(column), inequality::accepts));
+            passing.or(left);
+        }
+        undecided.stream().forEach(entity -> passing.set(entity, alone.test(entity)));
+        return passing;
+    }
+
+    private static void narrow(BitSet left, BitSet undecided, byte[][][] column, Predicate<byte[]> test) {
+        for (int entity = left.nextSetBit(0); entity >= 0; entity = left.nextSetBit(entity + 1)) {
+            byte[][] values = column[entity];
+            boolean passes = false;
+            for (int i = 0; values != null && i < values.length && !passes; i++) {
+                passes = test.test(values[i]);
+            }
+            if (values == null) {
+                undecided.set(entity);
+            } else if (!passes) {
+                left.clear(entity);
+            }
+        }
     }
 
     private List<Value> valuesOf(Entity entity, String column) {

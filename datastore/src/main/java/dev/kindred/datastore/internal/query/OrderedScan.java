@@ -24,6 +24,7 @@ final class OrderedScan implements Match.Candidates {
     private final BooleanSupplier goOn;
     private final Deque<Fetcher.Candidate> candidates = new ArrayDeque<>();
     private final Deque<Match> ready = new ArrayDeque<>();
+    private @Nullable SortBuffer cutGroup;
     private long unneeded;
     private int batch;
 
@@ -44,12 +45,17 @@ final class OrderedScan implements Match.Candidates {
     @Override
     public @Nullable Match next() {
         while (ready.isEmpty()) {
+            Match inGroup = cutGroup == null ? null : cutGroup.next();
+            if (inGroup != null) {
+                return inGroup;
+            }
+            cutGroup = null;
             if (candidates.isEmpty() && !(goOn.getAsBoolean() && readBatch())) {
                 return null;
             }
-            Position cutGroup = order.cutGroup(candidates.getFirst().entry.position());
-            if (cutGroup != null) {
-                sortCutGroup(cutGroup);
+            Position group = order.cutGroup(candidates.getFirst().entry.position());
+            if (group != null) {
+                sortCutGroup(group);
             } else if (exact) {
                 Fetcher.Candidate next = candidates.removeFirst();
                 return new Match(next.entry.position(), next, next.stored, null);
@@ -107,6 +113,6 @@ final class OrderedScan implements Match.Candidates {
                 && group.isAt(order.cutGroup(candidates.getFirst().entry.position()))) {
             check(candidates.removeFirst(), sorted::add);
         }
-        ready.addAll(sorted.matches());
+        cutGroup = sorted;
     }
 }

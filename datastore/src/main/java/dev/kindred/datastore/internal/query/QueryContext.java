@@ -31,6 +31,9 @@ public interface QueryContext {
     /** Hears of each stored entity that the query gives to the caller. */
     void loaded(StoredEntity entity);
 
+    /** The same for many, of which the caller gets only some properties. */
+    void scanned(List<StoredEntity> entities);
+
     /** Whether the commit has to find the query's results unchanged. */
     boolean guards(Query query);
 

@@ -3,16 +3,15 @@ package dev.kindred.datastore.internal.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Explanation;
 import dev.kindred.datastore.Index;
-import dev.kindred.datastore.MissingIndexException;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.Expiry;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.spill.MemoryBudget;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -37,6 +36,10 @@ final class QueryExecution implements Match.Candidates {
     /** A scan reads about so many entities in the time that it takes to fetch one by its index entry. */
     private static final int SCANNED_PER_FETCH = 4;
 
+    /** The most entries that are held to choose a plan or to rank a search. */
+    private static final int MOST_HELD =
+            (int) Math.min(250_000, Runtime.getRuntime().maxMemory() >> 13);
+
     final Query query;
     final List<Branch> branches;
     final IndexPlan plan;
@@ -46,6 +49,9 @@ final class QueryExecution implements Match.Candidates {
     final int maxRows;
     private final IndexPlanner planner;
     private final long hidden;
+    private final MemoryBudget budget;
+    private final boolean scansColumns;
+    private @Nullable SortBuffer sortBuffer;
     private final Cursors.@Nullable Edge end;
     private Cursors.@Nullable Edge start;
     private Match.@Nullable Candidates source;
@@ -60,7 +66,13 @@ final class QueryExecution implements Match.Candidates {
                 query.kind() == null ? null : catalog.features(query.kind()).search());
         this.query = query;
         this.hidden = hidden;
-        this.maxRows = options.maxRowsInMemory();
+        this.maxRows = Math.min(MOST_HELD, options.settings().maxRowsInMemory());
+        this.budget = MemoryBudget.lentOrNew(options.settings());
+        this.scansColumns = query.kind() != null
+                && query.ancestor() == null
+                && !options.mode().seesIndexedValuesOnly()
+                && !Branch.searches(query)
+                && !catalog.mayExpire(query.kind());
         this.planner = new IndexPlanner(query, branches, catalog, options.mode());
         this.plan = options.plans().planFor(query, options.mode(), branches, catalog, planner::plan);
         KindInfo kind = query.kind() == null ? null : catalog.kind(query.kind());
@@ -192,16 +204,48 @@ final class QueryExecution implements Match.Candidates {
                 .toList();
     }
 
+    /** A scan that serves in the place of some accesses, if each of those would read the whole kind. */
+    @Nullable
+    ColumnScan columnScan(List<IndexAccess> accesses) {
+        return scansColumns
+                        && !accesses.isEmpty()
+                        && accesses.stream()
+                                .allMatch(access -> access.source().index() == null
+                                        && access.ensures().isEmpty())
+                ? new ColumnScan(this, accesses.get(0).source())
+                : null;
+    }
+
+    /** A scan that gives the stored results in the place of {@link #next}, if that would decode much for nothing. */
+    @Nullable
+    ColumnScan asColumnScan(boolean counts) {
+        boolean pays = !plan.covered()
+                || (!counts && (query.needed() != null || query.isKeysOnly()) && query.limit() == Long.MAX_VALUE);
+        return scansColumns
+                        && pays
+                        && plan.ordered() != null
+                        && plan.selective().isEmpty()
+                        && plan.order().equals(Order.BY_KEY)
+                        && query.projection().isEmpty()
+                        && query.offset() == 0
+                        && start == null
+                        && end == null
+                ? columnScan(plan.ordered().stream().flatMap(List::stream).toList())
+                : null;
+    }
+
+    /** A buffer in the place of the last. */
     SortBuffer sortBuffer(long keep) {
-        return new SortBuffer(this::isWanted, keep, maxRows, () -> {
-            String cause =
-                    "The query (%s) would sort more than %d entities (kindred.max_rows_in_memory), or a quarter of the heap, in memory."
-                            .formatted(query.kind(), maxRows);
-            Index index = suggestion();
-            return index == null
-                    ? new DatastoreException(cause + " Give it a limit, and page through it by cursor.")
-                    : new MissingIndexException(cause, index);
-        });
+        close();
+        sortBuffer = new SortBuffer(this::isWanted, keep, query.isKeysOnly(), budget);
+        return sortBuffer;
+    }
+
+    /** Gives back the memory and the temporary file of any sort. */
+    void close() {
+        if (sortBuffer != null) {
+            sortBuffer.close();
+        }
     }
 
     void sortsInMemory(List<IndexAccess> accesses) {

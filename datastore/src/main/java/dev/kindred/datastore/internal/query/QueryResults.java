@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Explanation;
+import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
+import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.LocalCatalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.codec.KeyPaths;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,14 @@ public final class QueryResults implements Results {
     private final @Nullable QueryTrace trace;
     private final Deque<Match> written = new ArrayDeque<>();
     private QueryExecution execution;
+    private LocalCatalog localCatalog;
+    /** If there is one, it gives all results, and {@code scanned} tells whether it is at one that has yet to be taken. */
+    private @Nullable ColumnScan scan;
+
+    private boolean scanned;
+    private @Nullable Key lastScanned;
+    private @Nullable Match last;
+    private @Nullable Predicate<String> neededNames;
     private @Nullable Match nextStored;
     private boolean storedEnded;
     private @Nullable Match upcoming;
@@ -51,6 +63,7 @@ public final class QueryResults implements Results {
         this.context = context;
         this.onClose = onClose;
         this.toGive = query.limit();
+        this.localCatalog = context.localCatalog();
 
         try {
             this.execution = start();
@@ -92,7 +105,7 @@ public final class QueryResults implements Results {
             // Another process may have declared it just now.
             context.view().exactCatalog();
         }
-        LocalCatalog localCatalog = context.localCatalog();
+        localCatalog = context.localCatalog();
         query = localCatalog.resolved(query);
         overlay = context.overlay(query);
         context.checkSchema(query, overlay);
@@ -101,6 +114,11 @@ public final class QueryResults implements Results {
         edge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
         written.clear();
         countedUnread = 0;
+        scan = null;
+        KindInfo kind = query.needed() == null || query.kind() == null
+                ? null
+                : localCatalog.forQueries().kind(query.kind());
+        neededNames = kind == null ? null : ColumnScan.storedNames(query, kind);
         Collection<Entity> candidates = overlay.entities()
                 .given(entity -> matches(entity, started).findAny().isPresent());
         if (!candidates.isEmpty()) {
@@ -111,6 +129,14 @@ public final class QueryResults implements Results {
         }
         // A guarded query has to see its results, for the commit to compare them.
         if (overlay.size() == 0 && candidates.isEmpty() && !context.guards(query)) {
+            scan = started.asColumnScan(counts);
+            if (scan != null) {
+                if (query.needed() != null) {
+                    scan.onPassing(context::scanned);
+                }
+                scanned = toGive > 0 && scan.advance();
+                return started;
+            }
             if (counts && query.offset() == 0 && query.limit() == Long.MAX_VALUE) {
                 countedUnread = started.countUnread().orElse(0);
             } else {
@@ -146,6 +172,13 @@ public final class QueryResults implements Results {
 
     @Override
     public boolean hasNext() {
+        if (scan != null) {
+            scanned = !closed && (scanned || (toGive > 0 && scan.advance()));
+            if (!scanned) {
+                close();
+            }
+            return scanned;
+        }
         while (upcoming == null && !closed) {
             Match match = toGive == 0 && toSkip == 0 ? null : nextMerged();
             if (match == null) {
@@ -164,33 +197,63 @@ public final class QueryResults implements Results {
         return upcoming != null;
     }
 
-    private Match take() {
+    private void take() {
         if (!hasNext()) {
             throw new NoSuchElementException("The query has no more results.");
         }
-        Match match = requireNonNull(upcoming);
-        upcoming = null;
         toGive--;
-        edge = Cursors.Edge.after(match.position());
-        return match;
+        if (scan != null) {
+            scanned = false;
+            lastScanned = scan.key();
+            execution.noteGiven();
+        } else {
+            last = requireNonNull(upcoming);
+            upcoming = null;
+            edge = Cursors.Edge.after(last.position());
+        }
     }
 
     @Override
     public Entity next() {
-        Match match = take();
+        take();
         if (query.isKeysOnly()) {
-            return Entity.builder(match.key()).build();
+            return Entity.builder(
+                            scan != null ? scan.key() : requireNonNull(last).key())
+                    .build();
         }
-        StoredEntity stored = match.stored();
-        if (stored == null && match.result() == null) {
-            stored = execution.fetcher.load(match.key()).get(0);
+        return scan != null && neededNames != null ? shown(scan.part()) : load(neededNames);
+    }
+
+    @Override
+    public Entity whole(Entity latest) {
+        return neededNames == null ? latest : load(null);
+    }
+
+    /** The result that was taken last, with at least some of its properties, or else all. */
+    private Entity load(@Nullable Predicate<String> names) {
+        Match match = scan != null ? null : requireNonNull(last);
+        StoredEntity stored = match == null ? requireNonNull(scan).stored() : match.stored();
+        Entity entity = match == null ? null : match.result();
+        if (entity == null) {
+            stored = stored != null
+                    ? stored
+                    : execution.fetcher.load(requireNonNull(match).key()).get(0);
+            View view = execution.fetcher.view();
+            entity = names == null ? stored.entity(view) : view.partOf(stored, names);
         }
-        Entity entity =
-                match.result() != null ? match.result() : requireNonNull(stored).entity(execution.fetcher.view());
         if (stored != null) {
             context.loaded(stored);
         }
-        return context.localCatalog().shown(entity);
+        return shown(entity);
+    }
+
+    private Entity shown(Entity entity) {
+        return localCatalog.shown(entity);
+    }
+
+    @Override
+    public long rowsRead() {
+        return execution.fetcher.indexEntries + execution.fetcher.entities;
     }
 
     /** Counts a query's results without building them. */
@@ -212,7 +275,11 @@ public final class QueryResults implements Results {
         if (toSkip > 0) {
             boolean unused = hasNext();
         }
-        return execution.cursors.encode(edge);
+        return execution.cursors.encode(
+                lastScanned == null
+                        ? edge
+                        : Cursors.Edge.after(
+                                new Position(new byte[][] {Order.BY_KEY.keyPart(KeyPaths.encode(lastScanned))})));
     }
 
     @Override
@@ -225,6 +292,7 @@ public final class QueryResults implements Results {
         if (!closed) {
             closed = true;
             upcoming = null;
+            execution.close();
             onClose.run();
             context.finished(execution.cost());
         }

@@ -73,6 +73,7 @@ final class QueryTrace implements RepeatableRead {
         while (!again.reachedEnd && (again.count < count || (reachedEnd && again.count == count))) {
             again.add(execution.next());
         }
+        execution.close();
         return again.count == count && again.digest == digest;
     }
 }

@@ -1,68 +1,63 @@
 package dev.kindred.datastore.internal.query;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
-import java.util.NavigableSet;
-import java.util.TreeSet;
+import dev.kindred.datastore.internal.spill.ExternalSorter;
+import dev.kindred.datastore.internal.spill.MemoryBudget;
+import dev.kindred.datastore.spi.ByteArrays;
+import java.util.Arrays;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps the first matches after a position, each once, within the bound on memory. */
-final class SortBuffer {
-    private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 4;
-    private static final long BYTES_PER_MATCH = 300;
-
-    private final NavigableSet<Match> matches = new TreeSet<>(Match.ORDER);
+/** Sorts matches, each once, and keeps the first after a position. They wait in their stored form, which is the smaller. */
+final class SortBuffer implements Match.Candidates, AutoCloseable {
+    private final ExternalSorter sorter;
     private final Predicate<Position> wanted;
-    private final long keep;
-    private final int maxRows;
-    private final Supplier<RuntimeException> overflow;
-    private long bytes;
-    private boolean droppedAny;
+    private final boolean keysOnly;
 
-    SortBuffer(Predicate<Position> wanted, long keep, int maxRows, Supplier<RuntimeException> overflow) {
+    SortBuffer(Predicate<Position> wanted, long keep, boolean keysOnly, MemoryBudget budget) {
         this.wanted = wanted;
-        this.keep = keep;
-        this.maxRows = maxRows;
-        this.overflow = overflow;
+        this.keysOnly = keysOnly;
+        this.sorter = new ExternalSorter(budget, SortBuffer::compare).distinct().keeping(keep);
+    }
+
+    private static int compare(Object[] a, Object[] b) {
+        return Arrays.compare((Object[]) a[0], (Object[]) b[0], (x, y) -> ByteArrays.compare((byte[]) x, (byte[]) y));
     }
 
     void add(Match match) {
-        if (!wanted.test(match.position())) {
-            return;
-        }
-        // The stored form is a fraction of the decoded one's size.
-        StoredEntity stored = match.stored();
-        StoredEntity undecoded = stored == null ? null : new StoredEntity(match.key(), stored.head());
-        Match small =
-                undecoded == null ? match : new Match(match.position(), undecoded::key, undecoded, match.result());
-        if (matches.add(small)) {
-            bytes += size(small);
-        }
-        if (matches.size() > keep) {
-            bytes -= size(requireNonNull(matches.pollLast()));
-            droppedAny = true;
-        }
-        if (matches.size() > maxRows || bytes > MAX_BYTES) {
-            throw overflow.get();
+        if (wanted.test(match.position())) {
+            StoredEntity stored = match.stored();
+            sorter.add(new Object[] {
+                match.position().parts(), match.key(), stored == null || keysOnly ? null : stored.head(), match.result()
+            });
         }
     }
 
-    private static long size(Match match) {
-        long size =
-                BYTES_PER_MATCH + (match.stored() == null ? 0 : match.stored().head().length);
-        for (byte[] part : match.position().parts()) {
-            size += part.length;
+    /** Whether a position that starts with this part comes too late to be kept. */
+    boolean isPast(byte[] firstPart) {
+        Object[] cutoff = sorter.cutoff();
+        return cutoff != null && ByteArrays.compare(firstPart, (byte[]) ((Object[]) cutoff[0])[0]) > 0;
+    }
+
+    @Override
+    public @Nullable Match next() {
+        Object[] row = sorter.next();
+        if (row == null) {
+            return null;
         }
-        return size;
+        Object[] parts = (Object[]) row[0];
+        Key key = (Key) row[1];
+        return new Match(
+                new Position(Arrays.copyOf(parts, parts.length, byte[][].class)),
+                () -> key,
+                row[2] == null ? null : new StoredEntity(key, (byte[]) row[2]),
+                (Entity) row[3]);
     }
 
-    NavigableSet<Match> matches() {
-        return matches;
-    }
-
-    boolean droppedAny() {
-        return droppedAny;
+    @Override
+    public void close() {
+        sorter.close();
     }
 }

@@ -3,14 +3,13 @@ package dev.kindred.datastore.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Sort;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.NavigableSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads every entity that some accesses propose, and sorts the matches in memory. It keeps only as many as the caller
+ * Reads every entity that some accesses propose, and sorts the matches. It keeps only as many as the caller
  * is expected to take, and reads again if the caller turns out to want more.
  */
 final class SortedScan implements Match.Candidates {
@@ -18,8 +17,10 @@ final class SortedScan implements Match.Candidates {
     private final List<IndexAccess> accesses;
     private final QueryExecution execution;
     private @Nullable List<RangeReader> opened;
-    private NavigableSet<Match> sorted = Collections.emptyNavigableSet();
-    private boolean more = true;
+    private Match.Candidates sorted = () -> null;
+
+    /** How many more the last reading could give. If it ends short of that, there are no others. */
+    private long room;
 
     /** Uses {@code opened}, the accesses' ranges with nothing taken from them yet, for the first reading. */
     SortedScan(List<IndexAccess> accesses, List<RangeReader> opened, QueryExecution execution) {
@@ -30,14 +31,37 @@ final class SortedScan implements Match.Candidates {
 
     @Override
     public @Nullable Match next() {
-        if (sorted.isEmpty() && more) {
-            SortBuffer buffer = execution.sortBuffer(opened == null ? execution.needed() : execution.probablyNeeded());
-            read(opened == null ? execution.openUnordered(accesses) : opened, buffer);
+        if (room == 0) {
+            room = Math.max(1, opened == null ? execution.needed() : execution.probablyNeeded());
+            SortBuffer buffer = execution.sortBuffer(room);
+            ColumnScan all = execution.columnScan(accesses);
+            if (all != null) {
+                read(all, buffer);
+            } else {
+                read(opened == null ? execution.openUnordered(accesses) : opened, buffer);
+            }
             opened = null;
-            sorted = buffer.matches();
-            more = buffer.droppedAny();
+            sorted = buffer;
         }
-        return sorted.pollFirst();
+        Match match = sorted.next();
+        room -= match == null ? 0 : 1;
+        return match;
+    }
+
+    private void read(ColumnScan scan, SortBuffer buffer) {
+        Order order = execution.plan.order();
+        Sort first = order.lists().isEmpty() && !order.sorts().isEmpty()
+                ? order.sorts().get(0)
+                : null;
+        while (scan.advance()) {
+            byte[][] values = first == null ? null : scan.encoded(first.property())[scan.row()];
+            if (first == null
+                    || values == null
+                    || values.length != 1
+                    || !buffer.isPast(Order.directed(values[0], first.descending()))) {
+                execution.matcher.match(scan.part(), scan.stored()).forEach(buffer::add);
+            }
+        }
     }
 
     private void read(List<RangeReader> readers, SortBuffer buffer) {

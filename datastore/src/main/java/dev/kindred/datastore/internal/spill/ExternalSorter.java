@@ -1,5 +1,20 @@
 package dev.kindred.datastore.internal.spill;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sorts any number of rows within a share of a {@link MemoryBudget}. Whenever the share is full, its rows go to a temporary
  * file as a sorted run, and the runs are merged as they are read. Ties keep the order in which they were added.
@@ -66,6 +81,11 @@ public final class ExternalSorter implements AutoCloseable {
         if (share.isFull()) {
             write(sortHeld());
         }
+    }
+
+    /** A row such that no later one in the order will be given; null if none is known yet. */
+    public Object @Nullable [] cutoff() {
+        return cutoff;
     }
 
     private void hold(Object[] row) {

@@ -1,6 +1,10 @@
 package dev.kindred.datastore.internal.spill;
 
+import dev.kindred.datastore.Settings;
 import java.lang.ref.Cleaner;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes that one query may hold, on one thread. Each operator takes a {@link Share}, and spills when that is full: when

@@ -1,5 +1,26 @@
 package dev.kindred.datastore.internal.spill;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.Bytes;
+import dev.kindred.datastore.Cursor;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.datastore.Tagged;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
+import dev.kindred.datastore.internal.codec.Digests;
+import dev.kindred.datastore.internal.codec.ValueCodec;
+import dev.kindred.datastore.internal.codec.ValueType;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Writes a query's rows to a temporary file and gives them back exactly, and tells how much of the heap they take. A row
  * holds stored values, entities, and lists and arrays of those.
@@ -22,16 +43,9 @@ public final class RowFormat {
     /** Short bytes that are equal exactly if the values are. A value may also hold maps by name. */
     public static byte[] keyOf(@Nullable Object value) {
         byte[] bytes = write(new ByteWriter(), value).toArray();
-        try {
-            return bytes.length <= LONGEST_KEY
-                    ? bytes
-                    : new ByteWriter()
-                            .put(DIGEST)
-                            .put(MessageDigest.getInstance("SHA-256").digest(bytes))
-                            .toArray();
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return bytes.length <= LONGEST_KEY
+                ? bytes
+                : new ByteWriter().put(DIGEST).put(Digests.sha256(bytes)).toArray();
     }
 
     /** The order of rows that start with what {@link #keyOf} gave, in which equal ones are adjacent. */
@@ -49,7 +63,8 @@ public final class RowFormat {
                     .varint(entity.version())
                     .varint(entity.properties().size());
             entity.properties()
-                    .forEach((name, held) -> ValueCodec.write(out.text(name).put(entity.isIndexed(name) ? 1 : 0), held));
+                    .forEach(
+                            (name, held) -> ValueCodec.write(out.text(name).put(entity.isIndexed(name) ? 1 : 0), held));
             return out;
         } else if (value instanceof String text && hasSurrogate(text)) {
             // A function may have cut a pair in two, and UTF-8 has no form for a half.

@@ -1,8 +1,20 @@
 package dev.kindred.datastore.internal.spill;
 
+import dev.kindred.datastore.DatastoreException;
+import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A temporary file of records, which are appended and then read from any of their starts. Only its owner may read it, and

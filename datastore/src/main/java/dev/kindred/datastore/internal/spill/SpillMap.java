@@ -1,5 +1,19 @@
 package dev.kindred.datastore.internal.spill;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.kindred.datastore.internal.bytes.ByteReader;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Any number of values by key, within a share of a {@link MemoryBudget}. It is a hash table until the share is full. Then
  * all goes through an {@link ExternalSorter} into a file in the order of the keys, of which memory keeps a sparse index,
@@ -50,7 +64,8 @@ public final class SpillMap implements AutoCloseable {
             both.values.add(value);
             held.put(key, both);
         }
-        share.add(size + (earlier == null ? BYTES_PER_ENTRY + RowFormat.sizeOf(key) : earlier instanceof Bucket ? 8 : 96));
+        share.add(size
+                + (earlier == null ? BYTES_PER_ENTRY + RowFormat.sizeOf(key) : earlier instanceof Bucket ? 8 : 96));
         if (share.isFull()) {
             spill();
         }
@@ -122,8 +137,11 @@ public final class SpillMap implements AutoCloseable {
     private Iterator<?> find(byte[] key) {
         finish();
         // A mark with this very key may lie among its values, so the search ends before all of those.
-        int after = -1 - Collections.binarySearch(
-                marks, new Mark(key, 0), (mark, wanted) -> Arrays.compareUnsigned(mark.key, wanted.key) < 0 ? -1 : 1);
+        int after = -1
+                - Collections.binarySearch(
+                        marks,
+                        new Mark(key, 0),
+                        (mark, wanted) -> Arrays.compareUnsigned(mark.key, wanted.key) < 0 ? -1 : 1);
         SpillFile sorted = requireNonNull(file);
         SpillFile.Reader reader =
                 sorted.read(marks.get(Math.max(0, after - 1)).position, sorted.size(), bytesPerMark + 256);

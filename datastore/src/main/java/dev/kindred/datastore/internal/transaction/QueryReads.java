@@ -16,6 +16,7 @@ import dev.kindred.datastore.internal.query.QueryCost;
 import dev.kindred.datastore.internal.query.QueryOptions;
 import dev.kindred.datastore.internal.query.QueryResults;
 import dev.kindred.datastore.internal.query.RepeatableRead;
+import java.util.List;
 import java.util.Map;
 
 /** One read by query: what it sees of the transaction, and what the transaction learns from it. */
@@ -62,7 +63,7 @@ final class QueryReads implements QueryContext {
 
     @Override
     public QueryOptions options() {
-        return new QueryOptions(mode(), context.settings.maxRowsInMemory(), context.plans);
+        return new QueryOptions(mode(), context.settings, context.plans);
     }
 
     private Mode mode() {
@@ -97,6 +98,13 @@ final class QueryReads implements QueryContext {
     public void loaded(StoredEntity entity) {
         if (!transaction.readOnly && view.equals(transaction.view)) {
             transaction.reads.remember(entity);
+        }
+    }
+
+    @Override
+    public void scanned(List<StoredEntity> entities) {
+        if (!transaction.readOnly && view.equals(transaction.view)) {
+            transaction.reads.rememberScanned(entities);
         }
     }
 

@@ -26,7 +26,7 @@ public final class ForgedCursors {
                             query,
                             view,
                             view.catalog(),
-                            new QueryOptions(datastore.settings().mode(), 1, new PlanCache()),
+                            new QueryOptions(datastore.settings().mode(), datastore.settings(), new PlanCache()),
                             Expiry.ignored(),
                             0)
                     .cursors.encode(new Cursors.Edge(new Position(parts.toArray(byte[][]::new)), isAfter));
