@@ -3,7 +3,26 @@ package dev.kindred.queries;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.TestStore;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.PersistenceException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Queries give the same when their sorts, groups, joins and sets go through temporary files. */
@@ -34,7 +53,8 @@ class SpillTest {
                 assertThat(results.map(result -> (Notes.Note) result[0]).toList())
                         .allMatch(note -> note.replies.size() == 2)
                         .extracting(note -> note.id)
-                        .containsExactlyElementsOf(LongStream.range(0, 40).map(i -> 40 - i).boxed().toList());
+                        .containsExactlyElementsOf(
+                                LongStream.range(0, 40).map(i -> 40 - i).boxed().toList());
             }
         });
     }
@@ -76,8 +96,9 @@ class SpillTest {
     @Test
     void aQueryPastTheBoundOnFilesFailsAndGivesItsPartBack() {
         withNotes(Map.of("kindred.max_rows_in_memory", 5, "kindred.spill_megabytes", 1), 40, em -> {
-            assertThatThrownBy(() -> em.createQuery("select n.id from Note n order by repeat(n.text, 10000)", Long.class)
-                            .getResultList())
+            assertThatThrownBy(
+                            () -> em.createQuery("select n.id from Note n order by repeat(n.text, 10000)", Long.class)
+                                    .getResultList())
                     .isInstanceOf(PersistenceException.class)
                     .hasMessageContaining("kindred.spill_megabytes");
             assertThat(em.createQuery(SORT, Long.class).getResultList()).hasSize(40);
@@ -87,11 +108,13 @@ class SpillTest {
     @Test
     void aMissingDirectoryIsNamed(@TempDir Path directory) {
         String missing = directory.resolve("missing").toString();
-        withNotes(Map.of("kindred.max_rows_in_memory", 5, "kindred.spill_directory", missing), 10, em -> assertThatThrownBy(
-                        () -> em.createQuery(SORT, Long.class).getResultList())
-                .isInstanceOf(PersistenceException.class)
-                .hasMessageContaining(missing)
-                .hasMessageContaining("kindred.spill_directory"));
+        withNotes(
+                Map.of("kindred.max_rows_in_memory", 5, "kindred.spill_directory", missing),
+                10,
+                em -> assertThatThrownBy(() -> em.createQuery(SORT, Long.class).getResultList())
+                        .isInstanceOf(PersistenceException.class)
+                        .hasMessageContaining(missing)
+                        .hasMessageContaining("kindred.spill_directory"));
     }
 
     private static void withNotes(Map<String, ?> settings, int notes, Consumer<EntityManager> work) {

@@ -21,6 +21,7 @@ final class JoinOrder {
     private final SlotUsage read;
     private final List<OrderAndLimit.Order> orders;
     private final boolean paged;
+    private final boolean correlated;
     private final List<Step> steps = new ArrayList<>();
 
     /** Whether the steps so far give at most one row, so that the next one decides the order. */
@@ -51,6 +52,7 @@ final class JoinOrder {
         this.read = read;
         this.orders = orders;
         this.paged = paged;
+        this.correlated = !known.isEmpty();
         this.single = single;
         for (Source source : sources) {
             if (source instanceof Source.ElementSource elements) {
@@ -141,7 +143,10 @@ final class JoinOrder {
         if (source instanceof Source.Entities entities) {
             AccessPath path = path(entities);
             conditions.removeAll(path.tested());
-            Step step = path.step(this::readLater, single && known.isEmpty(), started ? null : narrowing);
+            Step step = path.step(
+                    this::readLater,
+                    single && (known.isEmpty() || (!correlated && path.isSorted())),
+                    started ? null : narrowing);
             steps.add(step);
             Source.ElementSource along = step instanceof Join join ? join.hash().elements() : null;
             if (along != null) {

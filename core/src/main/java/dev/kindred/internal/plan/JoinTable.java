@@ -1,7 +1,5 @@
 package dev.kindred.internal.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.internal.spill.SpillMap;
 import dev.kindred.internal.model.KindModel;
@@ -96,10 +94,12 @@ final class JoinTable implements AutoCloseable {
                 whole = true;
                 rows.close();
                 table.finish();
-                state.note(
-                        this,
-                        () -> "hold " + join.all().type()
-                                + (requireNonNull(table).hasSpilled() ? " in a temporary file" : " in memory"));
+                boolean spilled = table.hasSpilled();
+                if (spilled || demand > 0) {
+                    state.note(
+                            this,
+                            () -> "hold " + join.all().type() + (spilled ? " in a temporary file" : " in memory"));
+                }
             } else if (condition.holds(found, state)) {
                 join.put(found, table, state);
             }

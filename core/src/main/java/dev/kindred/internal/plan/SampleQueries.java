@@ -51,13 +51,13 @@ public final class SampleQueries {
                     parents == null
                             ? query
                             : query.childrenOf(Key.of(parents.kind().name(), 1)));
+        } else if (step instanceof Join sorted && !sorted.order().orders().isEmpty()) {
+            add(sorted.each());
         } else if (step instanceof Join join
                 && join.column() != null
                 && join.column().is(Column.ColumnTrait.INDEXED)) {
             queries.add(join.all().query(sample(join.column(), Filter::eq)));
 
-        } else if (step instanceof Join sorted && !sorted.order().orders().isEmpty()) {
-            add(sorted.each());
         } else if (step instanceof Step.LeftJoin join) {
             join.steps().forEach(this::add);
         } else if (step instanceof Step.Lateral nested) {

@@ -34,7 +34,7 @@ final class QueryExecution implements Match.Candidates {
     private static final int WORTH_SKIPPING = 50;
 
     /** A scan reads about so many entities in the time that it takes to fetch one by its index entry. */
-    private static final int SCANNED_PER_FETCH = 4;
+    private static final int SCANNED_PER_FETCH = 10;
 
     /** The most entries that are held to choose a plan or to rank a search. */
     private static final int MOST_HELD =
@@ -232,6 +232,11 @@ final class QueryExecution implements Match.Candidates {
                         && end == null
                 ? columnScan(plan.ordered().stream().flatMap(List::stream).toList())
                 : null;
+    }
+
+    /** Counts a result that such a scan has given. */
+    void noteGiven() {
+        given++;
     }
 
     /** A buffer in the place of the last. */
