@@ -35,7 +35,9 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.kindred.datastore.*..")
                         .and(JavaClass.Predicates.resideOutsideOfPackages(
-                                "..datastore.internal.table", "..datastore.internal.sql", "..datastore.internal.spill")))
+                                "..datastore.internal.table",
+                                "..datastore.internal.sql",
+                                "..datastore.internal.spill")))
                 .check(CORE);
     }
 

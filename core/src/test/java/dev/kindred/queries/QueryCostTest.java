@@ -1,7 +1,6 @@
 package dev.kindred.queries;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.KindredPersistenceProvider;
 import dev.kindred.Queries;
@@ -15,7 +14,6 @@ import dev.kindred.queries.Notes.Note;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceConfiguration;
-import jakarta.persistence.PersistenceException;
 import jakarta.persistence.TypedQuery;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -107,6 +105,4 @@ class QueryCostTest {
             }
         }
     }
-
-    
 }

@@ -78,9 +78,11 @@ public final class Settings {
         this.isolation =
                 isolationNamed(given.getOrDefault(ISOLATION, "repeatable_read").strip());
         this.maxRowsInMemory = positive(given, MAX_ROWS_IN_MEMORY, 999_999_999);
-        this.queryMegabytes = positive(given, QUERY_MEGABYTES, (int) Math.max(1, Math.min(2_048, Runtime.getRuntime().maxMemory() >> 22)));
+        this.queryMegabytes = positive(given, QUERY_MEGABYTES, (int)
+                Math.max(1, Math.min(2_048, Runtime.getRuntime().maxMemory() >> 22)));
         this.spillMegabytes = positive(given, SPILL_MEGABYTES, 16_384);
-        this.spillDirectory = Path.of(given.getOrDefault(SPILL_DIRECTORY, System.getProperty("java.io.tmpdir")).strip());
+        this.spillDirectory = Path.of(given.getOrDefault(SPILL_DIRECTORY, System.getProperty("java.io.tmpdir"))
+                .strip());
         this.connections = given.containsKey(CONNECTIONS) ? positive(given, CONNECTIONS, 1) : 0;
         this.networkTimeout = Duration.ofSeconds(positive(given, NETWORK_TIMEOUT, 60));
     }

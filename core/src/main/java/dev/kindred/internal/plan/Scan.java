@@ -121,7 +121,9 @@ record Scan(
                                                     .toList(),
                                             pushed,
                                             state),
-                                    pushed.exact(), false, row,
+                                    pushed.exact(),
+                                    false,
+                                    row,
                                     state))
                     .slice(range);
         }
@@ -130,7 +132,12 @@ record Scan(
             return read(queries.get(0).offset(range.offset()).limit(range.limit()), true, false, row, state);
         }
         int expected = range.wanted() > Integer.MAX_VALUE ? 0 : (int) range.wanted();
-        return readAll(queries.stream().map(query -> query.expecting(expected)).toList(), pushed.exact(), expected == 0, row, state)
+        return readAll(
+                        queries.stream().map(query -> query.expecting(expected)).toList(),
+                        pushed.exact(),
+                        expected == 0,
+                        row,
+                        state)
                 .slice(range);
     }
 
@@ -178,13 +185,13 @@ record Scan(
             @Override
             public Object @Nullable [] next() {
                 state.checkTime();
-if (closed || !entities.hasNext()) {
+                if (closed || !entities.hasNext()) {
                     return null;
                 }
                 Entity entity = entities.next();
                 if (located || given++ < NOTED_KEYS) {
-state.work().noteKey(entity.key());
-}
+                    state.work().noteKey(entity.key());
+                }
                 Object[] extended = Rows.with(row, slot(), entity);
                 if (paged) {
                     extended[ExecutionState.CURSOR_SLOT] = results.cursor();

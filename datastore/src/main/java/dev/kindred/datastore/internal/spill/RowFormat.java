@@ -161,9 +161,9 @@ public final class RowFormat {
             container.properties().forEach((name, held) -> size[0] += 12 + sizeOf(held));
             return size[0];
         } else if (value instanceof byte[] bytes) {
-            return 24 + bytes.length;
+            return 24L + bytes.length;
         } else if (value instanceof Bytes bytes) {
-            return 40 + bytes.length();
+            return 40L + bytes.length();
         } else if (value instanceof BigDecimal number) {
             return number.precision() < 19 ? 40 : 104 + number.precision() / 2;
         } else if (value instanceof Tagged tagged) {
