@@ -21,7 +21,10 @@ import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Adds an indexed field to a large kind, and times the boot and the writers beside the build. Takes a store and a count. */
+/**
+ * Times the build of an index in an idle store. Then adds an indexed field to that large kind, and times the boot and the
+ * writers beside the build. Takes a store and a count; a third argument, {@code idle}, stops after the first part.
+ */
 public final class OnlineIndex {
     private static final int WRITERS = 2;
     private static final int BATCH = 2_000;
@@ -45,6 +48,7 @@ public final class OnlineIndex {
         String name = "";
         long likes;
 
+        @Indexed
         @WhenMissing("3")
         int rating;
     }
@@ -52,7 +56,11 @@ public final class OnlineIndex {
     public static void main(String[] arguments) throws Exception {
         Location location = Location.create(arguments[0]);
         try {
-            measure(location.kindredUrl(), Integer.parseInt(arguments[1]));
+            int count = Integer.parseInt(arguments[1]);
+            loadAndIndex(location.kindredUrl(), count);
+            if (arguments.length < 3) {
+                measure(location.kindredUrl(), count);
+            }
         } finally {
             location.delete();
         }
@@ -62,18 +70,39 @@ public final class OnlineIndex {
         return Kindred.open(url, Map.of("kindred.sync", false), version);
     }
 
-    private static void measure(String url, int count) {
-        double alone;
+    private static void loadAndIndex(String url, int count) {
         try (EntityManagerFactory factory = open(url, Before.class)) {
             for (int first = 1; first <= count; first += BATCH) {
                 factory.unwrap(Datastore.class)
                         .putAll(IntStream.rangeClosed(first, Math.min(count, first + BATCH - 1))
                                 .mapToObj(id -> dev.kindred.datastore.Entity.builder(Key.of("Item", id))
-                                        .set("name", "item" + id)
+                                        .set("name", "item" + Integer.reverse(id))
                                         .set("likes", 0)
                                         .build())
                                 .toList());
             }
+            Datastore datastore = factory.unwrap(Datastore.class);
+            Duration before = processorTime();
+            long start = System.nanoTime();
+            datastore.declare(Index.of("Item", Sort.asc("name")));
+            watchBuild(datastore);
+            System.out.printf(
+                    "build in an idle store: %.1f s, and %.1f s of processor time%n",
+                    secondsSince(start), processorTime().minus(before).toMillis() / 1e3);
+            long named = datastore.count(Query.kind("Item").where(Filter.gt("name", "")));
+            if (named != count) {
+                throw new IllegalStateException("The index finds " + named + " of " + count + " entities.");
+            }
+        }
+    }
+
+    private static Duration processorTime() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+    }
+
+    private static void measure(String url, int count) {
+        double alone;
+        try (EntityManagerFactory factory = open(url, Before.class)) {
             LongConsumer like =
                     id -> Kindred.runInTransaction(factory, manager -> manager.find(Before.class, id).likes++);
             writesPerSecond(count, like, OnlineIndex::tenSeconds);

@@ -61,6 +61,12 @@ public final class KindredSessionFactory extends SessionFactoryImpl {
     }
 
     @Override
+    public void addNamedQuery(String name, jakarta.persistence.Query query) {
+        super.addNamedQuery(name, query);
+        Statements.declareIndexes(this, List.of(query));
+    }
+
+    @Override
     public CacheImplementor getCache() {
         validateNotClosed();
         KindredCache known = cache;
