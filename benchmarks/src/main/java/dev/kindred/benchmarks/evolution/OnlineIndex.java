@@ -1,14 +1,20 @@
 package dev.kindred.benchmarks.evolution;
 
 import dev.kindred.Kindred;
+import dev.kindred.annotations.Indexed;
 import dev.kindred.annotations.WhenMissing;
 import dev.kindred.benchmarks.subject.Location;
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Filter;
+import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

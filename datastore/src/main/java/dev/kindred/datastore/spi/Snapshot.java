@@ -14,6 +14,11 @@ public interface Snapshot extends AutoCloseable {
     /** The number of rows in a range, whatever its limit. */
     long count(Range range);
 
+    /** Whether {@link #count} takes about as long for any range, so that a query may ask it in order to choose a plan. */
+    default boolean countsCheaply() {
+        return false;
+    }
+
     /** The rows of a range, and the value under some key. */
     record Counted(long rows, byte @Nullable [] value) {}
 

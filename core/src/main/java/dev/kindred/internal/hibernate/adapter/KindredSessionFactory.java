@@ -1,8 +1,10 @@
 package dev.kindred.internal.hibernate.adapter;
 
 import dev.kindred.datastore.Datastore;
+import dev.kindred.internal.hibernate.query.Statements;
 import dev.kindred.internal.hibernate.session.Unit;
 import java.io.InvalidObjectException;
+import java.util.List;
 import org.hibernate.StatelessSessionBuilder;
 import org.hibernate.boot.spi.BootstrapContext;
 import org.hibernate.boot.spi.MetadataImplementor;

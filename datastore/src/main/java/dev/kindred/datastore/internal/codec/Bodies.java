@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -65,7 +66,8 @@ public final class Bodies {
         boolean compressed = packed.length < payload.length;
         byte[] content = compressed ? packed : payload;
         boolean chunked = content.length > (payload.length > CHUNK_BYTES ? HEAD_BYTES_OF_LARGE : HEAD_BYTES);
-        ByteWriter head = new ByteWriter().put(versionPrefix(version));
+        ByteWriter head =
+                new ByteWriter(Long.BYTES + 1 + (chunked ? 0 : content.length)).bigEndian(version, Long.BYTES);
         head.put((compressed ? COMPRESSED : 0) | (chunked ? CHUNKED : 0));
         if (!chunked) {
             return new Body(head.put(content).toArray(), List.of());
@@ -79,7 +81,7 @@ public final class Bodies {
 
     /** What the head of an entity at this version starts with. */
     public static byte[] versionPrefix(long version) {
-        return new ByteWriter().bigEndian(version, Long.BYTES).toArray();
+        return ByteBuffer.allocate(Long.BYTES).putLong(version).array();
     }
 
     public static long version(byte[] head) {

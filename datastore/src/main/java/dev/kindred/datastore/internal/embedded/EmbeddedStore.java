@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
@@ -30,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 public final class EmbeddedStore implements Store {
     private static final Map<String, EmbeddedStore> IN_MEMORY = new ConcurrentHashMap<>();
 
+    /** A commit holds the lock for less time than it takes to put a thread to sleep and wake it. */
+    private static final long SPIN_NANOS = Runtime.getRuntime().availableProcessors() > 1 ? 50_000 : 0;
+
+    private final RecentPages recent = new RecentPages();
     private final MVStore tree;
     private final MVMap<byte[], byte[]> rows;
     private final @Nullable StoreDirectory directory;
@@ -47,6 +52,9 @@ public final class EmbeddedStore implements Store {
         long sequence = directory == null ? 0 : directory.recover(batch -> apply(rows, batch));
         this.applied = new Published(sequence, rows.flushAndGetRoot());
         this.visible = new AtomicReference<>(applied);
+        if (directory != null) {
+            recent.reset();
+        }
     }
 
     /** The store of that name, which lives as long as the JVM; closing it does nothing. */
@@ -75,14 +83,19 @@ public final class EmbeddedStore implements Store {
         checkRunning();
         // Pin first: a checkpoint may free the pages of any root that was read before the pin.
         MVStore.TxCounter pin = tree.registerVersionUsage();
-        return new TreeSnapshot(rows, requireNonNull(visible.get()).root(), () -> tree.deregisterVersionUsage(pin));
+        return new TreeSnapshot(search(requireNonNull(visible.get())), () -> tree.deregisterVersionUsage(pin));
+    }
+
+    private TreeSearch search(Published state) {
+        return new TreeSearch(state.root().root, recent);
     }
 
     @Override
     public boolean commit(Batch batch) {
         boolean accepted;
         Published reached;
-        writeLock.lock();
+        byte[] record = directory == null ? ByteArrays.EMPTY : LogRecord.encode(batch);
+        lockToWrite();
         try {
             checkRunning();
             if (directory != null && directory.needsCheckpoint()) {
@@ -93,7 +106,7 @@ public final class EmbeddedStore implements Store {
             }
             accepted = conditionsHold(batch);
             if (accepted) {
-                logAndApply(batch);
+                logAndApply(batch, record);
             }
             reached = applied;
         } finally {
@@ -104,14 +117,23 @@ public final class EmbeddedStore implements Store {
         return accepted;
     }
 
-    private boolean conditionsHold(Batch batch) {
-        return batch.holdsIn(new TreeSnapshot(rows, applied.root(), () -> {}));
+    private void lockToWrite() {
+        if (!writeLock.tryLock()) {
+            for (long start = System.nanoTime(); writeLock.isLocked() && System.nanoTime() - start < SPIN_NANOS; ) {
+                Thread.onSpinWait();
+            }
+            writeLock.lock();
+        }
     }
 
-    private void logAndApply(Batch batch) {
+    private boolean conditionsHold(Batch batch) {
+        return batch.holdsIn(new TreeSnapshot(search(applied), () -> {}));
+    }
+
+    private void logAndApply(Batch batch, byte[] record) {
         long sequence = applied.sequence() + 1;
         if (directory != null) {
-            directory.log().append(sequence, batch);
+            directory.log().append(sequence, record);
         }
         try {
             apply(rows, batch);
@@ -160,6 +182,7 @@ public final class EmbeddedStore implements Store {
                 applied = new Published(applied.sequence(), rows.flushAndGetRoot());
                 visible.set(applied);
             });
+            recent.reset();
         } catch (IOException | MVStoreException e) {
             stoppedBecause = "a checkpoint failed (" + e.getMessage() + ")";
             throw new StoreException(stoppedMessage(), e);

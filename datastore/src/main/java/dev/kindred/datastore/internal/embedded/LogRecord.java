@@ -18,10 +18,11 @@ record LogRecord(long sequence, ByteBuffer payload) {
     private static final byte[] SECTOR = new byte[512];
 
     static byte[] marker(long checkpoint) {
-        return seal(ByteBuffer.allocate(HEADER_BYTES), checkpoint);
+        return numbered(seal(ByteBuffer.allocate(HEADER_BYTES)), checkpoint);
     }
 
-    static byte[] encode(long sequence, Batch batch) {
+    /** A record that has yet to be {@link #numbered}, which is all of the work that has to wait for a commit's turn. */
+    static byte[] encode(Batch batch) {
         int size = HEADER_BYTES + Integer.BYTES;
         for (Range range : batch.deletedRanges()) {
             size += 2 * Integer.BYTES + range.from().length + range.to().length;
@@ -34,7 +35,7 @@ record LogRecord(long sequence, ByteBuffer payload) {
         out.putInt(batch.deletedRanges().size());
         batch.deletedRanges().forEach(range -> putPair(out, range.from(), range.to()));
         batch.writes().forEach((key, value) -> putPair(out, key, value));
-        return seal(out, sequence);
+        return seal(out);
     }
 
     private static void putPair(ByteBuffer out, byte[] first, byte @Nullable [] second) {
@@ -47,12 +48,18 @@ record LogRecord(long sequence, ByteBuffer payload) {
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // allocated by this class, so the array is the whole buffer
-    private static byte[] seal(ByteBuffer out, long sequence) {
+    private static byte[] seal(ByteBuffer out) {
         byte[] bytes = out.array();
         int length = bytes.length - HEADER_BYTES;
-        out.position(0).putLong(sequence).putInt(length).putInt(checksum(bytes, HEADER_BYTES, length));
-        out.putInt(checksum(bytes, 0, CHECKED_HEADER_BYTES));
+        out.position(Long.BYTES).putInt(length).putInt(checksum(bytes, HEADER_BYTES, length));
         return bytes;
+    }
+
+    static byte[] numbered(byte[] record, long sequence) {
+        ByteBuffer.wrap(record)
+                .putLong(0, sequence)
+                .putInt(CHECKED_HEADER_BYTES, checksum(record, 0, CHECKED_HEADER_BYTES));
+        return record;
     }
 
     /** The whole, undamaged record at an offset, or null. */

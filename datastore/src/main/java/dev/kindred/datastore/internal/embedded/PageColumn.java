@@ -25,7 +25,24 @@ final class PageColumn extends BasicDataType<byte[]> {
 
     @Override
     public int binarySearch(byte[] key, Object storage, int size, int initialGuess) {
-        return Arrays.binarySearch((byte[][]) storage, 0, size, key, ByteArrays.ORDER);
+        byte[][] keys = (byte[][]) storage;
+        int low = 0;
+        int high = size - 1;
+        // A batch is applied in key order, so the search starts where the page's last one ended.
+        for (int at = initialGuess > 0 && initialGuess <= size ? initialGuess - 1 : high >>> 1;
+                low <= high;
+                at = (low + high) >>> 1) {
+            int order = Arrays.compareUnsigned(key, keys[at]);
+            if (order == 0) {
+                return at;
+            }
+            if (order > 0) {
+                low = at + 1;
+            } else {
+                high = at - 1;
+            }
+        }
+        return -low - 1;
     }
 
     @Override

@@ -116,13 +116,14 @@ final class RedoLog implements Closeable {
                         .formatted(path, detail));
     }
 
-    void append(long sequence, Batch batch) {
+    /** @param record as {@link LogRecord#encode} gave it */
+    void append(long sequence, byte[] record) {
         try {
             if (torn) {
                 cutTo(end);
             }
             torn = true;
-            write(LogRecord.encode(sequence, batch));
+            write(LogRecord.numbered(record, sequence));
             torn = false;
             appended = sequence;
         } catch (IOException e) {

@@ -41,6 +41,11 @@ public final class LazySnapshot implements Snapshot {
     }
 
     @Override
+    public boolean countsCheaply() {
+        return get().countsCheaply();
+    }
+
+    @Override
     public long count(Range range) {
         return get().count(range);
     }

@@ -10,8 +10,10 @@ public final class LogBytes {
 
     public static byte[] sample() {
         byte[] key = {1, 2};
-        return LogRecord.encode(
-                1, new Batch().deleteRange(Range.only(key)).put(key, key).delete(new byte[] {3}));
+        return LogRecord.numbered(
+                LogRecord.encode(
+                        new Batch().deleteRange(Range.only(key)).put(key, key).delete(new byte[] {3})),
+                1);
     }
 
     /** Reads the bytes as a log, and as a payload whose checksum happens to fit. */
