@@ -24,7 +24,7 @@ final class RecentPages {
         if (current.length() == 0 || !DataUtils.isPageSaved(position)) {
             return parent.getChildPage(index);
         }
-        int hash = (int) (position * 0x9E3779B97F4A7C15L >>> Integer.SIZE);
+        int hash = (int) ((position * 0x9E3779B97F4A7C15L) >>> Integer.SIZE);
         int slot = 2 * (hash & (SLOTS - 1)) + DataUtils.getPageType(position);
         Page<byte[], byte[]> page = current.getAcquire(slot);
         if (page == null || page.getPos() != position) {
