@@ -315,8 +315,13 @@ class StructuredValuesTest {
 
     @Embeddable
     public static class Open {
-        @Column(name = "caption")
         public String label;
+    }
+
+    @Embeddable
+    public static class Renamed {
+        @Column(name = "caption")
+        public String label = "new";
     }
 
     @Entity(name = "Rack")
@@ -326,6 +331,26 @@ class StructuredValuesTest {
 
         @JdbcTypeCode(SqlTypes.JSON_ARRAY)
         List<Open> all = List.of(new Open());
+
+        @JdbcTypeCode(SqlTypes.JSON_ARRAY)
+        List<Renamed> renamed = List.of(new Renamed());
+    }
+
+    @Test
+    void sqlFindsThePartsOfEmbeddablesInAnArrayByTheirColumns() {
+        try (EntityManagerFactory factory = Kindred.open("kindred:mem:" + UUID.randomUUID(), Rack.class)) {
+            factory.runInTransaction(em -> em.persist(new Rack()));
+            factory.runInTransaction(em -> assertThat(
+                            em.createQuery("select e.label from Rack r join lateral unnest(r.renamed) e", String.class)
+                                    .getResultList())
+                    .containsExactly("new"));
+            Datastore datastore = factory.unwrap(Datastore.class);
+            datastore.put(datastore.get(Key.of("Rack", 1)).orElseThrow().toBuilder()
+                    .set("renamed", List.of("{\"label\":\"old\"}"))
+                    .build());
+            factory.runInTransaction(em ->
+                    assertThat(em.find(Rack.class, 1L).renamed.get(0).label).isEqualTo("old"));
+        }
     }
 
     @Test

@@ -99,8 +99,8 @@ final class AttributePaths {
     static Set<String> derived(KindModel kind) {
         Set<String> names = new TreeSet<>();
         kind.classes()
-                .forEach(type -> type.mirrors().stream()
-                        .map(mirror -> Attribute.dottedProperty(mirror.path()))
+                .forEach(type -> type.derived()
+                        .map(Attribute::dottedProperty)
                         .filter(Objects::nonNull)
                         .forEach(names::add));
         return names;

@@ -104,8 +104,8 @@ final class KindMetadata {
         Set<String> ids =
                 kind.root().idAttributes().stream().map(Attribute::storedName).collect(Collectors.toSet());
         return kind.classes().stream()
-                .flatMap(type -> type.mirrors().stream())
-                .anyMatch(mirror -> !ids.contains(mirror.path().get(0).storedName()));
+                .flatMap(ClassModel::derived)
+                .anyMatch(path -> !ids.contains(path.get(0).storedName()));
     }
 
     private static String lastVersion(Attribute version) {

@@ -4,11 +4,13 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.table.EntityReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One entity class. It is filled in at boot and constant afterwards. */
@@ -21,6 +23,7 @@ public final class ClassModel {
     private final List<Attribute> idAttributes = new ArrayList<>();
     private final List<Attribute> attributes = new ArrayList<>();
     private final List<Mirror> mirrors = new ArrayList<>();
+    private final List<Lookup> lookups = new ArrayList<>();
     private final Map<Attribute, SharedColumn> sharedColumns = new HashMap<>();
     private final List<Attribute> requiredLinks = new ArrayList<>();
     private final List<ColumnMapping> columns = new ArrayList<>();
@@ -149,6 +152,26 @@ public final class ClassModel {
             }
         }
         return entity;
+    }
+
+    public List<Lookup> lookups() {
+        return lookups;
+    }
+
+    /** An entity of this class with every value that follows from the targets of its foreign keys. */
+    public Entity withLookups(Entity stored, EntityReader reader) {
+        Entity entity = stored;
+        for (Lookup lookup : lookups) {
+            entity = lookup.fill(entity, reader);
+        }
+        return entity;
+    }
+
+    /** The ways to the values that follow from others. */
+    public Stream<List<Attribute>> derived() {
+        return Stream.concat(
+                mirrors.stream().map(Mirror::path),
+                lookups.stream().map(lookup -> lookup.group().path()));
     }
 
     /** The links that other classes' collections keep in this one, and that may not be null. */

@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What an attribute holds, or each element or map key of a collection. */
 public sealed interface ValueModel {
+    /** Whether it is an {@code @Any} relation, which may lead to an entity of any class. */
+    default boolean any() {
+        return false;
+    }
     /**
      * A single value.
      *
@@ -49,8 +53,14 @@ public sealed interface ValueModel {
      * An embeddable, stored as an {@code EmbeddedEntity}.
      *
      * @param document whether it is mapped as one JSON or XML value; if not, it is null when all of its attributes are
+     * @param any whether it is no embeddable in Java but an {@code @Any} relation, whose attributes are its discriminator and id
      */
-    record Embedded(Class<?> javaType, List<Attribute> attributes, boolean document) implements ValueModel {
+    record Embedded(Class<?> javaType, List<Attribute> attributes, boolean document, boolean any)
+            implements ValueModel {
+        public Embedded(Class<?> javaType, List<Attribute> attributes, boolean document) {
+            this(javaType, attributes, document, false);
+        }
+
         public Embedded(Class<?> javaType, List<Attribute> attributes) {
             this(javaType, attributes, false);
         }

@@ -6,6 +6,7 @@ import static dev.kindred.internal.rules.Annotated.JPA;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Hibernate does much inside its SQL, where Kindred would drop it silently. So only listed annotations are taken. */
@@ -28,18 +29,23 @@ public final class AnnotationRules {
             JoinColumnsOrFormulas SQLDelete SQLDeletes Subselect Synchronize
                 CompositeType CompositeTypeRegistration CompositeTypeRegistrations MapKeyCompositeType MapKeyType Type
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
-                TenantId JdbcTypeRegistration JdbcTypeRegistrations
+                TenantId JdbcTypeRegistration JdbcTypeRegistrations Generated
+            Any AnyDiscriminator AnyDiscriminatorImplicitValues AnyDiscriminatorValue AnyDiscriminatorValues AnyKeyJavaClass
+            AnyKeyJavaType AnyKeyJdbcType AnyKeyJdbcTypeCode ManyToAny
             """.strip().split("\\s+"));
 
     public static final String USE_HISTORY =
             "Mark the class @History instead, and read its revisions with EntityHistory.";
 
     private static final Map<String, String> WAYS_OUT = Map.ofEntries(
-            Map.entry("Generated", "Set the value in a @PrePersist callback."),
+            Map.entry("GeneratedColumn", "Make it a @Formula, or set it in a callback."),
             Map.entry("ColumnTransformer", "Use an AttributeConverter."),
             Map.entry("Audited", USE_HISTORY),
-            Map.entry("Temporal", USE_HISTORY),
-            Map.entry("Any", "Store a Key, which names its kind."));
+            Map.entry("Temporal", USE_HISTORY));
+
+    /** How PostgreSQL's driver is told that a text is JSON or an enum's constant. */
+    private static final Pattern CAST =
+            Pattern.compile("(?i)\\s*(\\?\\s*::\\s*[\\w.]+|cast\\s*\\(\\s*\\?\\s+as\\s+[\\w.]+\\s*\\))\\s*");
 
     private AnnotationRules() {}
 
@@ -47,7 +53,9 @@ public final class AnnotationRules {
     public static void check(String where, Annotated annotated, Consumer<String> refuse) {
         for (AnnotationUse use : annotated.uses()) {
             String name = use.type().substring(use.type().lastIndexOf('.') + 1);
-            if (use.type().equals(HIBERNATE + name) && !SUPPORTED.contains(name)) {
+            if (use.type().equals(HIBERNATE + name)
+                    && !SUPPORTED.contains(name)
+                    && !(name.equals("ColumnTransformer") && onlyCasts(use))) {
                 refuse.accept("%s has @%s, which Kindred does not support. %s"
                         .formatted(
                                 where,
@@ -64,6 +72,11 @@ public final class AnnotationRules {
                 refuse.accept(
                         where
                                 + " has @TimeZoneStorage(COLUMN), which Kindred does not support. Remove it: a time keeps its zone anyway.");
+            }
+            if (use.type().equals(HIBERNATE + "SecondaryRow") && !use.flag("owned")) {
+                refuse.accept(
+                        where
+                                + " has @SecondaryRow(owned = false), whose table nothing would fill. Make the row owned, or an entity.");
             }
             TableRules.check(where, use, refuse);
         }
@@ -87,6 +100,11 @@ public final class AnnotationRules {
                                     where + " has @" + name
                                             + ", which Kindred does not support on a collection. Remove it, or make the elements entities with a @ManyToOne."));
         }
+    }
+
+    private static boolean onlyCasts(AnnotationUse transformer) {
+        return transformer.text("read").isBlank()
+                && CAST.matcher(transformer.text("write")).matches();
     }
 
     /** The conditions of the check constraints that the annotations declare. */

@@ -5,14 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import dev.kindred.datastore.Values;
-import dev.kindred.datastore.internal.table.ColumnCondition;
-import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.datastore.internal.table.EntityTable;
 import dev.kindred.datastore.internal.table.RowUpdate;
 import dev.kindred.datastore.internal.table.RowWriter;
 import dev.kindred.datastore.internal.table.TableRow;
-import dev.kindred.datastore.internal.table.TableScan;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnGroup;
@@ -25,7 +21,6 @@ import dev.kindred.internal.model.TableModel;
 import dev.kindred.internal.model.ValueModel;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -38,7 +33,6 @@ import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the changes of SQL statements in a unit of work, with the rules that the entity manager's own writes follow. */
@@ -156,22 +150,7 @@ public final class EntityRowWriter implements RowWriter {
     }
 
     private Key find(EntityTable referenced, List<Object> values) {
-        List<ColumnCondition> conditions = IntStream.range(0, values.size())
-                .<ColumnCondition>mapToObj(i -> new ColumnCondition.OneOf(i, List.of(values.get(i))))
-                .toList();
-        try (TableScan scan = TableScan.open(referenced, work.reader(), conditions, List.of(), 1)) {
-            while (scan.hasNext()) {
-                TableRow row = scan.next();
-                if (Arrays.compare(referenced.valuesOf(row), values.toArray(), Values::compare) == 0) {
-                    return (Key) new ColumnSource.OwnKey(referenced.rows().located()).valueIn(row);
-                }
-            }
-        }
-        throw new ConstraintException(
-                ConstraintException.Rule.REFERENCE,
-                Key.incomplete(referenced.rows().kind()),
-                "No %s has the values %s that a row refers to. Insert it first."
-                        .formatted(referenced.rows().kind(), values));
+        return ColumnGroup.Targets.readBy(work::reader).find(referenced, values);
     }
 
     private void store(EntityDraft draft, UnaryOperator<Entity> finish) {

@@ -68,6 +68,19 @@ final class KeyAssignment {
         otherOwners = stored.keysOf(owners);
         changes.values().stream().filter(change -> change.entity != null).forEach(this::keyOf);
         write(carried);
+        changes.values().stream()
+                .filter(change -> !change.type.lookups().isEmpty())
+                .forEach(this::lookUp);
+    }
+
+    /** This comes last, since a target may be among the changes. */
+    private void lookUp(Change change) {
+        Entity entity = stored.read(change.reference);
+        Entity filled = entity == null ? null : change.type.withLookups(entity, work.reader());
+        if (filled != null && !filled.equals(entity)) {
+            transaction.put(filled);
+            stored.noteWritten(filled.key(), filled);
+        }
     }
 
     private boolean hasNewOwner(Change change) {

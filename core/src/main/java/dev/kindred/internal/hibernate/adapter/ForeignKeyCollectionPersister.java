@@ -37,13 +37,19 @@ public final class ForeignKeyCollectionPersister extends OneToManyPersister {
     }
 
     @Override
-    public void recreate(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
-        new CollectionWrites(this, key, session).write(collection);
+    public void recreate(
+            PersistentCollection<?> collection, @Nullable Object key, SharedSessionContractImplementor session) {
+        // An owner whose referenced column is null can have no elements.
+        if (key != null) {
+            new CollectionWrites(this, key, session).write(collection);
+        }
     }
 
     @Override
-    public void remove(Object key, SharedSessionContractImplementor session) {
-        new CollectionWrites(this, key, session).clear();
+    public void remove(@Nullable Object key, SharedSessionContractImplementor session) {
+        if (key != null) {
+            new CollectionWrites(this, key, session).clear();
+        }
     }
 
     @Override

@@ -4,9 +4,8 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.internal.hibernate.query.KindredQuery;
 import dev.kindred.internal.hibernate.query.NoSql;
 import dev.kindred.internal.hibernate.query.Statements;
-import dev.kindred.internal.hibernate.session.JdbcWork;
 import dev.kindred.internal.hibernate.session.SessionWork;
-import dev.kindred.internal.hibernate.sql.SessionSql;
+import dev.kindred.internal.hibernate.sql.JdbcWork;
 import jakarta.persistence.EntityGraph;
 import jakarta.persistence.TypedQueryReference;
 import jakarta.persistence.criteria.CriteriaQuery;
@@ -74,7 +73,7 @@ final class KindredSession extends SessionImpl {
 
     @Override
     public <T> T doReturningWork(org.hibernate.jdbc.ReturningWork<T> work) {
-        return JdbcWork.run(this, work, () -> SessionSql.connect(this));
+        return JdbcWork.run(this, work);
     }
 
     @Override

@@ -2,9 +2,8 @@ package dev.kindred.internal.hibernate.adapter;
 
 import dev.kindred.internal.hibernate.query.KindredQuery;
 import dev.kindred.internal.hibernate.query.Statements;
-import dev.kindred.internal.hibernate.session.JdbcWork;
 import dev.kindred.internal.hibernate.session.SessionWork;
-import dev.kindred.internal.hibernate.sql.SessionSql;
+import dev.kindred.internal.hibernate.sql.JdbcWork;
 import jakarta.persistence.EntityGraph;
 import jakarta.persistence.TypedQueryReference;
 import jakarta.persistence.criteria.CriteriaQuery;
@@ -47,7 +46,7 @@ final class KindredStatelessSession extends StatelessSessionImpl {
 
     @Override
     public <T> T doReturningWork(org.hibernate.jdbc.ReturningWork<T> work) {
-        return JdbcWork.run(this, work, () -> SessionSql.connect(this));
+        return JdbcWork.run(this, work);
     }
 
     @Override

@@ -12,8 +12,7 @@ final class NoConnections implements ConnectionProvider {
     @Override
     public Connection getConnection() {
         throw new HibernateException(
-                "This needs a JDBC connection, and Kindred's entities are not in SQL tables. Use JPQL, Criteria or"
-                        + " em.unwrap(Datastore.class); for other tables, use Session.doWork.");
+                "This needs a JDBC connection, which Kindred does not hand to Hibernate. Use Session.doWork or a native query.");
     }
 
     @Override

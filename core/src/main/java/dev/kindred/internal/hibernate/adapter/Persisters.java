@@ -1,6 +1,9 @@
 package dev.kindred.internal.hibernate.adapter;
 
+import java.util.List;
+import org.hibernate.generator.EventType;
 import org.hibernate.mapping.PersistentClass;
+import org.hibernate.metamodel.mapping.internal.GeneratedValuesProcessor;
 import org.hibernate.persister.collection.CollectionPersister;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.persister.entity.JoinedSubclassEntityPersister;
@@ -14,6 +17,11 @@ import org.hibernate.persister.spi.PersisterClassResolver;
  */
 public final class Persisters implements PersisterClassResolver {
     private static final long serialVersionUID = 1;
+
+    /** The writes hand generated values to the instance themselves, so Hibernate has none to select. */
+    static GeneratedValuesProcessor selectingNothing(EntityPersister persister, EventType timing) {
+        return new GeneratedValuesProcessor(persister, List.of(), timing, persister.getFactory());
+    }
 
     @Override
     public Class<? extends EntityPersister> getEntityPersisterClass(PersistentClass entity) {

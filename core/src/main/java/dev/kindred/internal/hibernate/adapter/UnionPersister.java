@@ -4,18 +4,22 @@ import dev.kindred.internal.hibernate.load.EntityReads;
 import dev.kindred.internal.hibernate.load.NaturalIds;
 import dev.kindred.internal.hibernate.load.UniqueKeyReads;
 import dev.kindred.internal.hibernate.session.Locks;
+import java.util.List;
 import org.hibernate.LockOptions;
 import org.hibernate.cache.spi.access.EntityDataAccess;
 import org.hibernate.cache.spi.access.NaturalIdDataAccess;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.generator.EventType;
 import org.hibernate.loader.ast.spi.MultiIdEntityLoader;
 import org.hibernate.loader.ast.spi.MultiNaturalIdLoader;
 import org.hibernate.loader.ast.spi.NaturalIdLoader;
 import org.hibernate.loader.ast.spi.SingleIdEntityLoader;
 import org.hibernate.loader.ast.spi.SingleUniqueKeyEntityLoader;
 import org.hibernate.mapping.PersistentClass;
+import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.mapping.internal.GeneratedValuesProcessor;
 import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
 import org.hibernate.persister.entity.UnionSubclassEntityPersister;
 import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
@@ -52,6 +56,12 @@ public final class UnionPersister extends UnionSubclassEntityPersister {
     protected SingleUniqueKeyEntityLoader<?> getUniqueKeyLoader(
             String attribute, SharedSessionContractImplementor session) {
         return new UniqueKeyReads(this, attribute);
+    }
+
+    @Override
+    protected GeneratedValuesProcessor createGeneratedValuesProcessor(
+            EventType timing, List<AttributeMapping> attributes) {
+        return Persisters.selectingNothing(this, timing);
     }
 
     @Override

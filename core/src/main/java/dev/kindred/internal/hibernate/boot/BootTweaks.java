@@ -27,6 +27,11 @@ final class BootTweaks {
                 replaceGenerators(root.getIdentifier(), root);
             }
         }
+        // Only a cast to the column's own type is let through, and the SQL engine need not know that type.
+        metadata.collectTableMappings()
+                .forEach(table -> table.getColumns().stream()
+                        .filter(column -> !(column instanceof org.hibernate.mapping.AggregateColumn))
+                        .forEach(column -> column.setCustomWrite(null)));
         for (BootMapping.BootRelation association : mapping.associations()) {
             Property property = association.property();
             Set<Relation.Mark> marks = association.relation().marks();

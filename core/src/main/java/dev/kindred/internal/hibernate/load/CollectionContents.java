@@ -66,7 +66,8 @@ public final class CollectionContents {
                         collection instanceof PersistentIdentifierBag ? new Object[] {state.size(), element} : element);
             }
         }
-        if (attribute.value() instanceof ValueModel.Embedded) {
+        if (attribute.value() instanceof ValueModel.Embedded
+                && !attribute.value().any()) {
             new ElementOrigins(owner, binding.persister().getRole())
                     .record(
                             collection,

@@ -13,7 +13,7 @@ final class EmbeddableParents {
     private EmbeddableParents() {}
 
     static void inject(Mapping mapping, @Nullable ValueModel model, @Nullable Object value, @Nullable Object entity) {
-        if (value == null || entity == null || !(model instanceof ValueModel.Embedded embedded)) {
+        if (value == null || entity == null || !(model instanceof ValueModel.Embedded embedded) || embedded.any()) {
             return;
         }
         EmbeddableMappingType type = mapping.of(embedded);

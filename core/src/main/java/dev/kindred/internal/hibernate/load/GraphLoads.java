@@ -57,6 +57,8 @@ final class GraphLoads {
         for (Object value : values) {
             if (value instanceof PersistentCollection<?> collection) {
                 collections.want(collection, below);
+            } else if (attribute.value().any() && value != null) {
+                loader.follow(attribute.value(), StoredForms.of(session).toStored(attribute.value(), value), true);
             } else if (target != null && value != null && !Hibernate.isInitialized(value)) {
                 loader.want(target, StoredForms.of(session).reference(target, value), below);
             }
@@ -69,7 +71,7 @@ final class GraphLoads {
         values.forEach(
                 value -> next.addAll(attribute.plural() == null ? Collections.singleton(value) : Elements.of(value)));
         next.remove(null);
-        if (attribute.value() instanceof ValueModel.Embedded embedded) {
+        if (attribute.value() instanceof ValueModel.Embedded embedded && !embedded.any()) {
             for (int i = 0; i < embedded.attributes().size(); i++) {
                 int position = i;
                 FetchPlan inner = below.below(embedded.attributes().get(i));
@@ -82,7 +84,7 @@ final class GraphLoads {
                             inner);
                 }
             }
-        } else if (target != null) {
+        } else if (target != null || attribute.value().any()) {
             fetch(next, below);
         }
     }

@@ -6,6 +6,7 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.internal.hibernate.mapping.AnyRelations;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
@@ -202,9 +203,15 @@ final class Hydration {
         }
         Object stored = fragments.read(attribute, holder.binding().model().kind(), holder.stored(), container);
         try {
-            if (attribute.value() instanceof ValueModel.Embedded embedded) {
+            if (attribute.value() instanceof ValueModel.Embedded embedded && !embedded.any()) {
                 EmbeddedEntity inner = StoredValues.as(EmbeddedEntity.class, stored);
                 return instantiate(embedded, inner, part -> attribute(holder, part, inner));
+            }
+            if (attribute.value() instanceof ValueModel.Embedded any && !hidden.isEmpty()) {
+                AnyRelations.Target target = mapping.anyRelations().targetOf(any, stored);
+                if (target != null && hidden.contains(target.reference())) {
+                    requireUnfiltered(holder.binding(), attribute, target.type(), target.reference());
+                }
             }
             if (stored instanceof Key reference
                     && missing.contains(reference)
@@ -226,10 +233,7 @@ final class Hydration {
         ValueModel.Reference relation = (ValueModel.Reference) attribute.value();
         ClassBinding target = mapping.of(relation.target());
         String name = target.persister().getEntityName();
-        if (fragments.isFiltered(relation.target())) {
-            throw new EntityFilterException(
-                    name, target.id(reference, session), holder.persister().getEntityName() + "." + attribute);
-        }
+        requireUnfiltered(holder, attribute, relation.target(), reference);
         boolean expected = (hidden.contains(reference) && !relation.mayDangle())
                 || relation.target().kind().isSubselect()
                 || attribute.link() instanceof Link.Computed;
@@ -237,6 +241,16 @@ final class Hydration {
             return null;
         }
         throw new FetchNotFoundException(name, target.id(reference, session));
+    }
+
+    private void requireUnfiltered(ClassBinding holder, Attribute attribute, ClassModel type, Key reference) {
+        if (fragments.isFiltered(type)) {
+            ClassBinding target = mapping.of(type);
+            throw new EntityFilterException(
+                    target.persister().getEntityName(),
+                    target.id(reference, session),
+                    holder.persister().getEntityName() + "." + attribute);
+        }
     }
 
     /** A value that belongs to no entity's attribute: a collection's element or key, or a query's result. */
@@ -247,6 +261,10 @@ final class Hydration {
         }
         if (model instanceof ValueModel.Reference reference) {
             return stored == null ? null : entity(reference.target(), stored);
+        }
+        if (model.any()) {
+            AnyRelations.Target target = mapping.anyRelations().targetOf((ValueModel.Embedded) model, stored);
+            return target == null ? null : entity(target.type(), target.reference());
         }
         EmbeddedEntity inner = StoredValues.as(EmbeddedEntity.class, stored);
         return inner == null

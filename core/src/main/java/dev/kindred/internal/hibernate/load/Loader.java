@@ -6,6 +6,7 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.internal.hibernate.mapping.AnyRelations;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.AttributeValues;
@@ -62,6 +63,7 @@ public final class Loader {
     private final Map<Key, Object> instances = new HashMap<>();
     private final Map<Key, WantedEntity> wanted = new LinkedHashMap<>();
     private List<Visit> visits = new ArrayList<>();
+
     private int hydrated;
     private boolean loading;
 
@@ -220,6 +222,7 @@ public final class Loader {
             admitTargetsOfIds(List.of(stored), plan);
         }
         Object id = binding.id(stored.key(), session);
+
         EntityKey key = session.generateEntityKey(id, persister);
         EntityHolder holder = context.getEntityHolder(key);
         Object instance = into != null ? into : holder == null ? null : holder.getEntity();
@@ -300,6 +303,11 @@ public final class Loader {
     void follow(ValueModel model, @Nullable Object stored, boolean eager) {
         if (model instanceof ValueModel.Reference reference && stored instanceof Key key && eager) {
             want(reference.target(), key, FetchPlan.NONE);
+        } else if (model instanceof ValueModel.Embedded any && any.any()) {
+            AnyRelations.Target target = eager ? mapping.anyRelations().targetOf(any, stored) : null;
+            if (target != null) {
+                want(target.type(), target.reference(), FetchPlan.NONE);
+            }
         } else if (model instanceof ValueModel.Embedded embedded && stored instanceof EmbeddedEntity entity) {
             for (Attribute attribute : embedded.attributes()) {
                 if (attribute.property() != null && attribute.plural() == null) {
@@ -396,7 +404,9 @@ public final class Loader {
             }
             FetchPlan below = named == null ? FetchPlan.NONE : named;
             Object stored = fragments.read(attribute, visit.type().kind(), visit.stored(), container);
-            if (attribute.value() instanceof ValueModel.Embedded embedded) {
+            if (attribute.value().any()) {
+                follow(attribute.value(), stored, named != null || profiles.isEager(attribute));
+            } else if (attribute.value() instanceof ValueModel.Embedded embedded) {
                 follow(
                         visit,
                         stored instanceof PropertyContainer inner ? inner : null,

@@ -31,12 +31,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hibernate.engine.FetchTiming;
 import org.hibernate.engine.spi.CascadeStyle;
 import org.hibernate.engine.spi.CascadingActions;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.CollectionPart;
 import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
+import org.hibernate.metamodel.mapping.DiscriminatedAssociationModelPart;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
@@ -190,10 +192,37 @@ final class AttributeReader {
             }
             return withCascades(read, attribute);
         }
+        if (attribute instanceof DiscriminatedAssociationModelPart any) {
+            return withCascades(any(context, name, any, annotations, indexed), attribute);
+        }
         if (attribute instanceof EmbeddableValuedModelPart embedded) {
             return embedded(context, name, embedded.getEmbeddableTypeDescriptor(), annotations, indexed);
         }
         return basic(context, attribute, annotations, indexed);
+    }
+
+    private Attribute any(
+            AttributeContext context,
+            String name,
+            DiscriminatedAssociationModelPart part,
+            Annotations annotations,
+            boolean indexed) {
+        if (context.part() != AttributeContext.Part.COLUMNS) {
+            throw new BootException(context.describe(name)
+                    + " is an @Any in an id or a document. Map its two columns as basic values.");
+        }
+        ValueModel.Embedded value =
+                mapping.anyRelations().read(context.describe(name), part, indexed, columns, factory);
+        Set<Trait> traits = traits(true);
+        traits.addAll(Attribute.last(value.attributes()).traits());
+        if (part.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE) {
+            traits.add(Trait.EAGER);
+        }
+        if (traits.contains(Trait.INSERTABLE)
+                && annotations.has(org.hibernate.annotations.Any.class, any -> !any.optional())) {
+            value.attributes().forEach(column -> column.traits().add(Trait.REQUIRED));
+        }
+        return new Attribute(name, new Link.ByProperty(name), value, null, traits);
     }
 
     private Attribute basic(
@@ -292,7 +321,9 @@ final class AttributeReader {
 
     private static Attribute withCascades(Attribute read, AttributeMapping attribute) {
         CascadeStyle cascade = attribute.getAttributeMetadata().getCascadeStyle();
-        if (read.target() != null && cascade != null && cascade.doCascade(CascadingActions.REFRESH)) {
+        if ((read.target() != null || read.value().any())
+                && cascade != null
+                && cascade.doCascade(CascadingActions.REFRESH)) {
             read.traits().add(Trait.CASCADES_REFRESH);
         }
         return read;
@@ -381,6 +412,9 @@ final class AttributeReader {
             AttributeContext context, String name, CollectionPart part, Annotations annotations, boolean indexed) {
         if (part instanceof EntityValuedModelPart entity) {
             return toOnes.reference(entity.getEntityMappingType(), annotations);
+        }
+        if (part instanceof DiscriminatedAssociationModelPart any) {
+            return mapping.anyRelations().read(context.describe(name), any, indexed, columns, factory);
         }
         Annotations declared = boot.annotations(context.holder(), name);
         ColumnOverrides overrides = context.overrides().within(name).and(declared);

@@ -46,6 +46,7 @@ import org.hibernate.type.descriptor.java.SerializableJavaType;
 import org.hibernate.type.descriptor.java.spi.BasicCollectionJavaType;
 import org.hibernate.type.descriptor.jdbc.AggregateJdbcType;
 import org.hibernate.type.descriptor.jdbc.JdbcType;
+import org.jspecify.annotations.Nullable;
 
 /** Composes, once for each basic attribute, the way from its values to stored ones and back. */
 public final class BasicCodecs {
@@ -99,9 +100,22 @@ public final class BasicCodecs {
                 : new BasicCodec(
                                 plain.storedType(),
                                 value -> plain.toStored().apply(converter.toRelationalValue(value)),
-                                stored ->
-                                        converter.toDomainValue(plain.toDomain().apply(stored)))
+                                stored -> converted(converter, plain.toDomain().apply(stored)))
                         .readingText(plain.fromText());
+    }
+
+    /** Hibernate's own converter for {@code @EnumeratedValue} gives null for a value that its check constraint would have refused. */
+    private static @Nullable Object converted(BasicValueConverter<Object, Object> converter, @Nullable Object column) {
+        Object value = converter.toDomainValue(column);
+        Class<?> type = converter.getDomainJavaType().getJavaTypeClass();
+        if (value == null
+                && column != null
+                && type.isEnum()
+                && !(converter instanceof org.hibernate.type.descriptor.converter.spi.JpaAttributeConverter)) {
+            throw new IllegalArgumentException(
+                    "it holds " + column + ", which is no constant of " + type.getSimpleName());
+        }
+        return value;
     }
 
     /** An attribute's codec without its converter: for the values that Hibernate binds and extracts. */

@@ -27,6 +27,7 @@ public final class ClassBinding {
     private final @Nullable Attribute[] attributes;
     private final boolean relationInId;
     private @Nullable StateLayout layout;
+    private final List<GeneratedColumn> generated = new ArrayList<>();
 
     ClassBinding(EntityPersister persister, ClassModel model, IdShape idShape) {
         this.persister = persister;
@@ -71,6 +72,10 @@ public final class ClassBinding {
             layout = known;
         }
         return known;
+    }
+
+    public List<GeneratedColumn> generated() {
+        return generated;
     }
 
     IdShape idShape() {

@@ -129,6 +129,10 @@ final class CollectionReader {
         }
         EntityMappingType targetType = ((EntityValuedModelPart) mapping.getElementDescriptor()).getEntityMappingType();
         ModelPart other = targetType.findByPath(mappedBy);
+        if (other instanceof org.hibernate.metamodel.mapping.DiscriminatedAssociationModelPart) {
+            throw new BootException(context.describe(name)
+                    + " is mapped by an @Any, which Kindred follows only from its own side. Use a query.");
+        }
         if (other instanceof PluralAttributeMapping plural) {
             boolean hasEntries = shapeOf(plural) == Plural.Shape.MAP
                     && !boot.annotations(

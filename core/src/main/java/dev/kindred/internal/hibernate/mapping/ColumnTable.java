@@ -28,6 +28,7 @@ final class ColumnTable {
     private final Set<Attribute> indexed = new HashSet<>();
     private final Map<Attribute, ModelPart> parts = new HashMap<>();
     private final Map<Attribute, ModelPart> notById = new HashMap<>();
+    private final Set<Attribute> lookedUp = new HashSet<>();
 
     private final Map<ClassModel, Set<Set<String>>> referenced = new HashMap<>();
 
@@ -134,6 +135,15 @@ final class ColumnTable {
             }
         }
         return keys;
+    }
+
+    /** Notes an attribute that is a {@link Lookup}. */
+    void markLookedUp(Attribute attribute) {
+        lookedUp.add(attribute);
+    }
+
+    boolean isLookedUp(List<Attribute> path) {
+        return lookedUp.contains(Attribute.last(path));
     }
 
     boolean isNotById(Attribute attribute) {

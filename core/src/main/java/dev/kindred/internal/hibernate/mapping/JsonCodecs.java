@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.internal.model.BasicCodec;
 import java.sql.SQLException;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.hibernate.HibernateException;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
@@ -34,7 +35,7 @@ final class JsonCodecs {
 
     /**
      * An embeddable in an array. The storage format has the JSON library's text for it, which names attributes. Where that
-     * would lose a part, as with a field without a getter, it is the text of Hibernate's mapping, which names columns.
+     * would lose a part, as with a field without a getter, or where SQL would look for a part under another name, it is the text of Hibernate's mapping, which names columns.
      */
     @SuppressWarnings("unchecked") // it is given text only
     static BasicCodec ofEmbeddable(JavaType<Object> javaType, AggregateJdbcType jdbcType, WrapperOptions options) {
@@ -51,8 +52,12 @@ final class JsonCodecs {
                 return options.getJsonFormatMapper().fromString(text, javaType, options);
             }
         };
+        boolean renames = renames(jdbcType.getEmbeddableMappingType());
         Function<Object, String> write = value -> {
             String mapped = write(value, jdbcType, options);
+            if (renames) {
+                return mapped;
+            }
             try {
                 String plain = options.getJsonFormatMapper().toString(value, javaType, options);
                 return mapped.equals(write(read.apply(plain), jdbcType, options)) ? plain : mapped;
@@ -69,6 +74,14 @@ final class JsonCodecs {
         } catch (SQLException e) {
             throw new HibernateException("A " + embeddable.getClass().getName() + " cannot be written as JSON.", e);
         }
+    }
+
+    private static boolean renames(EmbeddableMappingType type) {
+        return IntStream.range(0, type.getNumberOfAttributeMappings())
+                .mapToObj(type::getAttributeMapping)
+                .anyMatch(part -> part instanceof EmbeddableValuedModelPart inner
+                        ? renames(inner.getEmbeddableTypeDescriptor())
+                        : !((BasicValuedModelPart) part).getSelectableName().equals(part.getAttributeName()));
     }
 
     private static boolean holdsOnlyValues(EmbeddableMappingType type) {

@@ -43,6 +43,7 @@ public final class Mapping {
 
     private final SqlMappings sql;
     private boolean relationsInIds;
+    private final AnyRelations anyRelations = new AnyRelations(this);
     private final ConstraintNames constraintNames = new ConstraintNames();
 
     /**
@@ -99,6 +100,10 @@ public final class Mapping {
 
     public SqlMappings sql() {
         return sql;
+    }
+
+    public AnyRelations anyRelations() {
+        return anyRelations;
     }
 
     public ConstraintNames constraintNames() {

@@ -8,10 +8,12 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.ValueModel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.persister.entity.EntityPersister;
@@ -142,9 +144,8 @@ final class ReadOnlyColumns {
         }
         if (columns.isNotById(attribute)
                 || from.stream().anyMatch(source -> source.writer() != null && columns.isNotById(source.writer()))) {
-            throw new BootException(
-                    "%s.%s shares a column with a relation that is not by its target's id. Map the column once."
-                            .formatted(type, attribute));
+            addLookup(path, from);
+            return;
         }
         type.mirrors().add(new ClassModel.Mirror(path, entity -> {
             List<@Nullable Object> values =
@@ -153,6 +154,25 @@ final class ReadOnlyColumns {
                     ? values.get(0)
                     : values.contains(null) ? null : target.kind().ids().keyOf(values);
         }));
+    }
+
+    /** A stored lookup would stay as it is when a missing target arrives, so the target has to exist. */
+    private void addLookup(List<Attribute> path, List<SourceColumn> from) {
+        Attribute attribute = Attribute.last(path);
+        if (attribute.property() == null
+                || attribute.is(Attribute.Trait.INSERTABLE)
+                || attribute.is(Attribute.Trait.UPDATABLE)
+                || type.idAttributes().contains(path.get(0))
+                || Stream.concat(Stream.of(attribute), from.stream().map(SourceColumn::writer))
+                        .anyMatch(each -> each != null
+                                && columns.isNotById(each)
+                                && each.value() instanceof ValueModel.Reference relation
+                                && relation.mayDangle())) {
+            throw new BootException(
+                    "%s.%s shares a column with a relation that is not by its target's id. That needs a foreign key, and one of the two read-only and neither an id nor an owner. Else map the column once."
+                            .formatted(type, attribute));
+        }
+        columns.markLookedUp(attribute);
     }
 
     private static @Nullable KindModel kindOf(Attribute attribute) {

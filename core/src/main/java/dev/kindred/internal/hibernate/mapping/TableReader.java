@@ -154,7 +154,11 @@ final class TableReader {
         ClassModel type = binding.model();
         Set<List<Attribute>> derived =
                 type.mirrors().stream().map(ClassModel.Mirror::path).collect(Collectors.toSet());
-        List<ValueColumns.Leaf> leaves = new ValueColumns(mapping, columns, type).ofEntity();
+        // A row gives a lookup its value as it does any other, but the column is read from what writes it.
+        List<ValueColumns.Leaf> leaves = new ValueColumns(mapping, columns, type)
+                .ofEntity().stream()
+                        .sorted(Comparator.comparing(leaf -> columns.isLookedUp(leaf.path())))
+                        .toList();
         for (boolean written : List.of(true, false)) {
             for (ValueColumns.Leaf leaf : leaves) {
                 if (written != derived.contains(leaf.path())) {

@@ -35,7 +35,8 @@ public final class AttributeValues {
             Predicate<Attribute> which) {
         if (attribute != null
                 && attribute.plural() == null
-                && attribute.value() instanceof ValueModel.Embedded embedded) {
+                && attribute.value() instanceof ValueModel.Embedded embedded
+                && !embedded.any()) {
             return Stream.ofNullable(getter.get())
                     .flatMap(value -> IntStream.range(0, embedded.attributes().size())
                             .boxed()

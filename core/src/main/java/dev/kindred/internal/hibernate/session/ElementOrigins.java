@@ -99,7 +99,7 @@ public record ElementOrigins(Key owner, String role) {
 
     private static List<Attribute> collectionsOfEmbeddables(List<Attribute> attributes, List<Attribute> found) {
         for (Attribute attribute : attributes) {
-            if (attribute.value() instanceof ValueModel.Embedded embedded) {
+            if (attribute.value() instanceof ValueModel.Embedded embedded && !embedded.any()) {
                 if (attribute.plural() != null) {
                     found.add(attribute);
                 }

@@ -193,7 +193,8 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     private void checkActive() {
         if (!isActive()) {
-            throw new TransactionRequiredException("Writing or locking needs a transaction. Begin one first.");
+            throw new TransactionRequiredException(
+                    "Writing or locking needs a transaction, also in a stateless session or with hibernate.allow_update_outside_transaction. Begin one first.");
         }
     }
 

@@ -38,6 +38,9 @@ public final class StoredForms {
             return reference(reference.target(), value);
         }
         ValueModel.Embedded embedded = (ValueModel.Embedded) model;
+        if (embedded.any()) {
+            return mapping.anyRelations().toStored(embedded, value, session);
+        }
         Object[] values = mapping.of(embedded).getValues(value);
         EmbeddedEntity.Builder builder = EmbeddedEntity.builder();
         for (int i = 0; i < values.length; i++) {

@@ -5,6 +5,7 @@ import dev.kindred.datastore.internal.sql.CheckedStatement;
 import dev.kindred.datastore.internal.sql.SqlHost;
 import dev.kindred.datastore.internal.sql.UncheckedSqlException;
 import dev.kindred.internal.hibernate.session.Failures;
+import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.Unit;
 import jakarta.persistence.EntityExistsException;
 import jakarta.persistence.PersistenceException;
@@ -27,11 +28,28 @@ import org.jspecify.annotations.Nullable;
 final class JoiningHost implements SqlHost {
     private final SessionFactoryImplementor factory;
     private final Unit unit;
+    private final Supplier<@Nullable SharedSessionContractImplementor> current;
     private boolean autoCommit = true;
     /** Has the connection's own transaction. */
     private @Nullable SharedSessionContractImplementor own;
 
     JoiningHost(SessionFactoryImplementor factory, Unit unit) {
+        this(factory, unit, () -> unit.transactions().current());
+    }
+
+    /** Joins the transaction of one session, and no other of the thread's. */
+    static JoiningHost of(SharedSessionContractImplementor session) {
+        return new JoiningHost(
+                session.getFactory(),
+                SessionWork.of(session).unit(),
+                () -> session.isTransactionInProgress() ? session : null);
+    }
+
+    private JoiningHost(
+            SessionFactoryImplementor factory,
+            Unit unit,
+            Supplier<@Nullable SharedSessionContractImplementor> current) {
+        this.current = current;
         this.factory = factory;
         this.unit = unit;
     }
@@ -41,8 +59,7 @@ final class JoiningHost implements SqlHost {
         Function<SharedSessionContractImplementor, T> statement =
                 session -> UncheckedSqlException.wrapping(() -> new SessionSql(session).run(checked, work));
         return translating(() -> {
-            SharedSessionContractImplementor session =
-                    own != null ? own : unit.transactions().current();
+            SharedSessionContractImplementor session = own != null ? own : current.get();
             if (session == null && autoCommit) {
                 return Retry.onConflict(
                         unit.datastore().settings().attempts(), Failures::isConflict, () -> alone(statement));
@@ -83,7 +100,7 @@ final class JoiningHost implements SqlHost {
 
     @Override
     public boolean isAutoCommit() {
-        return autoCommit && unit.transactions().current() == null;
+        return autoCommit && current.get() == null;
     }
 
     @Override
@@ -117,8 +134,7 @@ final class JoiningHost implements SqlHost {
 
     @Override
     public void rollback() {
-        SharedSessionContractImplementor joined =
-                own == null ? unit.transactions().current() : null;
+        SharedSessionContractImplementor joined = own == null ? current.get() : null;
         if (joined != null) {
             joined.markForRollbackOnly();
         }

@@ -24,6 +24,7 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,7 @@ import java.util.stream.IntStream;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.DiscriminatedAssociationModelPart;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.metamodel.mapping.ModelPart;
@@ -52,6 +54,7 @@ final class EntityChange {
     private final @Nullable EntityEntry entry;
     private final List<Runnable> placements = new ArrayList<>(1);
     private final Entity.Builder builder;
+    private final Map<List<Attribute>, Object> overrides = new LinkedHashMap<>(0);
 
     /** Whether the insert leaves out the attribute that is being set, as {@code @DynamicInsert} does with a null. */
     private boolean omitted;
@@ -100,8 +103,16 @@ final class EntityChange {
         }
     }
 
+    /** Stores a value whatever the instance has there. */
+    void override(List<Attribute> path, @Nullable Object stored) {
+        overrides.put(path, requireNonNull(stored));
+    }
+
     private boolean hasChangedInPlace(List<Attribute> above, Attribute attribute, @Nullable Object value) {
-        if (value != null && attribute.plural() == null && attribute.value() instanceof ValueModel.Embedded embedded) {
+        if (value != null
+                && attribute.plural() == null
+                && attribute.value() instanceof ValueModel.Embedded embedded
+                && !embedded.any()) {
             List<Attribute> path = PropertyPaths.plus(above, attribute);
             return IntStream.range(0, embedded.attributes().size())
                     .anyMatch(i -> hasChangedInPlace(
@@ -140,7 +151,7 @@ final class EntityChange {
                     oldIsKnown || current == null ? old : attribute.read(type.kind(), current, current));
             return;
         }
-        if (attribute.value() instanceof ValueModel.Embedded embedded && property != null) {
+        if (attribute.value() instanceof ValueModel.Embedded embedded && !embedded.any() && property != null) {
             EmbeddedEntity before =
                     stored != null && stored.get(property) instanceof EmbeddedEntity found ? found : null;
             EmbeddedEntity.Builder inner = before == null ? EmbeddedEntity.builder() : before.toBuilder();
@@ -181,7 +192,9 @@ final class EntityChange {
     private static boolean isSame(ModelPart attribute, @Nullable Object a, @Nullable Object b) {
         return attribute instanceof BasicValuedModelPart
                 ? ((org.hibernate.type.descriptor.java.JavaType<Object>) attribute.getJavaType()).areEqual(a, b)
-                : attribute instanceof EntityAssociationMapping && a == b;
+                : (attribute instanceof EntityAssociationMapping
+                                || attribute instanceof DiscriminatedAssociationModelPart)
+                        && a == b;
     }
 
     private void setLeaf(
@@ -273,6 +286,10 @@ final class EntityChange {
 
     void finish() {
         Entity entity = builder.build();
+        for (Map.Entry<List<Attribute>, Object> override : overrides.entrySet()) {
+            entity = PropertyPaths.with(entity, override.getKey(), override.getValue());
+            BeforeImage.set(current == null ? null : entry, override.getKey(), override.getValue());
+        }
         if (current == null) {
             ColumnRules.checkId(type, entity);
             work.insert(type, entity);

@@ -71,6 +71,7 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
                             .formatted(
                                     reference, binding.model(), binding.model().kind()));
         }
+        GeneratedWrites generated = GeneratedWrites.of(binding, EventType.INSERT, entity, session);
         generate(EventType.INSERT, entity, values, session);
         SessionWork.of(session).write(work -> {
             EntityChange change =
@@ -81,7 +82,9 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
                     change.set(attribute, values[i], false, null);
                 }
             }
+            generated.setIn(change);
             change.finish();
+            generated.readBack(work, reference, entity, values, session);
         });
         return null;
     }
@@ -98,7 +101,8 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
         Generator[] generators = persister.getGenerators();
         for (int i = 0; i < generators.length; i++) {
             if (generators[i] instanceof BeforeExecutionGenerator generator
-                    && generator.getEventTypes().contains(event)) {
+                    && generator.getEventTypes().contains(event)
+                    && generator.generatedBeforeExecution(entity, session)) {
                 values[i] = generator.generate(session, entity, values[i], event);
                 persister.setValue(entity, i, values[i]);
                 generated.set(i);
@@ -123,6 +127,7 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
         if (upserts && SessionWork.of(session).read(work -> work.current(reference)) == null) {
             return insert(entity, id, values, session);
         }
+        GeneratedWrites generated = GeneratedWrites.of(binding, EventType.UPDATE, entity, session);
         BitSet changed = generate(EventType.UPDATE, entity, values, session);
         if (dirty == null) {
             changed.set(0, values.length);
@@ -134,6 +139,10 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
                 IntStream.of(late).forEach(changed::set);
             }
         }
+        // For a change to a collection alone Hibernate sends no UPDATE, unless that raises the version.
+        boolean updatesRow = (persister.isVersioned() && hasDirtyCollection)
+                || changed.stream()
+                        .anyMatch(i -> !persister.getAttributeMapping(i).isPluralAttributeMapping());
         if (persister.isVersioned()) {
             changed.set(persister.getVersionPropertyIndex());
         }
@@ -155,7 +164,11 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
                     change.setIfChangedInPlace(attribute, values[i]);
                 }
             }
+            if (updatesRow) {
+                generated.setIn(change);
+            }
             change.finish();
+            generated.readBack(work, reference, entity, values, session);
         });
         return null;
     }

@@ -28,6 +28,7 @@ import org.hibernate.generator.EventType;
 import org.hibernate.generator.EventTypeSets;
 import org.hibernate.generator.Generator;
 import org.hibernate.id.BulkInsertionCapableIdentifierGenerator;
+import org.hibernate.id.IdentifierGenerator;
 import org.hibernate.id.IdentityGenerator;
 import org.hibernate.id.IncrementGenerator;
 import org.hibernate.id.NativeGenerator;
@@ -39,7 +40,7 @@ import org.hibernate.mapping.SimpleValue;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the place of sequences, tables and identity columns: ids come from the datastore's counter for the kind. */
-public final class IdGenerator implements BeforeExecutionGenerator, BulkInsertionCapableIdentifierGenerator {
+public final class IdGenerator implements IdentifierGenerator, BulkInsertionCapableIdentifierGenerator {
     private static final long serialVersionUID = 1;
 
     private final Generator standard;
@@ -107,6 +108,11 @@ public final class IdGenerator implements BeforeExecutionGenerator, BulkInsertio
     @Override
     public boolean allowAssignedIdentifiers() {
         return standard.allowAssignedIdentifiers();
+    }
+
+    @Override
+    public Object generate(SharedSessionContractImplementor session, Object entity) {
+        return generate(session, entity, null, EventType.INSERT);
     }
 
     @Override

@@ -117,6 +117,7 @@ public final class UnknownProperties {
 
     private boolean isAtStake(List<@Nullable Object> instances, List<?> before) {
         return attribute.value() instanceof ValueModel.Embedded
+                && !attribute.value().any()
                 && (!before.isEmpty() || instances.stream().anyMatch(instance -> origins.of(instance) != null));
     }
 
@@ -134,7 +135,9 @@ public final class UnknownProperties {
     /** @param form the instance's stored form, which is null for an embeddable of nulls too */
     private @Nullable Object over(
             @Nullable Object stored, ValueModel model, @Nullable Object instance, @Nullable Object form) {
-        if (instance == null || !(model instanceof ValueModel.Embedded type && stored instanceof EmbeddedEntity old)) {
+        if (instance == null
+                || model.any()
+                || !(model instanceof ValueModel.Embedded type && stored instanceof EmbeddedEntity old)) {
             return form;
         }
         EmbeddedEntity.Builder builder = old.toBuilder();

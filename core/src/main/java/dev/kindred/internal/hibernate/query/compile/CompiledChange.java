@@ -145,10 +145,11 @@ public record CompiledChange(
                     "updating " + type + "." + dotted + ", which is an id", "Persist a copy under the new id.");
         }
         Attribute last = Attribute.last(path);
-        if (type.mirrors().stream().map(ClassModel.Mirror::path).anyMatch(path::equals)) {
+        if (type.derived().anyMatch(path::equals)) {
             throw Unsupported.construct("updating " + type + "." + dotted + ", which follows from another attribute");
         }
         if (last.plural() != null
+                || last.value().any()
                 || last.is(Attribute.Trait.PLACES_TARGETS)
                 || (last.property() == null && !(last.link() instanceof Link.Parent))) {
             throw Unsupported.construct("updating " + type + "." + dotted + " in bulk");

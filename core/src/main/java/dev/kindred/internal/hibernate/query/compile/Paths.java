@@ -244,6 +244,9 @@ final class Paths {
     }
 
     private static PathTarget attribute(Attribute attribute, Expr stored, PathTarget.@Nullable InRow holder) {
+        if (attribute.value().any()) {
+            throw Unsupported.construct("the @Any relation " + attribute);
+        }
         boolean needsJoin = attribute.plural() != null
                 || attribute.isKeptByTargets()
                 || attribute.is(Attribute.Trait.IGNORES_MISSING_TARGET);

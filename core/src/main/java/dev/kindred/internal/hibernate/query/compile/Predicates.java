@@ -8,6 +8,8 @@ import dev.kindred.internal.plan.DynamicProperty;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.Folding;
 import dev.kindred.internal.plan.Subquery;
+import dev.kindred.internal.plan.function.ScalarFunction;
+import dev.kindred.internal.plan.function.SqlComparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -37,6 +39,9 @@ import org.hibernate.query.sqm.tree.select.SqmSubQuery;
 
 /** Compiles conditions. */
 final class Predicates {
+    private static final ScalarFunction SAME_ARRAY =
+            new ScalarFunction("same array", true, pair -> SqlComparator.compare(pair.get(0), pair.get(1)) == 0);
+
     private Predicates() {}
 
     static Expr of(SqmPredicate predicate, Scope scope) {
@@ -138,9 +143,22 @@ final class Predicates {
         };
     }
 
+    /** In arrays and tuples too, a null is the same as a null. */
     private static Expr same(List<TypedExpr> pair) {
+        TypedExpr left = pair.get(0);
+        TypedExpr right = pair.get(1);
+        if (left.parts().size() > 1 && left.parts().size() == right.parts().size()) {
+            return BooleanExpr.and(IntStream.range(0, left.parts().size())
+                    .mapToObj(
+                            i -> same(List.of(left.parts().get(i), right.parts().get(i))))
+                    .toList());
+        }
+        Expr equal =
+                left.model() instanceof ValueModel.Basic basic && basic.codec().storedType() == List.class
+                        ? new Expr.Call(SAME_ARRAY, List.of(left.expr(), right.expr()))
+                        : whole(left, Comparison.EQUAL, right);
         return BooleanExpr.or(List.of(
-                new BooleanExpr.IsTrue(whole(pair.get(0), Comparison.EQUAL, pair.get(1))),
+                new BooleanExpr.IsTrue(equal),
                 BooleanExpr.and(pair.stream()
                         .<Expr>map(term -> new BooleanExpr.IsNull(term.expr()))
                         .toList())));

@@ -1,6 +1,6 @@
-package dev.kindred.internal.hibernate.session;
+package dev.kindred.internal.hibernate.sql;
 
-import dev.kindred.datastore.internal.sql.UncheckedSqlException;
+import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.work.UnitOfWork;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -10,23 +10,18 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.jdbc.ReturningWork;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the application's own SQL, as {@code doWork} does, on the database's real tables. In a transaction it commits with the entities, and outside one each statement commits by itself. Hibernate's own SQL never gets this connection. */
+/** Runs the application's own SQL, as {@code doWork} does, on the database's real tables. In a transaction it commits with the entities, and outside one each statement commits by itself. Hibernate's own SQL never gets this connection. In a unit
+ * without a database, the only tables are those of the entities, so it runs on them. */
 public final class JdbcWork {
     private JdbcWork() {}
 
-    /** @param ofEntities connects to the entities' tables, which are the only ones of a unit without a database */
-    public static <T extends @Nullable Object> T run(
-            SharedSessionContractImplementor session,
-            ReturningWork<T> work,
-            UncheckedSqlException.SqlCall<Connection> ofEntities) {
+    public static <T extends @Nullable Object> T run(SharedSessionContractImplementor session, ReturningWork<T> work) {
         session.checkOpen();
         SessionWork current = SessionWork.of(session);
         DataSource source = current.unit().database().orElse(null);
         try {
             if (source == null) {
-                try (Connection entities = ofEntities.call()) {
-                    return work.execute(entities);
-                }
+                return onEntities(session, work);
             }
             if (!session.isTransactionInProgress()) {
                 return autoCommitting(source, work);
@@ -38,6 +33,14 @@ public final class JdbcWork {
             return work.execute(current.read(UnitOfWork::connection));
         } catch (SQLException e) {
             throw session.getJdbcServices().getSqlExceptionHelper().convert(e, "Error executing work");
+        }
+    }
+
+    private static <T extends @Nullable Object> T onEntities(
+            SharedSessionContractImplementor session, ReturningWork<T> work) throws SQLException {
+        try (Connection connection =
+                SessionWork.of(session).unit().tables().engine().connect(JoiningHost.of(session))) {
+            return work.execute(connection);
         }
     }
 
