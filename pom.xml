@@ -23,6 +23,7 @@
     <module>annotations</module>
     <module>datastore</module>
     <module>appengine</module>
+    <module>appengine-services</module>
     <module>core</module>
     <module>processor</module>
     <module>junit</module>

@@ -52,6 +52,11 @@
       </dependency>
       <dependency>
         <groupId>dev.kindred</groupId>
+        <artifactId>kindred-appengine-services</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindred</groupId>
         <artifactId>kindred-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -88,7 +88,8 @@ class ModuleDescriptorsIT {
     @Test
     void exportsToEachOfKindredsModulesTheInternalsThatItUses() {
         Set<String> closed = new TreeSet<>();
-        for (String user : List.of("core", "processor", "junit", "appengine", "spring-boot-starter", "cli")) {
+        for (String user : List.of(
+                "core", "processor", "junit", "appengine", "appengine-services", "spring-boot-starter", "cli")) {
             String name = descriptor(user).name();
             Set<String> used = packagesUsedBy(user);
             for (String module : DESCRIBED) {

@@ -1,0 +1,41 @@
+package dev.kindred.appengine.services.internal.web;
+
+import dev.kindred.appengine.internal.SignedIn;
+import dev.kindred.appengine.services.internal.queue.Tickets;
+import java.security.Principal;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who a request comes from.
+ *
+ * @param origin the remote address that App Engine gives a task or a cron job; null for a request from outside
+ * @param vouched whether a proxy named the user, so that the container knows nothing of them
+ */
+record Caller(@Nullable String origin, @Nullable SignedIn user, boolean vouched) {
+    /** App Engine takes these from outside requests, so that applications can trust them. */
+    private static final Pattern RESERVED = Pattern.compile("(?is)X-(AppEngine|Google)-.*");
+
+    boolean shows(String header) {
+        return origin == null ? !RESERVED.matcher(header).matches() : !header.equalsIgnoreCase(Tickets.HEADER);
+    }
+
+    /** A container that believes X-Forwarded-For would let anybody claim one of App Engine's own addresses. */
+    String remoteAddress(String inContainer) {
+        return origin != null ? origin : inContainer.startsWith("0.1.0.") ? "0.0.0.0" : inContainer;
+    }
+
+    /** The container is asked each time, since the application may sign a user in during the request. */
+    boolean hasRole(String role, Predicate<String> inContainer) {
+        return (user != null && user.admin() && SecurityConstraint.ADMIN.equals(role))
+                || (!vouched && inContainer.test(role));
+    }
+
+    @Nullable
+    Principal principal(Supplier<@Nullable Principal> inContainer) {
+        SignedIn known = user;
+        return vouched && known != null ? known::email : inContainer.get();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.kindred.appengine.services.internal.web;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Jetty 12, in any of its servlet environments. */
+final class JettyContainer implements Container {
+    private final Reflected context;
+    private Runnable restore = () -> {};
+
+    JettyContainer(Reflected servletContext) {
+        this.context = servletContext.call("getContextHandler");
+    }
+
+    @Override
+    public Optional<Connector> connector() {
+        return context.call("getServer").call("getConnectors").each().stream()
+                .filter(connector -> connector.has("getLocalPort")
+                        && connector.call("getLocalPort").number() > 0
+                        && connector.call("getDefaultProtocol").text().equalsIgnoreCase("HTTP/1.1"))
+                .map(connector -> new Connector(
+                        (String) connector.call("getHost").target(),
+                        connector.call("getLocalPort").number()))
+                .findFirst();
+    }
+
+    @Override
+    public List<SecurityConstraint> takeConstraints() {
+        Reflected security =
+                context.has("getSecurityHandler") ? context.call("getSecurityHandler") : new Reflected(null);
+        if (!security.has("getConstraintMappings")) {
+            return List.of();
+        }
+        List<Reflected> mappings = security.call("getConstraintMappings").each();
+        List<SecurityConstraint> constraints =
+                mappings.stream().map(JettyContainer::read).toList();
+        Set<String> roles = security.call(security.has("getKnownRoles") ? "getKnownRoles" : "getRoles")
+                .texts();
+        security.call("setConstraintMappings", List.of(), roles);
+        restore = () -> security.call(
+                "setConstraintMappings",
+                mappings.stream().map(Reflected::target).toList(),
+                roles);
+        return security.call("isDenyUncoveredHttpMethods").isTrue()
+                ? SecurityConstraint.denyingUncovered(constraints)
+                : constraints;
+    }
+
+    private static SecurityConstraint read(Reflected mapping) {
+        String pattern = mapping.call("getPathSpec").text();
+        if (pattern.startsWith("^")) {
+            throw new IllegalArgumentException("The security constraint for " + pattern
+                    + " must have a servlet's URL pattern, not a regular expression.");
+        }
+        Reflected rule = mapping.call("getConstraint");
+        Set<String> roles = rule.call("getRoles").texts();
+        boolean confidential;
+        if (rule.has("getAuthorization")) {
+            confidential = rule.call("getTransport").text().equals("SECURE");
+            roles = switch (rule.call("getAuthorization").text()) {
+                case "ALLOWED", "INHERIT" -> null;
+                case "ANY_USER", "KNOWN_ROLE" -> SecurityConstraint.ANY_USER;
+                case "SPECIFIC_ROLE" -> roles;
+                default -> Set.of();
+            };
+        } else {
+            confidential = rule.call("getDataConstraint").number() > 0;
+            roles = rule.call("getAuthenticate").isTrue() ? roles : null;
+        }
+        // Jetty also lists an omission as a method of its own, such as "GET.omission".
+        Set<String> omitted = mapping.call("getMethodOmissions").texts();
+        return new SecurityConstraint(
+                pattern,
+                omitted.isEmpty() ? mapping.call("getMethod").texts() : Set.of(),
+                omitted,
+                roles,
+                confidential);
+    }
+
+    @Override
+    public void returnConstraints() {
+        restore.run();
+        restore = () -> {};
+    }
+}
