@@ -77,6 +77,7 @@ public final class AppEngineBridge implements AutoCloseable {
         Path named = given.indexFile();
         List<IndexFile> files = named == null ? WebApplication.indexFiles(resources) : List.of(IndexFile.read(named));
 
+        DataNucleusVersion.correct();
         if (url.startsWith("jdbc:")) {
             JdbcDrivers.load();
         }

@@ -24,6 +24,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.MissingIndexException;
 import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.internal.backup.ForeignWrites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -125,6 +126,7 @@ final class DatastoreCalls {
             }
             entities.add(ProtoEntities.read(entity));
         }
+        entities.stream().map(entity -> entity.key().kind()).distinct().forEach(this::admitWrites);
         List<Key> keys = transactions.within(request.getTransaction().getHandle(), store -> store.putAll(entities));
         PutResponse.Builder response = PutResponse.newBuilder();
         for (int i = 0; i < keys.size(); i++) {
@@ -132,6 +134,15 @@ final class DatastoreCalls {
                     ProtoKeys.write(keys.get(i), request.getEntity(i).getKey().getApp()));
         }
         return response.build();
+    }
+
+    private void admitWrites(String kind) {
+        if (ForeignWrites.isConverted(datastore, kind)) {
+            throw new IllegalArgumentException(
+                    "The kind " + kind
+                            + " has been converted for the JPA provider, and a write through the bridge would bring the old layout back. Port this code.");
+        }
+        ForeignWrites.announce(datastore, kind);
     }
 
     private DatastoreV3Pb.DeleteResponse delete(DeleteRequest request) {

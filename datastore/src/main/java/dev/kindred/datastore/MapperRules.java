@@ -24,6 +24,12 @@ public final class MapperRules {
     /** A note that is not empty if the mapper works out some property from another, or from the parent. */
     public static final String DERIVES = "__derives__";
 
+    /** A note that is not empty if App Engine's entities have come in since the mapper last looked at their layout. */
+    public static final String UNEXAMINED = "__unexamined__";
+
+    /** The note on a kind whose entities the mapper has converted from App Engine's layout to its own. */
+    public static final String CONVERTED = "__converted__";
+
     private final Map<String, Map<String, String>> notes = new HashMap<>();
 
     private MapperRules(Collection<KindSchema> kinds) {

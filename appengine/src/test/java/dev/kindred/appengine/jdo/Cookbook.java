@@ -16,10 +16,16 @@ import javax.jdo.PersistenceManagerFactory;
 public class Cookbook implements Consumer<Datastore> {
     @SuppressWarnings("BanJNDI") // This overload looks nothing up.
     private final PersistenceManagerFactory factory = JDOHelper.getPersistenceManagerFactory(Map.of(
-            "javax.jdo.PersistenceManagerFactoryClass", "org.datanucleus.api.jdo.JDOPersistenceManagerFactory",
-            "javax.jdo.option.ConnectionURL", "appengine",
-            "javax.jdo.option.NontransactionalRead", "true",
-            "javax.jdo.option.NontransactionalWrite", "true"));
+            "javax.jdo.PersistenceManagerFactoryClass",
+            "org.datanucleus.api.jdo.JDOPersistenceManagerFactory",
+            "javax.jdo.option.ConnectionURL",
+            "appengine",
+            "datanucleus.metadata.autoregistration",
+            "false",
+            "javax.jdo.option.NontransactionalRead",
+            "true",
+            "javax.jdo.option.NontransactionalWrite",
+            "true"));
 
     @Override
     public void accept(Datastore stored) {
@@ -44,8 +50,13 @@ public class Cookbook implements Consumer<Datastore> {
         assertThat(List.copyOf(((Recipe) found.get(0)).ingredients()))
                 .extracting(Ingredient::name)
                 .containsExactly("flour", "salt", "water");
+        assertThat(((Recipe) found.get(0)).summary()).isEqualTo("flour for Bread");
         Object key = ((Recipe) found.get(0)).key();
         reader.close();
+
+        inTransaction(manager -> manager.getObjectById(Recipe.class, key).new Editor().rename("Loaf"));
+        assertThat(stored.get(Key.of("Recipe", 1)).orElseThrow().getString("title"))
+                .isEqualTo("Loaf");
 
         inTransaction(manager ->
                 manager.getObjectById(Recipe.class, key).ingredients().remove(1));

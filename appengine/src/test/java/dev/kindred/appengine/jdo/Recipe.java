@@ -34,6 +34,21 @@ public class Recipe {
         return title;
     }
 
+    /** A lambda, a static method of an interface and a joined string, none of which Java 7's format has. */
+    public String summary() {
+        return List.copyOf(ingredients).stream()
+                .map(each -> each.name() + " for " + title)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Sets a private field without an accessor. */
+    public class Editor {
+        public void rename(String newTitle) {
+            title = newTitle;
+        }
+    }
+
     public List<Ingredient> ingredients() {
         return ingredients;
     }

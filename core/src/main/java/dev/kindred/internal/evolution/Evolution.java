@@ -32,6 +32,7 @@ public final class Evolution {
     private final List<TableMapping> tables;
     private final Map<String, KindSchema> own = new TreeMap<>();
     private final Map<String, AttributeRenames> renames = new TreeMap<>();
+    private final AppEngineConversion conversion;
     private Map<String, StoredKind> stored;
 
     private Evolution(Datastore datastore, Map<String, KindModel> kinds, List<KindSchema> schemas) {
@@ -44,6 +45,7 @@ public final class Evolution {
                 .toList();
         schemas.forEach(schema -> own.put(schema.kind(), schema));
         this.stored = StoredKind.allIn(datastore);
+        this.conversion = new AppEngineConversion(data, kinds.values(), stored);
     }
 
     /**
@@ -67,6 +69,13 @@ public final class Evolution {
             new UnrecordedRenames(kinds, tables, renames, stored, data, refusals).addRefusals();
             new HiddenValues(kinds, tables, renames, stored, data, refusals).addRefusals();
             refusals.addAll(layout.refusals());
+            refusals.addAll(conversion.refusals());
+        }
+        List<String> unconverted = interrupted ? List.of() : conversion.changes();
+        if (!unconverted.isEmpty() && !mayMove) {
+            refusals.add(
+                    "These classes would misread the stored entities: %s. To convert them, stop all code that uses those kinds through the bridge, and call Kindred.moveData(url, classes) or start once with %s=true."
+                            .formatted(String.join("; ", unconverted), MOVE_DATA));
         }
         if (!changes.isEmpty() && !mayMove) {
             refusals.add(
@@ -78,6 +87,9 @@ public final class Evolution {
         }
         if (!refusals.isEmpty()) {
             throw new DatastoreException(String.join("\n", refusals));
+        }
+        if (!unconverted.isEmpty()) {
+            conversion.run();
         }
         own.values().forEach(this::endExpiry);
         if (changes.isEmpty()) {
@@ -161,7 +173,7 @@ public final class Evolution {
         for (KindModel kind : kinds.values()) {
             KindSchema schema =
                     KindMetadata.inGeneration(requireNonNull(own.get(kind.name())), generations.applyAsLong(kind));
-            schemas.add(KindMetadata.addTo(kind, schema, stored.get(kind.name()), unfilled)
+            schemas.add(KindMetadata.addTo(kind, conversion.finished(kind, schema), stored.get(kind.name()), unfilled)
                     .withNotes(RelationalNames.notesOn(kind)));
         }
         datastore.declare(schemas);

@@ -1,5 +1,6 @@
 package dev.kindred.internal.model;
 
+import dev.kindred.datastore.EmbeddedEntity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,18 @@ public record Plural(
     public static final String ENTRY_KEY = "key";
     /** The property of a stored map entry that holds its value. */
     public static final String ENTRY_VALUE = "value";
+
+    /** Where an element of a BAG has the position that it had in a list on App Engine. */
+    public static final String IMPORTED_POSITION = "$position";
+
+    /** The stored form of a map's entry. */
+    public static EmbeddedEntity entry(Attribute map, @Nullable Object key, @Nullable Object value) {
+        boolean indexed = map.is(Attribute.Trait.INDEXED);
+        return EmbeddedEntity.builder()
+                .set(ENTRY_KEY, key, indexed)
+                .set(ENTRY_VALUE, value, indexed)
+                .build();
+    }
 
     /** A LIST has an order column, and so positions; a list without one is a BAG. */
     public enum Shape {

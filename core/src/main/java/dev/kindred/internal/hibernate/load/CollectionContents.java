@@ -41,6 +41,8 @@ public final class CollectionContents {
             items.sort(Comparator.comparing(item -> item.key() instanceof Long position ? position : Long.MAX_VALUE));
         } else if (!plural.orderBy().isEmpty()) {
             items.sort(order(attribute, plural));
+        } else if (plural.shape() == Plural.Shape.BAG && attribute.isKeptByTargets()) {
+            items.sort(Comparator.comparingLong(CollectionContents::importedPosition));
         }
         List<@Nullable Object> state = new ArrayList<>(items.size());
         List<@Nullable Object> elements = new ArrayList<>(items.size());
@@ -90,13 +92,10 @@ public final class CollectionContents {
         return items;
     }
 
-    /** The stored form of a map's entry. */
-    public static EmbeddedEntity entry(Attribute map, @Nullable Object key, @Nullable Object value) {
-        boolean indexed = map.is(Attribute.Trait.INDEXED);
-        return EmbeddedEntity.builder()
-                .set(Plural.ENTRY_KEY, key, indexed)
-                .set(Plural.ENTRY_VALUE, value, indexed)
-                .build();
+    private static long importedPosition(StoredElement item) {
+        return item.entity() != null && item.entity().get(Plural.IMPORTED_POSITION) instanceof Long position
+                ? position
+                : Long.MAX_VALUE;
     }
 
     /**
@@ -125,7 +124,7 @@ public final class CollectionContents {
                 }
             }
             if (item.value() != null) {
-                displaced.add(plural.hasEntries() ? entry(attribute, item.key(), item.value()) : item.value());
+                displaced.add(plural.hasEntries() ? Plural.entry(attribute, item.key(), item.value()) : item.value());
             }
         }
         list.addAll(displaced);

@@ -2,7 +2,6 @@ package dev.kindred.internal.hibernate.write;
 
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Key;
-import dev.kindred.internal.hibernate.load.CollectionContents;
 import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.Plural;
@@ -48,10 +47,7 @@ final class ReadOnlyParts {
             } else {
                 Object element =
                         PropertyPaths.within(row.element(), mirror.path(), source == null ? null : source.apply(row));
-                filled.add(
-                        plural.hasEntries()
-                                ? CollectionContents.entry(binding.attribute(), row.key(), element)
-                                : element);
+                filled.add(plural.hasEntries() ? Plural.entry(binding.attribute(), row.key(), element) : element);
             }
         }
         return filled;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Key;
-import dev.kindred.internal.hibernate.load.CollectionContents;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.mapping.Mapping.CollectionBinding;
 import dev.kindred.internal.hibernate.session.ElementOrigins;
@@ -97,7 +96,7 @@ public final class UnknownProperties {
         }
         List<@Nullable Object> entries = new ArrayList<>(keys.size());
         for (int i = 0; i < keys.size(); i++) {
-            entries.add(CollectionContents.entry(attribute, newKeys.get(i), written.get(i)));
+            entries.add(Plural.entry(attribute, newKeys.get(i), written.get(i)));
         }
         return entries;
     }

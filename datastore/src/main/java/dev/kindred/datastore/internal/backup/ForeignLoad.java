@@ -9,9 +9,11 @@ import dev.kindred.datastore.Tagged;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.internal.ids.IdAllocator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,8 @@ public final class ForeignLoad {
     private final LongFunction<String> places;
     private final BatchLoader trial;
     private final BatchLoader batches;
+
+    private final Set<String> kinds = new HashSet<>();
 
     /** How far each kind's counter must be moved. */
     private final Map<String, Long> counts = new HashMap<>();
@@ -42,6 +46,7 @@ public final class ForeignLoad {
     }
 
     public void check(dev.kindred.datastore.Entity entity, long position) {
+        kinds.add(entity.key().kind());
         noteIds(entity.key());
         noteIds(entity);
         try {
@@ -73,6 +78,7 @@ public final class ForeignLoad {
         BulkLoad.Report expected = finish(trial);
         if (!options.dryRun()) {
             counts.forEach(datastore::allocateIdsThrough);
+            kinds.forEach(kind -> ForeignWrites.announce(datastore, kind));
         }
         return expected;
     }

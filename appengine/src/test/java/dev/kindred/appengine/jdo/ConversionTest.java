@@ -1,0 +1,239 @@
+package dev.kindred.appengine.jdo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindred.Kindred;
+import dev.kindred.appengine.AppEngineBridge;
+import dev.kindred.appengine.jdo.PortedZoo.*;
+import dev.kindred.datastore.Checker;
+import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.testing.Backend;
+import jakarta.persistence.EntityManagerFactory;
+import java.nio.file.Path;
+import java.time.DayOfWeek;
+import java.util.*;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.*;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.*;
+
+/** Ported classes on what the original plugin and Objectify have written through the bridge. */
+class ConversionTest {
+    private static final String FIRST_VERSION = "PARENTS_DO_NOT_REFER_TO_CHILDREN";
+    private static final String LAST_VERSION = "READ_OWNED_CHILD_KEYS_FROM_PARENTS";
+    private static final Key ARTIS = Key.of("Zoo", "artis");
+
+    private static EnhancedClasses jdo;
+    private static EnhancedClasses jpa;
+
+    private final String url = Backend.MEMORY.create().url();
+    private final AppEngineBridge bridge = AppEngineBridge.install(url, Map.of("kindred.scattered_ids", true));
+    private EntityManagerFactory factory;
+
+    @BeforeAll
+    static void enhance(@TempDir Path directory) throws Exception {
+        jdo = EnhancedClasses.of("JDO", directory.resolve("jdo"), JdoZoo.class);
+        jpa = EnhancedClasses.of("JPA", directory.resolve("jpa"), JpaZoo.class);
+    }
+
+    @AfterEach
+    void close() {
+        if (factory != null) {
+            factory.close();
+        }
+        bridge.close();
+    }
+
+    private static Map<String, String> settings(String version) {
+        return Map.of(
+                "datanucleus.appengine.storageVersion",
+                version,
+                "datanucleus.appengine.datastoreEnableXGTransactions",
+                "true",
+                "datanucleus.appengine.BigDecimalsEncoding",
+                version.equals(FIRST_VERSION) ? "Double" : "String");
+    }
+
+    private List<Entity> stored() {
+        return bridge.datastore().list(Query.anyKind());
+    }
+
+    private void convert() {
+        List<Entity> before = stored();
+        before.forEach(e -> System.out.println("OLD " + e));
+        assertThatThrownBy(() -> Kindred.open(url, PortedZoo.CLASSES))
+                .hasMessageContainingAll("Zoo(\"artis\")", "Kindred.moveData");
+        assertThat(stored()).isEqualTo(before);
+        Kindred.moveData(url, PortedZoo.CLASSES);
+        factory = Kindred.open(url, PortedZoo.CLASSES);
+        assertThat(Checker.check(bridge.datastore()).problems())
+                .allMatch(problem -> problem.message().contains("Keeper(\"gone\")"));
+    }
+
+    private void withArtis(Consumer<Zoo> work) {
+        Kindred.runInTransaction(factory, manager -> work.accept(manager.find(Zoo.class, "artis")));
+    }
+
+    private List<String> names(String query) {
+        return Kindred.transact(
+                factory, manager -> manager.createQuery(query, String.class).getResultList());
+    }
+
+    private void assertFindArtis(String... conditions) {
+        for (String condition : conditions) {
+            assertThat(names("select z.name from Zoo z where " + condition + " and z.name <> 'bare'"))
+                    .as(condition)
+                    .containsExactly("artis");
+        }
+    }
+
+    private void assertWhatAllWrite() {
+        withArtis(zoo -> {
+            assertThat(zoo.closed).isEqualTo(DayOfWeek.TUESDAY);
+            assertThat(zoo.address.city()).isEqualTo("Amsterdam");
+            assertThat(zoo.director.name).isEqualTo("third");
+        });
+        assertFindArtis(
+                "z.closed = java.time.DayOfWeek.TUESDAY", "z.address.city = 'Amsterdam'", "z.director.name = 'third'");
+        assertThat(names("select s.name from Seal s where s.tricks = 3")).containsExactly("sam");
+        assertThat(names("select a.name from Animal a where type(a) = Animal")).containsExactly("any");
+    }
+
+    private void assertWhatThePluginWrites() {
+        assertWhatAllWrite();
+        withArtis(zoo -> {
+            assertThat(zoo.version).isPositive();
+            assertThat(zoo.grade).isEqualTo('A');
+            assertThat(zoo.fee).isEqualByComparingTo("-12.5");
+            assertThat(zoo.permit.number).isEqualTo("P1");
+            assertThat(zoo.cages)
+                    .allMatch(cage -> cage.zoo.equals(zoo))
+                    .extracting(cage -> cage.label)
+                    .containsExactly("first", "second", "third");
+        });
+        assertFindArtis("z.grade = 'A'", "z.fee = -12.5", "z.fee < -12", "z.permit.number = 'P1'", "size(z.cages) = 3");
+    }
+
+    private void assertCollections() {
+        withArtis(zoo -> {
+            assertThat(zoo.place).isEqualTo(new Place(1.5, 2.5));
+            assertThat(zoo.office.city()).isEqualTo("Haarlem");
+            assertThat(zoo.prices).isEqualTo(Map.of("adult", 20, "child", 10));
+            assertThat(zoo.tours).extracting(Tour::guide).containsExactly("second", "third");
+            assertThat(zoo.keepers).extracting(keeper -> keeper.name).containsExactly("third", "second");
+        });
+        assertFindArtis(
+                "z.prices['child'] = 10",
+                "z.office.city = 'Haarlem'",
+                "exists (select t from z.tours t where t.guide = 'third')");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {FIRST_VERSION, "WRITE_OWNED_CHILD_KEYS_TO_PARENTS", LAST_VERSION})
+    void readsWhatJdoWrote(String version) throws Exception {
+        jdo.run(JdoZoo.class, settings(version));
+        convert();
+
+        assertWhatThePluginWrites();
+        assertCollections();
+        assertThat(names("select c.label from Zoo z join z.cages c where index(c) = 0"))
+                .containsExactly("first");
+        assertThat(
+                        names(
+                                "select z.name from Zoo z where z.address is null and z.permit is null and z.cages is empty and z.tours is empty"))
+                .containsExactly("bare");
+        withArtis(zoo -> {
+            assertThat(zoo.opened.getTime()).isEqualTo(86_400_000);
+            assertThat(zoo.tours).extracting(Tour::route).containsExactly('s', 't');
+            Sign added = new Sign();
+            added.label = "new";
+            zoo.signs.add(added);
+        });
+        withArtis(zoo -> assertThat(zoo.signs)
+                .extracting(sign -> sign.label)
+                .containsExactly("first", "second", "third", "new"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {FIRST_VERSION, LAST_VERSION})
+    void readsWhatTheJpaPluginWrote(String version) throws Exception {
+        jpa.run(JpaZoo.class, settings(version));
+        convert();
+        assertWhatThePluginWrites();
+    }
+
+    @Test
+    void readsWhatObjectifyWroteAndLeavesNoStaleCopy() {
+        ObjectifyZoo.write();
+        convert();
+        assertWhatAllWrite();
+        assertCollections();
+
+        withArtis(zoo -> zoo.address = new Address("Leiden"));
+        assertThat(names("select z.name from Zoo z where z.address.city = 'Amsterdam'"))
+                .isEmpty();
+    }
+
+    @Test
+    void noticesWhatOldCodeWroteAfterTheFirstStartAndThenKeepsItOut() throws Exception {
+        Kindred.open(url, PortedZoo.CLASSES).close();
+        ObjectifyZoo.write();
+        convert();
+        assertWhatAllWrite();
+        assertThatThrownBy(ObjectifyZoo::write).hasStackTraceContaining("has been converted");
+    }
+
+    @Test
+    void changesNothingWhereTheMappingCannotHoldTheData() throws Exception {
+        jdo.run(JdoZoo.class, settings(LAST_VERSION));
+        Key stray =
+                bridge.datastore().put(Entity.builder(ARTIS.child("Sign", 1)).build());
+        List<Entity> before = stored();
+        assertThatThrownBy(() -> Kindred.moveData(url, PortedZoo.CLASSES))
+                .hasMessageContainingAll(stray.toString(), "is not in 'signs'");
+        assertThatThrownBy(() -> Kindred.moveData(url, Animal.class))
+                .hasMessageContainingAll("JdoZoo$Seal", "@DiscriminatorValue");
+        assertThat(stored()).isEqualTo(before);
+    }
+
+    @Test
+    void joinsASubclassWithAKindOfItsOwnInEveryNamespaceAndBearsDanglingKeys() {
+        bridge.datastore()
+                .putAll(List.of(
+                        Entity.builder(Key.of("Seal", "sam")).set("tricks", 3).build(),
+                        Entity.builder(ARTIS)
+                                .set("address.city", "Amsterdam")
+                                .set("tours.guide", List.of("a", "b"))
+                                .set("director_name_OID", Key.of("Keeper", "gone"))
+                                .set("cages", List.of(ARTIS.child("Cage", 1), ARTIS.child("Cage", 2)))
+                                .build(),
+                        Entity.builder(ARTIS.child("Cage", 2))
+                                .set("label", "left")
+                                .build(),
+                        Entity.builder(ARTIS.inNamespace("north"))
+                                .set("city", "Oslo")
+                                .build()));
+        convert();
+
+        assertThat(names("select a.name from Animal a where type(a) = Seal")).containsExactly("sam");
+        assertThat(names("select t.guide from Zoo z join z.tours t")).containsExactly("a", "b");
+        assertThat(names("select c.label from Zoo z join z.cages c where index(c) = 0"))
+                .containsExactly("left");
+        assertThat(bridge.datastore()
+                        .get(ARTIS.inNamespace("north"))
+                        .orElseThrow()
+                        .getEmbedded("address")
+                        .get("city"))
+                .isEqualTo("Oslo");
+    }
+
+    @Test
+    void namesAKindThatIsCalledAfterItsTable() {
+        bridge.datastore().put(Entity.builder(Key.of("KEEPER", "kim")).build());
+        assertThatThrownBy(() -> Kindred.open(url, Keeper.class)).hasMessageContaining("@FormerName(\"KEEPER\")");
+    }
+}

@@ -1,0 +1,126 @@
+package dev.kindred.internal.evolution;
+
+import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ColumnMapping;
+import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.rules.StoredNames;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers an embedded value from the properties of its entity. The plugin stores {@code address.city} as its column or as
+ * {@code city}, and a list as {@code lines.size}, {@code sku.0} and so on. Objectify before version 5 stores
+ * {@code address.city}, and a list as one list for each attribute.
+ */
+final class FlattenedProperties {
+    private final Entity entity;
+    private final ClassModel type;
+    private final Set<String> taken = new HashSet<>();
+
+    /** The properties that no attribute has, by their loose names. */
+    private final Map<String, String> free = new HashMap<>();
+
+    FlattenedProperties(Entity entity, ClassModel type) {
+        this.entity = entity;
+        this.type = type;
+        // An expando has all that are left.
+        if (type.attributes().stream().noneMatch(attribute -> attribute.link() instanceof Link.Rest)) {
+            entity.properties().keySet().stream()
+                    .filter(name ->
+                            type.attributes().stream().noneMatch(attribute -> name.equals(attribute.storedName())))
+                    .forEach(name -> free.put(StoredNames.loosely(name), name));
+        }
+    }
+
+    /** The properties that have been gathered. */
+    Set<String> taken() {
+        return taken;
+    }
+
+    @Nullable
+    Object gather(Attribute attribute, ValueModel.Embedded embedded) {
+        String path = attribute.storedName();
+        if (attribute.plural() == null) {
+            return element(path, embedded, "", UnaryOperator.identity());
+        }
+        List<@Nullable Object> elements = new ArrayList<>();
+        if (entity.get(path + ".size") instanceof Long size) {
+            for (int i = 0; i < Math.min(size, entity.properties().size()); i++) {
+                elements.add(element(path, embedded, "." + i, UnaryOperator.identity()));
+            }
+            return elements;
+        }
+        int size = entity.properties().keySet().stream()
+                .filter(name -> name.startsWith(path + "."))
+                .mapToInt(name -> Attribute.elementsOf(entity.get(name)).size())
+                .max()
+                .orElse(0);
+        for (int i = 0; i < size; i++) {
+            int index = i;
+            elements.add(element(
+                    path,
+                    embedded,
+                    "",
+                    all -> all instanceof List<?> list && index < list.size() ? list.get(index) : null));
+        }
+        return size == 0 ? null : elements;
+    }
+
+    private @Nullable EmbeddedEntity element(
+            String path, ValueModel.Embedded embedded, String suffix, UnaryOperator<@Nullable Object> pick) {
+        EmbeddedEntity.Builder gathered = EmbeddedEntity.builder();
+        for (Attribute part : embedded.attributes()) {
+            String inner = path + "." + part.storedName();
+            Object value;
+            if (part.value() instanceof ValueModel.Embedded nested && part.plural() == null) {
+                value = element(inner, nested, suffix, pick);
+                value = value == null ? take(inner, part, suffix) : value;
+            } else {
+                value = pick.apply(take(inner, part, suffix));
+            }
+            gathered.set(part.storedName(), value, part.is(Attribute.Trait.INDEXED));
+        }
+        return PropertyPaths.orNull(gathered.build());
+    }
+
+    private @Nullable Object take(String path, Attribute part, String suffix) {
+        List<String> columns = type.columns().stream()
+                .filter(column -> column.path().equals(path))
+                .map(ColumnMapping::column)
+                .toList();
+        String source = Stream.of(
+                        Stream.of(path),
+                        columns.stream(),
+                        Stream.of(part.storedName()).filter(name -> !isAnothersColumn(name, path)))
+                .flatMap(names -> names)
+                .map(name -> free.get(StoredNames.loosely(name + suffix)))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        if (source == null) {
+            return null;
+        }
+        taken.add(source);
+        return entity.get(source);
+    }
+
+    private boolean isAnothersColumn(String name, String path) {
+        return type.columns().stream()
+                .anyMatch(column -> !column.path().equals(path)
+                        && column.collectionDepth() == 0
+                        && StoredNames.loosely(column.column()).equals(StoredNames.loosely(name)));
+    }
+}
