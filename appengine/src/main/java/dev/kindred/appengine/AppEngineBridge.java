@@ -81,8 +81,13 @@ public final class AppEngineBridge implements AutoCloseable {
         if (url.startsWith("jdbc:")) {
             JdbcDrivers.load();
         }
+        // Old code counts on App Engine's results, so kindred.strict=false lifts only the limits.
+        boolean lifted = given.firestoreMode() || (properties.get("kindred.strict") != null && !given.strict());
         Datastore datastore = Datastore.open(
-                url, given.withStrict(true).withRequireIndexes(!files.stream().allMatch(IndexFile::autoGenerate)));
+                url,
+                given.withStrict(true)
+                        .withFirestoreMode(lifted)
+                        .withRequireIndexes(!files.stream().allMatch(IndexFile::autoGenerate)));
         try {
             datastore.declare(
                     files.stream().flatMap(file -> file.indexes().stream()).toArray(Index[]::new));

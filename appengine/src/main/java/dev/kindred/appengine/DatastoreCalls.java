@@ -126,8 +126,13 @@ final class DatastoreCalls {
             }
             entities.add(ProtoEntities.read(entity));
         }
-        entities.stream().map(entity -> entity.key().kind()).distinct().forEach(this::admitWrites);
-        List<Key> keys = transactions.within(request.getTransaction().getHandle(), store -> store.putAll(entities));
+        long handle = request.getTransaction().getHandle();
+        List<String> kinds =
+                entities.stream().map(entity -> entity.key().kind()).distinct().toList();
+        kinds.forEach(this::admitWrites);
+        List<Key> keys = transactions.within(handle, store -> store.putAll(entities));
+        // Only a commit is sure to show this process that a mapper has declared the kind.
+        transactions.afterCommit(handle, () -> kinds.forEach(kind -> ForeignWrites.announce(datastore, kind)));
         PutResponse.Builder response = PutResponse.newBuilder();
         for (int i = 0; i < keys.size(); i++) {
             response.addKey(

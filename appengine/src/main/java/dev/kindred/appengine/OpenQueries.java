@@ -47,7 +47,7 @@ final class OpenQueries {
                 count.incrementAndGet(),
                 request.getApp(),
                 request.getTransaction().getHandle(),
-                ProtoQueries.read(request),
+                transactions.outside(store -> ProtoQueries.read(request, store)),
                 0);
         QueryResult.Builder result = QueryResult.newBuilder().setMoreResults(false);
         return transactions.within(whole.transaction(), store -> {

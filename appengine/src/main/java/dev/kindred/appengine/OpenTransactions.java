@@ -5,6 +5,7 @@ import com.google.apphosting.datastore_bytes.proto2api.DatastoreV3Pb.BeginTransa
 import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Transaction;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ final class OpenTransactions implements AutoCloseable {
 
     void addTasks(long handle, List<Entity> tasks, Runnable committed) {
         use(handle, found -> {
-            if (datastore.settings().strict() && found.tasks + tasks.size() > STRICT_TASKS) {
+            if (datastore.settings().mode() == Mode.STRICT && found.tasks + tasks.size() > STRICT_TASKS) {
                 throw new IllegalArgumentException("A transaction adds at most " + STRICT_TASKS
                         + " tasks. Add one that adds the others, or set kindred.strict=false.");
             }
@@ -99,6 +100,19 @@ final class OpenTransactions implements AutoCloseable {
             found.tasks += tasks.size();
             return found.afterCommit.add(committed);
         });
+    }
+
+    /** Runs an action once the transaction has committed, or at once if the request named none. */
+    void afterCommit(long handle, Runnable action) {
+        if (handle == NONE) {
+            action.run();
+        } else {
+            use(handle, found -> found.afterCommit.add(action));
+        }
+    }
+
+    <T> T outside(Function<Operations, T> work) {
+        return within(NONE, work);
     }
 
     private <T> T use(long handle, Function<Open, T> work) {

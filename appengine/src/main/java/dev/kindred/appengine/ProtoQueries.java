@@ -10,6 +10,7 @@ import com.google.apphosting.datastore_bytes.proto2api.DatastoreV3Pb.CompiledCur
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Sort;
@@ -22,10 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class ProtoQueries {
     private ProtoQueries() {}
 
-    /** The query without its offset. */
-    static Query read(DatastoreV3Pb.Query request) {
-        Query query = (request.hasKind() ? Query.kind(request.getKind()) : Query.anyKind())
+    /** The query without its offset. The store is asked about the users that it filters by. */
+    static Query read(DatastoreV3Pb.Query request, Operations store) {
+        Query kind = (request.hasKind() ? Query.kind(request.getKind()) : Query.anyKind())
                 .inNamespace(request.getNameSpace());
+        Query query = kind;
         if (request.hasAncestor()) {
             // This refuses an ancestor from another namespace.
             query = query.under(ProtoKeys.read(request.getAncestor())).inNamespace(request.getNameSpace());
@@ -35,7 +37,7 @@ final class ProtoQueries {
                 .map(ProtoQueries::filter)
                 .sorted(Comparator.comparing(Filter.Compare::property)
                         .thenComparing(Filter.Compare::value, Values::compare))
-                .map(Filter.class::cast)
+                .map(filter -> UserFilters.byAddress(filter, kind, store))
                 .toList();
         query = query.where(new Filter.And(filters))
                 .orderBy(request.getOrderList().stream()

@@ -7,7 +7,10 @@ public enum Mode {
     /** Kindred's own rules. */
     DEFAULT,
     /** App Engine's limits and refusals. */
-    STRICT;
+    STRICT,
+
+    /** App Engine's results, without the limits on entity groups, writes and inequalities. Transactions are serializable. */
+    FIRESTORE;
 
     private static final int CROSS_GROUP_LIMIT = 25;
 
@@ -28,11 +31,11 @@ public enum Mode {
 
     /** Whether queries are held to App Engine's: few alternatives, no cursor with those, and indexes that were declared by hand. */
     public boolean limitsQueries() {
-        return this == STRICT;
+        return this != DEFAULT;
     }
 
     /** Whether filters and sorts see only indexed values, so that an entity which lacks one is no result. */
     public boolean seesIndexedValuesOnly() {
-        return this == STRICT;
+        return this != DEFAULT;
     }
 }

@@ -14,6 +14,7 @@ public final class Settings {
     public static final Settings DEFAULTS = new Settings(Map.of());
 
     private static final String STRICT = "kindred.strict";
+    private static final String FIRESTORE_MODE = "kindred.firestore_mode";
     private static final String REQUIRE_INDEXES = "kindred.require_indexes";
     private static final String INDEXES = "kindred.indexes";
     private static final String SCATTERED_IDS = "kindred.scattered_ids";
@@ -43,6 +44,7 @@ public final class Settings {
     private final Duration lockTimeout;
     private final Isolation isolation;
     private final boolean strict;
+    private final boolean firestoreMode;
     private final boolean requireIndexes;
     private final boolean scatteredIds;
     private final boolean sync;
@@ -61,6 +63,7 @@ public final class Settings {
     private Settings(Map<String, String> given) {
         this.given = given;
         this.strict = flag(given, STRICT, false);
+        this.firestoreMode = flag(given, FIRESTORE_MODE, false);
         this.requireIndexes = flag(given, REQUIRE_INDEXES, true);
         this.scatteredIds = flag(given, SCATTERED_IDS, false);
         this.sync = flag(given, SYNC, true);
@@ -147,11 +150,20 @@ public final class Settings {
 
     /** The rules that {@link #strict} selects. */
     public Mode mode() {
-        return strict ? Mode.STRICT : Mode.DEFAULT;
+        return !strict ? Mode.DEFAULT : firestoreMode ? Mode.FIRESTORE : Mode.STRICT;
     }
 
     public Settings withStrict(boolean value) {
         return with(STRICT, value);
+    }
+
+    /** Whether strict mode lifts the limits that Firestore in Datastore mode has. {@code kindred.firestore_mode}, false by default. */
+    public boolean firestoreMode() {
+        return firestoreMode;
+    }
+
+    public Settings withFirestoreMode(boolean value) {
+        return with(FIRESTORE_MODE, value);
     }
 
     /** Whether strict mode refuses a query that no declared index fits. {@code kindred.require_indexes}, true by default. */

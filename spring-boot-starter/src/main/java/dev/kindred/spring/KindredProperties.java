@@ -23,6 +23,7 @@ import org.springframework.core.io.Resource;
  * @param backgroundWrites Whether this process does the store's upkeep, such as applying the journal. Set it to false for a user who may only read.
  * @param sync Whether an embedded or H2 store syncs each commit to disk.
  * @param strict Whether App Engine's limits and refusals apply.
+ * @param firestoreMode Whether strict mode lifts the limits that Firestore in Datastore mode has lifted.
  * @param requireIndexes Whether strict mode refuses a query that no declared index fits.
  * @param indexes Path of a datastore-indexes.xml or index.yaml whose indexes are declared at start; or auto, which builds those that queries keep lacking.
  * @param scatteredIds Whether generated ids are spread over a wide range instead of counted from 1.
@@ -59,6 +60,7 @@ public record KindredProperties(
         @Nullable Boolean backgroundWrites,
         @Nullable Boolean sync,
         @Nullable Boolean strict,
+        @Nullable Boolean firestoreMode,
         @Nullable Boolean requireIndexes,
         @Nullable String indexes,
         @Nullable Boolean scatteredIds,
@@ -96,6 +98,7 @@ public record KindredProperties(
         set.accept("background_writes", backgroundWrites);
         set.accept("sync", sync);
         set.accept("strict", strict);
+        set.accept("firestore_mode", firestoreMode);
         set.accept("require_indexes", requireIndexes);
         set.accept("indexes", indexes);
         set.accept("scattered_ids", scatteredIds);

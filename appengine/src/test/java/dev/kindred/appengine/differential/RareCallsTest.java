@@ -18,13 +18,16 @@ import com.google.appengine.api.datastore.PreparedQuery;
 import com.google.appengine.api.datastore.PropertyProjection;
 import com.google.appengine.api.datastore.Query;
 import com.google.appengine.api.datastore.QueryResultList;
+import com.google.appengine.api.users.User;
 import dev.kindred.datastore.testing.Backend;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,7 @@ class RareCallsTest {
         sides = new Sides(Backend.MEMORY.create().url(), application, """
                 <datastore-indexes autoGenerate="false">
                   <datastore-index kind="K" ancestor="true"/>
+                  <datastore-index kind="P"><property name="price" direction="asc"/><property name="x" direction="asc"/></datastore-index>
                   <datastore-index kind="K" ancestor="true"><property name="x" direction="asc"/></datastore-index>
                 </datastore-indexes>
                 """);
@@ -71,6 +75,47 @@ class RareCallsTest {
 
         assertThat(onBoth(side -> service.prepare(query).countEntities(withDefaults())))
                 .isEqualTo(Outcomes.describe(1));
+    }
+
+    @Test
+    void aFilterOnAUserGoesByTheAddress() {
+        List<User> users = List.of(
+                new User("a@x.org", "x.org", "1"),
+                new User("b@x.org", "gmail.com", "2"),
+                new User("b@x.org", "x.org"),
+                new User("b@x.org.uk", "x.org"));
+        onBoth(side -> service.put(IntStream.range(0, 60)
+                .mapToObj(i -> entity("U", i + 1, users.get(i % users.size())))
+                .toList()));
+        for (Query.FilterOperator operator : EnumSet.complementOf(EnumSet.of(Query.FilterOperator.IN))) {
+            for (User asked : List.of(
+                    new User("a@x.org", "y.org"), new User("b@x.org", "h.org", "9"), new User("c@x.org", "x.org"))) {
+                Query query = new Query("U").setFilter(operator.of("x", asked));
+                onBoth(side -> service.prepare(query).asList(withDefaults()).stream()
+                        .map(found -> found.getKey().getId())
+                        .sorted()
+                        .toList());
+            }
+        }
+        assertThat(onBoth(side -> service.prepare(
+                                new Query("U").setFilter(Query.FilterOperator.EQUAL.of("x", users.get(2))))
+                        .countEntities(withDefaults())))
+                .isEqualTo(Outcomes.describe(30));
+    }
+
+    @Test
+    void aProjectionHasARowForEachElementOfAListThatOrdersIt() {
+        Entity product = entity("P", 1, List.of("a", "b"));
+        product.setProperty("price", List.of(10, 20));
+        onBoth(side -> service.put(product));
+        Query query = new Query("P")
+                .addProjection(new com.google.appengine.api.datastore.PropertyProjection("x", String.class))
+                .addSort("price")
+                .addSort("x");
+        assertThat(onBoth(side -> service.prepare(query).asList(withDefaults()).stream()
+                        .map(row -> row.getProperty("x"))
+                        .toList()))
+                .isEqualTo(Outcomes.describe(List.of("a", "b", "a", "b")));
     }
 
     @Test

@@ -48,9 +48,7 @@ final class StubGaps {
                 query.getProjections().stream().map(Projection::getName).toList();
         List<String> sorted = sorted(query);
         int byKey = sorted.indexOf(Entity.KEY_RESERVED_PROPERTY);
-        // The stub repeats a projected row for each element of a list that only orders it.
-        boolean repeats =
-                ordered(query).anyMatch(name -> RandomInput.LISTS.contains(name) && !projected.contains(name));
+
         // With a sort that it drops, it forgets that a projected property must exist.
         boolean forgets = fixesKey(query) || (byKey >= 0 && byKey < sorted.size() - 1);
         // The client projects the key to merge by it, and then misses it among the properties.
@@ -59,7 +57,7 @@ final class StubGaps {
         boolean listsTwice = query.getDistinct()
                 && sorted.isEmpty()
                 && ordered(query).findAny().isPresent();
-        return !projected.isEmpty() && (repeats || forgets || projectsKey || listsTwice);
+        return !projected.isEmpty() && (forgets || projectsKey || listsTwice);
     }
 
     private static List<String> sorted(Query query) {

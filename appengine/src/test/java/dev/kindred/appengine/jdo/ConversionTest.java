@@ -64,7 +64,6 @@ class ConversionTest {
 
     private void convert() {
         List<Entity> before = stored();
-        before.forEach(e -> System.out.println("OLD " + e));
         assertThatThrownBy(() -> Kindred.open(url, PortedZoo.CLASSES))
                 .hasMessageContainingAll("Zoo(\"artis\")", "Kindred.moveData");
         assertThat(stored()).isEqualTo(before);
@@ -118,13 +117,15 @@ class ConversionTest {
         assertFindArtis("z.grade = 'A'", "z.fee = -12.5", "z.fee < -12", "z.permit.number = 'P1'", "size(z.cages) = 3");
     }
 
-    private void assertCollections() {
+    private void assertCollections(boolean withKeepers) {
         withArtis(zoo -> {
             assertThat(zoo.place).isEqualTo(new Place(1.5, 2.5));
             assertThat(zoo.office.city()).isEqualTo("Haarlem");
             assertThat(zoo.prices).isEqualTo(Map.of("adult", 20, "child", 10));
             assertThat(zoo.tours).extracting(Tour::guide).containsExactly("second", "third");
-            assertThat(zoo.keepers).extracting(keeper -> keeper.name).containsExactly("third", "second");
+            assertThat(zoo.keepers)
+                    .extracting(keeper -> keeper.name)
+                    .isEqualTo(withKeepers ? List.of("third", "second") : List.of());
         });
         assertFindArtis(
                 "z.prices['child'] = 10",
@@ -139,7 +140,7 @@ class ConversionTest {
         convert();
 
         assertWhatThePluginWrites();
-        assertCollections();
+        assertCollections(version.equals(LAST_VERSION));
         assertThat(names("select c.label from Zoo z join z.cages c where index(c) = 0"))
                 .containsExactly("first");
         assertThat(
@@ -171,7 +172,7 @@ class ConversionTest {
         ObjectifyZoo.write();
         convert();
         assertWhatAllWrite();
-        assertCollections();
+        assertCollections(true);
 
         withArtis(zoo -> zoo.address = new Address("Leiden"));
         assertThat(names("select z.name from Zoo z where z.address.city = 'Amsterdam'"))
@@ -184,6 +185,7 @@ class ConversionTest {
         ObjectifyZoo.write();
         convert();
         assertWhatAllWrite();
+        bridge.datastore().put(Entity.builder(Key.of("Other", 1)).build());
         assertThatThrownBy(ObjectifyZoo::write).hasStackTraceContaining("has been converted");
     }
 

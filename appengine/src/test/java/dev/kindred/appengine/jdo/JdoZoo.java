@@ -47,8 +47,8 @@ public class JdoZoo implements Consumer<Map<String, String>> {
         @Embedded(members = {@Persistent(name = "city", columns = @Column(name = "officeCity"))})
         Address office;
 
-        @Persistent(embeddedElement = "true")
-        @Element(embeddedMapping = @Embedded(members = @Persistent(name = "guide", columns = @Column(name = "guide"))))
+        @Persistent(embedded = "true")
+        @Element(embeddedMapping = @Embedded)
         List<Tour> tours = new ArrayList<>();
 
         @Persistent(dependent = "true")
@@ -60,7 +60,8 @@ public class JdoZoo implements Consumer<Map<String, String>> {
 
         @Persistent
         @Unowned
-        List<Keeper> keepers = new ArrayList<>();
+        @Order(extensions = @Extension(vendorName = "datanucleus", key = "list-ordering", value = "name DESC"))
+        List<Keeper> keepers;
 
         @Persistent(mappedBy = "zoo")
         List<Cage> cages = new ArrayList<>();
@@ -144,13 +145,16 @@ public class JdoZoo implements Consumer<Map<String, String>> {
         Map<String, String> all = new HashMap<>(settings);
         all.put("javax.jdo.PersistenceManagerFactoryClass", "org.datanucleus.api.jdo.JDOPersistenceManagerFactory");
         all.put("javax.jdo.option.ConnectionURL", "appengine");
+        all.put("datanucleus.appengine.allowMultipleRelationsOfSameType", "true");
         // Else it looks for the classes that other tests have loaded.
         all.put("datanucleus.metadata.autoregistration", "false");
         PersistenceManagerFactory factory = JDOHelper.getPersistenceManagerFactory(all);
+        // Only the last storage version has unowned lists.
+        Zoo artis = artis(settings.containsValue("READ_OWNED_CHILD_KEYS_FROM_PARENTS"));
         inTransaction(
                 factory,
-                manager -> manager.makePersistentAll(
-                        artis(), zoo("bare"), named(new Animal(), "any"), named(new Seal(), "sam")));
+                manager -> List.of(artis, zoo("bare"), named(new Animal(), "any"), named(new Seal(), "sam"))
+                        .forEach(manager::makePersistent));
         // The lists' order is then not that of the keys.
         inTransaction(factory, manager -> {
             Zoo zoo = manager.getObjectById(Zoo.class, "artis");
@@ -160,8 +164,10 @@ public class JdoZoo implements Consumer<Map<String, String>> {
         factory.close();
     }
 
-    private static Zoo artis() {
+    private static Zoo artis(boolean withKeepers) {
         Zoo zoo = zoo("artis");
+        List<Keeper> keepers = new ArrayList<>();
+        zoo.keepers = withKeepers ? keepers : null;
         zoo.prices.putAll(Map.of("adult", 20, "child", 10));
         zoo.address = new Address();
         zoo.address.city = "Amsterdam";
@@ -177,7 +183,7 @@ public class JdoZoo implements Consumer<Map<String, String>> {
             zoo.signs.add(sign(name));
             Keeper keeper = new Keeper();
             keeper.name = name;
-            zoo.keepers.add(0, keeper);
+            keepers.add(0, keeper);
             zoo.director = keeper;
         }
         return zoo;
@@ -209,8 +215,14 @@ public class JdoZoo implements Consumer<Map<String, String>> {
     private static void inTransaction(PersistenceManagerFactory factory, Consumer<PersistenceManager> work) {
         PersistenceManager manager = factory.getPersistenceManager();
         manager.currentTransaction().begin();
-        work.accept(manager);
-        manager.currentTransaction().commit();
-        manager.close();
+        try {
+            work.accept(manager);
+            manager.currentTransaction().commit();
+        } finally {
+            if (manager.currentTransaction().isActive()) {
+                manager.currentTransaction().rollback();
+            }
+            manager.close();
+        }
     }
 }

@@ -128,7 +128,7 @@ final class AppEngineRelations {
     void placeChild(Entity child, ClassModel type, Entity.Builder converted) {
         List<Incoming> holders = throughParent(child, type);
         for (Incoming holder : holders) {
-            boolean member = holders.size() == 1;
+            boolean member = holders.size() == 1 && type.kind().ownerKind() == null;
             for (String old : holder.oldPositions) {
                 if (child.has(old)) {
                     converted.remove(old);

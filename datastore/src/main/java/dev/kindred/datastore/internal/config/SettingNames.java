@@ -32,6 +32,7 @@ public final class SettingNames {
             "kindred.spill_megabytes",
             "kindred.spill_directory",
             "kindred.strict",
+            "kindred.firestore_mode",
             "kindred.require_indexes",
             "kindred.indexes",
             "kindred.scattered_ids",

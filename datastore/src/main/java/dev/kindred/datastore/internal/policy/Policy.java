@@ -43,7 +43,11 @@ public interface Policy {
     };
 
     static Policy of(Settings settings, Catalogs catalogs) {
-        return settings.strict() ? new StrictPolicy(catalogs, settings.requireIndexes()) : DEFAULT;
+        return switch (settings.mode()) {
+            case DEFAULT -> DEFAULT;
+            case STRICT -> new StrictPolicy(catalogs, settings.requireIndexes());
+            case FIRESTORE -> new FirestorePolicy(catalogs, settings.requireIndexes());
+        };
     }
 
     default Mode mode() {

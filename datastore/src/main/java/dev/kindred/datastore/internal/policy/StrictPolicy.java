@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * Strict mode: App Engine's limits on keys, entities, commits and indexes. Its rules for queries are in {@link
  * StrictQueries}.
  */
-public final class StrictPolicy implements Policy {
+public sealed class StrictPolicy implements Policy permits FirestorePolicy {
     private static final int NAME_BYTES = 1_500;
     private static final int KEY_DEPTH = 100;
     private static final int INDEXED_BYTES = 1_500;

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.query;
 
+import dev.kindred.datastore.User;
 import dev.kindred.datastore.internal.codec.OrderedValues;
 import dev.kindred.datastore.spi.ByteArrays;
 import java.util.List;
@@ -13,7 +14,15 @@ final class EqualityFilter {
     /** Each ascending encoding, with its place in the IN list. */
     final NavigableMap<byte[], Integer> ranks = new TreeMap<>(ByteArrays.ORDER);
 
+    /** Whether the values are users of one address, whom App Engine takes for one value. */
+    final boolean isOneAddress;
+
     EqualityFilter(String property, List<@Nullable Object> values) {
+        this.isOneAddress = !values.isEmpty()
+                && values.get(0) instanceof User first
+                && values.stream()
+                        .allMatch(value ->
+                                value instanceof User user && user.email().equals(first.email()));
         this.property = property;
         values.forEach(value -> ranks.putIfAbsent(OrderedValues.encode(value), ranks.size()));
     }

@@ -200,13 +200,13 @@ final class Matcher {
         return false;
     }
 
-    /** A value for each column: every one that counts where it is projected, and else the first in its direction. */
+    /** A value for each column: every one that counts where it {@link #multiplies} the results, and else the first in its direction. */
     private List<List<Value>> rows(Branch branch, Function<String, List<Value>> values) {
         List<List<Value>> rows = List.of(List.of());
         for (Sort column : columns) {
             List<Value> counting = new ArrayList<>(values.apply(column.property()));
             counting.removeIf(value -> !branch.counts(column.property(), value.ordered()));
-            if (counting.size() > 1 && !query.projection().contains(column.property())) {
+            if (counting.size() > 1 && !multiplies(column.property())) {
                 Comparator<Value> ascending = Comparator.comparing(Value::ordered, ByteArrays.ORDER);
                 counting = List.of(Collections.min(counting, column.descending() ? ascending.reversed() : ascending));
             }
@@ -227,10 +227,21 @@ final class Matcher {
         return rows;
     }
 
+    /** On App Engine a projection has a result for each index entry, so also for each element of a list that only orders it. */
+    private boolean multiplies(String property) {
+        return query.projection().contains(property)
+                || (indexedOnly
+                        && !query.projection().isEmpty()
+                        && !query.isDistinct()
+                        && branches.size() == 1
+                        && (branches.get(0).equalitiesOn(property).isEmpty()
+                                || branches.get(0).inequalities().containsKey(property)));
+    }
+
     private Position projected(List<Value> row) {
         List<byte[]> parts = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-            if (query.projection().contains(columns.get(i).property())) {
+            if (multiplies(columns.get(i).property())) {
                 parts.add(row.get(i).ordered());
             }
         }

@@ -47,6 +47,19 @@ public final class StrictQueries {
         }
     }
 
+    /** Whether a query has inequalities on several properties, or on another than it first sorts by. */
+    public static boolean needsFirestore(Query query) {
+        return query.kind() != null
+                && Branch.of(query).stream().anyMatch(branch -> {
+                    Set<String> unequal = branch.inequalities().keySet();
+                    List<Sort> sorts = effectiveSorts(query, branch);
+                    return unequal.size() > 1
+                            || (unequal.size() == 1
+                                    && !sorts.isEmpty()
+                                    && !unequal.contains(sorts.get(0).property()));
+                });
+    }
+
     /** The index that App Engine would ask for, if those in the catalog do not serve the query. */
     public static Optional<Index> missingIndex(Query query, Catalog catalog) {
         String kind = query.kind();
@@ -77,7 +90,7 @@ public final class StrictQueries {
     private static Map<String, Long> splits(Branch branch) {
         Map<String, Long> splits = new HashMap<>();
         for (EqualityFilter equality : branch.equalities()) {
-            if (!equality.isSingle()) {
+            if (!equality.isSingle() && !equality.isOneAddress) {
                 splits.merge(equality.property, (long) equality.ranks.size(), StrictQueries::times);
             }
         }

@@ -44,7 +44,8 @@ import org.jspecify.annotations.Nullable;
  * keeps its writes in a {@link WriteBuffer} until they go to a {@link Commit}. Nothing but its {@link WaitingLocks} reaches the store before that.
  * {@link StrictTransaction} overrides the hooks.
  */
-public sealed class EngineTransaction implements Transaction, ReadGuards permits StrictTransaction {
+public sealed class EngineTransaction implements Transaction, ReadGuards
+        permits StrictTransaction, FirestoreTransaction {
     final TransactionManager transactions;
     final StoreContext context;
     final Policy policy;

@@ -1,6 +1,7 @@
 package dev.kindred.datastore.internal.transaction;
 
 import dev.kindred.datastore.ConflictException;
+import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.context.StoreContext;
@@ -30,6 +31,9 @@ public final class TransactionManager {
             return beginCall(List.of(Transaction.Option.READ_ONLY));
         }
         context.checkOpen();
+        if (context.policy.mode() == Mode.FIRESTORE) {
+            return new FirestoreTransaction(this, options);
+        }
         EngineTransaction transaction =
                 context.policy.hasGroupTransactions() ? new StrictTransaction(this, options) : beginCall(options);
         transaction.setIsolation(context.settings.isolation());
