@@ -137,6 +137,20 @@ class DataSourceTest {
     }
 
     @Test
+    void aReadOnlyConnectionRefusesAChangeInsideAQuery() throws SQLException {
+        run("insert into customers (name) values ('ann')");
+        try (Connection connection = source.getConnection();
+                Statement statement = connection.createStatement()) {
+            connection.setReadOnly(true);
+            for (String sql : List.of(
+                    "explain analyze delete from customers", "select * from old table (delete from customers)")) {
+                assertThatThrownBy(() -> statement.execute(sql)).hasMessageContaining("only reads");
+            }
+        }
+        assertThat(stored()).containsExactly("ann");
+    }
+
+    @Test
     void aVariableDoesNotOutliveItsConnection() throws SQLException {
         assertThat(run("select set(@secret, 7)")).containsExactly("7");
         assertThat(run("select @secret")).containsExactly("null");

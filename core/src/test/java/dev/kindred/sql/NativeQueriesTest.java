@@ -17,8 +17,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
@@ -210,6 +212,25 @@ class NativeQueriesTest {
     }
 
     @Test
+    void aPlanIsKeptApartForEachLengthOfAListAndEachMapping() {
+        try (EntityManagerFactory factory = Shop.open(Map.of())) {
+            factory.runInTransaction(em -> {
+                Stream.of("ann", "bob", "cy").forEach(name -> em.persist(customer(name)));
+                String sql = "select name, id from customers where id in (:ids) order by id";
+                Function<List<Long>, org.hibernate.query.NativeQuery<?>> query = ids -> em.createNativeQuery(sql)
+                        .setParameter("ids", ids)
+                        .unwrap(org.hibernate.query.NativeQuery.class);
+                assertThat(query.apply(List.of(1L, 3L)).getResultList()).hasSize(2);
+                assertThat(query.apply(List.of(1L, 2L, 3L)).getResultList()).hasSize(3);
+                assertThat(query.apply(List.of(2L, 3L)).addScalar("id").getResultList())
+                        .hasToString("[2, 3]");
+                assertThat((Object[]) query.apply(List.of(2L, 9L)).getSingleResult())
+                        .containsExactly("bob", 2L);
+            });
+        }
+    }
+
+    @Test
     void anIdCannotChange() {
         try (EntityManagerFactory factory = Shop.open(Map.of())) {
             factory.runInTransaction(em -> em.persist(customer("ann")));
@@ -285,11 +306,14 @@ class NativeQueriesTest {
                 run(
                         em,
                         "insert into customers (name, credit) values ('ann', 10), ('bob', 2) on duplicate key update credit = credit + values(credit)");
+                run(
+                        em,
+                        "insert into customers (name, credit) values ('bob', 3) as given on duplicate key update credit = credit + given.credit");
                 assertThat(run(em, "insert ignore into customers (id, name) values (1, 'other')"))
                         .isZero();
                 assertThat(em.createQuery("select concat(name, credit) from Customer order by name", String.class)
                                 .getResultList())
-                        .containsExactly("ann11", "bob2");
+                        .containsExactly("ann11", "bob5");
             });
         }
         assertThatThrownBy(() -> Shop.open(Map.of("kindred.sql_mode", "oracle")))

@@ -21,6 +21,7 @@ import org.hibernate.query.SelectionQuery;
 import org.hibernate.query.criteria.CriteriaDefinition;
 import org.hibernate.query.hql.spi.SqmQueryImplementor;
 import org.hibernate.query.spi.QueryImplementor;
+import org.hibernate.query.sql.spi.NativeQueryImplementor;
 import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
 import org.hibernate.query.sqm.tree.SqmStatement;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,26 @@ final class KindredSession extends SessionImpl {
     public <T> QueryImplementor<T> createQuery(String hql, @Nullable Class<T> resultType) {
         return KindredQuery.create(
                 this, () -> configured(new KindredQuery<>(hql, interpretHql(hql, resultType), resultType, this)));
+    }
+
+    @Override
+    public NativeQueryImplementor<?> createNativeQuery(String sql) {
+        return createNativeQuery(sql, (Class<?>) null);
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // as Hibernate declares it
+    public NativeQueryImplementor createNativeQuery(String sql, @Nullable Class resultClass) {
+        checkOpen();
+        pulseTransactionCoordinator();
+        delayedAfterCompletion();
+        try {
+            PlannedNativeQuery<?> query = new PlannedNativeQuery<>(sql, resultClass, this);
+            applyQuerySettingsAndHints((org.hibernate.query.Query<?>) query);
+            return query;
+        } catch (RuntimeException e) {
+            throw getExceptionConverter().convert(e);
+        }
     }
 
     @Override

@@ -1,9 +1,12 @@
 package dev.kindred.datastore.internal.reporting;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.internal.sql.JdbcGuard;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -28,6 +31,19 @@ public final class ReportingMetaData extends JdbcGuard<DatabaseMetaData> {
         this.keys = keys;
     }
 
+    /** A tool that does not know H2 looks for JDBC's name of the type. */
+    private static final class JdbcTableTypes extends JdbcGuard<ResultSet> {
+        JdbcTableTypes(ResultSet rows) {
+            super(ResultSet.class, rows);
+        }
+
+        @Override
+        protected @Nullable Object call(Method method, Object[] arguments) throws SQLException {
+            Object value = forward(method, arguments);
+            return "BASE TABLE".equals(value) ? "TABLE" : value;
+        }
+    }
+
     /** The major number of the version at 0, and the minor one at 1. */
     public static int version(int part) {
         return Integer.parseInt(VERSION.split("\\D", -1)[part]);
@@ -43,6 +59,8 @@ public final class ReportingMetaData extends JdbcGuard<DatabaseMetaData> {
             case "getDatabaseProductVersion", "getDriverVersion" -> VERSION;
             case "getDatabaseMajorVersion", "getDriverMajorVersion" -> version(0);
             case "getDatabaseMinorVersion", "getDriverMinorVersion" -> version(1);
+            case "getTables", "getTableTypes" ->
+                new JdbcTableTypes((ResultSet) requireNonNull(forward(method, arguments))).proxy;
             case "getPrimaryKeys" -> keys.primary((String) arguments[1], (String) arguments[2]);
             // Exact statistics would read every table.
             case "getIndexInfo" ->

@@ -41,8 +41,8 @@ record ChangeSpellings(SqlText text, List<EntityTable> tables) {
             "\\s*+delete (?:(?<victim>" + PART + ")(?:\\.\\*)? )?from (?<from>" + TARGET + "(?<joins>.*?))" + ROWS);
     private static final Pattern REPLACE = pattern("\\s*+replace (?:into )?(?<table>" + NAME
             + ")(?<rest>\\s*+(?:\\((?<columns>~*+)\\).*|set\\b(?<set>.*)|.*))");
-    private static final Pattern ON_DUPLICATE =
-            pattern("(?<insert>\\s*+insert .*\\bon duplicate key update\\b)(?<set>.*)");
+    private static final Pattern ON_DUPLICATE = pattern("(?<insert>\\s*+insert .*?)(?:(?<=\\))\\s*+as (?<row>" + PART
+            + "))?\\s*+\\bon duplicate key update\\b(?<set>.*)");
     private static final Pattern ASSIGNMENT =
             pattern("(?:(?<of>" + PART + ")\\.)?(?<column>" + PART + ")\\s*+=(?<value>.*)");
     private static final Pattern COLUMN =
@@ -81,7 +81,13 @@ record ChangeSpellings(SqlText text, List<EntityTable> tables) {
             return replace(found);
         }
         if ((found = clauses(ON_DUPLICATE, numbered(code))) != null) {
-            return found.apply("insert") + " " + String.join(", ", inTurn(found.apply("set")));
+            String row = found.apply("row");
+            String set = COLUMN.matcher(found.apply("set"))
+                    .replaceAll(name -> Matcher.quoteReplacement(
+                            name.group(1) != null && same(name.group(1), row)
+                                    ? "values(" + name.group(2) + ")"
+                                    : name.group()));
+            return found.apply("insert") + " on duplicate key update " + String.join(", ", inTurn(set));
         }
         return code;
     }

@@ -27,7 +27,8 @@ public record CheckedStatement(
             SqlText.pattern("(?:\\bset |\\bkey update |,)\\s*+(?:" + SqlText.PART + "\\.)?(" + SqlText.PART
                     + ")\\s*+=(?:[-+*/?\\d.'\\s]++|true|false|null|values\\s*+\\([^()]*+\\)|excluded\\." + SqlText.PART
                     + ")++(?=[,)]|$|(?:where|from|order|limit|returning|when)\\b)");
-    private static final Pattern CHANGE_IN_QUERY = SqlText.pattern("\\b(?:old|new|final) table\\s*+\\(\\s*+(\\w++)");
+    private static final Pattern CHANGE_IN_QUERY = SqlText.pattern(
+            "\\b(?:(?:old|new|final) table\\s*+\\(\\s*+|explain analyze )(insert|update|delete|merge|replace)\\b");
     private static final Pattern UPSERT = SqlText.pattern("\\bon (?:duplicate key|conflict)\\b|^\\s*+insert ignore\\b");
     private static final Pattern LOCK = SqlText.pattern(
             "\\b(?:for (?:no key )?update|(?<share>for (?:key )?share|lock in share mode))\\b"

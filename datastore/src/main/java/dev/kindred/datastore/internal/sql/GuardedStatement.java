@@ -61,6 +61,8 @@ final class GuardedStatement extends JdbcGuard<Statement> {
             case "getQueryTimeout" -> {
                 return timeoutSeconds;
             }
+            // A result is whole before its first row is read, and H2 would refuse a size above the most rows.
+            case "setFetchSize" -> {}
             case "setQueryTimeout" -> timeoutSeconds = (Integer) arguments[0];
             case "close" -> {
                 if (closesConnection) {

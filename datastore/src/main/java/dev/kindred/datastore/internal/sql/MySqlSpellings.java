@@ -22,6 +22,7 @@ final class MySqlSpellings {
             Map.entry(pattern("\\bsysdate\\s*+\\(\\s*+\\)"), "now()"),
             Map.entry(pattern("(?<![\\w$.])pow(?=\\s*+\\()"), "power"),
             Map.entry(pattern("\\brlike\\b"), "regexp"),
+            Map.entry(pattern("\\binformation_schema(?=\\.)"), "INFORMATION_SCHEMA"),
             Map.entry(pattern("<=>"), " is not distinct from "),
             Map.entry(pattern("&&"), " and "),
             Map.entry(pattern("\\smod\\s(?!\\s*+\\()(?=\\s*+[\\d?])"), " % "),

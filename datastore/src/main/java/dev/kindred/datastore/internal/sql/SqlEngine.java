@@ -123,6 +123,9 @@ public final class SqlEngine implements AutoCloseable {
                 checked = respelt(session, given);
             } catch (DbException e) {
                 throw SqlErrors.explained(e.getSQLException());
+            } catch (OutOfMemoryError e) {
+                // H2 computes constants while it plans.
+                throw HeapGuard.failure().getSQLException();
             } catch (StackOverflowError e) {
                 throw new SQLException(
                         "The statement nests too deeply. Flatten it, as with IN for a long OR.", "54001", e);
