@@ -15,6 +15,8 @@ import org.springframework.util.ClassUtils;
  * brought HSQLDB has scripts in that dialect, so it keeps HSQLDB, unless its own settings speak of H2.
  */
 final class EmbeddedDatabaseDefault implements EnvironmentPostProcessor {
+    private static final String NAME = "kindredEmbeddedDatabase";
+    private static final String OF_TEST = "spring.test.database.connection";
     private static final Pattern H2 = Pattern.compile("(?i)\\bh2\\b");
 
     @Override
@@ -24,12 +26,17 @@ final class EmbeddedDatabaseDefault implements EnvironmentPostProcessor {
             environment
                     .getPropertySources()
                     .addLast(new MapPropertySource(
-                            "kindredEmbeddedDatabase",
-                            Map.of(
-                                    "spring.datasource.embedded-database-connection",
-                                    "hsqldb",
-                                    "spring.test.database.connection",
-                                    "hsqldb")));
+                            NAME, Map.of("spring.datasource.embedded-database-connection", "hsqldb")));
+        }
+    }
+
+    /** A test's annotations set their property later, and to "none" by default. */
+    static void applyToTestDatabase(ConfigurableEnvironment environment) {
+        if (environment.getPropertySources().contains(NAME)
+                && "none".equalsIgnoreCase(environment.getProperty(OF_TEST, "none"))) {
+            environment
+                    .getPropertySources()
+                    .addFirst(new MapPropertySource(NAME + "OfTest", Map.of(OF_TEST, "hsqldb")));
         }
     }
 

@@ -42,6 +42,12 @@ public final class KindredAutoConfiguration {
         return new OtherProviders(beans);
     }
 
+    @Bean
+    static org.springframework.beans.factory.config.BeanFactoryPostProcessor kindredTestDatabase(
+            org.springframework.core.env.ConfigurableEnvironment environment) {
+        return beans -> EmbeddedDatabaseDefault.applyToTestDatabase(environment);
+    }
+
     /** The adapter's settings are only defaults, and a test's store must also win over spring.jpa.properties. */
     @Bean
     HibernatePropertiesCustomizer kindredSettings(StoreChoice store) {

@@ -14,12 +14,23 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 class EmbeddedDatabaseDefaultTest {
     @ParameterizedTest
-    @CsvSource({"all, jdbc:hsqldb:mem:", "h2, jdbc:h2:mem:"})
-    void anApplicationWithHsqldbKeepsItUnlessItSpeaksOfH2(String platform, String url) throws SQLException {
-        try (ConfigurableApplicationContext context = new SpringApplicationBuilder(DataSourceAutoConfiguration.class)
+    @CsvSource({
+        "all, none, jdbc:hsqldb:mem:",
+        "all, any, jdbc:hsqldb:mem:",
+        "h2, none, jdbc:h2:mem:",
+        "h2, any, jdbc:h2:mem:"
+    })
+    void anApplicationWithHsqldbKeepsItUnlessItSpeaksOfH2(String platform, String replace, String url)
+            throws SQLException {
+        try (ConfigurableApplicationContext context = new SpringApplicationBuilder(
+                                org.springframework.boot.jdbc.test.autoconfigure.TestDatabaseAutoConfiguration.class,
+                                DataSourceAutoConfiguration.class,
+                                KindredAutoConfiguration.class)
                         .web(WebApplicationType.NONE)
                         .run(
                                 "--spring.config.name=none",
+                                "--spring.test.database.replace=" + replace,
+                                "--spring.test.database.connection=NONE",
                                 "--spring.main.banner-mode=off",
                                 "--logging.level.root=warn",
                                 "--spring.sql.init.platform=" + platform);
