@@ -13,9 +13,11 @@ import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Page;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.Transaction;
 import dev.kindred.junit.KindredTest;
 import frames.Printing;
 import java.io.IOException;
@@ -54,12 +56,13 @@ class NativeTest extends Printing {
     void commitsChecksAndCopies(Datastore datastore) throws IOException {
         Key key = datastore.put(Entity.builder(Key.of("Account", 1)).set("balance", 50).build());
         // sample docs/transactions.md: datastore.runInTransaction
+        // sample docs/locks.md: try (Transaction
         // sample docs/stores.md: Checker.Report
         assertThat(report.entities()).isEqualTo(1);
         assertThat(printed()).isEmpty();
         try (Datastore other = Datastore.open("kindred:file:data")) {
             // sample docs/export-format.md: try (OutputStream
-            assertThat(other.get(key).orElseThrow().get("balance")).isEqualTo(40L);
+            assertThat(other.get(key).orElseThrow().get("balance")).isEqualTo(50L);
         }
     }
 

@@ -3,7 +3,10 @@ package spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
 import jakarta.persistence.Id;
+import jakarta.persistence.LockModeType;
+import jakarta.persistence.PersistenceContext;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.SpringApplication;
@@ -26,12 +29,15 @@ interface Books extends JpaRepository<Book, Long> {}
 @Service
 class Binder {
     private final Books books;
+    @PersistenceContext EntityManager manager;
 
     Binder(Books books) {
         this.books = books;
     }
 
     // sample docs/spring.md: @Retryable
+
+    // sample docs/locks.md: @Transactional
 }
 
 @SpringBootApplication
@@ -47,6 +53,8 @@ class SpringTest {
             Binder binder = context.getBean(Binder.class);
             IntStream.range(0, 40).parallel().forEach(page -> binder.addPage(1));
             assertThat(books.findById(1L).orElseThrow().pageCount).isEqualTo(40);
+            IntStream.range(0, 40).parallel().forEach(page -> binder.addPageInTurn(1));
+            assertThat(books.findById(1L).orElseThrow().pageCount).isEqualTo(80);
         }
     }
 }

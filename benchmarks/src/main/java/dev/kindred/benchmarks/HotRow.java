@@ -14,10 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -43,7 +46,10 @@ public final class HotRow {
         long n;
     }
 
-    public static void main(String[] arguments) throws IOException, InterruptedException, SQLException {
+    public static void main(String[] arguments)
+            throws IOException, InterruptedException, SQLException, ClassNotFoundException {
+        // Google's SDK lists a driver that it lacks, which ends the search for the others.
+        Class.forName("com.mysql.cj.jdbc.Driver");
         String server = requireNonNull(System.getenv("KINDRED_TEST_MYSQL_URL"), "Run this under scripts/mariadb.");
         Logger.getLogger("").setLevel(Level.SEVERE);
         int warmUp = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 20;
@@ -52,8 +58,9 @@ public final class HotRow {
             work(server, warmUp, seconds, arguments);
             return;
         }
-        System.out.println("| provider | processes | PESSIMISTIC_WRITE | least share | set n = n + 1 | least share |");
-        System.out.println("|---|--:|--:|--:|--:|--:|");
+        System.out.println(
+                "| provider | processes | way | commits a second | least share | statements each | syncs each |");
+        System.out.println("|---|--:|---|--:|--:|--:|--:|");
         for (int processes = 1; processes <= 2; processes++) {
             for (String provider : List.of("Hibernate", "Kindred")) {
                 runTrial(server, provider, processes, warmUp, seconds);
@@ -110,14 +117,16 @@ public final class HotRow {
 
     /** One process of a trial. The first sets the row up, checks that no addition is lost, and prints the figures. */
     private static void work(String server, int warmUp, int seconds, String[] arguments)
-            throws IOException, InterruptedException {
+            throws IOException, InterruptedException, SQLException {
         Path directory = Path.of(arguments[3]);
         int self = Integer.parseInt(arguments[4]);
         int processes = Integer.parseInt(arguments[5]);
         Barrier barrier = new Barrier(directory, self, processes);
         String url = server.replaceFirst("/\\w+\\?", "/" + directory.getFileName() + "?");
-        List<Consumer<EntityManager>> additions = List.of(
+        Map<String, Consumer<EntityManager>> additions = Map.of(
+                "PESSIMISTIC_WRITE",
                 manager -> manager.find(Counter.class, 1L, LockModeType.PESSIMISTIC_WRITE).n++,
+                "set n = n + 1",
                 manager -> manager.createQuery("update Counter set n = n + 1 where id = 1")
                         .executeUpdate());
         if (self > 0) {
@@ -129,22 +138,30 @@ public final class HotRow {
                 factory.runInTransaction(manager -> manager.persist(new Counter()));
                 barrier.exchange();
             }
-            StringBuilder line = new StringBuilder("| " + arguments[2] + " | " + processes + " |");
+            StringBuilder lines = new StringBuilder();
             long all = 0;
-            for (Consumer<EntityManager> addition : additions) {
+            for (String way : new TreeSet<>(additions.keySet())) {
+                Consumer<EntityManager> addition = requireNonNull(additions.get(way));
                 barrier.exchange();
                 all += (long) barrier.sum(commits(factory, addition, THREADS / processes, warmUp))[0];
+                long statements = status(server, "Questions");
+                long syncs = status(server, "Innodb_data_fsyncs");
                 long start = System.nanoTime();
                 List<double[]> each = barrier.exchange(
                         commits(factory, addition, THREADS / processes, seconds), (System.nanoTime() - start) / 1e9);
                 double sum = each.stream().mapToDouble(one -> one[0]).sum();
                 double least = each.stream().mapToDouble(one -> one[0]).min().orElseThrow();
-                line.append(" %,.0f | %.2f |"
+                lines.append("| %s | %d | %s | %,.0f | %.2f | %.2f | %.2f |%n"
                         .formatted(
+                                arguments[2],
+                                processes,
+                                way,
                                 each.stream()
                                         .mapToDouble(one -> one[0] / one[1])
                                         .sum(),
-                                least * processes / sum));
+                                least * processes / sum,
+                                (status(server, "Questions") - statements) / sum,
+                                (status(server, "Innodb_data_fsyncs") - syncs) / sum));
                 all += (long) sum;
             }
             long stored = factory.callInTransaction(manager -> manager.find(Counter.class, 1L).n);
@@ -152,8 +169,17 @@ public final class HotRow {
                 throw new IllegalStateException(all + " commits have left the row at " + stored + ".");
             }
             if (self == 0) {
-                System.out.println(line);
+                System.out.print(lines);
             }
+        }
+    }
+
+    /** One of the server's counters. */
+    private static long status(String server, String name) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(server);
+                Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("SHOW GLOBAL STATUS LIKE '" + name + "'")) {
+            return row.next() ? row.getLong(2) : 0;
         }
     }
 

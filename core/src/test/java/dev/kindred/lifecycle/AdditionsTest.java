@@ -28,6 +28,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -60,6 +64,13 @@ class AdditionsTest {
 
         @ElementCollection
         Set<String> words = new HashSet<>();
+
+        @ElementCollection
+        SortedMap<String, Integer> ranks = new TreeMap<>();
+
+        @ManyToMany(cascade = CascadeType.PERSIST)
+        @JoinTable(name = "box_sorted")
+        SortedSet<Mark> marks = new TreeSet<>();
 
         @ElementCollection(fetch = FetchType.EAGER)
         Map<String, Integer> counts = new HashMap<>();
@@ -115,6 +126,15 @@ class AdditionsTest {
     @Entity(name = "Tag")
     static class Tag extends EqualByName {}
 
+    @Entity(name = "Mark")
+    @SuppressWarnings("ComparableType")
+    static class Mark extends Named implements Comparable<Mark> {
+        @Override
+        public int compareTo(Mark other) {
+            return name.compareTo(other.name);
+        }
+    }
+
     @Entity(name = "Crate")
     static class Crate {
         @Id
@@ -134,6 +154,8 @@ class AdditionsTest {
         WORDS,
         COUNTS,
         TAGS,
+        RANKS,
+        MARKS,
         LISTED;
 
         void add(Box box, String name) {
@@ -155,6 +177,8 @@ class AdditionsTest {
                 }
                 case WORDS -> box.words.add(name);
                 case COUNTS -> box.counts.put(name, 1);
+                case RANKS -> box.ranks.put(name, 1);
+                case MARKS -> box.marks.add(named(new Mark(), name));
                 case TAGS -> box.tags.add(named(new Tag(), name));
                 case LISTED -> box.listed.add(named(new Tag(), name));
             }
@@ -168,6 +192,8 @@ class AdditionsTest {
                 case WORDS -> box.words;
                 case COUNTS -> box.counts.keySet();
                 case TAGS -> box.tags;
+                case RANKS -> box.ranks.keySet();
+                case MARKS -> box.marks;
                 case LISTED -> box.listed;
             };
         }
@@ -189,6 +215,7 @@ class AdditionsTest {
                 Slot.class,
                 Label.class,
                 Tag.class,
+                Mark.class,
                 Crate.class);
     }
 
@@ -262,7 +289,7 @@ class AdditionsTest {
         List<Consumer<Collection<?>>> reads = List.of(
                 all -> assertThat(all.size()).isPositive(),
                 all -> all.forEach(element -> {}),
-                all -> assertThat(all.contains(null)).isFalse());
+                all -> assertThat(all.isEmpty()).isFalse());
         for (Consumer<Collection<?>> read : reads) {
             assertThat(commits(
                             box -> {
@@ -394,6 +421,21 @@ class AdditionsTest {
                     change(box -> box.words.add("b"));
                 }))
                 .matches(Kindred::isConflict);
+    }
+
+    @Test
+    void aSortedCollectionIsChangedThroughItsViews() {
+        change(box -> Stream.of("b", "c", "a").forEach(name -> {
+            Sort.RANKS.add(box, name);
+            Sort.MARKS.add(box, name);
+        }));
+        change(box -> {
+            box.ranks.headMap("c").clear();
+            box.marks.headSet(box.marks.last()).clear();
+        });
+
+        change(box -> assertThat(List.of(box.ranks.firstKey(), box.marks.first().name))
+                .containsExactly("c", "c"));
     }
 
     @Test

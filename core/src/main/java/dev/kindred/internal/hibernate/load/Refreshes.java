@@ -42,6 +42,7 @@ public final class Refreshes {
                     .filter(target -> target != null && Hibernate.isInitialized(target))
                     .map(Hibernate::unproxy)
                     .toList();
+            Locks.beforeAll(targets, event.getLockOptions(), session);
             for (Object target : targets) {
                 if (seen.add(target) && session.contains(target)) {
                     Locks.before(target, event.getLockOptions(), true, session);

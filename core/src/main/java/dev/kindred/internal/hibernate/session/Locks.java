@@ -12,6 +12,7 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.hibernate.Hibernate;
 import org.hibernate.LockMode;
 import org.hibernate.LockOptions;
@@ -130,6 +131,21 @@ public final class Locks implements LockingStrategy {
                 unguardRefreshedChildren(Hibernate.unproxy(instance), session);
             }
         });
+    }
+
+    /** Locks the entities of several managed instances in one request, if the options are pessimistic. */
+    public static void beforeAll(List<Object> instances, LockOptions options, EventSource session) {
+        LockRequest request = request(options);
+        if (request != null && session.isTransactionInProgress()) {
+            List<Key> references = instances.stream()
+                    .map(session.getPersistenceContextInternal()::getEntry)
+                    .filter(Objects::nonNull)
+                    .map(entry -> SessionWork.mapping(session)
+                            .of(entry.getPersister())
+                            .reference(entry.getId()))
+                    .toList();
+            SessionWork.of(session).inTransaction(work -> work.locks().lock(references, withoutSkipping(request)));
+        }
     }
 
     /** Children that the refresh reaches are read anew, like their owner. */

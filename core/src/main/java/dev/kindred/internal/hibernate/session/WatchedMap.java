@@ -7,7 +7,7 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.jspecify.annotations.Nullable;
 
 /** Hibernate's map, which tells its {@link CollectionUse} what the application does with it. */
-public final class WatchedMap<K, E> extends PersistentMap<K, E> implements Watched {
+public sealed class WatchedMap<K, E> extends PersistentMap<K, E> implements Watched permits WatchedSortedMap {
     private static final long serialVersionUID = 1;
 
     private final CollectionUse use = new CollectionUse();

@@ -7,7 +7,7 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.jspecify.annotations.Nullable;
 
 /** Hibernate's set, which tells its {@link CollectionUse} what the application does with it. */
-public final class WatchedSet<E> extends PersistentSet<E> implements Watched {
+public sealed class WatchedSet<E> extends PersistentSet<E> implements Watched permits WatchedSortedSet {
     private static final long serialVersionUID = 1;
 
     private final CollectionUse use = new CollectionUse();

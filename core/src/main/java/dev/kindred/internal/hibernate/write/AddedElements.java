@@ -24,7 +24,7 @@ import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -33,6 +33,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.collection.spi.PersistentCollection;
@@ -71,6 +73,8 @@ final class AddedElements {
         return (plural.shape() == Plural.Shape.MAP && !use.added().isEmpty())
                 || (plural.shape() == Plural.Shape.SET
                         && (use.hasFoundPresent()
+                                || (collection instanceof SortedSet
+                                        && !use.added().isEmpty())
                                 || !use.added().stream()
                                         .allMatch(element ->
                                                 element == null || EQUAL_BY_IDENTITY.get(element.getClass()))));
@@ -108,6 +112,12 @@ final class AddedElements {
                         .anyMatch(identity -> theirs.containsKey(identity) != old.containsKey(identity)
                                 || !Objects.equals(theirs.get(identity), old.get(identity)))
                 || (use.hasFoundPresent() && !theirs.keySet().containsAll(old.keySet()))) {
+            return null;
+        }
+        // Only the values themselves could tell which of them a comparator takes for the same.
+        if (binding.attribute().target() == null
+                && collection instanceof SortedSet<?> sorted
+                && (sorted.comparator() != null || !(binding.attribute().value() instanceof ValueModel.Basic))) {
             return null;
         }
         if (binding.attribute().target() != null && !plural.hasEntries() && canClash()) {
@@ -175,11 +185,21 @@ final class AddedElements {
         return !clashesWith(List.copyOf(stored.values()));
     }
 
+    /** A set that tells elements apart as the collection does. */
+    @SuppressWarnings("unchecked") // it gets only elements of the collection's type
+    private Set<@Nullable Object> emptySet() {
+        return collection instanceof SortedSet<?> sorted
+                ? new TreeSet<>((Comparator<Object>) sorted.comparator())
+                : new HashSet<>();
+    }
+
     /** Only its instance can tell whether an entity equals an added one. */
     private boolean clashesWith(List<Entity> newcomers) {
         if (plural.shape() != Plural.Shape.MAP) {
-            return !Collections.disjoint(
-                    new HashSet<>(use.added()), new Loader(session, work, null).entities(newcomers, FetchPlan.NONE));
+            Set<@Nullable Object> added = emptySet();
+            added.addAll(use.added());
+            return new Loader(session, work, null)
+                    .entities(newcomers, FetchPlan.NONE).stream().anyMatch(added::contains);
         }
         KindModel kind = requireNonNull(binding.attribute().target()).kind();
         Set<@Nullable Object> keys = addedKeys();
