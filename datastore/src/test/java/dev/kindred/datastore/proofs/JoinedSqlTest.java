@@ -12,6 +12,7 @@ import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.Transaction;
@@ -109,6 +110,31 @@ class JoinedSqlTest {
                 IntStream.range(0, 5).forEach(i -> append(own));
             });
             assertThat(verify(one)).hasSize(60);
+        }
+    }
+
+    /** Some take the lock before their SQL, some after it, and some only meet it in their commit. */
+    @OnEachDatabase
+    void thoseThatWaitForALockLeaveItsHolderAConnection(Backend backend, boolean journal) {
+        Settings small = TestStore.SETTINGS.withConnections(5).withAttempts(1_000);
+        try (TestStore store = create(backend, journal);
+                Datastore one = Datastore.open(store.url(), small);
+                Datastore two = Datastore.open(store.url(), small)) {
+            AtomicInteger threads = new AtomicInteger();
+            Threads.run(12, () -> {
+                int thread = threads.getAndIncrement();
+                IntStream.range(0, 3)
+                        .forEach(i -> (thread < 9 ? one : two).runInTransaction(transaction -> {
+                            if (thread % 3 == 0) {
+                                execute(transaction, "SELECT 1");
+                            }
+                            if (thread % 3 < 2) {
+                                transaction.lock(JoinedLedger.COUNTER, LockRequest.EXCLUSIVE);
+                            }
+                            append(transaction, 1 + 3L * thread + i);
+                        }));
+            });
+            assertThat(verify(one)).hasSize(36);
         }
     }
 

@@ -48,6 +48,12 @@ public final class Commit {
     private @Nullable OrphanChunks orphanChunks;
     private @Nullable SqlTransaction joined;
 
+    /**
+     * Without a journal, a batch that is rejected in the application's SQL transaction may leave the database's row locks there.
+     * Those keep out the holders of locks, and this commit's own claims, so from then on it must not wait for a lock.
+     */
+    private boolean holdsRowLocks;
+
     public Commit(StoreContext context, Policy policy, ReadSet reads, Collection<Write> writes, Locker locker) {
         this.context = context;
         this.locker = locker;
@@ -78,7 +84,11 @@ public final class Commit {
     public void run(View view) {
         boolean committed = false;
         try {
-            if (!tryOptimistically(view)) {
+            boolean locksFirst = joined != null && !view.catalog().journaled();
+            if (locksFirst) {
+                locks.wantBeforehand(keepsLocks);
+            }
+            if (!tryOptimistically(view, locksFirst)) {
                 view.close();
                 tryUntilDecided();
             }
@@ -86,14 +96,22 @@ public final class Commit {
         } finally {
             locker.noteOutcome(committed);
             if (!committed) {
+                if (holdsRowLocks) {
+                    requireNonNull(joined).close();
+                }
                 locks.release();
             }
         }
     }
 
-    private boolean tryOptimistically(View view) {
+    /** Whether its failure has also rolled the application's SQL back. */
+    public boolean hasEndedSql() {
+        return holdsRowLocks;
+    }
+
+    private boolean tryOptimistically(View view, boolean locksFirst) {
         WritePlan plan = planOptimistically(view);
-        if (plan == null) {
+        if (plan == null || (locksFirst && (keepsLocks || locks.hasToWait()))) {
             return false;
         }
         Map<Key, byte[]> heads = (keepsLocks || joined != null || policy.commitsTo() != null)
@@ -109,7 +127,7 @@ public final class Commit {
 
     private void tryUntilDecided() {
         locker.requirePredecessors();
-        for (int attempt = 1; attempt < ATTEMPTS; attempt++) {
+        for (int attempt = 1; attempt < ATTEMPTS && !(holdsRowLocks && locks.hasToWait()); attempt++) {
             locks.await();
             locker.awaitPredecessors();
             if (locks.unlessLocked(this::tryExactly)) {
@@ -183,6 +201,8 @@ public final class Commit {
         if (committed) {
             context.catalogs.offer(plan.catalog());
             orphanChunks = plan.orphanChunks;
+        } else {
+            holdsRowLocks |= joined != null && !plan.catalog().journaled();
         }
         return committed;
     }

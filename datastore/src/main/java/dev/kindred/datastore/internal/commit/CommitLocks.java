@@ -71,6 +71,15 @@ final class CommitLocks {
         wanted.merge(name, strength, Strength::or);
     }
 
+    /** Has the commit take those that may be in use, or all, so that no batch is rejected for one. */
+    void wantBeforehand(boolean all) {
+        (all ? lacking(kind -> true) : lackingRows(context.catalogs.latest())).forEach((name, strength) -> {
+            if (name.isComplete() || context.catalogs.latest().mayBeLocked(name)) {
+                want(name, strength);
+            }
+        });
+    }
+
     /** Runs an attempt to commit, or gives false if a lock that it needs is in use in this process. */
     boolean unlessLocked(BooleanSupplier attempt) {
         return locker.writing(() -> lacking(kind -> true), this::want, attempt);

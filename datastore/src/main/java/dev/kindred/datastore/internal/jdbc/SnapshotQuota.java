@@ -54,7 +54,7 @@ final class SnapshotQuota {
 
     /** Like {@link #take}, and keeps room for the thread's next snapshot, unless it has one. */
     Runnable takeWithSpare() {
-        if (own() > 0) {
+        if (own() > 0 || Precedence.isTaken()) {
             return await();
         }
         Thread thread = Thread.currentThread();
@@ -78,6 +78,15 @@ final class SnapshotQuota {
         try {
             while (!hasRoomAfter(own())) {
                 long waited = System.nanoTime() - start;
+                if (Precedence.isTaken()) {
+                    // Those that wait for this thread's locks may hold all the rest.
+                    if (cancelSpare()) {
+                        continue;
+                    }
+                    if (waited > STALL_NANOS && own() > 0 && held < connections) {
+                        break;
+                    }
+                }
                 if (waited > PATIENCE_NANOS || Deadline.hasPassed() || (waited > 3 * STALL_NANOS && own() == held)) {
                     throw exhausted();
                 }
@@ -93,6 +102,12 @@ final class SnapshotQuota {
         } finally {
             lock.unlock();
         }
+    }
+
+    private boolean cancelSpare() {
+        Optional<Runnable> spare = spares.keySet().stream().findAny().map(spares::remove);
+        spare.ifPresent(Runnable::run);
+        return spare.isPresent();
     }
 
     private void release(Thread thread) {

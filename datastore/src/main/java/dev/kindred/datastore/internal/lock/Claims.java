@@ -33,8 +33,11 @@ import org.jspecify.annotations.Nullable;
  * holder takes the claim out, in its own commit if it can.
  */
 final class Claims {
-    /** How long a claim is handed on without a look at its row. */
-    private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+    /** How long a claim is handed on without a look at its row: so many times what a change of the row takes, within bounds. */
+    private static final int SLICE_IN_WRITES = 40;
+
+    private static final long SHORTEST_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long LONGEST_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private static final long SHORTEST_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long LONGEST_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -47,6 +50,8 @@ final class Claims {
 
     /** Set when a claim could not be taken out. */
     private final AtomicBoolean leftOver = new AtomicBoolean();
+
+    private volatile long sliceNanos = SHORTEST_SLICE_NANOS;
 
     Claims(LockTable table, Catalogs catalogs, LockSessions sessions, Runnable wakeUpkeep) {
         this.table = table;
@@ -83,7 +88,7 @@ final class Claims {
     private boolean join(Hold hold) {
         synchronized (table) {
             KeyLock lock = hold.lock;
-            boolean covered = lock.claimed == hold.granted && System.nanoTime() - lock.claimedAt < SLICE_NANOS;
+            boolean covered = lock.claimed == hold.granted && System.nanoTime() - lock.claimedAt < sliceNanos;
             if (covered) {
                 table.confirm(hold);
             }
@@ -96,10 +101,7 @@ final class Claims {
         List<KeyLock> locks = run.stream().map(hold -> hold.lock).toList();
         table.occupy(locks);
         try {
-            PendingCommit relying = locks.get(0).last;
-            if (relying != null) {
-                relying.outcome.join();
-            }
+
             // A lock that this process has not used is taken to be free, which spares a read.
             boolean guess =
                     locks.get(0).session == null && locks.get(0).queue.claims().isEmpty();
@@ -159,11 +161,19 @@ final class Claims {
             granted++;
         }
         if (!batch.writes().isEmpty()) {
+            // A commit that is on its way relies on the claim as it is.
+            PendingCommit relying = run.get(0).lock.last;
+            if (relying != null) {
+                relying.outcome.join();
+            }
+            long start = System.nanoTime();
             Catalog catalog = editor.finish(batch);
             if (!catalogs.store().commit(session.guard(batch))) {
                 return -1;
             }
             catalogs.offer(catalog);
+            long slice = (3 * sliceNanos + SLICE_IN_WRITES * (System.nanoTime() - start)) / 4;
+            sliceNanos = Math.max(SHORTEST_SLICE_NANOS, Math.min(LONGEST_SLICE_NANOS, slice));
         }
         synchronized (table) {
             for (int i = 0; i < changed.size(); i++) {

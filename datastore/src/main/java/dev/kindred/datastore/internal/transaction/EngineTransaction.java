@@ -71,6 +71,9 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
     /** What its last attempt to commit met, which counts as a conflict if it ends without another. */
     private @Nullable Key unresolved;
 
+    /** Set when a failed commit has taken the application's SQL with it, so that no other may follow. */
+    private boolean sqlHasEnded;
+
     private boolean active = true;
 
     EngineTransaction(TransactionManager transactions, Policy policy, List<Option> options) {
@@ -388,6 +391,10 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
             commitWrites(true);
         } catch (ConflictException e) {
             unresolved = e.key();
+            if (sqlHasEnded) {
+                close();
+                throw e;
+            }
             views.moveOn(() -> {});
             return Optional.of(e);
         } catch (RuntimeException | Error e) {
@@ -449,12 +456,17 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
                 commit.join(sql);
             }
             commit.run(view);
+        } catch (ConflictException e) {
+            sqlHasEnded = commit.hasEndedSql();
+            throw e;
         } catch (SqlTransaction.RolledBack e) {
+            sqlHasEnded = true;
             throw writes.all().stream()
                     .findFirst()
                     .<RuntimeException>map(write -> new ConflictException(write.key()))
                     .orElse(e);
         } catch (ConstraintException e) {
+            sqlHasEnded = commit.hasEndedSql();
             // A referrer that the snapshot did not have goes the same way when the work is run again.
             throw cascades.hasSwept(e.referrer()) ? new ConflictException(e.key()) : e;
         }
