@@ -6,6 +6,7 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link WatchedMap} whose keys are sorted in memory. */
+@SuppressWarnings("JdkObsolete") // Hibernate maps no navigable one
 public final class WatchedSortedMap<K, E> extends WatchedMap<K, E> implements SortedMap<K, E> {
     private static final long serialVersionUID = 1;
 

@@ -6,6 +6,7 @@ import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link WatchedSet} whose elements are sorted in memory. */
+@SuppressWarnings("JdkObsolete") // Hibernate maps no navigable one
 public final class WatchedSortedSet<E> extends WatchedSet<E> implements SortedSet<E> {
     private static final long serialVersionUID = 1;
 
