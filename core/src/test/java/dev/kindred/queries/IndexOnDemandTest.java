@@ -230,6 +230,36 @@ class IndexOnDemandTest {
     }
 
     @Test
+    void aJoinInSqlDoesNotScanForEachRow() {
+        try (EntityManagerFactory factory = filled()) {
+            Object pairs = factory.callInTransaction(em -> em.createNativeQuery(
+                            "select count(*) from Parcel a join Parcel b on b.sender = a.sender and b.id <> a.id")
+                    .getSingleResult());
+            assertThat(pairs).isEqualTo(PARCELS * 5L);
+            assertThat(factory.unwrap(Datastore.class).statistics().entitiesRead())
+                    .isLessThan(20L * PARCELS);
+        }
+    }
+
+    @Test
+    void valuesThatAnIndexHoldsLeaveTheEntitiesUnread() {
+        String sum = "select sum(p.sent) from Parcel p where p.sender = 'sender 7'";
+        String newest = "select p.sent from Parcel p where p.sender = 'sender 7' order by p.sent desc limit 2";
+        try (EntityManagerFactory factory = filled();
+                EntityManager em = factory.createEntityManager()) {
+            Queries.declareIndexes(factory, List.of(em.createQuery(sum), em.createQuery(newest)));
+            assertThat(added(factory)).containsExactly("Parcel(sender, sent desc)");
+            assertThat(run(factory, sum, 1)).isEqualTo(List.of(1_542L));
+            assertThat(run(factory, newest, 1)).isEqualTo(List.of(507L, 407L));
+            assertThat(factory.unwrap(Datastore.class).statistics().entitiesRead())
+                    .isZero();
+
+            factory.addNamedQuery("stamped", em.createQuery("from Parcel p where 'x' member of p.stamps"));
+            assertThat(added(factory)).contains("Parcel(stamps)");
+        }
+    }
+
+    @Test
     void namedQueriesGetTheFewestIndexesAtBoot() {
         try (EntityManagerFactory factory = Kindred.open(store.url(), Map.of(), Van.class)) {
             assertThat(indexes(factory.unwrap(Datastore.class), "Van"))

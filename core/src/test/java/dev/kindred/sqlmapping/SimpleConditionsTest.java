@@ -40,6 +40,7 @@ class SimpleConditionsTest {
     @Filter(name = "due", condition = "due > now()")
     @Filter(name = "broken", condition = "nothing = 1")
     static class Ticket extends Named {
+        @Indexed
         @Column(name = "is_deleted")
         boolean deleted;
 

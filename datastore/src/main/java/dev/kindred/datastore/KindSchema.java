@@ -41,7 +41,7 @@ public final class KindSchema {
     private final Map<String, Class<?>> types = new TreeMap<>();
     private final Map<String, Collation> collations = new TreeMap<>();
     private final Set<String> onDemand = new TreeSet<>();
-    private final Set<String> listsOnDemand = new TreeSet<>();
+    private final Set<String> singleValued = new TreeSet<>();
     private boolean located;
     private KindFeatures features = KindFeatures.NONE;
 
@@ -68,7 +68,7 @@ public final class KindSchema {
         indexes.forEach(index -> copy.indexes.add(index.withNames(names)));
         keepingNull.forEach(name -> copy.keepingNull.add(names.apply(name)));
         onDemand.forEach(name -> copy.onDemand.add(names.apply(name)));
-        listsOnDemand.forEach(name -> copy.listsOnDemand.add(names.apply(name)));
+        singleValued.forEach(name -> copy.singleValued.add(names.apply(name)));
         references.forEach((name, target) -> copy.references.put(names.apply(name), target));
         defaults.forEach((name, value) -> copy.defaults.put(names.apply(name), value));
         types.forEach((name, type) -> copy.types.put(names.apply(name), type));
@@ -120,24 +120,25 @@ public final class KindSchema {
         return Collections.unmodifiableSet(onDemand);
     }
 
-    /** Those of {@link #onDemand} that hold lists. */
-    public Set<String> listsOnDemand() {
-        return Collections.unmodifiableSet(listsOnDemand);
-    }
-
     /**
      * Leaves a property without an index of its own, unless that has entries already. Once queries keep reading much for
      * want of an index on it, alone or with other properties, the datastore builds one.
-     *
-     * @param list whether it holds several values, so that no index combines it with another list
      */
-    public KindSchema withIndexOnDemand(String property, boolean list) {
-        return changed(copy -> {
-            copy.onDemand.add(property);
-            if (list) {
-                copy.listsOnDemand.add(property);
-            }
-        });
+    public KindSchema withIndexOnDemand(String property) {
+        return changed(copy -> copy.onDemand.add(property));
+    }
+
+    /** The properties that {@link #withSingleValue} named. */
+    public Set<String> singleValued() {
+        return Collections.unmodifiableSet(singleValued);
+    }
+
+    /**
+     * Says that a property holds one plain value, and no list. Several such properties may share an index that is built on
+     * demand, and a query that {@linkplain Query#needing needs} one may take its value from an index, default included.
+     */
+    public KindSchema withSingleValue(String property) {
+        return changed(copy -> copy.singleValued.add(property));
     }
 
     /**
@@ -286,7 +287,7 @@ public final class KindSchema {
         DEFAULTS("defaults", "keepingNull"),
         NAMES("formerNames", "collations"),
         NOTES("notes"),
-        ON_DEMAND("onDemand", "listsOnDemand");
+        ON_DEMAND("onDemand", "singleValued");
 
         @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable
         private final Set<String> fields;
@@ -330,7 +331,7 @@ public final class KindSchema {
                         .map(Index::toEmbedded)
                         .toList());
         setUnlessEmpty(parts, "onDemand", onDemand);
-        setUnlessEmpty(parts, "listsOnDemand", listsOnDemand);
+        setUnlessEmpty(parts, "singleValued", singleValued);
         setUnlessEmpty(parts, "references", references);
         setUnlessEmpty(parts, "defaults", defaults);
         setUnlessEmpty(parts, "keepingNull", keepingNull);
@@ -372,7 +373,7 @@ public final class KindSchema {
         readEntries(parts, "defaults", (entries, name) -> entries.require(name, Object.class), schema.defaults);
         schema.keepingNull.addAll(parts.getList("keepingNull", String.class));
         schema.onDemand.addAll(parts.getList("onDemand", String.class));
-        schema.listsOnDemand.addAll(parts.getList("listsOnDemand", String.class));
+        schema.singleValued.addAll(parts.getList("singleValued", String.class));
         readEntries(
                 parts, "types", (entries, name) -> Values.typeNamed(entries.require(name, String.class)), schema.types);
         readEntries(

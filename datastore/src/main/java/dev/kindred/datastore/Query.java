@@ -143,7 +143,8 @@ public final class Query {
 
     /**
      * Says that the caller reads no other properties than these, which spares decoding the rest. The results are the same
-     * entities in the same order, but may lack other properties and their version, so they must not be written back.
+     * entities, in the same order unless that is {@linkplain #inAnyOrder free}. They may lack other properties and their
+     * version, so they must not be written back.
      */
     public Query needing(Set<String> properties) {
         return with(query -> query.needed = Set.copyOf(properties));

@@ -47,8 +47,8 @@ final class SchemaReader {
     private final ColumnTable columns;
     private final Set<Index> indexes = new LinkedHashSet<>();
 
-    /** The properties that are indexed on demand, and whether each is a list. */
-    private final Map<String, Boolean> onDemand = new TreeMap<>();
+    private final Set<String> onDemand = new TreeSet<>();
+    private final Map<String, Boolean> singleValued = new TreeMap<>();
 
     private final Map<String, Set<Optional<Default>>> defaults = new TreeMap<>();
     private final Map<String, Set<Optional<String>>> references = new TreeMap<>();
@@ -95,8 +95,13 @@ final class SchemaReader {
         for (Index index : indexes) {
             schema = schema.withIndex(index);
         }
-        for (Map.Entry<String, Boolean> property : onDemand.entrySet()) {
-            schema = schema.withIndexOnDemand(property.getKey(), property.getValue());
+        for (String property : onDemand) {
+            schema = schema.withIndexOnDemand(property);
+        }
+        for (Map.Entry<String, Boolean> single : singleValued.entrySet()) {
+            if (single.getValue() && !kind.ambiguousProperties().contains(single.getKey())) {
+                schema = schema.withSingleValue(single.getKey());
+            }
         }
         for (Map.Entry<String, String> reference : agreed(references).entrySet()) {
             schema = schema.withReference(reference.getKey(), reference.getValue());
@@ -125,7 +130,7 @@ final class SchemaReader {
     private void addLookups() {
         for (Index index : List.copyOf(indexes)) {
             List<Sort> lookedUp = index.columns().stream()
-                    .filter(column -> index.unique() && onDemand.containsKey(Collation.propertyOf(column.property())))
+                    .filter(column -> index.unique() && onDemand.contains(Collation.propertyOf(column.property())))
                     .toList();
             if (!lookedUp.isEmpty()) {
                 indexes.add(new Index(kind.name(), lookedUp, false, false));
@@ -237,12 +242,13 @@ final class SchemaReader {
             indexes.add(Index.of(kind.name(), Sort.asc(property)));
         }
         if (indexing.allowed && !indexing.marked) {
-            onDemand.merge(property, indexing.list, Boolean::logicalOr);
+            onDemand.add(property);
         }
         collations
                 .computeIfAbsent(property, unused -> new HashSet<>())
                 .add(Optional.of(collationOf(value)).filter(own -> own != Collation.BINARY));
         Class<?> type = value instanceof ValueModel.Basic basic ? basic.codec().storedType() : Key.class;
+        singleValued.merge(property, !indexing.list && type != List.class, Boolean::logicalAnd);
         types.computeIfAbsent(property, unused -> new HashSet<>())
                 .add(type == List.class ? Optional.empty() : Optional.of(type));
         defaults.computeIfAbsent(property, unused -> new HashSet<>())

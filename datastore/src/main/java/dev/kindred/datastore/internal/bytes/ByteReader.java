@@ -113,11 +113,16 @@ public final class ByteReader {
         if (next == 0) {
             return new String(bytes, start, position - 1 - start, UTF_8);
         }
-        ByteWriter plain = new ByteWriter().put(bytes, start, position - 1);
-        for (; next != 0; next = next()) {
+        position = start;
+        return new String(terminated(), UTF_8);
+    }
+
+    public byte[] terminated() {
+        ByteWriter plain = new ByteWriter();
+        for (int next = next(); next != 0; next = next()) {
             plain.put(next == 1 ? next() - 1 : next);
         }
-        return new String(plain.toArray(), UTF_8);
+        return plain.toArray();
     }
 
     /** A hash of the bytes up to the next zero, which stay unread. */

@@ -50,9 +50,9 @@ public final class Declarations {
             // A delete finds what refers to its entity through this index.
             addIndex(Index.of(kind, Sort.asc(name)));
         });
-        schema.onDemand()
-                .forEach(
-                        name -> indexOnDemand(kind, name, schema.listsOnDemand().contains(name)));
+        schema.onDemand().forEach(name -> indexOnDemand(kind, name));
+        schema.singleValued()
+                .forEach(name -> editor.addFacts(kind, editor.property(kind, name), PropertyInfo.SINGLE, 0));
         for (Index index : schema.indexes()) {
             if (IndexInfo.isReserved(index)) {
                 throw new IllegalArgumentException(
@@ -74,27 +74,26 @@ public final class Declarations {
     }
 
     /** An own index that has entries stays. One that has none never gets any, from this release or an earlier one. */
-    private void indexOnDemand(String kind, String name, boolean list) {
+    private void indexOnDemand(String kind, String name) {
         PropertyInfo property = editor.property(kind, name);
-        int facts = PropertyInfo.ON_DEMAND
-                | (list ? PropertyInfo.LIST : 0)
-                | (property.has(PropertyInfo.INDEXED) ? 0 : PropertyInfo.RETIRED);
+        int facts = PropertyInfo.ON_DEMAND | (property.has(PropertyInfo.INDEXED) ? 0 : PropertyInfo.RETIRED);
         editor.addFacts(kind, property, facts, 0);
     }
 
-    private void endDemand(String kind, String name) {
+    private void removeFacts(String kind, String name, int facts) {
         PropertyInfo property = editor.kind(kind).property(name);
-        if (property != null && property.has(PropertyInfo.ON_DEMAND)) {
-            editor.edit(kind).put(property.with(property.facts() & ~PropertyInfo.DECLARED, property.types()));
+        if (property != null && property.has(facts)) {
+            editor.edit(kind).put(property.with(property.facts() & ~facts, property.types()));
         }
     }
 
-    /** Ends the references and the indexing on demand of the properties that a schema uses and declares none for. */
+    /** Ends the references and the declared facts of the properties that a schema uses and declares none for. */
     public void releaseUndeclared(KindSchema given) {
         KindSchema schema = inCurrentNames(given);
-        schema.formerNames().keySet().stream()
-                .filter(name -> !schema.onDemand().contains(name))
-                .forEach(name -> endDemand(schema.kind(), name));
+        for (String name : schema.formerNames().keySet()) {
+            removeFacts(schema.kind(), name, schema.onDemand().contains(name) ? 0 : PropertyInfo.ON_DEMAND);
+            removeFacts(schema.kind(), name, schema.singleValued().contains(name) ? 0 : PropertyInfo.SINGLE);
+        }
         for (String name : List.copyOf(editor.kind(schema.kind()).references().keySet())) {
             if (schema.formerNames().containsKey(name) && !schema.references().containsKey(name)) {
                 setReference(schema.kind(), name, null);
@@ -112,7 +111,8 @@ public final class Declarations {
         new FeatureDeclarations(editor, this).retract(kind, schema.features());
         editor.edit(kind).notes.keySet().removeAll(schema.notes().keySet());
         schema.references().keySet().forEach(name -> setReference(kind, name, null));
-        schema.onDemand().forEach(name -> endDemand(kind, name));
+        schema.onDemand().forEach(name -> removeFacts(kind, name, PropertyInfo.ON_DEMAND));
+        schema.singleValued().forEach(name -> removeFacts(kind, name, PropertyInfo.SINGLE));
         for (Index index : schema.indexes()) {
             if (editor.kind(kind).checksReference(index)) {
                 throw new IllegalArgumentException(

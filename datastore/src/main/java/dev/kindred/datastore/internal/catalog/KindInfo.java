@@ -214,7 +214,11 @@ public final class KindInfo {
 
     /** Whether any index may have an entry for an entity of this kind. */
     public boolean hasIndexEntries() {
-        return !indexes.isEmpty() || propertiesById.stream().anyMatch(PropertyInfo::hasOwnEntries);
+        boolean any = !indexes.isEmpty();
+        for (int i = 0; !any && i < propertiesById.size(); i++) {
+            any = propertiesById.get(i).hasOwnEntries();
+        }
+        return any;
     }
 
     /** Whether an index that is built on demand may have this column. What is written as unindexed stays out. */
@@ -273,7 +277,10 @@ public final class KindInfo {
                 schema = schema.withReference(property.name(), property.referencedKind());
             }
             if (property.has(PropertyInfo.ON_DEMAND)) {
-                schema = schema.withIndexOnDemand(property.name(), property.has(PropertyInfo.LIST));
+                schema = schema.withIndexOnDemand(property.name());
+            }
+            if (property.has(PropertyInfo.SINGLE)) {
+                schema = schema.withSingleValue(property.name());
             }
             Object fallback = property.defaultValue();
             if (fallback != null) {

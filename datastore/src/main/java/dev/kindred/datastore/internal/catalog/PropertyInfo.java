@@ -1,5 +1,7 @@
 package dev.kindred.datastore.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Values;
 import dev.kindred.datastore.internal.codec.ValueType;
 import java.util.List;
@@ -49,11 +51,11 @@ public record PropertyInfo(
     /** Declared: it gets an index once queries need one. */
     public static final int ON_DEMAND = 64;
 
-    /** Declared beside {@link #ON_DEMAND}: it is a list, whether or not some entity has several values yet. */
-    public static final int LIST = 128;
+    /** Declared: it holds one plain value, and never a list. */
+    public static final int SINGLE = 128;
 
     /** The facts that a declaration sets, rather than a write. */
-    static final int DECLARED = ON_DEMAND | LIST;
+    static final int DECLARED = ON_DEMAND | SINGLE;
 
     /** The classes of numbers, each wider than the one before. */
     static final List<ValueType> NUMBERS = List.of(ValueType.LONG, ValueType.DOUBLE, ValueType.DECIMAL);
@@ -78,6 +80,19 @@ public record PropertyInfo(
         return (types & 1 << type.tag) != 0 || recount != 0;
     }
 
+    /** The type of all its values that are not null, its default included; null if there are several. */
+    public @Nullable ValueType onlyType() {
+        int held = (types | (1 << requireNonNull(ValueType.of(defaultValue)).tag)) & ~(1 << ValueType.NULL.tag);
+        return recount != 0 || Integer.bitCount(held) > 1
+                ? null
+                : held == 0 ? ValueType.NULL : ValueType.ofTag(Integer.numberOfTrailingZeros(held));
+    }
+
+    /** Whether an entity has, or may come to have, several values. */
+    public boolean mayBeList() {
+        return has(MULTIPLE) || (has(ON_DEMAND) && !has(SINGLE));
+    }
+
     /** Whether some entity may have a value that is neither null nor fit to be read as the type. */
     boolean mayMisfit(ValueType type) {
         return Stream.of(ValueType.values()).anyMatch(held -> hasHeld(held) && !fits(held, type));
@@ -100,7 +115,7 @@ public record PropertyInfo(
 
     /** As it stands once its kind is empty. */
     PropertyInfo unwritten() {
-        return with(has(ON_DEMAND) ? (facts & DECLARED) | RETIRED : 0, 0).recounting(0, 0);
+        return with((facts & DECLARED) | (has(ON_DEMAND) ? RETIRED : 0), 0).recounting(0, 0);
     }
 
     PropertyInfo named(String other) {

@@ -23,13 +23,13 @@ import java.time.ZonedDateTime;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Single values as bytes that sort as the values do. No encoding is a prefix of another, and none is decoded. */
+/** Single values as bytes that sort as the values do. No encoding is a prefix of another. */
 public final class OrderedValues {
-    private static final int NULL = 0x05;
-    private static final int FAR_PAST = 0x10;
-    private static final int INTEGER_ZERO = 0x20;
-    private static final int FAR_FUTURE = 0x2F;
-    private static final int FALSE = 0x30;
+    static final int NULL = 0x05;
+    static final int FAR_PAST = 0x10;
+    static final int INTEGER_ZERO = 0x20;
+    static final int FAR_FUTURE = 0x2F;
+    static final int FALSE = 0x30;
     private static final int BYTES = 0x40;
     private static final int DOUBLE = 0x50;
     private static final int DECIMAL_ZERO = 0x59;

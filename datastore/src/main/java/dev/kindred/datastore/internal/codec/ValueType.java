@@ -86,7 +86,7 @@ public enum ValueType {
         return requireNonNull(BY_CLASS.get(javaType));
     }
 
-    static ValueType ofTag(int tag) {
+    public static ValueType ofTag(int tag) {
         if (tag >= BY_TAG.length) {
             throw new IllegalArgumentException("the value tag " + tag + " is unknown");
         }

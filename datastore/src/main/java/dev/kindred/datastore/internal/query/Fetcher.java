@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.internal.catalog.Catalog;
@@ -23,6 +24,10 @@ final class Fetcher {
     private final Catalog catalog;
     private final String namespace;
     private final KeyDecoder keys;
+
+    @Nullable
+    Coverage coverage;
+
     long indexEntries;
     long entities;
     long bytes;
@@ -105,6 +110,10 @@ final class Fetcher {
         @Nullable
         StoredEntity stored;
 
+        /** In the place of the stored entity, all that the query reads of it. */
+        @Nullable
+        Entity part;
+
         private @Nullable Key key;
 
         Candidate(Entry entry) {
@@ -126,7 +135,11 @@ final class Fetcher {
         for (Candidate candidate : candidates) {
             byte[] head = candidate.entry.head();
             if (head == null) {
-                lacking.add(candidate);
+                CoveringIndex covering = coverage == null ? null : coverage.by(candidate.entry.source());
+                candidate.part = covering == null ? null : covering.partOf(candidate.get(), candidate.entry.row());
+                if (candidate.part == null) {
+                    lacking.add(candidate);
+                }
             } else {
                 candidate.stored = new StoredEntity(candidate.get(), head);
             }

@@ -78,7 +78,22 @@ final class IndexPlanner {
         return Optional.empty();
     }
 
-    private IndexPlan plan(Order order) {
+    /** For a query in any order, a plan that gives the same results from an index which holds all that it reads; or null. */
+    @Nullable
+    IndexPlan through(KindInfo kind, Coverage coverage) {
+        Branch branch = branches.get(0);
+        int namespace = catalog.namespaceId(query.namespace());
+        return IndexSource.of(kind, namespace, query.ancestor(), query.properties(), indexedOnly).stream()
+                .filter(source -> coverage.by(source) != null)
+                .flatMap(source -> IndexAccess.all(source, query, branch).stream())
+                .filter(access -> access.ensures().size() == demands(branch))
+                .map(access -> plan(access.ownOrder()))
+                .filter(plan -> plan.exact() && plan.onlyAccess() != null && coverage.isBy(List.of(plan.onlyAccess())))
+                .findFirst()
+                .orElse(null);
+    }
+
+    IndexPlan plan(Order order) {
         Set<String> properties = new LinkedHashSet<>();
         for (Branch branch : branches) {
             branch.equalities().forEach(equality -> properties.add(equality.property));

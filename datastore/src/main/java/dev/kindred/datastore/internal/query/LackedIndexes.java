@@ -6,6 +6,7 @@ import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.catalog.KindInfo;
+import dev.kindred.datastore.internal.index.IndexMaintainer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -126,7 +127,7 @@ public final class LackedIndexes {
             return IndexPlanner.exists(kind, asIndex(kind))
                     || kind.indexes().stream()
                             .anyMatch(index -> index.isMaintained()
-                                    && !index.definition().unique()
+                                    && !IndexMaintainer.of(index).isConstraint()
                                     && index.definition().ancestor() == byAncestor
                                     && isServedBy(index.columns(), branch));
         }

@@ -1,7 +1,5 @@
 package dev.kindred.datastore.internal.query;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.codec.KeyPaths;
@@ -58,7 +56,7 @@ final class OrderedScan implements Match.Candidates {
                 sortCutGroup(group);
             } else if (exact) {
                 Fetcher.Candidate next = candidates.removeFirst();
-                return new Match(next.entry.position(), next, next.stored, null);
+                return new Match(next.entry.position(), next, next.stored, next.part);
             } else {
                 List<Match> matches = new ArrayList<>(1);
                 check(candidates.removeFirst(), matches::add);
@@ -100,7 +98,7 @@ final class OrderedScan implements Match.Candidates {
 
     /** An entity with a list has several entries. It is a result at the one that is its position, and only there. */
     private void check(Fetcher.Candidate candidate, Consumer<Match> results) {
-        for (Match match : execution.match(requireNonNull(candidate.stored))) {
+        for (Match match : execution.match(candidate)) {
             if (order.asIndexed(match.position()).isAt(candidate.entry.position())) {
                 results.accept(match);
             }

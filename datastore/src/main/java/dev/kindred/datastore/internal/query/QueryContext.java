@@ -10,6 +10,7 @@ import dev.kindred.datastore.internal.catalog.View;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The transaction in which a query runs. */
 public interface QueryContext {
@@ -18,6 +19,10 @@ public interface QueryContext {
     QueryOptions options();
 
     Expiry expiry();
+
+    /** Those of the view; null once the transaction has gone on to another. */
+    @Nullable
+    TemporaryIndexes temporaryIndexes();
 
     /** The view's catalog as the program that runs the query reads it. */
     LocalCatalog localCatalog();

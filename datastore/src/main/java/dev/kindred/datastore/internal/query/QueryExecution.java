@@ -5,16 +5,21 @@ import static java.util.stream.Collectors.joining;
 
 import dev.kindred.datastore.Explanation;
 import dev.kindred.datastore.Index;
+import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.Expiry;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.spill.MemoryBudget;
+import dev.kindred.datastore.spi.Snapshot;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
@@ -22,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a plan against a snapshot: the stored results between the query's cursors, in order.
- *
- * <p>Where indexes give the order, their entries are merged and read only as far as the caller goes. Where others would
+ * <p>A {@link PlanChoice} first narrows the plan down by the sizes of its ranges, where the store knows those.
+ * Where indexes give the order, their entries are merged and read only as far as the caller goes. Where others would
  * read fewer entities but need a sort, an {@link AdaptiveScan} chooses as it goes. The start cursor moves past each result,
  * so a change of plan repeats none. Where one range is exactly the result, the store counts and skips by itself.
  */
@@ -36,18 +41,27 @@ final class QueryExecution implements Match.Candidates {
     /** A scan reads about so many entities in the time that it takes to fetch one by its index entry. */
     private static final int SCANNED_PER_FETCH = 10;
 
+    /** The same for a scan that has to decode whole entities, and so for one that is not sure to pay. */
+    private static final int DECODED_PER_FETCH = 4;
+
     /** The most entries that are held to choose a plan or to rank a search. */
     private static final int MOST_HELD =
             (int) Math.min(250_000, Runtime.getRuntime().maxMemory() >> 13);
 
     final Query query;
     final List<Branch> branches;
+    final Catalog catalog;
+    final Mode mode;
     final IndexPlan plan;
     final Matcher matcher;
     final Fetcher fetcher;
     final Cursors cursors;
     final int maxRows;
     private final IndexPlanner planner;
+
+    /** The plan that the query's shape gives, by which it is told what the query lacks. */
+    private final IndexPlan offered;
+
     private final long hidden;
     private final MemoryBudget budget;
     private final boolean scansColumns;
@@ -58,9 +72,24 @@ final class QueryExecution implements Match.Candidates {
     private @Nullable List<IndexAccess> sorted;
     private @Nullable ExactRange rest;
     private long given;
+    private boolean looksUp;
 
     /** The caller will pass over up to {@code hidden} results without counting them towards the query's limit. */
     QueryExecution(Query query, View view, Catalog catalog, QueryOptions options, Expiry expiry, long hidden) {
+        this(query, view, catalog, options, expiry, hidden, null);
+    }
+
+    /** @param earlier the order of a run that this one repeats */
+    QueryExecution(
+            Query query,
+            View view,
+            Catalog catalog,
+            QueryOptions options,
+            Expiry expiry,
+            long hidden,
+            @Nullable Order earlier) {
+        this.catalog = catalog;
+        this.mode = options.mode();
         this.branches = Branch.of(
                 query,
                 query.kind() == null ? null : catalog.features(query.kind()).search());
@@ -74,8 +103,10 @@ final class QueryExecution implements Match.Candidates {
                 && !Branch.searches(query)
                 && !catalog.mayExpire(query.kind());
         this.planner = new IndexPlanner(query, branches, catalog, options.mode());
-        this.plan = options.plans().planFor(query, options.mode(), branches, catalog, planner::plan);
+        IndexPlan usual = options.plans().planFor(query, options.mode(), branches, catalog, planner::plan);
+        this.offered = earlier == null || earlier.equals(usual.order()) ? usual : planner.plan(earlier);
         KindInfo kind = query.kind() == null ? null : catalog.kind(query.kind());
+        this.plan = earlier != null || kind == null || branches.isEmpty() ? offered : chosen(kind, view.snapshot());
         this.matcher = new Matcher(
                 query, branches, plan.order(), kind, options.mode(), entity -> expiry.hasExpired(entity, view));
         this.fetcher = new Fetcher(view, catalog, query.namespace());
@@ -87,6 +118,65 @@ final class QueryExecution implements Match.Candidates {
         }
         this.start = query.start() == null ? null : cursors.decode(query.start());
         this.end = query.end() == null ? null : cursors.decode(query.end());
+    }
+
+    /** Only a query that needs some properties may get another order than its shape's, since it is not paged by cursor. */
+    private IndexPlan chosen(KindInfo kind, Snapshot snapshot) {
+        boolean keepsOrder =
+                query.needed() == null || !query.isInAnyOrder() || query.start() != null || query.end() != null;
+        boolean isOrderFree = !keepsOrder || offered.order().equals(Order.BY_KEY);
+        boolean mayScan = offered.covered()
+                && isOrderFree
+                && scansColumns
+                && probablyNeeded() == Long.MAX_VALUE
+                && query.offset() == 0
+                && !query.isKeysOnly()
+                && query.projection().isEmpty()
+                && !query.filters().isEmpty();
+        if (!mayScan && offered.selective().isEmpty()) {
+            return offered;
+        }
+        Coverage coverage = Coverage.of(query, catalog, offered, mode);
+        IndexAccess only = offered.onlyAccess();
+        if (mayScan
+                && !keepsOrder
+                && coverage != null
+                && branches.size() == 1
+                && only != null
+                && !coverage.isBy(List.of(only))
+                && coverage.isPossibleIn(kind)) {
+            IndexPlan covering = planner.through(kind, coverage);
+            if (covering != null) {
+                return covering;
+            }
+        }
+        if (!snapshot.countsCheaply() || query.ancestor() != null || Branch.searches(query)) {
+            return offered;
+        }
+        Branch anything = new Branch(List.of(), Map.of(), null);
+        IndexAccess wholeKind = new IndexAccess(
+                IndexSource.entities(kind, catalog.namespaceId(query.namespace())), query, anything, List.of());
+        PlanChoice choice = new PlanChoice(snapshot, wholeKind, DECODED_PER_FETCH, coverage);
+        return mayScan ? choice.orScan(offered) : choice.among(offered, probablyNeeded());
+    }
+
+    /** Lets entries stand in for the entities whose values they hold. Such a result has no version. */
+    void readFromIndexes() {
+        fetcher.coverage = Coverage.of(query, catalog, plan, mode);
+    }
+
+    /** Has a temporary index give the results in the place of the plan, if there is one for them. */
+    void lookUpIn(TemporaryIndexes indexes, Settings settings) {
+        List<Iterator<?>> paths = indexes.find(this, settings);
+        if (paths != null) {
+            source = new LookupScan(this, paths);
+            looksUp = true;
+        }
+    }
+
+    /** Whether some index could serve the query better. */
+    boolean lacksIndex() {
+        return !offered.covered();
     }
 
     @Override
@@ -156,6 +246,10 @@ final class QueryExecution implements Match.Candidates {
                         && position.sharesFirst(query.projection().size(), end.position()));
     }
 
+    Collection<Match> match(Fetcher.Candidate loaded) {
+        return loaded.part != null ? matcher.match(loaded.part, null) : match(requireNonNull(loaded.stored));
+    }
+
     Collection<Match> match(StoredEntity stored) {
         return matcher.match(stored.entity(fetcher.view()), stored);
     }
@@ -223,6 +317,7 @@ final class QueryExecution implements Match.Candidates {
                 || (!counts && (query.needed() != null || query.isKeysOnly()) && query.limit() == Long.MAX_VALUE);
         return scansColumns
                         && pays
+                        && !looksUp
                         && plan.ordered() != null
                         && plan.selective().isEmpty()
                         && plan.order().equals(Order.BY_KEY)
@@ -259,7 +354,7 @@ final class QueryExecution implements Match.Candidates {
 
     @Nullable
     Index suggestion() {
-        return planner.suggestion(plan);
+        return planner.suggestion(offered);
     }
 
     QueryCost cost() {
@@ -270,7 +365,7 @@ final class QueryExecution implements Match.Candidates {
                 fetcher.entities + fetcher.indexEntries / SCANNED_PER_FETCH - withIndex,
                 IndexAccess.declaredIds(accessesRead()),
                 suggestion(),
-                planner.lacked(plan));
+                planner.lacked(offered));
     }
 
     private List<List<IndexAccess>> accessesRead() {
@@ -282,6 +377,9 @@ final class QueryExecution implements Match.Candidates {
     }
 
     Explanation explain() {
+        if (looksUp) {
+            return new Explanation("temporary index, filter", List.of(), 0, fetcher.entities, suggestion());
+        }
         List<List<IndexAccess>> read = accessesRead();
         String steps = read.stream()
                 .map(accesses -> accesses.stream().map(IndexAccess::toString).collect(joining(" zigzag ")))

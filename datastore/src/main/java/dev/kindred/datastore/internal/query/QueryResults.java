@@ -41,6 +41,8 @@ public final class QueryResults implements Results {
     private boolean scanned;
     private @Nullable Key lastScanned;
     private @Nullable Match last;
+    private @Nullable Match lastWritten;
+    private @Nullable TemporaryIndexes temporaryIndexes;
     private @Nullable Predicate<String> neededNames;
     private @Nullable Match nextStored;
     private boolean storedEnded;
@@ -72,7 +74,8 @@ public final class QueryResults implements Results {
         }
         this.trace = !context.guards(query)
                 ? null
-                : new QueryTrace(this.query, context.options(), context.expiry(), overlay.size());
+                : new QueryTrace(
+                        this.query, context.options(), context.expiry(), overlay.size(), execution.plan.order());
         if (trace != null) {
             trace.add(nextStored);
             context.guard(trace);
@@ -127,6 +130,13 @@ public final class QueryResults implements Results {
                     .sorted(Match.ORDER)
                     .forEach(written::add);
         }
+        if (!context.guards(query)) {
+            started.readFromIndexes();
+        }
+        temporaryIndexes = started.lacksIndex() ? context.temporaryIndexes() : null;
+        if (temporaryIndexes != null) {
+            started.lookUpIn(temporaryIndexes, context.options().settings());
+        }
         // A guarded query has to see its results, for the commit to compare them.
         if (overlay.size() == 0 && candidates.isEmpty() && !context.guards(query)) {
             scan = started.asColumnScan(counts);
@@ -163,7 +173,8 @@ public final class QueryResults implements Results {
             }
         }
         if (nextStored == null || (!written.isEmpty() && Match.ORDER.compare(written.getFirst(), nextStored) < 0)) {
-            return written.pollFirst();
+            lastWritten = written.pollFirst();
+            return lastWritten;
         }
         Match match = nextStored;
         nextStored = null;
@@ -230,10 +241,12 @@ public final class QueryResults implements Results {
     }
 
     /** The result that was taken last, with at least some of its properties, or else all. */
+    @SuppressWarnings("ReferenceEquality") // the transaction's own entity is whole, and one from an index is not
     private Entity load(@Nullable Predicate<String> names) {
         Match match = scan != null ? null : requireNonNull(last);
         StoredEntity stored = match == null ? requireNonNull(scan).stored() : match.stored();
-        Entity entity = match == null ? null : match.result();
+        boolean completes = names == null && neededNames != null && match != lastWritten;
+        Entity entity = match == null || completes ? null : match.result();
         if (entity == null) {
             stored = stored != null
                     ? stored
@@ -294,7 +307,11 @@ public final class QueryResults implements Results {
             upcoming = null;
             execution.close();
             onClose.run();
-            context.finished(execution.cost());
+            QueryCost cost = execution.cost();
+            if (temporaryIndexes != null && cost.wasted() > 0) {
+                temporaryIndexes.note(execution, cost.wasted());
+            }
+            context.finished(cost);
         }
     }
 }

@@ -16,11 +16,16 @@ final class QueryTrace implements RepeatableRead {
     private final QueryOptions options;
     private final Expiry expiry;
     private final long hidden;
+
+    /** A query in any order has to be repeated in the same one, whatever indexes have come since. */
+    private final Order order;
+
     private long count;
     private long digest;
     private boolean reachedEnd;
 
-    QueryTrace(Query query, QueryOptions options, Expiry expiry, long hidden) {
+    QueryTrace(Query query, QueryOptions options, Expiry expiry, long hidden, Order order) {
+        this.order = order;
         this.query = query;
         this.options = options;
         this.expiry = expiry;
@@ -68,8 +73,9 @@ final class QueryTrace implements RepeatableRead {
 
     @Override
     public boolean isSameIn(View later) {
-        QueryTrace again = new QueryTrace(query, options, expiry, hidden);
-        QueryExecution execution = new QueryExecution(query, later, later.catalog(), options, expiry.anew(), hidden);
+        QueryTrace again = new QueryTrace(query, options, expiry, hidden, order);
+        QueryExecution execution =
+                new QueryExecution(query, later, later.catalog(), options, expiry.anew(), hidden, order);
         while (!again.reachedEnd && (again.count < count || (reachedEnd && again.count == count))) {
             again.add(execution.next());
         }

@@ -1,7 +1,5 @@
 package dev.kindred.datastore.internal.query;
 
-import dev.kindred.datastore.Index;
-import dev.kindred.datastore.internal.index.IndexMaintainer;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
@@ -66,13 +64,6 @@ record RangePlan(IndexAccess access, Order order, Range range, byte[] prefix, by
         byte[] below = Arrays.copyOfRange(row.key(), offset, row.key().length);
         byte[] path = pathStart.length == 0 ? below : ByteArrays.concat(pathStart, below);
         parts[constants.length] = order.keyPart(path);
-        Index index = access.source().index();
-        return index == null
-                ? new Entry(new Position(parts), path, row.value(), 0)
-                : new Entry(
-                        new Position(parts),
-                        path,
-                        null,
-                        IndexMaintainer.of(index).weightIn(row));
+        return new Entry(new Position(parts), path, access.source(), row);
     }
 }

@@ -50,7 +50,9 @@ final class RangeReader implements Entries {
 
     /** Says that the entity of each entry will be read. */
     void bringEntities() {
-        bringsEntities = !readsEntities();
+        Coverage coverage = fetcher.coverage;
+        bringsEntities = !readsEntities()
+                && (coverage == null || coverage.by(plan.access().source()) == null);
     }
 
     /** How the entries of a request name their entities, if these should come along. */

@@ -1,7 +1,5 @@
 package dev.kindred.datastore.internal.query;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Sort;
 import java.util.ArrayList;
@@ -85,7 +83,7 @@ final class SortedScan implements Match.Candidates {
     private void check(List<Fetcher.Candidate> batch, SortBuffer buffer) {
         execution.fetcher.load(batch);
         for (Fetcher.Candidate candidate : batch) {
-            execution.match(requireNonNull(candidate.stored)).forEach(buffer::add);
+            execution.match(candidate).forEach(buffer::add);
             candidate.stored = null;
         }
         batch.clear();

@@ -10,7 +10,6 @@ import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.LocalCatalog;
-import dev.kindred.datastore.internal.catalog.PropertyInfo;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.internal.context.StoreContext;
@@ -175,7 +174,7 @@ public final class IndexDemand {
     private boolean isAffordable(KindInfo kind, Index index) {
         long lists = index.columns().stream()
                 .map(column -> kind.property(Collation.propertyOf(column.property())))
-                .filter(property -> property != null && property.has(PropertyInfo.MULTIPLE | PropertyInfo.LIST))
+                .filter(property -> property != null && property.mayBeList())
                 .count();
         long composites = kind.indexes().stream()
                 .filter(each -> each.columns().size() > 1)

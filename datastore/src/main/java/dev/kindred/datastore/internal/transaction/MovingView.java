@@ -4,6 +4,7 @@ import dev.kindred.datastore.Results;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.lock.Locker;
+import dev.kindred.datastore.internal.query.TemporaryIndexes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -14,6 +15,7 @@ final class MovingView {
     private final EngineTransaction transaction;
     private final List<View> retired = new ArrayList<>(0);
     private Readers readers = new Readers();
+    private @Nullable TemporaryIndexes temporaryIndexes;
 
     /** The queries that are reading one view. */
     private static final class Readers {
@@ -25,6 +27,14 @@ final class MovingView {
 
     MovingView(EngineTransaction transaction) {
         this.transaction = transaction;
+    }
+
+    /** Those of an earlier view may still be read, and are left to the garbage collector. */
+    TemporaryIndexes temporaryIndexes() {
+        if (temporaryIndexes == null || !temporaryIndexes.isOf(transaction.view)) {
+            temporaryIndexes = new TemporaryIndexes(transaction.view);
+        }
+        return temporaryIndexes;
     }
 
     /** Counts a query as reading the present view until it is closed. */
@@ -72,6 +82,9 @@ final class MovingView {
     }
 
     void close() {
+        if (temporaryIndexes != null) {
+            temporaryIndexes.close();
+        }
         retired.forEach(View::close);
         transaction.view.close();
     }

@@ -16,8 +16,10 @@ import dev.kindred.datastore.internal.query.QueryCost;
 import dev.kindred.datastore.internal.query.QueryOptions;
 import dev.kindred.datastore.internal.query.QueryResults;
 import dev.kindred.datastore.internal.query.RepeatableRead;
+import dev.kindred.datastore.internal.query.TemporaryIndexes;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One read by query: what it sees of the transaction, and what the transaction learns from it. */
 final class QueryReads implements QueryContext {
@@ -64,6 +66,11 @@ final class QueryReads implements QueryContext {
     @Override
     public QueryOptions options() {
         return new QueryOptions(mode(), context.settings, context.plans);
+    }
+
+    @Override
+    public @Nullable TemporaryIndexes temporaryIndexes() {
+        return view.equals(transaction.view) ? transaction.views.temporaryIndexes() : null;
     }
 
     private Mode mode() {
