@@ -3,6 +3,7 @@ package dev.kindred.queries;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.Kindred;
+import dev.kindred.Queries;
 import dev.kindred.annotations.Indexed;
 import dev.kindred.annotations.Unindexed;
 import dev.kindred.datastore.Datastore;
@@ -16,6 +17,7 @@ import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
+import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;

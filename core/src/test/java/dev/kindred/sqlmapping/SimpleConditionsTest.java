@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.Kindred;
 import dev.kindred.Queries;
+import dev.kindred.annotations.Indexed;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import jakarta.persistence.Column;
