@@ -63,7 +63,7 @@ final class PlanChoice {
         if (fewest > FEW) {
             long all = size(List.of(wholeKind));
             best = all < cost ? List.of(wholeKind) : best;
-            cost = Math.min(all, cost);
+            cost = Math.min((double) all, cost);
         }
         double share = Math.min(1, (double) needed / Math.max(1, fewest));
         if (plan.ordered() == null || cost < share * costInOrder(plan.ordered()) || fewest <= Math.min(FEW, needed)) {

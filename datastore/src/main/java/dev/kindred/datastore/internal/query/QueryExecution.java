@@ -314,7 +314,7 @@ final class QueryExecution implements Match.Candidates {
     @Nullable
     ColumnScan asColumnScan(boolean counts) {
         boolean pays = !plan.covered()
-                || (!counts && (query.needed() != null || query.isKeysOnly()) && query.limit() == Long.MAX_VALUE);
+                || (!counts && (query.needed() != null || query.isKeysOnly()) && probablyNeeded() == Long.MAX_VALUE);
         return scansColumns
                         && pays
                         && !looksUp
