@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 /**
  * Commits a second while 16 threads add to one row with no retry, on Kindred and on Hibernate with a table, from one process
  * and from two. Run it under {@code scripts/mariadb}, with the seconds to warm up and to measure as its arguments.
+ * {@code -Dprocesses=N} runs only the trials with that many.
  */
 public final class HotRow {
     private static final int THREADS = 16;
@@ -61,7 +62,8 @@ public final class HotRow {
         System.out.println(
                 "| provider | processes | way | commits a second | least share | statements each | syncs each |");
         System.out.println("|---|--:|---|--:|--:|--:|--:|");
-        for (int processes = 1; processes <= 2; processes++) {
+        Integer only = Integer.getInteger("processes");
+        for (int processes : only == null ? List.of(1, 2) : List.of(only)) {
             for (String provider : List.of("Hibernate", "Kindred")) {
                 runTrial(server, provider, processes, warmUp, seconds);
             }

@@ -1,10 +1,12 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.Key;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The plan of one SELECT: its steps, then grouping, DISTINCT, the sort unless the steps give the order, and last the
@@ -56,6 +58,20 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                 .sort(rows, outputs.size(), range.end(), state)
                 .slice(range)
                 .map(result -> Arrays.copyOf(result, outputs.size()));
+    }
+
+    @Override
+    public @Nullable Key soleReference(Object[] empty, ExecutionState state) {
+        return !steps.isEmpty()
+                        && steps.get(0) instanceof Step.Load load
+                        && load.keys().isSingle()
+                        && (load.keys().values() instanceof Expr.Parameter
+                                || load.keys().values() instanceof Constant)
+                        && steps.stream()
+                                .skip(1)
+                                .allMatch(new Step.Where(load.keys().condition())::equals)
+                ? load.keys().referenceOf(load.keys().values().eval(empty, state))
+                : null;
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.Key;
+import org.jspecify.annotations.Nullable;
+
 /** A query that is ready to run. */
 public sealed interface Plan permits Pipeline, SetOperation {
     /**
@@ -21,6 +24,11 @@ public sealed interface Plan permits Pipeline, SetOperation {
 
     /** The offset and limit that the query itself states. */
     RowRange range(Object[] outer, ExecutionState state);
+
+    /** The reference to the entity that its only condition names outright, as in {@code id = :id}; null for any other plan. */
+    default @Nullable Key soleReference(Object[] empty, ExecutionState state) {
+        return null;
+    }
 
     /** An output whose equal values come in adjacent results, or -1. */
     default int clusteredBy() {

@@ -47,6 +47,15 @@ public final class LockedEntities {
     /** Locks entities, which need not exist, and gives the references of those that were skipped. */
     public Set<Key> lock(Collection<Key> references, LockRequest request) {
         references.forEach(this::noteSeen);
+        return lock(references, request, true);
+    }
+
+    /** Locks an entity that a statement is about to change without showing it to the application. */
+    public void lockToChange(Key reference) {
+        lock(List.of(reference), LockRequest.EXCLUSIVE, false);
+    }
+
+    private Set<Key> lock(Collection<Key> references, LockRequest request, boolean shown) {
         List<Key> wanted = references.stream()
                 .filter(reference -> !holds(reference, request))
                 .toList();
@@ -56,7 +65,7 @@ public final class LockedEntities {
         if (stored.areKeys(wanted)) {
             work.transaction().lockAll(wanted, request.refreshing());
             stored.noteNewSnapshot(List.of());
-            wanted.forEach(key -> note(key, key, request, true));
+            wanted.forEach(key -> note(key, key, request, shown));
         } else {
             // Where such an entity lies is only sure once it is locked there.
             lockFound(
@@ -65,7 +74,8 @@ public final class LockedEntities {
                             .filter(each -> each.getValue() != null && eligible.test(each.getValue()))
                             .map(Map.Entry::getKey)
                             .toList(),
-                    found -> found);
+                    found -> found,
+                    shown);
         }
         return !request.skipsLocked()
                 ? Set.of()

@@ -72,6 +72,11 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
         session.autoFlushIfRequired(change.layout().querySpaces(), false);
         Map<Key, Object[]> targets = new LinkedHashMap<>();
         SessionWork.of(session).write(work -> {
+            // An entity that is named outright needs no search before its lock.
+            Key named = change.plan().soleReference(new Object[change.layout().width()], start(work, context));
+            if (named != null) {
+                work.locks().lockToChange(named);
+            }
             Isolation own = LockedSources.isolationFor(work.transaction().isolation(), LockRequest.EXCLUSIVE);
             Supplier<Map<Key, Object[]>> search = () -> work.locks()
                     .<Map<Key, Object[]>>lockToChange(
@@ -108,10 +113,14 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
         }
     }
 
+    private ExecutionState start(UnitOfWork work, DomainQueryExecutionContext context) {
+        return parameters.start(
+                work, context.getQueryParameterBindings(), context.getQueryOptions(), context.getSession());
+    }
+
     /** The row of each entity to change, by reference. */
     private Map<Key, Object[]> find(LockedSources locked, UnitOfWork work, DomainQueryExecutionContext context) {
-        ExecutionState state = parameters.start(
-                work, context.getQueryParameterBindings(), context.getQueryOptions(), context.getSession());
+        ExecutionState state = start(work, context);
         state.lock(locked);
         Map<Key, Object[]> targets = new LinkedHashMap<>();
         try (Rows rows = change.plan().run(new Object[change.layout().width()], state, RowRange.ALL)) {

@@ -7,6 +7,7 @@ import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Retry;
 import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.context.StoreContext;
@@ -19,6 +20,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -215,11 +217,27 @@ public final class Commit {
     /** Checks the constraints against the transaction's own snapshot, and writes nothing. */
     public void check(View view) {
         List<@Nullable StoredEntity> stored = reads.lookUp(view, keys());
+        if (!locker.isEmpty()
+                && !stored.stream().anyMatch(Objects::isNull)
+                && writes.stream().allMatch(write -> isUnconstrained(write, view))) {
+            // Others may be waiting, and no plan could find anything.
+            return;
+        }
         // Reading more would wait for the commits of the locks' former holders.
         if (!locker.hasPendingPredecessors() || mayBreakConstraints(view, stored)) {
             view.exactCatalog();
             WritePlan unused = planExactly(view, stored);
         }
+    }
+
+    /** Given that the entity exists. */
+    private static boolean isUnconstrained(Write write, View view) {
+        KindInfo kind = view.catalog().kind(write.key().kind());
+        return write.entity() != null
+                && write.expectation() == Write.Expectation.NOTHING
+                && kind != null
+                && kind.references().isEmpty()
+                && kind.indexes().stream().noneMatch(index -> index.definition().unique());
     }
 
     private boolean mayBreakConstraints(View view, List<@Nullable StoredEntity> stored) {

@@ -137,8 +137,7 @@ public final class ReadSet {
         boolean kept = needsSnapshot(stillRead);
         unlisted = kept ? view : unlisted;
         firstCatalog = firstCatalog != null ? firstCatalog : view.catalog();
-        present.forEachVersion(loaded::putIfAbsent);
-        present.retire();
+        present.retire(loaded::putIfAbsent);
         overflowed = false;
         queries.noteNewSnapshot();
         return kept;

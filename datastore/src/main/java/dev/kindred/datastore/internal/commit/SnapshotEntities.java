@@ -106,14 +106,21 @@ final class SnapshotEntities {
         scannedVersions().remove(key);
     }
 
-    /** Keeps the present snapshot's entities for {@link #earlier}. */
-    void retire() {
-        entities.forEach((key, stored) -> {
-            if (stored != null && earlierBytes <= CACHED_BYTES && earlier.putIfAbsent(key, stored) == null) {
-                earlierBytes += BYTES_PER_ENTITY + stored.head().length;
-            }
-        });
+    /** Ends the present snapshot, tells the version of each of its entities, and keeps them for {@link #earlier}. */
+    void retire(ObjLongConsumer<Key> versions) {
+        entities.values().forEach(this::keepAsEarlier);
+        scanned.forEach(some -> some.forEach(this::keepAsEarlier));
+        forEachVersion(versions);
         clear();
+    }
+
+    private void keepAsEarlier(@Nullable StoredEntity stored) {
+        if (stored != null
+                && earlierBytes <= CACHED_BYTES
+                && Bodies.chunkCount(stored.head()) == 0
+                && earlier.putIfAbsent(stored.key(), stored) == null) {
+            earlierBytes += BYTES_PER_ENTITY + stored.head().length;
+        }
     }
 
     @Nullable
@@ -125,7 +132,7 @@ final class SnapshotEntities {
         handedOver.remove(key);
     }
 
-    void forEachVersion(ObjLongConsumer<Key> action) {
+    private void forEachVersion(ObjLongConsumer<Key> action) {
         entities.forEach((key, stored) -> action.accept(key, StoredEntity.versionOf(stored)));
         scannedVersions().forEach(action::accept);
     }
