@@ -9,6 +9,15 @@
     <exclude-unlisted-classes>true</exclude-unlisted-classes>
     <shared-cache-mode>NONE</shared-cache-mode>
   </persistence-unit>
+  <persistence-unit name="REPORTS">
+    <class>dev.kindred.benchmarks.reports.Sales$Client</class>
+    <class>dev.kindred.benchmarks.reports.Sales$Article</class>
+    <class>dev.kindred.benchmarks.reports.Sales$Campaign</class>
+    <class>dev.kindred.benchmarks.reports.Sales$Invoice</class>
+    <class>dev.kindred.benchmarks.reports.Sales$Item</class>
+    <exclude-unlisted-classes>true</exclude-unlisted-classes>
+    <shared-cache-mode>NONE</shared-cache-mode>
+  </persistence-unit>
   <persistence-unit name="SHOP">
     <class>dev.kindred.benchmarks.model.Purchase</class>
     <class>dev.kindred.benchmarks.model.Line</class>

@@ -27,18 +27,25 @@ public final class CpuTime implements InternalProfiler {
     /** The hundredths of a second that a virtual machine's host gave to others; 0 where Linux does not say. */
     static final String STOLEN = "cpu.stolen";
 
+    private static final Optional<ProcessHandle> SERVER_PROCESS = serverProcess();
+
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-    private final Optional<ProcessHandle> server;
+
     private Map<Long, Long> javaBefore = Map.of();
     private long serverBefore;
     private long stolenBefore;
 
-    public CpuTime() throws IOException {
+    private static Optional<ProcessHandle> serverProcess() {
         String control = System.getenv("KINDRED_TEST_MYSQL_CONTROL");
-        this.server = control == null
-                ? Optional.empty()
-                : ProcessHandle.of(Long.parseLong(
-                        Files.readString(Path.of(control).resolveSibling("pid")).strip()));
+        try {
+            return control == null
+                    ? Optional.empty()
+                    : ProcessHandle.of(
+                            Long.parseLong(Files.readString(Path.of(control).resolveSibling("pid"))
+                                    .strip()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private Map<Long, Long> javaNanos() {
@@ -47,8 +54,10 @@ public final class CpuTime implements InternalProfiler {
                 .collect(Collectors.toMap(id -> id, threads::getThreadCpuTime));
     }
 
-    private long serverNanos() {
-        return server.flatMap(process -> process.info().totalCpuDuration())
+    /** The processor time that the throw-away server has had; 0 without one. */
+    public static long serverNanos() {
+        return SERVER_PROCESS
+                .flatMap(process -> process.info().totalCpuDuration())
                 .map(Duration::toNanos)
                 .orElse(0L);
     }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Limits;
 import dev.kindred.datastore.LockRequest;
+import dev.kindred.datastore.internal.spill.RowFormat;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.Types;
 import dev.kindred.internal.hibernate.session.Failures;
@@ -39,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs UPDATE and DELETE. It locks its entities, and finds their new values before it changes any, so that no change affects what is changed. */
 record BulkStatement(CompiledChange change, Parameters parameters) implements MultiTableHandler {
+    /** An entity's lock, its change and its conditions, besides its values. */
+    private static final int BYTES_PER_TARGET = 1_200;
+
     @Override
     public JdbcParameterBindings createJdbcParameterBindings(DomainQueryExecutionContext context) {
         return JdbcParameterBindings.NO_BINDINGS;
@@ -122,19 +127,31 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
     private Map<Key, Object[]> find(LockedSources locked, UnitOfWork work, DomainQueryExecutionContext context) {
         ExecutionState state = start(work, context);
         state.lock(locked);
+        long bytes = 0;
         Map<Key, Object[]> targets = new LinkedHashMap<>();
         try (Rows rows = change.plan().run(new Object[change.layout().width()], state, RowRange.ALL)) {
             for (Object[] row = rows.next(); row != null; row = rows.next()) {
-                targets.putIfAbsent(
-                        row[0] instanceof Entity entity ? change.type().kind().referenceTo(entity.key()) : (Key) row[0],
-                        row);
+                Entity entity = (Entity) row[0];
+                if (targets.putIfAbsent(change.type().kind().referenceTo(entity.key()), row) == null) {
+                    bytes += BYTES_PER_TARGET + RowFormat.sizeOf(row);
+                    if (bytes > 2 * Limits.TRANSACTION_BYTES) {
+                        throw tooLarge(targets.size());
+                    }
+                }
             }
         }
         return targets;
     }
 
+    private PersistenceException tooLarge(int found) {
+        return new PersistenceException(
+                "The statement changes at least %d entities of %s, which is more than one transaction can hold in this heap. Nothing has been changed. Run it in parts, each for a page of ids in a transaction of its own; see \"Bulk statements in parts\" in docs/queries.md."
+                        .formatted(found, change.type()));
+    }
+
     private void apply(Key reference, Object[] row, UnitOfWork work, SharedSessionContractImplementor session) {
-        if (!(row[0] instanceof Entity stored)) {
+        Entity stored = (Entity) row[0];
+        if (change.assignments().isEmpty()) {
             SoftDeletion deletion = change.type().kind().softDeletion();
             if (deletion != null) {
                 work.update(

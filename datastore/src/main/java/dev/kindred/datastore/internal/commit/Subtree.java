@@ -74,6 +74,8 @@ public final class Subtree implements RepeatableRead {
 
     private static void readAll(List<Subtree> subtrees, View view, Catalog catalog) {
         List<Scan> scans = new ArrayList<>();
+        long entities = 0;
+        long bytes = 0;
         for (Subtree subtree : subtrees) {
             int namespace = catalog.namespaceId(subtree.top.namespace());
             for (KindInfo kind : catalog.kindsUnder(subtree.top.kind())) {
@@ -93,7 +95,7 @@ public final class Subtree implements RepeatableRead {
                     Key key = KeyPaths.decode(scan.subtree.top.namespace(), row.key(), scan.pathOffset);
                     if (scan.subtree.takes(key, catalog)) {
                         scan.subtree.found.add(new StoredEntity(key, row.value()));
-                        TransactionSize.checkCount(scan.subtree.found.size());
+                        TransactionSize.checkCascade(++entities, bytes += row.value().length, scan.subtree.top);
                     }
                 }
                 if (pages.get(i).size() == PAGE) {

@@ -44,6 +44,15 @@ public final class TransactionSize {
         return (long) keys * BYTES_PER_WRITE > Limits.TRANSACTION_BYTES;
     }
 
+    /** Refuses a delete whose descendants, in so many stored bytes, are more than a transaction can hold. */
+    static void checkCascade(long entities, long bytes, Key owner) {
+        if (entities * BYTES_PER_WRITE + bytes > Limits.TRANSACTION_BYTES) {
+            throw new IllegalArgumentException(
+                    "Deleting %s takes along over %d entities, which is more than the limit of %d MB on a transaction. Delete what it owns first, in several transactions."
+                            .formatted(owner, entities - 1, Limits.TRANSACTION_BYTES >> 20));
+        }
+    }
+
     /** Refuses a transaction that is about to write so many keys. */
     static void checkCount(int writes) {
         Batch.checkSize((long) writes * BYTES_PER_WRITE);

@@ -39,6 +39,8 @@ public interface QueryContext {
     /** The same for many, of which the caller gets only some properties. */
     void scanned(List<StoredEntity> entities);
 
+    ResumedScans resumedScans();
+
     /** Whether the commit has to find the query's results unchanged. */
     boolean guards(Query query);
 

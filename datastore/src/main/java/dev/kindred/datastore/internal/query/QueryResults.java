@@ -38,6 +38,9 @@ public final class QueryResults implements Results {
     /** If there is one, it gives all results, and {@code scanned} tells whether it is at one that has yet to be taken. */
     private @Nullable ColumnScan scan;
 
+    /** If there is one, it gives the stored results in the place of the execution. */
+    private ResumedScans.@Nullable Resumed resumed;
+
     private boolean scanned;
     private @Nullable Key lastScanned;
     private @Nullable Match last;
@@ -72,7 +75,7 @@ public final class QueryResults implements Results {
         } catch (View.StaleCatalog e) {
             this.execution = start();
         }
-        this.trace = !context.guards(query)
+        this.trace = !context.guards(query) || resumed != null
                 ? null
                 : new QueryTrace(
                         this.query, context.options(), context.expiry(), overlay.size(), execution.plan.order());
@@ -154,9 +157,23 @@ public final class QueryResults implements Results {
             }
         }
         toSkip = started.offset();
-        nextStored = started.next();
+        resumed = null;
+        if (overlay.size() >= ResumedScans.WORTH_RESUMING && takesFirstFew()) {
+            // A scan that outlasts this query must not rest on a catalog that may turn out stale.
+            started.fetcher.readPages(List.of());
+            resumed = context.resumedScans().take(query, context, localCatalog.forQueries());
+        }
+        nextStored = resumed != null ? resumed.next(overlay.hides(), started.fetcher) : started.next();
         storedEnded = nextStored == null;
         return started;
+    }
+
+    private boolean takesFirstFew() {
+        return (query.expected() > 0 || (query.limit() > 0 && query.limit() < Long.MAX_VALUE))
+                && query.offset() == 0
+                && query.start() == null
+                && query.end() == null
+                && query.projection().isEmpty();
     }
 
     private static Stream<Match> matches(Entity written, QueryExecution execution) {
@@ -166,7 +183,7 @@ public final class QueryResults implements Results {
     private @Nullable Match nextMerged() {
         while (!storedEnded
                 && (nextStored == null || (overlay.size() > 0 && overlay.hides().test(nextStored.key())))) {
-            nextStored = execution.next();
+            nextStored = resumed != null ? resumed.next(overlay.hides(), execution.fetcher) : execution.next();
             storedEnded = nextStored == null;
             if (trace != null) {
                 trace.add(nextStored);
@@ -306,6 +323,9 @@ public final class QueryResults implements Results {
             closed = true;
             upcoming = null;
             execution.close();
+            if (resumed != null) {
+                resumed.release();
+            }
             onClose.run();
             QueryCost cost = execution.cost();
             if (temporaryIndexes != null && cost.wasted() > 0) {

@@ -38,7 +38,9 @@ final class BufferedKind {
     private static final int FEW = 16;
 
     private final Function<Key, @Nullable Entity> entityAt;
-    /** A key stands here once for each write to it. */
+    private int writes;
+
+    /** A key stands here once for each put to it. */
     private final List<Key> keys = new ArrayList<>();
 
     private final LazyIndex<Key> byAncestor = new LazyIndex<>(new HashMap<>());
@@ -73,11 +75,14 @@ final class BufferedKind {
     }
 
     void add(Key key) {
-        keys.add(key);
+        writes++;
+        if (entityAt.apply(key) != null) {
+            keys.add(key);
+        }
     }
 
     int size() {
-        return keys.size();
+        return writes;
     }
 
     /** Adds entities among which are all that the query can give within its limit. */

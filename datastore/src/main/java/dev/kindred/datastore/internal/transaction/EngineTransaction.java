@@ -27,6 +27,7 @@ import dev.kindred.datastore.internal.lock.Locker;
 import dev.kindred.datastore.internal.lock.Strength;
 import dev.kindred.datastore.internal.policy.Policy;
 import dev.kindred.datastore.internal.query.RepeatableRead;
+import dev.kindred.datastore.internal.query.ResumedScans;
 import dev.kindred.datastore.spi.SqlTransaction;
 import java.util.Collection;
 import java.util.List;
@@ -61,6 +62,7 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
     final MovingView views = new MovingView(this);
     final Expiry expiry;
 
+    private @Nullable ResumedScans resumed;
     private @Nullable SqlTransaction sql;
     private @Nullable WaitingLocks locks;
     private Isolation isolation = Isolation.REPEATABLE_READ;
@@ -213,7 +215,17 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
 
     @Override
     public Runnable revocably(Runnable work) {
-        return reads.queries.revocably(work);
+        Runnable revoke = reads.queries.revocably(work);
+        return () -> {
+            // A scan whose guard is gone must not serve a later query.
+            resumedScans().clear();
+            revoke.run();
+        };
+    }
+
+    ResumedScans resumedScans() {
+        resumed = resumed != null ? resumed : new ResumedScans();
+        return resumed;
     }
 
     @Override
@@ -496,6 +508,9 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
             }
         } finally {
             try {
+                if (resumed != null) {
+                    resumed.clear();
+                }
                 views.close();
             } finally {
                 locker.releaseAll();

@@ -17,6 +17,7 @@ import dev.kindred.datastore.internal.query.QueryOptions;
 import dev.kindred.datastore.internal.query.QueryResults;
 import dev.kindred.datastore.internal.query.RepeatableRead;
 import dev.kindred.datastore.internal.query.TemporaryIndexes;
+import dev.kindred.datastore.internal.query.ResumedScans;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -113,6 +114,11 @@ final class QueryReads implements QueryContext {
         if (!transaction.readOnly && view.equals(transaction.view)) {
             transaction.reads.rememberScanned(entities);
         }
+    }
+
+    @Override
+    public ResumedScans resumedScans() {
+        return transaction.resumedScans();
     }
 
     @Override

@@ -92,7 +92,7 @@ public record CompiledChange(
                 outputs.add(nextVersion(target, version));
             }
         } else {
-            outputs.add(target.reference());
+            outputs.add(new Access.Slot(target.slot()));
             target.type().kind().ownedKinds().forEach(compilation::flushFirst);
         }
         Plan plan = Planner.plan(Select.of(scope.block(), outputs.toArray(Expr[]::new)));
