@@ -56,5 +56,14 @@ class QueriesTest {
         // sample docs/queries.md: Page<Post> page
         assertThat(posts).isEqualTo(newest);
         assertThat(rest).map(post -> post.id).containsExactly(2L, 1L);
+
+        List<String> lines = new java.util.ArrayList<>();
+        java.util.function.Consumer<String> report = lines::add;
+        // sample docs/queries.md: try (Stream<Object[]> rows
+        assertThat(lines).containsExactly("1: 22");
+
+        Instant limit = Instant.ofEpochSecond(21);
+        // sample docs/queries.md: Cursor next
+        assertThat(em.createQuery("select p.id from Post p", Long.class).getResultList()).containsExactly(21L, 22L);
     }
 }
