@@ -5,6 +5,7 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ValueModel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -72,10 +73,44 @@ public sealed interface Access extends Expr {
         }
     }
 
-    /** An entity's attribute, at the end of a path through embeddables. */
-    record PropertyAccess(int slot, KindModel kind, List<Attribute> path) implements Access {
+    /**
+     * An entity's attribute, at the end of a path through embeddables.
+     *
+     * @param property if it is a single value in a property of the entity itself, the name of that
+     * @param plain the class of the values there that need no conversion; {@code Void} if all do
+     */
+    record PropertyAccess(
+            int slot,
+            KindModel kind,
+            List<Attribute> path,
+            @Nullable String property,
+            Class<?> plain) implements Access {
+        public PropertyAccess(int slot, KindModel kind, List<Attribute> path) {
+            this(slot, kind, path, ownProperty(path), plainClass(path.get(0).value()));
+        }
+
+        /** The catalog interns its names too, so that finding a property compares addresses. */
+        private static @Nullable String ownProperty(List<Attribute> path) {
+            String name = path.size() == 1 && path.get(0).plural() == null
+                    ? path.get(0).property()
+                    : null;
+            return name == null ? null : name.intern();
+        }
+
+        private static Class<?> plainClass(ValueModel value) {
+            return value instanceof ValueModel.Basic basic && basic.codec().fromText() == null
+                    ? basic.codec().storedType()
+                    : Void.class;
+        }
+
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
+            if (property != null && row[slot] instanceof Entity entity) {
+                Object held = entity.get(property);
+                return held != null && held.getClass() == plain
+                        ? held
+                        : path.get(0).valueIn(entity, property, entity.key());
+            }
             if (Attribute.last(path).plural() != null) {
                 state.work().noteQueried(Attribute.last(path));
             }
@@ -84,9 +119,9 @@ public sealed interface Access extends Expr {
 
         @Override
         public void addTo(SlotUsage usage) {
-            String property = path.get(0).property();
-            if (property != null) {
-                usage.addProperty(slot, property);
+            String first = path.get(0).property();
+            if (first != null) {
+                usage.addProperty(slot, first);
             }
             for (Attribute step : path) {
                 if (step.link() instanceof Link.Rest) {

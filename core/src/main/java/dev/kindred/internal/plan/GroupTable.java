@@ -30,7 +30,10 @@ final class GroupTable implements Rows {
     private final ExecutionState state;
     private final MemoryBudget.Share share;
     private final Map<@Nullable Object, Group> byIdentity = new HashMap<>();
-    private final List<Group> groups = new ArrayList<>();
+    private final List<Group> groups = new ArrayList<>(1);
+
+    /** It is the only one of a query without keys, as most subqueries are. */
+    private @Nullable Group ofNull;
 
     /** It stays full, so that no group or value is both here and in a sorter. */
     private boolean full;
@@ -50,14 +53,18 @@ final class GroupTable implements Rows {
 
     /** False if the row would begin a group, and there is no room for one. */
     boolean add(@Nullable Object identity, Object[] row) {
-        Group group = byIdentity.get(identity);
+        Group group = identity == null ? ofNull : byIdentity.get(identity);
         if (group == null && !hasRoom()) {
             return false;
         }
         Object alongside = carried.isEmpty() ? null : Grouping.identity(carried, row, state);
         if (group == null) {
             group = begin(row, alongside);
-            byIdentity.put(identity, group);
+            if (identity == null) {
+                ofNull = group;
+            } else {
+                byIdentity.put(identity, group);
+            }
             share.add(BYTES_PER_GROUP
                     + (long) BYTES_PER_ACCUMULATOR * aggregates.size()
                     + (identity == null ? 0 : RowFormat.sizeOf(identity) + RowFormat.sizeOf(row)));

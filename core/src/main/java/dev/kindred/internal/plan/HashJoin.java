@@ -87,9 +87,7 @@ record HashJoin(
     }
 
     /** Each row with each of its matches in a table. */
-    Rows probe(List<Object[]> batch, @Nullable Expr wanted, SpillMap table, ExecutionState state) {
-        state.checkTime();
-        JoinTable counted = table(state);
+    Rows probe(List<Object[]> batch, @Nullable Expr wanted, SpillMap table, JoinTable counted, ExecutionState state) {
         return new Rows() {
             private int position = -1;
             private Iterator<?> matches = Collections.emptyIterator();

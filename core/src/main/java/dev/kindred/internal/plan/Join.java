@@ -51,14 +51,14 @@ record Join(
         return input.flatMapBatches(wanted == null ? 1 : expected, batch -> {
             long most = wanted != null ? Long.MAX_VALUE : WORTH_HOLDING + state.charge(each.source(), 0);
             SpillMap whole = table.readFound(batch.get(0), most);
-            return whole != null ? probe(batch, whole, state) : oneByOne(Rows.of(batch), expected, state);
+            return whole != null ? probe(batch, whole, table, state) : oneByOne(Rows.of(batch), expected, state);
         });
     }
 
     private Rows lookUp(List<Object[]> batch, JoinTable table, long expected, ExecutionState state) {
         SpillMap whole = table.readPaidFor(batch.get(0), Scan.QUERY_COST + batch.size());
         if (whole != null) {
-            return probe(batch, whole, state);
+            return probe(batch, whole, table, state);
         }
         if (batch.size() == 1) {
             return oneByOne(Rows.of(batch), expected, state);
@@ -69,7 +69,7 @@ record Join(
                 ? null
                 : hold(batch, state);
         return matches != null
-                ? probe(batch, matches, state).closing(matches::close)
+                ? probe(batch, matches, table, state).closing(matches::close)
                 : Rows.of(batch).flatMap(row -> lookUp(Collections.singletonList(row), table, expected, state));
     }
 
@@ -111,8 +111,8 @@ record Join(
                 .toList());
     }
 
-    private Rows probe(List<Object[]> batch, SpillMap table, ExecutionState state) {
-        Rows matches = hash.probe(batch, wanted, table, state).filter(row -> residual.holds(row, state));
+    private Rows probe(List<Object[]> batch, SpillMap held, JoinTable table, ExecutionState state) {
+        Rows matches = hash.probe(batch, wanted, held, table, state).filter(row -> residual.holds(row, state));
         // Only a join that gets one row at a time has an order.
         return order.orders().isEmpty() ? matches : order.sortWhole(matches, RowRange.UNLIMITED, state);
     }

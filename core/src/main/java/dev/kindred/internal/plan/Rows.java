@@ -27,7 +27,35 @@ public interface Rows extends AutoCloseable {
     }
 
     static Rows single(Object[] row) {
-        return of(Collections.singletonList(row));
+        return new Single(row);
+    }
+
+    /** The one row with which each run of a query starts. A subquery runs often, so its first step skips the batching. */
+    final class Single implements Rows {
+        private Object @Nullable [] row;
+
+        private Single(Object[] row) {
+            this.row = row;
+        }
+
+        @Override
+        public Object @Nullable [] next() {
+            Object[] given = row;
+            row = null;
+            return given;
+        }
+
+        @Override
+        public Rows map(UnaryOperator<Object[]> change) {
+            Object[] only = next();
+            return only == null ? NONE : single(change.apply(only));
+        }
+
+        @Override
+        public Rows flatMapBatches(long wanted, Function<List<Object[]>, Rows> expand) {
+            Object[] only = next();
+            return only == null ? NONE : expand.apply(Collections.singletonList(only));
+        }
     }
 
     /** The rows of each part in turn. A part is opened when it is reached. */

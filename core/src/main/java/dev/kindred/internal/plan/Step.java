@@ -50,12 +50,12 @@ sealed interface Step
                             Rows.with(row, slot, keys.referenceOf(keys.values().eval(row, state))))
                     : input.flatMap(
                             row -> keys.sorted(row, state).map(reference -> Rows.with(row, slot, reference[0])));
+            JoinTable table = hash.table(state);
             return referring.flatMapBatches(wanted, batch -> {
                 // Decoding a whole kind for the sake of some entities would spare nothing.
-                SpillMap whole =
-                        hash.kept().later() == null ? null : hash.table(state).readPaidFor(batch.get(0), batch.size());
+                SpillMap whole = hash.kept().later() == null ? null : table.readPaidFor(batch.get(0), batch.size());
                 return whole != null
-                        ? hash.probe(batch, new Access.Slot(slot), whole, state)
+                        ? hash.probe(batch, new Access.Slot(slot), whole, table, state)
                         : state.locking(load(batch, state), source);
             });
         }

@@ -39,6 +39,14 @@ public interface Snapshot extends AutoCloseable {
         return scanAll(List.of(range)).get(0);
     }
 
+    /**
+     * An object that two snapshots of a store share only if they hold the same rows; null if there is none. It spares a scan
+     * checking that what it decoded from an earlier one is unchanged.
+     */
+    default @Nullable Object identity() {
+        return null;
+    }
+
     /** Null where a read costs too little for hints to pay. */
     default @Nullable ReadAhead readAhead() {
         return null;

@@ -76,6 +76,9 @@ public final class Numbers {
 
     /** Adds for a sum, which neither overflows nor depends on the order of its terms. */
     public static Number addExactly(Number a, Number b) {
+        if (a instanceof BigDecimal x && b instanceof BigDecimal y) {
+            return x.add(y);
+        }
         if (a instanceof Long x && b instanceof Long y && ((x ^ (x + y)) & (y ^ (x + y))) >= 0) {
             return x + y;
         }

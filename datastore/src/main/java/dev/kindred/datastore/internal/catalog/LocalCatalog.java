@@ -81,6 +81,11 @@ public final class LocalCatalog {
         return mapping == null ? entity : mapping.of(entity);
     }
 
+    /** Whether this program knows some property of a kind by a name that is not its current one. */
+    public boolean renames(@Nullable String kind) {
+        return mappings.get(kind) != null;
+    }
+
     public KindSchema shown(KindInfo kind) {
         PropertyAliases.NameMapping mapping = mappings.get(kind.name());
         return kind.schema(mapping == null ? name -> name : mapping::of);

@@ -70,6 +70,11 @@ final class TreeSnapshot implements Snapshot {
         }
     }
 
+    @Override
+    public Object identity() {
+        return tree.root();
+    }
+
     private static StoreException unreadable(MVStoreException cause) {
         return new StoreException("The embedded store could not be read: " + cause.getMessage(), cause);
     }

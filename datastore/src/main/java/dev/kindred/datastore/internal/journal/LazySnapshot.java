@@ -61,6 +61,11 @@ public final class LazySnapshot implements Snapshot {
     }
 
     @Override
+    public @Nullable Object identity() {
+        return get().identity();
+    }
+
+    @Override
     public @Nullable ReadAhead readAhead() {
         return get().readAhead();
     }

@@ -38,6 +38,7 @@ final class ColumnScan {
     private final int[] ids;
     private final String[] names;
     private final boolean[] unindexed;
+    private final boolean renamed;
 
     private @Nullable Segment segment;
     private Key[] keys = {};
@@ -56,6 +57,7 @@ final class ColumnScan {
         this.ids = properties.stream().mapToInt(PropertyInfo::id).toArray();
         this.names = properties.stream().map(PropertyInfo::name).toArray(String[]::new);
         this.unindexed = new boolean[ids.length];
+        this.renamed = !kind.renames().isEmpty();
         this.columns = new Object[ids.length][];
         this.reader = new SegmentReader(execution.fetcher, execution.query.namespace(), source.prefix(), ids);
     }
@@ -203,8 +205,8 @@ final class ColumnScan {
             }
         }
         try {
-            return kind.renames()
-                    .asRead((Entity) ENTITY_OF_STORED.invokeExact(keys[at], present, values, unindexed, size));
+            Entity entity = (Entity) ENTITY_OF_STORED.invokeExact(keys[at], present, values, unindexed, size);
+            return renamed ? kind.renames().asRead(entity) : entity;
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable e) {

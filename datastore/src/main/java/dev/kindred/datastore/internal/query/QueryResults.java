@@ -42,6 +42,7 @@ public final class QueryResults implements Results {
     private ResumedScans.@Nullable Resumed resumed;
 
     private boolean scanned;
+    private boolean renames;
     private @Nullable Key lastScanned;
     private @Nullable Match last;
     private @Nullable Match lastWritten;
@@ -120,6 +121,7 @@ public final class QueryResults implements Results {
         edge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
         written.clear();
         countedUnread = 0;
+        renames = query.kind() == null || localCatalog.renames(query.kind());
         scan = null;
         KindInfo kind = query.needed() == null || query.kind() == null
                 ? null
@@ -278,7 +280,7 @@ public final class QueryResults implements Results {
     }
 
     private Entity shown(Entity entity) {
-        return localCatalog.shown(entity);
+        return renames ? localCatalog.shown(entity) : entity;
     }
 
     @Override

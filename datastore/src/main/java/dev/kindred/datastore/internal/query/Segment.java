@@ -8,6 +8,7 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.codec.ColumnDecoder;
 import dev.kindred.datastore.spi.Row;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Some adjacent entities of a kind, with the properties that scans have asked for as columns. The process keeps segments in
- * an eighth of its heap. One is used only after the store has just given the very bytes that it was made from, so it is
+ * an eighth of its heap. One is used only after the reader's snapshot has given the very bytes that it was made from, so it is
  * never stale, and a write costs the next scan the decoding of one segment.
  */
 final class Segment {
@@ -49,6 +50,7 @@ final class Segment {
     final byte[][] heads;
     final long storedBytes;
     private final AtomicLong bytes = new AtomicLong();
+    private volatile WeakReference<@Nullable Object> seenIn = new WeakReference<>(null);
     private volatile Key @Nullable [] keys;
     private final Map<Integer, @Nullable Object[]> columns = new ConcurrentHashMap<>();
     private final Map<String, Encoded> encoded = new ConcurrentHashMap<>();
@@ -84,6 +86,16 @@ final class Segment {
             }
         }
         return true;
+    }
+
+    /** Whether a snapshot with this {@linkplain Snapshot#identity identity} has given its rows. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isIn(@Nullable Object snapshot) {
+        return snapshot != null && seenIn.get() == snapshot;
+    }
+
+    void noteIn(@Nullable Object snapshot) {
+        seenIn = new WeakReference<>(snapshot);
     }
 
     boolean has(int[] ids) {

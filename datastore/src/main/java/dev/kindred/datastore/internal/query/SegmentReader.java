@@ -87,6 +87,25 @@ final class SegmentReader {
     private Segment read(byte[] first) {
         Segment.Start start = new Segment.Start(fetcher.view().storeIdentity(), namespace, ByteBuffer.wrap(first));
         Segment kept = Segment.keptAt(start);
+        Object snapshot = fetcher.view().snapshot().identity();
+        Segment segment;
+        if (kept != null && kept.isIn(snapshot)) {
+            segment = kept;
+            fetcher.readPages(List.of());
+            fetcher.entities += segment.heads.length;
+        } else {
+            segment = fetch(start, kept);
+            segment.noteIn(snapshot);
+        }
+        from = segment.end;
+        segments++;
+        long bytesPerRow = 1 + segment.storedBytes / Math.max(1, segment.heads.length);
+        rows = (int) Math.max(8, Math.min(Math.min(MOST_ROWS, 2 * rows), SEGMENT_BYTES / bytesPerRow));
+        return segment;
+    }
+
+    private Segment fetch(Segment.Start start, @Nullable Segment kept) {
+        byte[] first = start.from().array();
         // One that deletes have emptied out takes in what follows it.
         byte[] end = kept == null || kept.heads.length < rows / 8 ? null : kept.end;
         int limit = end == null ? rows : Math.min(2 * MOST_ROWS, 2 * requireNonNull(kept).heads.length + 1);
@@ -95,13 +114,8 @@ final class SegmentReader {
         if (found.size() == limit) {
             end = ByteArrays.next(found.get(limit - 1).key());
         }
-        Segment segment = kept != null && Arrays.equals(kept.end, end) && kept.isMadeFrom(found)
+        return kept != null && Arrays.equals(kept.end, end) && kept.isMadeFrom(found)
                 ? kept
                 : new Segment(start, found, end);
-        from = end;
-        segments++;
-        long bytesPerRow = 1 + segment.storedBytes / Math.max(1, found.size());
-        rows = (int) Math.max(8, Math.min(Math.min(MOST_ROWS, 2 * rows), SEGMENT_BYTES / bytesPerRow));
-        return segment;
     }
 }
