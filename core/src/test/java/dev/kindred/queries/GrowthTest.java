@@ -219,9 +219,12 @@ class GrowthTest {
     void takingTheFirstFewUntilNoneIsLeftIsLinear(String hql) {
         Function<EntityManager, List<Long>> drain = em -> {
             List<Long> taken = new ArrayList<>();
-            for (List<Task> some;
-                    !(some = em.createQuery(hql, Task.class).setMaxResults(10).getResultList()).isEmpty();
-                    em.flush(), em.clear()) {
+            for (; ; em.flush(), em.clear()) {
+                List<Task> some =
+                        em.createQuery(hql, Task.class).setMaxResults(10).getResultList();
+                if (some.isEmpty()) {
+                    return taken;
+                }
                 // The first of every few stays for the next round.
                 some.subList(some.size() > 1 && taken.size() % 3 == 0 ? 1 : 0, some.size())
                         .forEach(task -> {
@@ -229,7 +232,6 @@ class GrowthTest {
                             em.remove(task);
                         });
             }
-            return taken;
         };
         assertThat(Providers.observe(small, drain)).isEqualTo(Providers.observe(oracle, drain));
         assertLinear(hql, em -> drain.apply(em).size());

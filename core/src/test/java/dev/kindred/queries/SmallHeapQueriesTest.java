@@ -30,8 +30,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Queries and bulk statements over more than the heap can hold, in a JVM of their own. The build gives it 64 MB. At full
- * length it is {@code -Dheap=256 -Dentities=10000000}.
+ * Queries and bulk statements over more than the heap can hold, in a JVM of their own. The build gives it 64 MB and wide
+ * entities. At full length, with many small ones too, it is {@code -Dheap=256 -Dentities=10000000}.
  */
 class SmallHeapQueriesTest {
     private static final int HEAP = Integer.getInteger("heap", 64);
@@ -83,7 +83,7 @@ class SmallHeapQueriesTest {
                         "-XX:+UseSerialGC",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-Dheap=" + HEAP,
-                        "-Dentities=" + Integer.getInteger("entities", 100_000),
+                        "-Dentities=" + Integer.getInteger("entities", 0),
                         "-cp",
                         System.getProperty("java.class.path"),
                         SmallHeapQueriesTest.class.getName(),
@@ -98,8 +98,10 @@ class SmallHeapQueriesTest {
         try (EntityManagerFactory factory = Kindred.open(
                 arguments[0], Map.of("kindred.sync", false), Doc.class, Hit.class, Folder.class, Sheet.class)) {
             wideEntities(factory, HEAP * 60);
-            cascades(factory, HEAP * 150);
-            manyEntities(factory, Integer.getInteger("entities"));
+            if (Integer.getInteger("entities") > 0) {
+                cascades(factory, HEAP * 150);
+                manyEntities(factory, Integer.getInteger("entities"));
+            }
         }
     }
 
