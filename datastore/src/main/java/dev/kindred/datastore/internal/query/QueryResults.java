@@ -163,7 +163,7 @@ public final class QueryResults implements Results {
         if (overlay.size() >= ResumedScans.WORTH_RESUMING && takesFirstFew()) {
             // A scan that outlasts this query must not rest on a catalog that may turn out stale.
             started.fetcher.readPages(List.of());
-            resumed = context.resumedScans().take(query, context, localCatalog.forQueries());
+            resumed = context.resumedScans().take(query, context, localCatalog.forQueries(), started.plan.order());
         }
         nextStored = resumed != null ? resumed.next(overlay.hides(), started.fetcher) : started.next();
         storedEnded = nextStored == null;

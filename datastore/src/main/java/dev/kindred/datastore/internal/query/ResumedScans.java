@@ -28,7 +28,7 @@ public final class ResumedScans {
     private final Map<List<@Nullable Object>, Resumed> idle = new LinkedHashMap<>();
 
     /** Takes the scan for a query, until that releases it. */
-    Resumed take(Query query, QueryContext context, Catalog catalog) {
+    Resumed take(Query query, QueryContext context, Catalog catalog, Order order) {
         List<@Nullable Object> shape = Arrays.asList(
                 context.view(),
                 catalog.version(),
@@ -40,10 +40,10 @@ public final class ResumedScans {
                 query.isChildrenOnly(),
                 query.filters(),
                 query.sorts(),
-                query.isInAnyOrder(),
+                query.isInAnyOrder() ? order : null,
                 query.isKeysOnly());
         Resumed earlier = idle.remove(shape);
-        return earlier != null ? earlier : new Resumed(shape, query, context, catalog);
+        return earlier != null ? earlier : new Resumed(shape, query, context, catalog, order);
     }
 
     /** Ends all scans. */
@@ -64,13 +64,22 @@ public final class ResumedScans {
         private final Deque<Match> given = new ArrayDeque<>();
         private long bytes;
 
-        private Resumed(List<@Nullable Object> shape, Query first, QueryContext context, Catalog catalog) {
+        private Resumed(List<@Nullable Object> shape, Query first, QueryContext context, Catalog catalog, Order order) {
             this.shape = shape;
             long expected = first.expected() > 0 ? first.expected() : first.limit();
             Query all =
                     first.offset(0).limit(Long.MAX_VALUE).expecting((int) Math.min(expected, RangeReader.LARGEST_PAGE));
-            this.execution = new QueryExecution(all, context.view(), catalog, context.options(), context.expiry(), 0);
-            this.trace = context.guards(all) ? new QueryTrace(all, context.options(), context.expiry(), 0) : null;
+            this.execution = new QueryExecution(
+                    all,
+                    context.view(),
+                    catalog,
+                    context.options(),
+                    context.expiry(),
+                    0,
+                    first.isInAnyOrder() ? order : null);
+            this.trace = context.guards(all)
+                    ? new QueryTrace(all, context.options(), context.expiry(), 0, execution.plan.order())
+                    : null;
             if (trace != null) {
                 context.guard(trace);
             }
