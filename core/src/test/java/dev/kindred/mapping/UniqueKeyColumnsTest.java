@@ -86,6 +86,11 @@ class UniqueKeyColumnsTest {
                         "select id, country_code from Town", "select flag_code from Ship where flag_code = 'NO'");
             }
             story.fails(ConstraintViolationException.class, em -> em.find(Town.class, 0L).countryCode = "XX");
+            story.fails(
+                    ConstraintViolationException.class,
+                    em -> em.createQuery("update Country set code = 'SV' where code = 'SE'")
+                            .executeUpdate());
+            outcomes.statements("update Country set code = 'NN' where code = 'NO'");
         });
     }
 

@@ -30,6 +30,7 @@ public final class KindModel {
     private final Map<String, ClassModel> byAnyName = new HashMap<>();
 
     private final List<String> namesakes = new ArrayList<>();
+    private final Set<ReferencedColumns> referencedColumns = new LinkedHashSet<>();
     private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
     private @Nullable SoftDeletion softDeletion;
     private final List<Attribute> tenantPath = new ArrayList<>();
@@ -139,6 +140,10 @@ public final class KindModel {
     /** The other kinds whose classes map this one's table, and whose entities it would see in SQL. */
     public List<String> namesakes() {
         return namesakes;
+    }
+
+    public Set<ReferencedColumns> referencedColumns() {
+        return referencedColumns;
     }
 
     public static String sharingNoData(String one, String other) {

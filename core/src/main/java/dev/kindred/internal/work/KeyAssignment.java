@@ -67,10 +67,23 @@ final class KeyAssignment {
         }
         otherOwners = stored.keysOf(owners);
         changes.values().stream().filter(change -> change.entity != null).forEach(this::keyOf);
+        Map<Change, Entity> referenced = new HashMap<>(0);
+        for (Change change : changes.values()) {
+            if (change.oldKey != null
+                    && change.entity != null
+                    && !change.type.kind().referencedColumns().isEmpty()) {
+                referenced.put(change, requireNonNull(stored.read(change.reference)));
+            }
+        }
         write(carried);
         changes.values().stream()
                 .filter(change -> !change.type.lookups().isEmpty())
                 .forEach(this::lookUp);
+        referenced.forEach((change, before) -> change.type
+                .kind()
+                .referencedColumns()
+                .forEach(columns -> columns.requireKept(
+                        change.type.kind(), before, requireNonNull(stored.read(change.reference)), work.reader())));
     }
 
     /** This comes last, since a target may be among the changes. */

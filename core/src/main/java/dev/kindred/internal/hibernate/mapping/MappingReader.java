@@ -12,16 +12,21 @@ import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.ColumnGroup;
 import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Lookup;
 import dev.kindred.internal.model.PropertyPaths;
+import dev.kindred.internal.model.ReferencedColumns;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.ownership.Ownership;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -207,9 +212,25 @@ final class MappingReader {
         ClassModel type = binding.model();
         if (columns.leaves(type).stream().anyMatch(columns::isLookedUp)) {
             for (MappedTable table : mapping.tables()) {
-                table.model().valuesOf(type).stream()
-                        .filter(group -> columns.isLookedUp(group.path()))
-                        .forEach(group -> type.lookups().add(new Lookup(table.table(), group)));
+                List<ColumnGroup> groups = table.model().valuesOf(type);
+                Set<Integer> shared = new HashSet<>();
+                for (ColumnGroup group : groups) {
+                    if (columns.isLookedUp(group.path())) {
+                        type.lookups().add(new Lookup(table.table(), group));
+                        shared.addAll(group.columns());
+                    }
+                }
+                for (ColumnGroup group : groups) {
+                    EntityTable referenced = group.referenced();
+                    if (referenced != null && !Collections.disjoint(shared, group.columns())) {
+                        ((ValueModel.Reference) group.value())
+                                .target()
+                                .kind()
+                                .referencedColumns()
+                                .add(new ReferencedColumns(
+                                        referenced, type.kind(), Attribute.dottedProperty(group.path())));
+                    }
+                }
             }
         }
     }
