@@ -11,14 +11,22 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.testing.WithId;
+import jakarta.persistence.Column;
+import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
+import jakarta.persistence.JoinColumn;
+import jakarta.persistence.ManyToOne;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hibernate.annotations.Any;
+import org.hibernate.annotations.AnyKeyJavaClass;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,6 +45,48 @@ class RoundTripTest {
         return datastore.kinds().stream()
                 .flatMap(kind -> datastore.list(Query.kind(kind.kind())).stream())
                 .toList();
+    }
+
+    @Entity(name = "Port")
+    static class Port extends WithId {
+        @Column(unique = true)
+        String code = "OSL";
+    }
+
+    @Entity(name = "Ferry")
+    static class Ferry extends WithId {
+        String homeCode = "OSL";
+
+        @ManyToOne
+        @JoinColumn(name = "homeCode", referencedColumnName = "code", insertable = false, updatable = false)
+        Port home;
+
+        @Any
+        @AnyKeyJavaClass(Long.class)
+        @Column(name = "near_type")
+        @JoinColumn(name = "near_id")
+        Object near;
+    }
+
+    @Test
+    void keepsAnyRelationsAndColumnsSharedWithAUniqueKey() {
+        List<Class<?>> classes = List.of(Port.class, Ferry.class);
+        try (Database before = new Database(Backend.MEMORY);
+                Database after = new Database(Backend.MEMORY);
+                EntityManagerFactory hibernate = before.hibernate("create-only", classes);
+                EntityManagerFactory kindred =
+                        Kindred.open("kindred:mem:" + UUID.randomUUID(), Port.class, Ferry.class)) {
+            Ferry ferry = new Ferry();
+            ferry.near = new Port();
+            hibernate.runInTransaction(em -> List.of(ferry.near, ferry).forEach(em::persist));
+
+            Kindred.importTables(kindred, before.source);
+            Ferry imported = kindred.callInTransaction(em -> em.find(Ferry.class, 0L));
+            assertThat(imported.home).isNotNull().isSameAs(imported.near);
+
+            Kindred.exportTables(kindred, after.source);
+            assertThat(after.rows(List.of("Ferry"))).isEqualTo(before.rows(List.of("Ferry")));
+        }
     }
 
     @ParameterizedTest
@@ -101,7 +151,7 @@ class RoundTripTest {
         });
     }
 
-    @jakarta.persistence.Entity(name = "Price")
+    @Entity(name = "Price")
     static class Price {
         @Id
         long id = 1;
