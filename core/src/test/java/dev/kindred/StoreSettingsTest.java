@@ -95,10 +95,7 @@ class StoreSettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "jakarta.persistence.validation.mode, ddl, Use callback or auto",
-        "hibernate.timezone.default_storage, COLUMN, Kindred keeps each time's zone"
-    })
+    @CsvSource({"jakarta.persistence.validation.mode, ddl, Use callback or auto"})
     void aSettingThatOnlySqlCouldFollowIsRefused(String name, String value, String wayOut) {
         assertThatThrownBy(() ->
                         Persistence.createEntityManagerFactory("from-xml", Map.of(name, value, Kindred.URL, MEMORY)))

@@ -21,6 +21,8 @@ import jakarta.persistence.OneToMany;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.Version;
 import java.sql.Types;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +40,11 @@ import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.OptimisticLock;
 import org.hibernate.annotations.OptimisticLockType;
 import org.hibernate.annotations.OptimisticLocking;
+import org.hibernate.annotations.RowId;
 import org.hibernate.annotations.SQLRestriction;
+import org.hibernate.annotations.TimeZoneColumn;
+import org.hibernate.annotations.TimeZoneStorage;
+import org.hibernate.annotations.TimeZoneStorageType;
 import org.hibernate.exception.ConstraintViolationException;
 import org.junit.jupiter.api.Test;
 
@@ -83,6 +89,45 @@ class HibernateMappingsTest {
                     story.see(crate.version, crate.fruit.stream().sorted().toList());
                 });
             }
+        });
+    }
+
+    @Entity(name = "Flight")
+    @RowId
+    static class Flight {
+        @Id
+        long id;
+
+        @TimeZoneStorage(TimeZoneStorageType.COLUMN)
+        @TimeZoneColumn(name = "leaves_zone")
+        OffsetDateTime leaves;
+    }
+
+    @Test
+    void aZoneInItsOwnColumnComesBackAndIsCompared() {
+        OffsetDateTime noon = OffsetDateTime.parse("2020-02-29T12:00+02:00");
+        Scenario.agree(Backend.MEMORY, List.of(Flight.class), story -> {
+            for (OffsetDateTime time : List.of(
+                    noon, noon.withOffsetSameInstant(ZoneOffset.UTC), noon.withOffsetSameLocal(ZoneOffset.UTC))) {
+                Flight flight = new Flight();
+                flight.id = time.getHour() + time.getOffset().getTotalSeconds();
+                flight.leaves = time;
+                story.step(manager -> manager.persist(flight));
+                story.step(manager -> story.see(manager.find(Flight.class, flight.id).leaves));
+            }
+            for (String test : List.of("=", ">", "<=")) {
+                story.step(manager -> manager.createQuery(
+                                "from Flight where leaves " + test + " :time order by id", Flight.class)
+                        .setParameter("time", noon)
+                        .getResultList()
+                        .forEach(flight -> story.see(test, flight.leaves)));
+            }
+            story.step(manager -> manager.createQuery("update Flight set leaves = :time where id = 10")
+                    .setParameter("time", noon.plusDays(1))
+                    .executeUpdate());
+            story.step(manager ->
+                    story.see(manager.createQuery("select leaves from Flight order by id", OffsetDateTime.class)
+                            .getResultList()));
         });
     }
 

@@ -65,7 +65,7 @@ class MappingCheckTest {
     @Test
     void refusesWhatIsSql() {
         check("""
-                @org.hibernate.annotations.RowId @MappedSuperclass class Base {} // Base has @RowId, which Kindred does not support. Remove it
+                @org.hibernate.annotations.View(query = "") @MappedSuperclass class Base {} // Base has @View, which Kindred does not support. Remove it
 
                 @Entity class A extends Base { @Id long id;
                     @org.hibernate.annotations.ColumnTransformer(read = "next + 1") long next; // A.next has @ColumnTransformer

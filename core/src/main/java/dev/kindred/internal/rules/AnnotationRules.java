@@ -31,7 +31,7 @@ public final class AnnotationRules {
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
                 TenantId JdbcTypeRegistration JdbcTypeRegistrations Generated
             Any AnyDiscriminator AnyDiscriminatorImplicitValues AnyDiscriminatorValue AnyDiscriminatorValues AnyKeyJavaClass
-            AnyKeyJavaType AnyKeyJdbcType AnyKeyJdbcTypeCode ManyToAny
+            AnyKeyJavaType AnyKeyJdbcType AnyKeyJdbcTypeCode ManyToAny RowId TimeZoneColumn
             """.strip().split("\\s+"));
 
     public static final String USE_HISTORY =
@@ -67,12 +67,7 @@ public final class AnnotationRules {
                 refuse.accept(
                         where + " has @Audited of Hibernate Envers, which Kindred does not support. " + USE_HISTORY);
             }
-            if (use.type().equals(HIBERNATE + "TimeZoneStorage")
-                    && use.text("value").equals("COLUMN")) {
-                refuse.accept(
-                        where
-                                + " has @TimeZoneStorage(COLUMN), which Kindred does not support. Remove it: a time keeps its zone anyway.");
-            }
+
             if (use.type().equals(HIBERNATE + "SecondaryRow") && !use.flag("owned")) {
                 refuse.accept(
                         where

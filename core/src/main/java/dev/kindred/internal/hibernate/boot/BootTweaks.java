@@ -27,6 +27,8 @@ final class BootTweaks {
                 replaceGenerators(root.getIdentifier(), root);
             }
         }
+        // A row id only spares a database the search by id, and the entities' tables have none.
+        metadata.collectTableMappings().forEach(table -> table.setRowId(null));
         // Only a cast to the column's own type is let through, and the SQL engine need not know that type.
         metadata.collectTableMappings()
                 .forEach(table -> table.getColumns().stream()

@@ -66,12 +66,7 @@ final class SupportedSettings {
             refusals.accept(
                     "Kindred does not support the validation mode ddl alone, which has only SQL check the constraints. Use callback or auto.");
         }
-        if (String.valueOf(settings.get(AvailableSettings.TIMEZONE_DEFAULT_STORAGE))
-                .strip()
-                .equalsIgnoreCase("column")) {
-            refusals.accept("Kindred does not support " + AvailableSettings.TIMEZONE_DEFAULT_STORAGE
-                    + "=COLUMN. Leave it out: Kindred keeps each time's zone.");
-        }
+
         String coordinator = String.valueOf(settings.get(AvailableSettings.TRANSACTION_COORDINATOR_STRATEGY));
         if (coordinator.toLowerCase(Locale.ROOT).contains("jta")) {
             refusals.accept("Kindred cannot join JTA transactions. Set the unit's transaction type to RESOURCE_LOCAL.");

@@ -17,6 +17,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.Year;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -212,6 +213,14 @@ public final class BasicCodecs {
         }
         if (Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type)) {
             return DateCodecs.of(javaType, jdbcType.getDdlTypeCode(), options);
+        }
+        if (type == ZoneOffset.class && jdbcType.isInteger()) {
+            return BasicCodec.of(
+                            Long.class,
+                            offset -> (long) ((ZoneOffset) offset).getTotalSeconds(),
+                            seconds -> ZoneOffset.ofTotalSeconds(seconds.intValue()))
+                    .readingText(
+                            text -> (long) ZoneOffset.of(String.valueOf(text)).getTotalSeconds());
         }
         if (type == Character[].class) {
             return BasicCodec.of(
