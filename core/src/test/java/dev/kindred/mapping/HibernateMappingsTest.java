@@ -110,7 +110,7 @@ class HibernateMappingsTest {
             for (OffsetDateTime time : List.of(
                     noon, noon.withOffsetSameInstant(ZoneOffset.UTC), noon.withOffsetSameLocal(ZoneOffset.UTC))) {
                 Flight flight = new Flight();
-                flight.id = time.getHour() + time.getOffset().getTotalSeconds();
+                flight.id = (long) time.getHour() + time.getOffset().getTotalSeconds();
                 flight.leaves = time;
                 story.step(manager -> manager.persist(flight));
                 story.step(manager -> story.see(manager.find(Flight.class, flight.id).leaves));

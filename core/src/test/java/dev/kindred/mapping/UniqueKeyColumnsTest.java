@@ -85,6 +85,7 @@ class UniqueKeyColumnsTest {
                 outcomes.tables(
                         "select id, country_code from Town", "select flag_code from Ship where flag_code = 'NO'");
             }
+            story.step(em -> story.see(em.find(Country.class, 3L).towns));
             story.fails(ConstraintViolationException.class, em -> em.find(Town.class, 0L).countryCode = "XX");
             story.fails(
                     ConstraintViolationException.class,

@@ -83,7 +83,8 @@ final class CollectionLoads {
         this.mapping = mapping;
     }
 
-    /** The lazy collection for an attribute of an instance that is being filled. */
+    /** The lazy collection for an attribute of an instance that is being filled; null if the column that it refers to is. */
+    @Nullable
     Object wrapper(Attribute attribute, Loader.Admitted owner, Hydration hydration) {
         CollectionPersister persister = mapping.collection(attribute).persister();
         org.hibernate.type.CollectionType type = persister.getCollectionType();
@@ -91,11 +92,13 @@ final class CollectionLoads {
         if (!type.useLHSPrimaryKey()) {
             key = hydration.uniqueKey(owner.binding(), owner.stored(), type.getLHSPropertyName());
         }
-        PersistentCollection<?> watched = session.isStateless()
-                        || key == null
-                        || context.getCollection(session.generateCollectionKey(persister, key)) != null
-                ? null
-                : Watched.create(type, session);
+        if (key == null) {
+            return null;
+        }
+        PersistentCollection<?> watched =
+                session.isStateless() || context.getCollection(session.generateCollectionKey(persister, key)) != null
+                        ? null
+                        : Watched.create(type, session);
         if (watched != null) {
             watched.setOwner(owner.instance());
             context.addUninitializedCollection(persister, watched, key);
