@@ -110,3 +110,10 @@ select listagg(lines, ',') within group (order by lines_order) from Post_lines g
 select price / 3, price * 2, views / 2, rating + 1 from Post where id < 9
 select title from Post where id = 3 for update
 select id from Post where id = any(:array)
+select count(*) from Post where author_id = 3 and pinned = true
+select count(*) from Post where author_id = 3 and id > 4
+select count(*) from Post where author_id = 3 and author_id <> 3
+select count(*) from Post where author_id = 3 and views > 2
+select count(*) from Remark where post_id = 3
+select count(*) from Animal where dtype = 'Puppy'
+select a.id, (select count(*) from Post p where p.author_id = a.id) from Author a

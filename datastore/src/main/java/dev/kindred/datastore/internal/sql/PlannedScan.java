@@ -23,6 +23,7 @@ import org.h2.result.SortOrder;
 import org.h2.table.Column;
 import org.h2.table.IndexColumn;
 import org.h2.table.TableFilter;
+import org.h2.util.HasSQL;
 import org.h2.value.Value;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,8 @@ final class PlannedScan extends EngineIndex {
 
     /** The columns that H2 expects to ask for; null for all, where it changes or locks the rows. */
     private @Nullable BitSet wanted;
+
+    private boolean counted;
 
     PlannedScan(EngineTable owner) {
         super(
@@ -77,6 +80,7 @@ final class PlannedScan extends EngineIndex {
             Objects.requireNonNullElse(needed.get(owner), List.<Column>of())
                     .forEach(column -> used.set(column.getColumnId()));
             wanted = used;
+            counted = requireNonNull(filters).length == 1 && onlyCounts(select);
         }
         if (position == 0
                 && rows > 1
@@ -88,6 +92,18 @@ final class PlannedScan extends EngineIndex {
             takeOrder(select);
         }
         return 1 + (order.isEmpty() || requireNonNull(select).getFetch() == null ? rows : rows / 5);
+    }
+
+    /** A subquery might ask for a column that H2 has not announced. */
+    private static boolean onlyCounts(Select select) {
+        return select.getCondition() != null
+                && select.getExpressions().size() == 1
+                && select.getExpressions()
+                        .get(0)
+                        .getNonAliasExpression()
+                        .getSQL(HasSQL.DEFAULT_SQL_FLAGS)
+                        .equals("COUNT(*)")
+                && !select.getCondition().getSQL(HasSQL.DEFAULT_SQL_FLAGS).contains("SELECT");
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -149,7 +165,7 @@ final class PlannedScan extends EngineIndex {
                 conditions == null || requireNonNull(filter).getIndex() != this ? List.of() : conditions.bind(session);
         return bound == null
                 ? new ScanCursor(owner, Collections.emptyIterator(), null, false)
-                : open(bound, order, expected(session));
+                : open(bound, order, counted ? TableScan.TO_COUNT : expected(session));
     }
 
     private ScanCursor open(List<ColumnCondition> bound, List<ColumnOrder> sorted, int expected) {

@@ -16,7 +16,7 @@ final class ScanCursor implements Cursor {
     private final Execution execution = Execution.current();
     private final @Nullable BitSet known;
     private final boolean claimable;
-    private @Nullable Row current;
+    private @Nullable EngineRow current;
 
     /** @param known the only columns that the rows have; null for all */
     ScanCursor(EngineTable table, Iterator<TableRow> rows, @Nullable BitSet known, boolean claimable) {
@@ -27,6 +27,7 @@ final class ScanCursor implements Cursor {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // a count gives one row again and again
     public boolean next() {
         execution.session.checkCanceled();
         if (!(claimable ? execution.context.findClaimable(rows::hasNext) : rows.hasNext())) {
@@ -37,7 +38,9 @@ final class ScanCursor implements Cursor {
         if (known == null) {
             execution.context.noteRead(row.entity());
         }
-        current = new EngineRow(table, row, execution, known);
+        if (current == null || current.source != row) {
+            current = new EngineRow(table, row, execution, known);
+        }
         return true;
     }
 

@@ -19,10 +19,14 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table, read as they are needed, by key or through the datastore's indexes. */
 public final class TableScan implements Iterator<TableRow>, AutoCloseable {
+    /** In the place of the expected rows: the caller only counts them, and asks for no column but the wanted ones. */
+    public static final int TO_COUNT = -1;
+
     private static final int KEYS_PER_READ = 500;
 
     private final EntityTable table;
@@ -86,12 +90,27 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
         }
         boolean byParents = found.parents != null && (order.isEmpty() || found.parents.size() <= 1);
         Map<String, Object> fixed = wanted == null ? null : valuesBesideKeys(table, wanted, found);
-        Query whole = query(table, reader, found.filters, order, byParents).expecting(expected);
+        Query whole = query(table, reader, found.filters, order, byParents).expecting(Math.max(0, expected));
         Query query = fixed == null ? whole : whole.keysOnly();
         if (byParents) {
             for (Key parent : reader.locate(requireNonNull(found.parents), found.parentsAreLocated)) {
                 reads.add(() -> reader.operations().run(query.childrenOf(parent)));
             }
+        } else if (fixed != null
+                && expected == TO_COUNT
+                && requireNonNull(wanted).stream()
+                        .allMatch(i -> holderOf(table.columns().get(i)) instanceof ColumnSource.StoredProperty)) {
+            // The rows look all alike, so the index need only say how many there are.
+            Entity.Builder any =
+                    Entity.builder(reader.inNamespace(Key.of(table.rows().kind(), 1)));
+            fixed.forEach(any::set);
+            TableRow row = new TableRow(reader, any.build());
+            TableScan scan = new TableScan(table, reader, List.of());
+            scan.fixed = fixed;
+            scan.rows = Stream.generate(() -> row)
+                    .limit(reader.operations().count(whole))
+                    .iterator();
+            return scan;
         } else {
             reads.add(() -> reader.operations().run(query));
         }
@@ -107,12 +126,16 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
         return scan;
     }
 
+    private static ColumnSource holderOf(TableColumn column) {
+        return column.source() instanceof ColumnSource.IdPart id ? id.reference() : column.source();
+    }
+
     /** The properties that the columns need; null unless the filters fix them all. */
     private static @Nullable Map<String, Object> valuesBesideKeys(EntityTable table, BitSet wanted, ScanFilters found) {
         Set<ColumnSource.StoredProperty> needed = new HashSet<>();
         for (int i = wanted.nextSetBit(0); i >= 0; i = wanted.nextSetBit(i + 1)) {
             TableColumn column = table.columns().get(i);
-            ColumnSource source = column.source() instanceof ColumnSource.IdPart id ? id.reference() : column.source();
+            ColumnSource source = holderOf(column);
             if (source instanceof ColumnSource.StoredProperty property
                     && column.type().collation() == Collation.BINARY) {
                 needed.add(property);
