@@ -122,6 +122,20 @@ class IndexUsageTest {
     }
 
     @Test
+    void aPropertyWithoutAnIndexGuardsItsTargetsOnceItIsAReference() {
+        try (Datastore datastore = Datastore.open(store.url(), Settings.DEFAULTS.withBackgroundWrites(false))) {
+            KindSchema notes = KindSchema.of("Note").withIndexOnDemand("post");
+            datastore.declare(List.of(notes));
+            datastore.put(Entity.builder(Key.of("Note", 1))
+                    .set("post", Key.of("Post", 1))
+                    .build());
+            datastore.declare(List.of(notes.withReference("post", "Post")));
+            assertThat(datastore.indexes()).map(IndexStatus::state).containsExactly(IndexStatus.State.READY);
+            assertThatThrownBy(() -> datastore.delete(Key.of("Post", 1))).isInstanceOf(ConstraintException.class);
+        }
+    }
+
+    @Test
     void conflictsAreCountedByGroup() {
         Key post = Key.of("Post", 1);
         try (Datastore datastore = store.open();

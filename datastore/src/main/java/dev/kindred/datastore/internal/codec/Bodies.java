@@ -44,7 +44,7 @@ public final class Bodies {
 
     /** The properties alone, each under the number that the catalog has for its name. */
     public static byte[] payload(Entity entity, ToIntFunction<String> ids) {
-        ByteWriter out = new ByteWriter(512);
+        ByteWriter out = new ByteWriter(32 * entity.properties().size());
         entity.properties().forEach((name, value) -> {
             ValueCodec.write(ValueCodec.writeFlagged(out, ids.applyAsInt(name), entity.isIndexed(name)), value);
             checkSize(out.size(), entity.key(), name);

@@ -56,9 +56,12 @@ public final class Subtree implements RepeatableRead {
 
     /** Whether the catalog allows for any such descendant. */
     public boolean isPossible(Catalog catalog) {
-        return !ownedOnly
-                || catalog.kinds().values().stream()
-                        .anyMatch(kind -> kind.owners().contains(top.kind()));
+        for (KindInfo kind : catalog.kinds().values()) {
+            if (kind.owners().contains(top.kind())) {
+                return true;
+            }
+        }
+        return !ownedOnly;
     }
 
     private record Scan(Subtree subtree, int pathOffset, Range range) {}

@@ -6,6 +6,7 @@ import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.CollationChange;
 import dev.kindred.datastore.internal.catalog.Declarations;
@@ -15,6 +16,7 @@ import dev.kindred.datastore.internal.catalog.PropertyInfo;
 import dev.kindred.datastore.internal.catalog.RevisionEntities;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.internal.codec.ValueType;
 import dev.kindred.datastore.internal.context.StoreContext;
 import dev.kindred.datastore.internal.index.IndexMaintainer;
 import dev.kindred.datastore.internal.index.IndexWorker;
@@ -25,6 +27,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -49,6 +53,8 @@ public final class SchemaManager {
                 .filter(Objects::nonNull)
                 .forEach(search -> Languages.require(search.language()));
         prepareCollations(kinds);
+        Set<Index> unguarded =
+                kinds.stream().flatMap(this::newReferencesWithoutIndex).collect(Collectors.toSet());
         Catalog after = context.catalogs.change((before, declarations, batch) -> {
             noteEmpty(kinds, false, declarations, batch);
             kinds.forEach(declarations::declare);
@@ -69,7 +75,22 @@ public final class SchemaManager {
                 }
             }
         }
+        if (!unguarded.isEmpty()) {
+            indexWorker.finish(info -> unguarded.contains(info.definition()));
+        }
         indexWorker.wake();
+    }
+
+    /** Where a property had no index yet, a delete finds none of its stored references until that is whole. */
+    private Stream<Index> newReferencesWithoutIndex(KindSchema schema) {
+        KindInfo kind = context.catalogs.latest().kind(schema.kind());
+        return schema.references().keySet().stream()
+                .map(name -> kind == null ? null : kind.property(kind.renames().current(name)))
+                .filter(property -> property != null
+                        && property.has(PropertyInfo.ON_DEMAND)
+                        && property.hasHeld(ValueType.KEY)
+                        && property.referencedKind() == null)
+                .map(property -> Index.of(schema.kind(), Sort.asc(property.name())));
     }
 
     /** Builds the unique indexes that a change of collation needs, while the old ones still hold. */
