@@ -31,6 +31,7 @@
     <module>cli</module>
     <module>examples/blog</module>
     <module>examples/movies</module>
+    <module>examples/canteen</module>
     <module>benchmarks</module>
     <module>examples/spring-boot</module>
     <module>integration-tests</module>

@@ -3,10 +3,16 @@ package dev.kindred.appengine;
 import java.util.Collections;
 import java.util.EnumSet;
 import javax.servlet.DispatcherType;
+import javax.servlet.Filter;
+import javax.servlet.FilterChain;
+import javax.servlet.FilterConfig;
 import javax.servlet.FilterRegistration;
 import javax.servlet.ServletContext;
 import javax.servlet.ServletContextEvent;
 import javax.servlet.ServletContextListener;
+import javax.servlet.ServletException;
+import javax.servlet.ServletRequest;
+import javax.servlet.ServletResponse;
 import org.jspecify.annotations.Nullable;
 
 /** Installs the bridge for a {@code javax.servlet} application, and runs each request in a {@link RequestScope}. */
@@ -19,9 +25,20 @@ public final class JavaxBridgeListener implements ServletContextListener {
         AppEngineBridge installed = WebApplication.install(
                 Collections.list(context.getInitParameterNames()), context::getInitParameter, context::getResource);
         bridge = installed;
-        FilterRegistration.Dynamic filter = context.addFilter(WebApplication.FILTER, (request, response, chain) -> {
-            try (RequestScope unused = installed.beginRequest()) {
-                chain.doFilter(request, response);
+        FilterRegistration.Dynamic filter = context.addFilter(WebApplication.FILTER, new Filter() {
+            // Before Servlet 4.0, these two have no defaults.
+            @Override
+            public void init(FilterConfig config) {}
+
+            @Override
+            public void destroy() {}
+
+            @Override
+            public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+                    throws IOException, ServletException {
+                try (RequestScope unused = installed.beginRequest()) {
+                    chain.doFilter(request, response);
+                }
             }
         });
         filter.setAsyncSupported(true);

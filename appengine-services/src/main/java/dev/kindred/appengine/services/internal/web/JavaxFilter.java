@@ -14,6 +14,7 @@ import javax.servlet.AsyncContext;
 import javax.servlet.DispatcherType;
 import javax.servlet.Filter;
 import javax.servlet.FilterChain;
+import javax.servlet.FilterConfig;
 import javax.servlet.FilterRegistration;
 import javax.servlet.ServletContext;
 import javax.servlet.ServletException;
@@ -43,6 +44,13 @@ final class JavaxFilter implements Filter {
         context.addServlet("kindred-deferred", new DeferredTaskServlet()).addMapping(FrontEnd.DEFERRED_PATH);
         return context.getContextPath();
     }
+
+    /** Before Servlet 4.0, this and {@link #destroy} have no defaults. */
+    @Override
+    public void init(FilterConfig config) {}
+
+    @Override
+    public void destroy() {}
 
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)

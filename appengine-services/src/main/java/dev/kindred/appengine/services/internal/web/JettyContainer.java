@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Jetty 12, in any of its servlet environments. */
+/** Jetty, from 9.4 on, in any of its servlet environments. */
 final class JettyContainer implements Container {
     private final Reflected context;
     private Runnable restore = () -> {};
@@ -38,6 +38,9 @@ final class JettyContainer implements Container {
         Set<String> roles = security.call(security.has("getKnownRoles") ? "getKnownRoles" : "getRoles")
                 .texts();
         security.call("setConstraintMappings", List.of(), roles);
+        // Until late in 12.1, a running Jetty keeps what it has compiled from the mappings that were replaced.
+        security.fieldsOfType("PathMappings").forEach(compiled -> compiled.call("reset"));
+        security.fieldsOfType("PathMap").forEach(compiled -> compiled.call("clear"));
         restore = () -> security.call(
                 "setConstraintMappings",
                 mappings.stream().map(Reflected::target).toList(),

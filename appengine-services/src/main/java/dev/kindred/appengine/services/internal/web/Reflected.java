@@ -2,7 +2,9 @@ package dev.kindred.appengine.services.internal.web;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An object of a servlet container, or null, used through its public methods. */
+/** An object of a servlet container, or null. */
 record Reflected(@Nullable Object target) {
     boolean has(String method) {
         return target != null
@@ -35,6 +37,23 @@ record Reflected(@Nullable Object target) {
                     "Kindred cannot call " + type.getName() + "." + name + " in this version of the servlet container.",
                     e);
         }
+    }
+
+    /** The values of its fields of a type, as far as the module system lets them be read. */
+    List<Reflected> fieldsOfType(String simpleName) {
+        List<Reflected> values = new ArrayList<>();
+        for (Class<?> type = requireNonNull(target).getClass(); type != null; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (field.getType().getSimpleName().equals(simpleName) && field.trySetAccessible()) {
+                    try {
+                        values.add(new Reflected(field.get(target)));
+                    } catch (IllegalAccessException e) {
+                        throw new IllegalStateException(e);
+                    }
+                }
+            }
+        }
+        return values;
     }
 
     private static boolean accepts(Class<?>[] types, Object[] arguments) {

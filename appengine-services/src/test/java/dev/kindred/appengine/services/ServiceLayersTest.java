@@ -1,0 +1,41 @@
+package dev.kindred.appengine.services;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+
+class ServiceLayersTest {
+    private static final String ROOT = "dev.kindred.appengine.services.internal";
+
+    /** Lowest first. Each may use only those before it. */
+    private static final List<String> LAYERS = Stream.of(
+                    ".config", ".protocol", ".memcache", ".queue", ".mail", ".users", ".web", "")
+            .map(ROOT::concat)
+            .toList();
+
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.kindred.appengine");
+
+    @Test
+    void eachLayerUsesOnlyThoseBelowIt() {
+        for (int i = 0; i < LAYERS.size() - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(LAYERS.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(LAYERS.subList(i + 1, LAYERS.size()).toArray(String[]::new))
+                    .check(MAIN);
+        }
+    }
+
+    /** The containers of these tests are newer, and have defaults for them. */
+    @ParameterizedTest
+    @ValueSource(strings = {"dev.kindred.appengine.JavaxBridgeListener$1", ROOT + ".web.JavaxFilter"})
+    void filtersHaveAllTheMethodsOfServlet3(String name) throws ClassNotFoundException {
+        assertThat(Class.forName(name).getDeclaredMethods())
+                .extracting(method -> method.getName())
+                .contains("init", "destroy");
+    }
+}
