@@ -1,5 +1,6 @@
 package dev.kindred.appengine;
 
+import java.io.IOException;
 import java.util.Collections;
 import java.util.EnumSet;
 import javax.servlet.DispatcherType;

@@ -103,11 +103,13 @@ class ConfigurationTest {
     @Test
     void appEngineWebXmlSetsSystemProperties() throws Exception {
         Site.write(root, "appengine-web.xml", """
-                <appengine-web-app xmlns="http://appengine.google.com/ns/1.0"><system-properties>
+                <appengine-web-app xmlns="http://appengine.google.com/ns/1.0"><application>shop</application><system-properties>
                   <property name="shop.name" value="Corner"/><property name="user.dir" value="other"/>
                 </system-properties></appengine-web-app>""");
         try (Site unused = new Site(root, Map.of(), seen -> 200)) {
             assertThat(System.clearProperty("shop.name")).isEqualTo("Corner");
+            assertThat(System.clearProperty("com.google.appengine.application.id"))
+                    .isEqualTo("shop");
             assertThat(System.getProperty("user.dir")).isNotEqualTo("other");
         }
     }

@@ -3,6 +3,7 @@ package dev.kindred.appengine.services;
 import static com.google.appengine.api.taskqueue.TaskOptions.Builder.withUrl;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.appengine.api.datastore.DatastoreServiceFactory;
 import com.google.appengine.api.taskqueue.Queue;
 import com.google.appengine.api.taskqueue.QueueFactory;
 import com.google.appengine.api.taskqueue.RetryOptions;
@@ -82,6 +83,26 @@ class DispatchTest {
             drain(QueueFactory.getQueue("slow"));
             assertThat(Instant.now()).isAfter(start.plusMillis(12 * 50));
             assertThat(ran).hasSize(28);
+        }
+    }
+
+    @Test
+    void withoutTheOldLimitsATransactionAddsAnyNumberOfTasks() throws Exception {
+        settings.put("kindred.strict", "false");
+        try (Site site = new Site(root, settings, seen -> 200)) {
+            Queue queue = QueueFactory.getQueue("single");
+            for (boolean commit : List.of(false, true)) {
+                var transaction = DatastoreServiceFactory.getDatastoreService().beginTransaction();
+                queue.add(Collections.nCopies(6, withUrl("/" + commit)));
+                if (commit) {
+                    transaction.commit();
+                } else {
+                    transaction.rollback();
+                }
+            }
+            queue.add(withUrl("/named").taskName("named"));
+            drain(queue);
+            assertThat(site.seen).extracting(Site.Seen::path).hasSize(7).containsOnly("/true", "/named");
         }
     }
 

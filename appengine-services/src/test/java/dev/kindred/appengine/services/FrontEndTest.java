@@ -168,6 +168,33 @@ class FrontEndTest {
     }
 
     @Test
+    void aFormLoginsPageNeedsNoUser() throws Exception {
+        try (Site site = new Site(Site.Kind.JETTY_JAKARTA, root, Map.of(), true, seen -> 200)) {
+            site.jetty.stop();
+            var context = site.jetty.getDescendant(org.eclipse.jetty.ee10.servlet.ServletContextHandler.class);
+            context.getSecurityHandler()
+                    .setAuthenticator(new org.eclipse.jetty.security.authentication.FormAuthenticator(
+                            "/members/login", "/members/error", false));
+            context.setSessionHandler(new org.eclipse.jetty.ee10.servlet.SessionHandler());
+            site.jetty.start();
+            assertThat(location(site, "/members/a")).startsWith("/app/members/login");
+            assertThat(List.of(site.status("/members/login"), site.status("/members/error")))
+                    .containsOnly(200);
+
+            String session = site.request("POST", "/j_security_check?j_username=bob@example.com&j_password=pw")
+                    .headers()
+                    .firstValue("Set-Cookie")
+                    .orElseThrow()
+                    .replaceFirst(";.*", "");
+            assertThat(List.of(
+                            site.status("/members/a", "Cookie", session), site.status("/admin/a", "Cookie", session)))
+                    .containsExactly(200, 403);
+            assertThat(location(site, "/_ah/logout", "Cookie", session)).isEqualTo("/app/");
+            assertThat(location(site, "/members/a", "Cookie", session)).startsWith("/app/members/login");
+        }
+    }
+
+    @Test
     void constraintsStillHoldAfterTheServerStartsAgain() throws Exception {
         for (Site.Kind kind : List.of(Site.Kind.JETTY_JAKARTA, Site.Kind.JETTY_JAVAX)) {
             try (Site site = new Site(kind, root, Map.of(), false, seen -> 200)) {

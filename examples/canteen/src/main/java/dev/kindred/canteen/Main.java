@@ -1,5 +1,7 @@
 package dev.kindred.canteen;
 
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import org.eclipse.jetty.ee10.webapp.WebAppContext;
 import org.eclipse.jetty.server.Server;
 

@@ -5,6 +5,7 @@ import com.google.appengine.api.taskqueue.TaskOptions;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import javax.jdo.JDOCanRetryException;
 import javax.jdo.JDOObjectNotFoundException;
 

@@ -1,5 +1,7 @@
 package dev.kindred.canteen;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.appengine.api.memcache.MemcacheServiceFactory;
 import dev.kindred.appengine.DatastoreExport;
 import dev.kindred.datastore.Datastore;
@@ -9,7 +11,10 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Instant;
 import org.eclipse.jetty.server.Server;
+import org.junit.jupiter.api.Test;
 
 class CanteenTest {
     private static final String URL = "kindred:mem:canteen";

@@ -1,5 +1,6 @@
 package dev.kindred.appengine.services.internal.config;
 
+import com.google.appengine.api.utils.SystemProperty;
 import java.net.URL;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,6 +21,12 @@ public final class AppEngineWebXml {
             return;
         }
         XmlElement root = XmlElement.read(file);
+        if (settings.text("kindred.application_id") == null) {
+            root.named("application")
+                    .map(id -> id.text().toString().strip())
+                    .filter(id -> !id.isEmpty())
+                    .forEach(id -> System.getProperties().putIfAbsent(SystemProperty.applicationId.key(), id));
+        }
         pairs(root, "system-properties", "property").forEach((name, value) -> {
             if (!name.equals(LOGGING)) {
                 System.getProperties().putIfAbsent(name, value);

@@ -1,5 +1,6 @@
 package dev.kindred.appengine.services.internal.web;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,13 +35,18 @@ final class JettyContainer implements Container {
         }
         List<Reflected> mappings = security.call("getConstraintMappings").each();
         List<SecurityConstraint> constraints =
-                mappings.stream().map(JettyContainer::read).toList();
+                new ArrayList<>(mappings.stream().map(JettyContainer::read).toList());
+        for (String page : formPages(security)) {
+            boolean confidential = SecurityConstraint.select(constraints, page, "GET").stream()
+                    .anyMatch(SecurityConstraint::confidential);
+            constraints.add(new SecurityConstraint(page, Set.of(), Set.of(), null, confidential));
+        }
         Set<String> roles = security.call(security.has("getKnownRoles") ? "getKnownRoles" : "getRoles")
                 .texts();
         security.call("setConstraintMappings", List.of(), roles);
         // Until late in 12.1, a running Jetty keeps what it has compiled from the mappings that were replaced.
-        security.fieldsOfType("PathMappings").forEach(compiled -> compiled.call("reset"));
-        security.fieldsOfType("PathMap").forEach(compiled -> compiled.call("clear"));
+        security.fields(field -> field.getType().getSimpleName().matches("PathMap(pings)?"))
+                .forEach(compiled -> compiled.call(compiled.has("reset") ? "reset" : "clear"));
         restore = () -> security.call(
                 "setConstraintMappings",
                 mappings.stream().map(Reflected::target).toList(),
@@ -48,6 +54,16 @@ final class JettyContainer implements Container {
         return security.call("isDenyUncoveredHttpMethods").isTrue()
                 ? SecurityConstraint.denyingUncovered(constraints)
                 : constraints;
+    }
+
+    /** Those of a form login, which Jetty redirects to, and which people must see before they have signed in. */
+    private static List<String> formPages(Reflected security) {
+        return security
+                .call("getAuthenticator")
+                .fields(field -> field.getName().matches("_form(Login|Error)Path"))
+                .stream()
+                .flatMap(page -> page.texts().stream())
+                .toList();
     }
 
     private static SecurityConstraint read(Reflected mapping) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,12 +40,12 @@ record Reflected(@Nullable Object target) {
         }
     }
 
-    /** The values of its fields of a type, as far as the module system lets them be read. */
-    List<Reflected> fieldsOfType(String simpleName) {
+    /** The values of some of its fields, as far as the module system lets them be read. */
+    List<Reflected> fields(Predicate<Field> wanted) {
         List<Reflected> values = new ArrayList<>();
-        for (Class<?> type = requireNonNull(target).getClass(); type != null; type = type.getSuperclass()) {
+        for (Class<?> type = target == null ? null : target.getClass(); type != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
-                if (field.getType().getSimpleName().equals(simpleName) && field.trySetAccessible()) {
+                if (wanted.test(field) && field.trySetAccessible()) {
                     try {
                         values.add(new Reflected(field.get(target)));
                     } catch (IllegalAccessException e) {
