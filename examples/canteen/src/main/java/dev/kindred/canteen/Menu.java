@@ -14,7 +14,9 @@ import javax.jdo.Transaction;
 
 /** The dishes through JDO, and their text in memcache. */
 final class Menu {
+    @SuppressWarnings("BanJNDI") // The name is one of jdoconfig.xml.
     private static final PersistenceManagerFactory FACTORY = JDOHelper.getPersistenceManagerFactory("canteen");
+
     private static final MemcacheService CACHE = MemcacheServiceFactory.getMemcacheService();
     private static final String TEXT = "menu";
 
