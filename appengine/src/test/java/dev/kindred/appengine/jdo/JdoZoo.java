@@ -2,6 +2,7 @@ package dev.kindred.appengine.jdo;
 
 import com.google.appengine.api.datastore.GeoPt;
 import com.google.appengine.api.datastore.Key;
+import com.google.appengine.api.datastore.KeyFactory;
 import com.google.appengine.datanucleus.annotations.Unowned;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
@@ -19,7 +20,7 @@ public class JdoZoo implements Consumer<Map<String, String>> {
     @Version(strategy = VersionStrategy.VERSION_NUMBER)
     public static class Zoo {
         @PrimaryKey
-        String name;
+        Key key;
 
         @Persistent
         char grade = 'A';
@@ -157,7 +158,7 @@ public class JdoZoo implements Consumer<Map<String, String>> {
                         .forEach(manager::makePersistent));
         // The lists' order is then not that of the keys.
         inTransaction(factory, manager -> {
-            Zoo zoo = manager.getObjectById(Zoo.class, "artis");
+            Zoo zoo = manager.getObjectById(Zoo.class, KeyFactory.createKey("Zoo", "artis"));
             zoo.cages.add(0, cage("first"));
             zoo.signs.add(0, sign("first"));
         });
@@ -191,7 +192,7 @@ public class JdoZoo implements Consumer<Map<String, String>> {
 
     private static Zoo zoo(String name) {
         Zoo zoo = new Zoo();
-        zoo.name = name;
+        zoo.key = KeyFactory.createKey("Zoo", name);
         return zoo;
     }
 
