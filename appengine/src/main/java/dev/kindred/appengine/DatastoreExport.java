@@ -22,7 +22,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.DoubleConsumer;
 import java.util.function.ObjLongConsumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * was interrupted is finished by running it again.
  */
 public final class DatastoreExport {
+    private static final ByteString SCATTER = ByteString.copyFromUtf8("__scatter__");
     private static final int RECORDS_PER_REPORT = 1_024;
 
     /** The part of the work that the first reading is, which only checks. */
@@ -170,22 +170,32 @@ public final class DatastoreExport {
      * among the unindexed properties, leaving computed ones in its place.
      */
     private static EntityProto asPut(EntityProto stored) {
-        Predicate<Property> added =
-                property -> property.getComputed() || property.getName().equals("__scatter__");
-        if (stored.getPropertyList().stream().noneMatch(added)
-                && stored.getRawPropertyList().stream().noneMatch(added.or(Property::hasStashed))) {
+        if (isAsPut(stored.getPropertyList()) && isAsPut(stored.getRawPropertyList())) {
             return stored;
         }
         List<Property> indexed = new ArrayList<>(stored.getPropertyList());
-        indexed.removeIf(added);
+        indexed.removeIf(DatastoreExport::isAdded);
         EntityProto.Builder put = stored.toBuilder().clearProperty().clearRawProperty();
         for (Property raw : stored.getRawPropertyList()) {
             if (raw.getStashed() >= 0) {
                 indexed.add(Math.min(raw.getStashed(), indexed.size()), raw);
-            } else if (!added.test(raw)) {
+            } else if (!isAdded(raw)) {
                 put.addRawProperty(raw);
             }
         }
         return put.addAllProperty(indexed).buildPartial();
+    }
+
+    private static boolean isAsPut(List<Property> properties) {
+        for (Property property : properties) {
+            if (isAdded(property) || property.hasStashed()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isAdded(Property property) {
+        return property.getComputed() || property.getNameBytes().equals(SCATTER);
     }
 }

@@ -18,7 +18,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Translates entities. In a protocol buffer each element of a list is a property of its own, indexed or raw. */
@@ -48,11 +47,12 @@ final class ProtoEntities {
 
     private static <B extends PropertyContainer.Builder<B>> B readProperties(EntityProto proto, B into, int depth) {
         Map<String, List<Element>> byName = new LinkedHashMap<>();
-        Stream.concat(
-                        proto.getPropertyList().stream().map(property -> new Element(property, true)),
-                        proto.getRawPropertyList().stream().map(property -> new Element(property, false)))
-                .forEach(element -> byName.computeIfAbsent(element.property().getName(), unused -> new ArrayList<>())
-                        .add(element));
+        for (boolean indexed : List.of(true, false)) {
+            for (Property property : indexed ? proto.getPropertyList() : proto.getRawPropertyList()) {
+                byName.computeIfAbsent(property.getName(), unused -> new ArrayList<>(1))
+                        .add(new Element(property, indexed));
+            }
+        }
         byName.forEach((name, elements) -> {
             Element first = elements.get(0);
             List<@Nullable Object> values = new ArrayList<>();

@@ -15,14 +15,14 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /** Writes the files of an export as Google lays them out. Google's own client encodes the entities. */
-final class ExportWriter {
+public final class ExportWriter {
     static final int BLOCK = 32 << 10;
     private static final int HEADER = 7;
 
     private ExportWriter() {}
 
     /** Writes a managed export with one part, whose entities are dealt to two shards beside an empty one. Returns the part's directory. */
-    static Path managed(Path directory, List<Entity> entities) throws IOException {
+    public static Path managed(Path directory, List<Entity> entities) throws IOException {
         Path part = directory.resolve("all_namespaces/all_kinds");
         int half = entities.size() / 2;
         shard(part.resolve("output-0"), entities.subList(0, half));

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.Kindred;
 import dev.kindred.appengine.AppEngineBridge;
+import dev.kindred.appengine.DatastoreExport;
 import dev.kindred.appengine.jdo.PortedZoo.*;
+import dev.kindred.datastore.BulkLoad;
 import dev.kindred.datastore.Checker;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -231,6 +233,24 @@ class ConversionTest {
                         .getEmbedded("address")
                         .get("city"))
                 .isEqualTo("Oslo");
+    }
+
+    @Test
+    void convertsAgainWhatALaterImportHasReplaced(@TempDir Path export) throws Exception {
+        var artis = new com.google.appengine.api.datastore.Entity("Zoo", "artis");
+        var first = new com.google.appengine.api.datastore.Entity("Cage", 2, artis.getKey());
+        var second = new com.google.appengine.api.datastore.Entity("Cage", 1, artis.getKey());
+        artis.setProperty("cages", List.of(first.getKey(), second.getKey()));
+        ExportWriter.managed(export.resolve("all"), List.of(artis, first, second));
+        DatastoreExport.load(bridge.datastore(), export.resolve("all"));
+        Kindred.moveData(url, PortedZoo.CLASSES);
+
+        // As after an interruption, the children are converted and their parent is not.
+        ExportWriter.managed(export.resolve("parent"), List.of(artis));
+        DatastoreExport.load(
+                bridge.datastore(), export.resolve("parent"), new BulkLoad.Options(true, false), done -> {});
+        convert();
+        withArtis(zoo -> assertThat(zoo.cages).extracting(cage -> cage.key.id()).containsExactly(2L, 1L));
     }
 
     @Test

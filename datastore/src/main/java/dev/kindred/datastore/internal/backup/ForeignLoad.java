@@ -7,6 +7,9 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.datastore.Tagged;
 import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.catalog.KindInfo;
+import dev.kindred.datastore.internal.engine.Engine;
 import dev.kindred.datastore.internal.ids.IdAllocator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,6 +28,7 @@ public final class ForeignLoad {
     private final Datastore datastore;
     private final BulkLoad.Options options;
     private final LongFunction<String> places;
+    private final Catalog before;
     private final BatchLoader trial;
     private final BatchLoader batches;
 
@@ -38,6 +42,7 @@ public final class ForeignLoad {
         this.datastore = datastore;
         this.options = options;
         this.places = places;
+        this.before = Engine.catalogsOf(datastore).refresh();
         this.trial = BatchLoader.verbatim(
                         datastore, options, options.dryRun() ? BatchLoader.Depth.CHECK : BatchLoader.Depth.COMPARE)
                 .allowingRepeats();
@@ -49,6 +54,10 @@ public final class ForeignLoad {
         kinds.add(entity.key().kind());
         noteIds(entity.key());
         noteIds(entity);
+        KindInfo kind = before.kind(entity.key().kind());
+        if (!options.dryRun() && (kind == null || !kind.populated())) {
+            return;
+        }
         try {
             trial.add(entity, position);
         } catch (BulkLoad.Failure e) {
@@ -73,7 +82,7 @@ public final class ForeignLoad {
         }
     }
 
-    /** Says what storing would do. Unless this is a dry run, it reserves the ids. */
+    /** In a dry run, says what storing would do. Otherwise it reserves the ids. */
     public BulkLoad.Report finishChecking() {
         BulkLoad.Report expected = finish(trial);
         if (!options.dryRun()) {
