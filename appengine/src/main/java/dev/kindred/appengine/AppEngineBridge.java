@@ -77,6 +77,7 @@ public final class AppEngineBridge implements AutoCloseable {
         Path named = given.indexFile();
         List<IndexFile> files = named == null ? WebApplication.indexFiles(resources) : List.of(IndexFile.read(named));
 
+        checkSdk();
         DataNucleusVersion.correct();
         if (url.startsWith("jdbc:")) {
             JdbcDrivers.load();
@@ -95,6 +96,15 @@ public final class AppEngineBridge implements AutoCloseable {
         } catch (RuntimeException e) {
             datastore.close();
             throw e;
+        }
+    }
+
+    private static void checkSdk() {
+        String protocol = "com/google/apphosting/datastore_bytes/proto2api/DatastoreV3Pb.class";
+        if (AppEngineBridge.class.getClassLoader().getResource(protocol) == null) {
+            throw new IllegalStateException(
+                    "The bridge needs appengine-api-1.0-sdk 4.0.2, and the class path has another version or none."
+                            + " Exclude the one that datanucleus-appengine or another library brings.");
         }
     }
 

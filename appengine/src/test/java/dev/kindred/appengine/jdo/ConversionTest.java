@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kindred.Kindred;
 import dev.kindred.appengine.AppEngineBridge;
 import dev.kindred.appengine.DatastoreExport;
+import dev.kindred.appengine.ExportWriter;
 import dev.kindred.appengine.jdo.PortedZoo.*;
 import dev.kindred.datastore.BulkLoad;
 import dev.kindred.datastore.Checker;
