@@ -151,6 +151,26 @@ class DataSourceTest {
     }
 
     @Test
+    void inMySqlsModeABackslashEscapesAndQuotedTextIsNeverRespelt() throws SQLException {
+        try (EntityManagerFactory mysql = Shop.open(Map.of("kindred.sql_mode", "mysql"));
+                Connection connection = Kindred.sql(mysql).getConnection();
+                Statement statement = connection.createStatement()) {
+            assertThat(TableContents.rows(statement.executeQuery("select 'a\\\\', '\\' or 1 / 2 -- \\n'")))
+                    .singleElement()
+                    .asString()
+                    .contains("a\\", "' or 1 / 2 -- \n");
+            assertThat(TableContents.rows(statement.executeQuery("/* h2 */ select concat(7 / 2, '\\', null)")))
+                    .containsExactly("3\\");
+            assertThatThrownBy(() -> statement.execute("select 'open\\'")).hasMessageContaining("a closing '");
+            assertThatThrownBy(() -> statement.execute("select last_insert_id()"))
+                    .hasMessageContaining("generated keys");
+            assertThatThrownBy(() -> statement.execute(
+                            "update Coupon c join customers o on o.name = c.customer_name set o.credit = 1"))
+                    .hasMessageContaining("only its first table");
+        }
+    }
+
+    @Test
     void aVariableDoesNotOutliveItsConnection() throws SQLException {
         assertThat(run("select set(@secret, 7)")).containsExactly("7");
         assertThat(run("select @secret")).containsExactly("null");

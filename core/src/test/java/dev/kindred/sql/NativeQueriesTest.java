@@ -13,8 +13,10 @@ import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.PersistenceConfiguration;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,8 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.hibernate.Session;
+import org.hibernate.exception.DataException;
+import org.hibernate.query.NativeQuery;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,7 +125,7 @@ class NativeQueriesTest {
                         em.createQuery("select note from Customer order by id").getResultList());
             });
             story.fails(
-                    org.hibernate.exception.DataException.class,
+                    DataException.class,
                     em -> run(em, "update customers set name = 'far too long a name' where id = 1"));
         });
     }
@@ -177,7 +181,7 @@ class NativeQueriesTest {
     void aUnitWithoutADatabaseGivesAConnectionToItsEntities() {
         try (EntityManagerFactory factory = Shop.open(Map.of())) {
             factory.runInTransaction(em -> {
-                em.runWithConnection((java.sql.Connection connection) ->
+                em.runWithConnection((Connection connection) ->
                         connection.createStatement().execute("insert into customers (name) values ('ann')"));
                 assertThat(em.find(Customer.class, 1L).name).isEqualTo("ann");
             });
@@ -186,8 +190,8 @@ class NativeQueriesTest {
 
     @Test
     void schemaScriptsAreWrittenAndLeaveTheDataAlone() {
-        java.io.StringWriter create = new java.io.StringWriter();
-        java.io.StringWriter drop = new java.io.StringWriter();
+        StringWriter create = new StringWriter();
+        StringWriter drop = new StringWriter();
         String url = "kindred:mem:" + UUID.randomUUID();
         String prefix = "jakarta.persistence.schema-generation.scripts.";
         try (EntityManagerFactory first = Kindred.open(url, Map.of(), Customer.class)) {
@@ -217,9 +221,8 @@ class NativeQueriesTest {
             factory.runInTransaction(em -> {
                 Stream.of("ann", "bob", "cy").forEach(name -> em.persist(customer(name)));
                 String sql = "select name, id from customers where id in (:ids) order by id";
-                Function<List<Long>, org.hibernate.query.NativeQuery<?>> query = ids -> em.createNativeQuery(sql)
-                        .setParameter("ids", ids)
-                        .unwrap(org.hibernate.query.NativeQuery.class);
+                Function<List<Long>, NativeQuery<?>> query = ids ->
+                        em.createNativeQuery(sql).setParameter("ids", ids).unwrap(NativeQuery.class);
                 assertThat(query.apply(List.of(1L, 3L)).getResultList()).hasSize(2);
                 assertThat(query.apply(List.of(1L, 2L, 3L)).getResultList()).hasSize(3);
                 assertThat(query.apply(List.of(2L, 3L)).addScalar("id").getResultList())

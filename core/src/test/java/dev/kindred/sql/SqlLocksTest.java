@@ -7,10 +7,12 @@ import dev.kindred.Kindred;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.OptimisticLockException;
+import java.io.StringReader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -80,7 +82,7 @@ class SqlLocksTest {
             try (Connection connection = Kindred.sql(factory).getConnection();
                     PreparedStatement add =
                             connection.prepareStatement("update customers set credit = credit + ? where name = ?")) {
-                add.setCharacterStream(2, new java.io.StringReader("ann"));
+                add.setCharacterStream(2, new StringReader("ann"));
                 for (int amount : new int[] {1, 2}) {
                     add.setInt(1, amount);
                     add.addBatch();
@@ -109,7 +111,7 @@ class SqlLocksTest {
                     .join();
             em.createNativeQuery(sql).executeUpdate();
         }));
-        assertThat(failure).matches(commits ? java.util.Objects::isNull : OptimisticLockException.class::isInstance);
+        assertThat(failure).matches(commits ? Objects::isNull : OptimisticLockException.class::isInstance);
         assertThat(credit(sql.contains("anne") ? "anne" : "ann")).isEqualTo(sql.contains("credit + 1") ? 11 : 10);
     }
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.results.ResultBuilder;
+import org.hibernate.query.results.internal.dynamic.DynamicResultBuilderEntityStandard;
 import org.hibernate.query.spi.QueryInterpretationCache;
 import org.hibernate.query.spi.SelectQueryPlan;
 import org.hibernate.query.sql.internal.NativeQueryImpl;
@@ -65,8 +66,7 @@ final class PlannedNativeQuery<R> extends NativeQueryImpl<R> {
     }
 
     @Override
-    public org.hibernate.query.results.internal.dynamic.DynamicResultBuilderEntityStandard addRoot(
-            String alias, String entityName) {
+    public DynamicResultBuilderEntityStandard addRoot(String alias, String entityName) {
         hasOwnMapping = true;
         return super.addRoot(alias, entityName);
     }

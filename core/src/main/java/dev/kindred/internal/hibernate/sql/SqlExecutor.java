@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.sql;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -11,6 +12,7 @@ import java.util.function.Function;
 import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.results.ResultSetMapping;
+import org.hibernate.sql.exec.internal.JdbcOperationQueryMutationNative;
 import org.hibernate.sql.exec.internal.JdbcSelectExecutorStandardImpl;
 import org.hibernate.sql.exec.internal.StandardJdbcMutationExecutor;
 import org.hibernate.sql.exec.spi.Callback;
@@ -124,7 +126,7 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
                     select.getJdbcValuesMappingProducer(), access, access.getResultSet(), context.getSession());
             return new JdbcValuesResultSetImpl(
                     access, null, access.getFinalSql(), context.getQueryOptions(), false, mapping, null, context);
-        } catch (java.sql.SQLException e) {
+        } catch (SQLException e) {
             access.release();
             throw context.getSession()
                     .getJdbcServices()
@@ -174,8 +176,7 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
                         .prepare(
                                 sql,
                                 ResultSet.TYPE_FORWARD_ONLY,
-                                !(mutation
-                                        instanceof org.hibernate.sql.exec.internal.JdbcOperationQueryMutationNative)),
+                                !(mutation instanceof JdbcOperationQueryMutationNative)),
                 expectation,
                 context);
     }

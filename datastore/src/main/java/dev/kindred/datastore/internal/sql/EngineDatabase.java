@@ -2,6 +2,8 @@ package dev.kindred.datastore.internal.sql;
 
 import dev.kindred.datastore.internal.table.EntityTable;
 import dev.kindred.datastore.internal.table.TableColumn;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.BitSet;
@@ -121,11 +123,11 @@ final class EngineDatabase implements AutoCloseable {
     /** A copy that has every type of column, and lets DISTINCT ON sort by anything. H2's own is shared by the whole JVM, and has no public constructor. */
     private static org.h2.engine.Mode widened(org.h2.engine.Mode shared) {
         try {
-            java.lang.reflect.Constructor<org.h2.engine.Mode> constructor =
+            Constructor<org.h2.engine.Mode> constructor =
                     org.h2.engine.Mode.class.getDeclaredConstructor(org.h2.engine.Mode.ModeEnum.class);
             constructor.setAccessible(true);
             org.h2.engine.Mode copy = constructor.newInstance(shared.getEnum());
-            for (java.lang.reflect.Field field : org.h2.engine.Mode.class.getFields()) {
+            for (Field field : org.h2.engine.Mode.class.getFields()) {
                 field.set(copy, field.get(shared));
             }
             copy.disallowedTypes = Set.of();

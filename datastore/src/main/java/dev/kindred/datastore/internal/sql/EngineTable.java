@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.h2.engine.NullsDistinct;
 import org.h2.engine.SessionLocal;
+import org.h2.index.Cursor;
 import org.h2.index.Index;
 import org.h2.index.IndexType;
 import org.h2.message.DbException;
@@ -211,7 +212,7 @@ final class EngineTable extends Table {
     @Override
     public long truncate(SessionLocal session) {
         long count = 0;
-        for (org.h2.index.Cursor rows = new PlannedScan(this).find(session, null, null, false); rows.next(); count++) {
+        for (Cursor rows = new PlannedScan(this).find(session, null, null, false); rows.next(); count++) {
             writes.change(session, (EngineRow) rows.get(), null);
         }
         Execution.current().applyChanges(this);

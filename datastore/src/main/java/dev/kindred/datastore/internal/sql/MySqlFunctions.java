@@ -1,6 +1,7 @@
 package dev.kindred.datastore.internal.sql;
 
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Locale;
 import org.h2.engine.SessionLocal;
@@ -17,7 +18,7 @@ public final class MySqlFunctions {
         return value instanceof ValueNull ? 1 : 0;
     }
 
-    public static int field(java.sql.Connection connection, Value wanted, Value... values) {
+    public static int field(Connection connection, Value wanted, Value... values) {
         SessionLocal session = (SessionLocal) ((JdbcConnection) connection).getSession();
         for (int i = 0; i < values.length && !(wanted instanceof ValueNull); i++) {
             if (session.areEqual(wanted, values[i])) {

@@ -29,11 +29,12 @@ final class MySqlSpellings {
             Map.entry(pattern("\\b(?:use|force|ignore) (?:index|key)\\s*+\\([^()]*+\\)"), ""),
             Map.entry(pattern("\\b(select(?: distinct)?) (?:sql_no_cache|straight_join)\\b"), "$1"),
             Map.entry(pattern("\\bstraight_join\\b"), "join"),
-            Map.entry(pattern("\\b(as |,\\s*+)(?:un)?signed(?: int(?:eger)?)?(?=\\s*+\\))"), "$1bigint"),
+            Map.entry(pattern("\\bas (?:un)?signed(?: int(?:eger)?)?(?=\\s*+\\))"), "as bigint"),
             Map.entry(pattern("\\bas '(\\d++)'"), "as \"$1\""));
     private static final Pattern INTERVAL =
             pattern("\\binterval\\s*+((?:[^,()]|\\((?:[^()]|\\([^()]*+\\))*+\\)){1,200}?)\\s*+(?<=[\\s')])(" + UNIT
                     + ")\\b(?!\\s*+\\(| to\\b)");
+    private static final Pattern CONVERT = pattern("\\bconvert\\s*+\\(");
     private static final Pattern SHIFT = pattern("\\b(?:(date_add|adddate)|date_sub|subdate)\\s*+\\(");
     private static final Pattern KNOWN_TIME = pattern(NAME + "|(?:curdate|current_date|date|last_day|now)\\s*+\\(.*");
     private static final Pattern OF_SEVERAL = pattern("\\b(?:(count)|group_concat)\\s*+\\(");
@@ -46,7 +47,7 @@ final class MySqlSpellings {
 
     private static final Pattern DIVIDED = pattern("/");
     private static final Pattern CONCAT = pattern("(?<![\\w$.])concat\\s*+\\(");
-    private static final Pattern AS_CHAR = pattern("(\\bas |,\\s*+)char(?=\\s*+(?:\\(\\s*+\\d++\\s*+\\)\\s*+)?\\))");
+    private static final Pattern AS_CHAR = pattern("\\bas char(?=\\s*+(?:\\(\\s*+\\d++\\s*+\\)\\s*+)?\\))");
     private static final Pattern LENGTH = pattern("(?<![\\w$.])length(?=\\s*+\\()");
     private static final Pattern TIMESTAMPDIFF = pattern("\\btimestampdiff\\s*+\\(\\s*+(" + UNIT + ")\\b");
     private static final Pattern DOUBLE_QUOTED = pattern("(?<![.])(\\bas )?\"(\\d++)\"(?!\\.)");
@@ -54,13 +55,16 @@ final class MySqlSpellings {
     private MySqlSpellings() {}
 
     static void respell(SqlText text, boolean asH2) {
+        text.replaceCalls(
+                CONVERT,
+                (call, arguments) -> arguments.size() == 2 ? "cast(" + String.join(" as ", arguments) + ")" : null);
         WORDS.forEach(word -> text.replace(word.getKey(), word.getValue()));
         if (!asH2) {
             // Whole numbers divide into decimals, and a division by zero is null.
             text.replacePrefixes(DIVIDED, divisor -> "* 1.0000 / nullif(" + divisor + ", 0)");
             // H2's own would pass over a null.
             text.replaceCalls(CONCAT, (call, parts) -> joined(text, parts));
-            text.replace(AS_CHAR, "$1varchar");
+            text.replace(AS_CHAR, "as varchar");
             text.replace(LENGTH, "octet_length");
             text.replace(TIMESTAMPDIFF, match -> "whole_units(" + text.literal(match.group(1)));
         }

@@ -10,6 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.WeekFields;
 import java.util.List;
@@ -130,7 +131,7 @@ public final class MySqlTimeFunctions {
                 : start.until(
                         end,
                         name.equals("QUARTER")
-                                ? java.time.temporal.IsoFields.QUARTER_YEARS
+                                ? IsoFields.QUARTER_YEARS
                                 : name.equals("MICROSECOND") ? ChronoUnit.MICROS : ChronoUnit.valueOf(name + "S"));
     }
 

@@ -3,6 +3,7 @@ package dev.kindred.datastore.internal.sql;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -80,8 +81,7 @@ public final class PostgreSqlFunctions {
     }
 
     /** AT TIME ZONE, once for each zone: a moment becomes the zone's local time, and a local time a moment. That is given in the JVM's zone. */
-    public static @Nullable LocalDateTime atZones(
-            java.sql.Connection connection, Value time, @Nullable String... zones) {
+    public static @Nullable LocalDateTime atZones(Connection connection, Value time, @Nullable String... zones) {
         if (time instanceof ValueNull || Arrays.asList(zones).contains(null)) {
             return null;
         }

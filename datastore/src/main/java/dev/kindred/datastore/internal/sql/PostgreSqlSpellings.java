@@ -9,6 +9,7 @@ import dev.kindred.datastore.internal.table.SqlType;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -130,7 +131,7 @@ final class PostgreSqlSpellings {
                     .map(amount -> Spellings.interval(text, amount.getKey(), amount.getValue()))
                     .collect(Collectors.joining(" + ", "(", ")"));
         }
-        java.util.regex.Matcher joined = COUNT_AND_UNIT.matcher(value);
+        Matcher joined = COUNT_AND_UNIT.matcher(value);
         return joined.matches() && text.unquoted(joined.group("unit")).matches("\\s*+\\p{Alpha}++")
                 ? Spellings.interval(
                         text,

@@ -11,10 +11,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.h2.api.ErrorCode;
 import org.h2.command.Command;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.message.DbException;
+import org.h2.result.ResultInterface;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +59,7 @@ public final class SqlEngine implements AutoCloseable {
                         engine.check((SessionLocal) engine.borrow().getSession(), "select " + name + "()");
                         return true;
                     } catch (SQLException e) {
-                        return e.getErrorCode() != org.h2.api.ErrorCode.FUNCTION_NOT_FOUND_1;
+                        return e.getErrorCode() != ErrorCode.FUNCTION_NOT_FOUND_1;
                     }
                 });
     }
@@ -149,7 +151,7 @@ public final class SqlEngine implements AutoCloseable {
         } catch (DbException e) {
             if (mode != SqlMode.MYSQL
                     || asH2
-                    || e.getErrorCode() != org.h2.api.ErrorCode.COLUMN_NOT_FOUND_1
+                    || e.getErrorCode() != ErrorCode.COLUMN_NOT_FOUND_1
                     || !written.contains("\"")) {
                 throw e;
             }
@@ -160,7 +162,7 @@ public final class SqlEngine implements AutoCloseable {
 
     private static List<String> columnsOf(SessionLocal session, String query) {
         try (Command command = session.prepareLocal(query);
-                org.h2.result.ResultInterface columns = command.getMetaData()) {
+                ResultInterface columns = command.getMetaData()) {
             return columns == null
                     ? List.of()
                     : IntStream.range(0, columns.getVisibleColumnCount())

@@ -3,6 +3,7 @@ package dev.kindred.datastore.internal.sql;
 import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.HexFormat;
@@ -53,7 +54,7 @@ public final class SqlFunctions {
         }
     }
 
-    public static @Nullable String md5(@Nullable String text) throws java.security.NoSuchAlgorithmException {
+    public static @Nullable String md5(@Nullable String text) throws NoSuchAlgorithmException {
         return text == null
                 ? null
                 : HexFormat.of()

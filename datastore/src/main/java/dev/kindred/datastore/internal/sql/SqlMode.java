@@ -2,6 +2,8 @@ package dev.kindred.datastore.internal.sql;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.StoreException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Locale;
 import javax.sql.DataSource;
 
@@ -33,13 +35,13 @@ public enum SqlMode {
         if (source == null) {
             return H2;
         }
-        try (java.sql.Connection connection = source.getConnection()) {
+        try (Connection connection = source.getConnection()) {
             return switch (connection.getMetaData().getDatabaseProductName()) {
                 case "MySQL", "MariaDB" -> MYSQL;
                 case "PostgreSQL" -> POSTGRESQL;
                 default -> H2;
             };
-        } catch (java.sql.SQLException e) {
+        } catch (SQLException e) {
             throw new StoreException("The database does not say what it is: " + e.getMessage(), e);
         }
     }

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -49,7 +50,7 @@ public final class StoredQuery {
         }
         return TEXT_OR_PARAMETER.matcher(template).replaceAll(match -> {
             if (match.group(1) == null) {
-                return java.util.regex.Matcher.quoteReplacement(match.group());
+                return Matcher.quoteReplacement(match.group());
             }
             int index = Integer.parseInt(match.group(1)) - 1;
             List<?> values = arguments.get(index);
