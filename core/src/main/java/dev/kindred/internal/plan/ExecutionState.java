@@ -31,6 +31,7 @@ public final class ExecutionState {
     private final Object[] parameters;
     private final IdentityHashMap<Object, Object> computed = new IdentityHashMap<>(4);
     private final IdentityHashMap<Source, long[]> costs = new IdentityHashMap<>(2);
+    private long effort;
     private @Nullable MemoryBudget budget;
     private @Nullable Instant now;
     private @Nullable Trace trace;
@@ -144,7 +145,18 @@ public final class ExecutionState {
 
     /** Adds to the rows that have been read to find a source's entities, and returns their number. */
     long charge(Source source, long rows) {
+        effort += rows;
         return costs.computeIfAbsent(source, unused -> new long[1])[0] += rows;
+    }
+
+    /** Counts rows that have come from memory. */
+    void noteEffort(long rows) {
+        effort += rows;
+    }
+
+    /** The rows that the run has gone through so far. */
+    long effort() {
+        return effort;
     }
 
     /** Gives back all that the parts of the plan have kept for the whole run. */

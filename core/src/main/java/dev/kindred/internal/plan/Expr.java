@@ -118,7 +118,12 @@ public sealed interface Expr
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
             Object[] arguments = evalAll(operands, row, state);
-            return function.strict() && Arrays.asList(arguments).contains(null) ? null : function.apply(arguments);
+            for (Object argument : arguments) {
+                if (argument == null && function.strict()) {
+                    return null;
+                }
+            }
+            return function.apply(arguments);
         }
 
         @Override

@@ -40,6 +40,7 @@ final class GroupTable implements Rows {
 
     private @Nullable ExternalSorter unseen;
     private @Nullable ExternalSorter listed;
+    private @Nullable Group last;
     private int taken;
 
     private record Group(Object[] first, @Nullable Object carried, Aggregate.Accumulator[] accumulators) {}
@@ -57,9 +58,8 @@ final class GroupTable implements Rows {
         if (group == null && !hasRoom()) {
             return false;
         }
-        Object alongside = carried.isEmpty() ? null : Grouping.identity(carried, row, state);
         if (group == null) {
-            group = begin(row, alongside);
+            group = begin(row, carried.isEmpty() ? null : Grouping.identity(carried, row, state));
             if (identity == null) {
                 ofNull = group;
             } else {
@@ -68,14 +68,25 @@ final class GroupTable implements Rows {
             share.add(BYTES_PER_GROUP
                     + (long) BYTES_PER_ACCUMULATOR * aggregates.size()
                     + (identity == null ? 0 : RowFormat.sizeOf(identity) + RowFormat.sizeOf(row)));
-        } else if (!Objects.equals(alongside, group.carried)) {
+        }
+        last = group;
+        addToLast(row);
+        return true;
+    }
+
+    /** Adds a row to the group of the row before. */
+    @SuppressWarnings("ReferenceEquality")
+    void addToLast(Object[] row) {
+        Group group = requireNonNull(last);
+        if (!carried.isEmpty()
+                && row != group.first
+                && !Objects.equals(Grouping.identity(carried, row, state), group.carried)) {
             throw new PersistenceException("The query selects or sorts by a value that differs within a group."
                     + " Add it to GROUP BY, or put it in an aggregate such as max().");
         }
         for (Aggregate.Accumulator accumulator : group.accumulators) {
             accumulator.add(row, this, state);
         }
-        return true;
     }
 
     /** Without keys, even no rows are a group. */

@@ -124,11 +124,38 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
             return table;
         }
 
+        /** The slots that decide a row's group; null if they do not. */
+        private int @Nullable [] slotsOfKeys() {
+            if (keys.isEmpty()) {
+                return new int[0];
+            }
+            SlotUsage read = SlotUsage.of(keys);
+            return read.varies ? null : read.slots.stream().toArray();
+        }
+
+        /** A join gives all rows of one entity together, and their key need not be worked out again. */
+        @SuppressWarnings("ReferenceEquality")
+        private boolean haveTheSame(int[] slots, Object[] a, Object[] b) {
+            for (int slot : slots) {
+                if (a[slot] != b[slot]) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
         private GroupTable readInput() {
             GroupTable first = newTable();
+            int[] slots = slotsOfKeys();
+            Object[] added = null;
             for (Object[] row; (row = source.next()) != null; ) {
+                if (added != null && slots != null && haveTheSame(slots, added, row)) {
+                    first.addToLast(row);
+                    continue;
+                }
                 Object identity = identity(row, state);
-                if (!first.add(identity, row)) {
+                added = first.add(identity, row) ? row : null;
+                if (added == null) {
                     waiting = waiting != null ? waiting : new ExternalSorter(state.budget(), RowFormat::compareKeys);
                     waiting.add(new Object[] {RowFormat.keyOf(identity), row});
                 }

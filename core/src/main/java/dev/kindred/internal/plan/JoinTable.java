@@ -108,6 +108,7 @@ final class JoinTable implements AutoCloseable {
     }
 
     void noteMatch() {
+        state.noteEffort(1);
         demand++;
     }
 

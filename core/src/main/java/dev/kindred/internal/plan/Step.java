@@ -43,8 +43,12 @@ sealed interface Step
     record Load(Source.Entities source, KeyLookup keys, HashJoin hash) implements Step {
         @Override
         public Rows apply(Rows input, long wanted, ExecutionState state) {
-            state.note(this, () -> "load " + source.type() + " by key");
             int slot = source.slot();
+            if (isInRow() && !state.locks(source)) {
+                int other = ((Access) keys.values()).slot();
+                return input.map(row -> Rows.with(row, slot, row[other])).filter(row -> row[slot] != null);
+            }
+            state.note(this, () -> "load " + source.type() + " by key");
             Rows referring = keys.isSingle()
                     ? input.map(row ->
                             Rows.with(row, slot, keys.referenceOf(keys.values().eval(row, state))))
@@ -60,6 +64,15 @@ sealed interface Step
             });
         }
 
+        /** Whether the row has the entity already, as after {@code member = e}, and only its key is read. */
+        private boolean isInRow() {
+            return !keys.areIds()
+                    && keys.values() instanceof Access.ReferenceAccess other
+                    && other.kind().equals(keys.kind())
+                    && source.type().superclass() == null
+                    && Set.of().equals(hash.kept().later());
+        }
+
         private Rows load(List<Object[]> batch, ExecutionState state) {
             int slot = source.slot();
             ClassModel type = source.type();
@@ -70,7 +83,7 @@ sealed interface Step
                 }
             }
             Map<Key, Entity> found = state.reading(source, () -> state.load(references));
-            state.charge(source, batch.size());
+            state.charge(source, Scan.QUERY_COST + batch.size());
             List<Object[]> rows = new ArrayList<>(batch.size());
             for (Object[] row : batch) {
                 Entity entity = row[slot] instanceof Key reference ? found.get(reference) : null;
@@ -92,8 +105,9 @@ sealed interface Step
         }
 
         Rows of(Object[] row, ExecutionState state) {
-            ListIterator<?> elements =
-                    Attribute.elementsOf(source.list().eval(row, state)).listIterator();
+            List<?> all = Attribute.elementsOf(source.list().eval(row, state));
+            state.noteEffort(all.size());
+            ListIterator<?> elements = all.listIterator();
             return () -> {
                 while (elements.hasNext()) {
                     Object key = (long) elements.nextIndex();
@@ -132,7 +146,10 @@ sealed interface Step
             return input.flatMap(row -> {
                 Iterator<?> results = state.once(this, SpillMap.class, () -> hold(row, state))
                         .get(HashJoin.hashed(equality.known().eval(row, state)));
-                return () -> results.hasNext() ? Rows.with(row, source.slot(), results.next()) : null;
+                return () -> {
+                    state.noteEffort(1);
+                    return results.hasNext() ? Rows.with(row, source.slot(), results.next()) : null;
+                };
             });
         }
 

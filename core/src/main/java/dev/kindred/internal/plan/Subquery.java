@@ -19,7 +19,7 @@ public record Subquery(Use use, Plan plan) implements Expr {
 
     @Override
     public @Nullable Object eval(Object[] row, ExecutionState state) {
-        return state.once(this, SubqueryResults.class, () -> new SubqueryResults(plan.outer(), state.budget()))
+        return state.once(this, SubqueryResults.class, () -> new SubqueryResults(plan.outer(), state))
                 .of(row, () -> compute(row, state));
     }
 

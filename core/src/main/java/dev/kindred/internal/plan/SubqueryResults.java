@@ -18,6 +18,10 @@ final class SubqueryResults implements AutoCloseable {
     private static final Object MISSING = new Object();
     private static final int BYTES_PER_RESULT = 80;
 
+    /** An entity seldom comes twice, so a result that goes by its key is kept only if it took more rows than this. */
+    private static final int CHEAP_ROWS = 16;
+
+    private final ExecutionState state;
     private final SlotUsage outer;
     private final int[] slots;
 
@@ -27,7 +31,8 @@ final class SubqueryResults implements AutoCloseable {
     private final MemoryBudget.Share share;
     private Map<List<@Nullable Object>, @Nullable Object> results = new HashMap<>();
 
-    SubqueryResults(SlotUsage outer, MemoryBudget budget) {
+    SubqueryResults(SlotUsage outer, ExecutionState state) {
+        this.state = state;
         this.outer = outer;
         this.slots = outer.slots.stream().toArray();
         this.properties = new String[slots.length][];
@@ -35,19 +40,24 @@ final class SubqueryResults implements AutoCloseable {
             Set<String> names = outer.propertiesOf(slots[i]);
             return names == null ? null : names.toArray(String[]::new);
         });
-        this.share = budget.largeShare();
+        this.share = state.budget().largeShare();
     }
 
     /** The result for a row. A {@link ValueList} is good until the next is asked for. */
     @Nullable
     Object of(Object[] row, Supplier<@Nullable Object> compute) {
-        List<@Nullable Object> read = valuesRead(row);
-        Object result = outer.varies && slots.length > 0 ? MISSING : results.getOrDefault(read, MISSING);
+        boolean isKnown = !results.isEmpty() && !(outer.varies && slots.length > 0);
+        Object result = isKnown ? results.getOrDefault(valuesRead(row), MISSING) : MISSING;
         if (result == MISSING) {
             if (share.isFull() || outer.varies) {
                 close();
             }
+            long before = state.effort();
             result = compute.get();
+            if (!outer.keys.isEmpty() && state.effort() - before <= CHEAP_ROWS && !(result instanceof ValueList)) {
+                return result;
+            }
+            List<@Nullable Object> read = valuesRead(row);
             results.put(read, result);
             if (slots.length > 0) {
                 share.add(BYTES_PER_RESULT
@@ -60,6 +70,9 @@ final class SubqueryResults implements AutoCloseable {
 
     /** The values as they are, since a subquery may tell 1.0 from 1.00, and a missing property from a null. */
     private List<@Nullable Object> valuesRead(Object[] row) {
+        if (slots.length == 0) {
+            return List.of();
+        }
         List<@Nullable Object> values = new ArrayList<>(2);
         for (int i = 0; i < slots.length; i++) {
             Object held = row[slots[i]];

@@ -137,6 +137,12 @@ final class JournalSnapshot implements Snapshot {
                 rows -> rows.scanAll(ranges));
     }
 
+    /** An overlay stands for one record, unless a record on its way may still move the snapshot. */
+    @Override
+    public @Nullable Object identity() {
+        return table == null || direct != null || inFlight != null ? null : overlay();
+    }
+
     private static Range visible(Range range) {
         return range.atLeast(JournalRows.ALL.to());
     }
