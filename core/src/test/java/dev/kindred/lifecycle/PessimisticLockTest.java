@@ -278,6 +278,29 @@ class PessimisticLockTest {
     }
 
     @Test
+    void aWorkerThatSkipsFillsItsLimitWhileThereIsWork() {
+        factory.runInTransaction(manager -> {
+            for (int i = 0; i < 400; i++) {
+                manager.persist(new Ticket());
+            }
+        });
+        Threads.run(8, () -> {
+            for (int i = 0; i < 15; i++) {
+                factory.runInTransaction(manager -> {
+                    List<Object> taken = locking(manager, "from Ticket order by id")
+                            .setHint(TIMEOUT, -2)
+                            .setMaxResults(2)
+                            .getResultList();
+                    assertThat(taken).hasSize(2);
+                    taken.forEach(manager::remove);
+                });
+            }
+        });
+
+        assertThat(number("select count(*) from Ticket")).isEqualTo(160);
+    }
+
+    @Test
     void aDeadlockFailsOneSide() {
         CyclicBarrier bothHoldOne = new CyclicBarrier(2);
         AtomicInteger ids = new AtomicInteger();

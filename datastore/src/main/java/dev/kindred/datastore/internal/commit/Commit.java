@@ -11,6 +11,7 @@ import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.context.StoreContext;
+import dev.kindred.datastore.internal.index.IndexMaintainer;
 import dev.kindred.datastore.internal.lock.Locker;
 import dev.kindred.datastore.internal.policy.Policy;
 import dev.kindred.datastore.spi.Snapshot;
@@ -237,7 +238,8 @@ public final class Commit {
                 && write.expectation() == Write.Expectation.NOTHING
                 && kind != null
                 && kind.references().isEmpty()
-                && kind.indexes().stream().noneMatch(index -> index.definition().unique());
+                && kind.indexes().stream()
+                        .noneMatch(index -> IndexMaintainer.of(index).isConstraint());
     }
 
     private boolean mayBreakConstraints(View view, List<@Nullable StoredEntity> stored) {

@@ -15,6 +15,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,12 @@ final class LockTable {
         KeyLock lock = locks.get(name);
         return lock != null
                 && !(lock.admits(locker, strength) && (lock.waiters.isEmpty() || locker.holds.containsKey(name)));
+    }
+
+    synchronized Set<Key> takenFrom(Locker locker, Strength strength) {
+        return locks.keySet().stream()
+                .filter(name -> wouldWait(locker, name, strength))
+                .collect(Collectors.toSet());
     }
 
     /** Waits for the other threads. Null if the request skips, and would have to. */

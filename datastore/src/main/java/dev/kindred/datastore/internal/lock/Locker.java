@@ -152,13 +152,13 @@ public final class Locker {
         }
     }
 
-    /** Tells, without a write and not exactly, the names for which a request would have to wait. */
+    /** Tells, without a write and not exactly, the names for which a request would have to wait now. Its answers never change. */
     public Predicate<Key> takenByOthers(Strength strength, boolean inAnyProcess) {
         Set<ByteBuffer> rows =
                 inAnyProcess && manager.claims != null ? manager.claims.takenElsewhere(strength) : Set.of();
+        Set<Key> here = manager.table.takenFrom(this, strength);
         return name -> !has(name, strength)
-                && (manager.table.wouldWait(this, name, strength)
-                        || (!rows.isEmpty() && rows.contains(ByteBuffer.wrap(Layout.lock(name)))));
+                && (here.contains(name) || (!rows.isEmpty() && rows.contains(ByteBuffer.wrap(Layout.lock(name)))));
     }
 
     /** The head row that a former holder's commit, which is still on its way, gives a locked entity. */

@@ -108,6 +108,8 @@ final class WaitingLocks {
         Strength strength = Strength.of(request.exclusive());
         Patience patience = patience(request);
         Set<Key> skipped = new HashSet<>();
+        // What one round has passed over stays out, or workers would keep trading their entities for earlier ones.
+        Set<Key> passedOver = new HashSet<>();
         Set<Key> taken = new HashSet<>();
         Predicate<Key> isHeld = key -> locker.hasAskedFor(key, strength);
         transaction.views.moveOn(() -> {});
@@ -116,7 +118,8 @@ final class WaitingLocks {
         int growths = 0;
         for (int rounds = 0; ; rounds++) {
             Predicate<Key> inUse = request.skipsLocked()
-                    ? locker.takenByOthers(strength, !skipped.isEmpty()).or(skipped::contains)
+                    ? remembering(
+                            locker.takenByOthers(strength, !skipped.isEmpty()).or(skipped::contains), passedOver)
                     : key -> false;
             boolean last = false;
             T found;
@@ -154,6 +157,11 @@ final class WaitingLocks {
                 missing.stream().filter(isHeld.negate()).forEach(skipped::add);
             }
         }
+    }
+
+    /** A test that stays true for each key that it has once been true for. */
+    private static Predicate<Key> remembering(Predicate<Key> test, Set<Key> passed) {
+        return key -> passed.contains(key) || (test.test(key) && passed.add(key));
     }
 
     /** Lets go of entities that a search has locked and no longer finds, and that the transaction knows nothing else of. */
