@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -50,6 +51,11 @@ class KillTest {
 
     /** Its first task never ends, so that every kill meets one that is under way. None may be retried for a failure. */
     public static void main(String[] arguments) throws Exception {
+        Future<?> unused = ProcessHandle.current()
+                .parent()
+                .orElseThrow()
+                .onExit()
+                .thenRun(() -> Runtime.getRuntime().halt(1));
         AtomicInteger runs = new AtomicInteger();
         site(Path.of(arguments[0]), arguments[1], seen -> {
             int run = runs.incrementAndGet();
