@@ -122,6 +122,9 @@ class HibernateMappingsTest {
                         .getResultList()
                         .forEach(flight -> story.see(test, flight.leaves)));
             }
+            story.step(manager -> story.see(
+                    manager.createQuery("select extract(hour from leaves) from Flight order by id", Integer.class)
+                            .getResultList()));
             story.step(manager -> manager.createQuery("update Flight set leaves = :time where id = 10")
                     .setParameter("time", noon.plusDays(1))
                     .executeUpdate());

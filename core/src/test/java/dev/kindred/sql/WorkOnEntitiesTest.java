@@ -2,6 +2,7 @@ package dev.kindred.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kindred.Kindred;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.sqlmapping.Outcomes;
 import dev.kindred.testing.Scenario;
@@ -11,7 +12,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.List;
+import java.util.TimeZone;
 import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
 
@@ -71,6 +75,27 @@ class WorkOnEntitiesTest {
                 story.see(other.doReturningWork(WorkOnEntitiesTest::count));
             }
         });
+    }
+
+    @Entity(name = "Sale")
+    static class Sale extends WithId {
+        Timestamp sold = Timestamp.from(Instant.parse("2020-02-29T12:00:00Z"));
+    }
+
+    @Test
+    void followsADefaultZoneThatIsSetAfterTheFirstStatement() {
+        TimeZone before = TimeZone.getDefault();
+        try (EntityManagerFactory factory = Kindred.open("kindred:mem:zones", Sale.class)) {
+            factory.runInTransaction(em -> em.persist(new Sale()));
+            for (String zone : List.of("Asia/Tokyo", "GMT-08:00")) {
+                TimeZone.setDefault(TimeZone.getTimeZone(zone));
+                factory.runInTransaction(em -> assertThat(em.createNativeQuery("select sold from Sale", Timestamp.class)
+                                .getSingleResult())
+                        .isEqualTo(new Sale().sold));
+            }
+        } finally {
+            TimeZone.setDefault(before);
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import dev.kindred.datastore.internal.table.EntityTable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.message.DbException;
 import org.h2.result.ResultInterface;
+import org.h2.util.TimeZoneProvider;
 import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,8 @@ public final class SqlEngine implements AutoCloseable {
             .build();
 
     private @Nullable EngineDatabase database;
+    private ZoneId zone = ZoneId.systemDefault();
+    private TimeZoneProvider clock = TimeZoneProvider.getDefault();
     private boolean closed;
 
     private SqlEngine(List<EntityTable> tables, SqlMode mode) {
@@ -94,7 +98,14 @@ public final class SqlEngine implements AutoCloseable {
         if (database == null) {
             database = new EngineDatabase(tables, mode);
         }
-        return idle.isEmpty() ? database.connect() : idle.pop();
+        JdbcConnection connection = idle.isEmpty() ? database.connect() : idle.pop();
+        // H2 reads the default zone once, and applications often set it while they start.
+        if (!ZoneId.systemDefault().equals(zone)) {
+            zone = ZoneId.systemDefault();
+            clock = TimeZoneProvider.getDefault();
+        }
+        ((SessionLocal) connection.getSession()).setTimeZone(clock);
+        return connection;
     }
 
     /** @param reusable false if the session may hold much memory, or settings of its last user */

@@ -15,6 +15,7 @@ import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.Constant;
 import dev.kindred.internal.plan.Expr;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -246,6 +247,9 @@ final class Paths {
     private static PathTarget attribute(Attribute attribute, Expr stored, PathTarget.@Nullable InRow holder) {
         if (attribute.value().any()) {
             throw Unsupported.construct("the @Any relation " + attribute);
+        }
+        if (attribute.value() instanceof ValueModel.Embedded time && Temporal.class.isAssignableFrom(time.javaType())) {
+            throw Unsupported.construct("the time " + attribute + ", whose zone has a column of its own");
         }
         boolean needsJoin = attribute.plural() != null
                 || attribute.isKeptByTargets()
