@@ -62,7 +62,7 @@ class QueriesTest {
         // sample docs/queries.md: try (Stream<Object[]> rows
         assertThat(lines).containsExactly("1: 22");
 
-        Instant limit = Instant.ofEpochSecond(21);
+        Instant before = Instant.ofEpochSecond(21);
         // sample docs/queries.md: Cursor next
         assertThat(em.createQuery("select p.id from Post p", Long.class).getResultList()).containsExactly(21L, 22L);
     }
