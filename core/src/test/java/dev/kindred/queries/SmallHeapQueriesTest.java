@@ -98,6 +98,7 @@ class SmallHeapQueriesTest {
         try (EntityManagerFactory factory = Kindred.open(
                 arguments[0], Map.of("kindred.sync", false), Doc.class, Hit.class, Folder.class, Sheet.class)) {
             wideEntities(factory, HEAP * 60);
+            wideCascade(factory, HEAP * 60);
             if (Integer.getInteger("entities") > 0) {
                 cascades(factory, HEAP * 150);
                 manyEntities(factory, Integer.getInteger("entities"));
@@ -133,6 +134,19 @@ class SmallHeapQueriesTest {
         }
         changeInParts(factory, "update Doc set edits = edits + 1", count);
         changeInParts(factory, "delete from Doc", count);
+    }
+
+    private static void wideCascade(EntityManagerFactory factory, int count) {
+        put(factory, 1, 1, id -> builder("Folder", id));
+        put(
+                factory,
+                count,
+                50,
+                id -> dev.kindred.datastore.Entity.builder(Key.of("Folder", 1).child("Sheet", id))
+                        .set("number", id)
+                        .setUnindexed("body", TEXT));
+        assertThat(execute(factory, "delete from Folder")).isOne();
+        assertThat(total(factory, "select count(*) from Sheet")).isZero();
     }
 
     private static void cascades(EntityManagerFactory factory, int count) {

@@ -29,6 +29,11 @@ public final class StoredEntity {
         return head;
     }
 
+    /** The entity for one use. It is not kept, since a cascade may go through more than memory can hold decoded. */
+    public Entity entityOnce(View view) {
+        return decoded != null ? decoded : view.entityOf(key, head);
+    }
+
     /** The entity. The first call needs the open view that it was read from. */
     public Entity entity(View view) {
         if (decoded == null) {

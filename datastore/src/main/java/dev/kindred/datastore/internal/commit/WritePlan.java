@@ -212,7 +212,7 @@ final class WritePlan {
         Entity before = old == null
                 ? null
                 : kind.hasIndexEntries()
-                        ? catalog.asRead(old.entity(view))
+                        ? catalog.asRead(old.entityOnce(view))
                         : Entity.builder(key).build();
         Set<String> all = names.getOrDefault(key, Set.of());
         if (before != null && !all.containsAll(PropertyValues.names(before))) {

@@ -200,7 +200,7 @@ final class Cascades {
             StoredEntity found = stored.next();
             Entity last = element.written != null
                     ? catalog.asWritten(element.written)
-                    : found != null ? found.entity(transaction.view) : null;
+                    : found != null ? found.entityOnce(transaction.view) : null;
             if (last != null) {
                 rules.positions().forEach(position -> gaps.add(last, position));
             }
