@@ -15,6 +15,7 @@
     <section>
       <h2 class="label">Change your password</h2>
       <form class="card" method="post" action="/account">
+        <input type="hidden" name="name" value="${visit.user()}">
         @template.token(visit)
         @template.field(form = form, field = Field.PASSWORD, autocomplete = "current-password")
         @template.field(form = form, field = Field.NEW_PASSWORD, hint = Form.SHORTEST_PASSWORD + " characters or more",

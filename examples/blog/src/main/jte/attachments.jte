@@ -7,6 +7,7 @@
 @param Visit visit
 @param Entry entry
 @param List<Attachment> attachments
+@param String problem
 !{String link = Show.link(entry) + "/attachments";}
 <section id="attachments">
   <h2 class="label">Attachments</h2>
@@ -26,9 +27,12 @@
   @if(visit.is(entry.author()))
     <form class="inline" method="post" action="${link}" enctype="multipart/form-data">
       @template.token(visit)
-      <input type="file" name="file" aria-label="File" required>
+      <input type="file" name="file" aria-label="File" required autofocus="${problem != null}">
       <button class="button quiet">Attach</button>
     </form>
+    @if(problem != null)
+      <p class="problem" role="alert">${problem}</p>
+    @endif
     <p class="meta">Up to ${Uploads.MOST_MEGABYTES} MB. To show an image in the text, write ![what it shows](its link).</p>
   @endif
 </section>

@@ -27,7 +27,7 @@
     @template.field(form = form, field = Field.TAGS, hint = "optional, with commas between them")
     @template.field(form = form, field = Field.COVER, hint = "optional; JPEG, PNG or GIF, up to " + Uploads.MOST_MEGABYTES + " MB")
     @if(entry != null && entry.hasCover())
-      <label class="check"><input type="checkbox" name="remove_cover"> Remove the present cover</label>
+      <label class="check"><input type="checkbox" name="remove_cover" checked="${visit.sent("remove_cover") != null}"> Remove the present cover</label>
     @endif
     <div class="actions">
       <button class="button">${entry == null ? "Publish" : "Save"}</button>
@@ -35,12 +35,19 @@
     </div>
   </form>
   @if(showSaved)
-    <section>
+    <section id="saved">
       <h2 class="label">The saved version</h2>
       <article class="card">
         <h3 dir="auto">${entry.title()}</h3>
+        @if(entry.hasCover())
+          <img class="cover" src="${Show.link(entry)}/cover" alt="The saved cover">
+        @endif
         @template.text(entry)
       </article>
+      <h2 class="label">Its source, to copy from</h2>
+      @template.source(Field.TITLE, entry.title())
+      @template.source(Field.BODY, entry.body())
+      @template.source(Field.TAGS, String.join(", ", entry.tags()))
     </section>
   @endif
 `)

@@ -34,7 +34,7 @@
     @endif
   </article>
   @if(visit.is(entry.author()) || !attachments.isEmpty())
-    @template.attachments(visit, entry, attachments)
+    @template.attachments(visit, entry, attachments, form.problem(Field.FILE))
   @endif
   <section id="comments">
     <h2 class="label">Comments</h2>
@@ -45,7 +45,7 @@
         <button class="button">Add comment</button>
       </form>
     @else
-      <p class="card"><a href="/sign-in?next=${link}">Sign in</a> to leave a comment.</p>
+      <p class="card"><a href="/sign-in?next=${Show.encoded(link + "#comments")}">Sign in</a> to leave a comment.</p>
     @endif
     @for(Comment comment : comments.items())
       <article class="comment">
@@ -59,8 +59,11 @@
         <div class="text" dir="auto">$unsafe{Markdown.comment(comment.text())}</div>
       </article>
     @endfor
-    @if(comments.hasMore())
-      <nav class="pager"><a rel="next" href="${link}?after=${comments.next().toString()}#comments">Older comments</a></nav>
+    @if(comments.hasMore() || visit.isPastFirstPage())
+      <nav class="pager">
+        @if(visit.isPastFirstPage())<a rel="first" href="${link}#comments">Newest comments</a>@endif
+        @if(comments.hasMore())<a rel="next" href="${link}?after=${comments.next().toString()}#comments">Older comments</a>@endif
+      </nav>
     @endif
   </section>
 `)

@@ -3,9 +3,9 @@
 @param Form form
 @param Field field
 @param String hint = ""
-@param String autocomplete = "off"
+@param String autocomplete = null
 !{String problem = form.problem(field);}
-<%-- No maxlength: browsers would cut pasted text short without a word. --%>
+<%-- With maxlength, browsers would cut pasted text short. With autocomplete="off", Back would empty the field. --%>
 <label>
   <span>${field.label} <small>${hint}</small></span>
   @if(field.isMultiline())

@@ -27,7 +27,7 @@
           <a class="button" href="/entries/new">Write</a>
         @endif
       @else
-        <a class="button quiet" href="/sign-in">Sign in</a>
+        <a class="button quiet" href="${visit.signInLink()}">Sign in</a>
       @endif
     </nav>
   </header>

@@ -15,7 +15,10 @@
   @if(page.items().isEmpty())
     <p class="empty">No entries were found.</p>
   @endif
-  @if(page.hasMore())
-    <nav class="pager"><a rel="next" href="${link}&after=${page.next().toString()}">More entries</a></nav>
+  @if(page.hasMore() || visit.isPastFirstPage())
+    <nav class="pager">
+      @if(visit.isPastFirstPage())<a rel="first" href="${link}">First page</a>@endif
+      @if(page.hasMore())<a rel="next" href="${link}&after=${page.next().toString()}">More entries</a>@endif
+    </nav>
   @endif
 `)

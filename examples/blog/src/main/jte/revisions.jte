@@ -8,9 +8,14 @@
 @param List<Revision> revisions
 @param Long shown
 @param Entry past
+@param Boolean stale
 !{String link = Show.link(entry) + "/revisions";}
 @template.layout(visit = visit, title = "History of " + entry.title(), content = @`
   <h1>History</h1>
+  @if(stale)
+    <p class="notice" role="alert">This entry was changed after you opened its history, so nothing was restored.
+      Look at the newest revision first. Restoring again replaces its text.</p>
+  @endif
   <p class="meta">
     <span>The last ${Entry.REVISIONS} revisions of <a dir="auto" href="${Show.link(entry)}">${entry.title()}</a> are kept.</span>
   </p>
@@ -32,6 +37,7 @@
     @if(!past.draft().equals(entry.draft()))
       <form class="actions" method="post" action="${link}/${shown}/restore">
         @template.token(visit)
+        <input type="hidden" name="version" value="${entry.version()}">
         <button class="button">Restore this text</button>
       </form>
     @endif

@@ -141,7 +141,7 @@ class AccountsTest {
         String attachment = ada.upload("/entries/1/attachments", Map.of(), file).attribute(".rows a", "href");
         Visitor withOtherToken = ada.with();
         withOtherToken.token = bob.token;
-        String before = ada.get("/entries/1").text();
+        String before = ada.get("/entries/1").html().text();
 
         Map<String, String> edit = Map.of("title", "Theirs", "body", "Theirs", "version", "0");
         for (String path : List.of(
@@ -167,7 +167,7 @@ class AccountsTest {
                         .signIn("ada", PASSWORD)
                         .status())
                 .isEqualTo(403);
-        assertThat(ada.get("/entries/1").text()).isEqualTo(before);
+        assertThat(ada.get("/entries/1").html().text()).isEqualTo(before);
     }
 
     @Test

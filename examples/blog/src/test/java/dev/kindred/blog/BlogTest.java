@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.blog.Visitor.Answer;
 import dev.kindred.blog.Visitor.File;
+import dev.kindred.blog.domain.Comments;
 import dev.kindred.blog.web.Show;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
@@ -113,6 +114,47 @@ class BlogTest {
     }
 
     @Test
+    void findsTheWordsThatReadersSee() {
+        Visitor ada = blog.user("ada");
+        ada.write(
+                "On Node.js",
+                "_The Hobbit_ is __un__**usual**, caf&eacute; **Bil**bo\nsnake_case\n\n    java.util.List",
+                "asp.net");
+        for (String words : List.of(
+                "hobbit",
+                "\"the hobbit\"",
+                "node",
+                "Node.js",
+                "js",
+                "cafe",
+                "bilbo",
+                "snake",
+                "snake_case",
+                "util",
+                "net")) {
+            assertThat(ada.get("/search?q=" + Show.encoded(words)).texts("h2"))
+                    .as(words)
+                    .containsExactly("On Node.js");
+        }
+        ada.save(ada.get("/entries/1/edit"), Map.of("body", "_Dune_"));
+        assertThat(ada.get("/search?q=hobbit").texts("h2")).isEmpty();
+        assertThat(ada.get("/search?q=dune").texts("h2")).hasSize(1);
+    }
+
+    @Test
+    void olderCommentsLeadBackToTheNewest() {
+        Visitor ada = blog.user("ada");
+        ada.write("Entry", "");
+        Comments comments = new Comments(blog.factory);
+        IntStream.range(0, 51)
+                .forEach(i -> blog.factory.runInTransaction(em -> comments.add(em, "ada", 1, "Comment " + i)));
+        Answer newest = ada.get("/entries/1");
+        assertThat(newest.texts(".pager a")).containsExactly("Older comments");
+        assertThat(ada.get(newest.attribute("[rel=next]", "href")).attribute("[rel=first]", "href"))
+                .isEqualTo("/entries/1#comments");
+    }
+
+    @Test
     void restoresARevisionAsANewOneAndKeepsTheCover() {
         Visitor ada = blog.user("ada");
         ada.write("Old", "Walrus", "a, b");
@@ -123,14 +165,16 @@ class BlogTest {
         Answer past = ada.get("/entries/1/revisions?show=1");
         assertThat(past.texts("#revision :is(h3, .text, .tags)")).containsExactly("Old", "Walrus", "a b");
 
-        Answer restored = ada.post(past.attribute("#revision form", "action"));
+        Answer restored = ada.submit(past, "#revision form", Map.of());
         assertThat(restored.texts("h1, .text, .tags")).containsExactly("Old", "Walrus", "a b");
         assertThat(ada.get(restored.attribute(".cover", "src")).status()).isEqualTo(200);
         assertThat(ada.get("/entries/1/revisions").texts(".revisions a"))
                 .containsExactly("Revision 3", "Revision 2", "Revision 1");
         assertThat(ada.get("/search?q=walrus").texts("h2")).containsExactly("Old");
         assertThat(ada.get("/search?q=carpenter").texts("h2")).isEmpty();
-        assertThat(ada.post("/entries/1/revisions/9/restore").status()).isEqualTo(404);
+        assertThat(ada.post("/entries/1/revisions/9/restore", Map.of("version", "0"))
+                        .status())
+                .isEqualTo(404);
     }
 
     @Test

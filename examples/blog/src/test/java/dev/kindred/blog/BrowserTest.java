@@ -3,6 +3,8 @@ package dev.kindred.blog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.console.testing.Browser;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.testing.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +52,7 @@ class BrowserTest {
         look("sign-up");
         browser.follow("Create account");
 
-        Visitor bob = blog.user("bob");
+        Visitor bob = blog.user("w".repeat(30));
         for (int i = 0; i < 10; i++) {
             bob.write("Earlier", "");
         }
@@ -75,11 +77,30 @@ class BrowserTest {
         browser.type("tags", "walking, tea");
         browser.type("cover", cover);
         look("editor");
+        browser.follow("Cancel");
+        browser.driver.navigate().back();
+        assertThat(browser.find("[name=title]").getDomProperty("value")).isEqualTo("A day on the ridge");
+        assertThat(browser.find("[name=tags]").getDomProperty("value")).isEqualTo("walking, tea");
+        browser.driver.manage().deleteAllCookies();
+        browser.follow("Publish");
+        look("signed-out");
+        browser.type("name", "ada");
+        browser.type("password", Visitor.PASSWORD);
+        browser.follow("Sign in and send");
+        Path film = Files.write(files.resolve("film.jpg"), new byte[25 << 20]);
+        browser.type("cover", film.toString());
+        browser.follow("Publish");
+        assertThat(browser.text(".problem")).contains("25.0 MB");
+        browser.type("cover", cover);
         browser.follow("Publish");
         browser.type("file", cover);
         browser.follow("Attach");
         bob.comment("/entries/21", "Was the hut *open*? We are going in May.");
         browser.type("text", "It was, and the soup is good.");
+        // The first of two clicks, whose answer the browser drops.
+        browser.driver.executeScript(
+                "const form = document.querySelector('#comments form'); form.target = '_blank'; form.submit(); form.target = ''");
+        Threads.await(() -> blog.datastore.count(Query.kind("Comment")) == 2);
         browser.follow("Add comment");
         assertThat(browser.driver.executeScript("return document.querySelector('.cover').naturalWidth"))
                 .isEqualTo(1_200L);

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The blog as a process. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -133,11 +133,11 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void twoProcessesOnOneDatabaseAgree(boolean cached) throws Exception {
+    @CsvSource({"MYSQL, false", "MYSQL, true", "POSTGRESQL, false"})
+    void twoProcessesOnOneDatabaseAgree(Backend backend, boolean cached) throws Exception {
         String memcached = System.getenv("KINDRED_TEST_MEMCACHED");
         Assumptions.assumeTrue(!cached || memcached != null, "KINDRED_TEST_MEMCACHED is not set");
-        try (TestStore store = Backend.MYSQL.create()) {
+        try (TestStore store = backend.create()) {
             Object[] options = Stream.of("--port", 0, "--url", store.url(), "--memcached", memcached)
                     .limit(cached ? 6 : 4)
                     .toArray();
@@ -146,6 +146,7 @@ class MainTest {
             if (LONG || !cached) {
                 flood(servers);
             }
+            FormsTest.clickTwice(servers);
             Visitor here = new Visitor(servers.get(0)).signUp("bob");
             Visitor there = here.at(servers.get(1));
             for (String title : List.of("One", "Two", "Three")) {

@@ -7,6 +7,8 @@ import dev.kindred.blog.Visitor.Answer;
 import dev.kindred.blog.Visitor.File;
 import dev.kindred.datastore.Query;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
+import java.awt.image.IndexColorModel;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -64,16 +66,53 @@ class UploadsTest {
     }
 
     @Test
+    void aPaletteImageKeepsItsColoursAndItsTransparency() throws IOException {
+        Visitor ada = blog.user("ada");
+        int orange = 0xffe07b1a;
+        IndexColorModel palette = new IndexColorModel(8, 2, new int[] {0, orange}, 0, true, 0, DataBuffer.TYPE_BYTE);
+        for (String format : List.of("png", "gif")) {
+            for (int width : List.of(40, 3_400)) {
+                BufferedImage image = new BufferedImage(width, 20, BufferedImage.TYPE_BYTE_INDEXED, palette);
+                for (int i = 0; i < width * 10; i++) {
+                    image.setRGB(i / 20, i % 20, orange);
+                }
+                String link = ada.write("Entry", "Text", "", cover(Pictures.encode(image, format)))
+                        .attribute(".cover", "src");
+                BufferedImage served =
+                        ImageIO.read(new ByteArrayInputStream(ada.get(link).bytes()));
+                assertThat(served.getRGB(5, 4)).isEqualTo(orange);
+                assertThat(served.getRGB(served.getWidth() - 5, 4) >>> 24).isZero();
+            }
+        }
+    }
+
+    @Test
+    void tooLargeAnAttachmentIsRefusedOnTheEntrysPage() {
+        Visitor ada = blog.user("ada");
+        ada.write("Entry", "");
+        Answer answer = ada.upload("/entries/1/attachments", Map.of(), new File("file", "film", new byte[21 << 20]));
+        assertThat(answer.status()).isEqualTo(400);
+        assertThat(answer.texts("h1, #attachments .problem"))
+                .containsExactly("Entry", "A file may have up to 10 MB. This one has 21.0 MB.");
+    }
+
+    @Test
     void aRefusedCoverComesBackWithTheReasonAndTheText() {
         Visitor ada = blog.user("ada");
         byte[] png = Pictures.hills(300, 200, 0, "png");
         Map<String, byte[]> refusals = Map.of(
-                "JPEG, PNG or GIF", PAGE.getBytes(UTF_8),
-                "Choose a JPEG", new byte[0],
-                "cannot be read", Arrays.copyOf(png, png.length / 2),
+                "JPEG, PNG or GIF",
+                PAGE.getBytes(UTF_8),
+                "Choose a JPEG",
+                new byte[0],
+                "cannot be read",
+                Arrays.copyOf(png, png.length / 2),
                 "30 megapixels",
-                        Pictures.encode(new BufferedImage(6_000, 5_001, BufferedImage.TYPE_BYTE_BINARY), "png"),
-                "10 MB", Arrays.copyOf(png, (10 << 20) + 1));
+                Pictures.encode(new BufferedImage(6_000, 5_001, BufferedImage.TYPE_BYTE_BINARY), "png"),
+                "10 MB",
+                Arrays.copyOf(png, (10 << 20) + 1),
+                "25.0 MB",
+                Arrays.copyOf(png, 25 << 20));
         refusals.forEach((reason, bytes) -> {
             Answer answer = ada.write("Entry", "Kept", "", cover(bytes));
             assertThat(answer.status()).isEqualTo(400);

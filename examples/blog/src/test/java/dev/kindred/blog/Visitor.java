@@ -112,6 +112,15 @@ final class Visitor {
         return upload(editor.attribute("#editor", "action"), fields, files);
     }
 
+    /** Sends any form of a page with its hidden fields, and some that are typed. */
+    Answer submit(Answer page, String selector, Map<String, String> typed, File... files) {
+        Element form = page.html().expectFirst(selector);
+        Map<String, String> fields = new HashMap<>();
+        form.select("[type=hidden]:not([name=token])").forEach(field -> fields.put(field.attr("name"), field.val()));
+        fields.putAll(typed);
+        return form.hasAttr("enctype") ? upload(form.attr("action"), fields, files) : post(form.attr("action"), fields);
+    }
+
     Answer comment(String entry, String text) {
         return post(entry + "/comments", Map.of("text", text));
     }

@@ -46,7 +46,7 @@ public final class Secrets {
         }
     }
 
-    static String newToken() {
+    public static String newToken() {
         byte[] bytes = new byte[24];
         RANDOM.nextBytes(bytes);
         return HexFormat.of().formatHex(bytes);

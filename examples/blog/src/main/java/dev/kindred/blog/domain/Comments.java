@@ -33,34 +33,30 @@ public final class Comments {
     }
 
     /** One author's comments share a sequence. Dozens at once would use up their retries, so they wait in line. */
-    public void add(String author, long entryNumber, String text) {
+    public void inTurn(String author, Runnable transaction) {
         synchronized (turns[Math.floorMod(author.hashCode(), turns.length)]) {
-            write(author, entryNumber, text);
+            transaction.run();
         }
     }
 
     /** Writes the comment, its author's sequence and one shard of the count: nothing that all commenters share. */
-    private void write(String author, long entryNumber, String text) {
-        Kindred.runInTransaction(factory, em -> {
-            Entry entry = Entries.find(em, entryNumber);
-            Datastore datastore = em.unwrap(Datastore.class);
-            long number =
-                    DenseSequence.of(AccountKind.key(author).key(), "comments").next(datastore);
-            entry.commentCount().add(datastore, 1);
-            em.persist(new Comment(entry, author, number, text));
-        });
+    public void add(EntityManager em, String author, long entryNumber, String text) {
+        Entry entry = Entries.find(em, entryNumber);
+        Datastore datastore = em.unwrap(Datastore.class);
+        long number =
+                DenseSequence.of(AccountKind.key(author).key(), "comments").next(datastore);
+        entry.commentCount().add(datastore, 1);
+        em.persist(new Comment(entry, author, number, text));
     }
 
     /** Returns the number of the comment's entry. */
-    public long delete(String user, String id) {
-        return Kindred.transact(factory, em -> {
-            Comment comment = CommentKind.key(id).find(em).orElseThrow(EntityNotFoundException::new);
-            if (!user.equals(comment.author()) && !user.equals(comment.entry.author())) {
-                throw new NotAllowedException("Only its author, or the entry's, may delete a comment.");
-            }
-            comment.entry.commentCount().add(em.unwrap(Datastore.class), -1);
-            em.remove(comment);
-            return comment.entry.number();
-        });
+    public long delete(EntityManager em, String user, String id) {
+        Comment comment = CommentKind.key(id).find(em).orElseThrow(EntityNotFoundException::new);
+        if (!user.equals(comment.author()) && !user.equals(comment.entry.author())) {
+            throw new NotAllowedException("Only its author, or the entry's, may delete a comment.");
+        }
+        comment.entry.commentCount().add(em.unwrap(Datastore.class), -1);
+        em.remove(comment);
+        return comment.entry.number();
     }
 }

@@ -59,6 +59,10 @@ public class Entry {
     @Indexed
     private List<String> tags;
 
+    @Searchable
+    @Lob
+    private String visibleWords;
+
     // Cascading removal makes the relation owned: each attachment's key lies under its entry's.
     @OneToMany(mappedBy = "entry", cascade = CascadeType.ALL, orphanRemoval = true)
     List<Attachment> attachments = new ArrayList<>();
@@ -69,22 +73,27 @@ public class Entry {
         this.key = key;
         this.blog = blog;
         this.author = author;
+        write(draft);
+    }
+
+    private void write(Draft draft) {
         title = draft.title();
         body = draft.body();
         tags = new ArrayList<>(draft.tags());
+        visibleWords = VisibleWords.of(draft);
     }
 
     void revise(Draft draft) {
         if (!draft.equals(draft())) {
-            title = draft.title();
-            body = draft.body();
-            tags = new ArrayList<>(draft.tags());
+            write(draft);
             updated = Instant.now();
         }
     }
 
-    void setHasCover(boolean hasCover) {
+    /** The time changes even if one cover replaces another, and with it the version by which a stale form is known. */
+    void coverChanged(boolean hasCover) {
         this.hasCover = hasCover;
+        updated = Instant.now();
     }
 
     /** The bytes lie under the entry and go with it, but are not loaded with it. */

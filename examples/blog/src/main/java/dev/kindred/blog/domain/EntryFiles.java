@@ -27,18 +27,15 @@ public final class EntryFiles {
                 factory, em -> AttachmentKind.query(em).under(entry).list());
     }
 
-    public void attach(String author, long number, String name, Upload upload) {
-        Kindred.runInTransaction(factory, em -> {
-            Entry entry = Publishing.own(em, author, number);
-            if (entry.attachments.size() >= MOST_ATTACHMENTS) {
-                throw new NotAllowedException(
-                        "An entry may have " + MOST_ATTACHMENTS + " attachments. Remove one first.");
-            }
-            Attachment attachment = new Attachment(entry, name, upload.size());
-            entry.attachments.add(attachment);
-            em.persist(attachment);
-            attachment.content(em).write(em.unwrap(Datastore.class), upload.type(), upload.source());
-        });
+    public void attach(EntityManager em, String author, long number, String name, Upload upload) {
+        Entry entry = Publishing.own(em, author, number);
+        if (entry.attachments.size() >= MOST_ATTACHMENTS) {
+            throw new NotAllowedException("An entry may have " + MOST_ATTACHMENTS + " attachments. Remove one first.");
+        }
+        Attachment attachment = new Attachment(entry, name, upload.size());
+        entry.attachments.add(attachment);
+        em.persist(attachment);
+        attachment.content(em).write(em.unwrap(Datastore.class), upload.type(), upload.source());
     }
 
     public void detach(String author, long number, long id) {

@@ -16,7 +16,7 @@ import jakarta.persistence.EntityNotFoundException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What authors do with their entries. Each method is one transaction, which Kindred runs again after a conflict. */
+/** What authors do with their entries. A change runs in its caller's transaction, to be committed with its receipt. */
 public final class Publishing {
     private final EntityManagerFactory factory;
 
@@ -34,16 +34,14 @@ public final class Publishing {
     }
 
     /** The entry, its number and its cover are committed together, or not at all. */
-    public Entry post(String author, Draft draft, @Nullable Upload cover) {
-        return Kindred.transact(factory, em -> {
-            Key key = NUMBERS.nextKey(em.unwrap(Datastore.class), "Entry");
-            Entry entry = new Entry(key, em.getReference(Blog.class, BLOG_NAME), author, draft);
-            em.persist(entry);
-            if (cover != null) {
-                setCover(em, entry, cover);
-            }
-            return entry;
-        });
+    public Entry post(EntityManager em, String author, Draft draft, @Nullable Upload cover) {
+        Key key = NUMBERS.nextKey(em.unwrap(Datastore.class), "Entry");
+        Entry entry = new Entry(key, em.getReference(Blog.class, BLOG_NAME), author, draft);
+        em.persist(entry);
+        if (cover != null) {
+            setCover(em, entry, cover);
+        }
+        return entry;
     }
 
     public Entry forEditing(String author, long number) {
@@ -51,38 +49,45 @@ public final class Publishing {
     }
 
     /** Changes an entry, provided that it still has the version that the editor saw. */
-    public void edit(String author, long number, long version, Draft draft, boolean keepCover, @Nullable Upload cover) {
-        Kindred.runInTransaction(factory, em -> {
-            Entry entry = own(em, author, number);
-            if (entry.version() != version) {
-                throw new StaleEditException(number);
-            }
-            entry.revise(draft);
-            if (cover != null) {
-                setCover(em, entry, cover);
-            } else if (!keepCover) {
-                entry.setHasCover(false);
-                entry.cover().delete(em.unwrap(Datastore.class));
-            }
-        });
+    public void edit(
+            EntityManager em,
+            String author,
+            long number,
+            long version,
+            Draft draft,
+            boolean keepCover,
+            @Nullable Upload cover) {
+        Entry entry = unchanged(own(em, author, number), version);
+        entry.revise(draft);
+        if (cover != null) {
+            setCover(em, entry, cover);
+        } else if (!keepCover && entry.hasCover()) {
+            entry.coverChanged(false);
+            entry.cover().delete(em.unwrap(Datastore.class));
+        }
+    }
+
+    private static Entry unchanged(Entry entry, long version) {
+        if (entry.version() != version) {
+            throw new StaleEditException(entry.number());
+        }
+        return entry;
     }
 
     private static void setCover(EntityManager em, Entry entry, Upload cover) {
-        entry.setHasCover(true);
+        entry.coverChanged(true);
         entry.cover().write(em.unwrap(Datastore.class), cover.type(), cover.source());
     }
 
     /** The store deletes the cover, attachments and comments. Counters and revisions would outlive the entry. */
-    public void delete(String author, long number) {
-        Kindred.runInTransaction(factory, em -> {
-            Entry entry = own(em, author, number);
-            Datastore datastore = em.unwrap(Datastore.class);
-            entry.viewCount().delete(datastore);
-            entry.commentCount().delete(datastore);
-            NUMBERS.release(datastore, number);
-            history(em, entry).erase();
-            em.remove(entry);
-        });
+    public void delete(EntityManager em, String author, long number) {
+        Entry entry = own(em, author, number);
+        Datastore datastore = em.unwrap(Datastore.class);
+        entry.viewCount().delete(datastore);
+        entry.commentCount().delete(datastore);
+        NUMBERS.release(datastore, number);
+        history(em, entry).erase();
+        em.remove(entry);
     }
 
     public List<Revision> revisions(String author, long number) {
@@ -95,11 +100,10 @@ public final class Publishing {
     }
 
     /** Brings back the text alone. {@link EntityHistory#restore} would bring back whether there was a cover, too. */
-    public void restore(String author, long number, long revision) {
-        Kindred.runInTransaction(factory, em -> {
-            Entry entry = own(em, author, number);
-            entry.revise(past(em, entry, revision).draft());
-        });
+    public void restore(EntityManager em, String author, long number, long version, long revision) {
+        Entry entry = own(em, author, number);
+        Draft past = past(em, entry, revision).draft();
+        unchanged(entry, version).revise(past);
     }
 
     private static Entry past(EntityManager em, Entry entry, long revision) {

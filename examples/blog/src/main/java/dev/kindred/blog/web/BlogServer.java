@@ -1,12 +1,12 @@
 package dev.kindred.blog.web;
 
 import dev.kindred.blog.accounts.Accounts;
+import dev.kindred.blog.accounts.Receipts;
 import dev.kindred.blog.domain.Comments;
 import dev.kindred.blog.domain.Entries;
 import dev.kindred.blog.domain.EntryFiles;
 import dev.kindred.blog.domain.Publishing;
 import io.javalin.Javalin;
-import io.javalin.config.SizeUnit;
 import io.javalin.util.JavalinException;
 import jakarta.persistence.EntityManagerFactory;
 import java.net.InetSocketAddress;
@@ -25,10 +25,9 @@ public final class BlogServer implements AutoCloseable {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
             config.staticFiles.add("/public");
-            config.jetty.multipartConfig.maxTotalRequestSize(Router.UPLOAD_REQUEST_BYTES, SizeUnit.BYTES);
-            config.jetty.multipartConfig.maxInMemoryFileSize(64, SizeUnit.KB);
+
             config.routes.before(new BrowserGuard(address.getAddress().isLoopbackAddress(), site.publicUrl()));
-            addPages(new Router(config.routes, site, new Accounts(factory)), factory);
+            addPages(new Router(config.routes, site, new Accounts(factory), new Receipts(factory)), factory);
         });
         try {
             javalin.start(host, address.getPort());
@@ -50,8 +49,9 @@ public final class BlogServer implements AutoCloseable {
         new ListPages(entries).addTo(router);
         // The first route that fits wins, and /entries/new is no entry.
         new EditorPages(new Publishing(factory)).addTo(router);
-        new EntryPages(entries, new Comments(factory), files).addTo(router);
-        new FilePages(files).addTo(router);
+        EntryPages entryPages = new EntryPages(entries, new Comments(factory), files);
+        entryPages.addTo(router);
+        new FilePages(files, entryPages).addTo(router);
         new AccountPages(router.accounts()).addTo(router);
         ErrorPages.addTo(router);
     }

@@ -14,13 +14,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Writing, editing and deleting entries, and their revisions. */
 record EditorPages(Publishing publishing) {
+    private static final String CHOOSE_AGAIN = "Choose the image again.";
+
     void addTo(Router router) {
         router.getSignedIn("/entries/new", visit -> asAuthor(visit).render("editor", Map.of("form", new Form())));
         router.post("/entries", visit -> post(asAuthor(visit)));
         router.getSignedIn("/entries/{entry}/edit", this::open);
         router.post("/entries/{entry}/edit", this::edit);
         router.post("/entries/{entry}/delete", this::delete);
-        router.getSignedIn("/entries/{entry}/revisions", this::revisions);
+        router.getSignedIn(
+                "/entries/{entry}/revisions",
+                visit -> revisions(
+                        visit,
+                        Visit.parseNumber(visit.request.queryParam("show")).orElse(0L),
+                        false));
         router.post("/entries/{entry}/revisions/{revision}/restore", this::restore);
     }
 
@@ -35,7 +42,7 @@ record EditorPages(Publishing publishing) {
         Form form = submitted(visit);
         Upload cover = cover(visit, form);
         if (form.isValid()) {
-            visit.redirect(Show.link(publishing.post(visit.user(), form.draft(), cover)));
+            visit.changeOnce(em -> Show.link(publishing.post(em, visit.user(), form.draft(), cover)));
         } else {
             comeBack(visit.status(HttpStatus.BAD_REQUEST), form, Map.of());
         }
@@ -59,21 +66,21 @@ record EditorPages(Publishing publishing) {
 
     private void save(Visit visit, Form form) {
         Entry entry = own(visit);
-        long version = Visit.parseNumber(visit.request.formParam("version"))
-                .orElseThrow(
-                        () -> new BadRequestResponse("The form does not say which version of the entry it changes."));
+        long version = version(visit);
         Upload cover = cover(visit, form);
         if (!form.isValid()) {
             comeBack(visit.status(HttpStatus.BAD_REQUEST), form, Map.of("entry", entry, "version", version));
             return;
         }
         try {
-            boolean keepCover = visit.request.formParam("remove_cover") == null;
-            publishing.edit(visit.user(), entry.number(), version, form.draft(), keepCover, cover);
-            visit.redirect(Show.link(entry));
+            boolean keepCover = visit.sent("remove_cover") == null;
+            visit.changeOnce(em -> {
+                publishing.edit(em, visit.user(), entry.number(), version, form.draft(), keepCover, cover);
+                return Show.link(entry);
+            });
         } catch (StaleEditException e) {
             Entry saved = own(visit);
-            String notice = "This entry was changed while you were editing it, so your text is not saved yet."
+            String notice = "This entry was changed while you were editing it, so your changes are not saved yet."
                     + " The saved version is below the form. Saving again replaces it.";
             comeBack(
                     visit.status(HttpStatus.CONFLICT),
@@ -82,8 +89,18 @@ record EditorPages(Publishing publishing) {
         }
     }
 
+    private static long version(Visit visit) {
+        return Visit.parseNumber(visit.sent("version"))
+                .orElseThrow(
+                        () -> new BadRequestResponse("The form does not say which version of the entry it changes."));
+    }
+
     private static Form submitted(Visit visit) {
-        return Form.submitted(visit, Field.TITLE, Field.BODY, Field.TAGS);
+        Form form = Form.submitted(visit, Field.TITLE, Field.BODY, Field.TAGS);
+        if (visit.sent(Uploads.LOST) != null) {
+            form.refuse(Field.COVER, CHOOSE_AGAIN);
+        }
+        return form;
     }
 
     private static @Nullable Upload cover(Visit visit, Form form) {
@@ -100,7 +117,7 @@ record EditorPages(Publishing publishing) {
     /** Shows the editor again with what was typed. No page can choose a file for its user. */
     private static void comeBack(Visit visit, Form form, Map<String, Object> parameters) {
         if (Uploads.chosen(visit, Field.COVER.parameter()).isPresent()) {
-            form.refuse(Field.COVER, "Choose the image again.");
+            form.refuse(Field.COVER, CHOOSE_AGAIN);
         }
         Map<String, Object> all = new HashMap<>(parameters);
         all.put("form", form);
@@ -108,26 +125,41 @@ record EditorPages(Publishing publishing) {
     }
 
     private void delete(Visit visit) {
-        publishing.delete(visit.user(), visit.number("entry"));
-        visit.redirect("/");
+        visit.changeOnce(em -> {
+            publishing.delete(em, visit.user(), visit.number("entry"));
+            return "/";
+        });
     }
 
-    private void revisions(Visit visit) {
+    private void revisions(Visit visit, long shown, boolean stale) {
         Entry entry = own(visit);
         var revisions = publishing.revisions(visit.user(), entry.number());
-        long shown = Visit.parseNumber(visit.request.queryParam("show")).orElse(0L);
         visit.render(
                 "revisions",
                 Map.of(
-                        "entry", entry,
-                        "revisions", revisions,
-                        "shown", shown,
-                        "past", shown == 0 ? entry : publishing.revision(visit.user(), entry.number(), shown)));
+                        "entry",
+                        entry,
+                        "revisions",
+                        revisions,
+                        "shown",
+                        shown,
+                        "stale",
+                        stale,
+                        "past",
+                        shown == 0 ? entry : publishing.revision(visit.user(), entry.number(), shown)));
     }
 
     private void restore(Visit visit) {
-        publishing.restore(visit.user(), visit.number("entry"), visit.number("revision"));
-        visit.redirect(Show.entryLink(visit.number("entry")));
+        long number = visit.number("entry");
+        long revision = visit.number("revision");
+        try {
+            visit.changeOnce(em -> {
+                publishing.restore(em, visit.user(), number, version(visit), revision);
+                return Show.entryLink(number);
+            });
+        } catch (StaleEditException e) {
+            revisions(visit.status(HttpStatus.CONFLICT), revision, true);
+        }
     }
 
     private Entry own(Visit visit) {

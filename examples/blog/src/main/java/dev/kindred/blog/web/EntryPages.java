@@ -48,15 +48,24 @@ record EntryPages(Entries entries, Comments comments, EntryFiles files) {
                         "form", form));
     }
 
+    /** Shows the entry again, with what is wrong in one of its forms. */
+    void comeBack(Visit visit, Form form) {
+        show(visit.status(HttpStatus.BAD_REQUEST), entries.get(visit.number("entry")), form);
+    }
+
     private void comment(Visit visit) {
         long number = visit.number("entry");
         Form form = Form.submitted(visit, Field.TEXT);
         try {
             if (form.isValid()) {
-                comments.add(visit.user(), number, form.value(Field.TEXT));
-                visit.redirect(Show.entryLink(number) + "#comments");
+                comments.inTurn(
+                        visit.user(),
+                        () -> visit.changeOnce(em -> {
+                            comments.add(em, visit.user(), number, form.value(Field.TEXT));
+                            return Show.entryLink(number) + "#comments";
+                        }));
             } else {
-                show(visit.status(HttpStatus.BAD_REQUEST), entries.get(number), form);
+                comeBack(visit, form);
             }
         } catch (EntityNotFoundException e) {
             ErrorPages.show(
@@ -71,6 +80,6 @@ record EntryPages(Entries entries, Comments comments, EntryFiles files) {
         if (!COMMENT_ID.matcher(id).matches()) {
             throw new NotFoundResponse();
         }
-        visit.redirect(Show.entryLink(comments.delete(visit.user(), id)) + "#comments");
+        visit.changeOnce(em -> Show.entryLink(comments.delete(em, visit.user(), id)) + "#comments");
     }
 }

@@ -41,7 +41,7 @@ final class ErrorPages {
             LOG.log(System.Logger.Level.ERROR, "A request failed", e);
             // The store may be down, so the session is not looked up.
             show(
-                    new Visit(request, router.site(), null),
+                    new Visit(request, router, null),
                     500,
                     "Something went wrong on the server. If you were saving, check whether it was saved before you try again.");
         });

@@ -8,6 +8,7 @@ public enum Field {
     BODY("Text", 50_000),
     TAGS("Tags", 400),
     COVER("Cover image", 0),
+    FILE("File", 0),
     TEXT("Comment", 4_000),
     NAME("Name", 30),
     PASSWORD("Password", 200),

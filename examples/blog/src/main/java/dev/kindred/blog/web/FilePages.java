@@ -1,12 +1,12 @@
 package dev.kindred.blog.web;
 
 import dev.kindred.blog.domain.EntryFiles;
+import dev.kindred.blog.domain.Upload;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
-import io.javalin.http.UploadedFile;
 
 /** Takes attachments, and serves them and covers so that none can act as a page of the blog. */
-record FilePages(EntryFiles files) {
+record FilePages(EntryFiles files, EntryPages entryPages) {
     private static final int LONGEST_NAME = 200;
 
     void addTo(Router router) {
@@ -17,13 +17,27 @@ record FilePages(EntryFiles files) {
     }
 
     private void attach(Visit visit) {
-        UploadedFile file = Uploads.chosen(visit, "file").orElseThrow(() -> new BadRequestResponse("Choose a file."));
-        String name = Form.line(file.filename().replaceAll("^.*[/\\\\]|\\p{Cf}", ""));
+        try {
+            store(visit);
+        } catch (BadRequestResponse e) {
+            Form form = new Form();
+            form.refuse(Field.FILE, String.valueOf(e.getMessage()));
+            entryPages.comeBack(visit, form);
+        }
+    }
+
+    private void store(Visit visit) {
+        Submission.File file =
+                Uploads.chosen(visit, "file").orElseThrow(() -> new BadRequestResponse("Choose a file."));
+        String name = Form.line(file.name().replaceAll("^.*[/\\\\]|\\p{Cf}", ""));
         if (name.isEmpty() || name.length() > LONGEST_NAME) {
             throw new BadRequestResponse("Give the file a name of up to " + LONGEST_NAME + " characters.");
         }
-        files.attach(visit.user(), visit.number("entry"), name, Uploads.attachment(file));
-        visit.redirect(Show.entryLink(visit.number("entry")) + "#attachments");
+        Upload upload = Uploads.attachment(file);
+        visit.changeOnce(em -> {
+            files.attach(em, visit.user(), visit.number("entry"), name, upload);
+            return Show.entryLink(visit.number("entry")) + "#attachments";
+        });
     }
 
     private void detach(Visit visit) {

@@ -33,7 +33,7 @@ public final class Form {
     static Form submitted(Visit visit, Field... fields) {
         Form form = new Form();
         for (Field field : fields) {
-            String typed = Objects.toString(visit.request.formParam(field.parameter()), "");
+            String typed = Objects.toString(visit.sent(field.parameter()), "");
             // Browsers send a line break as two characters, but count it as one.
             String value = switch (field) {
                 case PASSWORD, NEW_PASSWORD -> typed;

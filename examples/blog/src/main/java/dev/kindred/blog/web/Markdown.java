@@ -37,23 +37,32 @@ public final class Markdown {
             .addEnforcedAttribute("a", "rel", "nofollow ugc")
             .addProtocols("a", "href", "#")
             .addAttributes("ol", "start")
-            .preserveRelativeLinks(true);
-    private static final Safelist ENTRY = new Safelist(COMMENT)
-            .addTags("h1", "h2", "h3", "h4", "h5", "h6", "hr", "table", "thead", "tbody", "tr")
+            .addTags("hr", "table", "thead", "tbody", "tr")
             .addAttributes("th", "align")
             .addAttributes("td", "align")
+            .preserveRelativeLinks(true);
+    private static final Safelist ENTRY = new Safelist(COMMENT)
+            .addTags("h1", "h2", "h3", "h4", "h5", "h6")
             .addAttributes("img", "src", "alt", "title")
             .addProtocols("img", "src", "http", "https");
 
     private Markdown() {}
 
     public static String entry(String text) {
-        return clean(text, ENTRY);
+        return clean(html(text), ENTRY);
     }
 
-    /** Without headings, tables and images. */
+    /** Headings become bold paragraphs, and images become links. */
     public static String comment(String text) {
-        return clean(text, COMMENT);
+        Document html = Jsoup.parseBodyFragment(html(text));
+        html.outputSettings().prettyPrint(false);
+        html.select("h1, h2, h3, h4, h5, h6").tagName("strong").wrap("<p></p>");
+        for (Element image : html.select("img")) {
+            String address = image.attr("src");
+            Element link = new Element(image.closest("a") == null ? "a" : "span").attr("href", address);
+            image.replaceWith(link.text("Image: " + (image.attr("alt").isBlank() ? address : image.attr("alt"))));
+        }
+        return clean(html.body().html(), COMMENT);
     }
 
     /** The start of the first paragraph, as plain text. */
@@ -68,8 +77,8 @@ public final class Markdown {
         return text.substring(0, text.offsetByCodePoints(0, Math.min(length, text.codePointCount(0, text.length()))));
     }
 
-    private static String clean(String text, Safelist allowed) {
-        return Jsoup.clean(html(text), BASE, allowed, new Document.OutputSettings().prettyPrint(false));
+    private static String clean(String html, Safelist allowed) {
+        return Jsoup.clean(html, BASE, allowed, new Document.OutputSettings().prettyPrint(false));
     }
 
     private static String html(String text) {

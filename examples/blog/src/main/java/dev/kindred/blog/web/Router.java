@@ -1,28 +1,21 @@
 package dev.kindred.blog.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.kindred.blog.accounts.Accounts;
+import dev.kindred.blog.accounts.Receipts;
 import io.javalin.config.RoutesConfig;
-import io.javalin.http.BadRequestResponse;
-import io.javalin.http.ContentTooLargeResponse;
 import io.javalin.http.Context;
-import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.Handler;
+import io.javalin.http.HttpStatus;
 import io.javalin.http.UnsupportedMediaTypeResponse;
-import java.security.MessageDigest;
-import java.util.Objects;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Adds routes, each behind the checks for its sort of request. */
-record Router(RoutesConfig routes, Site site, Accounts accounts) {
-    /** Twice a file's limit, so that a form whose file is somewhat too large can come back with its text. */
-    static final long UPLOAD_REQUEST_BYTES = 2 * Uploads.MOST_BYTES;
-
+record Router(RoutesConfig routes, Site site, Accounts accounts, Receipts receipts) {
     Visit visit(Context request) {
         return new Visit(
                 request,
-                site,
+                this,
                 Visit.sessionToken(request).flatMap(accounts::signedIn).orElse(null));
     }
 
@@ -37,48 +30,69 @@ record Router(RoutesConfig routes, Site site, Accounts accounts) {
             if (visit.isSignedIn()) {
                 page.accept(visit);
             } else {
-                visit.redirect("/sign-in?next=" + Show.encoded(visit.request.path()));
+                visit.redirect(visit.signInLink());
             }
         });
     }
 
     /** For a form that needs a session, and must carry that session's token. */
     void post(String path, Consumer<Visit> action) {
-        routes.post(path, request -> {
-            Visit visit = visit(request);
-            String user = visit.user();
-            readForm(request, true);
-            String token = Objects.toString(request.formParam("token"), "");
-            if (!MessageDigest.isEqual(token.getBytes(UTF_8), visit.formToken().getBytes(UTF_8))) {
-                throw new ForbiddenResponse("This form is not from " + user
-                        + "'s present session. Copy your text, and load its page again.");
+        receive(path, true, visit -> {
+            if (visit.isSignedIn()
+                    ? visit.sentOwnToken()
+                    : visit.sent(Field.PASSWORD.parameter()) != null && signIn(visit)) {
+                action.accept(visit);
+            } else {
+                askAgain(visit);
             }
-            action.accept(visit);
         });
     }
 
-    /** For the forms that start a session. {@link BrowserGuard} keeps other sites from sending them. */
+    private boolean signIn(Visit visit) {
+        Form form = Form.submitted(visit, Field.NAME, Field.PASSWORD);
+        if (form.isValid()) {
+            String name = form.value(Field.NAME);
+            accounts.signIn(name, form.value(Field.PASSWORD), visit.clientAddress())
+                    .ifPresent(token -> visit.continueAs(name, token));
+        }
+        return visit.isSignedIn();
+    }
+
+    /** Keeps what a form of an ended session holds in a new one, which signs its sender in and goes to the same place. */
+    private static void askAgain(Visit visit) {
+        Form form = new Form();
+        if (visit.sent(Field.PASSWORD.parameter()) != null) {
+            form = Form.submitted(visit, Field.NAME);
+            form.refuse(Field.PASSWORD, AccountPages.WRONG_PASSWORD);
+        }
+        Map<String, String> carried = visit.content();
+        if (visit.submission.file().isPresent()) {
+            carried.put(Uploads.LOST, "true");
+        }
+        visit.status(visit.isSignedIn() ? HttpStatus.FORBIDDEN : HttpStatus.UNAUTHORIZED)
+                .render("resume", Map.of("form", form, "action", visit.request.path(), "carried", carried));
+    }
+
+    /** For the forms that start or end a session. {@link BrowserGuard} keeps other sites from sending them. */
     void postAnonymously(String path, Consumer<Visit> action) {
+        receive(path, false, action);
+    }
+
+    private void receive(String path, boolean withFiles, Consumer<Visit> action) {
         routes.post(path, request -> {
-            readForm(request, false);
-            action.accept(visit(request));
+            checkEncoding(request, withFiles);
+            Visit visit = visit(request);
+            try (Submission submission = visit.submission) {
+                submission.read(request, visit.isSignedIn());
+                action.accept(visit);
+            }
         });
     }
 
-    private static void readForm(Context request, boolean withFiles) {
+    private static void checkEncoding(Context request, boolean withFiles) {
         String charset = request.characterEncoding();
         if ((request.isMultipart() && !withFiles) || (charset != null && !charset.equalsIgnoreCase("utf-8"))) {
             throw new UnsupportedMediaTypeResponse("Send this form as application/x-www-form-urlencoded, in UTF-8.");
-        }
-        if (request.req().getContentLengthLong() > UPLOAD_REQUEST_BYTES) {
-            throw new ContentTooLargeResponse();
-        }
-        if (request.isMultipart()) {
-            try {
-                request.formParamMap();
-            } catch (Exception e) {
-                throw new BadRequestResponse("The upload is damaged or too large. " + Uploads.LIMIT);
-            }
         }
     }
 }

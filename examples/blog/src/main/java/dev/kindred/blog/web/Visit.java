@@ -2,7 +2,9 @@ package dev.kindred.blog.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kindred.Kindred;
 import dev.kindred.blog.accounts.Accounts;
+import dev.kindred.blog.accounts.Receipts;
 import dev.kindred.blog.accounts.Secrets;
 import dev.kindred.datastore.Cursor;
 import dev.kindred.datastore.Page;
@@ -12,15 +14,21 @@ import gg.jte.output.StringOutput;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
 import io.javalin.http.Cookie;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
 import io.javalin.http.SameSite;
 import io.javalin.http.UnauthorizedResponse;
+import jakarta.persistence.EntityManager;
+import java.security.MessageDigest;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +41,25 @@ public final class Visit {
 
     public final Site site;
     final Context request;
-    private final @Nullable String user;
+    final Submission submission = new Submission();
+    private final Receipts receipts;
+    private @Nullable String user;
+    private @Nullable String session;
 
-    Visit(Context request, Site site, @Nullable String user) {
+    Visit(Context request, Router router, @Nullable String user) {
         this.request = request;
-        this.site = site;
+        this.site = router.site();
+        this.receipts = router.receipts();
         this.user = user;
+        this.session = request.cookie(COOKIE);
+    }
+
+    /** Goes on in a session that this request has started. A file that came before the sign-in was not kept. */
+    void continueAs(String name, String token) {
+        user = name;
+        session = token;
+        setSessionToken(token);
+        submission.dropFile();
     }
 
     static Optional<String> sessionToken(Context request) {
@@ -73,7 +94,53 @@ public final class Visit {
 
     /** What a session's forms carry. Another site cannot know it, since it cannot read the cookie. */
     public String formToken() {
-        return Secrets.digest("form " + sessionToken(request).orElseThrow());
+        return Secrets.digest("form " + Objects.requireNonNull(session));
+    }
+
+    boolean sentOwnToken() {
+        return MessageDigest.isEqual(
+                Objects.toString(sent("token"), "").getBytes(UTF_8), formToken().getBytes(UTF_8));
+    }
+
+    /** Tells a form that is sent twice from two forms that say the same. */
+    public String newFormId() {
+        return Secrets.newToken();
+    }
+
+    /** A field of the posted form. */
+    public @Nullable String sent(String name) {
+        return submission.fields.get(name);
+    }
+
+    /** The posted fields, without those that say who sent them. */
+    Map<String, String> content() {
+        Map<String, String> content = new TreeMap<>(submission.fields);
+        content.keySet().removeAll(Set.of("token", Field.NAME.parameter(), Field.PASSWORD.parameter()));
+        return content;
+    }
+
+    /** Commits a change and goes to the path that it gives; or only goes there, if this very form has made it already. */
+    void changeOnce(Function<EntityManager, String> change) {
+        if (sent("form_id") == null) {
+            redirect(Kindred.transact(receipts.factory(), change));
+            return;
+        }
+        String file =
+                submission.file().map(chosen -> chosen.name() + chosen.size()).orElse("");
+        redirect(receipts.once(List.of(user(), request.path(), content(), file).toString(), change));
+    }
+
+    /** Leads to the sign-in page, and from there back to this one. */
+    public String signInLink() {
+        String here = request.path() + (request.queryString() == null ? "" : "?" + request.queryString());
+        boolean returns = !request.method().equals(HandlerType.POST)
+                && !here.startsWith("/sign-")
+                && AccountPages.isOwnPath(here);
+        return "/sign-in?next=" + Show.encoded(returns ? here : AccountPages.next(this));
+    }
+
+    public boolean isPastFirstPage() {
+        return request.queryParam("after") != null;
     }
 
     /** The scheme, host and port by which the visitor knows the blog. */

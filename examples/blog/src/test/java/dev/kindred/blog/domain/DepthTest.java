@@ -44,7 +44,8 @@ class DepthTest {
                     em.persist(new Entry(key, em.getReference(Blog.class, Entries.BLOG_NAME), "ada", draft));
                 }
             });
-            publishing.delete("ada", batch * 101L + 50);
+            long number = batch * 101L + 50;
+            factory.runInTransaction(em -> publishing.delete(em, "ada", number));
         }
     }
 
@@ -57,7 +58,8 @@ class DepthTest {
                     .put(dev.kindred.datastore.Entity.builder(Key.of("Account", "ada"))
                             .build());
             for (int i = 0; i < 60; i++) {
-                new Comments(factory).add("ada", 1 + i % 2, "Comment " + i);
+                int entry = 1 + i % 2;
+                factory.runInTransaction(em -> new Comments(factory).add(em, "ada", entry, "A comment"));
             }
             factory.runInTransaction(em -> {
                 Stream<KindQuery<?>> pages = Stream.of(1, 15, 30)

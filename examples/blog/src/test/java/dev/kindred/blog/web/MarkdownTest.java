@@ -21,7 +21,14 @@ class MarkdownTest {
                         "<img src=\"/entries/1/cover\" alt=\"c\">",
                         " a\n  &lt;b&gt;\n",
                         "<td>b</td>");
-        assertThat(Markdown.comment(text)).contains("<a href=\"/entries/1\"").doesNotContain("<h2", "<img", "<table");
+        assertThat(Markdown.comment(text))
+                .contains(
+                        "<a href=\"/entries/1\"",
+                        "<p><strong>Title</strong></p>",
+                        "<a href=\"/entries/1/cover\" rel=\"nofollow ugc\">Image: c</a>",
+                        " a\n  &lt;b&gt;\n",
+                        "<td>b</td>")
+                .doesNotContain("<h2", "<img");
         assertThat(Markdown.excerpt("# Title\n\nOne *two* & <three>\n\nFour")).isEqualTo("One two & <three>");
         assertThat(Markdown.excerpt("😀word ".repeat(900))).hasSizeLessThan(300).endsWith("word…");
     }
@@ -39,7 +46,7 @@ class MarkdownTest {
                 "```\" onclick=\"x()\na\n```"
             })
     void leavesNothingThatRuns(String text) {
-        assertThat(Jsoup.parse(Markdown.entry(text)).select("script, [href], [src], [^on]"))
+        assertThat(Jsoup.parse(Markdown.entry(text) + Markdown.comment(text)).select("script, [href], [src], [^on]"))
                 .isEmpty();
     }
 
