@@ -61,6 +61,7 @@ public class Entry {
 
     @Searchable
     @Lob
+    @SuppressWarnings("UnusedVariable") // Only the search index reads it.
     private String visibleWords;
 
     // Cascading removal makes the relation owned: each attachment's key lies under its entry's.
