@@ -145,7 +145,7 @@ class BootTest {
         @Id
         Long id;
 
-        @org.hibernate.annotations.ColumnTransformer(read = "next + 1")
+        @org.hibernate.annotations.GeneratedColumn("id + 1")
         Long next;
     }
 
@@ -250,8 +250,7 @@ class BootTest {
         return Stream.of(
                 new Object[] {NoteView.class, "map one table, but are two kinds"},
                 new Object[] {Friend.class, "make it the mappedBy side"},
-                new Object[] {
-                    Computed.class, "Computed.next has @ColumnTransformer, which Kindred does not support. Use"
+                new Object[] {Computed.class, "Computed.next has @GeneratedColumn, which Kindred does not support. Make"
                 },
                 new Object[] {Restricted.class, "Restricted has @SQLInsert"},
                 new Object[] {Torn.class, "Torn would have two parents, by Torn.left and by Torn.right"},

@@ -199,7 +199,7 @@ class HibernateExtensionsTest {
         @Id
         long id;
 
-        @org.hibernate.annotations.ColumnTransformer(read = "twice * 2")
+        @org.hibernate.annotations.GeneratedColumn("id * 2")
         long twice;
 
         @OneToMany
@@ -215,7 +215,7 @@ class HibernateExtensionsTest {
                         "schema-generation.create-script-source",
                         "Member gets auditing",
                         "@SQLInsert",
-                        "@ColumnTransformer",
+                        "@GeneratedColumn",
                         "Report.members has @SQLDelete",
                         "'nowhere'",
                         "Named query ranked");

@@ -68,7 +68,7 @@ class MappingCheckTest {
                 @org.hibernate.annotations.View(query = "") @MappedSuperclass class Base {} // Base has @View, which Kindred does not support. Remove it
 
                 @Entity class A extends Base { @Id long id;
-                    @org.hibernate.annotations.ColumnTransformer(read = "next + 1") long next; // A.next has @ColumnTransformer
+                    @org.hibernate.annotations.GeneratedColumn("id + 1") long next; // A.next has @GeneratedColumn
 
                     @Column(check = @CheckConstraint(constraint = "n > 0")) int n;
                     @Column(columnDefinition = "int REFERENCES b") int d; // A.d has 'references' in
@@ -141,8 +141,7 @@ class MappingCheckTest {
 
     @Test
     void leavesSkippedClassesAlone() throws IOException {
-        String sql =
-                "@Entity class Report { @Id long id; @org.hibernate.annotations.ColumnTransformer(read = \"1\") int one; }";
+        String sql = "@Entity class Report { @Id long id; @org.hibernate.annotations.GeneratedColumn(\"1\") int one; }";
         Compilation compilation = Compiler.javac()
                 .withProcessors(new KindredProcessor())
                 .withOptions("-Akindred.skip=other, app.sql")

@@ -30,6 +30,10 @@ public record Attribute(
         UPDATABLE,
         /** An object that is encoded whole, and whose changes in place may escape Hibernate's dirty check. */
         OPAQUE,
+        /** Its value is what a piece of SQL makes of the stored one, as for {@code @ColumnTransformer(read)}. */
+        TRANSFORMS_READS,
+        /** What is stored is what a piece of SQL makes of its value. */
+        TRANSFORMS_WRITES,
         /** Loaded with the entity that has it. */
         EAGER,
         /** Setting this attribute is what links its targets to the entity, or makes them its children. */
@@ -62,6 +66,11 @@ public record Attribute(
     /** The name of the property that holds this attribute, or null if it is kept elsewhere. */
     public @Nullable String property() {
         return link instanceof Link.ByProperty property ? property.name() : null;
+    }
+
+    /** Whether SQL gives its value, which is then not what {@link #read} finds. */
+    public boolean hasFormula() {
+        return link instanceof Link.Computed || is(Trait.TRANSFORMS_READS);
     }
 
     /** Whether only a query finds its targets, since they are children or referrers. */

@@ -31,7 +31,7 @@ public final class AnnotationRules {
                 TypeRegistration TypeRegistrations FetchProfile FetchProfiles FetchProfileOverride FetchProfileOverrides
                 TenantId JdbcTypeRegistration JdbcTypeRegistrations Generated
             Any AnyDiscriminator AnyDiscriminatorImplicitValues AnyDiscriminatorValue AnyDiscriminatorValues AnyKeyJavaClass
-            AnyKeyJavaType AnyKeyJdbcType AnyKeyJdbcTypeCode ManyToAny RowId TimeZoneColumn
+            AnyKeyJavaType AnyKeyJdbcType AnyKeyJdbcTypeCode ManyToAny RowId TimeZoneColumn ColumnTransformer
             """.strip().split("\\s+"));
 
     public static final String USE_HISTORY =
@@ -39,7 +39,6 @@ public final class AnnotationRules {
 
     private static final Map<String, String> WAYS_OUT = Map.ofEntries(
             Map.entry("GeneratedColumn", "Make it a @Formula, or set it in a callback."),
-            Map.entry("ColumnTransformer", "Use an AttributeConverter."),
             Map.entry("Audited", USE_HISTORY),
             Map.entry("Temporal", USE_HISTORY));
 
@@ -53,9 +52,7 @@ public final class AnnotationRules {
     public static void check(String where, Annotated annotated, Consumer<String> refuse) {
         for (AnnotationUse use : annotated.uses()) {
             String name = use.type().substring(use.type().lastIndexOf('.') + 1);
-            if (use.type().equals(HIBERNATE + name)
-                    && !SUPPORTED.contains(name)
-                    && !(name.equals("ColumnTransformer") && onlyCasts(use))) {
+            if (use.type().equals(HIBERNATE + name) && !SUPPORTED.contains(name)) {
                 refuse.accept("%s has @%s, which Kindred does not support. %s"
                         .formatted(
                                 where,
@@ -97,9 +94,9 @@ public final class AnnotationRules {
         }
     }
 
-    private static boolean onlyCasts(AnnotationUse transformer) {
-        return transformer.text("read").isBlank()
-                && CAST.matcher(transformer.text("write")).matches();
+    /** Whether the SQL with which a {@code @ColumnTransformer} writes leaves the value as it is. */
+    public static boolean writesAsItIs(String write) {
+        return write.isBlank() || CAST.matcher(write).matches();
     }
 
     /** The conditions of the check constraints that the annotations declare. */

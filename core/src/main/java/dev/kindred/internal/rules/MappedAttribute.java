@@ -1,5 +1,6 @@
 package dev.kindred.internal.rules;
 
+import static dev.kindred.internal.rules.Annotated.HIBERNATE;
 import static dev.kindred.internal.rules.Annotated.JPA;
 import static dev.kindred.internal.rules.Annotated.KINDRED;
 
@@ -72,6 +73,20 @@ public record MappedAttribute(
                 && !(inId && path.equals(name()) && type.equals("java.lang.String"))) {
             refuse.accept(this
                     + " is marked @WebSafeKey, which is for an @Id that is a String. Remove the mark, or use a Key.");
+        }
+        boolean plain = form == AttributeForm.BASIC
+                && !inId
+                && path.equals(name())
+                && !annotated.has(JPA + "Version")
+                && !annotated.has(HIBERNATE + "NaturalId");
+        if (!plain
+                && annotated
+                        .find(HIBERNATE + "ColumnTransformer")
+                        .filter(use -> !use.text("read").isBlank() || !AnnotationRules.writesAsItIs(use.text("write")))
+                        .isPresent()) {
+            refuse.accept(
+                    this
+                            + " has @ColumnTransformer, which Kindred supports only on an entity's own basic attribute that is no id, natural id or version. Use an AttributeConverter.");
         }
         FeatureRules.check(this, refuse);
         annotated.find(KINDRED + "WhenMissing").ifPresent(use -> checkDefault(use.text("value"), refuse));

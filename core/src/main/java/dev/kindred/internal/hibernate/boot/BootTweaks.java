@@ -29,10 +29,10 @@ final class BootTweaks {
         }
         // A row id only spares a database the search by id, and the entities' tables have none.
         metadata.collectTableMappings().forEach(table -> table.setRowId(null));
-        // Only a cast to the column's own type is let through, and the SQL engine need not know that type.
+        // The SQL engine need not know the type that a column's values are cast to.
         metadata.collectTableMappings()
                 .forEach(table -> table.getColumns().stream()
-                        .filter(column -> !(column instanceof org.hibernate.mapping.AggregateColumn))
+                        .filter(BootMapping::writesAsItIs)
                         .forEach(column -> column.setCustomWrite(null)));
         for (BootMapping.BootRelation association : mapping.associations()) {
             Property property = association.property();

@@ -15,6 +15,7 @@ import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.ownership.DefaultText;
+import dev.kindred.internal.rules.AnnotationRules;
 import jakarta.persistence.Lob;
 import jakarta.persistence.MapKeyColumn;
 import jakarta.persistence.MapsId;
@@ -31,6 +32,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hibernate.annotations.Any;
+import org.hibernate.annotations.ColumnTransformer;
 import org.hibernate.engine.FetchTiming;
 import org.hibernate.engine.spi.CascadeStyle;
 import org.hibernate.engine.spi.CascadingActions;
@@ -218,8 +221,7 @@ final class AttributeReader {
         if (part.getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE) {
             traits.add(Trait.EAGER);
         }
-        if (traits.contains(Trait.INSERTABLE)
-                && annotations.has(org.hibernate.annotations.Any.class, any -> !any.optional())) {
+        if (traits.contains(Trait.INSERTABLE) && annotations.has(Any.class, any -> !any.optional())) {
             value.attributes().forEach(column -> column.traits().add(Trait.REQUIRED));
         }
         return new Attribute(name, new Link.ByProperty(name), value, null, traits);
@@ -258,6 +260,18 @@ final class AttributeReader {
                 (codec.storedType() != List.class || annotations.has(Indexed.class)) && !annotations.has(Lob.class);
         Set<Trait> traits = traits(indexed && searchable);
         ColumnTraits.add(attribute, annotations, traits);
+        if (annotations.has(ColumnTransformer.class, sql -> !sql.read().isBlank())) {
+            traits.add(Trait.TRANSFORMS_READS);
+        }
+        if (annotations.has(ColumnTransformer.class, sql -> !AnnotationRules.writesAsItIs(sql.write()))) {
+            traits.add(Trait.TRANSFORMS_WRITES);
+        }
+        if (traits.contains(Trait.TRANSFORMS_READS)
+                && !column.definition().type().isEmpty()) {
+            throw new BootException(
+                    context.describe(name)
+                            + " has a @ColumnTransformer and a column type of its own, but Kindred stores the attribute's type. Remove the type, or use an AttributeConverter.");
+        }
         if (BasicCodecs.isOpaque(attribute.getSingleJdbcMapping())) {
             traits.add(Trait.OPAQUE);
         }

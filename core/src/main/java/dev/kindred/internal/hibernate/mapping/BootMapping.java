@@ -84,6 +84,11 @@ public final class BootMapping {
         return metadata;
     }
 
+    /** Whether a column's SQL for writing is at most a cast to its own type. */
+    public static boolean writesAsItIs(org.hibernate.mapping.Column column) {
+        return column.getCustomWrite() == null || AnnotationRules.writesAsItIs(column.getCustomWrite());
+    }
+
     public List<TableMapping> tables() {
         return TableNames.of(metadata);
     }

@@ -190,7 +190,7 @@ final class CollectionReader {
             order.add(new Plural.ElementOrder(List.of(), descending));
         } else {
             List<Attribute> path = pathIn(attribute, String.join(" ", words));
-            if (path.isEmpty() || Attribute.last(path).link() instanceof Link.Computed) {
+            if (path.isEmpty() || Attribute.last(path).hasFormula()) {
                 return false;
             }
             addOrder(path, descending, order);
@@ -218,9 +218,9 @@ final class CollectionReader {
 
     private static List<Attribute> path(Attribute collection, String dotted, Declaration source) {
         List<Attribute> path = pathIn(collection, dotted);
-        if (path.isEmpty()) {
+        if (path.isEmpty() || Attribute.last(path).is(Trait.TRANSFORMS_READS)) {
             throw new BootException(
-                    "%s is keyed by '%s', which is no attribute of its elements. Name an attribute, not a column or SQL."
+                    "%s is keyed by '%s', which is no plain attribute of its elements. Name an attribute, not a column or SQL."
                             .formatted(source.where(), dotted));
         }
         return path;

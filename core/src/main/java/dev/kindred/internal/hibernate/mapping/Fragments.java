@@ -8,6 +8,7 @@ import dev.kindred.datastore.internal.table.ColumnType;
 import dev.kindred.internal.fragment.CollectionSql;
 import dev.kindred.internal.fragment.Fragment;
 import dev.kindred.internal.fragment.FragmentCompiler;
+import dev.kindred.internal.fragment.FragmentRow;
 import dev.kindred.internal.fragment.FragmentText;
 import dev.kindred.internal.fragment.Operand;
 import dev.kindred.internal.fragment.RowConditions;
@@ -78,6 +79,26 @@ record Fragments(FragmentCompiler compiler, ColumnTypes types, SessionFactoryImp
         ColumnType type = types.of(new ColumnValue(part, new ColumnSource.Constant(null), codec), null);
         String sql = onlyColumnsMarked(part.getSelectionExpression().replace(Template.TEMPLATE, Fragment.ROW), columns);
         return new Operand(compiler.compile(new FragmentText("The formula of " + where, sql, columns), type), type);
+    }
+
+    /** The value of a {@code @ColumnTransformer}'s attribute, from its column. */
+    Operand reading(String where, String sql, ColumnValue column, Map<String, Operand> columns) {
+        ColumnType type = types.of(column, null);
+        return new Operand(of("The transformer of " + where, sql, columns, type), type);
+    }
+
+    /** What a {@code @ColumnTransformer} stores, with the row's element for its one parameter. */
+    Fragment writing(String where, String sql, ColumnValue column) {
+        ColumnType type = types.of(column, null);
+        String numbered = sql.replace("?", "?1");
+        return compiler.compile(
+                new FragmentText(
+                        "The transformer of " + where,
+                        numbered,
+                        Map.of(),
+                        List.of(new Operand(FragmentRow::element, type)),
+                        false),
+                type);
     }
 
     private String qualified(String sql, Map<String, Operand> columns) {

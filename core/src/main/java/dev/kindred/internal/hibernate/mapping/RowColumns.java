@@ -181,7 +181,9 @@ record RowColumns(Mapping mapping, ColumnTable columns) {
             Operand column = columns.of(part).size() == 1
                     ? found.get(columns.of(part).get(0).name())
                     : mapping.sql().formulas.get(part);
-            if (column != null) {
+            if (part.is(Attribute.Trait.TRANSFORMS_READS)) {
+                found.put(key(part.name()), mapping.sql().formulas.get(part));
+            } else if (column != null) {
                 found.putIfAbsent(key(part.name()), column);
             }
         }

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.mapping;
 
+import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.internal.fragment.CollectionSql;
 import dev.kindred.internal.fragment.FragmentRow;
 import dev.kindred.internal.fragment.Operand;
@@ -9,6 +10,7 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.RemovedElements;
+import dev.kindred.internal.model.ValueModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +40,7 @@ record SqlMappingReader(Mapping mapping, BootMapping boot, RowColumns columns, F
             mapping.sql().withOwnDelete.add(type.kind());
         }
         columns.computed(type).forEach(path -> readFormula(binding, path));
+        type.attributes().forEach(attribute -> readTransformer(binding, attribute));
         addChecks(type, new DeclaredChecks(boot).of(entity), type.name(), List.of(), () -> columns.of(type));
     }
 
@@ -62,6 +65,35 @@ record SqlMappingReader(Mapping mapping, BootMapping boot, RowColumns columns, F
                                                         .getKeyPart()
                                                 : part),
                                 columns.of(binding.model())));
+    }
+
+    private void readTransformer(ClassBinding binding, Attribute attribute) {
+        boolean reads = attribute.is(Attribute.Trait.TRANSFORMS_READS);
+        boolean writes = attribute.is(Attribute.Trait.TRANSFORMS_WRITES);
+        if (!reads && !writes) {
+            return;
+        }
+        ClassModel type = binding.model();
+        String where = type + "." + attribute;
+        org.hibernate.mapping.Column sql =
+                boot.columns(binding.persister(), attribute.name()).get(0);
+        ColumnValue column = new ColumnValue(
+                ValueColumns.selectables(binding.persister().findByPath(attribute.name()))
+                        .get(0),
+                new ColumnSource.Constant(null),
+                ((ValueModel.Basic) attribute.value()).codec());
+        if (reads) {
+            mapping.sql()
+                    .formulas
+                    .computeIfAbsent(
+                            attribute,
+                            unused -> fragments.reading(where, sql.getCustomRead(), column, columns.of(type)));
+        }
+        if (writes) {
+            mapping.sql()
+                    .writes
+                    .computeIfAbsent(attribute, unused -> fragments.writing(where, sql.getCustomWrite(), column));
+        }
     }
 
     private void addChecks(

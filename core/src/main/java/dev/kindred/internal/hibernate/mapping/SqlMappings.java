@@ -34,6 +34,7 @@ public final class SqlMappings implements MappedSql {
     final Map<Attribute, RemovedElements> removed = new HashMap<>();
     final Set<Attribute> withSoftDeletion = new HashSet<>();
     final Map<Attribute, Operand> formulas = new HashMap<>();
+    final Map<Attribute, Fragment> writes = new HashMap<>();
     final Map<ClassModel, List<RowCheck>> checks = new HashMap<>();
     final Map<String, SubselectRows> subselects = new HashMap<>();
     final Set<KindModel> withOwnDelete = new HashSet<>();
@@ -58,6 +59,11 @@ public final class SqlMappings implements MappedSql {
     /** For an attribute that is {@link Link.Computed}. That of a relation gives the reference. */
     public Fragment formula(Attribute attribute) {
         return requireNonNull(formulas.get(attribute)).value();
+    }
+
+    /** For an attribute that {@linkplain Attribute.Trait#TRANSFORMS_WRITES transforms writes}. It takes the value as the row's element. */
+    public Fragment write(Attribute attribute) {
+        return requireNonNull(writes.get(attribute));
     }
 
     @Override

@@ -69,6 +69,7 @@ public final class StateLayout {
                         : plan != null ? plan::deepCopy : value -> type.deepCopy(value, persister.getFactory());
         return attribute != null
                         && attribute.plural() == null
+                        && !attribute.hasFormula()
                         && attribute.link() instanceof Link.ByProperty property
                         && attribute.value() instanceof ValueModel.Basic basic
                 ? new Position(attribute, basic, property.name().intern(), copy, comparison)

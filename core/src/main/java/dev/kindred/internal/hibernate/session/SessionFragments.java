@@ -8,7 +8,6 @@ import dev.kindred.internal.fragment.RowConditions;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
-import dev.kindred.internal.model.Link;
 import dev.kindred.internal.plan.BooleanExpr;
 import dev.kindred.internal.plan.ExecutionState;
 import dev.kindred.internal.plan.Expr;
@@ -73,7 +72,7 @@ public final class SessionFragments {
     /** What {@link Attribute#read} gives, or else the value of the attribute's formula. */
     public @Nullable Object read(
             Attribute attribute, KindModel kind, Entity entity, @Nullable PropertyContainer container) {
-        return attribute.link() instanceof Link.Computed
+        return attribute.hasFormula()
                 ? value(SessionWork.mapping(session).sql().formula(attribute), FragmentRow.values(entity))
                 : attribute.read(kind, entity, container);
     }

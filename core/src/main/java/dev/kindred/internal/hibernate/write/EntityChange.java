@@ -6,9 +6,11 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.internal.fragment.FragmentRow;
 import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.BeforeImage;
+import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.StoredForms;
 import dev.kindred.internal.model.Attribute;
@@ -48,6 +50,7 @@ final class EntityChange {
     private final UnitOfWork work;
     private final Mapping mapping;
     private final StoredForms forms;
+    private final SharedSessionContractImplementor session;
     private final ClassModel type;
     private final Key reference;
     private final @Nullable Entity current;
@@ -72,6 +75,7 @@ final class EntityChange {
         this.work = work;
         this.mapping = SessionWork.mapping(session);
         this.forms = StoredForms.of(session);
+        this.session = session;
         this.type = type;
         this.reference = reference;
         this.current = current;
@@ -118,7 +122,8 @@ final class EntityChange {
                     .anyMatch(i -> hasChangedInPlace(
                             path, embedded.attributes().get(i), Embeddables.part(mapping.of(embedded), value, i)));
         }
-        Entity loaded = value != null && attribute.is(Trait.OPAQUE) ? BeforeImage.by(entry) : null;
+        Entity loaded =
+                value != null && attribute.is(Trait.OPAQUE) && !attribute.hasFormula() ? BeforeImage.by(entry) : null;
         if (loaded == null
                 || !(attribute.value() instanceof ValueModel.Basic basic)
                 || mapping.of(type).persister().isDynamicUpdate()) {
@@ -205,9 +210,7 @@ final class EntityChange {
         Attribute attribute = Attribute.last(path);
         String property = attribute.property();
         Object form = ColumnRules.of(attribute.value())
-                .fit(
-                        forms.toStored(attribute.value(), value),
-                        stored == null || property == null ? null : stored.get(property));
+                .fit(toStored(attribute, value), stored == null || property == null ? null : stored.get(property));
         if (current != null) {
             BeforeImage.requireUnchanged(entry, work, type.kind(), path, current);
         }
@@ -248,6 +251,14 @@ final class EntityChange {
                 }
             });
         }
+    }
+
+    private @Nullable Object toStored(Attribute attribute, @Nullable Object value) {
+        Object form = forms.toStored(attribute.value(), value);
+        return attribute.is(Trait.TRANSFORMS_WRITES)
+                ? new SessionFragments(session, work)
+                        .value(mapping.sql().write(attribute), FragmentRow.values(null, null, form, null))
+                : form;
     }
 
     /** Writes the entries of an expando that differ from what it had. */

@@ -150,6 +150,7 @@ public record CompiledChange(
         }
         if (last.plural() != null
                 || last.value().any()
+                || last.is(Attribute.Trait.TRANSFORMS_WRITES)
                 || last.is(Attribute.Trait.PLACES_TARGETS)
                 || (last.property() == null && !(last.link() instanceof Link.Parent))) {
             throw Unsupported.construct("updating " + type + "." + dotted + " in bulk");

@@ -235,7 +235,7 @@ final class Paths {
     }
 
     static Expr read(PathTarget.InRow entity, Attribute attribute, Scope scope) {
-        if (attribute.link() instanceof Link.Computed) {
+        if (attribute.hasFormula()) {
             return scope.compilation.sql().formula(attribute).at(FragmentRow.of(entity.slot()));
         }
         ClassModel target = attribute.target();
