@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.regex.Pattern;
 import org.hibernate.engine.spi.LoadQueryInfluencers;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.results.ResultSetMapping;
@@ -21,12 +22,24 @@ import org.jspecify.annotations.Nullable;
 final class ResultMappings {
     private final AtomicReferenceArray<@Nullable Resolved> slots = new AtomicReferenceArray<>(1024);
 
-    /** @param shape all else that the mapping depends on */
-    private record Resolved(JdbcValuesMappingProducer producer, List<Object> shape, JdbcValuesMapping mapping) {}
+    /** One select whose parameters all follow its WHERE, and so decide no column's type. */
+    private static final Pattern FIXED_COLUMNS =
+            Pattern.compile("(?is)\\s*+select\\b[^?]*?\\bwhere\\b(?!.*\\b(?:select|values|from)\\b).*");
+
+    /**
+     * @param shape all else that the mapping depends on
+     * @param fixedFor the SQL, if its columns are the same in each execution
+     */
+    private record Resolved(
+            JdbcValuesMappingProducer producer,
+            List<Object> shape,
+            @Nullable String fixedFor,
+            JdbcValuesMapping mapping) {}
 
     @SuppressWarnings("ReferenceEquality") // the producer of a plan that Hibernate has cached
     JdbcValuesMapping resolve(
             JdbcValuesMappingProducer producer,
+            String sql,
             JdbcValuesMetadata metadata,
             ResultSet rows,
             SharedSessionContractImplementor session)
@@ -39,11 +52,21 @@ final class ResultMappings {
                 || influencers.getEnabledCascadingFetchProfile() != null) {
             return producer.resolve(metadata, influencers, session.getFactory());
         }
-        List<Object> shape = shapeOf(producer, rows.getMetaData());
         int slot = Math.floorMod(System.identityHashCode(producer), slots.length());
         Resolved known = slots.get(slot);
+        if (known != null
+                && known.producer == producer
+                && sql.equals(known.fixedFor)
+                && known.shape.get(0).equals(((ResultSetMapping) producer).getNumberOfResultBuilders())) {
+            return known.mapping;
+        }
+        List<Object> shape = shapeOf(producer, rows.getMetaData());
         if (known == null || known.producer != producer || !known.shape.equals(shape)) {
-            known = new Resolved(producer, shape, producer.resolve(metadata, influencers, session.getFactory()));
+            known = new Resolved(
+                    producer,
+                    shape,
+                    FIXED_COLUMNS.matcher(sql).matches() ? sql : null,
+                    producer.resolve(metadata, influencers, session.getFactory()));
             slots.set(slot, known);
         }
         return known.mapping;

@@ -123,7 +123,11 @@ public final class SqlExecutor extends JdbcSelectExecutorStandardImpl implements
                 estimate);
         try {
             JdbcValuesMapping mapping = mappings.resolve(
-                    select.getJdbcValuesMappingProducer(), access, access.getResultSet(), context.getSession());
+                    select.getJdbcValuesMappingProducer(),
+                    select.getSqlString(),
+                    access,
+                    access.getResultSet(),
+                    context.getSession());
             return new JdbcValuesResultSetImpl(
                     access, null, access.getFinalSql(), context.getQueryOptions(), false, mapping, null, context);
         } catch (SQLException e) {
