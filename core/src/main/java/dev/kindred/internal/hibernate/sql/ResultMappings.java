@@ -45,7 +45,7 @@ final class ResultMappings {
             SharedSessionContractImplementor session)
             throws SQLException {
         LoadQueryInfluencers influencers = session.getLoadQueryInfluencers();
-        if (!(producer instanceof ResultSetMapping)
+        if (!(producer instanceof ResultSetMapping builders)
                 || influencers.hasEnabledFilters()
                 || influencers.hasEnabledFetchProfiles()
                 || influencers.getEffectiveEntityGraph().getSemantic() != null
@@ -57,7 +57,7 @@ final class ResultMappings {
         if (known != null
                 && known.producer == producer
                 && sql.equals(known.fixedFor)
-                && known.shape.get(0).equals(((ResultSetMapping) producer).getNumberOfResultBuilders())) {
+                && known.shape.get(0).equals(builders.getNumberOfResultBuilders())) {
             return known.mapping;
         }
         List<Object> shape = shapeOf(producer, rows.getMetaData());
