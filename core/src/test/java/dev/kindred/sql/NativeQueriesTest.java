@@ -93,6 +93,26 @@ class NativeQueriesTest {
     }
 
     @Test
+    void queriesThatDifferOnlyInTheirParametersShareNoPlan() {
+        try (EntityManagerFactory factory =
+                Kindred.open("kindred:mem:" + UUID.randomUUID(), Shop.CLASSES.toArray(Class<?>[]::new))) {
+            factory.runInTransaction(em -> {
+                assertThat(Stream.of("select concat(:a, :b)", "select concat(:b, :a)")
+                                .map(sql -> em.createNativeQuery(sql, String.class)
+                                        .setParameter("a", "x")
+                                        .setParameter("b", "y")
+                                        .getSingleResult()))
+                        .containsExactly("xy", "yx");
+                assertThat(em.createNativeQuery("select concat(?2, ?1)", String.class)
+                                .setParameter(1, "1")
+                                .setParameter(2, "2")
+                                .getSingleResult())
+                        .isEqualTo("21");
+            });
+        }
+    }
+
+    @Test
     void insertsTakeIdsAndDefaultsAndFillSeveralTables() {
         Scenario.agree(Backend.MEMORY, Shop.CLASSES, story -> {
             story.step(em -> {

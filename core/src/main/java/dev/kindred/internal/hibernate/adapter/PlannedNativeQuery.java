@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class PlannedNativeQuery<R> extends NativeQueryImpl<R> {
     private static final int LONGEST_LIST = 100;
 
+    /** With its parameters' names and numbers, which Hibernate's own text of the query has lost. */
+    private final String written;
+
     private boolean hasOwnMapping;
 
     /** @param lists the length of each, by the parameter's name or position */
@@ -34,6 +37,7 @@ final class PlannedNativeQuery<R> extends NativeQueryImpl<R> {
 
     PlannedNativeQuery(String sql, @Nullable Class<R> resultClass, SharedSessionContractImplementor session) {
         super(sql, resultClass, session);
+        this.written = sql;
         setComment("dynamic native SQL query");
     }
 
@@ -51,11 +55,7 @@ final class PlannedNativeQuery<R> extends NativeQueryImpl<R> {
                 ? super.resolveSelectQueryPlan()
                 : getInterpretationCache()
                         .resolveSelectQueryPlan(
-                                new PlanKey(
-                                        getQueryString(),
-                                        getResultType(),
-                                        Set.copyOf(getSynchronizedQuerySpaces()),
-                                        lists),
+                                new PlanKey(written, getResultType(), Set.copyOf(getSynchronizedQuerySpaces()), lists),
                                 super::resolveSelectQueryPlan);
     }
 
