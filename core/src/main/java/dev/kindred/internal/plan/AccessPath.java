@@ -1,5 +1,6 @@
 package dev.kindred.internal.plan;
 
+import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.table.IdForm;
@@ -243,8 +244,9 @@ final class AccessPath {
             @Nullable Column column,
             Source.@Nullable ElementSource list,
             Function<@Nullable Source, SlotUsage> readLater) {
-        List<Expr> residual =
-                conditions.stream().filter(condition -> !isLocal(condition)).toList();
+        List<Expr> residual = conditions.stream()
+                .filter(condition -> !isLocal(condition) && !isDecidedByTable(condition, equality, column))
+                .toList();
         Expr key = equality == null ? null : equality.unknown();
         Scan all = all(
                 readLater.apply(null).and(residual).and(key == null ? List.of() : List.of(key)),
@@ -258,6 +260,15 @@ final class AccessPath {
                 column,
                 BooleanExpr.and(residual),
                 sorts == null ? OrderAndLimit.NONE : new OrderAndLimit(orders, Constant.NULL, Constant.NULL));
+    }
+
+    /** References that a hash table finds equal are equal. */
+    private boolean isDecidedByTable(Expr condition, @Nullable Equality equality, @Nullable Column column) {
+        return equality != null
+                && column != null
+                && column.type() == Key.class
+                && column.isFaithful()
+                && Equality.in(condition, known).contains(equality);
     }
 
     /** The scan for conditions that do not depend on the row. */

@@ -76,7 +76,14 @@ public record Aggregate(
         }
 
         void add(Object[] row, GroupTable table, ExecutionState state) {
-            Object value = argument.eval(row, state);
+            // Counting entities takes no look at their ids.
+            Expr counted = kind == AggregateFunction.COUNT && !distinct && argument instanceof Expr.Id id
+                    ? id.reference()
+                    : argument;
+            Object value =
+                    kind == AggregateFunction.COUNT && !distinct && counted instanceof Access.ReferenceAccess entity
+                            ? row[entity.slot()]
+                            : counted.eval(row, state);
             if (value == null) {
                 return;
             }
