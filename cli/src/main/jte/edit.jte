@@ -11,6 +11,7 @@
 @param long version
 @param List<Field> fields
 @param String problem = null
+@param String retyped = null
 !{var title = key.isComplete() ? "Edit " + KeyText.format(key) : "New " + key.kind();}
 @template.layout(frame = frame, title = title, kind = key.kind(), content = @`
   <header><h1>${title}</h1></header>
@@ -57,6 +58,9 @@
         </tbody>
       </table>
     </div>
+    @if(retyped != null)
+      <p><label><input type="checkbox" name="retyped" value="${retyped}"> I mean to change these types</label></p>
+    @endif
     <p class="row">
       <button disabled="${frame.readOnly()}">Save</button>
       <a class="button quiet" href="${key.isComplete() ? Links.to("/entity", key) : frame.link("/kind", "name", key.kind())}">Cancel</a>

@@ -1,5 +1,6 @@
 @import dev.kindred.cli.internal.view.Cell
 @import dev.kindred.cli.internal.view.KeyTree
+@import dev.kindred.cli.internal.view.Nested
 @import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Entity
@@ -9,7 +10,6 @@
 @param Key key
 @param Entity entity = null
 @param KeyTree family
-@param boolean more
 @param boolean history
 @template.layout(frame = frame, title = KeyText.format(key), kind = key.kind(), content = @`
   <header>
@@ -36,6 +36,16 @@
                   <td>@template.cell(cell = cell)</td>
                   <td class="faint whole">${cell.type()}@if(!entity.isIndexed(name)), unindexed@endif</td>
                 </tr>
+                !{var all = Nested.in(name, entity.get(name)); int shown = Math.min(all.size(), 101);}
+                @for(Nested nested : all.subList(1, shown))
+                  !{var inner = Cell.brief(nested.value());}
+                  <tr class="nested">
+                    <th class="name" scope="row">${nested.path()}</th>
+                    <td>@template.cell(cell = inner)</td>
+                    <td class="faint whole">${inner.type()}</td>
+                  </tr>
+                @endfor
+                @if(all.size() > shown)<tr class="nested"><th class="faint" colspan="3">and ${all.size() - shown} more values</th></tr>@endif
               @endfor
             </tbody>
           </table>
@@ -49,7 +59,6 @@
     <aside class="card padded">
       <h2 class="label">Ancestors and children</h2>
       <ul class="tree">@template.family(family = family, current = key)</ul>
-      @if(more)<p><a href="${Links.descendants(key)}">All descendants</a></p>@endif
     </aside>
   </div>
 `)

@@ -26,6 +26,12 @@
 @endif
 <div class="row pager">
   @if(!grid.lines().isEmpty())<span class="faint">${Display.number(grid.before() + 1)} to ${Display.number(grid.before() + grid.lines().size())}</span>@endif
+  @if(grid.allColumns() > grid.columns().size())
+    !{var page = link + (grid.start() == null ? "" : "&after=" + grid.start() + "&before=" + grid.before()) + "&column=";}
+    <span class="faint" id="columns">Columns ${grid.firstColumn() + 1} to ${grid.firstColumn() + grid.columns().size()} of ${Display.number(grid.allColumns())}</span>
+    @if(grid.firstColumn() > 0)<a class="button quiet" href="${page}${Math.max(0, grid.firstColumn() - Grid.COLUMNS)}">Previous columns</a>@endif
+    @if(grid.firstColumn() + Grid.COLUMNS < grid.allColumns())<a class="button quiet" href="${page}${grid.firstColumn() + Grid.COLUMNS}">Next columns</a>@endif
+  @endif
   @if(grid.before() > 0)<a class="button quiet" href="${link}">First page</a>@endif
   @if(grid.next() != null)<a class="button quiet" rel="next" href="${link}&after=${grid.next().toString()}&before=${grid.before() + grid.lines().size()}">Next page</a>@endif
 </div>

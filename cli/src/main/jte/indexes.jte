@@ -9,11 +9,15 @@
 @param PageLayout frame
 @param Admin.Indexes indexes
 @param Map<String, Long> totals
+@param String text = ""
+@param String problem = null
+@param Boolean doubted = false
 @template.layout(frame = frame, title = "Indexes", section = "Indexes", content = @`
   <header>
     <h1>Indexes</h1>
     @if(!totals.isEmpty())<a class="button quiet" href="${frame.link("/indexes")}">Refresh</a>@endif
   </header>
+  @if(problem != null)<p class="problem" role="alert">${problem}</p>@endif
   <p class="faint">Each indexed property has an index of its own. These are declared beyond that, for all namespaces.</p>
   @if(indexes.declared().isEmpty())
     <p class="card empty">No index is declared.</p>
@@ -51,8 +55,9 @@
   @if(!frame.readOnly())
     <form class="row" method="post" action="${frame.link("/indexes/build")}">
       @template.secret(frame = frame)
-      <input class="code grows" name="text" aria-label="A new index" placeholder="Post(tags, likes desc)" required>
+      <input class="code grows" name="text" value="${text}" aria-label="A new index" placeholder="Post(tags, likes desc)" required>
       <button>Build</button>
+      @if(doubted)<button class="quiet" name="anyway" value="true">Build anyway</button>@endif
     </form>
   @endif
   <h2>Suggested by queries</h2>

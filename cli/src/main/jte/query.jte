@@ -1,10 +1,12 @@
 @import dev.kindred.cli.internal.admin.Display
 @import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.Grid
+@import java.util.List
 @param PageLayout frame
 @param String gql
 @param Grid grid = null
 @param String problem = null
+@param List<String> hints = List.of()
 @template.layout(frame = frame, title = "Query", section = "Query", content = @`
   @template.languages(frame = frame, sql = false)
   <form class="row" action="/query">
@@ -14,6 +16,7 @@
     <button>Run</button>
   </form>
   @if(problem != null)<p class="problem" role="alert">${problem}</p>@endif
+  @template.hints(hints = hints)
   @if(grid != null)
     !{var explanation = grid.explanation();}
     <dl class="card padded facts" id="plan">

@@ -1,5 +1,6 @@
 @import dev.kindred.cli.internal.admin.Display
 @import dev.kindred.cli.internal.view.Change
+@import dev.kindred.cli.internal.view.Difference
 @import dev.kindred.cli.internal.view.PageLayout
 @import dev.kindred.cli.internal.view.Links
 @import dev.kindred.datastore.Key
@@ -36,10 +37,8 @@
         @for(Change change : Change.between(i + 1 < revisions.size() ? revisions.get(i + 1).entity() : null, revision.entity()))
           <tr>
             <th class="name" scope="row">${change.property()}</th>
-            <td class="wide">
-              @if(change.before() != null)<del>@template.cell(cell = change.before())</del>@endif
-              @if(change.after() != null)<ins>@template.cell(cell = change.after())</ins>@endif
-            </td>
+            <td class="wide"><span class="value string" dir="auto">@for(Difference.Run run : change.runs())@if(run.fate() == Difference.Fate.REMOVED)<del>@template.run(run)</del>@elseif(run.fate() == Difference.Fate.ADDED)<ins>@template.run(run)</ins>@else@template.run(run)@endif@endfor</span></td>
+            <td class="faint whole">${change.note()}</td>
           </tr>
         @endfor
       </table>

@@ -221,7 +221,7 @@ public final class Main {
         return settings.getOrDefault("kindred." + name, settings.get(name));
     }
 
-    private String url() {
+    String url() {
         String given = url != null ? url : terminal.environment.get("KINDRED_URL");
         if (given == null || given.isBlank()) {
             throw new IllegalArgumentException(

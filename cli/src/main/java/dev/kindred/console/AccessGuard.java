@@ -10,7 +10,11 @@ import io.javalin.http.HttpStatus;
 import io.javalin.http.UnauthorizedResponse;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -72,19 +76,46 @@ final class AccessGuard implements Handler {
     private void admitBrowser(Context request) {
         // Cookies are shared by all ports of a host, and so by all its consoles.
         String cookie = "kindred" + request.req().getLocalPort();
-        if (request.path().equals("/") && same(token, request.queryParam("token"))) {
+        boolean post = request.method().equals(HandlerType.POST);
+        boolean admitted = same(session, request.cookie(cookie));
+        String given = post
+                ? Views.field(request, "token").strip()
+                : request.path().equals("/") ? Views.parameter(request, "token") : "";
+        // A person may paste the whole URL.
+        if (same(token, given.substring(given.lastIndexOf('=') + 1))) {
             request.header("Set-Cookie", cookie + "=" + session + "; Path=/; HttpOnly; SameSite=Lax");
-            request.redirect("/", HttpStatus.SEE_OTHER);
-            request.skipRemainingHandlers();
-        } else if (!same(session, request.cookie(cookie))) {
+            if (!post) {
+                request.redirect("/", HttpStatus.SEE_OTHER);
+                request.skipRemainingHandlers();
+                return;
+            }
+        } else if (post && !(admitted && same(formSecret, request.formParam("csrf")))) {
+            askAgain(request, admitted);
+            return;
+        } else if (!admitted) {
             throw new UnauthorizedResponse(
                     "Open the console by the URL that it printed when it started, with the token in it.");
-        } else if (request.method().equals(HandlerType.POST)) {
-            if (!same(formSecret, request.formParam("csrf"))) {
-                throw new ForbiddenResponse("This form is not from the running console. Load its page again.");
-            }
+        }
+        if (post) {
             requireWritable();
         }
+    }
+
+    /** Carries a form from before a restart into a new one, so that nothing typed is lost. It shows nothing of the store. */
+    private void askAgain(Context request, boolean admitted) {
+        Map<String, String> carried = new HashMap<>();
+        request.formParamMap().forEach((name, values) -> carried.put(name, values.get(0)));
+        carried.keySet().removeAll(Set.of("csrf", "token"));
+        Map<String, Object> page = new HashMap<>(Map.of(
+                "action",
+                "/" + request.path().replaceFirst("^/+", "") + "?" + Objects.toString(request.queryString(), ""),
+                "carried",
+                carried));
+        if (admitted) {
+            page.put("secret", formSecret);
+        }
+        Views.render(request.status(admitted ? HttpStatus.FORBIDDEN : HttpStatus.UNAUTHORIZED), "resume", page);
+        request.skipRemainingHandlers();
     }
 
     private static boolean same(String secret, @Nullable String given) {

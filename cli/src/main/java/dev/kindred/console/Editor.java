@@ -3,8 +3,10 @@ package dev.kindred.console;
 import static dev.kindred.console.Views.field;
 import static dev.kindred.console.Views.number;
 
+import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.cli.internal.view.Field;
 import dev.kindred.cli.internal.view.Links;
+import dev.kindred.cli.internal.view.Nested;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Entity;
@@ -16,16 +18,17 @@ import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.internal.engine.Inventory;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The form that changes or creates an entity. One that is refused comes back with all that was typed. */
 final class Editor {
     private static final int BLANK_FIELDS = 2;
+    private static final int LISTED_CHANGES = 10;
     private static final int PROPOSED_FIELDS = 40;
 
     private final Datastore datastore;
@@ -79,27 +82,27 @@ final class Editor {
         for (int i = 0; request.formParam("type" + i) != null; i++) {
             fields.add(read(request, i));
         }
+        String approved = field(request, "retyped");
         try {
-            Key saved = key.isComplete()
-                    ? update(key, version, fields)
-                    : datastore.insert(apply(fields, Entity.builder(KeyText.parse(field(request, "newKey")))));
-            request.redirect(Links.to("/entity", saved), HttpStatus.SEE_OTHER);
+            views.receipts.changeOnce(
+                    request,
+                    () -> Links.to(
+                            "/entity",
+                            key.isComplete()
+                                    ? update(key, version, fields, approved)
+                                    : datastore.insert(apply(
+                                            fields,
+                                            Entity.builder(KeyText.parse(field(request, "newKey")))
+                                                    .build(),
+                                            approved))));
         } catch (IllegalArgumentException | DatastoreException e) {
-            views.show(
-                    request.status(Failures.statusOf(e)),
-                    key.namespace(),
-                    "edit",
-                    Map.of(
-                            "key",
-                            key,
-                            "keyText",
-                            field(request, "newKey"),
-                            "version",
-                            version,
-                            "fields",
-                            fields,
-                            "problem",
-                            String.valueOf(e.getMessage())));
+            Map<String, Object> page = new HashMap<>(
+                    Map.of("key", key, "keyText", field(request, "newKey"), "version", version, "fields", fields));
+            page.put("problem", String.valueOf(e.getMessage()));
+            if (e instanceof ChangedTypesException changed) {
+                page.put("retyped", changed.changes);
+            }
+            views.show(request.status(Failures.statusOf(e)), key.namespace(), "edit", page);
         }
     }
 
@@ -115,7 +118,7 @@ final class Editor {
                 request.formParam("removed" + i) != null);
     }
 
-    private Key update(Key key, long version, List<Field> fields) {
+    private Key update(Key key, long version, List<Field> fields, String approved) {
         datastore.runInTransaction(transaction -> {
             Entity stored = transaction
                     .get(key)
@@ -124,7 +127,7 @@ final class Editor {
                             () -> new DatastoreException(
                                     "Someone has changed or deleted " + key
                                             + " since you opened it, so nothing was saved. Open it again in another tab, and carry your changes over."));
-            Entity edited = apply(fields, stored.toBuilder());
+            Entity edited = apply(fields, stored, approved);
             if (!edited.equals(stored)) {
                 Entity raised = MapperRules.of(datastore.kinds()).raised(stored, edited);
                 // Whoever edits the version and nothing else means it.
@@ -134,8 +137,37 @@ final class Editor {
         return key;
     }
 
-    private static Entity apply(List<Field> fields, Entity.Builder entity) {
-        fields.forEach(field -> field.applyTo(entity));
-        return entity.build();
+    /** A type that is chosen from the list is meant. One that follows from how JSON is spelt must be approved. */
+    private Entity apply(List<Field> fields, Entity stored, String approved) {
+        Entity.Builder builder = stored.toBuilder();
+        fields.forEach(field -> field.applyTo(builder));
+        Entity edited = builder.build();
+        List<Inventory.Property> catalog =
+                Inventory.properties(datastore, stored.key().kind());
+        List<String> changes = fields.stream()
+                .filter(field -> field.type().equals(Field.JSON))
+                .map(Field::name)
+                .filter(edited::has)
+                .flatMap(name -> Nested.changesOfType(name, stored.get(name), edited.get(name), catalog).stream())
+                .toList();
+        String listed = Display.oneLine(String.join("; ", changes.subList(0, Math.min(LISTED_CHANGES, changes.size()))))
+                + (changes.size() > LISTED_CHANGES ? "; and " + (changes.size() - LISTED_CHANGES) + " more" : "");
+        if (!changes.isEmpty() && !listed.equals(approved)) {
+            throw new ChangedTypesException(listed);
+        }
+        return edited;
+    }
+
+    private static final class ChangedTypesException extends IllegalArgumentException {
+        private static final long serialVersionUID = 1;
+        private final String changes;
+
+        ChangedTypesException(String changes) {
+            super("Nothing was saved, since this changes the type of " + changes
+                    + ". The application may then be unable to load the entity."
+                    + " Write a double as 3.0, and other types as {\"$decimal\":\"4.50\"} or {\"$date\":\"2026-01-31\"}."
+                    + " If you mean it, tick the box below.");
+            this.changes = changes;
+        }
     }
 }

@@ -6,7 +6,7 @@ import static dev.kindred.console.Views.parameter;
 
 import dev.kindred.cli.internal.admin.LocalAdmin;
 import dev.kindred.cli.internal.gql.Schemas;
-import dev.kindred.cli.internal.view.KeyTree;
+import dev.kindred.cli.internal.view.Descendants;
 import dev.kindred.cli.internal.view.Links;
 import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.Datastore;
@@ -16,21 +16,18 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KeyText;
 import dev.kindred.datastore.MapperRules;
 import dev.kindred.datastore.Operations;
-import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Revision;
 import dev.kindred.datastore.Revisions;
 import dev.kindred.datastore.Transaction;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.http.HttpStatus;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The pages that show one entity and its revisions, and delete it. */
 final class EntityPages {
-    private static final int DESCENDANTS = 100;
+
     private static final int REVISIONS = 20;
 
     private final LocalAdmin admin;
@@ -46,9 +43,9 @@ final class EntityPages {
     void addTo(RoutesConfig routes) {
         routes.get("/entity", this::entity);
         routes.get("/delete", this::previewDelete);
-        routes.post("/delete", this::delete);
+        routes.post("/delete", request -> views.receipts.changeOnce(request, () -> delete(request)));
         routes.get("/revisions", this::revisions);
-        routes.post("/revisions", this::restore);
+        routes.post("/revisions", request -> views.receipts.changeOnce(request, () -> restore(request)));
     }
 
     static Key key(Context request) {
@@ -64,17 +61,12 @@ final class EntityPages {
             return;
         }
         Map<Key, Entity> path = datastore.getAll(key.path());
-        List<Key> family = new ArrayList<>(path.keySet());
-        List<Entity> below =
-                datastore.list(Query.anyKind().under(key).keysOnly().limit(DESCENDANTS + 1));
-        below.stream().limit(DESCENDANTS).forEach(entity -> family.add(entity.key()));
+
         Map<String, Object> page = new HashMap<>(Map.of(
                 "key",
                 key,
                 "family",
-                KeyTree.of(key, family),
-                "more",
-                below.size() > DESCENDANTS,
+                Descendants.read(datastore, key, path.keySet()),
                 "history",
                 schemas.of(key.kind()).features().history() != null));
         page.computeIfAbsent("entity", unused -> path.get(key));
@@ -92,7 +84,7 @@ final class EntityPages {
         views.show(request, key.namespace(), "delete", page);
     }
 
-    private void delete(Context request) {
+    private String delete(Context request) {
         Key key = key(request);
         datastore.runInTransaction(transaction -> {
             requireVersion(transaction, key, request);
@@ -103,7 +95,7 @@ final class EntityPages {
                 }
             });
         });
-        request.redirect(Links.to("/kind", "ns", key.namespace(), "name", key.kind()), HttpStatus.SEE_OTHER);
+        return Links.to("/kind", "ns", key.namespace(), "name", key.kind());
     }
 
     private static long version(Operations from, Key key) {
@@ -140,7 +132,7 @@ final class EntityPages {
                         before == 0));
     }
 
-    private void restore(Context request) {
+    private String restore(Context request) {
         Key key = key(request);
         long number = number(field(request, "number"));
         MapperRules rules = MapperRules.of(datastore.kinds());
@@ -162,6 +154,6 @@ final class EntityPages {
                     return past;
                 },
                 Transaction.Option.CROSS_GROUP);
-        request.redirect(Links.to("/entity", restored.key()), HttpStatus.SEE_OTHER);
+        return Links.to("/entity", restored.key());
     }
 }

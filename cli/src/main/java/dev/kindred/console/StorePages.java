@@ -21,6 +21,7 @@ import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.reporting.CatalogTables;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -47,9 +48,9 @@ final class StorePages {
         routes.get("/", this::overview);
         routes.get("/kind", this::kind);
         routes.get("/query", this::query);
-        routes.get("/indexes", this::indexes);
-        routes.post("/indexes/build", request -> changeIndex(request, datastore::declare));
-        routes.post("/indexes/drop", request -> changeIndex(request, admin::dropIndex));
+        routes.get("/indexes", request -> indexes(request, Map.of()));
+        routes.post("/indexes/build", this::build);
+        routes.post("/indexes/drop", request -> changeIndex(request, index(request), admin::dropIndex));
         routes.get(
                 "/storage",
                 request -> views.show(
@@ -94,7 +95,13 @@ final class StorePages {
         views.show(
                 request,
                 "kind",
-                Map.of("kind", kind, "grid", grid(request, Query.kind(kind).inNamespace(parameter(request, "ns")))));
+                Map.of(
+                        "kind",
+                        kind,
+                        "hints",
+                        Schemas.unknown(datastore, kind, List.of()),
+                        "grid",
+                        grid(request, Query.kind(kind).inNamespace(parameter(request, "ns")))));
     }
 
     private Grid grid(Context request, Query query) {
@@ -103,7 +110,8 @@ final class StorePages {
                 datastore,
                 query,
                 after.isEmpty() ? null : Cursor.parse(after),
-                Views.number(parameter(request, "before")));
+                Views.number(parameter(request, "before")),
+                (int) Math.max(0, Math.min(Short.MAX_VALUE, Views.number(parameter(request, "column")))));
     }
 
     private void sql(Context request) {
@@ -133,6 +141,9 @@ final class StorePages {
             if (!gql.isBlank()) {
                 Query query = Gql.parse(gql, parameter(request, "ns"), Map.of(), datastore);
                 page.put("grid", grid(request, query));
+                if (query.kind() != null) {
+                    page.put("hints", Schemas.unknown(datastore, query.kind(), query.properties()));
+                }
             }
         } catch (IllegalArgumentException | DatastoreException e) {
             request.status(Failures.statusOf(e));
@@ -141,13 +152,15 @@ final class StorePages {
         views.show(request, "query", page);
     }
 
-    private void indexes(Context request) {
+    private void indexes(Context request, Map<String, Object> refusal) {
         Admin.Indexes indexes = admin.indexes();
         Map<String, Long> totals = new HashMap<>();
         indexes.declared().stream()
                 .filter(status -> status.state() == IndexStatus.State.BUILDING)
                 .forEach(status -> totals.computeIfAbsent(status.index().kind(), this::count));
-        views.show(request, "indexes", Map.of("indexes", indexes, "totals", totals));
+        Map<String, Object> page = new HashMap<>(refusal);
+        page.putAll(Map.of("indexes", indexes, "totals", totals));
+        views.show(request, "indexes", page);
     }
 
     private long count(String kind) {
@@ -156,13 +169,45 @@ final class StorePages {
                 .sum();
     }
 
+    private void build(Context request) {
+        String text = field(request, "text");
+        try {
+            Index index = index(request);
+            new Schemas(datastore).typed(index.kind());
+            List<String> hints = Schemas.unknown(
+                    datastore,
+                    index.kind(),
+                    index.columns().stream().map(Sort::property).toList());
+            if (hints.isEmpty() || text.isEmpty() || request.formParam("anyway") != null) {
+                changeIndex(request, index, datastore::declare);
+            } else {
+                indexes(
+                        request.status(HttpStatus.BAD_REQUEST),
+                        Map.of(
+                                "text",
+                                text,
+                                "problem",
+                                "Nothing was built. " + String.join(" ", hints),
+                                "doubted",
+                                true));
+            }
+        } catch (IllegalArgumentException | DatastoreException e) {
+            indexes(
+                    request.status(Failures.statusOf(e)),
+                    Map.of("text", text, "problem", String.valueOf(e.getMessage())));
+        }
+    }
+
     /** Buttons send an index as JSON, which any name survives, and a person types it as text. */
-    private void changeIndex(Context request, Consumer<Index> change) {
+    private static Index index(Context request) {
         String json = field(request, "json");
-        Index index =
-                json.isEmpty() ? IndexText.parse(field(request, "text")) : ApiJson.JSON.readValue(json, Index.class);
-        new Schemas(datastore).typed(index.kind());
-        change.accept(index);
-        request.redirect(Links.to("/indexes", "ns", parameter(request, "ns")), HttpStatus.SEE_OTHER);
+        return json.isEmpty() ? IndexText.parse(field(request, "text")) : ApiJson.JSON.readValue(json, Index.class);
+    }
+
+    private void changeIndex(Context request, Index index, Consumer<Index> change) {
+        views.receipts.changeOnce(request, () -> {
+            change.accept(index);
+            return Links.to("/indexes", "ns", parameter(request, "ns"));
+        });
     }
 }

@@ -25,6 +25,7 @@ final class Views {
     private static final TemplateEngine ENGINE = TemplateEngine.createPrecompiled(
             null, ContentType.Html, Views.class.getClassLoader(), "gg.jte.generated.kindred");
 
+    final Receipts receipts = new Receipts();
     private final Datastore datastore;
     private final AccessGuard guard;
 

@@ -1,16 +1,28 @@
 package dev.kindred.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.console.Console;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.datastore.testing.Threads;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import org.jsoup.Connection;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +80,56 @@ class OpeningTest {
                     "check",
                     "export")) {
                 Run.of(store.url(), "", command.split("\\|")).output();
+            }
+            assertThat(store.dump()).usingRecursiveComparison().isEqualTo(before);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    void aReadOnlyConsoleLeavesEvenWhatHasExpired(Backend backend) throws IOException, InterruptedException {
+        try (TestStore store = backend.create()) {
+            try (Datastore datastore = Datastore.open(store.url(), TestStore.SETTINGS.withBackgroundWrites(false))) {
+                datastore.declare(List.of(KindSchema.of("A").expiringAt("until")));
+                datastore.put(Entity.builder(Key.of("A", 1))
+                        .set("until", Instant.EPOCH)
+                        .build());
+                datastore.put(
+                        Entity.builder(Key.of("A", 2)).set("a", 1).set("b", 2).build());
+            }
+            List<Row> before = store.dump();
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            Terminal terminal = new Terminal(
+                    InputStream.nullInputStream(),
+                    out,
+                    OutputStream.nullOutputStream(),
+                    Map.of("KINDRED_URL", store.url()),
+                    false,
+                    false);
+            Thread console = new Thread(() -> Main.run(terminal, "console", "--read-only"));
+            console.start();
+            try {
+                Threads.await(() -> out.toString(UTF_8).endsWith("\n"));
+                URI uri = URI.create(out.toString(UTF_8).strip());
+                Connection browser = Jsoup.newSession().timeout(120_000);
+                browser.newRequest(uri.toString()).get();
+                for (String page : List.of(
+                        "/kind?name=A",
+                        "/entity?key=A(2)",
+                        "/delete?key=A(2)",
+                        "/indexes",
+                        "/storage",
+                        "/conflicts",
+                        "/query?sql=select+*+from+a",
+                        "/query?gql=SELECT+*+FROM+A+WHERE+a%3D1+ORDER+BY+b")) {
+                    assertThat(browser.newRequest(uri.resolve(page).toString())
+                                    .get()
+                                    .text())
+                            .contains("read-only");
+                }
+            } finally {
+                terminal.stop();
+                console.join();
             }
             assertThat(store.dump()).usingRecursiveComparison().isEqualTo(before);
         }

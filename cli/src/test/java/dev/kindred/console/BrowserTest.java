@@ -215,6 +215,23 @@ class BrowserTest {
     }
 
     @Test
+    void anEditOutlivesARestart() {
+        open(Links.to("/edit", Sample.POST));
+        browser.type("value0", "Typed\nbefore");
+        int port = console.uri().getPort();
+        console.close();
+        console = Console.start(datastore, Console.Options.DEFAULTS.withPort(port));
+        browser.follow("Save");
+        browser.type("token", "a wrong one");
+        browser.follow("Send again");
+        assertThat(datastore.get(Sample.POST).orElseThrow().getString("title")).startsWith("Entity groups");
+        browser.type("token", console.uri().toString());
+        browser.follow("Send again");
+        assertThat(browser.text("h1")).isEqualTo("Post(1)");
+        assertThat(datastore.get(Sample.POST).orElseThrow().getString("title")).isEqualTo("Typed\nbefore");
+    }
+
+    @Test
     void chartsStorageAndConflicts() throws IOException {
         Sample.conflict(datastore, Sample.POST.child("Comment", 1), 9);
         Sample.conflict(datastore, Key.of("User", "ada"), 2);

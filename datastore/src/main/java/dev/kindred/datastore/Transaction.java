@@ -56,9 +56,14 @@ public interface Transaction extends Operations, AutoCloseable {
      * What the deletes so far come to.
      *
      * @param deleted the stored entities that go, in key order
-     * @param cleared how many others lose a reference to one of them
+     * @param referrers the others, which lose a reference to one of them, in key order
      */
-    record Deletions(List<Key> deleted, long cleared) {}
+    record Deletions(List<Key> deleted, List<Key> referrers) {
+        /** How many entities lose a reference. */
+        public long cleared() {
+            return referrers.size();
+        }
+    }
 
     /** Works out all that the deletes so far take along, for a tool to show before it commits. */
     Deletions deletions();

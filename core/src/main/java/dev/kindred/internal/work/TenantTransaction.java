@@ -58,7 +58,9 @@ final class TenantTransaction extends TenantOperations implements Transaction, R
     @Override
     public Deletions deletions() {
         Deletions deletions = whole.deletions();
-        return new Deletions(deletions.deleted().stream().map(tenant::shown).toList(), deletions.cleared());
+        return new Deletions(
+                deletions.deleted().stream().map(tenant::shown).toList(),
+                deletions.referrers().stream().map(tenant::shown).toList());
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Comparator;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -76,6 +77,14 @@ public enum Backend {
 
     /** Runs one statement on a connection of its own. */
     public static void execute(String url, String sql) {
+        // DriverManager stops looking for drivers at one that is missing, and App Engine's SDK names such a one.
+        for (String driver : List.of("com.mysql.cj.jdbc.Driver", "org.postgresql.Driver")) {
+            try {
+                Class.forName(driver);
+            } catch (ClassNotFoundException e) {
+                // Then this module tests without that server.
+            }
+        }
         try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
             statement.execute(sql);

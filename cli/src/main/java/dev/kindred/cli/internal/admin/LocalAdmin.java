@@ -60,7 +60,7 @@ public record LocalAdmin(Datastore datastore) implements Admin {
     }
 
     /** Like {@link #delete(List, boolean)}, but {@code approval} may refuse what it would take. */
-    public Deletion delete(List<Key> keys, boolean dryRun, Consumer<Deletion> approval) {
+    public Deletion delete(List<Key> keys, boolean dryRun, Consumer<Transaction.Deletions> approval) {
         Schemas schemas = new Schemas(datastore);
         return datastore.transact(
                 transaction -> {
@@ -70,7 +70,7 @@ public record LocalAdmin(Datastore datastore) implements Admin {
                             all.deleted().size(),
                             all.deleted().stream().limit(LISTED_KEYS).toList(),
                             all.cleared());
-                    approval.accept(deletion);
+                    approval.accept(all);
                     if (dryRun) {
                         transaction.checkConstraints();
                         transaction.rollback();

@@ -4,14 +4,19 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Operations;
+import dev.kindred.datastore.internal.engine.Inventory;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
 /** The kinds of a store as they were declared at one moment. */
 public final class Schemas {
+    private static final int MOST_CHOICES = 3;
+
     private final Map<String, KindSchema> byKind = new LinkedHashMap<>();
 
     public Schemas(Datastore datastore) {
@@ -42,6 +47,41 @@ public final class Schemas {
             }
         }
         return name;
+    }
+
+    /** A hint for each name that the store has never seen. It is no error, since any entity may bring a new one. */
+    public static List<String> unknown(Datastore datastore, String kind, Collection<String> properties) {
+        Set<String> kinds = new Schemas(datastore).byKind.keySet();
+        if (!kinds.contains(kind)) {
+            return kind.startsWith("__")
+                    ? List.of()
+                    : List.of("The store has no kind " + kind + "." + choices(kind, kinds));
+        }
+        List<String> known = Inventory.properties(datastore, kind).stream()
+                .map(Inventory.Property::name)
+                .toList();
+        return properties.stream()
+                .filter(name -> !name.endsWith("__") && !known.contains(name))
+                .map(name -> "No " + kind + " has had a property " + name + "." + choices(name, known))
+                .toList();
+    }
+
+    /** Those that share the most letters with the name come first. */
+    private static String choices(String name, Collection<String> known) {
+        List<String> nearest = known.stream()
+                .filter(each -> !each.startsWith("_"))
+                .sorted(Comparator.comparingLong(each -> lettersLacked(name, each) + lettersLacked(each, name)))
+                .limit(MOST_CHOICES)
+                .toList();
+        return nearest.isEmpty() ? "" : " The nearest names are: " + String.join(", ", nearest) + ".";
+    }
+
+    private static long lettersLacked(String wanted, String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return wanted.toLowerCase(Locale.ROOT)
+                .chars()
+                .filter(letter -> lower.indexOf(letter) < 0)
+                .count();
     }
 
     /** What a reference to an entity holds: that to a located kind has no parent. */

@@ -32,7 +32,7 @@ public record Cell(String text, String type, @Nullable Key key) {
         return new Cell(text, typeOf(value), value instanceof Key key ? key : null);
     }
 
-    private static String typeOf(@Nullable Object value) {
+    static String typeOf(@Nullable Object value) {
         ScalarType type = ScalarType.of(value);
         if (type != null || value == null) {
             return type == null ? "null" : type.label();

@@ -1,26 +1,52 @@
 package dev.kindred.cli.internal.view;
 
+import dev.kindred.cli.internal.admin.Display;
+import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.Entity;
+import dev.kindred.datastore.EntityJson;
+import dev.kindred.datastore.ScalarType;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a revision did to one property; a side is null where the property is absent. */
-public record Change(
-        String property, @Nullable Cell before, @Nullable Cell after) {
+/**
+ * What a revision did to one property.
+ *
+ * @param note what the text does not show: a change of type or of indexing, or that the property came or went
+ */
+public record Change(String property, List<Difference.Run> runs, String note) {
     public static List<Change> between(@Nullable Entity before, @Nullable Entity after) {
-        Map<String, @Nullable Object> old = before == null ? Map.of() : before.properties();
-        Map<String, @Nullable Object> now = after == null ? Map.of() : after.properties();
-        return Stream.concat(now.keySet().stream(), old.keySet().stream())
+        return Stream.of(after, before)
+                .filter(Objects::nonNull)
+                .flatMap(entity -> entity.properties().keySet().stream())
                 .distinct()
-                .filter(name ->
-                        old.containsKey(name) != now.containsKey(name) || !Objects.equals(old.get(name), now.get(name)))
-                .map(name -> new Change(
-                        name,
-                        old.containsKey(name) ? Cell.full(old.get(name)) : null,
-                        now.containsKey(name) ? Cell.full(now.get(name)) : null))
+                .flatMap(name -> of(name, State.of(before, name), State.of(after, name)).stream())
                 .toList();
+    }
+
+    private static Optional<Change> of(String name, State old, State now) {
+        if (old.equals(now)) {
+            return Optional.empty();
+        }
+        String note = old.type.equals(now.type) ? "" : old.type + " → " + now.type;
+        List<Difference.Run> runs = old.text.equals(now.text) ? List.of() : Difference.between(old.text, now.text);
+        return Optional.of(new Change(name, runs, note));
+    }
+
+    /** A property in full: JSON shows the types within a list or an embedded entity. */
+    private record State(String text, String type) {
+        static State of(@Nullable Entity entity, String name) {
+            if (entity == null || !entity.has(name)) {
+                return new State("", "absent");
+            }
+            Object value = entity.get(name);
+            String text = value instanceof Bytes bytes
+                    ? HexFormat.ofDelimiter(" ").formatHex(bytes.toArray())
+                    : ScalarType.of(value) == null ? EntityJson.formatValue(value) : Display.value(value);
+            return new State(text, Cell.typeOf(value) + (entity.isIndexed(name) ? "" : ", unindexed"));
+        }
     }
 }

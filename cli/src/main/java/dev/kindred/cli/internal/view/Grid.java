@@ -9,6 +9,7 @@ import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,25 +19,29 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One page of a query's results, with only as much of each entity as is shown.
- *
+ * @param columns those that are shown, from {@code firstColumn} of {@code allColumns} on
  * @param next where the following page starts, if there is one
  * @param before how many results the earlier pages had
  */
 public record Grid(
         List<String> columns,
+        int firstColumn,
+        int allColumns,
+        @Nullable Cursor start,
         List<Line> lines,
         long before,
         @Nullable Cursor next,
         Explanation explanation) {
     private static final int LINES = 50;
-    private static final int COLUMNS = 50;
+    public static final int COLUMNS = 50;
 
     /** One entity. */
     public record Line(Key key, Map<String, Cell> cells) {}
 
-    public static Grid of(Datastore datastore, Query query, @Nullable Cursor start, long before) {
+    public static Grid of(Datastore datastore, Query query, @Nullable Cursor start, long before, int firstColumn) {
         Query page = (start == null ? query : query.startAt(start).offset(0))
                 .limit(Math.max(0, Math.min(query.limit() - before, LINES + 1)));
+        Set<String> seen = new HashSet<>();
         Set<String> columns = new LinkedHashSet<>();
         List<Line> lines = new ArrayList<>();
         try (Results results = datastore.run(page)) {
@@ -44,7 +49,8 @@ public record Grid(
                 Entity entity = results.next();
                 Map<String, Cell> cells = new HashMap<>();
                 entity.properties().forEach((name, value) -> {
-                    if (columns.size() < COLUMNS || columns.contains(name)) {
+                    if ((seen.add(name) && seen.size() > firstColumn && columns.size() < COLUMNS)
+                            || columns.contains(name)) {
                         columns.add(name);
                         cells.put(name, Cell.brief(value));
                     }
@@ -52,7 +58,15 @@ public record Grid(
                 lines.add(new Line(entity.key(), cells));
             }
             Cursor end = results.cursor();
-            return new Grid(List.copyOf(columns), lines, before, results.hasNext() ? end : null, results.explain());
+            return new Grid(
+                    List.copyOf(columns),
+                    firstColumn,
+                    seen.size(),
+                    start,
+                    lines,
+                    before,
+                    results.hasNext() ? end : null,
+                    results.explain());
         }
     }
 

@@ -14,16 +14,20 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Keys as a tree. A key that only lies on the path to others has no entity. */
-public record KeyTree(Key key, boolean exists, List<KeyTree> children) {
+/**
+ * Keys as a tree. A key that only lies on the path to others has no entity.
+ *
+ * @param cut whether more lies under the key than the tree holds
+ */
+public record KeyTree(Key key, boolean exists, boolean cut, List<KeyTree> children) {
     /** The tree from the root of {@code top}'s group down to it and to all of {@code existing}. */
-    public static KeyTree of(Key top, Collection<Key> existing) {
+    static KeyTree of(Key top, Collection<Key> existing, Set<Key> cut) {
         Set<Key> found = new HashSet<>(existing);
         NavigableSet<Key> all = new TreeSet<>(top.path());
         existing.forEach(key -> all.addAll(key.path()));
         Map<Key, KeyTree> nodes = new HashMap<>();
         for (Key key : all) {
-            KeyTree node = new KeyTree(key, found.contains(key), new ArrayList<>());
+            KeyTree node = new KeyTree(key, found.contains(key), cut.contains(key), new ArrayList<>());
             nodes.put(key, node);
             KeyTree parent = nodes.get(key.parent());
             if (parent != null) {

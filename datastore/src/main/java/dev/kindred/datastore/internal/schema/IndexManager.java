@@ -38,7 +38,9 @@ public final class IndexManager {
                             index.definition(),
                             index.state(),
                             index.state() == IndexStatus.State.BUILDING ? IndexWorker.entitiesDone(view, index) : 0,
-                            IndexMaintainer.of(index).isConstraint() || kind.checksReference(index.definition()),
+                            index.isMaintained()
+                                    && (IndexMaintainer.of(index).isConstraint()
+                                            || kind.checksReference(index.definition())),
                             usage.lastNeeded().get(index.id()),
                             schema.indexWorker.problemOf(index)));
                 }

@@ -263,6 +263,7 @@ final class Cascades {
                 cleared.stream()
                         .filter(key ->
                                 requireNonNull(transaction.writes.get(key)).entity() != null)
-                        .count());
+                        .sorted()
+                        .toList());
     }
 }
