@@ -110,7 +110,7 @@ class PagesTest {
         Document page = get(link);
         Runnable click =
                 () -> assertThat(submit(page, typed).select("[role=alert]")).isEmpty();
-        Threads.run(2, click::run);
+        Threads.run(2, click);
         click.run();
     }
 
