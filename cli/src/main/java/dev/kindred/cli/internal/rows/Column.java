@@ -2,20 +2,30 @@ package dev.kindred.cli.internal.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.Bytes;
+import dev.kindred.datastore.DeleteRule;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KeyText;
+import dev.kindred.datastore.Query;
 import dev.kindred.datastore.ScalarType;
-import java.math.BigDecimal;
+import dev.kindred.datastore.internal.table.ColumnSource;
+import dev.kindred.datastore.internal.table.SqlType;
+import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** One column of a file as a property. It {@linkplain #inspect inspects} all cells, {@linkplain #chooseType chooses its type}, and then reads them. */
 final class Column {
@@ -39,7 +49,9 @@ final class Column {
      * @param type null if the cells must tell
      * @param given whether the user gave the type
      * @param json whether a table's cells are values as in an export
-     * @param target the kind that bare ids and names are keys of
+     * @param target the keys that bare ids and names stand for
+     * @param hasDefault whether a missing property reads as something other than null
+     * @param mapped the table's column, if a mapping has one of this name
      */
     record Spec(
             String property,
@@ -48,11 +60,39 @@ final class Column {
             boolean list,
             boolean json,
             boolean indexed,
-            @Nullable String target) {}
+            @Nullable KindKeys target,
+            boolean hasDefault,
+            @Nullable MappedColumn mapped) {
+        ColumnSource.@Nullable IdPart id() {
+            return mapped == null ? null : mapped.id();
+        }
+
+        boolean isMappedAs(Predicate<SqlType> test) {
+            return mapped != null && test.test(mapped.column().type().sql());
+        }
+    }
+
+    /**
+     * What holds for all of a file's columns.
+     *
+     * @param serials whether numbers in a column of dates count days, as in a spreadsheet
+     */
+    record FileTraits(
+            boolean isTable,
+            boolean marksNulls,
+            boolean serials,
+            @Nullable ZoneId zone,
+            String namespace) {}
 
     final String name;
     final Spec spec;
     final TypeInference inference;
+    /** Where a mapping keeps the column's value, by property; empty for a column that no mapping has. */
+    final Map<String, MappedColumn> places;
+
+    private final NullWords nullWords;
+    private final boolean mayHaveNullWords;
+    private final boolean serials;
     private final boolean inTable;
     private final @Nullable ZoneId zone;
     private final String namespace;
@@ -63,25 +103,52 @@ final class Column {
     private @Nullable ScalarType numbers;
 
     private boolean hasLongInteger;
+    private boolean hasInnerList;
     private long firstTextLine;
 
-    Column(String name, Spec spec, TypeInference inference, boolean inTable, @Nullable ZoneId zone, String namespace) {
+    Column(String name, Spec spec, TypeInference inference, FileTraits file) {
         this.name = name;
         this.spec = spec;
         this.inference = inference;
-        this.inTable = inTable;
-        this.zone = zone;
-        this.namespace = namespace;
+        this.places = spec.mapped() == null ? Map.of() : spec.mapped().places();
+        this.inTable = file.isTable();
+        this.nullWords = new NullWords(file.marksNulls());
+        this.mayHaveNullWords =
+                inTable && !spec.property().equals(Query.KEY) && !(spec.given() && spec.type() == ScalarType.STRING);
+        this.serials = file.serials() && hasDays(spec.type());
+        this.zone = file.zone() != null || spec.mapped() == null || !WITH_ZONES.contains(spec.type())
+                ? file.zone()
+                : spec.mapped().column().type().zone();
+        this.namespace = file.namespace();
         this.type = spec.type();
     }
 
+    private static boolean hasDays(@Nullable ScalarType type) {
+        return type == ScalarType.DATE || type == ScalarType.DATE_TIME || WITH_ZONES.contains(type);
+    }
+
     void inspect(@Nullable Object cell, long line) {
-        if (cell instanceof String text && !text.isBlank() && !isJson(text)) {
-            inspectText(text.strip(), line);
+        if (cell instanceof String text) {
+            if (text.isBlank() || (mayHaveNullWords && nullWords.setAside(text.strip(), line)) || isJson(text)) {
+                return;
+            }
+            if (isSqlArray(text)) {
+                SqlSpellings.elements(text).stream()
+                        .filter(Objects::nonNull)
+                        .forEach(element -> inspectText(element, line));
+            } else {
+                inspectText(text.strip(), line);
+            }
             firstTextLine = firstTextLine == 0 ? line : firstTextLine;
         } else if (cell instanceof List<?> list) {
-            list.forEach(element -> inspect(element, line));
-        } else if (cell instanceof Long || cell instanceof BigDecimal) {
+            for (Object element : list) {
+                hasInnerList |= element instanceof List;
+                inspect(element, line);
+            }
+        } else if (cell instanceof ExtendedJson.Decimal) {
+            numbers = ScalarType.DECIMAL;
+        } else if (cell instanceof Number number) {
+            inference.serials().add(number, line);
             ScalarType own = requireNonNull(Conversions.typeOf(cell, false));
             numbers = numbers == null ? own : Conversions.join(numbers, own);
             hasLongInteger |= Conversions.isLongInteger(cell);
@@ -90,6 +157,10 @@ final class Column {
 
     private boolean isJson(String text) {
         return inTable && (spec.json() || (spec.list() && text.startsWith("[")));
+    }
+
+    private boolean isSqlArray(String text) {
+        return inTable && spec.list() && SqlSpellings.isArray(text);
     }
 
     private void inspectText(String text, long line) {
@@ -117,6 +188,37 @@ final class Column {
         } else if (numbers == ScalarType.DOUBLE && hasLongInteger) {
             numbers = ScalarType.DECIMAL;
         }
+        if (spec.type() == null
+                && !spec.given()
+                && type != ScalarType.STRING
+                && !spec.property().equals(Query.KEY)) {
+            inference.serials().check(name, notes);
+        }
+        if (hasInnerList && !spec.isMappedAs(SqlType.JSON::equals)) {
+            notes.add("In column '%s', each array inside an array is an embedded entity with the list '%s'."
+                    .formatted(name, Conversions.INNER_LIST));
+        }
+    }
+
+    Set<String> certainNulls() {
+        return nullWords.certain(isText());
+    }
+
+    void settleNulls(Set<String> inFile, List<String> notes) {
+        nullWords.settle(name, isText(), inFile, notes);
+    }
+
+    private boolean isText() {
+        return type == ScalarType.STRING
+                || (type == ScalarType.KEY
+                        && spec.target() != null
+                        && spec.target().type() != ScalarType.INTEGER);
+    }
+
+    /** In a table, a null gives no property, as an empty cell does, unless that would read as a default. */
+    boolean storesNull() {
+        return (!inTable || spec.json() || spec.hasDefault())
+                && !spec.property().equals(DeleteRule.CLASS_PROPERTY);
     }
 
     /** The type of the values, or null if they are as JSON has them. */
@@ -128,37 +230,72 @@ final class Column {
     @Nullable
     Object read(@Nullable Object cell) {
         try {
-            if (cell instanceof String text && isJson(text)) {
-                Object value = EntityJson.parseValue(text);
-                return value instanceof List<?> list && spec.type() != null
-                        ? list.stream().map(this::single).toList()
-                        : value;
-            }
-            if (cell instanceof List<?> list) {
-                return list.stream().map(this::single).toList();
-            }
-            return spec.list() && cell != null ? Collections.singletonList(single(cell)) : single(cell);
+            Object value = value(cell instanceof String text && isNull(text) ? null : cell);
+            return spec.mapped() != null && spec.property().equals(DeleteRule.CLASS_PROPERTY)
+                    ? spec.mapped().classOf(value)
+                    : value;
         } catch (IllegalArgumentException e) {
-            String origin = spec.type() == null || spec.given()
+            String origin = spec.type() == null || spec.given() || spec.mapped() != null
                     ? ""
                     : " The kind's entities have that type; --types can set another.";
             throw new IllegalArgumentException("Column '" + name + "': " + e.getMessage() + origin, e);
         }
     }
 
+    private boolean isNull(String text) {
+        return nullWords.isNull(text)
+                || (inTable && (type != ScalarType.STRING || spec.list() || spec.id() != null) && text.isBlank());
+    }
+
+    private @Nullable Object value(@Nullable Object cell) {
+        if (cell instanceof String text) {
+            if (isJson(text)) {
+                Object value = EntityJson.parseValue(text);
+                return value instanceof List<?> list && spec.type() != null ? elements(list) : value;
+            }
+            if (isSqlArray(text)) {
+                return elements(SqlSpellings.elements(text));
+            }
+        } else if ((cell instanceof Map || cell instanceof List)
+                && spec.mapped() != null
+                && type != null
+                && !spec.list()) {
+            if (type == ScalarType.STRING && spec.isMappedAs(SqlType.JSON::equals)) {
+                return JsonMapper.shared().writeValueAsString(cell);
+            }
+            throw new IllegalArgumentException(
+                    "The mapping has one " + type.label() + " here, and no object or array.");
+        } else if (cell instanceof List<?> list) {
+            return elements(list);
+        }
+        return spec.list() && cell != null ? Collections.singletonList(single(cell)) : single(cell);
+    }
+
+    private List<@Nullable Object> elements(List<?> list) {
+        List<@Nullable Object> values = new ArrayList<>(list.size());
+        for (Object element : list) {
+            values.add(element instanceof List<?> inner ? Conversions.element(elements(inner)) : single(element));
+        }
+        return values;
+    }
+
     private @Nullable Object single(@Nullable Object cell) {
-        if (cell == null || cell instanceof Map || cell instanceof List || cell instanceof EmbeddedEntity) {
+        if (cell instanceof ExtendedJson.Decimal decimal) {
+            return single(decimal.value());
+        }
+        if (cell == null || (!(cell instanceof String) && (cell instanceof Map || cell instanceof EmbeddedEntity))) {
             return Conversions.natural(cell);
         }
         if (type == null) {
-            return numbers != null && cell instanceof Number ? Conversions.convert(cell, numbers, null) : cell;
+            Object number = numbers != null && cell instanceof Number ? Conversions.convert(cell, numbers, null) : null;
+            return number != null ? number : cell;
         }
         if (type == ScalarType.STRING) {
-            return cell.toString();
+            return cell instanceof Bytes ? ScalarType.BYTES.format(cell) : cell.toString();
         }
         if (!(cell instanceof String) && type != ScalarType.KEY) {
             Object converted = converted(cell, type);
-            return converted != null ? converted : type.parse(cell.toString());
+            return converted != null ? converted : fromText(cell.toString(), type);
         }
         return cell instanceof Key ? cell : fromText(cell.toString().strip(), type);
     }
@@ -176,17 +313,30 @@ final class Column {
             return null;
         }
         if (wanted == ScalarType.KEY) {
-            Key key = spec.target() == null || text.endsWith(")")
-                    ? KeyText.parse(text)
-                    : CellFormat.POINT.read(text) instanceof Long id
-                            ? Key.of(spec.target(), id)
-                            : Key.of(spec.target(), text);
+            Key key =
+                    spec.target() == null ? KeyText.parse(text) : spec.target().parse(text);
             return key.namespace().isEmpty() ? key.inNamespace(namespace) : key;
         }
         Object value = format == null ? null : format.read(text);
         Object converted = value == null ? null : converted(value, wanted);
         if (converted != null) {
             return converted;
+        }
+        Object spelt = otherSpelling(text, wanted);
+        converted = spelt == null ? null : converted(spelt, wanted);
+        if (converted != null) {
+            return converted;
+        }
+        if (hasDays(wanted) && !serials && DateSerials.time(CellFormat.POINT.read(text)) != null) {
+            throw new IllegalArgumentException("'" + text + "' is no " + wanted.label()
+                    + ". If it is a spreadsheet's number for a date, give --date-format excel.");
+        }
+        if (zone == null
+                && hasDays(wanted)
+                && !WITH_ZONES.contains(wanted)
+                && TimeFormats.ISO.read(text) instanceof OffsetDateTime) {
+            throw new IllegalArgumentException("'" + text + "' is no " + wanted.label()
+                    + ", since it has an offset. Give --zone, such as UTC, to say whose clock counts.");
         }
         if (zone == null && WITH_ZONES.contains(wanted) && !text.matches("[^:]*+:.*[-+Z].*")) {
             throw new IllegalArgumentException("'" + TypeInference.shown(text) + "' is no " + wanted.label()
@@ -203,5 +353,17 @@ final class Column {
                     + " with a decimal comma, as the other cells have.");
         }
         return wanted.parse(text);
+    }
+
+    private @Nullable Object otherSpelling(String text, ScalarType wanted) {
+        if (serials) {
+            return DateSerials.time(CellFormat.POINT.read(text.replace(',', '.')));
+        }
+        if (wanted == ScalarType.DURATION
+                && spec.isMappedAs(SqlType::isNumber)
+                && CellFormat.POINT.read(text) instanceof Long nanos) {
+            return Duration.ofNanos(nanos);
+        }
+        return SqlSpellings.read(text, wanted);
     }
 }

@@ -3,6 +3,7 @@ package dev.kindred.cli.internal.rows;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.ScalarType;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -22,6 +23,9 @@ final class Conversions {
             List.of(ScalarType.INSTANT, ScalarType.OFFSET_DATE_TIME));
 
     private static final int DIGITS_OF_A_DOUBLE = 15;
+
+    /** The property that holds a list inside a list, which the datastore has only by way of an embedded entity. */
+    static final String INNER_LIST = "values";
 
     private Conversions() {}
 
@@ -79,6 +83,17 @@ final class Conversions {
         if (value instanceof Long || value instanceof BigDecimal) {
             return number(value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value, type);
         }
+        if (value instanceof Double number) {
+            return Double.isFinite(number) ? number(BigDecimal.valueOf(number), type) : null;
+        }
+        if (value instanceof Instant moment) {
+            return convert(moment.atOffset(ZoneOffset.UTC), type, zone);
+        }
+        if (value instanceof OffsetDateTime time
+                && zone != null
+                && (type == ScalarType.DATE || type == ScalarType.DATE_TIME)) {
+            return convert(time.atZoneSameInstant(zone).toLocalDateTime(), type, zone);
+        }
         if (value instanceof LocalDate date) {
             return convert(date.atStartOfDay(), type, zone);
         }
@@ -115,6 +130,13 @@ final class Conversions {
         };
     }
 
+    /** A stored value as an element of a list. */
+    static @Nullable Object element(@Nullable Object value) {
+        return value instanceof List
+                ? EmbeddedEntity.builder().set(INNER_LIST, value).build()
+                : value;
+    }
+
     /** A JSON value as a stored one, each part in its narrowest type. */
     static @Nullable Object natural(@Nullable Object json) {
         if (json instanceof Map<?, ?> fields) {
@@ -123,7 +145,10 @@ final class Conversions {
             return embedded.build();
         }
         if (json instanceof List<?> list) {
-            return list.stream().map(Conversions::natural).toList();
+            return list.stream().map(element -> element(natural(element))).toList();
+        }
+        if (json instanceof ExtendedJson.Decimal decimal) {
+            return decimal.value();
         }
         return json instanceof BigDecimal number && typeOf(number, false) == ScalarType.DOUBLE
                 ? (Object) number.doubleValue()

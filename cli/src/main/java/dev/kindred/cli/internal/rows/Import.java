@@ -8,6 +8,8 @@ import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.internal.backup.BatchLoader;
+import dev.kindred.datastore.internal.table.EntityTable;
+import dev.kindred.datastore.internal.table.TableNotes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -21,6 +23,8 @@ import java.util.regex.Pattern;
 /** Imports a file. One of rows is read three times: to find the types, to find what would fail, and to store it. */
 public final class Import {
     private static final Pattern JSON = Pattern.compile("(?:(?:#|//|```).*\\R)*\\s*(\\[\\s*)?(\\{\\s*[\"}]|]\\s*$)");
+    private static final Pattern SQL_SCRIPT =
+            Pattern.compile("(?m)^(-- (MySQL|MariaDB|PostgreSQL database) dump|COPY .* FROM stdin;)");
     private static final int ROWS_PER_REPORT = 1_024;
 
     private final Datastore datastore;
@@ -48,6 +52,10 @@ public final class Import {
                 throw new IllegalArgumentException(
                         "This is a workbook, an archive or not UTF-8. Save it as CSV in UTF-8, unpack it, or give --encoding.");
             }
+            if (SQL_SCRIPT.matcher(start).find()) {
+                throw new IllegalArgumentException(
+                        "This is an SQL script. Write each table's rows with COPY or SELECT INTO OUTFILE, or copy a whole database with Kindred.importTables.");
+            }
             if (options.kind != null) {
                 return new Import(datastore, file, options, progress).rows(options.kind, start);
             }
@@ -73,13 +81,15 @@ public final class Import {
         if (start.startsWith("{\"kindred\":\"export\"") || start.matches("(?s)\\{\"key\":\\[.*\"properties\":\\{.*")) {
             throw new IllegalArgumentException("This file is in the format of an export. Import it without --kind.");
         }
-        KindSchema schema = new Schemas(datastore).typed(kind);
+        Schemas schemas = new Schemas(datastore);
+        KindSchema schema = schemas.typed(kind);
+        refuseTableName(kind, schemas);
         RowSource source;
         RowEntities entities;
         try {
             source =
                     JSON.matcher(start).lookingAt() ? new JsonRows(file, options) : new TableRows(file, options, notes);
-            Columns columns = new Columns(datastore, schema, options, source.delimiter());
+            Columns columns = new Columns(datastore, schemas, schema, options, source);
             entities = inspect(source, columns);
             validate(
                     source,
@@ -91,6 +101,25 @@ public final class Import {
             throw new IllegalArgumentException(e.getMessage() + " Nothing was stored.", e);
         }
         return store(source, entities);
+    }
+
+    /** Rows under a table's name would make a kind that the application never reads. */
+    private static void refuseTableName(String name, Schemas schemas) {
+        if (schemas.all().stream().anyMatch(schema -> schema.kind().equals(name))) {
+            return;
+        }
+        for (EntityTable table : TableNotes.read(schemas.all())) {
+            if (table.name().equalsIgnoreCase(name)) {
+                throw new IllegalArgumentException(
+                        "%s is a table whose rows the kind %s holds. %s"
+                                .formatted(
+                                        name,
+                                        table.rows().kind(),
+                                        table.rows().areEntities()
+                                                ? "Give --kind " + table.rows().kind() + "."
+                                                : "Give them as a column of that kind's file, or copy the table with Kindred.importTables."));
+            }
+        }
     }
 
     private RowEntities inspect(RowSource source, Columns columns) throws IOException {

@@ -41,7 +41,10 @@ public final class ImportOptions {
             description = "What stands before a number's fraction.")
     public @Nullable String decimalMark;
 
-    @Option(names = "--date-format", paramLabel = "PATTERN", description = "The form of dates, as in dd/MM/yyyy.")
+    @Option(
+            names = "--date-format",
+            paramLabel = "PATTERN",
+            description = "The form of dates, as in dd/MM/yyyy; 'excel' for a spreadsheet's day numbers.")
     public @Nullable String dateFormat;
 
     @Option(
@@ -58,6 +61,25 @@ public final class ImportOptions {
             paramLabel = "NAME",
             description = "The encoding, if it is not UTF-8 and has no byte order mark.")
     public @Nullable String encoding;
+
+    @Option(
+            names = "--columns",
+            paramLabel = "NAME,...",
+            description = "The names of the columns, for a file without a header.")
+    public @Nullable String columns;
+
+    @Option(names = "--null", paramLabel = "TEXT", description = "The cell that stands for no value, such as NA.")
+    public @Nullable String nullText;
+
+    @Option(names = "--quotes", arity = "1", paramLabel = "true|false", description = "Whether quotes enclose cells.")
+    public @Nullable Boolean quotes;
+
+    @Option(
+            names = "--escapes",
+            arity = "1",
+            paramLabel = "true|false",
+            description = "Whether a backslash escapes a character, as in a database dump.")
+    public @Nullable Boolean escapes;
 
     @Option(names = "--header-line", paramLabel = "N", description = "The line with the names of the columns.")
     public @Nullable Long headerLine;
@@ -86,6 +108,10 @@ public final class ImportOptions {
                         zone,
                         delimiter,
                         encoding,
+                        columns,
+                        nullText,
+                        quotes,
+                        escapes,
                         headerLine,
                         fromLine,
                         toLine)

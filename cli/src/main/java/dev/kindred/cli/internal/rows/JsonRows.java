@@ -1,8 +1,6 @@
 package dev.kindred.cli.internal.rows;
 
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +40,11 @@ final class JsonRows implements RowSource {
     @Override
     public @Nullable Character delimiter() {
         return null;
+    }
+
+    @Override
+    public boolean marksNulls() {
+        return true;
     }
 
     @Override
@@ -87,10 +90,11 @@ final class JsonRows implements RowSource {
             if (value instanceof String || value instanceof Map || value instanceof List) {
                 file.checked(value.toString(), line);
             }
-            cells.add(
-                    value instanceof Integer number
-                            ? (Object) number.longValue()
-                            : value instanceof BigInteger number ? new BigDecimal(number) : value);
+            try {
+                cells.add(ExtendedJson.decoded(value));
+            } catch (IllegalArgumentException e) {
+                throw RowSource.error(line, "Column '" + name + "': " + e.getMessage());
+            }
         });
         return new Row(line, names, cells);
     }

@@ -3,6 +3,7 @@ package dev.kindred.cli.internal.rows;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
 import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.internal.engine.Inventory;
 import java.math.BigDecimal;
@@ -19,15 +20,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyCopy the property that repeats the key, as a JPA id that is stored as text does, if the kind has one
  * @param nested the dotted properties that lie in embedded entities
+ * @param ids the ids in a mapped table's columns, by {@linkplain MappedColumn#property property}
  */
 record RowEntities(
         Key incomplete,
         Function<String, Column> columns,
         @Nullable Column keyColumn,
         Inventory.@Nullable Property keyCopy,
-        Set<String> nested) {
+        Set<String> nested,
+        Map<String, IdColumns> ids) {
     boolean hasKeys() {
-        return keyColumn != null;
+        return keyColumn != null || ids.containsKey(Query.KEY);
     }
 
     Entity entity(RowSource.Row row) {
@@ -44,17 +47,41 @@ record RowEntities(
         Map<String, @Nullable Object> parts = nested.isEmpty() ? Map.of() : new LinkedHashMap<>();
         for (int i = 0; i < row.names().size(); i++) {
             Column column = columns.apply(row.names().get(i));
-            String property = column.spec.property();
-            if (nested.contains(property)) {
-                parts.put(property, column.read(row.cells().get(i)));
-            } else if (!column.equals(keyColumn)) {
-                entity.set(property, column.read(row.cells().get(i)), column.spec.indexed());
+            if (column.equals(keyColumn)) {
+                continue;
+            }
+            Object value = column.read(row.cells().get(i));
+            if (column.places.isEmpty()) {
+                set(column.spec.property(), value, column, entity, parts);
+                continue;
+            }
+            for (String property : column.places.keySet()) {
+                if (!property.equals(Query.KEY) && !property.equals(MappedColumn.PARENT)) {
+                    IdColumns reference = ids.get(property);
+                    set(property, reference == null ? value : reference.read(row), column, entity, parts);
+                }
             }
         }
         if (!parts.isEmpty()) {
             nest(parts).properties().forEach(entity::set);
         }
         return entity.build();
+    }
+
+    private void set(
+            String property,
+            @Nullable Object value,
+            Column column,
+            Entity.Builder entity,
+            Map<String, @Nullable Object> parts) {
+        if (value == null && !column.storesNull()) {
+            return;
+        }
+        if (nested.contains(property)) {
+            parts.put(property, value);
+        } else {
+            entity.set(property, value, column.spec.indexed());
+        }
     }
 
     /** Turns dotted names into embedded entities. */
@@ -75,11 +102,33 @@ record RowEntities(
     }
 
     Key key(RowSource.Row row) {
+        Key key = ownKey(row);
+        IdColumns owner = ids.get(MappedColumn.PARENT);
+        if (owner == null || key.parent() != null) {
+            return key;
+        }
+        Key parent = owner.read(row);
+        Key whole = parent == null ? key : key.withParent(owner.keys().locate(parent));
+        if (whole.isComplete()) {
+            owner.keys().remember(whole);
+        }
+        return whole;
+    }
+
+    private Key ownKey(RowSource.Row row) {
+        IdColumns own = ids.get(Query.KEY);
+        if (own != null) {
+            Key key = own.read(row);
+            if (key == null) {
+                throw new IllegalArgumentException(
+                        "The row has no key in column '" + own.parts().get(0).name + "'.");
+            }
+            return key;
+        }
         if (keyColumn == null) {
             return incomplete;
         }
-        int position = row.names().indexOf(keyColumn.name);
-        Object cell = position < 0 ? null : row.cells().get(position);
+        Object cell = row.cell(keyColumn.name);
         Object value = keyColumn.read(cell);
         if (cell == null || value == null || cell.toString().isBlank()) {
             throw new IllegalArgumentException("The row has no key in column '" + keyColumn.name + "'.");

@@ -19,9 +19,10 @@ final class TableLayout {
 
     private TableLayout() {}
 
-    static CsvLines dialect(TextFile file, ImportOptions options) throws IOException {
+    static CsvLines dialect(TextFile file, ImportOptions options, List<String> notes) throws IOException {
         char delimiter = delimiter(file, options);
-        List<CsvLine> sample = new CsvLines(file, delimiter, false).sample();
+        Quoting quoting = QuotingSurvey.of(file, delimiter, options, notes);
+        List<CsvLine> sample = new CsvLines(file, delimiter, false, quoting).sample();
         // Spaces are part of a cell, unless one follows every delimiter.
         boolean spaced = sample.stream()
                         .allMatch(line ->
@@ -33,7 +34,8 @@ final class TableLayout {
         return new CsvLines(
                 file,
                 delimiter,
-                spaced && sample.stream().anyMatch(line -> line.cells().size() > 1));
+                spaced && sample.stream().anyMatch(line -> line.cells().size() > 1),
+                quoting);
     }
 
     private static char delimiter(TextFile file, ImportOptions options) throws IOException {
@@ -54,7 +56,13 @@ final class TableLayout {
         long bestScore = 0;
         // In a tie the rarer character wins: commas also stand in text and in numbers.
         for (char candidate : new char[] {'\t', ';', ',', '|'}) {
-            long score = score(new CsvLines(file, candidate, true).sample());
+            long score = score(new CsvLines(file, candidate, true, Quoting.STANDARD).sample());
+            if (score == 0 || candidate == '\t') {
+                Quoting other = candidate == '\t' ? Quoting.NONE : new Quoting(true, true, null, false);
+                List<CsvLine> sample = new CsvLines(file, candidate, true, other).sample();
+                // Tabs inside the quoted cells of a CSV file are not in its header.
+                score = sample.isEmpty() || sample.get(0).cells().size() == 1 ? score : Math.max(score, score(sample));
+            }
             if (score > bestScore) {
                 best = candidate;
                 bestScore = score;
@@ -77,6 +85,10 @@ final class TableLayout {
     }
 
     static CsvLine header(CsvLines lines, ImportOptions options) throws IOException {
+        if (options.columns != null) {
+            return new CsvLine(
+                    Objects.requireNonNullElse(options.headerLine, 0L), List.of(options.columns.split(",", -1)));
+        }
         if (options.headerLine != null) {
             return lineAt(lines, options.headerLine);
         }
@@ -113,11 +125,12 @@ final class TableLayout {
                             .formatted(header.number()));
         }
         for (String cell : header.cells()) {
-            if (NUMERIC.matcher(cell).matches()) {
+            if (NUMERIC.matcher(cell).matches() || cell.equals(CsvLines.NULL)) {
                 throw RowSource.error(
                         header.number(),
-                        "This should name the columns, but has '" + cell.strip()
-                                + "'. Add a header, or say where it is with --header-line.");
+                        "This should name the columns, but has '"
+                                + (cell.equals(CsvLines.NULL) ? lines.quoting().nullText() : cell.strip())
+                                + "'. Name them with --columns, or say where the header is with --header-line.");
             }
         }
         return header;
@@ -128,7 +141,7 @@ final class TableLayout {
         int count = 0;
         for (int i = 0; i < sample.size() - 1 && sample.get(i).filled() <= 2; i++) {
             boolean setOff = sample.get(i + 1).number() > sample.get(i).number() + 1;
-            if (sample.get(i).filled() < typical
+            if (sample.get(i).filled() + (sample.get(i).lacksFirst() ? 1 : 0) < typical
                     && (setOff || (count == i && sample.get(i).filled() == 1))) {
                 count = i + 1;
             }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.ScalarType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -17,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class TypeInference {
     /** What a spreadsheet shows in a column of numbers or dates. */
     private static final Pattern FORMATTED = Pattern.compile(
-            "(?U)[-(~<>\\u2212]?\\s?\\p{Sc}?\\s?-?(?!0\\d)\\d{1,3}(?:\\d*|(?:[.,\\s'’]\\d{3}){1,30})(?:[.,\\uFF0E]\\d+)?(?:\\s?[%\\p{Sc}*]|\\s\\p{L}{1,3})?[-)]?"
-                    + "|\\d{1,4}([-/])\\d{1,2}\\1\\d{1,4}(?:[ T]\\d.*)?|\\d\\d\\.\\d\\d\\.\\d{4}");
+            "(?U)[-(~<>\\u2212]?\\s?\\p{Sc}?\\s?-?(?:(?!0\\d)\\d{1,3}(?:\\d*|(?:[.,\\s'’]\\d{3}){1,30})(?:[.,\\uFF0E]\\d+)?|\\.\\d+)(?:\\s?[%\\p{Sc}*]|\\s\\p{L}{1,3})?[-)]?"
+                    + "|\\d{1,4}([-/])\\d{1,2}\\1\\d{1,4}(?:[ T]\\d.*)?|\\d\\d\\.\\d\\d\\.\\d{4}|\\d\\d?-\\p{L}{3}-\\d\\d(?: \\d.*)?");
 
     private static final Pattern PLACEHOLDER =
             Pattern.compile("(?i)n/?a|nan|null|none|-?inf(inity)?|#[A-Z/0]+[!?]?|[-?\\u2013\\u2014]");
@@ -57,6 +59,10 @@ final class TypeInference {
     private boolean hasFormatted;
     private boolean hasProse;
     private boolean hasNumber;
+    private final DateSerials serials = new DateSerials();
+
+    /** Up to three different cells. Just t and f are PostgreSQL's booleans, while one of them alone may be any code. */
+    private final Set<String> firstCells = new HashSet<>();
 
     TypeInference(List<CellFormat> formats, @Nullable Character delimiter) {
         this.candidates = formats.stream().map(Candidate::new).collect(Collectors.toCollection(ArrayList::new));
@@ -66,6 +72,9 @@ final class TypeInference {
 
     /** Takes a cell of a column whose type is not known. */
     void add(String text, long line) {
+        if (firstCells.size() < 3) {
+            firstCells.add(text);
+        }
         if (candidates.isEmpty() || !keepFitting(text, line, TypeInference::widen)) {
             candidates.clear();
             noteMisfit(text, line);
@@ -95,6 +104,9 @@ final class TypeInference {
             return false;
         }
         candidates.retainAll(fitting);
+        if (first instanceof Number number) {
+            serials.add(number, line);
+        }
         if (withComma == null && text.indexOf(',') >= 0) {
             withComma = new Sample(line, text);
         }
@@ -108,6 +120,10 @@ final class TypeInference {
         } else if (ambiguous == null) {
             ambiguous = cell;
         }
+    }
+
+    DateSerials serials() {
+        return serials;
     }
 
     /** Whether some cell is a number only with a decimal comma. */
@@ -185,11 +201,14 @@ final class TypeInference {
                             : requireNonNull(best.type),
                     format);
         }
+        if (firstCells.equals(Set.of("t", "f"))) {
+            return new Finding(ScalarType.BOOLEAN, null);
+        }
         if (misfit != null && !hasProse && (fitted > 0 || hasFormatted)) {
             throw doubt(
                     placeholder != null ? placeholder : misfit,
                     column,
-                    "is no plain number or date. Correct or empty the cell, or give --decimal-mark or --date-format");
+                    "is no plain number or date. Correct or empty the cell, or give --null, --decimal-mark or --date-format");
         }
         if (misfit != null && (fitted > 0 || hasNumber)) {
             notes.add("Column '%s' is text, because of '%s' in line %d."
