@@ -11,6 +11,7 @@ import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;
 import jakarta.persistence.DiscriminatorColumn;
 import jakarta.persistence.DiscriminatorValue;
+import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.EmbeddedId;
@@ -19,6 +20,7 @@ import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.JoinColumn;
+import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.MapsId;
 import jakarta.persistence.OneToMany;
@@ -58,6 +60,12 @@ class TableFileImportTest {
 
         BigDecimal balance;
         boolean active;
+
+        @ElementCollection
+        List<String> codes;
+
+        @ManyToMany
+        List<Country> visited;
 
         @ManyToOne
         @JoinColumn(name = "country_code")
@@ -224,6 +232,18 @@ class TableFileImportTest {
         });
         assertThat(row("select r.id.wing, r.id.door from Room r where r.id.door > 3"))
                 .isEqualTo(List.of("12", 4));
+    }
+
+    @Test
+    void aCollectionIsOneColumn() throws IOException {
+        load("Owner", "id\tcodes\tvisited\tcountry\n8\t{1,2}\t[47]\tCountry(\"47\")\n");
+
+        factory.runInTransaction(em -> {
+            Owner owner = em.find(Owner.class, 8L);
+            assertThat(owner.codes).containsExactly("1", "2");
+            assertThat(owner.visited).containsExactly(owner.country);
+            assertThat(owner.country.code).isEqualTo("47");
+        });
     }
 
     @Test

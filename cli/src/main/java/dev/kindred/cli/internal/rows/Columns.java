@@ -179,8 +179,8 @@ final class Columns {
             throw new IllegalArgumentException("Only the application's mapping can place the values of column '" + name
                     + "'. Take the column out, or copy the table with Kindred.importTables.");
         }
-        Column.Spec spec =
-                spec(name, property, column.type(), column.column().type().isList(), column.type() == null, column);
+        ScalarType type = column.id() == null && references.containsKey(property) ? ScalarType.KEY : column.type();
+        Column.Spec spec = spec(name, property, type, column.column().type().isList(), type == null, column);
         column.places().keySet().stream().filter(path -> path.contains(".")).forEach(nested::add);
         return spec;
     }
@@ -238,7 +238,7 @@ final class Columns {
             @Nullable MappedColumn column) {
         Inventory.Property stored = known.get(property);
         boolean indexed = ColumnNames.among(unindexed, name) == null && (stored == null || !stored.unindexed());
-        String kind = column == null ? targetOf(property) : null;
+        String kind = column == null || column.id() == null ? targetOf(property) : null;
         KindKeys target = kind == null ? null : keysOf(kind);
         boolean hasDefault = schema.defaults().containsKey(property);
         String label = givenTypes.get(ColumnNames.among(givenTypes.keySet(), name));

@@ -21,7 +21,7 @@ final class DateSerials {
     private static final Pattern NAME_OF_DATES =
             Pattern.compile("(.* )?((birth|start|end|due|order|hire)?date|\\p{L}*datum|fecha)( .*)?"
                     + "|(.* )?(day|birthday|dob|born|since|until|when|deadline|datetime|timestamp|created|updated|modified|joined|hired|expires|expiry)"
-                    + "|.* (at|on)|due|start|end");
+                    + "|.* (at|on)|due|start|end|at|on|d|dt|ts");
 
     private double least = Double.POSITIVE_INFINITY;
     private double greatest = Double.NEGATIVE_INFINITY;
@@ -53,7 +53,8 @@ final class DateSerials {
         String words = WORD_START.matcher(column).replaceAll(" ").toLowerCase(Locale.ROOT);
         String advice =
                 "give --date-format excel --types '%s=%s'".formatted(column, first.contains(".") ? "datetime" : "date");
-        if (liesBetween(1910, 2100) && NAME_OF_DATES.matcher(words).matches()) {
+        if (liesBetween(words.length() > 2 ? 1910 : 1990, 2100)
+                && NAME_OF_DATES.matcher(words).matches()) {
             throw RowSource.error(
                     firstLine,
                     "'%s' in column '%s' may be a spreadsheet's number for a date. If so, %s; or keep the numbers with --types '%s=%s'."

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 
 /** Imports a file. One of rows is read three times: to find the types, to find what would fail, and to store it. */
 public final class Import {
-    private static final Pattern JSON = Pattern.compile("(?:(?:#|//|```).*\\R)*\\s*(\\[\\s*)?(\\{\\s*[\"}]|]\\s*$)");
+    private static final Pattern JSON = Pattern.compile("(?:(?:#|//).*\\R)*\\s*(\\[\\s*)?(\\{\\s*[\"}]|]\\s*$)");
     private static final Pattern SQL_SCRIPT =
             Pattern.compile("(?m)^(-- (MySQL|MariaDB|PostgreSQL database) dump|COPY .* FROM stdin;)");
     private static final int ROWS_PER_REPORT = 1_024;
@@ -51,6 +51,9 @@ public final class Import {
             if (start.startsWith("PK\3\4") || start.startsWith("\u001F") || start.lastIndexOf('\0', 3) >= 0) {
                 throw new IllegalArgumentException(
                         "This is a workbook, an archive or not UTF-8. Save it as CSV in UTF-8, unpack it, or give --encoding.");
+            }
+            if (start.startsWith("```")) {
+                throw RowSource.error(1, "This is the fence of a Markdown block. Take out the lines with ``` first.");
             }
             if (SQL_SCRIPT.matcher(start).find()) {
                 throw new IllegalArgumentException(

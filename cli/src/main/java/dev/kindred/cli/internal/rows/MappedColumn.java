@@ -8,6 +8,7 @@ import dev.kindred.datastore.Query;
 import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.datastore.internal.table.ColumnType;
+import dev.kindred.datastore.internal.table.EntityTable;
 import dev.kindred.datastore.internal.table.TableColumn;
 import dev.kindred.datastore.internal.table.TableNotes;
 import dev.kindred.datastore.internal.table.TableRow;
@@ -32,14 +33,25 @@ record MappedColumn(TableColumn column, ColumnSource source) {
 
     static List<MappedColumn> of(KindSchema kind) {
         return TableNotes.read(List.of(kind)).stream()
-                .filter(table ->
-                        table.rows().list().isEmpty() && table.rows().kind().equals(kind.kind()))
                 // A join table that the kind keeps repeats its id under another name.
                 .sorted(Comparator.comparing(table -> !table.rows().areEntities()))
-                .flatMap(table -> table.columns().stream())
+                .flatMap(table -> table.rows().list().isEmpty() ? table.columns().stream() : Stream.of(listOf(table)))
                 .filter(column -> !(column.source() instanceof ColumnSource.Constant))
                 .map(column -> new MappedColumn(column, shared(column.source())))
                 .toList();
+    }
+
+    /** A collection's table as one column of its owner's, with elements that are single values, references or documents. */
+    private static TableColumn listOf(EntityTable table) {
+        List<String> path = table.rows().list();
+        ColumnType element = table.columns().stream()
+                .filter(column -> column.source() instanceof ColumnSource.Element whole
+                        && whole.path().isEmpty())
+                .map(TableColumn::type)
+                .findFirst()
+                .orElse(ColumnType.document(List.of()));
+        return new TableColumn(
+                String.join(".", path), ColumnType.arrayOf(element), true, new ColumnSource.StoredProperty(path));
     }
 
     private static ColumnSource shared(ColumnSource source) {

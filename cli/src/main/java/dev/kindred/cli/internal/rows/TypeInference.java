@@ -22,8 +22,9 @@ final class TypeInference {
             "(?U)[-(~<>\\u2212]?\\s?\\p{Sc}?\\s?-?(?:(?!0\\d)\\d{1,3}(?:\\d*|(?:[.,\\s'’]\\d{3}){1,30})(?:[.,\\uFF0E]\\d+)?|\\.\\d+)(?:\\s?[%\\p{Sc}*]|\\s\\p{L}{1,3})?[-)]?"
                     + "|\\d{1,4}([-/])\\d{1,2}\\1\\d{1,4}(?:[ T]\\d.*)?|\\d\\d\\.\\d\\d\\.\\d{4}|\\d\\d?-\\p{L}{3}-\\d\\d(?: \\d.*)?");
 
-    private static final Pattern PLACEHOLDER =
-            Pattern.compile("(?i)n/?a|nan|null|none|-?inf(inity)?|#[A-Z/0]+[!?]?|[-?\\u2013\\u2014]");
+    /** What stands for a missing value, or a unit under the header. */
+    private static final Pattern PLACEHOLDER = Pattern.compile(
+            "(?i)n/?a|nan|null|none|-?inf(inity)?|#[A-Z/0]+[!?]?|[-?\\u2013\\u2014]|[%\\p{Sc}]|[(\\[]\\S{1,8}[)\\]]");
 
     private record Sample(long line, String text) {}
 
@@ -52,6 +53,10 @@ final class TypeInference {
     /** A cell such as 1.234, which is in doubt only in a file that has decimal commas. */
     private @Nullable Sample perhapsGrouped;
 
+    /** A cell such as 1.200. Beside a whole number it is in doubt, since a program would write 1.2 and 3, or 1.200 and 3.000. */
+    private @Nullable Sample padded;
+
+    private boolean hasWholeNumber;
     private @Nullable Sample withComma;
     private @Nullable Sample misfit;
     private @Nullable Sample placeholder;
@@ -106,6 +111,7 @@ final class TypeInference {
         candidates.retainAll(fitting);
         if (first instanceof Number number) {
             serials.add(number, line);
+            hasWholeNumber |= number instanceof Long;
         }
         if (withComma == null && text.indexOf(',') >= 0) {
             withComma = new Sample(line, text);
@@ -117,6 +123,7 @@ final class TypeInference {
     private void noteDoubt(Sample cell, Object value) {
         if (value instanceof Number && cell.text().indexOf(',') < 0) {
             perhapsGrouped = perhapsGrouped == null ? cell : perhapsGrouped;
+            padded = padded == null && cell.text().endsWith("0") ? cell : padded;
         } else if (ambiguous == null) {
             ambiguous = cell;
         }
@@ -192,6 +199,9 @@ final class TypeInference {
 
     /** The type and format for a column whose type is not known. */
     Finding infer(String column, List<String> notes) {
+        if (ambiguous == null && hasWholeNumber) {
+            ambiguous = padded;
+        }
         CellFormat format = format(column);
         if (format != null) {
             Candidate best = candidates.get(0);

@@ -81,6 +81,8 @@ class ForeignFilesTest {
             n,d~a,0000-00-00 00:00:00~b,2024-01-15 09:30:00 | | {"n":"a"} {"n":"b","d":{"$datetime":"2024-01-15T09:30"}}
             a→b→c~\\\\x4869→1 day 02:00:00→{1,NULL}~\\N→-01:30:00→{} | --types a=bytes,b=duration,c=integer[] | {"a":{"$bytes":"SGk="},"b":{"$duration":"PT26H"},"c":[1,null]} {"b":{"$duration":"PT-1H-30M"},"c":[]}
             d~45306.3958333333~2024-01-16        | --date-format excel --types d=datetime | {"d":{"$datetime":"2024-01-15T09:30"}} {"d":{"$datetime":"2024-01-16T00:00"}}
+            {"a":NaN}~{"a":1}                    | | {"a":{"$double":"NaN"}} {"a":1.0}
+            v~1.200~3.000                        | | {"v":{"$decimal":"1.200"}} {"v":{"$decimal":"3.000"}}
             salary~45306                         | | {"salary":45306}
             _id~ObjectId(65a4f0c2e4b0a1b2c3d4e5f6) | | {"_id":"65a4f0c2e4b0a1b2c3d4e5f6"}
             {"_id":{"$oid":"65a4"},"a":{"$date":"2024-01-15T09:30:00Z"},"b":[{"c":{"$date":{"$numberLong":"-1000"}}}]} | --key _id | {"a":{"$instant":"2024-01-15T09:30:00Z"},"b":[{"c":{"$instant":"1969-12-31T23:59:59Z"}}]}
@@ -100,6 +102,8 @@ class ForeignFilesTest {
             {"createdAt":45306.5}         | | --date-format excel --types 'createdAt=datetime'
             d~2024-01-15~45306            | | Line 3: '45306'
             d~45306                       | --types d=date | give --date-format excel
+            n,v~,$~a,1                    | | Line 2: '$' in column 'v'
+            v~3~1.200                     | | Line 3: '1.200' in column 'v' can be read in two ways
             d~15-JAN-24                   | | Line 2: '15-JAN-24'
             d~1/15/2024 13:30 PM          | | Line 2: '1/15/2024 13:30 PM'
             s,v~NA,NA~DE,2                | | Line 2: 'NA' in column 's' may be text or stand for no value
