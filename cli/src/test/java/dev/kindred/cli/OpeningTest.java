@@ -86,7 +86,7 @@ class OpeningTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    @EnumSource(names = {"FILE", "MYSQL", "POSTGRESQL"})
     void aReadOnlyConsoleLeavesEvenWhatHasExpired(Backend backend) throws IOException, InterruptedException {
         try (TestStore store = backend.create()) {
             try (Datastore datastore = Datastore.open(store.url(), TestStore.SETTINGS.withBackgroundWrites(false))) {
@@ -128,7 +128,7 @@ class OpeningTest {
                             .contains("read-only");
                 }
             } finally {
-                terminal.stop();
+                console.interrupt();
                 console.join();
             }
             assertThat(store.dump()).usingRecursiveComparison().isEqualTo(before);
