@@ -22,6 +22,7 @@
     <module>bom</module>
     <module>annotations</module>
     <module>datastore</module>
+    <module>mongodb</module>
     <module>appengine</module>
     <module>appengine-services</module>
     <module>core</module>
@@ -69,6 +70,11 @@
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindred</groupId>
+        <artifactId>kindred-mongodb</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.kindred</groupId>

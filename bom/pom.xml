@@ -32,6 +32,11 @@
       </dependency>
       <dependency>
         <groupId>dev.kindred</groupId>
+        <artifactId>kindred-mongodb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindred</groupId>
         <artifactId>kindred-core</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -97,6 +97,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.kindred</groupId>
+      <artifactId>kindred-mongodb</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>

@@ -95,6 +95,11 @@
             <configuration>
               <includes>
                 <include>dev/kindred/datastore/testing/**</include>
+                <!-- The workloads that a store in another module is proved with. -->
+                <include>dev/kindred/datastore/proofs/Bank*</include>
+                <include>dev/kindred/datastore/proofs/Forum*</include>
+                <include>dev/kindred/datastore/proofs/History*</include>
+                <include>dev/kindred/datastore/proofs/Proofs*</include>
               </includes>
             </configuration>
           </execution>

@@ -45,6 +45,10 @@
     </dependency>
     <dependency>
       <groupId>dev.kindred</groupId>
+      <artifactId>kindred-mongodb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindred</groupId>
       <artifactId>kindred-appengine-services</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -112,6 +112,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.kindred</groupId>
+      <artifactId>kindred-mongodb</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>

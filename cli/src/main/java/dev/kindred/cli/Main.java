@@ -65,7 +65,8 @@ public final class Main {
             paramLabel = "URL",
             scope = ScopeType.INHERIT,
             order = 90,
-            description = "kindred:file:DIR, a JDBC URL, or the http:// URL of a console. The default is KINDRED_URL.")
+            description =
+                    "kindred:file:DIR, a JDBC or mongodb:// URL, or the http:// URL of a console. The default is KINDRED_URL.")
     private @Nullable String url;
 
     @Option(

@@ -89,7 +89,14 @@ class ModuleDescriptorsIT {
     void exportsToEachOfKindredsModulesTheInternalsThatItUses() {
         Set<String> closed = new TreeSet<>();
         for (String user : List.of(
-                "core", "processor", "junit", "appengine", "appengine-services", "spring-boot-starter", "cli")) {
+                "mongodb",
+                "core",
+                "processor",
+                "junit",
+                "appengine",
+                "appengine-services",
+                "spring-boot-starter",
+                "cli")) {
             String name = descriptor(user).name();
             Set<String> used = packagesUsedBy(user);
             for (String module : DESCRIBED) {

@@ -46,6 +46,7 @@ class PackagingIT {
         "processor, dev.kindred.processor",
         "junit, dev.kindred.junit",
         "appengine, dev.kindred.appengine",
+        "mongodb, dev.kindred.mongodb",
         "appengine-services, dev.kindred.appengine.services",
         "spring-boot-starter, dev.kindred.spring",
         "cli, dev.kindred.cli"

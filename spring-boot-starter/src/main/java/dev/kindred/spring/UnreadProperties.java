@@ -73,6 +73,6 @@ final class UnreadProperties {
 
     private boolean isUrl(Object value) {
         return value instanceof CharSequence
-                && environment.resolvePlaceholders(value.toString()).matches("(?is)\\s*(jdbc|kindred):.*");
+                && environment.resolvePlaceholders(value.toString()).matches("(?is)\\s*(jdbc|kindred|mongodb\\S*):.*");
     }
 }

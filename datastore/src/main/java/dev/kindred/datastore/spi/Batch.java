@@ -119,6 +119,18 @@ public final class Batch {
         return writes;
     }
 
+    /**
+     * The keys that must be present and are not written, but for the epoch. A database that compares only what two commits
+     * change has to change these too.
+     */
+    public List<byte[]> onlyRead() {
+        return expected.entrySet().stream()
+                .filter(condition -> condition.getValue() != null)
+                .map(Map.Entry::getKey)
+                .filter(key -> !writes.containsKey(key) && !Arrays.equals(key, epochKey))
+                .toList();
+    }
+
     public List<Range> deletedRanges() {
         return deletedRanges;
     }

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.testing;
 
+import dev.kindred.datastore.spi.StoreProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Comparator;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -22,7 +24,9 @@ public enum Backend {
     FILE,
     H2,
     MYSQL,
-    POSTGRESQL;
+    POSTGRESQL,
+    /** Only where kindred-mongodb is on the class path. */
+    MONGODB;
 
     /** A new, empty store, which is deleted when it is closed. */
     public TestStore create() {
@@ -44,7 +48,19 @@ public enum Backend {
                         "SCHEMA " + name,
                         " CASCADE",
                         url -> url + "&currentSchema=" + name);
+            case MONGODB -> onMongoDb(name);
         };
+    }
+
+    /** The database lasts as long as the throw-away cluster. */
+    private static TestStore onMongoDb(String name) {
+        String cluster = System.getenv("KINDRED_TEST_MONGODB_URL");
+        Assumptions.assumeTrue(
+                cluster != null
+                        && ServiceLoader.load(StoreProvider.class).stream()
+                                .anyMatch(provider -> provider.get().accepts(cluster)),
+                "This needs scripts/mongodb, and kindred-mongodb on the class path");
+        return new TestStore(cluster.replace("/kindred", "/" + name), () -> {});
     }
 
     private static TestStore inDirectory(Function<Path, String> url) {

@@ -38,6 +38,11 @@ public abstract class StoreContract {
         return at.openRaw();
     }
 
+    /** A store that is slow to test may do fewer of the rounds, down to an eighth. */
+    protected int rounds(int usual) {
+        return usual;
+    }
+
     @BeforeEach
     void open() {
         location = create();
@@ -83,7 +88,7 @@ public abstract class StoreContract {
             return key[0] == 0 && (key.length == 1 || key[1] == 0) ? ByteArrays.concat(new byte[] {0, 1}, key) : key;
         };
         NavigableMap<byte[], byte[]> model = new TreeMap<>(ByteArrays.ORDER);
-        for (int round = 0; round < 240; round++) {
+        for (int round = 0; round < rounds(240); round++) {
             Batch batch = new Batch();
             if (round % 10 == 9) {
                 Range range = Range.between(anyKey.get(), anyKey.get());
@@ -218,7 +223,7 @@ public abstract class StoreContract {
         byte[] large = new byte[Store.MAX_VALUE_BYTES];
         new Random(2).nextBytes(large);
         Batch batch = new Batch().put(longKey, large);
-        IntStream.range(0, 12_000).forEach(i -> batch.put(bytes("row" + i), bytes("v")));
+        IntStream.range(0, rounds(12_000)).forEach(i -> batch.put(bytes("row" + i), bytes("v")));
         IntStream.range(0, 20).forEach(i -> batch.put(bytes("s" + i + "."), bytes("v")));
         assertThat(store.commit(batch)).isTrue();
         try (Snapshot snapshot = store.snapshot()) {
@@ -295,7 +300,7 @@ public abstract class StoreContract {
         int merged = 0;
         try (TestStore memory = Backend.MEMORY.create();
                 Store inTurn = memory.openRaw()) {
-            for (int round = 0; round < 300; round++) {
+            for (int round = 0; round < rounds(300); round++) {
                 Batch first = anyBatch(random);
                 Batch second = anyBatch(random);
                 Batch both = new Batch();
@@ -312,7 +317,7 @@ public abstract class StoreContract {
                 }
             }
         }
-        assertThat(merged).isGreaterThan(20);
+        assertThat(merged).isGreaterThan(rounds(300) / 15);
     }
 
     /** Two steps on five keys, so that batches often meet. */

@@ -142,7 +142,7 @@ public final class Main implements Callable<Integer> {
         if (memcached != null) {
             return "memcached:" + memcached;
         }
-        return url.startsWith("jdbc:") ? "none" : "local";
+        return url.startsWith("kindred:") ? "local" : "none";
     }
 
     /** The message quotes the arguments, and a URL in the wrong place may hold a password. */

@@ -119,7 +119,7 @@ final class StoreLocation {
             boolean ours = name.toLowerCase(Locale.ROOT).contains("kindred");
             if (value instanceof DataSource
                     || NAMES_A_DATABASE.matcher(name).matches()
-                    || (String.valueOf(value).matches("(?is)\\s*(jdbc|kindred):.*")
+                    || (String.valueOf(value).matches("(?is)\\s*(jdbc|kindred|mongodb\\S*):.*")
                             && (ours || System.getProperty(name) == null))) {
                 throw new BootException(
                         "%s speaks of a database, but Kindred does not find one there, and the unit names no store. Give the unit %s, %s or %s. To keep the entities in a local directory, set %2$s=%5$s."

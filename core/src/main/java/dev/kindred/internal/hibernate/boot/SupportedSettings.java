@@ -53,7 +53,7 @@ final class SupportedSettings {
                 .filter(name -> settings.get(name) != null)
                 .forEach(name -> refusals.accept("The setting " + name + " is not supported. " + NO_SCRIPTS));
         // Spring Boot asks for this by itself when it finds H2, and means the in-memory database that it has made.
-        if (String.valueOf(settings.get(StoreLocation.URL)).matches("(kindred:file|jdbc):.*")
+        if (String.valueOf(settings.get(StoreLocation.URL)).matches("(?s)(kindred:file|jdbc|mongodb\\S*):.*")
                 && settings.get(AvailableSettings.JAKARTA_NON_JTA_DATASOURCE) != null
                 && "create-drop".equals(settings.get(AvailableSettings.HBM2DDL_AUTO))) {
             refusals.accept(

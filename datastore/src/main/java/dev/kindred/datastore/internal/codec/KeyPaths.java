@@ -94,7 +94,7 @@ public final class KeyPaths {
         return kind;
     }
 
-    private static Key readElement(ByteReader in, @Nullable Key parent) {
+    static Key readElement(ByteReader in, @Nullable Key parent) {
         String kind = readKind(in);
         int tag = in.next();
         if (tag == INCOMPLETE) {

@@ -13,7 +13,7 @@ public final class Layout {
     public static final int SYSTEM = 0;
 
     private static final int CATALOG_VERSION = 1;
-    private static final int CATALOG = 2;
+    static final int CATALOG = 2;
     private static final int ID_COUNTER = 3;
     private static final int INDEX_PROGRESS = 4;
     private static final int USAGE = 5;

@@ -39,7 +39,7 @@ public final class StoreUrls {
     private static void logOpening(String url, Settings settings) {
         LOG.log(
                 System.Logger.Level.INFO,
-                "Kindred opened " + (url.startsWith("jdbc:") ? "table " + settings.table() + " in " : "")
+                "Kindred opened " + (url.startsWith("kindred:") ? "" : "table " + settings.table() + " in ")
                         + Passwords.hideIn(url).replaceFirst("(?s)[?;].*", ""));
     }
 
@@ -69,6 +69,7 @@ public final class StoreUrls {
         throw new IllegalArgumentException("'" + Passwords.hideIn(url) + "' is not the URL of a store. "
                 + (forms.isEmpty()
                         ? "No store was found: a merged jar must keep the files in META-INF/services."
-                        : "Use " + String.join(" or ", forms) + "."));
+                        : "Use " + String.join(" or ", forms)
+                                + (url.startsWith("mongodb") ? ", or add dev.kindred:kindred-mongodb." : ".")));
     }
 }

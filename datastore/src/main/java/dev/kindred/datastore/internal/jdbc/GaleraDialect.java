@@ -8,9 +8,7 @@ import dev.kindred.datastore.spi.ByteArrays;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -69,11 +67,7 @@ final class GaleraDialect extends MySqlDialect {
     @Override
     List<Sql> afterWrites(String table, Batch batch) {
         byte[] epoch = batch.epochKey();
-        List<Sql> read = Sql.keysIn(batch.expected().entrySet().stream()
-                .filter(condition -> condition.getValue() != null)
-                .map(Map.Entry::getKey)
-                .filter(key -> !batch.writes().containsKey(key) && !Arrays.equals(key, epoch))
-                .toList());
+        List<Sql> read = Sql.keysIn(batch.onlyRead());
         List<Sql> statements = new ArrayList<>();
         statements.addAll(Sql.where("UPDATE " + table + " SET v = CONCAT(v, x'00')", read));
         statements.addAll(Sql.where("UPDATE " + table + " SET v = LEFT(v, LENGTH(v) - 1)", read));
