@@ -100,12 +100,7 @@ final class Selection {
                 ? contenders
                 : switch (store) {
                     case EMBEDDED ->
-                        List.of(
-                                Contender.KINDRED,
-                                Contender.DEFAULTS,
-                                Contender.NATIVE,
-                                Contender.HIBERNATE,
-                                Contender.ECLIPSELINK);
+                        List.of(Contender.KINDRED, Contender.NATIVE, Contender.HIBERNATE, Contender.ECLIPSELINK);
                     case MYSQL, POSTGRESQL -> List.of(Contender.KINDRED, Contender.HIBERNATE, Contender.ECLIPSELINK);
                     case APPENGINE -> List.of(Contender.BRIDGE, Contender.GOOGLE);
                 };

@@ -19,10 +19,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import net.bytebuddy.ByteBuddy;
-import net.bytebuddy.asm.AnnotationRemoval;
+import net.bytebuddy.description.annotation.AnnotationDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.dynamic.loading.ClassLoadingStrategy;
-import net.bytebuddy.matcher.ElementMatchers;
 import net.bytebuddy.pool.TypePool;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
@@ -83,24 +82,24 @@ final class Trial implements Callable<Integer> {
     Selection selection;
 
     public static void main(String[] arguments) throws IllegalAccessException {
-        if (arguments[0].equals(Contender.DEFAULTS.name())) {
-            indexEverything();
+        if (arguments[0].equals(Contender.HAND_PICKED.name())) {
+            indexOnlyWhatIsDeclared();
         }
         System.exit(Main.execute(new Trial(), arguments));
     }
 
-    /** Defines the entity classes without their {@code @Unindexed}, before anything else loads them. */
-    private static void indexEverything() throws IllegalAccessException {
+    /** Defines the entity classes as {@code @Unindexed}, before anything else loads them. */
+    private static void indexOnlyWhatIsDeclared() throws IllegalAccessException {
         ClassLoader loader = Trial.class.getClassLoader();
         for (String name : List.of("Post", "Comment", "Purchase", "Line", "Customer", "Product")) {
             new ByteBuddy()
-                    .decorate(
+                    .redefine(
                             TypePool.Default.of(loader)
                                     .describe(Aggregate.class.getPackageName() + "." + name)
                                     .resolve(),
                             ClassFileLocator.ForClassLoader.of(loader))
-                    .visit(AnnotationRemoval.strip(ElementMatchers.annotationType(Unindexed.class))
-                            .onType())
+                    .annotateType(AnnotationDescription.Builder.ofType(Unindexed.class)
+                            .build())
                     .make()
                     .load(
                             loader,

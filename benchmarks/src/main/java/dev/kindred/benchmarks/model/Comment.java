@@ -1,6 +1,5 @@
 package dev.kindred.benchmarks.model;
 
-import dev.kindred.annotations.Unindexed;
 import jakarta.persistence.Entity;
 import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
@@ -8,7 +7,6 @@ import jakarta.persistence.ManyToOne;
 
 /** A child of a {@link Post}. */
 @Entity
-@Unindexed
 @SuppressWarnings("UnusedVariable") // the providers read the fields
 public class Comment {
     @Id

@@ -1,12 +1,10 @@
 package dev.kindred.benchmarks.model;
 
-import dev.kindred.annotations.Unindexed;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 
 /** Who made a {@link Purchase}. */
 @Entity
-@Unindexed
 @SuppressWarnings("UnusedVariable") // the providers read the fields
 public class Customer {
     @Id

@@ -1,6 +1,5 @@
 package dev.kindred.benchmarks.model;
 
-import dev.kindred.annotations.Unindexed;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.FetchType;
@@ -13,7 +12,6 @@ import java.math.BigDecimal;
 
 /** A child of a {@link Purchase}. */
 @Entity
-@Unindexed
 @SuppressWarnings("UnusedVariable") // the providers read the fields
 public class Line {
     @Id

@@ -1,6 +1,5 @@
 package dev.kindred.benchmarks.model;
 
-import dev.kindred.annotations.Unindexed;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
@@ -17,7 +16,6 @@ import java.util.stream.IntStream;
 
 /** The blog's aggregate: assigned ids, long text, and no reference to anything outside it. */
 @Entity
-@Unindexed
 @Table(indexes = @Index(name = "by_author", columnList = "author, created desc"))
 @SuppressWarnings("UnusedVariable") // the providers read the fields
 public class Post implements Aggregate {

@@ -1,12 +1,10 @@
 package dev.kindred.benchmarks.model;
 
-import dev.kindred.annotations.Unindexed;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 
 /** What a {@link Line} is for. */
 @Entity
-@Unindexed
 @SuppressWarnings("UnusedVariable") // the providers read the fields
 public class Product {
     static final int COUNT = 200;

@@ -1,6 +1,5 @@
 package dev.kindred.benchmarks.model;
 
-import dev.kindred.annotations.Unindexed;
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
@@ -27,7 +26,6 @@ import java.util.function.IntFunction;
 
 /** The shop's aggregate: generated ids, a version, decimals, an embeddable, and references that must hold. */
 @Entity
-@Unindexed
 @Table(indexes = @Index(name = "by_customer", columnList = "customer_id, created desc"))
 @SuppressWarnings("UnusedVariable") // the providers read the fields
 public class Purchase implements Aggregate {

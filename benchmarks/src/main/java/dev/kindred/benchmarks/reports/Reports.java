@@ -76,7 +76,7 @@ public final class Reports {
                 Contender.HIBERNATE.factory("REPORTS", other, true, false, Map.of(), pools::add)) {
             Sales.fill(sql, clients);
             Supplier<EntityManagerFactory> open =
-                    () -> Contender.DEFAULTS.factory("REPORTS", own, false, false, Map.of(), pools::add);
+                    () -> Contender.KINDRED.factory("REPORTS", own, false, false, Map.of(), pools::add);
             Map<String, Time[]> times;
             try (EntityManagerFactory kindred = open.get()) {
                 Sales.fill(kindred, clients);

@@ -18,10 +18,10 @@ import org.hibernate.jpa.HibernatePersistenceProvider;
 
 /** Who is timed. All but {@link #SYNCED} are equally durable. */
 public enum Contender {
-    /** Through JPA, with the same indexes as the peers. */
+    /** Through JPA, with the default settings and so with indexes on demand. */
     KINDRED,
-    /** With an index on every property. */
-    DEFAULTS,
+    /** With no index but those that the peers have. */
+    HAND_PICKED,
     /** The embedded store with a sync for each commit, which the peers do not have. */
     SYNCED,
     /** With direct commits in the place of the journal. */
