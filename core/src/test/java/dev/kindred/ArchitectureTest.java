@@ -94,7 +94,7 @@ class ArchitectureTest {
                     "model hibernate.sql hibernate.mapping hibernate.session hibernate.load hibernate.write hibernate.query"),
             Map.entry(
                     "hibernate.tables",
-                    "rules model ddl hibernate.compat hibernate.mapping hibernate.session hibernate.load hibernate.write"),
+                    "rules model work ddl hibernate.compat hibernate.mapping hibernate.session hibernate.load hibernate.write"),
             Map.entry(
                     "hibernate.boot",
                     "ownership evolution hibernate.tables hibernate.sql hibernate.compat hibernate.mapping hibernate.session hibernate.write hibernate.query hibernate.adapter"));

@@ -108,7 +108,13 @@ class ShardCountsTest {
     }
 
     private void count(String name, LongConsumer operation) {
-        long allTrips = 0;
+        // Asking for the statistics is a read too, and every shard answers a snapshot's poll.
+        commands("writes");
+        Map<String, Long> idle = commands("reads");
+        commands("writes");
+        long background = commands("reads").get("shard1") - idle.get("shard1") + 1;
+        // A process checks the catalog once a second, which is for most operations on an emulated cluster.
+        int fewestTrips = Integer.MAX_VALUE;
         long read = 0;
         long written = 0;
         for (long id = 1; id <= RUNS; id++) {
@@ -116,18 +122,17 @@ class ShardCountsTest {
             Map<String, Long> writes = commands("writes");
             trips = 0;
             operation.accept(id);
-            allTrips += trips;
-            // Every shard answers the poll, and the two requests for statistics.
+            fewestTrips = Math.min(fewestTrips, trips);
             read += commands("reads").entrySet().stream()
-                    .filter(shard -> shard.getValue() - reads.get(shard.getKey()) > 3)
+                    .filter(shard -> shard.getValue() - reads.get(shard.getKey()) > background)
                     .count();
             written += commands("writes").entrySet().stream()
                     .filter(shard -> shard.getValue() > writes.get(shard.getKey()))
                     .count();
         }
         System.out.printf(
-                "%s: %.1f trips, reads on %.1f shards, writes on %.1f%n",
-                name, (double) allTrips / RUNS, (double) read / RUNS, (double) written / RUNS);
+                "%s: %d trips, reads on %.1f shards, writes on %.1f%n",
+                name, fewestTrips, (double) read / RUNS, (double) written / RUNS);
     }
 
     private Map<String, Long> commands(String sort) {
