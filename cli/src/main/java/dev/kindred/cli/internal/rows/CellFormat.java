@@ -40,11 +40,11 @@ record CellFormat(String option, Function<String, @Nullable Object> reader) {
         return reader.apply(text);
     }
 
-    /** Leading zeros, a plus sign and 12E3 are left to be text: they are codes more often than numbers. */
+    /** Leading zeros, a plus sign and 12E3 are left to be text: they are codes more often than numbers. 1e20 is how MySQL writes a large double. */
     private static CellFormat numbers(String name, char mark, char grouping) {
         String groups = "[" + grouping + "\u00A0\u202F]";
         Pattern plain = Pattern.compile(
-                "-?(?:0|[1-9][0-9]{0,99}|(?=[%1$c]))(?:[%1$c][0-9]{1,99}(?:[eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3})?"
+                "-?(?:0|[1-9][0-9]{0,99}|(?=[%1$c]))(?:[%1$c][0-9]{1,99}(?:[eE][-+]?[0-9]{1,3})?|[eE][-+][0-9]{1,3}|(?<![0-9]{2})e(?:1[5-9]|[2-9][0-9]))?"
                         .formatted(mark));
         Pattern grouped =
                 Pattern.compile("-?[1-9][0-9]{0,2}(?:(?:%1$s[0-9]{3}){1,2}|(?:%1$s[0-9]{3}){1,9}[%2$c][0-9]{1,99})"

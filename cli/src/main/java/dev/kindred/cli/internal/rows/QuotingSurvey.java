@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class QuotingSurvey {
     private static final Pattern WHOLE_QUOTED = Pattern.compile("\"(?:[^\"]++|\"\")*+\"");
     private static final Pattern TEXT_AFTER_QUOTE = Pattern.compile("\"(?:[^\"]++|\"\")*+\"\\s*+\\S");
+    private static final Pattern BARE_TEXT = Pattern.compile("(?:^|\t)(?=[^\"\t]*+(?:\t|$))[^\t]*?\\p{L}{2}");
     private static final Pattern WINDOWS_PATH = Pattern.compile("\\b[A-Z]:\\\\[a-z]");
 
     private final TextFile file;
@@ -28,6 +29,9 @@ final class QuotingSurvey {
     private boolean hasLeadingQuote;
     private boolean hasQuotedCell;
     private boolean hasTextAfterQuote;
+    private boolean hasNeedlessQuotes;
+    private boolean hasBareText;
+    private boolean continuesCell;
 
     private QuotingSurvey(TextFile file, char delimiter) {
         this.file = file;
@@ -53,6 +57,10 @@ final class QuotingSurvey {
         } else if (quotedHeader && bareNull == null) {
             bareNull = hasCell(line, "NA") ? "NA" : hasCell(line, "NULL") ? "NULL" : null;
         }
+        if (delimiter == '\t' && !isHeader && !hasBareText && !continuesCell && !line.contains("\\\t")) {
+            hasBareText = BARE_TEXT.matcher(line).find();
+        }
+        continuesCell = line.endsWith("\\");
         if (line.indexOf('\\') >= 0 && !line.equals(CsvLines.END_OF_COPY)) {
             inspectBackslashes(line, number);
         }
@@ -61,6 +69,7 @@ final class QuotingSurvey {
                 if (cell.startsWith("\"")) {
                     hasLeadingQuote = true;
                     hasQuotedCell |= WHOLE_QUOTED.matcher(cell).matches();
+                    hasNeedlessQuotes |= cell.length() > 1 && cell.indexOf('"', 1) == cell.length() - 1;
                     hasTextAfterQuote |= TEXT_AFTER_QUOTE.matcher(cell).lookingAt();
                 }
             }
@@ -132,6 +141,10 @@ final class QuotingSurvey {
     private boolean quotes(boolean escapes) throws IOException {
         if (delimiter != '\t' || !hasLeadingQuote || quotedHeader || (escapes && hasEscapedQuote)) {
             return true;
+        }
+        if (hasDumpNull && hasNeedlessQuotes && hasBareText) {
+            // A dump puts quotes around all text or none.
+            return false;
         }
         if (reads(new Quoting(true, escapes, null, false))) {
             // Where every line is a whole row, two stray quotes must not join those between them.

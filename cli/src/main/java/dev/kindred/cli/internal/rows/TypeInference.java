@@ -211,7 +211,8 @@ final class TypeInference {
                             : requireNonNull(best.type),
                     format);
         }
-        if (firstCells.equals(Set.of("t", "f"))) {
+        boolean areBits = !firstCells.isEmpty() && Set.of("\0", "\1").containsAll(firstCells);
+        if (areBits || firstCells.equals(Set.of("t", "f"))) {
             return new Finding(ScalarType.BOOLEAN, null);
         }
         if (misfit != null && !hasProse && (fitted > 0 || hasFormatted)) {

@@ -83,6 +83,9 @@ class ForeignFilesTest {
             d~45306.3958333333~2024-01-16        | --date-format excel --types d=datetime | {"d":{"$datetime":"2024-01-15T09:30"}} {"d":{"$datetime":"2024-01-16T00:00"}}
             {"a":NaN}~{"a":1}                    | | {"a":{"$double":"NaN"}} {"a":1.0}
             v~1.200~3.000                        | | {"v":{"$decimal":"1.200"}} {"v":{"$decimal":"3.000"}}
+            s→v~"Hi"→\\N~there→1                 | | {"s":"\\"Hi\\""} {"s":"there","v":1}
+            s→v~"Hi"→\\N~"there"→1               | | {"s":"Hi"} {"s":"there","v":1}
+            a→b→c~\\0→1e20→\\N                   | | {"a":false,"b":1.0E20}
             salary~45306                         | | {"salary":45306}
             _id~ObjectId(65a4f0c2e4b0a1b2c3d4e5f6) | | {"_id":"65a4f0c2e4b0a1b2c3d4e5f6"}
             {"_id":{"$oid":"65a4"},"a":{"$date":"2024-01-15T09:30:00Z"},"b":[{"c":{"$date":{"$numberLong":"-1000"}}}]} | --key _id | {"a":{"$instant":"2024-01-15T09:30:00Z"},"b":[{"c":{"$instant":"1969-12-31T23:59:59Z"}}]}
