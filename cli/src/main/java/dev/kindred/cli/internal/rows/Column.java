@@ -7,13 +7,10 @@ import dev.kindred.datastore.DeleteRule;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.Key;
-import dev.kindred.datastore.KeyText;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.ScalarType;
 import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.datastore.internal.table.SqlType;
-import java.time.Duration;
-import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -39,9 +35,6 @@ final class Column {
             ScalarType.INSTANT,
             ScalarType.OFFSET_DATE_TIME,
             ScalarType.ZONED_DATE_TIME);
-    private static final Set<ScalarType> WITH_ZONES =
-            EnumSet.of(ScalarType.INSTANT, ScalarType.OFFSET_DATE_TIME, ScalarType.ZONED_DATE_TIME);
-    private static final Pattern LEADING_ZERO = Pattern.compile("-?0[0-9]+");
 
     /**
      * What the options and the catalog say of a column.
@@ -92,12 +85,9 @@ final class Column {
 
     private final NullWords nullWords;
     private final boolean mayHaveNullWords;
-    private final boolean serials;
     private final boolean inTable;
-    private final @Nullable ZoneId zone;
-    private final String namespace;
+    private final CellReader reader;
     private @Nullable ScalarType type;
-    private @Nullable CellFormat format;
 
     /** The type that holds all of a JSON column's numbers: 2 and 2.5 would not sort together. */
     private @Nullable ScalarType numbers;
@@ -115,16 +105,8 @@ final class Column {
         this.nullWords = new NullWords(file.marksNulls());
         this.mayHaveNullWords =
                 inTable && !spec.property().equals(Query.KEY) && !(spec.given() && spec.type() == ScalarType.STRING);
-        this.serials = file.serials() && hasDays(spec.type());
-        this.zone = file.zone() != null || spec.mapped() == null || !WITH_ZONES.contains(spec.type())
-                ? file.zone()
-                : spec.mapped().column().type().zone();
-        this.namespace = file.namespace();
+        this.reader = new CellReader(spec, file);
         this.type = spec.type();
-    }
-
-    private static boolean hasDays(@Nullable ScalarType type) {
-        return type == ScalarType.DATE || type == ScalarType.DATE_TIME || WITH_ZONES.contains(type);
     }
 
     void inspect(@Nullable Object cell, long line) {
@@ -170,7 +152,7 @@ final class Column {
                 inference.add(text, line);
             }
         } else if (WITH_FORMATS.contains(known)) {
-            inference.narrow(text, line, value -> Conversions.convert(value, known, zone) != null);
+            inference.narrow(text, line, value -> reader.fits(value, known));
         }
     }
 
@@ -180,11 +162,11 @@ final class Column {
                     .formatted(name, firstTextLine));
         }
         if (type != null) {
-            format = inference.format(name);
+            reader.useFormat(inference.format(name));
         } else if (inTable && !spec.json()) {
             TypeInference.Finding finding = inference.infer(name, notes);
             type = finding.type();
-            format = finding.format();
+            reader.useFormat(finding.format());
         } else if (numbers == ScalarType.DOUBLE && hasLongInteger) {
             numbers = ScalarType.DECIMAL;
         }
@@ -294,76 +276,9 @@ final class Column {
             return cell instanceof Bytes ? ScalarType.BYTES.format(cell) : cell.toString();
         }
         if (!(cell instanceof String) && type != ScalarType.KEY) {
-            Object converted = converted(cell, type);
-            return converted != null ? converted : fromText(cell.toString(), type);
+            Object converted = reader.converted(cell, type);
+            return converted != null ? converted : reader.fromText(cell.toString(), type);
         }
-        return cell instanceof Key ? cell : fromText(cell.toString().strip(), type);
-    }
-
-    private @Nullable Object converted(Object value, ScalarType wanted) {
-        if (wanted == ScalarType.DOUBLE && !spec.given() && Conversions.losesDigitsAsDouble(value)) {
-            throw new IllegalArgumentException("'" + TypeInference.shown(value.toString())
-                    + "' would lose digits as double. To round it, name that type in --types.");
-        }
-        return Conversions.convert(value, wanted, zone);
-    }
-
-    private @Nullable Object fromText(String text, ScalarType wanted) {
-        if (text.isEmpty()) {
-            return null;
-        }
-        if (wanted == ScalarType.KEY) {
-            Key key =
-                    spec.target() == null ? KeyText.parse(text) : spec.target().parse(text);
-            return key.namespace().isEmpty() ? key.inNamespace(namespace) : key;
-        }
-        Object value = format == null ? null : format.read(text);
-        Object converted = value == null ? null : converted(value, wanted);
-        if (converted != null) {
-            return converted;
-        }
-        Object spelt = otherSpelling(text, wanted);
-        converted = spelt == null ? null : converted(spelt, wanted);
-        if (converted != null) {
-            return converted;
-        }
-        if (hasDays(wanted) && !serials && DateSerials.time(CellFormat.POINT.read(text)) != null) {
-            throw new IllegalArgumentException("'" + text + "' is no " + wanted.label()
-                    + ". If it is a spreadsheet's number for a date, give --date-format excel.");
-        }
-        if (zone == null
-                && hasDays(wanted)
-                && !WITH_ZONES.contains(wanted)
-                && TimeFormats.ISO.read(text) instanceof OffsetDateTime) {
-            throw new IllegalArgumentException("'" + text + "' is no " + wanted.label()
-                    + ", since it has an offset. Give --zone, such as UTC, to say whose clock counts.");
-        }
-        if (zone == null && WITH_ZONES.contains(wanted) && !text.matches("[^:]*+:.*[-+Z].*")) {
-            throw new IllegalArgumentException("'" + TypeInference.shown(text) + "' is no " + wanted.label()
-                    + ". If it is a time without an offset, give --zone, such as UTC.");
-        }
-        if (!spec.given()
-                && wanted != ScalarType.BYTES
-                && LEADING_ZERO.matcher(text).matches()) {
-            throw new IllegalArgumentException(
-                    "'" + text + "' would lose its leading zeros as " + wanted.label() + ".");
-        }
-        if (CellFormat.COMMA.equals(format) && text.contains(".")) {
-            throw new IllegalArgumentException("'" + TypeInference.shown(text) + "' is no " + wanted.label()
-                    + " with a decimal comma, as the other cells have.");
-        }
-        return wanted.parse(text);
-    }
-
-    private @Nullable Object otherSpelling(String text, ScalarType wanted) {
-        if (serials) {
-            return DateSerials.time(CellFormat.POINT.read(text.replace(',', '.')));
-        }
-        if (wanted == ScalarType.DURATION
-                && spec.isMappedAs(SqlType::isNumber)
-                && CellFormat.POINT.read(text) instanceof Long nanos) {
-            return Duration.ofNanos(nanos);
-        }
-        return SqlSpellings.read(text, wanted);
+        return cell instanceof Key ? cell : reader.fromText(cell.toString().strip(), type);
     }
 }
