@@ -31,6 +31,7 @@ module dev.kindred.datastore {
     exports dev.kindred.datastore.internal.config to
             dev.kindred.spring;
     exports dev.kindred.datastore.internal.tasks to
+            dev.kindred.appengine,
             dev.kindred.appengine.services;
     exports dev.kindred.datastore.internal.engine to
             dev.kindred.cli;

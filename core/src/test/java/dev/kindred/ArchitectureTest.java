@@ -100,6 +100,14 @@ class ArchitectureTest {
                     "ownership evolution hibernate.tables hibernate.sql hibernate.compat hibernate.mapping hibernate.session hibernate.write hibernate.query hibernate.adapter"));
 
     @Test
+    void noTwoClassesShareAName() {
+        assertThat(CORE.stream()
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.isEmpty() && !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void everyInternalPackageIsALayerAndUsesOnlyThoseBelow() {
         Set<String> strays = new TreeSet<>();
         for (JavaClass type : CORE) {

@@ -8,14 +8,12 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.internal.tasks.Scheduler;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
@@ -36,11 +34,7 @@ final class OpenTransactions implements AutoCloseable {
     private final Datastore datastore;
     private final Map<Long, Open> open = new ConcurrentHashMap<>();
     private final AtomicLong count = new AtomicLong();
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "kindred-idle-transactions");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final Scheduler scheduler = new Scheduler("idle-transactions");
 
     /** Guarded by itself, as the client may use a transaction from several threads. */
     private static final class Open {
@@ -56,7 +50,13 @@ final class OpenTransactions implements AutoCloseable {
 
     OpenTransactions(Datastore datastore) {
         this.datastore = datastore;
-        Future<?> unused = sweeper.scheduleWithFixedDelay(this::sweep, SWEEP_SECONDS, SWEEP_SECONDS, TimeUnit.SECONDS);
+        Duration pause = Duration.ofSeconds(SWEEP_SECONDS);
+        scheduler
+                .job(pause, "Idle transactions could not be ended", () -> {
+                    sweep();
+                    return pause;
+                })
+                .wake();
     }
 
     DatastoreV3Pb.Transaction begin(BeginTransactionRequest request) {
@@ -168,7 +168,7 @@ final class OpenTransactions implements AutoCloseable {
 
     @Override
     public void close() {
-        sweeper.shutdown();
+        scheduler.close();
         open.keySet().forEach(this::rollback);
     }
 }

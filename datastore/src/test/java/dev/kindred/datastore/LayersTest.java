@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -79,11 +80,10 @@ class LayersTest {
     }
 
     @Test
-    void noTwoFilesShareAName() {
-        assertThat(MAIN.stream()
-                        .filter(JavaClass::isTopLevelClass)
-                        .map(JavaClass::getSimpleName)
-                        .filter(name -> !name.equals("package-info")))
+    void noTwoClassesShareAName() {
+        // The API's names are promised to users.
+        Set<String> exempt = Set.of("", "package-info", "Builder", "Range", "Report");
+        assertThat(MAIN.stream().map(JavaClass::getSimpleName).filter(name -> !exempt.contains(name)))
                 .doesNotHaveDuplicates();
     }
 

@@ -29,10 +29,10 @@ public final class SqlDatabase implements AutoCloseable {
     private final Product product;
     private final boolean autoCommit;
     private final Set<String> schemas = new TreeSet<>();
-    private final Map<String, List<Listed>> tables = new HashMap<>();
+    private final Map<String, List<ListedTable>> tables = new HashMap<>();
     private int isolation = Connection.TRANSACTION_NONE;
 
-    private record Listed(TableName table, boolean visible) {}
+    private record ListedTable(TableName table, boolean visible) {}
     /** Makes a value of one row. */
     public interface RowMapper<T> {
         T map(ResultSet row) throws SQLException;
@@ -85,7 +85,7 @@ public final class SqlDatabase implements AutoCloseable {
                 .filter(listed -> schema.isEmpty()
                         ? listed.visible
                         : listed.table.schema().equalsIgnoreCase(schema))
-                .map(Listed::table)
+                .map(ListedTable::table)
                 .min(Comparator.comparing(table -> !table.name().equals(name)));
     }
     /** Looks at the tables anew, after some were created. */
@@ -94,9 +94,9 @@ public final class SqlDatabase implements AutoCloseable {
         List<String> names = schemas.stream()
                 .flatMap(schema -> Stream.of(schema, schema.toLowerCase(Locale.ROOT)))
                 .toList();
-        for (Listed listed : list(
+        for (ListedTable listed : list(
                 product.tables.formatted("''" + ", ?".repeat(names.size())),
-                row -> new Listed(
+                row -> new ListedTable(
                         new TableName(
                                 product,
                                 row.getString(1),

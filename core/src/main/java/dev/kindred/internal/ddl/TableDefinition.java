@@ -51,7 +51,7 @@ public record TableDefinition(
             List<String> columns,
             @Nullable String onDelete) {}
 
-    private record IndexPart(
+    private record IndexColumn(
             String index,
             String column,
             boolean unique,
@@ -116,10 +116,10 @@ public record TableDefinition(
     }
 
     private static List<DefinedIndex> indexesIn(ResultSet rows) throws SQLException {
-        Map<String, List<IndexPart>> parts = new TreeMap<>();
+        Map<String, List<IndexColumn>> parts = new TreeMap<>();
         SqlDatabase.all(
                         rows,
-                        row -> new IndexPart(
+                        row -> new IndexColumn(
                                 String.valueOf(row.getString("INDEX_NAME")),
                                 folded(Objects.toString(row.getString("COLUMN_NAME"), "an expression")),
                                 !row.getBoolean("NON_UNIQUE"),
@@ -129,7 +129,7 @@ public record TableDefinition(
         return parts.values().stream()
                 .map(all -> new DefinedIndex(
                         all.get(0).index,
-                        all.stream().map(IndexPart::column).toList(),
+                        all.stream().map(IndexColumn::column).toList(),
                         all.get(0).unique,
                         all.get(0).condition == null || all.get(0).condition.isEmpty() ? null : all.get(0).condition))
                 .toList();

@@ -43,8 +43,8 @@ public record RowConditions(List<Fragment> always, List<Filtered> filters) {
 
     public List<Expr> at(FragmentRow row) {
         List<Expr> conditions = new ArrayList<>();
-        always.forEach(condition -> conditions.add(new MappingExpr.Standing(condition.at(row))));
-        filters.forEach(filter -> conditions.add(new MappingExpr.Standing(BooleanExpr.or(List.of(
+        always.forEach(condition -> conditions.add(new MappingExpr.MappedCondition(condition.at(row))));
+        filters.forEach(filter -> conditions.add(new MappingExpr.MappedCondition(BooleanExpr.or(List.of(
                 new MappingExpr.Disabled(filter.name()), filter.condition().at(row))))));
         return conditions;
     }

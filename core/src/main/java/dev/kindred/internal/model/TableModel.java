@@ -96,7 +96,7 @@ public record TableModel(
         }
         long index = row[position] instanceof Long number
                 ? number
-                        - ((ColumnSource.ListPosition)
+                        - ((ColumnSource.ElementPosition)
                                         table.columns().get(position).source())
                                 .first()
                 : -1;

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that each row or batch of the input expands to, in turn. */
-final class FlatMapRows extends Rows.Derived {
+final class FlatMapRows extends Rows.DerivedRows {
     private static final int BATCH = 250;
 
     private final Supplier<@Nullable Rows> parts;

@@ -87,7 +87,7 @@ public record Grouping(List<Expr> keys, List<Aggregate> aggregates, Expr having)
     }
 
     /** The rows of groups that the first table has no room for wait in a sorter, and then fill one table after another. */
-    private final class Groups extends Rows.Derived {
+    private final class Groups extends Rows.DerivedRows {
         private final Object[] outer;
         private final List<Expr> carried;
         private final ExecutionState state;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** What the mapping adds to a statement. One plan serves whichever filters a session has enabled. */
 public sealed interface MappingExpr extends Expr {
     /** A restriction or an enabled filter. An index may serve it, but most entities pass, so it decides no join order. */
-    record Standing(Expr condition) implements MappingExpr {
+    record MappedCondition(Expr condition) implements MappingExpr {
         @Override
         public @Nullable Object eval(Object[] row, ExecutionState state) {
             return condition.eval(row, state);

@@ -40,8 +40,8 @@ sealed interface Restriction {
         if (isKnown.test(condition)) {
             return new RowIndependent(condition);
         }
-        if (condition instanceof MappingExpr.Standing standing) {
-            return new Broad(of(standing.condition(), columns, known));
+        if (condition instanceof MappingExpr.MappedCondition standing) {
+            return new Unselective(of(standing.condition(), columns, known));
         }
         if (condition instanceof BooleanExpr.Junction junction) {
             return new Combination(
@@ -171,7 +171,7 @@ sealed interface Restriction {
     }
 
     /** One that leaves most entities, whatever its form. */
-    record Broad(Restriction restriction) implements Restriction {
+    record Unselective(Restriction restriction) implements Restriction {
         @Override
         public PushedFilter bind(Object[] row, ExecutionState state) {
             return restriction.bind(row, state);

@@ -27,14 +27,14 @@ public interface Rows extends AutoCloseable {
     }
 
     static Rows single(Object[] row) {
-        return new Single(row);
+        return new FirstRow(row);
     }
 
     /** The one row with which each run of a query starts. A subquery runs often, so its first step skips the batching. */
-    final class Single implements Rows {
+    final class FirstRow implements Rows {
         private Object @Nullable [] row;
 
-        private Single(Object[] row) {
+        private FirstRow(Object[] row) {
             this.row = row;
         }
 
@@ -98,7 +98,7 @@ public interface Rows extends AutoCloseable {
 
     /** These rows, which do something more when they are closed. */
     default Rows closing(Runnable action) {
-        return new Derived(this) {
+        return new DerivedRows(this) {
             @Override
             public Object @Nullable [] next() {
                 return source.next();
@@ -116,10 +116,10 @@ public interface Rows extends AutoCloseable {
     }
 
     /** Rows that come from others, and close those. */
-    abstract class Derived implements Rows {
+    abstract class DerivedRows implements Rows {
         final Rows source;
 
-        Derived(Rows source) {
+        DerivedRows(Rows source) {
             this.source = source;
         }
 
@@ -130,7 +130,7 @@ public interface Rows extends AutoCloseable {
     }
 
     default Rows filter(Predicate<Object[]> test) {
-        return new Derived(this) {
+        return new DerivedRows(this) {
             @Override
             public Object @Nullable [] next() {
                 Object[] row = source.next();
@@ -143,7 +143,7 @@ public interface Rows extends AutoCloseable {
     }
 
     default Rows map(UnaryOperator<Object[]> change) {
-        return new Derived(this) {
+        return new DerivedRows(this) {
             @Override
             public Object @Nullable [] next() {
                 Object[] row = source.next();
@@ -156,7 +156,7 @@ public interface Rows extends AutoCloseable {
         if (range.isAll()) {
             return this;
         }
-        return new Derived(this) {
+        return new DerivedRows(this) {
             private long read;
 
             @Override

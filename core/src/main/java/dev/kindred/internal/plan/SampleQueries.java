@@ -76,7 +76,7 @@ public final class SampleQueries {
                     .toList();
             return junction.all() || parts.isEmpty() ? PushedFilter.all(parts) : PushedFilter.any(parts);
         }
-        if (restriction instanceof Restriction.Broad broad) {
+        if (restriction instanceof Restriction.Unselective broad) {
             return sample(broad.restriction());
         }
         if (restriction instanceof Restriction.Recollated recollated) {

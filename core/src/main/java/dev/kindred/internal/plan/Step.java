@@ -176,7 +176,7 @@ sealed interface Step
             return input.flatMapBatches(wanted, batch -> {
                 List<Object[]> marked = new ArrayList<>(batch.size());
                 batch.forEach(row -> marked.add(Rows.with(row, markSlot, marked.size())));
-                return new Rows.Derived(applyAll(steps, Rows.of(marked), RowRange.UNLIMITED, state)) {
+                return new Rows.DerivedRows(applyAll(steps, Rows.of(marked), RowRange.UNLIMITED, state)) {
                     private Object @Nullable [] match;
 
                     /** The rows before this one have been given, extended or not. */

@@ -57,7 +57,7 @@ final class NamespacesQuery {
     }
 
     /** A bucket's next result. */
-    private record Head(Entity entity, List<@Nullable Object> sortValues, int bucket, Results rest) {}
+    private record NextResult(Entity entity, List<@Nullable Object> sortValues, int bucket, Results rest) {}
 
     void forEach(Datastore datastore, Consumer<Entity> action) {
         if (query.isKeysOnly()
@@ -83,13 +83,13 @@ final class NamespacesQuery {
     }
 
     private void merge(Transaction snapshot, List<String> namespaces, KindSchema schema, Consumer<Entity> action) {
-        Queue<Head> heads = new PriorityQueue<>(this::compare);
+        Queue<NextResult> heads = new PriorityQueue<>(this::compare);
         BiConsumer<Integer, Results> advance = (bucket, results) -> {
             if (results.hasNext()) {
                 Entity entity = results.next();
                 List<@Nullable Object> values = new ArrayList<>();
                 query.sorts().forEach(sort -> values.add(sortValue(entity, sort.property(), schema)));
-                heads.add(new Head(entity, values, bucket, results));
+                heads.add(new NextResult(entity, values, bucket, results));
             }
         };
         int opened = 0;
@@ -101,7 +101,7 @@ final class NamespacesQuery {
                     opened++) {
                 advance.accept(opened, snapshot.run(in(namespaces.get(opened))));
             }
-            Head head = heads.poll();
+            NextResult head = heads.poll();
             if (head == null) {
                 return;
             }
@@ -112,7 +112,7 @@ final class NamespacesQuery {
         }
     }
 
-    private int compare(Head a, Head b) {
+    private int compare(NextResult a, NextResult b) {
         for (int i = 0; i < query.sorts().size(); i++) {
             int order = Values.compare(a.sortValues().get(i), b.sortValues().get(i));
             if (order != 0) {

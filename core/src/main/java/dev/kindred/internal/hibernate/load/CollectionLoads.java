@@ -52,12 +52,12 @@ final class CollectionLoads {
     private final UnitOfWork work;
     private final Mapping mapping;
     private final SessionFragments fragments;
-    private final Map<Attribute, List<Wanted>> wanted = new LinkedHashMap<>();
+    private final Map<Attribute, List<PendingLoad>> wanted = new LinkedHashMap<>();
     private final Map<List<Object>, Included> included = new HashMap<>(0);
     private final Deque<Read> read = new ArrayDeque<>();
     private final Set<PersistentCollection<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
 
-    private record Wanted(
+    private record PendingLoad(
             PersistentCollection<?> collection,
             CollectionBinding binding,
             @Nullable EntityEntry owner,
@@ -67,7 +67,7 @@ final class CollectionLoads {
     /** The elements of an owner's collection that a query has joined. */
     private record Included(Entity owner, Set<Object> elements) {}
 
-    private record Read(Wanted wanted, List<StoredElement> items) {}
+    private record Read(PendingLoad wanted, List<StoredElement> items) {}
 
     CollectionLoads(
             Loader loader,
@@ -116,13 +116,13 @@ final class CollectionLoads {
     }
 
     boolean want(PersistentCollection<?> collection, FetchPlan plan) {
-        Wanted want = wanted(collection, plan);
+        PendingLoad want = wanted(collection, plan);
         return want != null
                 && wanted.computeIfAbsent(want.binding().attribute(), unused -> new ArrayList<>())
                         .add(want);
     }
 
-    private @Nullable Wanted wanted(PersistentCollection<?> collection, FetchPlan plan) {
+    private @Nullable PendingLoad wanted(PersistentCollection<?> collection, FetchPlan plan) {
         if (collection.wasInitialized() || !seen.add(collection)) {
             return null;
         }
@@ -133,7 +133,7 @@ final class CollectionLoads {
         // A collection that was handed to another entity is still loaded from the one that it came from.
         EntityEntry owner = context.getEntry(collection.getOwner());
         boolean same = owner != null && reference.equals(binding.owner().referenceOrNull(owner.getId()));
-        return new Wanted(collection, binding, same ? owner : null, reference, plan);
+        return new PendingLoad(collection, binding, same ? owner : null, reference, plan);
     }
 
     void include(Attribute attribute, Entity owner, @Nullable Object element) {
@@ -146,7 +146,7 @@ final class CollectionLoads {
     }
 
     /** Reads a collection that a query has filtered, and says whether it is one. */
-    private boolean readIncluded(Wanted want) {
+    private boolean readIncluded(PendingLoad want) {
         Included filter = included.get(List.of(want.binding().attribute(), want.ownerReference()));
         if (filter == null) {
             return false;
@@ -180,9 +180,9 @@ final class CollectionLoads {
         if (wanted.isEmpty()) {
             return false;
         }
-        List<List<Wanted>> batches = List.copyOf(wanted.values());
+        List<List<PendingLoad>> batches = List.copyOf(wanted.values());
         wanted.clear();
-        for (List<Wanted> batch : batches) {
+        for (List<PendingLoad> batch : batches) {
             if (!included.isEmpty() && batch.removeIf(this::readIncluded) && batch.isEmpty()) {
                 continue;
             }
@@ -196,10 +196,10 @@ final class CollectionLoads {
     }
 
     /** Outside a transaction nothing newer is owed than the owner itself, so its own copy saves a round trip. */
-    private Map<Key, Entity> owners(List<Wanted> batch) {
+    private Map<Key, Entity> owners(List<PendingLoad> batch) {
         Map<Key, Entity> owners = new HashMap<>();
         List<Key> toRead = new ArrayList<>();
-        for (Wanted want : batch) {
+        for (PendingLoad want : batch) {
             Entity seenOwner = BeforeImage.by(want.owner());
             if (seenOwner == null || session.isTransactionInProgress()) {
                 toRead.add(want.ownerReference());
@@ -211,7 +211,7 @@ final class CollectionLoads {
         return owners;
     }
 
-    private void readLists(List<Wanted> batch) {
+    private void readLists(List<PendingLoad> batch) {
         Map<Key, Entity> owners = owners(batch);
         List<List<StoredElement>> lists = new ArrayList<>(batch.size());
         batch.forEach(want -> lists.add(listed(want, owners.get(want.ownerReference()))));
@@ -241,7 +241,7 @@ final class CollectionLoads {
                         .toList();
     }
 
-    private List<StoredElement> listed(Wanted want, @Nullable Entity owner) {
+    private List<StoredElement> listed(PendingLoad want, @Nullable Entity owner) {
         CollectionBinding binding = want.binding();
         Object stored = owner == null
                 ? null
@@ -252,7 +252,7 @@ final class CollectionLoads {
         return CollectionContents.listed(binding.plural(), stored);
     }
 
-    private void readLinked(List<Wanted> batch) {
+    private void readLinked(List<PendingLoad> batch) {
         CollectionBinding binding = batch.get(0).binding();
         Map<Key, Key> references = new LinkedHashMap<>();
         batch.forEach(want -> references.put(want.ownerReference(), want.ownerReference()));
@@ -268,12 +268,12 @@ final class CollectionLoads {
                 && session.isTransactionInProgress()) {
             SessionWork.of(session).collections().noteGuard(watched, unguard);
         }
-        for (Wanted want : batch) {
+        for (PendingLoad want : batch) {
             accept(want, linked(want, found.getOrDefault(keys.get(want.ownerReference()), List.of())));
         }
     }
 
-    private static List<StoredElement> linked(Wanted want, List<Entity> elements) {
+    private static List<StoredElement> linked(PendingLoad want, List<Entity> elements) {
         Plural plural = want.binding().plural();
         KindModel kind = requireNonNull(want.binding().attribute().target()).kind();
         long base = want.binding().firstPosition();
@@ -292,7 +292,7 @@ final class CollectionLoads {
 
     /** What a restriction or filter hides stays in the owner's list when that is written. */
     /** An owner that tenants share may list the entities of others, which a change to the list has to keep. */
-    private List<StoredElement> ofTenant(Wanted want, List<StoredElement> items) {
+    private List<StoredElement> ofTenant(PendingLoad want, List<StoredElement> items) {
         Attribute attribute = want.binding().attribute();
         ClassModel target = attribute.target();
         if (target == null || target.kind().tenantPath().isEmpty() || attribute.property() == null) {
@@ -304,7 +304,7 @@ final class CollectionLoads {
         return requireNonNull(seen.get(true));
     }
 
-    private List<StoredElement> restricted(Wanted want, List<StoredElement> stored) {
+    private List<StoredElement> restricted(PendingLoad want, List<StoredElement> stored) {
         List<StoredElement> items = ofTenant(want, stored);
         Attribute attribute = want.binding().attribute();
         CollectionSql sql = mapping.sql().of(attribute);
@@ -319,7 +319,7 @@ final class CollectionLoads {
         return elements.sorted(sql.order(), requireNonNull(seen.get(true)));
     }
 
-    private void accept(Wanted want, List<StoredElement> stored) {
+    private void accept(PendingLoad want, List<StoredElement> stored) {
         List<StoredElement> items = restricted(want, stored);
         Attribute attribute = want.binding().attribute();
         ValueModel keyModel = want.binding().plural().key();

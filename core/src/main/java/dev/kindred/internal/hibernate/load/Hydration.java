@@ -208,7 +208,7 @@ final class Hydration {
                 return instantiate(embedded, inner, part -> attribute(holder, part, inner));
             }
             if (attribute.value() instanceof ValueModel.Embedded any && !hidden.isEmpty()) {
-                AnyRelations.Target target = mapping.anyRelations().targetOf(any, stored);
+                AnyRelations.AnyTarget target = mapping.anyRelations().targetOf(any, stored);
                 if (target != null && hidden.contains(target.reference())) {
                     requireUnfiltered(holder.binding(), attribute, target.type(), target.reference());
                 }
@@ -263,7 +263,7 @@ final class Hydration {
             return stored == null ? null : entity(reference.target(), stored);
         }
         if (model.any()) {
-            AnyRelations.Target target = mapping.anyRelations().targetOf((ValueModel.Embedded) model, stored);
+            AnyRelations.AnyTarget target = mapping.anyRelations().targetOf((ValueModel.Embedded) model, stored);
             return target == null ? null : entity(target.type(), target.reference());
         }
         EmbeddedEntity inner = StoredValues.as(EmbeddedEntity.class, stored);

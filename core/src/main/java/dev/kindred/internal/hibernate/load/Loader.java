@@ -304,7 +304,7 @@ public final class Loader {
         if (model instanceof ValueModel.Reference reference && stored instanceof Key key && eager) {
             want(reference.target(), key, FetchPlan.NONE);
         } else if (model instanceof ValueModel.Embedded any && any.any()) {
-            AnyRelations.Target target = eager ? mapping.anyRelations().targetOf(any, stored) : null;
+            AnyRelations.AnyTarget target = eager ? mapping.anyRelations().targetOf(any, stored) : null;
             if (target != null) {
                 want(target.type(), target.reference(), FetchPlan.NONE);
             }

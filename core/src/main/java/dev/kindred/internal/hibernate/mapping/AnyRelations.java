@@ -35,7 +35,7 @@ public final class AnyRelations {
     private final IdentityHashMap<ValueModel, DiscriminatedAssociationModelPart> parts = new IdentityHashMap<>(0);
 
     /** The entity that a stored relation leads to. */
-    public record Target(ClassModel type, Key reference) {}
+    public record AnyTarget(ClassModel type, Key reference) {}
 
     AnyRelations(Mapping mapping) {
         this.mapping = mapping;
@@ -100,7 +100,7 @@ public final class AnyRelations {
     }
 
     /** Null if either column is. */
-    public @Nullable Target targetOf(ValueModel.Embedded model, @Nullable Object stored) {
+    public @Nullable AnyTarget targetOf(ValueModel.Embedded model, @Nullable Object stored) {
         EmbeddedEntity columns = StoredValues.as(EmbeddedEntity.class, stored);
         if (columns == null) {
             return null;
@@ -114,7 +114,7 @@ public final class AnyRelations {
         }
         EntityMappingType type = requireNonNull(parts.get(model)).resolveDiscriminatorValue(values.get(0));
         ClassBinding target = mapping.of(type.getEntityPersister());
-        return new Target(
+        return new AnyTarget(
                 target.model(),
                 target.reference(type.getIdentifierMapping().getJavaType().coerce(values.get(1))));
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** What loading and the check for changes need to know of a class's attributes, worked out once for all its instances. */
 public final class StateLayout {
     /** How to tell that an attribute still has the value that was loaded. */
-    public enum Comparison {
+    public enum ChangeTest {
         /** A relation or collection. Another object may be one that a cascade has to reach. */
         IDENTITY,
         /** A value that cannot change in place. */
@@ -36,7 +36,7 @@ public final class StateLayout {
             ValueModel.@Nullable Basic basic,
             String property,
             @Nullable UnaryOperator<Object> copy,
-            Comparison comparison) {}
+            ChangeTest comparison) {}
 
     private final Position[] positions;
     private final boolean followsReferences;
@@ -60,11 +60,11 @@ public final class StateLayout {
         MutabilityPlan<Object> plan = mapped instanceof BasicValuedModelPart
                 ? (MutabilityPlan<Object>) mapped.getAttributeMetadata().getMutabilityPlan()
                 : null;
-        Comparison comparison = type.isAssociationType()
-                ? Comparison.IDENTITY
-                : plan == null || plan.isMutable() || type.isMutable() ? Comparison.DEEP : Comparison.EQUALITY;
+        ChangeTest comparison = type.isAssociationType()
+                ? ChangeTest.IDENTITY
+                : plan == null || plan.isMutable() || type.isMutable() ? ChangeTest.DEEP : ChangeTest.EQUALITY;
         UnaryOperator<Object> copy =
-                attribute == null || comparison != Comparison.DEEP || !persister.getPropertyUpdateability()[index]
+                attribute == null || comparison != ChangeTest.DEEP || !persister.getPropertyUpdateability()[index]
                         ? null
                         : plan != null ? plan::deepCopy : value -> type.deepCopy(value, persister.getFactory());
         return attribute != null

@@ -211,7 +211,7 @@ final class TableReader {
         if (binding.plural().shape() == Plural.Shape.LIST) {
             draft.addPosition(new ColumnValue(
                     ValueColumns.selectables(plural.getIndexDescriptor()).get(0),
-                    new ColumnSource.ListPosition(binding.firstPosition()),
+                    new ColumnSource.ElementPosition(binding.firstPosition()),
                     BasicCodec.unchanged(Long.class)));
         }
         List<ValueColumns.Leaf> leaves = new ArrayList<>();

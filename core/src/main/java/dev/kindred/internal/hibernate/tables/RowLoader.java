@@ -49,7 +49,7 @@ final class RowLoader {
     record Unplaced(
             ClassModel type, Entity entity, @Nullable Key owner) {}
 
-    private record Elements(Key holder, List<EntitySelect.Element> rows) {}
+    private record ElementRows(Key holder, List<EntitySelect.Element> rows) {}
 
     RowLoader(CopiedTables tables, BulkWriter writer, ImportCheckpoint checkpoint, CopyProgress progress) {
         this.tables = tables;
@@ -150,7 +150,7 @@ final class RowLoader {
         EntitySelect select = new EntitySelect(tables, table);
         List<EntitySelect.Element> run = new ArrayList<>();
         long[] rows = {0};
-        try (BatchPipe<Elements> pipe = new BatchPipe<>(1, batch -> store(table.model(), batch))) {
+        try (BatchPipe<ElementRows> pipe = new BatchPipe<>(1, batch -> store(table.model(), batch))) {
             tables.database.stream(select.sql(), row -> {
                 EntitySelect.Element element = select.elementIn(row);
                 if (!run.isEmpty() && !run.get(0).holder().equals(element.holder()) && send(run, pipe)) {
@@ -171,8 +171,8 @@ final class RowLoader {
         progress.note("Importing", table, rows[0]);
     }
 
-    private static boolean send(List<EntitySelect.Element> run, BatchPipe<Elements> pipe) {
-        Elements elements = new Elements(run.get(0).holder(), List.copyOf(run));
+    private static boolean send(List<EntitySelect.Element> run, BatchPipe<ElementRows> pipe) {
+        ElementRows elements = new ElementRows(run.get(0).holder(), List.copyOf(run));
         run.clear();
         return pipe.add(
                 elements,
@@ -182,7 +182,7 @@ final class RowLoader {
     }
 
     /** The holders' own sizes are known only now, so they are read a few at a time, and may take several commits. */
-    private void store(TableModel table, List<Elements> batch) {
+    private void store(TableModel table, List<ElementRows> batch) {
         for (int done = 0; done < batch.size(); ) {
             int from = done;
             done = commit(transaction -> {
@@ -198,11 +198,11 @@ final class RowLoader {
     }
 
     /** Gives the weight of the holders. */
-    private long put(TableModel table, List<Elements> batch, Operations transaction) {
+    private long put(TableModel table, List<ElementRows> batch, Operations transaction) {
         KindModel kind = table.type().kind();
-        Map<Key, Key> keys = keysOf(batch.stream().map(Elements::holder).toList(), transaction);
+        Map<Key, Key> keys = keysOf(batch.stream().map(ElementRows::holder).toList(), transaction);
         Map<Key, Entity> holders = transaction.getAll(keys.values());
-        for (Elements elements : batch) {
+        for (ElementRows elements : batch) {
             Entity holder = holders.get(keys.get(elements.holder));
             if (holder != null) {
                 EntityDraft draft = new EntityDraft(kind.classOf(holder), holder, null);

@@ -40,7 +40,7 @@ public final class Additions {
     private final Mapping mapping;
 
     /** An owner as the transaction found it, and as it leaves it. */
-    private record Holder(
+    private record OwnerChange(
             Object instance, Key reference, Entity before, Entity after, List<PersistentCollection<?>> addedTo) {}
 
     private Additions(UnitOfWork work, SharedSessionContractImplementor session) {
@@ -63,14 +63,14 @@ public final class Additions {
     public static boolean layOverLatest(Set<Key> locked, UnitOfWork work, SharedSessionContractImplementor session) {
         Additions additions = new Additions(work, session);
         boolean any = false;
-        for (Holder holder :
+        for (OwnerChange holder :
                 additions.holdersOf(SessionWork.of(session).collections().addedTo())) {
             any |= locked.contains(holder.reference) && holder.after.version() == 0 && additions.layOverLatest(holder);
         }
         return any;
     }
 
-    private boolean layOverLatest(Holder holder) {
+    private boolean layOverLatest(OwnerChange holder) {
         Entity stored = work.stored(holder.after.key()).orElse(null);
         Function<Entity, @Nullable Object> rest = withoutUnreadLists(holder);
         Entity merged = stored != null
@@ -89,12 +89,12 @@ public final class Additions {
     private void commit(List<PersistentCollection<?>> collections) {
         work.completed();
         collections.forEach(collection -> use(collection).requireUnreadIfBehind());
-        List<Holder> holders = holdersOf(collections);
+        List<OwnerChange> holders = holdersOf(collections);
         if (work.settings().mode().seesOwnWrites()) {
             unreadByOwner(collections).keySet().forEach(this::unguardChildren);
         }
         // An owner that is locked already cannot change, but its children may have been read before that.
-        List<Holder> unlocked = holders.stream()
+        List<OwnerChange> unlocked = holders.stream()
                 .filter(holder -> !work.holdsLock(holder.reference))
                 .toList();
         for (int attempt = 1; attempt < ATTEMPTS && !holders.isEmpty(); attempt++) {
@@ -106,7 +106,7 @@ public final class Additions {
             if (holders.stream().noneMatch(holder -> holder.after.key().equals(contested))) {
                 throw conflict;
             }
-            work.locks().lock(holders.stream().map(Holder::reference).toList(), LockRequest.EXCLUSIVE);
+            work.locks().lock(holders.stream().map(OwnerChange::reference).toList(), LockRequest.EXCLUSIVE);
             if (!unlocked.stream().allMatch(this::catchUp) || !holders.stream().allMatch(this::catchUpWithChildren)) {
                 throw conflict;
             }
@@ -125,11 +125,11 @@ public final class Additions {
         return byOwner;
     }
 
-    private List<Holder> holdersOf(List<PersistentCollection<?>> collections) {
+    private List<OwnerChange> holdersOf(List<PersistentCollection<?>> collections) {
         if (!work.settings().mode().seesOwnWrites()) {
             return List.of();
         }
-        List<Holder> holders = new ArrayList<>();
+        List<OwnerChange> holders = new ArrayList<>();
         unreadByOwner(collections).forEach((instance, addedTo) -> {
             EntityEntry entry = session.getPersistenceContextInternal().getEntry(instance);
             if (entry == null || entry.getStatus().isDeletedOrGone()) {
@@ -144,7 +144,7 @@ public final class Additions {
                     && before.version() != 0
                     && before.key().equals(after.key())
                     && (after.version() == 0 || work.transaction().isolation() != Isolation.READ_COMMITTED)) {
-                holders.add(new Holder(instance, reference, before, after, addedTo));
+                holders.add(new OwnerChange(instance, reference, before, after, addedTo));
             }
         });
         return holders;
@@ -173,7 +173,7 @@ public final class Additions {
     }
 
     /** Moves the transaction's view of a locked owner up to what is stored, or gives false if it relied on what has changed. */
-    private boolean catchUp(Holder holder) {
+    private boolean catchUp(OwnerChange holder) {
         Entity stored = work.stored(holder.after.key()).orElse(null);
         Function<Entity, @Nullable Object> rest = withoutUnreadLists(holder);
         Entity merged = stored != null
@@ -187,7 +187,7 @@ public final class Additions {
         return merged != null;
     }
 
-    private boolean catchUpWithChildren(Holder holder) {
+    private boolean catchUpWithChildren(OwnerChange holder) {
         return holder.addedTo.stream()
                 .allMatch(collection ->
                         new AddedElements(collection, work, session).catchUpWithChildren(holder.after.key()));
@@ -198,7 +198,7 @@ public final class Additions {
     }
 
     /** Gives the properties of an owner that the application may have relied on. */
-    private Function<Entity, @Nullable Object> withoutUnreadLists(Holder holder) {
+    private Function<Entity, @Nullable Object> withoutUnreadLists(OwnerChange holder) {
         List<PersistentCollection<?>> unread = unreadLists(holder.instance);
         return owner -> {
             Entity rest = owner;
@@ -210,7 +210,7 @@ public final class Additions {
     }
 
     /** One state of an owner, with the stored lists and this transaction's additions to them; null if they clash. */
-    private @Nullable Entity withAllAdditions(Holder holder, Entity stored, Entity owner) {
+    private @Nullable Entity withAllAdditions(OwnerChange holder, Entity stored, Entity owner) {
         Entity merged = owner;
         for (PersistentCollection<?> collection : unreadLists(holder.instance)) {
             List<Attribute> path = pathOf(collection);
@@ -224,7 +224,7 @@ public final class Additions {
         return merged;
     }
 
-    private void replace(Holder holder, Entity merged) {
+    private void replace(OwnerChange holder, Entity merged) {
         work.transaction().guards().forget(holder.after.key());
         work.update(holder.reference, merged);
     }

@@ -40,7 +40,7 @@ record GeneratedWrites(ClassBinding binding, EventType event, List<GeneratedColu
     void setIn(EntityChange change) {
         Map<List<Object>, Object> shared = new HashMap<>(0);
         for (GeneratedColumn column : columns) {
-            GeneratedColumn.Source source = column.values().get(event);
+            GeneratedColumn.ValueSource source = column.values().get(event);
             if (source != null) {
                 ValueModel.Basic basic =
                         (ValueModel.Basic) Attribute.last(column.path()).value();

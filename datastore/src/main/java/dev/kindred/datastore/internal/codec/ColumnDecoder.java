@@ -34,7 +34,7 @@ public final class ColumnDecoder {
     private final @Nullable Object[] shared = new Object[SLOTS];
 
     /** @param bytes about how much of the heap it takes */
-    public record Decoded(@Nullable Object[] values, long bytes) {}
+    public record DecodedColumns(@Nullable Object[] values, long bytes) {}
 
     private ColumnDecoder(int rows) {
         values = new Object[rows];
@@ -43,7 +43,7 @@ public final class ColumnDecoder {
     }
 
     /** A column for each of some properties' numbers. It touches nothing but the heads, so any thread may do it. */
-    public static List<Decoded> decode(byte[][] heads, int[] ids) {
+    public static List<DecodedColumns> decode(byte[][] heads, int[] ids) {
         ColumnDecoder[] columns = new ColumnDecoder[ids.length];
         Arrays.setAll(columns, unused -> new ColumnDecoder(heads.length));
         for (int row = 0; row < heads.length && ids.length > 0; row++) {
@@ -54,7 +54,7 @@ public final class ColumnDecoder {
             }
         }
         return Stream.of(columns)
-                .map(column -> new Decoded(column.values, column.bytes))
+                .map(column -> new DecodedColumns(column.values, column.bytes))
                 .toList();
     }
 

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 final class Constraints implements IndexWrites {
     private final Catalog catalog;
     private final Batch batch;
-    private final List<Claim> claims = new ArrayList<>();
+    private final List<UniqueRow> claims = new ArrayList<>();
     private final List<Dependency> dependencies = new ArrayList<>();
     private final List<Unreferenced> unreferenced = new ArrayList<>();
     private final List<Key> deleted = new ArrayList<>();
@@ -50,7 +50,7 @@ final class Constraints implements IndexWrites {
     private final List<Row> perhapsHeld = new ArrayList<>();
 
     /** A row that only one entity may hold. */
-    private record Claim(Row row, Function<byte[], ConstraintException> heldBy) {}
+    private record UniqueRow(Row row, Function<byte[], ConstraintException> heldBy) {}
 
     /** A row that must exist; null if it cannot. */
     private record Dependency(byte @Nullable [] row, Supplier<ConstraintException> missing) {}
@@ -80,7 +80,7 @@ final class Constraints implements IndexWrites {
 
     @Override
     public void claim(Row row, Function<byte[], ConstraintException> heldBy) {
-        claims.add(new Claim(row, heldBy));
+        claims.add(new UniqueRow(row, heldBy));
     }
 
     /** Keeps an entity's located id its own, and what refers to it from dangling. */
@@ -163,7 +163,7 @@ final class Constraints implements IndexWrites {
     }
 
     /** Says whether the claim has become a condition, which it need not if this batch releases the row. */
-    private boolean addClaim(Claim claim) {
+    private boolean addClaim(UniqueRow claim) {
         byte[] row = claim.row().key();
         byte[] holder = batch.writes().get(row);
         if (holder != null && !Arrays.equals(holder, claim.row().value())) {

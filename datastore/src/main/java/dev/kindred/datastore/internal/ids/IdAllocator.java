@@ -44,7 +44,7 @@ public final class IdAllocator {
 
     private final Catalogs catalogs;
     private final boolean scattered;
-    private final Map<String, Sequence> sequences = new ConcurrentHashMap<>();
+    private final Map<String, IdBlock> sequences = new ConcurrentHashMap<>();
 
     public IdAllocator(Catalogs catalogs, boolean scattered) {
         this.scattered = scattered;
@@ -52,7 +52,7 @@ public final class IdAllocator {
     }
 
     /** One kind's current block, from {@code next} up to {@code end}. Changed only under its own lock. */
-    private static final class Sequence {
+    private static final class IdBlock {
         final int epoch;
         long next;
         long end;
@@ -64,7 +64,7 @@ public final class IdAllocator {
         /** The lowest ids ahead that this process saw given by hand, perhaps in transactions still open. */
         final NavigableSet<Long> taken = new ConcurrentSkipListSet<>();
 
-        Sequence(int epoch) {
+        IdBlock(int epoch) {
             this.epoch = epoch;
         }
 
@@ -76,21 +76,21 @@ public final class IdAllocator {
         }
     }
 
-    private Sequence sequence(String kindName) {
+    private IdBlock sequence(String kindName) {
         KindInfo kind = catalogs.latest().kind(kindName);
         int epoch = kind == null ? 0 : kind.epoch();
-        Sequence known = sequences.get(kindName);
+        IdBlock known = sequences.get(kindName);
         return known != null && known.epoch >= epoch
                 ? known
                 : sequences.compute(
-                        kindName, (unused, old) -> old != null && old.epoch >= epoch ? old : new Sequence(epoch));
+                        kindName, (unused, old) -> old != null && old.epoch >= epoch ? old : new IdBlock(epoch));
     }
 
     /** An id that no entity has at this moment. */
     public Key allocate(Key incomplete) {
         Key key = generate(incomplete);
         while (!scattered && exists(key)) {
-            Sequence sequence = sequence(key.kind());
+            IdBlock sequence = sequence(key.kind());
             synchronized (sequence) {
                 sequence.searched = false;
             }
@@ -150,7 +150,7 @@ public final class IdAllocator {
     }
 
     private Key nextInSequence(Key incomplete) {
-        Sequence sequence = sequence(incomplete.kind());
+        IdBlock sequence = sequence(incomplete.kind());
         synchronized (sequence) {
             while (true) {
                 if (sequence.next == sequence.end) {
@@ -167,7 +167,7 @@ public final class IdAllocator {
         }
     }
 
-    private void nextBlock(String kind, Sequence sequence) {
+    private void nextBlock(String kind, IdBlock sequence) {
         sequence.next = advanceCounter(kind, (next, view) -> next + sequence.blockSize).from;
         sequence.end = sequence.next + sequence.blockSize;
         sequence.blockSize = Math.min(LARGEST_BLOCK, 2 * sequence.blockSize);
@@ -176,7 +176,7 @@ public final class IdAllocator {
         sequence.remember(sequence.next, sequence.end);
     }
 
-    private void skipExisting(Key incomplete, Sequence sequence) {
+    private void skipExisting(Key incomplete, IdBlock sequence) {
         KindInfo kind = catalogs.latest().kind(incomplete.kind());
         if (kind == null || !kind.handNumbered()) {
             return;
@@ -198,7 +198,7 @@ public final class IdAllocator {
         if (key.id() <= 0) {
             return false;
         }
-        Sequence sequence = sequence(key.kind());
+        IdBlock sequence = sequence(key.kind());
         synchronized (sequence) {
             Map.Entry<Long, Long> block = sequence.blocks.floorEntry(key.id());
             if (block != null
@@ -224,7 +224,7 @@ public final class IdAllocator {
         if (count < 1 || count > LARGEST_RESERVATION) {
             throw new IllegalArgumentException("Allocate 1 to " + LARGEST_RESERVATION + " ids, not " + count + ".");
         }
-        Sequence sequence = sequence(kind);
+        IdBlock sequence = sequence(kind);
         long first =
                 advanceCounter(kind, (next, view) -> firstFree(kind, beside, next, count, view) + count).to - count;
         synchronized (sequence) {
@@ -264,7 +264,7 @@ public final class IdAllocator {
         if (last < 1 || last > HIGHEST_RESERVABLE) {
             throw new IllegalArgumentException("Reserve ids from 1 to " + HIGHEST_RESERVABLE + ", not " + last + ".");
         }
-        Sequence sequence = sequence(kind);
+        IdBlock sequence = sequence(kind);
         synchronized (sequence) {
             long unreserved = advanceCounter(kind, (next, view) -> Math.max(next, last + 1)).from;
             long untouched = unreserved == sequence.end ? sequence.next : unreserved;

@@ -32,7 +32,7 @@ final class GroupCommit {
     private final Deque<Member> queue = new ArrayDeque<>();
     private int underWay;
 
-    private enum Waiter {
+    private enum MemberState {
         QUEUED,
         LEADS,
         FOLLOWS,
@@ -44,7 +44,7 @@ final class GroupCommit {
     private static final class Member {
         final Thread thread = Thread.currentThread();
         final Batch batch;
-        volatile Waiter turn = Waiter.QUEUED;
+        volatile MemberState turn = MemberState.QUEUED;
 
         @Nullable
         Throwable failure;
@@ -53,7 +53,7 @@ final class GroupCommit {
             this.batch = batch;
         }
 
-        void wake(Waiter next) {
+        void wake(MemberState next) {
             turn = next;
             LockSupport.unpark(thread);
         }
@@ -92,7 +92,7 @@ final class GroupCommit {
 
     private void promote(Member member) {
         underWay++;
-        member.turn = Waiter.LEADS;
+        member.turn = MemberState.LEADS;
     }
 
     private synchronized void enqueue(Member member) {
@@ -105,9 +105,9 @@ final class GroupCommit {
     private void await(Member member) {
         boolean interrupted = false;
         long deadline = System.nanoTime() + PATIENCE_NANOS;
-        for (Waiter turn; (turn = member.turn) == Waiter.QUEUED || turn == Waiter.FOLLOWS; ) {
+        for (MemberState turn; (turn = member.turn) == MemberState.QUEUED || turn == MemberState.FOLLOWS; ) {
             long left = deadline - System.nanoTime();
-            if (turn == Waiter.FOLLOWS) {
+            if (turn == MemberState.FOLLOWS) {
                 LockSupport.park(this);
             } else if (left > 0) {
                 LockSupport.parkNanos(this, left);
@@ -129,7 +129,7 @@ final class GroupCommit {
 
     private boolean lead(Member leader, Predicate<Batch> send) {
         List<Member> followers = new ArrayList<>();
-        Waiter outcome = Waiter.GOES_ALONE;
+        MemberState outcome = MemberState.GOES_ALONE;
         try {
             Batch all = gather(leader.batch, followers);
             if (followers.isEmpty()) {
@@ -137,7 +137,7 @@ final class GroupCommit {
             }
             outcome = sendTogether(all, send);
         } catch (RuntimeException | Error e) {
-            outcome = Waiter.UNKNOWN;
+            outcome = MemberState.UNKNOWN;
             followers.forEach(follower -> follower.failure = Objects.requireNonNullElse(e.getCause(), e));
             throw e;
         } finally {
@@ -146,14 +146,14 @@ final class GroupCommit {
                 follower.wake(outcome);
             }
         }
-        return outcome == Waiter.COMMITTED || send.test(leader.batch);
+        return outcome == MemberState.COMMITTED || send.test(leader.batch);
     }
 
-    private static Waiter sendTogether(Batch all, Predicate<Batch> send) {
+    private static MemberState sendTogether(Batch all, Predicate<Batch> send) {
         try {
-            return send.test(all) ? Waiter.COMMITTED : Waiter.GOES_ALONE;
+            return send.test(all) ? MemberState.COMMITTED : MemberState.GOES_ALONE;
         } catch (StoreException nothingCommitted) {
-            return Waiter.GOES_ALONE;
+            return MemberState.GOES_ALONE;
         }
     }
 
@@ -168,7 +168,7 @@ final class GroupCommit {
                 all.merge(next.batch);
                 waiting.remove();
                 followers.add(next);
-                next.turn = Waiter.FOLLOWS;
+                next.turn = MemberState.FOLLOWS;
             }
         }
         return all;
@@ -179,7 +179,7 @@ final class GroupCommit {
         if (next == null) {
             underWay--;
         } else {
-            next.wake(Waiter.LEADS);
+            next.wake(MemberState.LEADS);
         }
     }
 }

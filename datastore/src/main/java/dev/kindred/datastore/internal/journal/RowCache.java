@@ -41,7 +41,7 @@ final class RowCache {
     }
 
     /** All the rows from {@code name.key} up to but without {@code to}. Segments do not overlap. */
-    private record Segment(Name name, byte[] to, List<Row> rows) implements CachedRow {
+    private record CachedRange(Name name, byte[] to, List<Row> rows) implements CachedRow {
         @Override
         public int bytes() {
             int sum = BYTES_PER_ENTRY + name.key.length + to.length;
@@ -71,7 +71,7 @@ final class RowCache {
     }
 
     private final Cache<Name, CachedRow> entries;
-    private final ConcurrentSkipListMap<byte[], Segment> segments = new ConcurrentSkipListMap<>(ByteArrays.ORDER);
+    private final ConcurrentSkipListMap<byte[], CachedRange> segments = new ConcurrentSkipListMap<>(ByteArrays.ORDER);
     private long floor;
     private volatile long ceiling;
 
@@ -83,7 +83,7 @@ final class RowCache {
                 .<Name, CachedRow>weigher((name, entry) -> entry.bytes())
                 .executor(Runnable::run)
                 .<Name, CachedRow>evictionListener((name, entry, cause) -> {
-                    if (entry instanceof Segment segment) {
+                    if (entry instanceof CachedRange segment) {
                         segments.remove(segment.name.key, segment);
                     }
                 })
@@ -104,7 +104,7 @@ final class RowCache {
         if (entries.getIfPresent(new Name(key, Changes.hashOf(key), false)) instanceof Point point) {
             return point;
         }
-        Segment segment = holding(key);
+        CachedRange segment = holding(key);
         if (segment == null) {
             return null;
         }
@@ -118,18 +118,18 @@ final class RowCache {
                         : null);
     }
 
-    private @Nullable Segment holding(byte[] key) {
-        Map.Entry<byte[], Segment> below = segments.floorEntry(key);
+    private @Nullable CachedRange holding(byte[] key) {
+        Map.Entry<byte[], CachedRange> below = segments.floorEntry(key);
         return below != null && ByteArrays.compare(key, below.getValue().to) < 0 ? below.getValue() : null;
     }
 
     /** The segment that holds the keys just below a bound. */
-    private @Nullable Segment reaching(byte[] bound) {
-        Map.Entry<byte[], Segment> below = segments.lowerEntry(bound);
+    private @Nullable CachedRange reaching(byte[] bound) {
+        Map.Entry<byte[], CachedRange> below = segments.lowerEntry(bound);
         return below != null && ByteArrays.compare(bound, below.getValue().to) <= 0 ? below.getValue() : null;
     }
 
-    private void touch(Segment segment) {
+    private void touch(CachedRange segment) {
         CachedRow unused = entries.getIfPresent(segment.name);
     }
 
@@ -145,7 +145,7 @@ final class RowCache {
         }
         Range rest = range;
         while (!rest.isEmpty() && into.size() < range.limit()) {
-            Segment segment = range.reverse() ? reaching(rest.to()) : holding(rest.from());
+            CachedRange segment = range.reverse() ? reaching(rest.to()) : holding(rest.from());
             if (segment == null) {
                 return new Range(rest.from(), rest.to(), range.reverse(), range.limit() - into.size());
             }
@@ -163,7 +163,7 @@ final class RowCache {
     /** Whether all of a range is known just now. */
     boolean covers(Range range) {
         for (Range rest = range; !rest.isEmpty(); ) {
-            Segment segment = holding(rest.from());
+            CachedRange segment = holding(rest.from());
             if (segment == null) {
                 return false;
             }
@@ -204,14 +204,14 @@ final class RowCache {
             byte[] last = found.get(found.size() - 1).key();
             known = asked.reverse() ? asked.atLeast(last) : asked.below(ByteArrays.next(last));
         }
-        Segment before = reaching(known.from());
-        Segment after = holding(known.to());
+        CachedRange before = reaching(known.from());
+        CachedRange after = holding(known.to());
         Range fresh = known.atLeast(before == null ? known.from() : before.to)
                 .below(after == null ? known.to() : after.name.key);
         if (fresh.isEmpty()) {
             return;
         }
-        for (Segment inside : segments.subMap(fresh.from(), fresh.to()).values()) {
+        for (CachedRange inside : segments.subMap(fresh.from(), fresh.to()).values()) {
             segments.remove(inside.name.key);
             entries.invalidate(inside.name);
         }
@@ -230,7 +230,7 @@ final class RowCache {
                 start >= 0;
                 start -= SEGMENT_ROWS) {
             byte[] first = start == 0 ? from : rows.get(start).key();
-            Segment segment = new Segment(
+            CachedRange segment = new CachedRange(
                     new Name(first, Changes.hashOf(first), true),
                     end,
                     List.copyOf(rows.subList(start, Math.min(rows.size(), start + SEGMENT_ROWS))));
@@ -259,7 +259,7 @@ final class RowCache {
             }
         }
         for (int i = 0; i < changes.size(); ) {
-            Segment segment = holding(changes.get(i).key());
+            CachedRange segment = holding(changes.get(i).key());
             byte[] until = segment != null
                     ? segment.to
                     : segments.higherKey(changes.get(i).key());
@@ -273,7 +273,7 @@ final class RowCache {
 
     private void forget(RangeSet deleted) {
         entries.asMap().forEach((name, entry) -> {
-            if (entry instanceof Segment segment
+            if (entry instanceof CachedRange segment
                     ? deleted.overlaps(Range.between(name.key, segment.to))
                     : deleted.contains(name.key)) {
                 if (name.ofSegment) {

@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  * wins when they are rare. So it reads in order while it looks a few times further into each filter's range, and turns
  * to the first range whose end it sees. That costs a small multiple of the better choice, without statistics.
  */
-final class AdaptiveScan implements Match.Candidates {
+final class AdaptiveScan implements Match.MatchStream {
     private static final int LOOKAHEAD_FACTOR = 4;
     private static final int FIRST_LOOKAHEAD = 100;
     private static final long MAX_LOOKAHEAD_BYTES = 32 << 20;
 
     private final QueryExecution execution;
     private final List<Alternative> alternatives = new ArrayList<>();
-    private final Match.@Nullable Candidates inOrder;
-    private Match.@Nullable Candidates winner;
+    private final Match.@Nullable MatchStream inOrder;
+    private Match.@Nullable MatchStream winner;
     private long rowsLookedAt;
     private long bytesLookedAt;
 

@@ -71,7 +71,7 @@ public final class LackedIndexes {
         return best;
     }
 
-    private List<Candidate> candidates(Branch branch, Predicate<String> usable) {
+    private List<WantedIndex> candidates(Branch branch, Predicate<String> usable) {
         List<String> fixed = branch.equalities().stream()
                 .map(equality -> equality.property)
                 .filter(property ->
@@ -85,19 +85,19 @@ public final class LackedIndexes {
                 .filter(usable)
                 .map(Sort::asc)
                 .toList();
-        List<Candidate> candidates = new ArrayList<>();
+        List<WantedIndex> candidates = new ArrayList<>();
         boolean byAncestor = query.ancestor() != null;
         boolean sortable =
                 sorts.size() <= MOST_COLUMNS && sorts.stream().allMatch(sort -> usable.test(sort.property()));
         if (sortable && !sorts.isEmpty()) {
-            candidates.add(new Candidate(fixed, sorts, byAncestor, !query.isInAnyOrder()));
+            candidates.add(new WantedIndex(fixed, sorts, byAncestor, !query.isInAnyOrder()));
         }
-        bounded.forEach(column -> candidates.add(new Candidate(fixed, List.of(column), byAncestor, false)));
-        candidates.add(new Candidate(fixed, List.of(), false, sorts.isEmpty() && !query.isInAnyOrder()));
-        fixed.forEach(property -> candidates.add(new Candidate(List.of(property), List.of(), false, false)));
-        bounded.forEach(column -> candidates.add(new Candidate(List.of(), List.of(column), false, false)));
+        bounded.forEach(column -> candidates.add(new WantedIndex(fixed, List.of(column), byAncestor, false)));
+        candidates.add(new WantedIndex(fixed, List.of(), false, sorts.isEmpty() && !query.isInAnyOrder()));
+        fixed.forEach(property -> candidates.add(new WantedIndex(List.of(property), List.of(), false, false)));
+        bounded.forEach(column -> candidates.add(new WantedIndex(List.of(), List.of(column), false, false)));
         if (sortable && sorts.size() == 1 && !byAncestor) {
-            candidates.add(new Candidate(List.of(), sorts, false, true));
+            candidates.add(new WantedIndex(List.of(), sorts, false, true));
         }
         candidates.removeIf(candidate -> candidate.fixed.isEmpty() && candidate.tail.isEmpty());
         return candidates;
@@ -108,8 +108,8 @@ public final class LackedIndexes {
      * @param tail the columns after those
      * @param whole whether further columns would spoil the order
      */
-    private record Candidate(List<String> fixed, List<Sort> tail, boolean byAncestor, boolean whole) {
-        Candidate {
+    private record WantedIndex(List<String> fixed, List<Sort> tail, boolean byAncestor, boolean whole) {
+        WantedIndex {
             fixed = fixed.subList(0, Math.min(fixed.size(), MOST_COLUMNS - tail.size()));
         }
 

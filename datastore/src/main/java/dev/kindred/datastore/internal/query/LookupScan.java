@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The results among the entities that a {@linkplain TemporaryIndexes temporary index} proposes. */
-final class LookupScan implements Match.Candidates {
+final class LookupScan implements Match.MatchStream {
     private final QueryExecution execution;
     private final List<Iterator<?>> paths;
     private final Deque<Match> ready = new ArrayDeque<>();

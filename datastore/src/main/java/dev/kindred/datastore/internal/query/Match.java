@@ -26,7 +26,7 @@ record Match(
     }
 
     /** Gives matches in order, then null. */
-    interface Candidates {
+    interface MatchStream {
         @Nullable
         Match next();
     }

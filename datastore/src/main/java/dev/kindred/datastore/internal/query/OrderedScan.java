@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Streams results from entries that come in the query's order, reading their entities in batches. */
-final class OrderedScan implements Match.Candidates {
+final class OrderedScan implements Match.MatchStream {
     static final int LARGEST_BATCH = 256;
 
     private final Entries entries;

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * read fewer entities but need a sort, an {@link AdaptiveScan} chooses as it goes. The start cursor moves past each result,
  * so a change of plan repeats none. Where one range is exactly the result, the store counts and skips by itself.
  */
-final class QueryExecution implements Match.Candidates {
+final class QueryExecution implements Match.MatchStream {
     private static final int DEFAULT_PAGE = 128;
 
     /** Fewer results are read in less time than it takes a server to be asked where they end. */
@@ -68,7 +68,7 @@ final class QueryExecution implements Match.Candidates {
     private @Nullable SortBuffer sortBuffer;
     private final Cursors.@Nullable Edge end;
     private Cursors.@Nullable Edge start;
-    private Match.@Nullable Candidates source;
+    private Match.@Nullable MatchStream source;
     private @Nullable List<IndexAccess> sorted;
     private @Nullable ExactRange rest;
     private long given;
@@ -283,7 +283,7 @@ final class QueryExecution implements Match.Candidates {
         return Union.of(byBranch, fetcher);
     }
 
-    Match.Candidates openOrdered(BooleanSupplier goOn) {
+    Match.MatchStream openOrdered(BooleanSupplier goOn) {
         Entries entries = plan.order().isByRank() ? new RankedEntries(this) : openMerged();
         if (start != null && start.position().parts().length > 0) {
             Position cutGroup = plan.order().cutGroup(start.position());

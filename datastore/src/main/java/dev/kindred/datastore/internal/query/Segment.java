@@ -111,7 +111,7 @@ final class Segment {
             keys = decoded;
         }
         int[] lacking = IntStream.of(ids).filter(id -> !columns.containsKey(id)).toArray();
-        List<ColumnDecoder.Decoded> decoded = ColumnDecoder.decode(heads, lacking);
+        List<ColumnDecoder.DecodedColumns> decoded = ColumnDecoder.decode(heads, lacking);
         for (int i = 0; i < lacking.length; i++) {
             columns.put(lacking[i], decoded.get(i).values());
             bytes.addAndGet(decoded.get(i).bytes());

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts matches, each once, and keeps the first after a position. They wait in their stored form, which is the smaller. */
-final class SortBuffer implements Match.Candidates, AutoCloseable {
+final class SortBuffer implements Match.MatchStream, AutoCloseable {
     private final ExternalSorter sorter;
     private final Predicate<Position> wanted;
     private final boolean keysOnly;

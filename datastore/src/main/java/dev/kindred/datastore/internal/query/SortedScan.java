@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  * Reads every entity that some accesses propose, and sorts the matches. It keeps only as many as the caller
  * is expected to take, and reads again if the caller turns out to want more.
  */
-final class SortedScan implements Match.Candidates {
+final class SortedScan implements Match.MatchStream {
 
     private final List<IndexAccess> accesses;
     private final QueryExecution execution;
     private @Nullable List<RangeReader> opened;
-    private Match.Candidates sorted = () -> null;
+    private Match.MatchStream sorted = () -> null;
 
     /** How many more the last reading could give. If it ends short of that, there are no others. */
     private long room;

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 final class Union implements Entries {
     private final List<Entries> inputs;
     private final Fetcher fetcher;
-    private final PriorityQueue<Front> heads =
+    private final PriorityQueue<InputHead> heads =
             new PriorityQueue<>(Comparator.comparing(head -> head.entry().position()));
     /** Inputs that are not in the queue. Looking at their next entry may cost a round trip that nobody needs. */
     private final List<Entries> unqueued;
 
-    private record Front(Entry entry, Entries input) {}
+    private record InputHead(Entry entry, Entries input) {}
 
     private Union(List<Entries> inputs, Fetcher fetcher) {
         this.inputs = inputs;
@@ -41,7 +41,7 @@ final class Union implements Entries {
         for (Entries input : unqueued) {
             Entry entry = input.peek();
             if (entry != null) {
-                heads.add(new Front(entry, input));
+                heads.add(new InputHead(entry, input));
             }
         }
         unqueued.clear();

@@ -51,13 +51,13 @@ public final class IndexDemand {
     private final StoreContext context;
     private final SchemaManager schema;
     private final Scheduler.Job job;
-    private final Map<Index, Tally> tallies = new ConcurrentHashMap<>();
+    private final Map<Index, WastedReads> tallies = new ConcurrentHashMap<>();
 
     /** The indexes to decide on, each with the namespace of its last query. */
     private final Map<Index, String> due = new ConcurrentHashMap<>();
 
     /** What queries have wasted for want of one index. */
-    private static final class Tally {
+    private static final class WastedReads {
         final AtomicLong queries = new AtomicLong();
         final AtomicLong wasted = new AtomicLong();
         volatile long nextDecision = WASTE_BEFORE_BUILDING;
@@ -109,7 +109,7 @@ public final class IndexDemand {
                 kind,
                 column -> always || kind.takesOnDemand(column),
                 index -> (always || context.policy.buildsOnDemand(index)) && isAffordable(kind, index))) {
-            Tally tally = tallies.computeIfAbsent(index, unused -> new Tally());
+            WastedReads tally = tallies.computeIfAbsent(index, unused -> new WastedReads());
             long queries = tally.queries.incrementAndGet();
             if (tally.wasted.addAndGet(cost.wasted()) >= tally.nextDecision
                     || (always && queries >= QUERIES_BEFORE_BUILDING)) {
@@ -124,7 +124,7 @@ public final class IndexDemand {
     public synchronized void decide() {
         for (Index index : List.copyOf(due.keySet())) {
             String namespace = due.remove(index);
-            Tally tally = tallies.get(index);
+            WastedReads tally = tallies.get(index);
             KindInfo kind = context.catalogs.latest().kind(index.kind());
             if (namespace != null
                     && tally != null
@@ -144,7 +144,7 @@ public final class IndexDemand {
     }
 
     /** The store's record counts too, since a short-lived program may run its query once in each process. */
-    private boolean keepsBeingLacked(Index index, Tally tally) {
+    private boolean keepsBeingLacked(Index index, WastedReads tally) {
         if (tally.queries.get() >= QUERIES_BEFORE_BUILDING) {
             return true;
         }
@@ -153,7 +153,7 @@ public final class IndexDemand {
     }
 
     /** Looks only as far into the kind as queries have wasted, and again once that has doubled. */
-    private boolean outweighsBuild(Tally tally, KindInfo kind, String namespace) {
+    private boolean outweighsBuild(WastedReads tally, KindInfo kind, String namespace) {
         long wasted = tally.wasted.get();
         tally.nextDecision = 2 * wasted;
         try (View view = context.catalogs.briefView()) {

@@ -41,10 +41,10 @@ public final class ExternalSorter implements AutoCloseable {
     /** The last of as many rows as are kept, once there have been so many. */
     private Object @Nullable [] cutoff;
 
-    private @Nullable Run output;
+    private @Nullable RowSource output;
 
     /** Gives rows in order, and then null. */
-    private interface Run {
+    private interface RowSource {
         Object @Nullable [] next();
     }
 
@@ -72,7 +72,7 @@ public final class ExternalSorter implements AutoCloseable {
         }
         hold(row);
         if (held.size() / 2 > keep) {
-            Run first = sortHeld();
+            RowSource first = sortHeld();
             for (Object[] kept; (kept = first.next()) != null; cutoff = kept) {
                 hold(kept);
             }
@@ -96,20 +96,20 @@ public final class ExternalSorter implements AutoCloseable {
     }
 
     /** Takes the rows that are in memory out of the share. */
-    private Run sortHeld() {
+    private RowSource sortHeld() {
         share.clear();
         return sorted();
     }
 
-    private Run sorted() {
+    private RowSource sorted() {
         held.sort(order);
         Iterator<Object[]> rows = held.iterator();
         held = new ArrayList<>(0);
         return trimmed(() -> rows.hasNext() ? rows.next() : null);
     }
 
-    private Run trimmed(Run all) {
-        return new Run() {
+    private RowSource trimmed(RowSource all) {
+        return new RowSource() {
             private long given;
             private Object @Nullable [] last;
 
@@ -125,7 +125,7 @@ public final class ExternalSorter implements AutoCloseable {
         };
     }
 
-    private void write(Run run) {
+    private void write(RowSource run) {
         file = file != null ? file : budget.newFile();
         for (Object[] row; (row = run.next()) != null; ) {
             file.append(RowFormat.write(new ByteWriter(), row));
@@ -150,18 +150,18 @@ public final class ExternalSorter implements AutoCloseable {
     }
 
     /** A merge holds a buffer and a row of each run, so many runs take several passes. */
-    private Run mergeAll() {
+    private RowSource mergeAll() {
         write(sortHeld());
         long bytesPerRun = READ_BYTES + 2 * largestRow;
         int width = (int) Math.max(2, Math.max(budget.largeShareBytes(), 16 * READ_BYTES) / bytesPerRun);
         share.add(Math.min(width, ends.size()) * bytesPerRun);
         while (ends.size() > width) {
-            List<Run> runs = takeRuns();
+            List<RowSource> runs = takeRuns();
             SpillFile earlier = requireNonNull(file);
             try (earlier) {
                 file = null;
                 for (int from = 0; from < runs.size(); from += width) {
-                    List<Run> some = runs.subList(from, Math.min(runs.size(), from + width));
+                    List<RowSource> some = runs.subList(from, Math.min(runs.size(), from + width));
                     write(merge(some));
                     Collections.fill(some, () -> null);
                 }
@@ -170,8 +170,8 @@ public final class ExternalSorter implements AutoCloseable {
         return merge(takeRuns());
     }
 
-    private List<Run> takeRuns() {
-        List<Run> runs = new ArrayList<>();
+    private List<RowSource> takeRuns() {
+        List<RowSource> runs = new ArrayList<>();
         long start = 0;
         for (long end : ends) {
             SpillFile.Reader reader = requireNonNull(file).read(start, end, READ_BYTES);
@@ -187,7 +187,7 @@ public final class ExternalSorter implements AutoCloseable {
 
     private record Head(Object[] row, int run) {}
 
-    private Run merge(List<Run> runs) {
+    private RowSource merge(List<RowSource> runs) {
         Queue<Head> heads = new PriorityQueue<>((a, b) -> {
             int result = order.compare(a.row, b.row);
             return result != 0 ? result : a.run - b.run;

@@ -33,13 +33,13 @@ public final class SpillMap implements AutoCloseable {
 
     private @Nullable ExternalSorter overflow;
     private @Nullable SpillFile file;
-    private final List<Mark> marks = new ArrayList<>(0);
+    private final List<SparseEntry> marks = new ArrayList<>(0);
     private int bytesPerMark = 1 << 10;
 
     private record Bucket(List<@Nullable Object> values) {}
 
     /** The key of the record that starts at a position. */
-    private record Mark(byte[] key, long position) {}
+    private record SparseEntry(byte[] key, long position) {}
 
     public SpillMap(MemoryBudget budget) {
         this.budget = budget;
@@ -115,7 +115,7 @@ public final class SpillMap implements AutoCloseable {
         long nextMark = 0;
         for (Object[] entry; (entry = overflow.next()) != null; ) {
             if (sorted.size() >= nextMark) {
-                mark(new Mark((byte[]) entry[0], sorted.size()));
+                mark(new SparseEntry((byte[]) entry[0], sorted.size()));
                 nextMark = sorted.size() + bytesPerMark;
             }
             sorted.append(RowFormat.write(new ByteWriter().sized((byte[]) entry[0]), entry[1]));
@@ -123,7 +123,7 @@ public final class SpillMap implements AutoCloseable {
         share.add(80L * marks.size());
     }
 
-    private void mark(Mark mark) {
+    private void mark(SparseEntry mark) {
         if (marks.size() == MOST_MARKS) {
             for (int i = 0; i < MOST_MARKS / 2; i++) {
                 marks.set(i, marks.get(2 * i));
@@ -140,7 +140,7 @@ public final class SpillMap implements AutoCloseable {
         int after = -1
                 - Collections.binarySearch(
                         marks,
-                        new Mark(key, 0),
+                        new SparseEntry(key, 0),
                         (mark, wanted) -> Arrays.compareUnsigned(mark.key, wanted.key) < 0 ? -1 : 1);
         SpillFile sorted = requireNonNull(file);
         SpillFile.Reader reader =

@@ -79,7 +79,7 @@ public sealed interface ColumnSource {
     }
 
     /** The position of the row's element in its list, counted from {@code first}. */
-    record ListPosition(long first) implements ColumnSource {
+    record ElementPosition(long first) implements ColumnSource {
         @Override
         public Object valueIn(TableRow row) {
             RemovedRow removed = row.removed();

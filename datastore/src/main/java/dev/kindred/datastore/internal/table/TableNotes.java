@@ -124,7 +124,7 @@ public final class TableNotes {
                 word("element");
                 list(element.path(), this::word);
                 value(element.whenNull());
-            } else if (source instanceof ColumnSource.ListPosition position) {
+            } else if (source instanceof ColumnSource.ElementPosition position) {
                 words("position", position.first());
             } else if (source instanceof ColumnSource.Mark mark) {
                 word("mark");
@@ -218,7 +218,7 @@ public final class TableNotes {
                 case "parent" -> new ColumnSource.Parent(optional(word -> word), flag());
                 case "property" -> new ColumnSource.StoredProperty(list(this::word), value(), flag(), flag());
                 case "element" -> new ColumnSource.Element(list(this::word), value());
-                case "position" -> new ColumnSource.ListPosition(number());
+                case "position" -> new ColumnSource.ElementPosition(number());
                 case "mark" -> new ColumnSource.Mark(value());
                 case "constant" -> new ColumnSource.Constant(value());
                 case "id" -> new ColumnSource.IdPart(source(), KeyFormat.parse(word(), word()), number());

@@ -47,19 +47,19 @@ final class JakartaFilter implements Filter {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        Incoming incoming = new Incoming((HttpServletRequest) request, (HttpServletResponse) response);
+        JakartaRequest incoming = new JakartaRequest((HttpServletRequest) request, (HttpServletResponse) response);
         Caller caller = frontEnd.admit(incoming);
         if (caller != null) {
             Runnable leave = frontEnd.enter(incoming, caller);
             try {
-                chain.doFilter(new Shown(incoming.request, response, caller), response);
+                chain.doFilter(new JakartaRequestWrapper(incoming.request, response, caller), response);
             } finally {
                 leave.run();
             }
         }
     }
 
-    private record Incoming(HttpServletRequest request, HttpServletResponse response) implements Exchange {
+    private record JakartaRequest(HttpServletRequest request, HttpServletResponse response) implements Exchange {
         @Override
         public boolean isNew() {
             return request.getDispatcherType() == DispatcherType.REQUEST;
@@ -161,11 +161,11 @@ final class JakartaFilter implements Filter {
     }
 
     /** The request as the application sees it. */
-    private static final class Shown extends HttpServletRequestWrapper {
+    private static final class JakartaRequestWrapper extends HttpServletRequestWrapper {
         private final ServletResponse response;
         private final Caller caller;
 
-        Shown(HttpServletRequest request, ServletResponse response, Caller caller) {
+        JakartaRequestWrapper(HttpServletRequest request, ServletResponse response, Caller caller) {
             super(request);
             this.response = response;
             this.caller = caller;

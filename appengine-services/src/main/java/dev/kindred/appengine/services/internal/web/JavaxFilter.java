@@ -55,19 +55,19 @@ final class JavaxFilter implements Filter {
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        Incoming incoming = new Incoming((HttpServletRequest) request, (HttpServletResponse) response);
+        JavaxRequest incoming = new JavaxRequest((HttpServletRequest) request, (HttpServletResponse) response);
         Caller caller = frontEnd.admit(incoming);
         if (caller != null) {
             Runnable leave = frontEnd.enter(incoming, caller);
             try {
-                chain.doFilter(new Shown(incoming.request, response, caller), response);
+                chain.doFilter(new JavaxRequestWrapper(incoming.request, response, caller), response);
             } finally {
                 leave.run();
             }
         }
     }
 
-    private record Incoming(HttpServletRequest request, HttpServletResponse response) implements Exchange {
+    private record JavaxRequest(HttpServletRequest request, HttpServletResponse response) implements Exchange {
         @Override
         public boolean isNew() {
             return request.getDispatcherType() == DispatcherType.REQUEST;
@@ -169,11 +169,11 @@ final class JavaxFilter implements Filter {
     }
 
     /** The request as the application sees it. */
-    private static final class Shown extends HttpServletRequestWrapper {
+    private static final class JavaxRequestWrapper extends HttpServletRequestWrapper {
         private final ServletResponse response;
         private final Caller caller;
 
-        Shown(HttpServletRequest request, ServletResponse response, Caller caller) {
+        JavaxRequestWrapper(HttpServletRequest request, ServletResponse response, Caller caller) {
             super(request);
             this.response = response;
             this.caller = caller;
