@@ -1,4 +1,4 @@
-package dev.kindred.integration;
+package dev.kindred.integration.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -116,7 +116,7 @@ class TableFileImportTest {
         LocalDate born;
 
         @OneToMany(mappedBy = "pet", cascade = CascadeType.ALL)
-        List<Visit> visits;
+        List<Checkup> checkups;
     }
 
     @Entity(name = "Dog")
@@ -125,8 +125,8 @@ class TableFileImportTest {
         String chip;
     }
 
-    @Entity(name = "Visit")
-    static class Visit {
+    @Entity(name = "Checkup")
+    static class Checkup {
         @Id
         UUID id;
 
@@ -146,16 +146,16 @@ class TableFileImportTest {
         RoomId id;
     }
 
-    @Entity(name = "Folder")
-    static class Folder {
+    @Entity(name = "Branch")
+    static class Branch {
         @Id
         Long id;
 
         @ManyToOne
-        Folder parent;
+        Branch parent;
 
         @OneToMany(mappedBy = "parent", cascade = CascadeType.ALL)
-        List<Folder> children;
+        List<Branch> children;
     }
 
     private final EntityManagerFactory factory = Kindred.open(
@@ -165,9 +165,9 @@ class TableFileImportTest {
             Profile.class,
             Pet.class,
             Dog.class,
-            Visit.class,
+            Checkup.class,
             Room.class,
-            Folder.class);
+            Branch.class);
 
     @TempDir
     static Path directory;
@@ -197,7 +197,7 @@ class TableFileImportTest {
         load("Profile", "owner_id,motto\n7,Onward\n");
         load("Pet", "id\tspecies\towner_id\tborn\tchip\n1\tD\t7.0\t2020-02-03\t123\n2\tP\t\\N\t\\N\t\\N\n");
         load("Room", "door,wing\n4,12\n");
-        load("Visit", "id,pet_id,room_door,room_wing\n" + new UUID(1, 2) + ",1,4,12\n");
+        load("Checkup", "id,pet_id,room_door,room_wing\n" + new UUID(1, 2) + ",1,4,12\n");
     }
 
     @AfterAll
@@ -220,9 +220,9 @@ class TableFileImportTest {
             assertThat(bob.profile.motto).isEqualTo("Onward");
             assertThat(bob.pets).singleElement().isInstanceOfSatisfying(Dog.class, dog -> {
                 assertThat(dog.chip).isEqualTo("123");
-                assertThat(dog.visits)
+                assertThat(dog.checkups)
                         .singleElement()
-                        .extracting(visit -> visit.room.id)
+                        .extracting(checkup -> checkup.room.id)
                         .isEqualTo(new RoomId("12", 4));
             });
             assertThat(em.find(Pet.class, 2L))
@@ -250,9 +250,9 @@ class TableFileImportTest {
     void aTreeLoadsFromOneFileAndOnlyOnce() throws IOException {
         String tree = "id,parent_id\n1,\n2,1\n3,2\n";
 
-        assertThat(load("Folder", tree)).isEqualTo(3);
-        assertThat(load("Folder", tree)).isZero();
-        assertThat(row("select f.parent.id, f.parent.parent.id from Folder f where f.id = 3"))
+        assertThat(load("Branch", tree)).isEqualTo(3);
+        assertThat(load("Branch", tree)).isZero();
+        assertThat(row("select f.parent.id, f.parent.parent.id from Branch f where f.id = 3"))
                 .isEqualTo(List.of(2L, 1L));
     }
 
@@ -262,7 +262,7 @@ class TableFileImportTest {
         assertThatThrownBy(() -> load("Pet", "id,species\n9,X\n")).hasMessageContaining("The values are D, P");
         assertThatThrownBy(() -> load("Pet", "id,born\n9,45306\n")).hasMessageContaining("--date-format excel");
         assertThatThrownBy(() -> load("Room", "door\n9\n")).hasMessageContaining("has 2 columns");
-        assertThatThrownBy(() -> load("Visit", "id,pet_id\n" + new UUID(1, 3) + ",99\n"))
+        assertThatThrownBy(() -> load("Checkup", "id,pet_id\n" + new UUID(1, 3) + ",99\n"))
                 .hasMessageContaining("Pet(99) does not exist");
     }
 }
