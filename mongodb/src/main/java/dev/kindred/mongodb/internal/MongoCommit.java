@@ -81,7 +81,7 @@ final class MongoCommit {
             }
             throw cluster.failure(
                     e instanceof MongoOperationTimeoutException || e.getCode() == TOO_LARGE_FOR_CACHE
-                            ? "A transaction must fit MongoDB's cache, and end within kindred.network_timeout and its transactionLifetimeLimitSeconds. Check the cluster, or write less at a time. Nothing was committed to"
+                            ? "A transaction must fit MongoDB's cache, and end within kindred.network_timeout_seconds and its transactionLifetimeLimitSeconds. Check the cluster, or write less at a time. Nothing was committed to"
                             : "Nothing was committed to",
                     e);
         }
