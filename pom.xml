@@ -46,6 +46,8 @@
     <!-- Applications require the jars by these names; PackagingIT holds them. -->
     <module.name>dev.kindred.${project.file.parentFile.name}</module.name>
     <coverage.agent/>
+    <!-- The JVMs that share the tests of a large module. -->
+    <test.forks>2</test.forks>
     <maven.install.skip>false</maven.install.skip>
     <hibernate.version>7.4.17.Final</hibernate.version>
     <spring-boot.version>4.2.0</spring-boot.version>
@@ -303,6 +305,9 @@
     <!-- mvn -Pcoverage test reports on each module in its target/site/jacoco. -->
     <profile>
       <id>coverage</id>
+      <properties>
+        <test.forks>1</test.forks>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -85,6 +85,12 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>${test.forks}</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <!-- The other modules run their tests on the same stores. -->
@@ -107,4 +113,30 @@
       </plugin>
     </plugins>
   </build>
+
+  <!-- ServerFaultsTest kills the server, so no other test may run beside it. -->
+  <profiles>
+    <profile>
+      <id>mysql</id>
+      <activation>
+        <property>
+          <name>env.KINDRED_TEST_MYSQL_URL</name>
+        </property>
+      </activation>
+      <properties>
+        <test.forks>1</test.forks>
+      </properties>
+    </profile>
+    <profile>
+      <id>postgresql</id>
+      <activation>
+        <property>
+          <name>env.KINDRED_TEST_POSTGRESQL_URL</name>
+        </property>
+      </activation>
+      <properties>
+        <test.forks>1</test.forks>
+      </properties>
+    </profile>
+  </profiles>
 </project>

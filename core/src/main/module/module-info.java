@@ -7,6 +7,7 @@ open module dev.kindred.core {
     requires transitive org.hibernate.orm.core;
     requires com.h2database;
     requires jakarta.transaction;
+    requires java.logging;
     requires java.sql;
     requires net.bytebuddy;
     requires org.hibernate.models;

@@ -32,6 +32,7 @@ class DatastoreExportTest {
 
     @AfterEach
     void close() {
+        NamespaceManager.set(null);
         bridge.close();
     }
 

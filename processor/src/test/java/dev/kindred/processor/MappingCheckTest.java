@@ -72,7 +72,6 @@ class MappingCheckTest {
 
                     @Column(check = @CheckConstraint(constraint = "n > 0")) int n;
                     @Column(columnDefinition = "int REFERENCES b") int d; // A.d has 'references' in
- its column's SQL
                     @Column(insertable = false, columnDefinition = "int DEFAULT 3") int applied;
                     @org.hibernate.annotations.CreationTimestamp java.time.Instant fine;
                     @org.hibernate.annotations.Audited int old; // A.old has @Audited, which Kindred does not support. Mark the class @History

@@ -328,7 +328,7 @@ class KindredAutoConfigurationTest {
     void describesItsPropertiesToIdes() {
         assertThat(Path.of("target/classes/META-INF/spring-configuration-metadata.json"))
                 .content()
-                .contains("Most rows that one sort")
+                .contains("Rows at which a sort")
                 .contains(settingNames()
                         .map(name -> '"' + name.replace('_', '-') + '"')
                         .toList());

@@ -64,7 +64,7 @@ public final class Population {
     int anyNumber() {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         return skewed
-                ? (int) ((long) Math.pow(ids.length, random.nextDouble()) * 1_000_003 % ids.length)
+                ? (int) (((long) Math.pow(ids.length, random.nextDouble())) * 1_000_003 % ids.length)
                 : random.nextInt(ids.length);
     }
 

@@ -121,7 +121,7 @@ public final class ShardedCounter {
         return requireNonNull(shard.getLong(COUNT));
     }
 
-    /** The count, which is 0 until something is added. Reading it never makes a transaction conflict. */
+    /** The count, which is 0 until something is added. By default, reading it makes no transaction conflict. */
     public long get(Datastore datastore) {
         return requireNonNull(getAll(datastore, List.of(this)).get(this));
     }

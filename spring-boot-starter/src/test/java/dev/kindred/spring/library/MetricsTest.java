@@ -54,7 +54,9 @@ class MetricsTest extends StockedLibrary {
                         () -> books.findByGenre(
                                 Book.Genre.NOVEL, Sort.by("pageCount").descending(), Limit.of(1))))
                 .isZero();
-        assertThat(rise("queries.unindexed", () -> books.findByGenre(Book.Genre.NOVEL, Sort.by("title"), Limit.of(1))))
+        assertThat(rise(
+                        "queries.unindexed",
+                        () -> books.findByGenre(Book.Genre.NOVEL, Sort.by("imprint.city"), Limit.of(1))))
                 .isEqualTo(1);
     }
 

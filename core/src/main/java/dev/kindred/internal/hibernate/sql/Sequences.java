@@ -1,9 +1,9 @@
 package dev.kindred.internal.hibernate.sql;
 
-import dev.kindred.internal.work.Tenancy;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.hibernate.write.IdGenerator;
 import dev.kindred.internal.model.KindModel;
+import dev.kindred.internal.work.Tenancy;
 import jakarta.persistence.PersistenceException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -32,8 +32,10 @@ record Sequences(Unit unit) {
     /** A number that none of the kinds will generate. */
     long next(String name, Tenancy tenancy) {
         Map<KindModel, IdGenerator> kinds = using(name);
-        long next =
-                kinds.values().stream().mapToLong(counter -> counter.nextNumber(tenancy)).max().orElseThrow();
+        long next = kinds.values().stream()
+                .mapToLong(counter -> counter.nextNumber(tenancy))
+                .max()
+                .orElseThrow();
         if (kinds.size() > 1) {
             kinds.keySet().forEach(kind -> unit.datastore().allocateIdsThrough(kind.name(), next));
         }
