@@ -21,6 +21,7 @@ import jakarta.persistence.criteria.JoinType;
 import jakarta.persistence.criteria.MapJoin;
 import jakarta.persistence.criteria.Nulls;
 import jakarta.persistence.criteria.ParameterExpression;
+import jakarta.persistence.criteria.Path;
 import jakarta.persistence.criteria.Root;
 import jakarta.persistence.criteria.Selection;
 import jakarta.persistence.criteria.Subquery;
@@ -126,6 +127,15 @@ class CriteriaTest {
             agreeWhere(
                     "between " + Arrays.toString(bounds),
                     (cb, post) -> cb.between(post.get("views"), bounds[0], bounds[1]));
+        }
+        for (int third : new int[] {0, 1}) {
+            agreeWhere("reusing parameter " + third, (cb, post) -> {
+                List<Expression<Integer>> values =
+                        List.of(((HibernateCriteriaBuilder) cb).value(0), ((HibernateCriteriaBuilder) cb).value(3));
+                Path<Integer> views = post.get("views");
+                return cb.and(
+                        cb.ge(views, values.get(0)), cb.le(views, values.get(1)), cb.equal(views, values.get(third)));
+            });
         }
         agree("two as an array", (cb, query, post) -> cb.array(post.get("id"), post.get("views")));
         agree("two as a tuple", (cb, query, post) -> cb.tuple(post.get("id"), post.get("views")));

@@ -1,5 +1,8 @@
 package dev.kindred.internal.hibernate.query;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.IdentityHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.hibernate.query.sqm.spi.BaseSemanticQueryWalker;
@@ -7,13 +10,12 @@ import org.hibernate.query.sqm.tree.SqmStatement;
 import org.hibernate.query.sqm.tree.expression.JpaCriteriaParameter;
 import org.hibernate.query.sqm.tree.expression.SqmFunction;
 import org.hibernate.query.sqm.tree.expression.ValueBindJpaCriteriaParameter;
-import org.hibernate.query.sqm.tree.select.SqmJpaCompoundSelection;
 import org.hibernate.query.sqm.tree.select.SqmSortSpecification;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What Hibernate's comparison of two Criteria trees passes over, although their plans depend on it: the types of
- * parameters, functions and selections, and whether a sort ignores case. It joins the key of a cached plan.
+ * parameters and functions, which parameter stands where, and whether a sort ignores case. It joins the key of a cached plan.
  */
 final class CriteriaTypes extends BaseSemanticQueryWalker {
     private static final AtomicInteger CLASSES = new AtomicInteger();
@@ -25,6 +27,8 @@ final class CriteriaTypes extends BaseSemanticQueryWalker {
     };
 
     private final IntStream.Builder marks = IntStream.builder();
+
+    private final IdentityHashMap<Object, Integer> parameters = new IdentityHashMap<>();
 
     private CriteriaTypes() {}
 
@@ -43,6 +47,8 @@ final class CriteriaTypes extends BaseSemanticQueryWalker {
 
     @Override
     public Object visitJpaCriteriaParameter(JpaCriteriaParameter<?> parameter) {
+        parameters.putIfAbsent(parameter, parameters.size());
+        marks.accept(requireNonNull(parameters.get(parameter)));
         mark(parameter.getJavaType());
         mark(
                 parameter instanceof ValueBindJpaCriteriaParameter<?> bound && bound.getValue() != null
@@ -55,12 +61,6 @@ final class CriteriaTypes extends BaseSemanticQueryWalker {
     public Object visitFunction(SqmFunction<?> function) {
         mark(function.getJavaType());
         return super.visitFunction(function);
-    }
-
-    @Override
-    public Object visitJpaCompoundSelection(SqmJpaCompoundSelection<?> selection) {
-        mark(selection.getJavaType());
-        return super.visitJpaCompoundSelection(selection);
     }
 
     @Override

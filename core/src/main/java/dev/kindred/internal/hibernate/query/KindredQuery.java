@@ -1,6 +1,7 @@
 package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.internal.hibernate.query.compile.SqmInternals;
+import jakarta.persistence.Tuple;
 import jakarta.persistence.TypedQueryReference;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -19,6 +20,7 @@ import org.hibernate.query.spi.QueryImplementor;
 import org.hibernate.query.sqm.internal.SqmQueryImpl;
 import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
 import org.hibernate.query.sqm.tree.SqmStatement;
+import org.hibernate.query.sqm.tree.select.SqmJpaCompoundSelection;
 import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +43,7 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
     public KindredQuery(
             SqmStatement<R> criteria, @Nullable Class<R> resultType, SharedSessionContractImplementor session) {
         super(criteria, resultType, session);
-        if (getParameterMetadata().getParameterCount() > MOST_CACHED_PARAMETERS) {
+        if (getParameterMetadata().getParameterCount() > MOST_CACHED_PARAMETERS || hasOwnSelection(criteria)) {
             setQueryPlanCacheable(false);
         }
     }
@@ -57,6 +59,14 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
             @Nullable Class<R> resultType,
             SharedSessionContractImplementor session) {
         super(named, criteria, resultType, session);
+    }
+
+    /** A tuple's elements are those of its own query, and Hibernate takes no two compound selections for the same. */
+    private boolean hasOwnSelection(SqmStatement<R> criteria) {
+        return getResultType() == Tuple.class
+                || (criteria instanceof SqmSelectStatement<R> select
+                        && select.getQueryPart().getFirstQuerySpec().getSelectClause().getSelections().stream()
+                                .anyMatch(each -> each.getSelectableNode() instanceof SqmJpaCompoundSelection));
     }
 
     @SuppressWarnings("removal") // a named query keeps its lock in no other form

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.session;
 import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.StateLayout;
+import java.util.stream.Stream;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.ManagedEntity;
@@ -114,6 +115,12 @@ public final class Flushes {
         return doubtful && persister.findDirty(values, loaded, entity, session) != null;
     }
 
+    private static boolean hasRelation(Type type) {
+        return type instanceof ComponentType parts
+                ? Stream.of(parts.getSubtypes()).anyMatch(Flushes::hasRelation)
+                : type.isAssociationType();
+    }
+
     /** Reading a primitive field makes a new object each time. Another class's equals may pass over what is stored. */
     private static boolean isBoxed(@Nullable Object value) {
         return value instanceof Integer || value instanceof Long || value instanceof Double || value instanceof Boolean;
@@ -124,6 +131,10 @@ public final class Flushes {
     private static boolean leadsElsewhere(Type type, @Nullable Object before, @Nullable Object now) {
         if (!(type instanceof ComponentType parts)) {
             return type.isAssociationType() && before != now;
+        }
+        // Hibernate keeps no copy of an embeddable without a column to update, so nothing tells what it held.
+        if (now != null && now == before) {
+            return hasRelation(parts);
         }
         Type[] types = parts.getSubtypes();
         for (int i = 0; i < types.length; i++) {
