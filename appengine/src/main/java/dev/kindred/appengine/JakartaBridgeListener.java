@@ -1,5 +1,7 @@
 package dev.kindred.appengine;
 
+import dev.kindred.appengine.internal.JakartaHeaderScreen;
+import dev.kindred.appengine.internal.ReservedHeaders;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
@@ -21,7 +23,11 @@ public final class JakartaBridgeListener implements ServletContextListener {
         bridge = installed;
         FilterRegistration.Dynamic filter = context.addFilter(WebApplication.FILTER, (request, response, chain) -> {
             try (RequestScope unused = installed.beginRequest()) {
-                chain.doFilter(request, response);
+                chain.doFilter(
+                        installed.services().screensHeaders()
+                                ? request
+                                : new JakartaHeaderScreen(request, response, ReservedHeaders::outsidersMaySend),
+                        response);
             }
         });
         filter.setAsyncSupported(true);

@@ -1,5 +1,7 @@
 package dev.kindred.appengine;
 
+import dev.kindred.appengine.internal.JavaxHeaderScreen;
+import dev.kindred.appengine.internal.ReservedHeaders;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -38,7 +40,11 @@ public final class JavaxBridgeListener implements ServletContextListener {
             public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
                     throws IOException, ServletException {
                 try (RequestScope unused = installed.beginRequest()) {
-                    chain.doFilter(request, response);
+                    chain.doFilter(
+                            installed.services().screensHeaders()
+                                    ? request
+                                    : new JavaxHeaderScreen(request, response, ReservedHeaders::outsidersMaySend),
+                            response);
                 }
             }
         });

@@ -14,6 +14,7 @@ import dev.kindred.datastore.testing.Backend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.LocalConnector;
@@ -60,8 +61,10 @@ class BridgeListenersTest {
         try {
             // More requests than the pool starts threads, so that some thread serves twice.
             for (int visit = 1; visit <= 20; visit++) {
-                assertThat(connector.getResponse("GET / HTTP/1.0\r\n\r\n"))
-                        .endsWith("visits=" + visit + " indexes=1 namespace=null open=0");
+                assertThat(
+                                connector.getResponse(
+                                        "GET / HTTP/1.0\r\nX-AppEngine-Cron: true\r\nx-appengine-queuename: a\r\nX-Own: b\r\n\r\n"))
+                        .endsWith("cron=null [X-Own] visits=" + visit + " indexes=1 namespace=null open=0");
             }
         } finally {
             server.stop();
@@ -82,7 +85,10 @@ class BridgeListenersTest {
                     public void service(
                             jakarta.servlet.ServletRequest request, jakarta.servlet.ServletResponse response)
                             throws IOException {
-                        response.getWriter().print(carelessRequest());
+                        var http = (jakarta.servlet.http.HttpServletRequest) request;
+                        response.getWriter()
+                                .print("cron=" + http.getHeader("x-appengine-cron") + " "
+                                        + Collections.list(http.getHeaderNames()) + " " + carelessRequest());
                     }
                 },
                 "/");
@@ -101,7 +107,10 @@ class BridgeListenersTest {
                     @Override
                     public void service(javax.servlet.ServletRequest request, javax.servlet.ServletResponse response)
                             throws IOException {
-                        response.getWriter().print(carelessRequest());
+                        var http = (javax.servlet.http.HttpServletRequest) request;
+                        response.getWriter()
+                                .print("cron=" + http.getHeader("x-appengine-cron") + " "
+                                        + Collections.list(http.getHeaderNames()) + " " + carelessRequest());
                     }
                 }),
                 "/");

@@ -60,6 +60,14 @@ class FrontEndTest {
                 .replaceFirst("^http://127.0.0.1:[0-9]+", "");
     }
 
+    @Test
+    void guardsAFilterThatALibraryPutsFirst() throws Exception {
+        try (Site site = new Site(root, Map.of(), seen -> 200)) {
+            assertThat(site.request("GET", "/chat.socket").body()).isEqualTo("upgraded");
+            assertThat(site.request("GET", "/admin/chat.socket").statusCode()).isEqualTo(403);
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void byDefaultOnlyTasksPassTheConstraints(Site.Kind kind) throws Exception {

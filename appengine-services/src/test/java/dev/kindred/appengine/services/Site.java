@@ -154,6 +154,24 @@ final class Site implements AutoCloseable {
         };
     }
 
+    /** Puts a filter before all others that answers by itself, as Jetty's WebSocket support does. */
+    public static final class Upgrades implements jakarta.servlet.ServletContextListener {
+        @Override
+        public void contextInitialized(jakarta.servlet.ServletContextEvent event) {
+            var servlets = org.eclipse.jetty.ee10.servlet.ServletContextHandler.getServletContextHandler(
+                            event.getServletContext())
+                    .getServletHandler();
+            var filter = new org.eclipse.jetty.ee10.servlet.FilterHolder((jakarta.servlet.Filter)
+                    (request, response, chain) -> response.getWriter().print("upgraded"));
+            filter.setName("upgrades");
+            var mapping = new org.eclipse.jetty.ee10.servlet.FilterMapping();
+            mapping.setFilterName("upgrades");
+            mapping.setPathSpec("*.socket");
+            servlets.prependFilter(filter);
+            servlets.prependFilterMapping(mapping);
+        }
+    }
+
     private static HashLoginService logins() {
         UserStore store = new UserStore();
         USERS.forEach((name, role) -> store.addUser(name, Credential.getCredential("pw"), new String[] {role}));
@@ -187,6 +205,7 @@ final class Site implements AutoCloseable {
         context.getServletHandler()
                 .addListener(new org.eclipse.jetty.ee10.servlet.ListenerHolder(JakartaBridgeListener.class));
         context.addServlet(new org.eclipse.jetty.ee10.servlet.ServletHolder(jakartaServlet()), "/*");
+        context.getServletHandler().addListener(new org.eclipse.jetty.ee10.servlet.ListenerHolder(Upgrades.class));
         return context;
     }
 

@@ -19,6 +19,11 @@ public interface Services extends AutoCloseable {
     /** Joins a web application, given as the {@code ServletContext} of either servlet API, while that starts. */
     default void join(Object servletContext) {}
 
+    /** Whether {@link #join} adds a filter that tells tasks from outside requests. Otherwise all come from outside. */
+    default boolean screensHeaders() {
+        return false;
+    }
+
     @Override
     default void close() {}
 

@@ -254,6 +254,149 @@ class ConversionTest {
         withArtis(zoo -> assertThat(zoo.cages).extracting(cage -> cage.key.id()).containsExactly(2L, 1L));
     }
 
+    @jakarta.persistence.Entity(name = "Zoo")
+    static class SharingZoo {
+        @jakarta.persistence.Id
+        String name;
+
+        @jakarta.persistence.ManyToMany
+        @jakarta.persistence.OrderColumn
+        List<Keeper> keepers;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"of both", "more than once"})
+    void refusesAMemberWithTwoPlacesWhichAManyToManyKeeps(String how) {
+        Key kim = bridge.datastore().put(Entity.builder(Key.of("Keeper", "kim")).build());
+        Map<String, List<Key>> lists = how.equals("of both")
+                ? Map.of("artis", List.of(kim), "blijdorp", List.of(kim))
+                : Map.of("artis", List.of(kim, kim));
+        lists.forEach((zoo, keepers) -> bridge.datastore()
+                .put(Entity.builder(Key.of("Zoo", zoo)).set("keepers", keepers).build()));
+        List<Entity> before = stored();
+        assertThatThrownBy(() -> Kindred.moveData(url, PortedZoo.CLASSES))
+                .hasMessageContainingAll(kim.toString(), how, "@ManyToMany");
+        assertThat(stored()).isEqualTo(before);
+
+        Kindred.moveData(url, SharingZoo.class, Keeper.class);
+        factory = Kindred.open(url, SharingZoo.class, Keeper.class);
+        Kindred.runInTransaction(
+                factory,
+                manager -> lists.forEach((zoo, keepers) ->
+                        assertThat(manager.find(SharingZoo.class, zoo).keepers).hasSameSizeAs(keepers)));
+    }
+
+    private void importEntities(Path export, com.google.appengine.api.datastore.Entity... entities) throws Exception {
+        ExportWriter.managed(export, List.of(entities));
+        DatastoreExport.load(bridge.datastore(), export);
+    }
+
+    @Test
+    void refusesAMemberThatAnEarlierConversionGaveToAnother(@TempDir Path export) throws Exception {
+        ObjectifyZoo.write();
+        Kindred.moveData(url, PortedZoo.CLASSES);
+        var late = new com.google.appengine.api.datastore.Entity("Zoo", "late");
+        late.setProperty(
+                "keepers", List.of(com.google.appengine.api.datastore.KeyFactory.createKey("Keeper", "second")));
+        importEntities(export, late);
+        assertThatThrownBy(() -> Kindred.moveData(url, PortedZoo.CLASSES))
+                .hasMessageContainingAll(ARTIS.toString(), "@ManyToMany");
+    }
+
+    @Test
+    void gathersDottedMapsAndKeepsTheDottedPropertiesThatItDoesNotRead(@TempDir Path export) throws Exception {
+        bridge.datastore()
+                .put(Entity.builder(ARTIS)
+                        .set("prices.adult", 20)
+                        .set("prices.Adult", 21)
+                        .set("prices.child", 10)
+                        .set("address.city", "Amsterdam")
+                        .set("address.zip", "1018")
+                        .set("tours.guide", "a")
+                        .set("tours.language", List.of("nl"))
+                        .build());
+        Kindred.moveData(url, PortedZoo.CLASSES);
+        // This has the kind examined again.
+        importEntities(export, new com.google.appengine.api.datastore.Entity("Zoo", "late"));
+        Kindred.moveData(url, PortedZoo.CLASSES);
+
+        assertThat(bridge.datastore().get(ARTIS).orElseThrow().properties().keySet())
+                .filteredOn(name -> name.contains("."))
+                .containsExactlyInAnyOrder("address.zip", "tours.language");
+        factory = Kindred.open(url, PortedZoo.CLASSES);
+        withArtis(zoo -> {
+            assertThat(zoo.prices).isEqualTo(Map.of("adult", 20, "Adult", 21, "child", 10));
+            assertThat(zoo.address.city()).isEqualTo("Amsterdam");
+            assertThat(zoo.tours).extracting(Tour::guide).containsExactly("a");
+        });
+    }
+
+    @Test
+    void refusesADottedMapThatItsTargetsWouldKeep() {
+        bridge.datastore()
+                .put(Entity.builder(ARTIS)
+                        .set("keepers.night", Key.of("Keeper", "kim"))
+                        .build());
+        assertThatThrownBy(() -> Kindred.moveData(url, PortedZoo.CLASSES))
+                .hasMessageContainingAll("dotted", "@ManyToMany");
+    }
+
+    @jakarta.persistence.Entity(name = "Person")
+    static class Person {
+        @jakarta.persistence.Id
+        String name;
+
+        @jakarta.persistence.OneToOne(cascade = jakarta.persistence.CascadeType.ALL, orphanRemoval = true)
+        Permit home;
+
+        @jakarta.persistence.OneToOne(cascade = jakarta.persistence.CascadeType.ALL, orphanRemoval = true)
+        @dev.kindred.annotations.Owned
+        Permit work;
+    }
+
+    @jakarta.persistence.Entity(name = "Person")
+    static class PersonWithoutOwnership {
+        @jakarta.persistence.Id
+        String name;
+
+        @jakarta.persistence.OneToOne(orphanRemoval = true)
+        Permit home;
+
+        @jakarta.persistence.OneToOne(orphanRemoval = true)
+        Permit work;
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void givesNoRelationTheChildOfAnother(boolean nullIsStored, @TempDir Path export) throws Exception {
+        Key kim = Key.of("Person", "kim");
+        Key home = bridge.datastore().put(Entity.builder(kim.child("Permit", 1)).build());
+        Entity.Builder person = Entity.builder(kim).set("home_id_OID", home);
+        if (nullIsStored) {
+            person.set("work_id_OID", null);
+            bridge.datastore().put(Entity.builder(kim.child("Permit", 2)).build());
+        }
+        bridge.datastore().put(person.build());
+        Kindred.moveData(url, Person.class, Permit.class);
+        importEntities(export, new com.google.appengine.api.datastore.Entity("Person", "late"));
+        Kindred.moveData(url, Person.class, Permit.class);
+
+        factory = Kindred.open(url, Person.class, Permit.class);
+        Kindred.runInTransaction(factory, manager -> {
+            assertThat(manager.find(Person.class, "kim").home.key).isEqualTo(home);
+            assertThat(manager.find(Person.class, "kim").work).isNull();
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {Person.class, PersonWithoutOwnership.class})
+    void refusesAChildThatEitherOfTwoRelationsMayHold(Class<?> person) {
+        Key kim = bridge.datastore().put(Entity.builder(Key.of("Person", "kim")).build());
+        bridge.datastore().put(Entity.builder(kim.child("Permit", 1)).build());
+        assertThatThrownBy(() -> Kindred.moveData(url, person, Permit.class))
+                .hasMessageContainingAll("home", "work", "Datastore.rewrite");
+    }
+
     @Test
     void namesAKindThatIsCalledAfterItsTable() {
         bridge.datastore().put(Entity.builder(Key.of("KEEPER", "kim")).build());

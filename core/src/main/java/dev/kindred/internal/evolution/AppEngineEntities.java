@@ -62,6 +62,13 @@ final class AppEngineEntities {
 
     private static void dropLink(Entity entity, ClassModel type, Attribute relation, Entity.Builder converted) {
         String old = AppEngineRelations.propertyOf(relation, entity, type);
+        if (old == null
+                && relation.plural() != null
+                && entity.properties().keySet().stream()
+                        .anyMatch(name -> name.startsWith(relation.name() + ".") && entity.get(name) instanceof Key)) {
+            throw new IllegalArgumentException("the map '" + relation
+                    + "' has a dotted property for each target. Map the relation as @ManyToMany.");
+        }
         if (old != null) {
             if (relation.link() instanceof Link.Parent
                     && entity.get(old) instanceof Key owner
@@ -81,9 +88,9 @@ final class AppEngineEntities {
             if (!source.equals(name)) {
                 converted.remove(source);
             }
-        } else if (attribute.value() instanceof ValueModel.Embedded embedded) {
+        } else if (attribute.value() instanceof ValueModel.Embedded || FlattenedProperties.isMap(attribute)) {
             FlattenedProperties flattened = new FlattenedProperties(entity, type);
-            value = convertAll(attribute, flattened.gather(attribute, embedded));
+            value = convertAll(attribute, flattened.gather(attribute));
             flattened.taken().forEach(converted::remove);
         } else {
             value = attribute.target() != null && attribute.plural() == null
@@ -93,13 +100,25 @@ final class AppEngineEntities {
         // Objectify indexes what is inside a value by way of copies with dotted names, which a save would leave stale.
         List<String> copies = attribute.value() instanceof ValueModel.Embedded || attribute.plural() != null
                 ? entity.properties().keySet().stream()
-                        .filter(other -> other.startsWith(name + "."))
+                        .filter(other -> other.startsWith(name + ".")
+                                && holds(entity.get(name), other.substring(name.length() + 1)))
                         .toList()
                 : List.of();
         copies.forEach(converted::remove);
-        if (!Objects.equals(value, entity.get(name)) || !copies.isEmpty()) {
+        // Even a null is carried over: a relation without a property would be looked for among the children.
+        if (!Objects.equals(value, entity.get(name)) || !copies.isEmpty() || (source != null && !source.equals(name))) {
             converted.set(name, value, attribute.is(Attribute.Trait.INDEXED));
         }
+    }
+
+    /** Whether a value has something at a dotted path, so that a property of that name is only a copy. */
+    private static boolean holds(@Nullable Object value, String path) {
+        return Attribute.elementsOf(value).stream()
+                .anyMatch(element -> element instanceof EmbeddedEntity inner
+                        && inner.properties().keySet().stream()
+                                .anyMatch(name -> path.equals(name)
+                                        || (path.startsWith(name + ".")
+                                                && holds(inner.get(name), path.substring(name.length() + 1)))));
     }
 
     /** The property that has an attribute's value, or null. */
@@ -149,8 +168,10 @@ final class AppEngineEntities {
             return held;
         }
         if (flat.size() % 2 != 0
-                || flat.stream()
-                        .anyMatch(value -> value instanceof Tagged tagged && !tagged.indexed() && flat.size() > 2)) {
+                || (held instanceof List<?>
+                        && flat.stream()
+                                .anyMatch(value ->
+                                        value instanceof Tagged tagged && !tagged.indexed() && flat.size() > 2))) {
             // The datastore moves a Text or Blob behind the other elements of its list.
             throw new IllegalArgumentException(
                     "the keys and values of the map '" + map + "' do not pair up. Mend it with Datastore.rewrite.");

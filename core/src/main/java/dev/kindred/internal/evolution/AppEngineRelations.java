@@ -37,7 +37,11 @@ final class AppEngineRelations {
     /** A relation that its targets keep, with the properties in which they may have had their positions. */
     private record Incoming(ClassModel holder, Attribute attribute, List<String> oldPositions) {}
 
+    /** A target's place in a relation, of which it has only one. */
+    private record Membership(Attribute relation, Key target) {}
+
     private final Datastore datastore;
+    private final Map<Membership, Key> listedBy = new HashMap<>();
     private final Map<KindModel, List<Incoming>> incoming = new HashMap<>();
 
     AppEngineRelations(Datastore datastore, Collection<KindModel> kinds) {
@@ -104,13 +108,65 @@ final class AppEngineRelations {
     @Nullable
     Key impliedTarget(Attribute relation, Entity entity, ClassModel type) {
         if (relation.is(Attribute.Trait.PLACES_TARGETS)) {
-            return childrenOf(entity, relation).stream().findFirst().orElse(null);
+            return unclaimedChild(relation, entity, type);
+        }
+        if (requireNonNull(relation.target()).kind().ownerKind() == null
+                && rivalsOf(relation, type).stream().anyMatch(other -> isUnstoredToOne(other, entity, type))) {
+            // Two relations that would own one kind are both mapped as references, and this refuses a child of either.
+            unclaimedChild(relation, entity, type);
         }
         return throughParent(entity, type).stream()
                 .filter(other -> other.attribute.link().equals(new Link.Referrers(relation.storedName())))
                 .findFirst()
                 .map(other -> entity.key().parent())
                 .orElse(null);
+    }
+
+    /** A class's other relations to the same kind. The mapping lets only one own it, but the plugin let all. */
+    private static List<Attribute> rivalsOf(Attribute relation, ClassModel type) {
+        KindModel kind = requireNonNull(relation.target()).kind();
+        return type.attributes().stream()
+                .filter(other -> !other.equals(relation)
+                        && other.target() != null
+                        && kind.equals(other.target().kind()))
+                .toList();
+    }
+
+    private static boolean isUnstoredToOne(Attribute relation, Entity holder, ClassModel type) {
+        return relation.plural() == null
+                && relation.property() != null
+                && !holder.has(relation.storedName())
+                && propertyOf(relation, holder, type) == null;
+    }
+
+    /** The first child that no other relation holds. */
+    private @Nullable Key unclaimedChild(Attribute relation, Entity holder, ClassModel type) {
+        List<Key> children = new ArrayList<>(childrenOf(holder, relation));
+        List<Attribute> unstored = new ArrayList<>();
+        for (Attribute other : rivalsOf(relation, type)) {
+            String property = holder.has(other.storedName()) ? other.storedName() : propertyOf(other, holder, type);
+            if (property != null) {
+                children.removeAll(new HashSet<>(Attribute.elementsOf(holder.get(property))));
+            } else if (other.isKeptByTargets()) {
+                Map<Key, Entity> found = datastore.getAll(children);
+                children.removeIf(child -> found.containsKey(child) && isMarkedAsIn(other, found.get(child), type));
+            } else if (isUnstoredToOne(other, holder, type)) {
+                unstored.add(other);
+            }
+        }
+        if (!children.isEmpty() && !unstored.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "nothing says whether %s belongs to '%s' or '%s'. Set those properties to a key or null with Datastore.rewrite."
+                            .formatted(children.get(0), relation, unstored.get(0)));
+        }
+        return children.isEmpty() ? null : children.get(0);
+    }
+
+    /** Whether a child has a relation's link, or its position from the first storage version. */
+    private static boolean isMarkedAsIn(Attribute relation, Entity child, ClassModel holder) {
+        return (relation.link() instanceof Link.Referrers link && child.get(link.path()) != null)
+                || oldPositions(holder, relation).stream()
+                        .anyMatch(old -> child.get(old) instanceof Long index && index >= 0);
     }
 
     /** The relations by which an entity's parent may hold it. */
@@ -176,8 +232,12 @@ final class AppEngineRelations {
         Plural plural = relation.plural();
         int step = plural != null && plural.shape() == Plural.Shape.MAP ? 2 : 1;
         Map<Key, @Nullable Object> mapKeys = new LinkedHashMap<>();
+        Set<Key> repeated = new HashSet<>();
         for (int i = step - 1; i < listed.size(); i += step) {
             if (listed.get(i) instanceof Key target) {
+                if (mapKeys.containsKey(target) && plural != null && plural.shape() != Plural.Shape.SET) {
+                    repeated.add(target);
+                }
                 mapKeys.put(target, listed.get(i + 1 - step));
             }
         }
@@ -190,6 +250,14 @@ final class AppEngineRelations {
         }
         Map<Key, Entity> existing = datastore.getAll(mapKeys.keySet());
         mapKeys.keySet().retainAll(existing.keySet());
+        for (Entity member : existing.values()) {
+            if (repeated.contains(member.key())) {
+                throw shared(relation, member.key(), "more than once");
+            }
+            if (link != null) {
+                claim(holder.key(), relation, member, link);
+            }
+        }
         if (link == null) {
             checkChildren(holder, relation, mapKeys.keySet());
         } else if (otherSide == null) {
@@ -220,6 +288,34 @@ final class AppEngineRelations {
                                 : step == 2 ? member.getValue() : (Object) index++);
             }
         }
+    }
+
+    /** A target has one link, so a second holder would take it from the first. */
+    private void claim(Key holder, Attribute relation, Entity member, String link) {
+        Key rival = listedBy.putIfAbsent(new Membership(relation, member.key()), holder);
+        if (rival == null) {
+            ClassModel target = requireNonNull(relation.target());
+            Attribute otherSide = target.attribute(link);
+            String old = otherSide == null ? null : propertyOf(otherSide, member, target);
+            // The link from an earlier conversion is outdated if an import has given its holder a list again.
+            if (member.get(old == null ? link : old) instanceof Key linked
+                    && !linked.equals(holder)
+                    && datastore
+                            .get(linked)
+                            .filter(found -> old != null || !found.has(relation.name()))
+                            .isPresent()) {
+                rival = linked;
+            }
+        }
+        if (rival != null && !rival.equals(holder)) {
+            throw shared(relation, member.key(), "of both this entity and " + rival);
+        }
+    }
+
+    private static IllegalArgumentException shared(Attribute relation, Key target, String how) {
+        return new IllegalArgumentException(
+                "%s is in '%s' %s, but the mapping gives it only one place. Map the relation as %s, or remove the extra key."
+                        .formatted(target, relation, how, relation.plural() == null ? "@ManyToOne" : "@ManyToMany"));
     }
 
     /** For the provider, an owned relation holds exactly the children. */

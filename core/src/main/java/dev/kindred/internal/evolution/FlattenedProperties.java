@@ -6,12 +6,14 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnMapping;
 import dev.kindred.internal.model.Link;
+import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,14 +25,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gathers an embedded value from the properties of its entity. The plugin stores {@code address.city} as its column or as
  * {@code city}, and a list as {@code lines.size}, {@code sku.0} and so on. Objectify before version 5 stores
- * {@code address.city}, and a list as one list for each attribute.
+ * {@code address.city}, a list as one list for each attribute, and a map as one property for each key.
  */
 final class FlattenedProperties {
     private final Entity entity;
     private final ClassModel type;
     private final Set<String> taken = new HashSet<>();
 
-    /** The properties that no attribute has, by their loose names. */
+    /** The properties that no attribute has. */
+    private final List<String> unclaimed = new ArrayList<>();
+
+    /** The same by their loose names. */
     private final Map<String, String> free = new HashMap<>();
 
     FlattenedProperties(Entity entity, ClassModel type) {
@@ -41,7 +46,8 @@ final class FlattenedProperties {
             entity.properties().keySet().stream()
                     .filter(name ->
                             type.attributes().stream().noneMatch(attribute -> name.equals(attribute.storedName())))
-                    .forEach(name -> free.put(StoredNames.loosely(name), name));
+                    .forEach(unclaimed::add);
+            unclaimed.forEach(name -> free.put(StoredNames.loosely(name), name));
         }
     }
 
@@ -50,14 +56,23 @@ final class FlattenedProperties {
         return taken;
     }
 
+    static boolean isMap(Attribute attribute) {
+        Plural plural = attribute.plural();
+        return plural != null && plural.shape() == Plural.Shape.MAP;
+    }
+
     @Nullable
-    Object gather(Attribute attribute, ValueModel.Embedded embedded) {
+    Object gather(Attribute attribute) {
         String path = attribute.storedName();
+        if (isMap(attribute) || !(attribute.value() instanceof ValueModel.Embedded embedded)) {
+            return allBelow(path, attribute.value() instanceof ValueModel.Embedded);
+        }
         if (attribute.plural() == null) {
             return element(path, embedded, "", UnaryOperator.identity());
         }
         List<@Nullable Object> elements = new ArrayList<>();
         if (entity.get(path + ".size") instanceof Long size) {
+            taken.add(path + ".size");
             for (int i = 0; i < Math.min(size, entity.properties().size()); i++) {
                 elements.add(element(path, embedded, "." + i, UnaryOperator.identity()));
             }
@@ -74,9 +89,34 @@ final class FlattenedProperties {
                     path,
                     embedded,
                     "",
-                    all -> all instanceof List<?> list && index < list.size() ? list.get(index) : null));
+                    all -> index < Attribute.elementsOf(all).size()
+                            ? Attribute.elementsOf(all).get(index)
+                            : null));
         }
         return size == 0 ? null : elements;
+    }
+
+    /**
+     * A map in the form that later versions of Objectify give it, or null.
+     *
+     * @param nested whether a further dot leads into a value, and is no part of a key
+     */
+    private @Nullable EmbeddedEntity allBelow(String path, boolean nested) {
+        Map<String, @Nullable Object> found = new LinkedHashMap<>();
+        for (String name : unclaimed) {
+            if (name.startsWith(path + ".")) {
+                String rest = name.substring(path.length() + 1);
+                int dot = nested ? rest.indexOf('.') : -1;
+                if (dot >= 0) {
+                    found.computeIfAbsent(rest.substring(0, dot), key -> allBelow(path + "." + key, true));
+                } else if (found.putIfAbsent(rest, entity.get(name)) == null) {
+                    taken.add(name);
+                }
+            }
+        }
+        EmbeddedEntity.Builder gathered = EmbeddedEntity.builder();
+        found.forEach(gathered::set);
+        return found.isEmpty() ? null : gathered.build();
     }
 
     private @Nullable EmbeddedEntity element(
@@ -90,6 +130,9 @@ final class FlattenedProperties {
                 value = value == null ? take(inner, part, suffix) : value;
             } else {
                 value = pick.apply(take(inner, part, suffix));
+                if (value == null && isMap(part)) {
+                    value = pick.apply(allBelow(inner, part.value() instanceof ValueModel.Embedded));
+                }
             }
             gathered.set(part.storedName(), value, part.is(Attribute.Trait.INDEXED));
         }

@@ -52,10 +52,15 @@ final class RunningServices implements Services {
         Container joined = Container.of(servletContext);
         container = joined;
         Tickets tickets = new Tickets();
-        FrontEnd frontEnd = new FrontEnd(tickets, identities, users, joined.takeConstraints());
+        FrontEnd frontEnd = new FrontEnd(tickets, identities, users, joined);
         String contextPath = frontEnd.install(servletContext);
         users.serveAt(contextPath);
         queues.start(new ApplicationClient(settings, () -> joined.addressOf(contextPath), tickets));
+    }
+
+    @Override
+    public boolean screensHeaders() {
+        return true;
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.kindred.appengine.services.internal.web;
 
+import dev.kindred.appengine.internal.ReservedHeaders;
 import dev.kindred.appengine.internal.SignedIn;
 import dev.kindred.appengine.services.internal.queue.Tickets;
 import java.security.Principal;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,11 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param vouched whether a proxy named the user, so that the container knows nothing of them
  */
 record Caller(@Nullable String origin, @Nullable SignedIn user, boolean vouched) {
-    /** App Engine takes these from outside requests, so that applications can trust them. */
-    private static final Pattern RESERVED = Pattern.compile("(?is)X-(AppEngine|Google)-.*");
-
     boolean shows(String header) {
-        return origin == null ? !RESERVED.matcher(header).matches() : !header.equalsIgnoreCase(Tickets.HEADER);
+        return origin == null ? ReservedHeaders.outsidersMaySend(header) : !header.equalsIgnoreCase(Tickets.HEADER);
     }
 
     /** A container that believes X-Forwarded-For would let anybody claim one of App Engine's own addresses. */

@@ -41,6 +41,9 @@ public interface Container {
         return List.of();
     }
 
+    /** Moves the filters whose names have a prefix ahead of all others, and keeps their order. */
+    default void putFiltersFirst(String prefix) {}
+
     /** So that the application is guarded if it starts again, with or without Kindred. */
     default void returnConstraints() {}
 }

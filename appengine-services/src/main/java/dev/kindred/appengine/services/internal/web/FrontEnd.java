@@ -33,13 +33,20 @@ public final class FrontEnd {
     private final Tickets tickets;
     private final Identities identities;
     private final UserCalls pages;
+    private final Container container;
     private final List<SecurityConstraint> constraints;
 
-    public FrontEnd(Tickets tickets, Identities identities, UserCalls pages, List<SecurityConstraint> constraints) {
+    public FrontEnd(Tickets tickets, Identities identities, UserCalls pages, Container container) {
         this.tickets = tickets;
         this.identities = identities;
         this.pages = pages;
-        this.constraints = constraints;
+        this.container = container;
+        this.constraints = container.takeConstraints();
+    }
+
+    /** For when the filters start, by which time libraries have added theirs. One ahead of this would go unguarded. */
+    void goFirst() {
+        container.putFiltersFirst("kindred-");
     }
 
     /** Adds a filter and the servlet of deferred tasks, and gives the context path. It loads only one servlet API. */

@@ -3,24 +3,23 @@ package dev.kindred.appengine.services.internal.web;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.apphosting.utils.servlet.jakarta.DeferredTaskServlet;
-import jakarta.servlet.AsyncContext;
+import dev.kindred.appengine.internal.JakartaHeaderScreen;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
+import jakarta.servlet.FilterConfig;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,11 @@ final class JakartaFilter implements Filter {
         // This maps nothing if the application has a servlet of its own there.
         context.addServlet("kindred-deferred", new DeferredTaskServlet()).addMapping(FrontEnd.DEFERRED_PATH);
         return context.getContextPath();
+    }
+
+    @Override
+    public void init(FilterConfig config) {
+        frontEnd.goFirst();
     }
 
     @Override
@@ -161,41 +165,12 @@ final class JakartaFilter implements Filter {
     }
 
     /** The request as the application sees it. */
-    private static final class JakartaRequestWrapper extends HttpServletRequestWrapper {
-        private final ServletResponse response;
+    private static final class JakartaRequestWrapper extends JakartaHeaderScreen {
         private final Caller caller;
 
         JakartaRequestWrapper(HttpServletRequest request, ServletResponse response, Caller caller) {
-            super(request);
-            this.response = response;
+            super(request, response, caller::shows);
             this.caller = caller;
-        }
-
-        @Override
-        public @Nullable String getHeader(String name) {
-            return caller.shows(name) ? super.getHeader(name) : null;
-        }
-
-        @Override
-        public Enumeration<String> getHeaders(String name) {
-            return caller.shows(name) ? super.getHeaders(name) : Collections.emptyEnumeration();
-        }
-
-        @Override
-        public Enumeration<String> getHeaderNames() {
-            return Collections.enumeration(Collections.list(super.getHeaderNames()).stream()
-                    .filter(caller::shows)
-                    .toList());
-        }
-
-        @Override
-        public int getIntHeader(String name) {
-            return caller.shows(name) ? super.getIntHeader(name) : -1;
-        }
-
-        @Override
-        public long getDateHeader(String name) {
-            return caller.shows(name) ? super.getDateHeader(name) : -1;
         }
 
         @Override
@@ -223,12 +198,6 @@ final class JakartaFilter implements Filter {
         @Override
         public boolean isUserInRole(String role) {
             return caller.hasRole(role, super::isUserInRole);
-        }
-
-        /** The container's own would hand out the request with all its headers. */
-        @Override
-        public AsyncContext startAsync() {
-            return startAsync(this, response);
         }
     }
 }

@@ -3,14 +3,13 @@ package dev.kindred.appengine.services.internal.web;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.apphosting.utils.servlet.DeferredTaskServlet;
+import dev.kindred.appengine.internal.JavaxHeaderScreen;
 import java.io.IOException;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.Optional;
-import javax.servlet.AsyncContext;
 import javax.servlet.DispatcherType;
 import javax.servlet.Filter;
 import javax.servlet.FilterChain;
@@ -21,7 +20,6 @@ import javax.servlet.ServletException;
 import javax.servlet.ServletRequest;
 import javax.servlet.ServletResponse;
 import javax.servlet.http.HttpServletRequest;
-import javax.servlet.http.HttpServletRequestWrapper;
 import javax.servlet.http.HttpServletResponse;
 import javax.servlet.http.HttpSession;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +43,12 @@ final class JavaxFilter implements Filter {
         return context.getContextPath();
     }
 
-    /** Before Servlet 4.0, this and {@link #destroy} have no defaults. */
     @Override
-    public void init(FilterConfig config) {}
+    public void init(FilterConfig config) {
+        frontEnd.goFirst();
+    }
 
+    /** Before Servlet 4.0, this has no default. */
     @Override
     public void destroy() {}
 
@@ -169,41 +169,12 @@ final class JavaxFilter implements Filter {
     }
 
     /** The request as the application sees it. */
-    private static final class JavaxRequestWrapper extends HttpServletRequestWrapper {
-        private final ServletResponse response;
+    private static final class JavaxRequestWrapper extends JavaxHeaderScreen {
         private final Caller caller;
 
         JavaxRequestWrapper(HttpServletRequest request, ServletResponse response, Caller caller) {
-            super(request);
-            this.response = response;
+            super(request, response, caller::shows);
             this.caller = caller;
-        }
-
-        @Override
-        public @Nullable String getHeader(String name) {
-            return caller.shows(name) ? super.getHeader(name) : null;
-        }
-
-        @Override
-        public Enumeration<String> getHeaders(String name) {
-            return caller.shows(name) ? super.getHeaders(name) : Collections.emptyEnumeration();
-        }
-
-        @Override
-        public Enumeration<String> getHeaderNames() {
-            return Collections.enumeration(Collections.list(super.getHeaderNames()).stream()
-                    .filter(caller::shows)
-                    .toList());
-        }
-
-        @Override
-        public int getIntHeader(String name) {
-            return caller.shows(name) ? super.getIntHeader(name) : -1;
-        }
-
-        @Override
-        public long getDateHeader(String name) {
-            return caller.shows(name) ? super.getDateHeader(name) : -1;
         }
 
         @Override
@@ -231,12 +202,6 @@ final class JavaxFilter implements Filter {
         @Override
         public boolean isUserInRole(String role) {
             return caller.hasRole(role, super::isUserInRole);
-        }
-
-        /** The container's own would hand out the request with all its headers. */
-        @Override
-        public AsyncContext startAsync() {
-            return startAsync(this, response);
         }
     }
 }

@@ -1,6 +1,8 @@
 package dev.kindred.appengine.services.internal.web;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -54,6 +56,19 @@ final class JettyContainer implements Container {
         return security.call("isDenyUncoveredHttpMethods").isTrue()
                 ? SecurityConstraint.denyingUncovered(constraints)
                 : constraints;
+    }
+
+    @Override
+    public void putFiltersFirst(String prefix) {
+        Reflected servlets = context.call("getServletHandler");
+        if (servlets.call("getFilterMappings").target() instanceof Object[] mappings) {
+            Object[] sorted = mappings.clone();
+            Arrays.sort(
+                    sorted,
+                    Comparator.comparing(mapping ->
+                            !new Reflected(mapping).call("getFilterName").text().startsWith(prefix)));
+            servlets.call("setFilterMappings", (Object) sorted);
+        }
     }
 
     /** Those of a form login, which Jetty redirects to, and which people must see before they have signed in. */
