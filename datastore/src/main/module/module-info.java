@@ -28,6 +28,8 @@ module dev.kindred.datastore {
             dev.kindred.cli;
     exports dev.kindred.datastore.internal.codec to
             dev.kindred.mongodb;
+    exports dev.kindred.datastore.internal.collect to
+            dev.kindred.core;
     exports dev.kindred.datastore.internal.config to
             dev.kindred.spring;
     exports dev.kindred.datastore.internal.tasks to

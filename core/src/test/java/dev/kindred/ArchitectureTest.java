@@ -35,6 +35,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.kindred.datastore.*..")
                         .and(JavaClass.Predicates.resideOutsideOfPackages(
+                                "..datastore.internal.collect",
                                 "..datastore.internal.table",
                                 "..datastore.internal.sql",
                                 "..datastore.internal.spill")))

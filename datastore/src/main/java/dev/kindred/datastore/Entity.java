@@ -7,10 +7,10 @@ public final class Entity extends PropertyContainer {
     private final Key key;
     private final long version;
 
-    private Entity(Key key, PropertyMap values) {
+    private Entity(Key key, long version, PropertyMap values) {
         super(values);
         this.key = key;
-        this.version = 0;
+        this.version = version;
     }
 
     private Entity(Key key, long version, Entity properties) {
@@ -19,9 +19,10 @@ public final class Entity extends PropertyContainer {
         this.version = version;
     }
 
-    /** For a scan, whose values have come from the store and need no checking. The arrays are of one length. */
-    static Entity ofStored(Key key, String[] names, @Nullable Object[] values, boolean[] unindexed, int size) {
-        return new Entity(key, new PropertyMap(names, values, unindexed, size));
+    /** For values that have come from the store and need no checking. The arrays are of one length. */
+    static Entity ofStored(
+            Key key, long version, String[] names, @Nullable Object[] values, boolean[] unindexed, int size) {
+        return new Entity(key, version, new PropertyMap(names, values, unindexed, size));
     }
 
     public static Builder builder(Key key) {
@@ -90,7 +91,7 @@ public final class Entity extends PropertyContainer {
         }
 
         public Entity build() {
-            return new Entity(key, share());
+            return new Entity(key, 0, share());
         }
 
         @Override

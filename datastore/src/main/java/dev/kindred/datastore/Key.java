@@ -22,6 +22,9 @@ public final class Key implements Comparable<Key>, Serializable {
     private final int depth;
     private final int hash;
 
+    /** Its last element as a root, by which an owned entity is referred to and so looked up again and again. */
+    private transient @Nullable Key asRoot;
+
     private Key(String namespace, @Nullable Key parent, String kind, long id, @Nullable String name) {
         if (kind.isEmpty() || "".equals(name)) {
             throw new IllegalArgumentException("A key's kind and name must not be empty.");
@@ -95,9 +98,20 @@ public final class Key implements Comparable<Key>, Serializable {
 
     /** This key's last element under another parent, or as a root if that is null. */
     public Key withParent(@Nullable Key other) {
-        return Objects.equals(other, parent)
-                ? this
-                : new Key(other == null ? namespace : other.namespace, other, kind, id, name);
+        if (Objects.equals(other, parent)) {
+            return this;
+        }
+        if (other != null) {
+            Key placed = new Key(other.namespace, other, kind, id, name);
+            placed.asRoot = parent == null && namespace.equals(other.namespace) ? this : null;
+            return placed;
+        }
+        Key root = asRoot;
+        if (root == null) {
+            root = new Key(namespace, null, kind, id, name);
+            asRoot = root;
+        }
+        return root;
     }
 
     public Key withId(long newId) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * million, so this is plain arrays, with a hash table only for a wide one. Only a builder changes it.
  */
 final class PropertyMap extends AbstractMap<String, @Nullable Object> {
-    private static final int SEARCHED_IN_TURN = 12;
+    private static final int SEARCHED_IN_TURN = 24;
 
     private String[] names;
     private @Nullable Object[] values;
@@ -37,6 +37,9 @@ final class PropertyMap extends AbstractMap<String, @Nullable Object> {
         this.values = values;
         this.unindexed = unindexed;
         this.size = size;
+        if (size > SEARCHED_IN_TURN) {
+            index();
+        }
     }
 
     PropertyMap(PropertyMap other) {

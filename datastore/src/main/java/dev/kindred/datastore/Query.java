@@ -1,6 +1,7 @@
 package dev.kindred.datastore;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -214,10 +215,15 @@ public final class Query {
             UnaryOperator<String> names, BiFunction<String, @Nullable Object, @Nullable Object> operands) {
         return with(query -> {
             query.filters = translated(filters, names, operands, 1);
-            query.sorts = sorts.stream()
-                    .map(sort -> new Sort(names.apply(sort.property()), sort.descending()))
-                    .toList();
-            query.projection = projection.stream().map(names).toList();
+            Sort[] renamed = new Sort[sorts.size()];
+            Arrays.setAll(
+                    renamed,
+                    i -> new Sort(
+                            names.apply(sorts.get(i).property()), sorts.get(i).descending()));
+            query.sorts = List.of(renamed);
+            query.projection = projection.isEmpty()
+                    ? projection
+                    : projection.stream().map(names).toList();
         });
     }
 

@@ -25,6 +25,7 @@ class LayersTest {
     /** Every package, lowest first. Each may use only those before it, so there is no cycle. */
     private static final List<String> LAYERS = Stream.of(
                     ".internal.bytes",
+                    ".internal.collect",
                     ".internal.config",
                     ".internal.tasks",
                     "",

@@ -7,7 +7,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -47,9 +46,9 @@ public final class Batch {
     /** Requires that, before the writes, the key's value starts with {@code prefix}; or has none, if that is null. */
     public Batch expect(byte[] key, byte @Nullable [] prefix) {
         count(key, prefix);
-        byte[] earlier = expected.get(key);
-        if (earlier == null || prefix == null || prefix.length > earlier.length) {
-            expected.put(key, prefix);
+        byte[] earlier = expected.put(key, prefix);
+        if (earlier != null && prefix != null && prefix.length <= earlier.length) {
+            expected.put(key, earlier);
         }
         return this;
     }
@@ -203,7 +202,12 @@ public final class Batch {
                 return false;
             }
         }
-        return emptyAfterwards.stream().allMatch(range -> leavesEmpty(range, snapshot));
+        for (Range range : emptyAfterwards) {
+            if (!leavesEmpty(range, snapshot)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether the range would hold no key if this batch were applied to what the snapshot shows. */
@@ -212,10 +216,13 @@ public final class Batch {
             return true;
         }
         Map<byte[], byte @Nullable []> written = writes.subMap(range.from(), range.to());
-        if (written.values().stream().anyMatch(Objects::nonNull)) {
-            return false;
+        int page = 1;
+        for (byte[] value : written.values()) {
+            if (value != null) {
+                return false;
+            }
+            page++;
         }
-        int page = written.size() + 1;
         for (Range rest = range.first(page); ; ) {
             List<Row> rows = before.scan(rest);
             for (Row row : rows) {

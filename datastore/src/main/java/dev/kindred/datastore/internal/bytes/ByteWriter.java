@@ -21,8 +21,9 @@ public final class ByteWriter {
         return size;
     }
 
+    /** A full array is handed out as it is, since a later write has to replace it. */
     public byte[] toArray() {
-        return Arrays.copyOf(bytes, size);
+        return size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
     }
 
     private void reserve(int more) {
@@ -59,13 +60,17 @@ public final class ByteWriter {
 
     /** Seven bits a byte, least significant first; the top bit says that more follow. */
     public ByteWriter varint(long value) {
-        reserve(10);
+        reserve(varintLength(value));
         long rest = value;
         for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
             bytes[size++] = (byte) (rest | 0x80);
         }
         bytes[size++] = (byte) rest;
         return this;
+    }
+
+    public static int varintLength(long value) {
+        return (70 - Long.numberOfLeadingZeros(value | 1)) / 7;
     }
 
     public ByteWriter zigzag(long value) {
@@ -108,7 +113,11 @@ public final class ByteWriter {
 
     /** A number that keeps its order: {@code zero} plus or minus the count of the significant bytes, then those. */
     public ByteWriter ordered(int zero, long value) {
-        int count = (71 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) / 8;
+        int count = orderedLength(value) - 1;
         return put(value < 0 ? zero - 1 - count : zero + count).bigEndian(value, count);
+    }
+
+    public static int orderedLength(long value) {
+        return 1 + (71 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) / 8;
     }
 }

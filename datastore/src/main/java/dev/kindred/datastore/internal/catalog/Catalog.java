@@ -7,6 +7,9 @@ import dev.kindred.datastore.KindFeatures;
 import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.spi.Batch;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextId the next free number for a namespace, kind or index
  * @param dropped the numbers of dropped namespaces whose rows have yet to be deleted
  * @param cache null unless processes share a memcached
+ * @param expiring the kinds that {@linkplain #mayExpire may expire}, which follows from the others
  */
 public record Catalog(
         long version,
@@ -27,11 +31,41 @@ public record Catalog(
         Map<String, KindInfo> kinds,
         Set<Integer> dropped,
         @Nullable CacheState cache,
-        boolean journaled) {
+        boolean journaled,
+        Set<String> expiring) {
     private static final int DEFAULT_NAMESPACE = 1;
 
     static final Catalog EMPTY =
             new Catalog(0, DEFAULT_NAMESPACE + 1, Map.of("", DEFAULT_NAMESPACE), Map.of(), Set.of(), null, false);
+
+    Catalog(
+            long version,
+            int nextId,
+            Map<String, Integer> namespaces,
+            Map<String, KindInfo> kinds,
+            Set<Integer> dropped,
+            @Nullable CacheState cache,
+            boolean journaled) {
+        this(version, nextId, namespaces, kinds, dropped, cache, journaled, expiringAmong(kinds.values()));
+    }
+
+    private static Set<String> expiringAmong(Collection<KindInfo> kinds) {
+        Set<String> expiring = new HashSet<>();
+        for (boolean grown = true; grown; ) {
+            grown = false;
+            for (KindInfo kind : kinds) {
+                if (kind.features().expiresAt() != null || !Collections.disjoint(expiring, kind.owners())) {
+                    grown |= expiring.add(kind.name());
+                }
+            }
+        }
+        return expiring;
+    }
+
+    /** The same version with these kinds. */
+    Catalog with(Map<String, KindInfo> others) {
+        return new Catalog(version, nextId, namespaces, others, dropped, cache, journaled);
+    }
 
     /** Being the time, it is also above the versions that a restored database has lost, which a process may still know. */
     long nextVersion() {
@@ -107,9 +141,9 @@ public record Catalog(
 
     /** The kinds that have been written anywhere under a key of the given kind. */
     public List<KindInfo> kindsUnder(String ancestorKind) {
-        return kinds.values().stream()
-                .filter(kind -> kind.ancestors().contains(ancestorKind))
-                .toList();
+        List<KindInfo> under = new ArrayList<>(kinds.values());
+        under.removeIf(kind -> !kind.ancestors().contains(ancestorKind));
+        return under;
     }
 
     /** A stored entity under the current names of its properties. */
@@ -148,21 +182,7 @@ public record Catalog(
 
     /** Whether the entities of a kind can expire, or those of a kind that owns it at any depth. */
     public boolean mayExpire(String kind) {
-        return mayExpire(kind, null);
-    }
-
-    private boolean mayExpire(String name, @Nullable Set<String> seen) {
-        KindInfo kind = kinds.get(name);
-        if (kind == null || kind.features().expiresAt() != null || kind.owners().isEmpty()) {
-            return kind != null && kind.features().expiresAt() != null;
-        }
-        Set<String> visited = seen == null ? new HashSet<>() : seen;
-        for (String owner : kind.owners()) {
-            if (visited.add(owner) && mayExpire(owner, visited)) {
-                return true;
-            }
-        }
-        return false;
+        return !expiring.isEmpty() && expiring.contains(kind);
     }
 
     /** Makes a batch conditional on this version. */

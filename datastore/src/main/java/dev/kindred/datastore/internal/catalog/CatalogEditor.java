@@ -134,19 +134,20 @@ public final class CatalogEditor {
         for (String name : names) {
             neverMissing += noteProperty(entity, name).has(PropertyInfo.MISSING) ? 0 : 1;
         }
-        if (neverMissing < kind(kindName).neverMissing().size()) {
-            for (String name : List.copyOf(kind(kindName).neverMissing())) {
+        KindInfo kind = kind(kindName);
+        if (neverMissing < kind.neverMissing().size()) {
+            for (String name : List.copyOf(kind.neverMissing())) {
                 if (!names.contains(name)) {
                     addFacts(kindName, property(kindName, name), PropertyInfo.MISSING, 0);
                 }
             }
         }
         for (Key above = entity.key().parent(); above != null; above = above.parent()) {
-            if (!kind(kindName).ancestors.contains(above.kind())) {
+            if (!kind.ancestors.contains(above.kind())) {
                 edit(kindName).ancestors.add(above.kind());
             }
         }
-        if (!kind(kindName).populated || (handNumbered && !kind(kindName).handNumbered)) {
+        if (!kind.populated || (handNumbered && !kind.handNumbered)) {
             edit(kindName).populated = true;
             edit(kindName).handNumbered |= handNumbered;
         }

@@ -68,7 +68,7 @@ final class CatalogRows {
                     header.hasMore() ? CacheState.read(header) : null,
                     ((format - FIRST_FORMAT) & JOURNAL) != 0);
             rows.get(1).forEach(row -> readRow(row, catalog));
-            return catalog;
+            return catalog.with(catalog.kinds());
         } catch (IllegalArgumentException | ClassCastException | IndexOutOfBoundsException e) {
             throw new StoreException("The store's catalog is damaged (" + e.getMessage() + "). Restore a backup.", e);
         }

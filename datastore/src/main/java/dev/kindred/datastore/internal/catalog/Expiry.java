@@ -17,7 +17,7 @@ public final class Expiry {
     private static final int REMEMBERED_OWNERS = 10_000;
 
     private final Function<Key, @Nullable Entity> written;
-    private final Map<Key, Boolean> expiredOwners = new HashMap<>();
+    private @Nullable Map<Key, Boolean> expiredOwners;
     private @Nullable Instant now;
 
     /** @param written gives the entity that the transaction has put under a key, if any */
@@ -48,7 +48,8 @@ public final class Expiry {
 
     /** Whether the entity has expired, or an entity that owns it has. */
     public boolean hasExpired(Entity entity, View view) {
-        return isDue(entity, view.catalog()) || expiredOwner(entity.key(), view) != null;
+        return view.catalog().mayExpire(entity.key().kind())
+                && (isDue(entity, view.catalog()) || expiredOwner(entity.key(), view) != null);
     }
 
     private boolean isDue(Entity entity, Catalog catalog) {
@@ -88,8 +89,8 @@ public final class Expiry {
         if (own != null) {
             return isDue(own, view.catalog());
         }
-        if (expiredOwners.size() > REMEMBERED_OWNERS) {
-            expiredOwners.clear();
+        if (expiredOwners == null || expiredOwners.size() > REMEMBERED_OWNERS) {
+            expiredOwners = new HashMap<>();
         }
         return expiredOwners.computeIfAbsent(owner, unused -> {
             StoredEntity stored = view.getAll(List.of(owner)).get(0);

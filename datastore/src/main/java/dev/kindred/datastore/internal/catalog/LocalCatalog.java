@@ -23,16 +23,7 @@ public final class LocalCatalog {
         this.stored = stored;
         Map<String, KindInfo> kinds = new HashMap<>(stored.kinds());
         declared.forEach((name, schema) -> kinds.computeIfPresent(name, (unused, kind) -> read(kind, schema)));
-        this.forQueries = kinds.equals(stored.kinds())
-                ? stored
-                : new Catalog(
-                        stored.version(),
-                        stored.nextId(),
-                        stored.namespaces(),
-                        kinds,
-                        stored.dropped(),
-                        stored.cache(),
-                        stored.journaled());
+        this.forQueries = kinds.equals(stored.kinds()) ? stored : stored.with(kinds);
     }
 
     private KindInfo read(KindInfo kind, LocalSchema schema) {

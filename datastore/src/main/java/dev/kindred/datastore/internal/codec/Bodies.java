@@ -20,6 +20,7 @@ import java.util.function.ToIntFunction;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** An entity as a head row, which starts with its version, and as chunk rows too when it is large. */
 public final class Bodies {
@@ -33,6 +34,8 @@ public final class Bodies {
     private static final int CHUNK_BYTES = 256 << 10;
     /** In a plain head. */
     static final int PAYLOAD_START = Long.BYTES + 1;
+
+    private static final int USUAL_PROPERTIES = 8;
 
     private static final int COMPRESSED = 1;
     private static final int CHUNKED = 2;
@@ -108,17 +111,27 @@ public final class Bodies {
         ByteReader in = isPlain(body.head()) && body.chunks().isEmpty()
                 ? new ByteReader(body.head(), PAYLOAD_START)
                 : new ByteReader(unpack(body));
-        Entity.Builder builder = Entity.builder(key);
+        String[] found = new String[USUAL_PROPERTIES];
+        @Nullable Object[] values = new Object[USUAL_PROPERTIES];
+        boolean[] unindexed = new boolean[USUAL_PROPERTIES];
+        int size = 0;
         while (in.hasMore()) {
             int flagged = in.smallVarint();
             String name = names.apply(flagged >> 1);
-            if (wanted.test(name)) {
-                builder.set(name, ValueCodec.read(in), (flagged & 1) == 0);
-            } else {
+            if (!wanted.test(name)) {
                 ValueCodec.skip(in);
+                continue;
             }
+            if (size == found.length) {
+                found = Arrays.copyOf(found, 2 * size);
+                values = Arrays.copyOf(values, 2 * size);
+                unindexed = Arrays.copyOf(unindexed, 2 * size);
+            }
+            found[size] = name;
+            values[size] = ValueCodec.read(in);
+            unindexed[size++] = (flagged & 1) != 0;
         }
-        return builder.build().withVersion(version(body.head()));
+        return DecodedEntities.of(key, version(body.head()), found, values, unindexed, size);
     }
 
     /** The payload of a body. */

@@ -19,7 +19,21 @@ public final class KeyPaths {
     private KeyPaths() {}
 
     public static byte[] encode(Key key) {
-        return write(new ByteWriter(), key).toArray();
+        return write(new ByteWriter(usualLength(key)), key).toArray();
+    }
+
+    /** The length of a path whose texts are plain ASCII, and less than that of any other. */
+    static int usualLength(Key key) {
+        int length = 0;
+        for (Key step = key; step != null; step = step.parent()) {
+            length += step.kind().length() + 1 + usualIdLength(step);
+        }
+        return length;
+    }
+
+    static int usualIdLength(Key key) {
+        String name = key.name();
+        return name != null ? name.length() + 2 : ByteWriter.orderedLength(key.id());
     }
 
     public static ByteWriter write(ByteWriter out, Key key) {

@@ -29,7 +29,18 @@ public final class Layout {
     public static final int LOCATOR = 5;
     public static final int GROUP = 6;
 
+    private static final byte[] CATALOG_VERSION_ROW =
+            in(SYSTEM, CATALOG_VERSION).toArray();
+
     private Layout() {}
+
+    /** With room for exactly so many more bytes, which spares the commonest keys a copy. */
+    private static ByteWriter in(int namespace, int space, int number, int more) {
+        return new ByteWriter(ByteWriter.varintLength(namespace) + 1 + ByteWriter.varintLength(number) + more)
+                .varint(namespace)
+                .put(space)
+                .varint(number);
+    }
 
     private static ByteWriter in(int namespace, int space) {
         return new ByteWriter().varint(namespace).put(space);
@@ -46,7 +57,7 @@ public final class Layout {
     }
 
     public static byte[] catalogVersion() {
-        return in(SYSTEM, CATALOG_VERSION).toArray();
+        return CATALOG_VERSION_ROW;
     }
 
     public static byte[] catalog() {
@@ -83,15 +94,16 @@ public final class Layout {
 
     /** The prefix of a kind's head rows; a path follows. */
     public static byte[] entities(int namespace, int kind) {
-        return in(namespace, ENTITY).varint(kind).toArray();
+        return in(namespace, ENTITY, kind, 0).toArray();
     }
 
     public static byte[] entity(int namespace, int kind, Key key) {
-        return KeyPaths.write(in(namespace, ENTITY).varint(kind), key).toArray();
+        return KeyPaths.write(in(namespace, ENTITY, kind, KeyPaths.usualLength(key)), key)
+                .toArray();
     }
 
     public static byte[] chunks(int namespace, int kind) {
-        return in(namespace, CHUNK).varint(kind).toArray();
+        return in(namespace, CHUNK, kind, 0).toArray();
     }
 
     public static byte[] chunk(byte[] headRow, int number) {
@@ -122,19 +134,20 @@ public final class Layout {
     }
 
     public static byte[] index(int namespace, int index) {
-        return in(namespace, INDEX).varint(index).toArray();
+        return in(namespace, INDEX, index, 0).toArray();
     }
 
     public static byte[] unique(int namespace, int index) {
-        return in(namespace, UNIQUE).varint(index).toArray();
+        return in(namespace, UNIQUE, index, 0).toArray();
     }
 
     public static byte[] locators(int namespace, int kind) {
-        return in(namespace, LOCATOR).varint(kind).toArray();
+        return in(namespace, LOCATOR, kind, 0).toArray();
     }
 
     public static byte[] locator(int namespace, int kind, Key key) {
-        return KeyPaths.writeId(in(namespace, LOCATOR).varint(kind), key).toArray();
+        return KeyPaths.writeId(in(namespace, LOCATOR, kind, KeyPaths.usualIdLength(key)), key)
+                .toArray();
     }
 
     /** The prefix of the stamps of the groups whose roots are of a kind. */

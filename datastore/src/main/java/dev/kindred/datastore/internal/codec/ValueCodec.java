@@ -26,6 +26,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -236,8 +237,12 @@ public final class ValueCodec {
     private static List<@Nullable Object> readList(ByteReader in, int depth) {
         List<@Nullable Object> list = new ArrayList<>();
         for (int count = in.smallVarint(); count > 0; count--) {
-            list.add(read(in, depth));
+            Object element = read(in, depth);
+            if (ValueType.of(element) == ValueType.LIST) {
+                throw new IllegalArgumentException("a list holds a list");
+            }
+            list.add(element);
         }
-        return list;
+        return Collections.unmodifiableList(list);
     }
 }

@@ -45,6 +45,7 @@ final class Constraints implements IndexWrites {
     private final List<UniqueRow> claims = new ArrayList<>();
     private final List<Dependency> dependencies = new ArrayList<>();
     private final List<Unreferenced> unreferenced = new ArrayList<>();
+    private final Set<Key> owners = new HashSet<>();
     private final List<Key> deleted = new ArrayList<>();
 
     private final List<Row> perhapsHeld = new ArrayList<>();
@@ -102,7 +103,7 @@ final class Constraints implements IndexWrites {
     void addTargets(@Nullable Entity before, Entity after) {
         Key key = after.key();
         Key parent = key.parent();
-        if (before == null && parent != null && catalog.owns(parent.kind(), key.kind())) {
+        if (before == null && parent != null && catalog.owns(parent.kind(), key.kind()) && owners.add(parent)) {
             dependencies.add(new Dependency(catalog.headRow(parent), () -> Violations.noOwner(key)));
         }
         requireNonNull(catalog.kind(key.kind())).references().forEach((property, targetKind) -> {
@@ -169,11 +170,12 @@ final class Constraints implements IndexWrites {
         if (holder != null && !Arrays.equals(holder, claim.row().value())) {
             throw claim.heldBy().apply(holder);
         }
-        boolean conditional = !batch.writes().containsKey(row);
+        int before = batch.writes().size();
+        batch.put(row, claim.row().value());
+        boolean conditional = batch.writes().size() > before;
         if (conditional) {
             batch.expect(row, null);
         }
-        batch.put(row, claim.row().value());
         return conditional;
     }
 
@@ -198,14 +200,9 @@ final class Constraints implements IndexWrites {
     }
 
     private void forbidReferrers(Key key) {
-        byte[] locator = catalog.locatorRow(key);
-        if (locator != null && batch.writes().get(locator) != null) {
-            // It has moved, and references to its id still hold.
-            return;
-        }
         for (KindInfo kind : catalog.kinds().values()) {
             kind.references().forEach((property, targetKind) -> {
-                if (targetKind.equals(key.kind()) && kind.populated()) {
+                if (targetKind.equals(key.kind()) && kind.populated() && !hasMoved(key)) {
                     for (Range referrers : referrers(kind, property, catalog.identityOf(key))) {
                         unreferenced.add(new Unreferenced(
                                 referrers, () -> Violations.stillReferenced(key, kind.name(), property)));
@@ -214,6 +211,12 @@ final class Constraints implements IndexWrites {
                 }
             });
         }
+    }
+
+    /** References to the id of an entity that has moved still hold. */
+    private boolean hasMoved(Key deletedKey) {
+        byte[] locator = catalog.locatorRow(deletedKey);
+        return locator != null && batch.writes().get(locator) != null;
     }
 
     /** Until the declared index is filled, it has the new unindexed references and the property's own has the old. */

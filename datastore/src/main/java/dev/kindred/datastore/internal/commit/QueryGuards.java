@@ -9,13 +9,17 @@ import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.datastore.internal.query.RepeatableRead;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +34,10 @@ public final class QueryGuards {
     private final List<RepeatableRead> reads = new ArrayList<>();
 
     /** The subtrees of deleted entities that were not looked for, since the catalog allowed for none. */
-    private final List<Subtree> impossible = new ArrayList<>();
+    private List<Subtree> impossible = Collections.emptyList();
 
-    private final Map<Key, byte @Nullable []> stamps = new HashMap<>();
-    private final Map<Key, Long> rootVersions = new HashMap<>();
+    private Map<Key, byte @Nullable []> stamps = Collections.emptyMap();
+    private Map<Key, Long> rootVersions = Collections.emptyMap();
 
     /** How many of the reads come from earlier snapshots, of which the present one's stamps say nothing. */
     private int earlier;
@@ -43,6 +47,7 @@ public final class QueryGuards {
     }
 
     public void noteImpossible(Subtree subtree) {
+        impossible = Mutable.list(impossible);
         impossible.add(subtree);
     }
 
@@ -53,9 +58,8 @@ public final class QueryGuards {
         if (reads.size() == before) {
             return () -> {};
         }
-        List<RepeatableRead> added = reads.subList(before, reads.size()).stream()
-                .filter(read -> read.query() != null)
-                .toList();
+        List<RepeatableRead> added = new ArrayList<>(reads.subList(before, reads.size()));
+        added.removeIf(read -> read.query() == null);
         return () -> added.forEach(read -> {
             int index = reads.lastIndexOf(read);
             if (index >= 0) {
@@ -107,22 +111,26 @@ public final class QueryGuards {
         if (reads.isEmpty()) {
             return;
         }
-        List<Key> roots = reads.stream()
-                .map(RepeatableRead::ancestor)
-                .filter(Objects::nonNull)
-                .map(Key::root)
-                .distinct()
-                .toList();
+        Set<Key> distinct = new LinkedHashSet<>();
+        // A write to the root itself leaves the stamp alone.
+        List<Key> included = new ArrayList<>(0);
+        for (RepeatableRead read : reads) {
+            Key ancestor = read.ancestor();
+            if (ancestor != null) {
+                distinct.add(ancestor.root());
+                if (ancestor.parent() == null && read.includesAncestor()) {
+                    included.add(ancestor);
+                }
+            }
+        }
+        stamps = Mutable.map(stamps);
+        rootVersions = Mutable.map(rootVersions);
+        List<Key> roots = List.copyOf(distinct);
         List<byte @Nullable []> found = view.rowsOf(roots, Catalog::groupRow);
         for (int i = 0; i < roots.size(); i++) {
             stamps.put(roots.get(i), found.get(i));
         }
-        // A write to the root itself leaves the stamp alone.
-        List<Key> included = reads.stream()
-                .filter(read -> read.ancestor() != null && read.includesAncestor())
-                .map(read -> requireNonNull(read.ancestor()))
-                .filter(ancestor -> ancestor.parent() == null)
-                .toList();
+
         List<@Nullable StoredEntity> stored = view.getAll(included);
         for (int i = 0; i < included.size(); i++) {
             rootVersions.put(included.get(i), StoredEntity.versionOf(stored.get(i)));

@@ -9,14 +9,14 @@ import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Bodies;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.datastore.spi.Batch;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,21 +34,21 @@ public final class ReadSet {
     public final QueryGuards queries = new QueryGuards();
 
     /** The guarded version under each key; 0 for no entity. */
-    private final Map<Key, Long> versions = new LinkedHashMap<>();
+    private final Map<Key, Long> versions = new LinkedHashMap<>(4);
 
-    private final Set<Key> idsNotFound = new LinkedHashSet<>();
+    private Set<Key> idsNotFound = Collections.emptySet();
 
     /** The groups in which any write at all is a conflict. */
-    private final Map<Key, GroupVersion> groups = new LinkedHashMap<>();
+    private Map<Key, GroupVersion> groups = Collections.emptyMap();
 
     /** These count as loaded. */
     private final SnapshotEntities present = new SnapshotEntities();
 
     /** The versions that were loaded from earlier snapshots. */
-    private final Map<Key, Long> loaded = new HashMap<>();
+    private Map<Key, Long> loaded = Collections.emptyMap();
 
     /** The versions that had been read of the entities which a refreshing lock found changed. */
-    private final Map<Key, Long> superseded = new HashMap<>();
+    private Map<Key, Long> superseded = Collections.emptyMap();
 
     /** Set once more was loaded than could be listed; any entity of the present snapshot may then have been among it. */
     private boolean overflowed;
@@ -56,7 +56,7 @@ public final class ReadSet {
     /** The earliest snapshot of which that is true, if it is not the present one, and the keys that were read anew since. */
     private @Nullable View unlisted;
 
-    private final Set<Key> renewed = new HashSet<>();
+    private Set<Key> renewed = Collections.emptySet();
 
     /** The catalog of the first snapshot, once there has been another. */
     private @Nullable Catalog firstCatalog;
@@ -75,8 +75,11 @@ public final class ReadSet {
             Key key = keys.get(i);
             StoredEntity stored = found.get(i);
             boolean listed = present.add(key, stored);
-            if (guarded || !listed) {
-                note(guarded ? versions : loaded, key, StoredEntity.versionOf(stored));
+            if (guarded) {
+                note(versions, key, StoredEntity.versionOf(stored));
+            } else if (!listed) {
+                loaded = Mutable.map(loaded);
+                note(loaded, key, StoredEntity.versionOf(stored));
             }
         }
         return found;
@@ -112,6 +115,7 @@ public final class ReadSet {
     }
 
     public void noteIdNotFound(Key id) {
+        idsNotFound = Mutable.set(idsNotFound);
         if (idsNotFound.add(id) && undo != null) {
             undo.add(() -> idsNotFound.remove(id));
         }
@@ -124,6 +128,7 @@ public final class ReadSet {
         loaded.remove(key);
         present.remove(key);
         if (unlisted != null) {
+            renewed = Mutable.set(renewed);
             renewed.add(key);
         }
     }
@@ -137,6 +142,7 @@ public final class ReadSet {
         boolean kept = needsSnapshot(stillRead);
         unlisted = kept ? view : unlisted;
         firstCatalog = firstCatalog != null ? firstCatalog : view.catalog();
+        loaded = Mutable.map(loaded);
         present.retire(loaded::putIfAbsent);
         overflowed = false;
         queries.noteNewSnapshot();
@@ -191,6 +197,7 @@ public final class ReadSet {
             long now = StoredEntity.versionOf(found.get(i));
             Long before = outdated.get(key);
             if (before != null && before != 0) {
+                superseded = Mutable.map(superseded);
                 superseded.putIfAbsent(key, before);
             }
             if (before != null && !renews.test(key)) {
@@ -274,6 +281,7 @@ public final class ReadSet {
 
     /** Has the commit check that nothing was written in a group since {@code view}, or since it was first guarded. */
     public GroupVersion guardGroup(View view, Key root) {
+        groups = Mutable.map(groups);
         return groups.computeIfAbsent(
                 root, unused -> GroupVersion.read(view, List.of(root)).get(0));
     }
@@ -282,6 +290,7 @@ public final class ReadSet {
     public void extendGroups(View later, Collection<Key> more) {
         List<Key> roots = Stream.concat(groups.keySet().stream(), more.stream()).toList();
         List<GroupVersion> now = GroupVersion.read(later, roots);
+        groups = Mutable.map(groups);
         for (int i = 0; i < roots.size(); i++) {
             GroupVersion before = groups.putIfAbsent(roots.get(i), now.get(i));
             if (before != null && !before.equals(now.get(i))) {

@@ -4,9 +4,9 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Bodies;
+import dev.kindred.datastore.internal.collect.Mutable;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -21,57 +21,82 @@ final class SnapshotEntities {
     private static final long MOST_SCANNED_LISTS = Math.max(16, CACHED_BYTES >> 16);
 
     /** Null for no entity. */
-    private final Map<Key, @Nullable StoredEntity> entities = new HashMap<>();
+    private Map<Key, @Nullable StoredEntity> byKey = Collections.emptyMap();
+
+    /** Those that have been added since anyone last asked by key, which many transactions never do. */
+    private final List<StoredEntity> unlisted = new ArrayList<>();
 
     /** Locked entities as their former holders' commits leave them. These hold for every snapshot. */
-    private final Map<Key, StoredEntity> handedOver = new HashMap<>();
+    private Map<Key, StoredEntity> handedOver = Collections.emptyMap();
 
     /** The entities as they were first read from earlier snapshots, as far as they fit. */
-    private final Map<Key, StoredEntity> earlier = new HashMap<>();
+    private Map<Key, StoredEntity> earlier = Collections.emptyMap();
 
     /** What scans have given. Few transactions ever ask about those, so they are listed by key only then. */
-    private final List<List<StoredEntity>> scanned = new ArrayList<>(0);
+    private List<List<StoredEntity>> scanned = Collections.emptyList();
 
-    private final Map<Key, Long> scannedVersions = new HashMap<>(0);
+    private Map<Key, Long> scannedVersions = Collections.emptyMap();
 
     private long bytes;
     private long earlierBytes;
 
+    private Map<Key, @Nullable StoredEntity> entities() {
+        for (int i = 0; i < unlisted.size(); i++) {
+            StoredEntity stored = unlisted.get(i);
+            byKey = Mutable.map(byKey);
+            bytes -= byKey.put(stored.key(), stored) == null ? 0 : bytesOf(stored);
+        }
+        unlisted.clear();
+        return byKey;
+    }
+
+    private static int bytesOf(StoredEntity stored) {
+        return BYTES_PER_ENTITY + stored.head().length;
+    }
+
     /** What the snapshot holds under the keys, in one round trip at most. */
     List<@Nullable StoredEntity> lookUp(View view, List<Key> keys) {
-        if (entities.isEmpty() && handedOver.isEmpty()) {
+        if (keys.isEmpty() || (byKey.isEmpty() && unlisted.isEmpty() && handedOver.isEmpty())) {
             return view.getAll(keys);
         }
-        List<Key> unknown = new ArrayList<>(0);
+        Map<Key, @Nullable StoredEntity> entities = entities();
+        List<@Nullable StoredEntity> found = new ArrayList<>(keys.size());
+        List<Key> unknown = Collections.emptyList();
         for (Key key : keys) {
-            if (!isKnown(key)) {
+            StoredEntity known = handedOver.getOrDefault(key, entities.get(key));
+            found.add(known);
+            if (known == null && !entities.containsKey(key)) {
+                unknown = Mutable.list(unknown);
                 unknown.add(key);
             }
         }
-        Iterator<@Nullable StoredEntity> fetched = unknown.isEmpty()
-                ? Collections.emptyIterator()
-                : view.getAll(unknown).iterator();
-        List<@Nullable StoredEntity> found = new ArrayList<>(keys.size());
-        for (Key key : keys) {
-            StoredEntity known = handedOver.getOrDefault(key, entities.get(key));
-            found.add(known != null || isKnown(key) ? known : fetched.next());
+        if (!unknown.isEmpty()) {
+            Iterator<@Nullable StoredEntity> fetched = view.getAll(unknown).iterator();
+            for (int i = 0; i < keys.size(); i++) {
+                if (found.get(i) == null && !entities.containsKey(keys.get(i))) {
+                    found.set(i, fetched.next());
+                }
+            }
         }
         return found;
     }
 
-    private boolean isKnown(Key key) {
-        return entities.containsKey(key) || handedOver.containsKey(key);
-    }
-
     /** False if there is no room for it. */
     boolean add(Key key, @Nullable StoredEntity stored) {
-        if (stored != null && (bytes > CACHED_BYTES || Bodies.chunkCount(stored.head()) > 0)) {
+        if (stored == null) {
+            byKey = Mutable.map(entities());
+            byKey.put(key, null);
+            return true;
+        }
+        if (bytes > CACHED_BYTES) {
+            // Those that were added twice count twice until they are listed.
+            entities();
+        }
+        if (bytes > CACHED_BYTES || Bodies.chunkCount(stored.head()) > 0) {
             return false;
         }
-        if (entities.put(key, stored) == null && stored != null) {
-            bytes += BYTES_PER_ENTITY + stored.head().length;
-        }
-        return true;
+        bytes += bytesOf(stored);
+        return unlisted.add(stored);
     }
 
     /** False if there is no room for them. A list keeps its whole segment in memory, so only a few wait. */
@@ -83,32 +108,38 @@ final class SnapshotEntities {
         if (scanned.size() == MOST_SCANNED_LISTS) {
             scannedVersions();
         }
+        scanned = Mutable.list(scanned);
         return scanned.add(some);
     }
 
     private Map<Key, Long> scannedVersions() {
-        scanned.forEach(
-                some -> some.forEach(stored -> scannedVersions.put(stored.key(), StoredEntity.versionOf(stored))));
-        scanned.clear();
+        if (!scanned.isEmpty()) {
+            scannedVersions = Mutable.map(scannedVersions);
+            scanned.forEach(
+                    some -> some.forEach(stored -> scannedVersions.put(stored.key(), StoredEntity.versionOf(stored))));
+            scanned = Collections.emptyList();
+        }
         return scannedVersions;
     }
 
     boolean contains(Key key) {
-        return entities.containsKey(key) || scannedVersions().containsKey(key);
+        return entities().containsKey(key) || scannedVersions().containsKey(key);
     }
 
     void handOver(StoredEntity stored) {
+        handedOver = Mutable.map(handedOver);
         handedOver.put(stored.key(), stored);
     }
 
     void remove(Key key) {
-        entities.remove(key);
+        entities().remove(key);
         scannedVersions().remove(key);
     }
 
     /** Ends the present snapshot, tells the version of each of its entities, and keeps them for {@link #earlier}. */
     void retire(ObjLongConsumer<Key> versions) {
-        entities.values().forEach(this::keepAsEarlier);
+        earlier = Mutable.map(earlier);
+        entities().values().forEach(this::keepAsEarlier);
         scanned.forEach(some -> some.forEach(this::keepAsEarlier));
         forEachVersion(versions);
         clear();
@@ -133,13 +164,14 @@ final class SnapshotEntities {
     }
 
     private void forEachVersion(ObjLongConsumer<Key> action) {
-        entities.forEach((key, stored) -> action.accept(key, StoredEntity.versionOf(stored)));
+        entities().forEach((key, stored) -> action.accept(key, StoredEntity.versionOf(stored)));
         scannedVersions().forEach(action::accept);
     }
 
     void clear() {
-        entities.clear();
-        scanned.clear();
+        byKey.clear();
+        unlisted.clear();
+        scanned = Collections.emptyList();
         scannedVersions.clear();
         bytes = 0;
     }

@@ -26,7 +26,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +58,11 @@ final class WritePlan {
         this.catalog = catalog;
         this.view = view;
         this.writes = commit.writes;
-        replaced.stream().filter(Objects::nonNull).forEach(old -> stored.put(old.key(), old));
+        for (StoredEntity old : replaced) {
+            if (old != null) {
+                stored.put(old.key(), old);
+            }
+        }
     }
 
     WritePlan build(Assumptions assumed) {
@@ -128,7 +131,7 @@ final class WritePlan {
             }
         }
         touchedGroups = commit.policy.groupsToStamp(
-                commit.reads.groups(), commit.writes.stream().map(Write::key));
+                commit.reads.groups(), () -> commit.writes.stream().map(Write::key));
         touchedGroups.forEach(root -> editor.noteNamespace(root.namespace()));
 
         catalog = editor.finish(batch);
@@ -163,7 +166,8 @@ final class WritePlan {
         }
         KindInfo kind = requireNonNull(catalog.kind(key.kind()));
         int namespace = catalog.namespaceId(key.namespace());
-        boolean tooLong = row.length - Layout.entities(namespace, kind.id()).length > Limits.KEY_BYTES;
+        boolean tooLong = row.length > Limits.KEY_BYTES
+                && row.length - Layout.entities(namespace, kind.id()).length > Limits.KEY_BYTES;
         if (tooLong && write.entity() != null) {
             throw new IllegalArgumentException(
                     "A key of kind %s, %d levels deep, is longer than %d bytes. Use shorter names or fewer levels (in JPA, @Unowned)."
@@ -214,17 +218,19 @@ final class WritePlan {
                 : kind.hasIndexEntries()
                         ? catalog.asRead(old.entityOnce(view))
                         : Entity.builder(key).build();
-        Set<String> all = names.getOrDefault(key, Set.of());
-        if (before != null && !all.containsAll(PropertyValues.names(before))) {
-            all = new HashSet<>(all);
-            all.addAll(PropertyValues.names(before));
+        if (kind.hasIndexEntries()) {
+            Set<String> all = names.getOrDefault(key, Set.of());
+            if (before != null && !all.containsAll(PropertyValues.names(before))) {
+                all = new HashSet<>(all);
+                all.addAll(PropertyValues.names(before));
+            }
+            new IndexUpdate(
+                            key,
+                            kind,
+                            before == null ? null : IndexedEntity.ofStored(before, kind, namespace),
+                            after == null ? null : new IndexedEntity(after, kind, namespace))
+                    .writeTo(kept, all);
         }
-        new IndexUpdate(
-                        key,
-                        kind,
-                        before == null ? null : IndexedEntity.ofStored(before, kind, namespace),
-                        after == null ? null : new IndexedEntity(after, kind, namespace))
-                .writeTo(kept, all);
         kept.addIdentity(key, before, after);
         if (after != null && !commit.policy.isVerbatim()) {
             kept.addTargets(before, after);

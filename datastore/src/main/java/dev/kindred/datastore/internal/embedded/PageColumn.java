@@ -20,7 +20,7 @@ final class PageColumn extends BasicDataType<byte[]> {
 
     @Override
     public int compare(byte[] a, byte[] b) {
-        return Arrays.compareUnsigned(a, b);
+        return ByteArrays.compare(a, b);
     }
 
     @Override
@@ -32,7 +32,7 @@ final class PageColumn extends BasicDataType<byte[]> {
         for (int at = initialGuess > 0 && initialGuess <= size ? initialGuess - 1 : high >>> 1;
                 low <= high;
                 at = (low + high) >>> 1) {
-            int order = Arrays.compareUnsigned(key, keys[at]);
+            int order = ByteArrays.compare(key, keys[at]);
             if (order == 0) {
                 return at;
             }

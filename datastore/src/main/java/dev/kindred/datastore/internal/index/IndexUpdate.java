@@ -50,6 +50,10 @@ public record IndexUpdate(
             now.forEach(added);
             return;
         }
+        if (after == null) {
+            rowsOf.apply(before).forEach(removed);
+            return;
+        }
         NavigableMap<byte[], Row> old = new TreeMap<>(ByteArrays.ORDER);
         rowsOf.apply(before).forEach(row -> old.put(row.key(), row));
         for (Row row : now) {

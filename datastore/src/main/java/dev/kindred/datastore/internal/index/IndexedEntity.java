@@ -24,7 +24,7 @@ public final class IndexedEntity {
     final Entity entity;
     final KindInfo kind;
     final int namespace;
-    final byte[] path;
+    private byte @Nullable [] path;
     private final boolean stored;
     private long made;
 
@@ -46,7 +46,11 @@ public final class IndexedEntity {
         this.entity = entity;
         this.kind = kind;
         this.namespace = namespace;
-        this.path = KeyPaths.encode(entity.key());
+    }
+
+    byte[] path() {
+        path = path != null ? path : KeyPaths.encode(entity.key());
+        return path;
     }
 
     public Key key() {
@@ -106,7 +110,8 @@ public final class IndexedEntity {
         for (int i = 0; i < columns.length; i++) {
             lengths[i] = (byte) columns[i].length;
         }
-        return new Row(joined(prefix, columns).put(path, pathFrom, path.length).toArray(), lengths);
+        return new Row(
+                joined(prefix, columns).put(path(), pathFrom, path().length).toArray(), lengths);
     }
 
     static ByteWriter joined(byte[] prefix, byte[][] columns) {

@@ -37,7 +37,7 @@ final class UniqueIndex implements IndexMaintainer {
         byte[] prefix = prefix(index.id(), entity.namespace);
         List<Row> rows = new ArrayList<>();
         for (byte[][] columns : entity.combinations(index.columns(), false, 1)) {
-            rows.add(new Row(IndexedEntity.joined(prefix, columns).toArray(), entity.path));
+            rows.add(new Row(IndexedEntity.joined(prefix, columns).toArray(), entity.path()));
         }
         return rows;
     }

@@ -30,8 +30,9 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
     List<byte @Nullable []> getAll(List<byte[]> keys) {
         List<byte @Nullable []> values = new ArrayList<>(keys.size());
         BitSet missed = new BitSet(0);
+        RowCache.Reader cached = cache.new Reader();
         for (byte[] key : keys) {
-            RowCache.Point known = cache.get(key);
+            RowCache.Point known = cached.get(key);
             if (known == null) {
                 missed.set(values.size());
             }

@@ -21,19 +21,19 @@ final class Changes {
     private static final int FILTER_BITS_PER_KEY = 16;
 
     /** A null value deletes the key. */
-    record RowChange(byte[] key, byte @Nullable [] value, int hash) {
+    record RowChange(byte[] key, byte @Nullable [] value, int hash, int bytes) {
         RowChange(byte[] key, byte @Nullable [] value) {
             this(key, value, hashOf(key));
         }
 
-        int bytes() {
-            return BYTES_PER_CHANGE + key.length + (value == null ? 0 : value.length);
+        RowChange(byte[] key, byte @Nullable [] value, int hash) {
+            this(key, value, hash, BYTES_PER_CHANGE + key.length + (value == null ? 0 : value.length));
         }
     }
 
     private final RowChange[] sorted;
     private final RangeSet deleted;
-    /** One bit for each key's hash, which spares most lookups their binary search. */
+    /** A Bloom filter with three bits of one word for each key, which spares most lookups their binary search. */
     private final long[] filter;
 
     private final long bytes;
@@ -44,10 +44,14 @@ final class Changes {
         this.filter = new long[Integer.highestOneBit(sorted.length * FILTER_BITS_PER_KEY / Long.SIZE + 1) * 2];
         long sum = deleted.bytes();
         for (RowChange change : sorted) {
-            filter[(change.hash >>> 6) & (filter.length - 1)] |= 1L << change.hash;
+            filter[change.hash & (filter.length - 1)] |= bitsOf(change.hash);
             sum += change.bytes();
         }
         this.bytes = sum;
+    }
+
+    private static long bitsOf(int hash) {
+        return 1L << (hash >>> 26) | 1L << (hash >>> 20) | 1L << (hash >>> 14);
     }
 
     static Changes of(Batch batch) {
@@ -91,8 +95,22 @@ final class Changes {
 
     /** The position of the first change whose key is not below this one. */
     int positionOf(byte[] key) {
-        int low = 0;
-        int high = sorted.length;
+        return positionOf(key, 0, sorted.length);
+    }
+
+    /** The same for a key that probably lies soon after a position. */
+    private int gallopTo(byte[] key, int from) {
+        int low = from;
+        int step = 1;
+        for (; low + step <= sorted.length && ByteArrays.compare(sorted[low + step - 1].key, key) < 0; step *= 2) {
+            low += step;
+        }
+        return positionOf(key, low, Math.min(sorted.length, low + step - 1));
+    }
+
+    private int positionOf(byte[] key, int from, int to) {
+        int low = from;
+        int high = to;
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (ByteArrays.compare(sorted[middle].key, key) < 0) {
@@ -107,7 +125,7 @@ final class Changes {
     /** What has become of a key; null if it was left alone. */
     @Nullable
     RowChange find(byte[] key, int hash) {
-        if ((filter[(hash >>> 6) & (filter.length - 1)] & (1L << hash)) != 0) {
+        if ((~filter[hash & (filter.length - 1)] & bitsOf(hash)) == 0) {
             int position = positionOf(key);
             if (position < sorted.length && Arrays.equals(sorted[position].key, key)) {
                 return sorted[position];
@@ -129,13 +147,21 @@ final class Changes {
         RowChange[] merged = new RowChange[sorted.length + later.sorted.length];
         int size = 0;
         int next = 0;
-        for (RowChange old : sorted) {
-            int order = 1;
-            while (next < later.sorted.length && (order = ByteArrays.compare(later.sorted[next].key, old.key)) < 0) {
-                merged[size++] = later.sorted[next++];
+        for (int i = 0; i < sorted.length; ) {
+            // New ids ascend, so long stretches of old keys come before the next new one.
+            int end = next == later.sorted.length ? sorted.length : gallopTo(later.sorted[next].key, i);
+            for (; i < end; i++) {
+                if (!later.deleted.contains(sorted[i].key)) {
+                    merged[size++] = sorted[i];
+                }
             }
-            if (order != 0 && !later.deleted.contains(old.key)) {
-                merged[size++] = old;
+            if (i < sorted.length) {
+                RowChange change = later.sorted[next++];
+                merged[size++] = change;
+                i += change.hash == sorted[i].hash && Arrays.equals(change.key, sorted[i].key) ? 1 : 0;
+                for (int until = i == sorted.length ? next : later.gallopTo(sorted[i].key, next); next < until; ) {
+                    merged[size++] = later.sorted[next++];
+                }
             }
         }
         System.arraycopy(later.sorted, next, merged, size, later.sorted.length - next);

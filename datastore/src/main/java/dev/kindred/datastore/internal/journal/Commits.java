@@ -110,9 +110,10 @@ final class Commits {
 
     private void append(List<Waiting> group) {
         long ticket = follower.ticket();
-        RecordType sort = group.stream().allMatch(each -> each.batch.isHousekeeping())
-                ? RecordType.HOUSEKEEPING
-                : RecordType.COMMITS;
+        RecordType sort =
+                group.get(0).batch.isHousekeeping() && group.stream().allMatch(each -> each.batch.isHousekeeping())
+                        ? RecordType.HOUSEKEEPING
+                        : RecordType.COMMITS;
         RuntimeException failure = null;
         try {
             // A refusal stands once the state is known to have been the newest, which an append also shows.

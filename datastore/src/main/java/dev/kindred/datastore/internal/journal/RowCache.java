@@ -52,6 +52,9 @@ final class RowCache {
         }
 
         int positionOf(byte[] key) {
+            if (rows.isEmpty() || ByteArrays.compare(rows.get(rows.size() - 1).key(), key) < 0) {
+                return rows.size();
+            }
             int found = Collections.binarySearch(
                     rows, new Row(key, ByteArrays.EMPTY), (a, b) -> ByteArrays.compare(a.key(), b.key()));
             return found < 0 ? -found - 1 : found;
@@ -101,21 +104,38 @@ final class RowCache {
     /** Null if the key is not known. */
     @Nullable
     Point get(byte[] key) {
-        if (entries.getIfPresent(new Name(key, Changes.hashOf(key), false)) instanceof Point point) {
-            return point;
+        return new Reader().get(key);
+    }
+
+    /** Reads keys that often lie in the same segment as the one before, as the new ids of one commit do. */
+    final class Reader {
+        private @Nullable CachedRange last;
+
+        /** Null if the key is not known. */
+        @Nullable
+        Point get(byte[] key) {
+            CachedRange segment = last;
+            if (segment == null
+                    || ByteArrays.compare(key, segment.to) >= 0
+                    || ByteArrays.compare(key, segment.name.key) < 0) {
+                if (entries.getIfPresent(new Name(key, Changes.hashOf(key), false)) instanceof Point point) {
+                    return point;
+                }
+                segment = holding(key);
+                if (segment == null) {
+                    return null;
+                }
+                touch(segment);
+                last = segment;
+            }
+            int position = segment.positionOf(key);
+            return new Point(
+                    key,
+                    position < segment.rows.size()
+                                    && Arrays.equals(segment.rows.get(position).key(), key)
+                            ? segment.rows.get(position).value()
+                            : null);
         }
-        CachedRange segment = holding(key);
-        if (segment == null) {
-            return null;
-        }
-        touch(segment);
-        int position = segment.positionOf(key);
-        return new Point(
-                key,
-                position < segment.rows.size()
-                                && Arrays.equals(segment.rows.get(position).key(), key)
-                        ? segment.rows.get(position).value()
-                        : null);
     }
 
     private @Nullable CachedRange holding(byte[] key) {

@@ -6,6 +6,7 @@ import dev.kindred.datastore.Query;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.query.StrictQueries;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Strict mode without the limits that Firestore in Datastore mode has lifted. */
@@ -40,7 +41,7 @@ final class FirestorePolicy extends StrictPolicy {
     }
 
     @Override
-    public Set<Key> groupsToStamp(Set<Key> readGroups, Stream<Key> written) {
+    public Set<Key> groupsToStamp(Set<Key> readGroups, Supplier<Stream<Key>> written) {
         return Set.of();
     }
 }

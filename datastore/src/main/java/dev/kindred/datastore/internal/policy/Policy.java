@@ -11,6 +11,7 @@ import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.spi.Store;
 import java.util.Collection;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +99,7 @@ public interface Policy {
     }
 
     /** The roots of the groups that a commit stamps even if it changes nothing below them. */
-    default Set<Key> groupsToStamp(Set<Key> readGroups, Stream<Key> written) {
+    default Set<Key> groupsToStamp(Set<Key> readGroups, Supplier<Stream<Key>> written) {
         return Set.of();
     }
 }

@@ -30,6 +30,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,8 +84,8 @@ public sealed class StrictPolicy implements Policy permits FirestorePolicy {
 
     /** On App Engine a commit moves the version of every group that it touched, even by a read or an idle delete. */
     @Override
-    public Set<Key> groupsToStamp(Set<Key> readGroups, Stream<Key> written) {
-        Set<Key> roots = written.map(Key::root).collect(Collectors.toCollection(HashSet::new));
+    public Set<Key> groupsToStamp(Set<Key> readGroups, Supplier<Stream<Key>> written) {
+        Set<Key> roots = written.get().map(Key::root).collect(Collectors.toCollection(HashSet::new));
         if (!roots.isEmpty()) {
             roots.addAll(readGroups);
         }

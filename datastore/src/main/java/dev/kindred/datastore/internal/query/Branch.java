@@ -51,6 +51,9 @@ record Branch(
     }
 
     static List<Branch> of(Query query, @Nullable SearchFields fields) {
+        if (areSimple(query.filters())) {
+            return List.of(of(query.filters(), query.namespace(), null));
+        }
         List<List<Filter>> alternatives = alternatives(new Filter.And(query.filters()), 0);
         Set<Set<Filter>> seen = new HashSet<>();
         List<Branch> branches = new ArrayList<>(alternatives.size());
@@ -61,6 +64,16 @@ record Branch(
         }
         branches.removeIf(branch -> branch.search != null && branch.search.isEmpty());
         return branches;
+    }
+
+    /** Whether filters are one alternative as they stand, as those of most queries are. */
+    private static boolean areSimple(List<Filter> filters) {
+        for (Filter filter : filters) {
+            if (!(filter instanceof Filter.Compare || filter instanceof Filter.In)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static List<List<Filter>> alternatives(Filter filter, int depth) {

@@ -10,9 +10,7 @@ import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.PropertyInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.codec.ColumnDecoder;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import dev.kindred.datastore.internal.codec.DecodedEntities;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -29,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * properties that the query and its caller use, and tests the filters a {@link Segment} at a time.
  */
 final class ColumnScan {
-    private static final MethodHandle ENTITY_OF_STORED = entityOfStored();
 
     private final QueryExecution execution;
     private final KindInfo kind;
@@ -60,25 +57,6 @@ final class ColumnScan {
         this.renamed = !kind.renames().isEmpty();
         this.columns = new Object[ids.length][];
         this.reader = new SegmentReader(execution.fetcher, execution.query.namespace(), source.prefix(), ids);
-    }
-
-    /** The API offers no way to make an entity of unchecked values, and checking takes longer than the rest of a scan. */
-    private static MethodHandle entityOfStored() {
-        try {
-            return MethodHandles.privateLookupIn(Entity.class, MethodHandles.lookup())
-                    .findStatic(
-                            Entity.class,
-                            "ofStored",
-                            MethodType.methodType(
-                                    Entity.class,
-                                    Key.class,
-                                    String[].class,
-                                    Object[].class,
-                                    boolean[].class,
-                                    int.class));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
-        }
     }
 
     /** Tells the names, of any age, of the properties that a query or its caller reads, and of those that hold them. */
@@ -204,13 +182,7 @@ final class ColumnScan {
                 values[size++] = value;
             }
         }
-        try {
-            Entity entity = (Entity) ENTITY_OF_STORED.invokeExact(keys[at], present, values, unindexed, size);
-            return renamed ? kind.renames().asRead(entity) : entity;
-        } catch (RuntimeException | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
+        Entity entity = DecodedEntities.of(keys[at], 0, present, values, unindexed, size);
+        return renamed ? kind.renames().asRead(entity) : entity;
     }
 }

@@ -37,7 +37,7 @@ record ExactRange(RangePlan plan, long skipped) {
             index = snapshot.count(range) - 1;
             row = index < 0 ? null : requireNonNull(snapshot.rowAt(range, index));
         }
-        if (row == null || plan.order().cutGroup(plan.entry(row, backward).position()) != null) {
+        if (row == null || plan.order().cutGroup(plan.position(row, backward)) != null) {
             return this;
         }
         if (!plan.tiesRunAgainstScan()) {

@@ -15,7 +15,6 @@ import dev.kindred.datastore.spi.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that one query reads goes through here, to be batched and counted. */
@@ -104,7 +103,7 @@ final class Fetcher {
     }
 
     /** An entry, which gives its key when asked, and its entity. */
-    final class Candidate implements Supplier<Key> {
+    final class Candidate implements Match.Place {
         final Entry entry;
 
         @Nullable
@@ -121,9 +120,14 @@ final class Fetcher {
         }
 
         @Override
-        public Key get() {
+        public Position position() {
+            return entry.position();
+        }
+
+        @Override
+        public Key key() {
             if (key == null) {
-                key = keys.keyOf(entry.path(), 0);
+                key = entry.key(keys);
             }
             return key;
         }
@@ -131,24 +135,24 @@ final class Fetcher {
 
     /** Reads the entities that their entries did not bring along, in one round trip. */
     void load(List<Candidate> candidates) {
-        List<Candidate> lacking = new ArrayList<>();
+        List<Candidate> lacking = new ArrayList<>(candidates.size());
         for (Candidate candidate : candidates) {
             byte[] head = candidate.entry.head();
             if (head == null) {
                 CoveringIndex covering = coverage == null ? null : coverage.by(candidate.entry.source());
-                candidate.part = covering == null ? null : covering.partOf(candidate.get(), candidate.entry.row());
+                candidate.part = covering == null ? null : covering.partOf(candidate.key(), candidate.entry.row());
                 if (candidate.part == null) {
                     lacking.add(candidate);
                 }
             } else {
-                candidate.stored = new StoredEntity(candidate.get(), head);
+                candidate.stored = new StoredEntity(candidate.key(), head);
             }
         }
         if (lacking.isEmpty()) {
             return;
         }
         Key[] keys = new Key[lacking.size()];
-        Arrays.setAll(keys, i -> lacking.get(i).get());
+        Arrays.setAll(keys, i -> lacking.get(i).key());
         List<StoredEntity> found = load(keys);
         for (int i = 0; i < lacking.size(); i++) {
             lacking.get(i).stored = found.get(i);
@@ -156,7 +160,7 @@ final class Fetcher {
     }
 
     List<StoredEntity> load(Key... keys) {
-        List<@Nullable StoredEntity> found = view.getAll(List.of(keys));
+        List<@Nullable StoredEntity> found = view.getAll(Arrays.asList(keys));
         entities += keys.length;
         if (found.contains(null)) {
             throw new StoreException("An index lists " + keys[found.indexOf(null)]

@@ -64,12 +64,17 @@ final class Matcher {
         this.order = order;
         this.kind = kind;
         this.indexedOnly = mode.seesIndexedValuesOnly();
-        this.columns = new ArrayList<>(order.sorts());
-        for (String property : new TreeSet<>(query.projection())) {
-            if (columns.stream().noneMatch(sort -> sort.property().equals(property))) {
-                columns.add(Sort.asc(property));
+        this.columns = query.projection().isEmpty() ? order.sorts() : withProjected(order.sorts(), query.projection());
+    }
+
+    private static List<Sort> withProjected(List<Sort> sorts, List<String> projection) {
+        List<Sort> all = new ArrayList<>(sorts);
+        for (String property : new TreeSet<>(projection)) {
+            if (all.stream().noneMatch(sort -> sort.property().equals(property))) {
+                all.add(Sort.asc(property));
             }
         }
+        return all;
     }
 
     private record Value(@Nullable Object plain, byte[] ordered) {}

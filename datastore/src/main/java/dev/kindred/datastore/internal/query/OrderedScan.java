@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
 final class OrderedScan implements Match.MatchStream {
     static final int LARGEST_BATCH = 256;
 
+    private static final int USUAL_BATCH = 24;
+
     private final Entries entries;
     private final QueryExecution execution;
     private final Order order;
     private final boolean exact;
     private final BooleanSupplier goOn;
-    private final Deque<Fetcher.Candidate> candidates = new ArrayDeque<>();
-    private final Deque<Match> ready = new ArrayDeque<>();
+    private final Deque<Fetcher.Candidate> candidates = new ArrayDeque<>(USUAL_BATCH);
+    private final Deque<Match> ready = new ArrayDeque<>(1);
     private @Nullable SortBuffer cutGroup;
     private long unneeded;
     private int batch;
@@ -51,12 +53,12 @@ final class OrderedScan implements Match.MatchStream {
             if (candidates.isEmpty() && !(goOn.getAsBoolean() && readBatch())) {
                 return null;
             }
-            Position group = order.cutGroup(candidates.getFirst().entry.position());
+            Position group = candidates.getFirst().entry.cutGroup(order);
             if (group != null) {
                 sortCutGroup(group);
             } else if (exact) {
                 Fetcher.Candidate next = candidates.removeFirst();
-                return new Match(next.entry.position(), next, next.stored, next.part);
+                return new Match(next, next.stored, next.part);
             } else {
                 List<Match> matches = new ArrayList<>(1);
                 check(candidates.removeFirst(), matches::add);
@@ -67,18 +69,23 @@ final class OrderedScan implements Match.MatchStream {
         return ready.removeFirst();
     }
 
+    @Override
+    public boolean ascends() {
+        return exact && entries instanceof RangeReader;
+    }
+
     private boolean readBatch() {
-        List<Fetcher.Candidate> toLoad = new ArrayList<>();
+        List<Fetcher.Candidate> toLoad = new ArrayList<>(USUAL_BATCH);
         Entry entry;
         while (candidates.size() < batch && (entry = entries.peek()) != null) {
             entries.pop();
             Fetcher.Candidate candidate = execution.fetcher.new Candidate(entry);
-            if (execution.query.ancestor() != null && !execution.matcher.inScope(candidate.get())) {
-                skipSubtree(candidate.get());
+            if (execution.query.ancestor() != null && !execution.matcher.inScope(candidate.key())) {
+                skipSubtree(candidate.key());
                 continue;
             }
             candidates.add(candidate);
-            if (unneeded-- <= 0 || order.cutGroup(entry.position()) != null) {
+            if (unneeded-- <= 0 || entry.cutGroup(order) != null) {
                 toLoad.add(candidate);
             }
         }
@@ -108,7 +115,7 @@ final class OrderedScan implements Match.MatchStream {
     private void sortCutGroup(Position group) {
         SortBuffer sorted = execution.sortBuffer(execution.needed());
         while ((!candidates.isEmpty() || readBatch())
-                && group.isAt(order.cutGroup(candidates.getFirst().entry.position()))) {
+                && group.isAt(candidates.getFirst().entry.cutGroup(order))) {
             check(candidates.removeFirst(), sorted::add);
         }
         cutGroup = sorted;

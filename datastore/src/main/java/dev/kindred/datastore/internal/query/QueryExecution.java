@@ -68,6 +68,10 @@ final class QueryExecution implements Match.MatchStream {
     private @Nullable SortBuffer sortBuffer;
     private final Cursors.@Nullable Edge end;
     private Cursors.@Nullable Edge start;
+
+    /** The latest result, if {@link #start} has yet to be moved past it. */
+    private @Nullable Match passed;
+
     private Match.@Nullable MatchStream source;
     private @Nullable List<IndexAccess> sorted;
     private @Nullable ExactRange rest;
@@ -185,12 +189,12 @@ final class QueryExecution implements Match.MatchStream {
             source = plan.selective().isEmpty() ? openOrdered(() -> true) : new AdaptiveScan(this);
         }
         for (Match match; (match = source.next()) != null; ) {
-            if (isPastEnd(match.position())) {
+            if (end != null && isPastEnd(match.position())) {
                 break;
             }
-            if (start == null || start.precedes(match.position())) {
+            if ((given > 0 ? source.ascends() : start == null) || isPastStart(match.position())) {
                 // A change of plan, or a second reading, goes on from here.
-                start = Cursors.Edge.after(match.position());
+                passed = match;
                 given++;
                 return match;
             }
@@ -202,7 +206,7 @@ final class QueryExecution implements Match.MatchStream {
     }
 
     private @Nullable ExactRange exactRange() {
-        return query.ancestor() == null && start == null && end == null ? ExactRange.of(plan) : null;
+        return query.ancestor() == null && start() == null && end == null ? ExactRange.of(plan) : null;
     }
 
     /** The number of stored results, if the store can tell it without giving them. None is left to be read then. */
@@ -230,11 +234,20 @@ final class QueryExecution implements Match.MatchStream {
 
     /** The start cursor, until the first result has been taken. */
     Cursors.@Nullable Edge start() {
+        if (passed != null) {
+            start = Cursors.Edge.after(passed.position());
+            passed = null;
+        }
         return start;
     }
 
+    private boolean isPastStart(Position position) {
+        Cursors.Edge edge = start();
+        return edge == null || edge.precedes(position);
+    }
+
     boolean isWanted(Position position) {
-        return (start == null || start.precedes(position)) && !isPastEnd(position);
+        return isPastStart(position) && !isPastEnd(position);
     }
 
     /** A distinct result stands for its whole combination of values, whichever entity has them first by now. */
@@ -285,9 +298,10 @@ final class QueryExecution implements Match.MatchStream {
 
     Match.MatchStream openOrdered(BooleanSupplier goOn) {
         Entries entries = plan.order().isByRank() ? new RankedEntries(this) : openMerged();
-        if (start != null && start.position().parts().length > 0) {
-            Position cutGroup = plan.order().cutGroup(start.position());
-            entries.seek(cutGroup != null ? cutGroup : plan.order().asIndexed(start.position()));
+        Cursors.Edge from = start();
+        if (from != null && from.position().parts().length > 0) {
+            Position cutGroup = plan.order().cutGroup(from.position());
+            entries.seek(cutGroup != null ? cutGroup : plan.order().asIndexed(from.position()));
         }
         return new OrderedScan(entries, this, goOn);
     }
@@ -323,7 +337,7 @@ final class QueryExecution implements Match.MatchStream {
                         && plan.order().equals(Order.BY_KEY)
                         && query.projection().isEmpty()
                         && query.offset() == 0
-                        && start == null
+                        && start() == null
                         && end == null
                 ? columnScan(plan.ordered().stream().flatMap(List::stream).toList())
                 : null;

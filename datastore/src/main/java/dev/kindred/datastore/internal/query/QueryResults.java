@@ -32,7 +32,7 @@ public final class QueryResults implements Results {
     private QueryContext.OwnWrites overlay = QueryContext.OwnWrites.NONE;
     private final Runnable onClose;
     private final @Nullable QueryTrace trace;
-    private final Deque<Match> written = new ArrayDeque<>();
+    private final Deque<Match> written = new ArrayDeque<>(0);
     private QueryExecution execution;
     private LocalCatalog localCatalog;
     /** If there is one, it gives all results, and {@code scanned} tells whether it is at one that has yet to be taken. */
@@ -51,7 +51,11 @@ public final class QueryResults implements Results {
     private @Nullable Match nextStored;
     private boolean storedEnded;
     private @Nullable Match upcoming;
-    private Cursors.Edge edge = Cursors.Edge.FIRST;
+    private Cursors.Edge firstEdge = Cursors.Edge.FIRST;
+
+    /** The latest result that was taken or skipped. */
+    private @Nullable Match passed;
+
     private long toSkip;
     private long toGive;
     private boolean closed;
@@ -118,7 +122,7 @@ public final class QueryResults implements Results {
         context.checkSchema(query, overlay);
         QueryExecution started = new QueryExecution(
                 query, context.view(), localCatalog.forQueries(), context.options(), context.expiry(), overlay.size());
-        edge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
+        firstEdge = Objects.requireNonNullElse(started.start(), Cursors.Edge.FIRST);
         written.clear();
         countedUnread = 0;
         renames = query.kind() == null || localCatalog.renames(query.kind());
@@ -214,13 +218,13 @@ public final class QueryResults implements Results {
             if (match == null) {
                 close();
             } else if (!query.isDistinct()
-                    || !edge.isAfter()
-                    || !match.position().sharesFirst(query.projection().size(), edge.position())) {
+                    || !edge().isAfter()
+                    || !match.position().sharesFirst(query.projection().size(), edge().position())) {
                 if (toSkip == 0) {
                     upcoming = match;
                 } else {
                     toSkip--;
-                    edge = Cursors.Edge.after(match.position());
+                    passed = match;
                 }
             }
         }
@@ -239,8 +243,12 @@ public final class QueryResults implements Results {
         } else {
             last = requireNonNull(upcoming);
             upcoming = null;
-            edge = Cursors.Edge.after(last.position());
+            passed = last;
         }
+    }
+
+    private Cursors.Edge edge() {
+        return passed == null ? firstEdge : Cursors.Edge.after(passed.position());
     }
 
     @Override
@@ -309,7 +317,7 @@ public final class QueryResults implements Results {
         }
         return execution.cursors.encode(
                 lastScanned == null
-                        ? edge
+                        ? edge()
                         : Cursors.Edge.after(
                                 new Position(new byte[][] {Order.BY_KEY.keyPart(KeyPaths.encode(lastScanned))})));
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.catalog.Expiry;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
@@ -39,8 +40,9 @@ final class QueryTrace implements RepeatableRead {
             return;
         }
         for (byte[] part : match.position().parts()) {
-            for (byte next : part) {
-                mix(next);
+            ByteReader in = new ByteReader(part);
+            for (int left = part.length; left > 0; left -= Long.BYTES) {
+                mix(in.bigEndian(Math.min(left, Long.BYTES)));
             }
         }
         // The caller never sees the properties of skipped or keys-only results, nor more of a projection.

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.query;
 
+import dev.kindred.datastore.internal.index.IndexColumns;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
@@ -50,7 +51,21 @@ record RangePlan(IndexAccess access, Order order, Range range, byte[] prefix, by
         return offset;
     }
 
-    Entry entry(Row row, boolean backward) {
+    byte[] path(Row row) {
+        byte[] below = Arrays.copyOfRange(row.key(), pathOffset(row), row.key().length);
+        return pathStart.length == 0 ? below : ByteArrays.concat(pathStart, below);
+    }
+
+    /** False if no part of the row's position can be long enough to have been cut. */
+    boolean mayBeCut(Row row) {
+        boolean any = IndexColumns.isCut(row.key());
+        for (byte[] constant : constants) {
+            any |= constant != null && IndexColumns.isCut(constant);
+        }
+        return any;
+    }
+
+    Position position(Row row, boolean backward) {
         byte[][] parts = Arrays.copyOf(constants, constants.length + 1);
         int offset = prefix.length;
         int column = access.fixed().size();
@@ -61,9 +76,7 @@ record RangePlan(IndexAccess access, Order order, Range range, byte[] prefix, by
                 offset = end;
             }
         }
-        byte[] below = Arrays.copyOfRange(row.key(), offset, row.key().length);
-        byte[] path = pathStart.length == 0 ? below : ByteArrays.concat(pathStart, below);
-        parts[constants.length] = order.keyPart(path);
-        return new Entry(new Position(parts), path, access.source(), row);
+        parts[constants.length] = order.keyPart(path(row));
+        return new Position(parts);
     }
 }

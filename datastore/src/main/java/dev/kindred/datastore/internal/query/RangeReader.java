@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ final class RangeReader implements Entries {
     private final Deque<Entry> buffer = new ArrayDeque<>();
     private @Nullable Range remaining;
     private @Nullable Range ties;
-    private @Nullable Position lastRead;
+    private @Nullable Supplier<Position> lastRead;
     private int page;
     private boolean bringsEntities;
 
@@ -107,14 +108,14 @@ final class RangeReader implements Entries {
         }
         List<Entry> entries = new ArrayList<>(whole.size());
         for (Row row : whole) {
-            entries.add(plan.entry(row, backward));
+            entries.add(new Entry(plan, row, backward));
         }
         if (turnRound) {
             entries.sort(Comparator.comparing(Entry::position));
         }
         buffer.addAll(entries);
         if (!entries.isEmpty()) {
-            lastRead = entries.get(entries.size() - 1).position();
+            lastRead = entries.get(entries.size() - 1)::position;
         }
     }
 
@@ -140,8 +141,10 @@ final class RangeReader implements Entries {
         while (!buffer.isEmpty() && buffer.getFirst().position().compareTo(target) < 0) {
             buffer.removeFirst();
         }
-        if (buffer.isEmpty() && !isFullyRead() && (lastRead == null || lastRead.compareTo(target) < 0)) {
-            lastRead = target;
+        if (buffer.isEmpty()
+                && !isFullyRead()
+                && (lastRead == null || lastRead.get().compareTo(target) < 0)) {
+            lastRead = () -> target;
             ties = null;
             restartAt(target.parts());
         }

@@ -60,9 +60,7 @@ final class RankedEntries implements Entries {
             Order.directed(OrderedValues.encode(rank), true),
             execution.plan.order().keyPart(entry.path())
         });
-        if (from.precedes(position)
-                && best.add(new Entry(position, entry.path(), entry.source(), entry.row()))
-                && best.size() > keep) {
+        if (from.precedes(position) && best.add(entry.at(position)) && best.size() > keep) {
             best.pollLast();
             more = true;
         }

@@ -68,7 +68,7 @@ final class SortedScan implements Match.MatchStream {
         for (RangeReader reader : readers) {
             for (Entry entry; (entry = reader.peek()) != null; reader.pop()) {
                 Fetcher.Candidate candidate = execution.fetcher.new Candidate(entry);
-                Key key = candidate.get();
+                Key key = candidate.key();
                 if (execution.matcher.inScope(key)) {
                     batch.add(candidate);
                 }

@@ -37,7 +37,7 @@ final class ExpiredEntities {
     /** Refuses an entity whose owner has expired, or whose time of expiry is no instant. */
     static List<Key> to(Collection<Entity> entities, View view, Expiry expiry, WriteBuffer writes) {
         Catalog catalog = view.catalog();
-        List<Entity> expiring = new ArrayList<>();
+        List<Entity> expiring = new ArrayList<>(0);
         for (Entity entity : entities) {
             if (catalog.mayExpire(entity.key().kind())) {
                 expiring.add(catalog.asWritten(entity));
@@ -65,6 +65,9 @@ final class ExpiredEntities {
 
     /** The expired entities that refer to those which a transaction deletes. */
     static List<Key> expiredReferrers(EngineTransaction transaction) {
+        if (transaction.view.catalog().expiring().isEmpty()) {
+            return List.of();
+        }
         List<Key> expired = new ArrayList<>();
         for (Query query : referrers(transaction.writes.all(), transaction.view.catalog())) {
             transaction.forEachStored(query, entity -> {

@@ -6,13 +6,13 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.datastore.internal.commit.TransactionSize;
 import dev.kindred.datastore.internal.commit.Write;
 import dev.kindred.datastore.internal.query.QueryContext;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -20,10 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A transaction's writes, arranged so that its queries look only at those that could match. */
 final class WriteBuffer {
-    private final Map<Key, Write> writes = new LinkedHashMap<>();
+    private Map<Key, Write> writes = Collections.emptyMap();
     private final TransactionSize size = new TransactionSize();
-    private final Map<Key, Key> putsById = new HashMap<>();
-    private final Map<String, BufferedKind> byKind = new HashMap<>();
+    private Map<Key, Key> putsById = Collections.emptyMap();
+    private Map<String, BufferedKind> byKind = Collections.emptyMap();
+
+    /** The writes that the two maps above still lack, in their order. Most transactions never ask those. */
+    private final List<Write> unarranged = new ArrayList<>(0);
 
     Collection<Write> all() {
         return writes.values();
@@ -45,27 +48,43 @@ final class WriteBuffer {
     /** The key under which an entity with this id was last put, unless it was deleted since. */
     @Nullable
     Key locate(Key id) {
+        arrange();
         return putsById.get(id);
     }
 
     void add(Key key, @Nullable Entity entity, Write.Expectation expectation) {
         Write earlier = writes.get(key);
         size.replace(earlier, key, entity);
-        writes.put(
-                key,
-                earlier == null
-                        ? new Write(key, entity, expectation, writes.size())
-                        : new Write(key, entity, earlier.expectation(), earlier.sequence()));
-        byKind.computeIfAbsent(key.kind(), unused -> new BufferedKind(this::entityAt))
-                .add(key);
-        if (entity == null) {
-            putsById.remove(key.withParent(null), key);
-        } else {
-            putsById.put(key.withParent(null), key);
+        Write write = earlier == null
+                ? new Write(key, entity, expectation, writes.size())
+                : new Write(key, entity, earlier.expectation(), earlier.sequence());
+        writes = Mutable.map(writes);
+        writes.put(key, write);
+        unarranged.add(write);
+        if (earlier != null) {
+            // The list must not keep what has been replaced.
+            arrange();
         }
     }
 
+    private void arrange() {
+        for (Write write : unarranged) {
+            Key key = write.key();
+            byKind = Mutable.map(byKind);
+            putsById = Mutable.map(putsById);
+            byKind.computeIfAbsent(key.kind(), unused -> new BufferedKind(this::entityAt))
+                    .add(key);
+            if (write.entity() == null) {
+                putsById.remove(key.withParent(null), key);
+            } else {
+                putsById.put(key.withParent(null), key);
+            }
+        }
+        unarranged.clear();
+    }
+
     QueryContext.OwnWrites overlay(Query query, Catalog catalog) {
+        arrange();
         Map<String, BufferedKind> kinds = query.kind() == null
                 ? byKind
                 : byKind.containsKey(query.kind()) ? Map.of(query.kind(), byKind.get(query.kind())) : Map.of();
