@@ -7,6 +7,7 @@ import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.table.IdOrder;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.work.UnstoredEntities;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -96,7 +97,7 @@ record Scan(
             return List.of();
         }
         if (parents == null) {
-            state.work().checkNamesakes(type().kind(), null);
+            UnstoredEntities.checkNamesakes(state.work(), type().kind(), null);
         }
         Query query = state.isCached() ? query(pushed).cached() : query(pushed);
         return parents == null

@@ -50,6 +50,13 @@ final class KeyAssignment {
     }
 
     void run() {
+        ColumnTenant tenant = work.tenancy.byColumn();
+        if (tenant != null) {
+            // Refuses the entities of other tenants.
+            changes.values().stream()
+                    .filter(change -> change.entity != null)
+                    .forEach(change -> tenant.stored(change.type.withMirrors(requireNonNull(change.entity))));
+        }
         List<Entity> carried = new ArrayList<>();
         for (Change change : List.copyOf(changes.values())) {
             followMirroredOwner(change);
@@ -238,7 +245,7 @@ final class KeyAssignment {
                     transaction.insert(entity);
                 }
                 stored.noteWritten(entity.key(), entity);
-                work.noteCacheable(change.type.kind(), change.reference);
+                work.cacheCandidates.noteWritten(change.type.kind(), change.reference);
             }
         }
         if (!deleted.isEmpty()) {

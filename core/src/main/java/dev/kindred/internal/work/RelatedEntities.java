@@ -5,18 +5,21 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
-import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.Transaction;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.PropertyPaths;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,20 +32,22 @@ public final class RelatedEntities {
 
     private RelatedEntities() {}
 
-    static Map<Key, List<Entity>> of(
-            Function<Query, List<Entity>> reader,
-            Settings settings,
-            Attribute attribute,
-            KindModel holderKind,
-            List<Key> holders) {
+    /** What an attribute holds for each of many entities, by their keys, in as few round trips as the link allows. */
+    public static Map<Key, List<Entity>> of(
+            UnitOfWork work, Attribute attribute, KindModel holderKind, Collection<Key> holderKeys) {
+        ClassModel target = requireNonNull(attribute.target());
+        Operations source = sourceOf(attribute, work, work.transaction());
+        Function<Query, List<Entity>> reader = query -> target.kind().isSubselect()
+                ? work.select(query)
+                : source.list(work.cachesRelated ? query.cached() : query);
+        List<Key> holders = List.copyOf(new LinkedHashSet<>(holderKeys));
         Map<Key, List<Entity>> found = new LinkedHashMap<>();
         // A query by ancestor also guards against new children, and strict mode has no room for the batched ones.
-        if (holders.size() == 1 || settings.mode().limitsQueries()) {
+        if (holders.size() == 1 || work.settings().mode().limitsQueries()) {
             holders.forEach(holder -> found.put(holder, reader.apply(query(attribute, holderKind, holder))));
             return found;
         }
         holders.forEach(holder -> found.put(holder, new ArrayList<>()));
-        ClassModel target = requireNonNull(attribute.target());
         for (int from = 0; from < holders.size(); from += BATCH) {
             List<Key> batch = holders.subList(from, Math.min(holders.size(), from + BATCH));
             if (attribute.link() instanceof Link.Referrers referrers) {
@@ -54,8 +59,22 @@ public final class RelatedEntities {
         return found;
     }
 
+    /** Like {@link #of}, but leaves the waiting changes waiting, and so does not see them. */
+    public static List<Entity> beforeChanges(UnitOfWork work, Attribute attribute, KindModel holderKind, Key holder) {
+        Key key = work.stored.keyOf(holder);
+        List<Entity> found = key == null
+                ? List.of()
+                : sourceOf(attribute, work, work.transaction).list(query(attribute, holderKind, key));
+        found.forEach(entity -> work.noteKey(entity.key()));
+        return found;
+    }
+
+    private static Operations sourceOf(Attribute attribute, UnitOfWork work, Transaction transaction) {
+        return attribute.link() instanceof Link.Referrers ? work.withoutAncestor(transaction) : transaction;
+    }
+
     /** The query for what an attribute with a {@link Link.Children} or {@link Link.Referrers} link holds. */
-    static Query query(Attribute attribute, KindModel holderKind, Key holderKey) {
+    private static Query query(Attribute attribute, KindModel holderKind, Key holderKey) {
         Query targets = requireNonNull(attribute.target()).query();
         return attribute.link() instanceof Link.Referrers referrers
                 ? targets.where(Filter.eq(referrers.path(), holderKind.referenceTo(holderKey)))

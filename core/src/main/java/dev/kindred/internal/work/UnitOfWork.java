@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
-import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.LockRequest;
@@ -17,15 +16,11 @@ import dev.kindred.datastore.internal.table.EntityReader;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
-import dev.kindred.internal.model.Link;
 import jakarta.persistence.OptimisticLockException;
-import jakarta.persistence.PersistenceException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,13 +37,15 @@ import org.jspecify.annotations.Nullable;
  * transaction is next read or committed.
  */
 public final class UnitOfWork implements AutoCloseable {
-    private static final int CACHED_AT_COMMIT = 100;
+
+    /** A check costs as much as all writes so far, so a larger transaction is checked by its commit only. */
+    private static final int WRITES_CHECKED_AT_FLUSH = 200;
 
     private static final AtomicLong NUMBERS = new AtomicLong();
 
     private final long number = NUMBERS.incrementAndGet();
     private final Datastore datastore;
-    private final Tenancy tenancy;
+    final Tenancy tenancy;
 
     /** As the native API knows it. */
     private final Transaction whole;
@@ -56,8 +53,10 @@ public final class UnitOfWork implements AutoCloseable {
     /** With the entities of all tenants that share a namespace, since a move has to take them all along. */
     private final Transaction inNamespace;
 
-    private final Transaction transaction;
-    private final References stored;
+    /** Without the changes that still wait. */
+    final Transaction transaction;
+
+    final References stored;
     private final Map<Key, Change> changes = new LinkedHashMap<>();
 
     /** Each changed entity as it was before this transaction's first change to it. */
@@ -65,13 +64,11 @@ public final class UnitOfWork implements AutoCloseable {
     /** The entities that lack a link which a collection must still give them. */
     final Map<Key, MissingValueException> unlinked = new HashMap<>();
 
-    /** The first few written entities that the cache may hold. */
-    private final Set<Key> cacheable = new HashSet<>();
-
-    private @Nullable Boolean cachedByJournal;
+    final CacheCandidates cacheCandidates;
 
     private @Nullable MappedSql sql;
     private long writeCount;
+    private long checkedWrites;
     private @Nullable LockedEntities locks;
 
     /** Whether the snapshot may have moved on since the first read. */
@@ -81,12 +78,15 @@ public final class UnitOfWork implements AutoCloseable {
     private @Nullable Set<Attribute> queried = Set.of();
 
     private boolean anyDeleted;
-    private boolean cachesRelated;
+
+    /** Whether the query whose results are being loaded is cached. */
+    boolean cachesRelated;
 
     public UnitOfWork(
             Datastore datastore, Map<String, KindModel> kinds, Tenancy tenancy, Transaction.Option... options) {
         this.datastore = datastore;
         this.tenancy = tenancy;
+        this.cacheCandidates = new CacheCandidates(datastore);
         this.whole = datastore.begin(options);
         this.inNamespace = TenantTransaction.of(whole, tenancy.byNamespace());
         this.transaction = TenantTransaction.of(inNamespace, tenancy.byColumn());
@@ -134,19 +134,10 @@ public final class UnitOfWork implements AutoCloseable {
             Map<Key, Change> settling = new LinkedHashMap<>(changes);
             changes.clear();
             writeCount += settling.size();
-            requireOwn(settling.values());
+
             new KeyAssignment(this, stored, inNamespace, settling).run();
         }
         return transaction;
-    }
-
-    private void requireOwn(Collection<Change> settling) {
-        ColumnTenant tenant = tenancy.byColumn();
-        if (tenant != null) {
-            settling.stream()
-                    .filter(change -> change.entity != null)
-                    .forEach(change -> tenant.stored(change.type.withMirrors(requireNonNull(change.entity))));
-        }
     }
 
     /** The transaction without regard to tenants, for a caller who may move or delete entities behind this unit's back. */
@@ -160,66 +151,28 @@ public final class UnitOfWork implements AutoCloseable {
 
     /** The references of some entities that this unit has written, and that are worth caching. */
     public Set<Key> cacheable() {
-        return cacheable;
+        return cacheCandidates.references();
     }
 
-    /** The journal keeps what is committed by itself, and reading that again could take a round trip. */
-    private boolean isCachedByJournal() {
-        if (cachedByJournal == null) {
-            cachedByJournal = settings().cache().staleness() == null
-                    && settings().cache().memcached() == null
-                    && datastore.journal().isPresent();
+    /** Throws what the changes so far would fail with at commit, as far as that is known and cheap to find out. */
+    public void checkFlushed() {
+        transaction();
+        if (writeCount > checkedWrites && writeCount <= WRITES_CHECKED_AT_FLUSH) {
+            checkedWrites = writeCount;
+            transaction.checkConstraints();
         }
-        return cachedByJournal;
     }
 
-    /** The changes that have gone into the transaction. */
-    public long writeCount() {
-        return writeCount;
+    /** A strict transaction takes only queries by ancestor, so others are run beside it, as on App Engine. */
+    Operations withoutAncestor(Transaction joined) {
+        return settings().mode().needsAncestorInTransactions() ? tenancy.view(datastore) : joined;
     }
 
     /** The entities that exist, by reference. It takes one round trip, or two if some have to be located. */
     public Map<Key, Entity> load(Collection<Key> references) {
         transaction();
         Map<Key, Entity> found = stored.read(references);
-        return found.size() < references.size() ? withMissing(references, found) : found;
-    }
-
-    /** What is not stored may be a row of a subselect, or be stored by another class of the same table. */
-    private Map<Key, Entity> withMissing(Collection<Key> references, Map<Key, Entity> found) {
-        Map<String, List<Key>> selected = new HashMap<>();
-        for (Key reference : references) {
-            KindModel kind = found.containsKey(reference) ? null : stored.kindOf(reference);
-            if (kind != null && kind.isSubselect()) {
-                selected.computeIfAbsent(kind.name(), unused -> new ArrayList<>())
-                        .add(reference);
-            } else {
-                checkNamesakes(kind, reference);
-            }
-        }
-        Map<Key, Entity> all = selected.isEmpty() ? found : new LinkedHashMap<>(found);
-        selected.forEach((kind, keys) -> select(Query.kind(kind).where(Filter.in(Query.KEY, keys)))
-                .forEach(entity -> all.putIfAbsent(entity.key(), entity)));
-        return all;
-    }
-
-    /**
-     * Refuses an answer that would lack what another class has stored in the same table.
-     *
-     * @param id the one entity that was not found, or null if any counts
-     */
-    public void checkNamesakes(@Nullable KindModel kind, @Nullable Key id) {
-        for (String namesake : kind == null ? List.<String>of() : kind.namesakes()) {
-            boolean holds = id == null
-                    ? (settings().mode().needsAncestorInTransactions() ? tenancy.view(datastore) : transaction())
-                            .first(Query.kind(namesake).keysOnly())
-                            .isPresent()
-                    : stored.read(id.name() == null ? Key.of(namesake, id.id()) : Key.of(namesake, id.name())) != null;
-            if (holds) {
-                throw new PersistenceException(
-                        KindModel.sharingNoData(requireNonNull(kind).name(), namesake));
-            }
-        }
+        return found.size() < references.size() ? UnstoredEntities.addTo(this, found, references) : found;
     }
 
     /** The whole key for each reference. One that is left out has no entity; one that is there may have none. */
@@ -233,25 +186,6 @@ public final class UnitOfWork implements AutoCloseable {
         stored.noteKey(key);
     }
 
-    void noteCacheable(KindModel kind, Key reference) {
-        if (kind.isCached() && cacheable.size() < CACHED_AT_COMMIT && !isCachedByJournal()) {
-            cacheable.add(reference);
-        }
-    }
-
-    /** What an attribute holds for each of many entities, by their keys, in as few round trips as the link allows. */
-    public Map<Key, List<Entity>> relatedToEach(Attribute attribute, KindModel holderKind, Collection<Key> holderKeys) {
-        Operations reader = readerOf(attribute, transaction());
-        return RelatedEntities.of(
-                query -> requireNonNull(attribute.target()).kind().isSubselect()
-                        ? select(query)
-                        : reader.list(cachesRelated ? query.cached() : query),
-                settings(),
-                attribute,
-                holderKind,
-                List.copyOf(new LinkedHashSet<>(holderKeys)));
-    }
-
     /** Loads the results of a query. If that is cached, so are the collections that it fetches. */
     public <T> T loadResults(boolean cached, Supplier<T> load) {
         boolean outer = cachesRelated;
@@ -261,13 +195,6 @@ public final class UnitOfWork implements AutoCloseable {
         } finally {
             cachesRelated = outer;
         }
-    }
-
-    /** A strict transaction takes only queries by ancestor, so referrers are read beside it, as on App Engine. */
-    private Operations readerOf(Attribute attribute, Transaction joined) {
-        return settings().mode().needsAncestorInTransactions() && attribute.link() instanceof Link.Referrers
-                ? tenancy.view(datastore)
-                : joined;
     }
 
     /** Whether the entity is gone, and this transaction may have deleted it or an owner of it. */
@@ -323,16 +250,6 @@ public final class UnitOfWork implements AutoCloseable {
         } finally {
             transaction.setIsolation(outer);
         }
-    }
-
-    /** Like {@link #relatedToEach}, but leaves the waiting changes waiting, and so does not see them. */
-    public List<Entity> relatedBeforeChanges(Attribute attribute, KindModel holderKind, Key holder) {
-        Key key = stored.keyOf(holder);
-        List<Entity> found = key == null
-                ? List.of()
-                : readerOf(attribute, transaction).list(RelatedEntities.query(attribute, holderKind, key));
-        found.forEach(entity -> noteKey(entity.key()));
-        return found;
     }
 
     /** The entity's properties with any waiting change, or null if there is none. Its version is 0 once changed. */

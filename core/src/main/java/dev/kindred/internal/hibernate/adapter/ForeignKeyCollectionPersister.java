@@ -41,14 +41,14 @@ public final class ForeignKeyCollectionPersister extends OneToManyPersister {
             PersistentCollection<?> collection, @Nullable Object key, SharedSessionContractImplementor session) {
         // An owner whose referenced column is null can have no elements.
         if (key != null) {
-            new CollectionWrites(this, key, session).write(collection);
+            CollectionWrites.of(this, key, session).write(collection);
         }
     }
 
     @Override
     public void remove(@Nullable Object key, SharedSessionContractImplementor session) {
         if (key != null) {
-            new CollectionWrites(this, key, session).clear();
+            CollectionWrites.of(this, key, session).clear();
         }
     }
 
@@ -64,13 +64,13 @@ public final class ForeignKeyCollectionPersister extends OneToManyPersister {
 
     @Override
     public void insertRows(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
-        new CollectionWrites(this, key, session).write(collection);
+        CollectionWrites.of(this, key, session).write(collection);
     }
 
     @Override
     public void processQueuedOps(
             PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
-        new CollectionWrites(this, key, session).writeQueued(collection);
+        CollectionWrites.of(this, key, session).writeQueued(collection);
     }
 
     @Override

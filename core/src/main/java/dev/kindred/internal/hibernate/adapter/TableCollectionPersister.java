@@ -42,12 +42,12 @@ public final class TableCollectionPersister extends BasicCollectionPersister {
     @Override
     public void recreate(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
         collection.preInsert(this);
-        new CollectionWrites(this, key, session).write(collection);
+        CollectionWrites.of(this, key, session).write(collection);
     }
 
     @Override
     public void remove(Object key, SharedSessionContractImplementor session) {
-        new CollectionWrites(this, key, session).clear();
+        CollectionWrites.of(this, key, session).clear();
     }
 
     @Override
@@ -63,13 +63,13 @@ public final class TableCollectionPersister extends BasicCollectionPersister {
     @Override
     public void insertRows(PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
         collection.preInsert(this);
-        new CollectionWrites(this, key, session).write(collection);
+        CollectionWrites.of(this, key, session).write(collection);
     }
 
     @Override
     public void processQueuedOps(
             PersistentCollection<?> collection, Object key, SharedSessionContractImplementor session) {
-        new CollectionWrites(this, key, session).writeQueued(collection);
+        CollectionWrites.of(this, key, session).writeQueued(collection);
     }
 
     @Override

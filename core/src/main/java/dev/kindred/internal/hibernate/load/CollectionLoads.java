@@ -22,6 +22,7 @@ import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.StoredValues;
 import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.work.RelatedEntities;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -261,8 +262,8 @@ final class CollectionLoads {
         Map<Key, List<Entity>> found = new HashMap<>();
         Runnable unguard = work.transaction()
                 .guards()
-                .revocably(() -> found.putAll(work.relatedToEach(
-                        binding.attribute(), binding.owner().model().kind(), keys.values())));
+                .revocably(() -> found.putAll(RelatedEntities.of(
+                        work, binding.attribute(), binding.owner().model().kind(), keys.values())));
         if (batch.size() == 1
                 && batch.get(0).collection() instanceof Watched watched
                 && session.isTransactionInProgress()) {
@@ -335,10 +336,10 @@ final class CollectionLoads {
             if (item.entity() != null) {
                 loader.admit(item.entity(), want.plan(), null);
             } else if (attribute.target() == null) {
-                loader.follow(attribute.value(), item.value(), true);
+                loader.references().follow(attribute.value(), item.value(), true);
             }
             if (keyModel != null && want.binding().plural().hasEntries()) {
-                loader.follow(keyModel, item.key(), true);
+                loader.references().follow(keyModel, item.key(), true);
             }
         }
         read.push(new Read(want, items));

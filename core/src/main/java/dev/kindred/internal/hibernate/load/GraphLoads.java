@@ -58,9 +58,10 @@ final class GraphLoads {
             if (value instanceof PersistentCollection<?> collection) {
                 collections.want(collection, below);
             } else if (attribute.value().any() && value != null) {
-                loader.follow(attribute.value(), StoredForms.of(session).toStored(attribute.value(), value), true);
+                loader.references()
+                        .follow(attribute.value(), StoredForms.of(session).toStored(attribute.value(), value), true);
             } else if (target != null && value != null && !Hibernate.isInitialized(value)) {
-                loader.want(target, StoredForms.of(session).reference(target, value), below);
+                loader.references().want(target, StoredForms.of(session).reference(target, value), below);
             }
         }
         loader.drain();

@@ -2,11 +2,8 @@ package dev.kindred.internal.hibernate.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import dev.kindred.datastore.PropertyContainer;
-import dev.kindred.internal.hibernate.mapping.AnyRelations;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.hibernate.session.AttributeValues;
@@ -14,17 +11,13 @@ import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.model.Attribute;
-import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
-import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.hibernate.CacheMode;
 import org.hibernate.LockMode;
@@ -46,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns stored entities into managed instances. It admits every instance that eager references lead to before it
- * fills any, so cycles work; and it goes a level at a time, so each level takes one round trip for each relation.
+ * fills any, so cycles work.
  */
 public final class Loader {
     private final SharedSessionContractImplementor session;
@@ -54,27 +47,20 @@ public final class Loader {
     private final UnitOfWork work;
     private final Mapping mapping;
     private final boolean readOnly;
-    private final SessionFragments fragments;
-    private final Hydration hydration;
+    final SessionFragments fragments;
+    final Hydration hydration;
     private final CollectionLoads collections;
-    private final BatchFetches batches;
+    final BatchFetches batches;
     final FetchProfiles profiles;
     private final List<Admitted> admitted = new ArrayList<>();
     private final Map<Key, Object> instances = new HashMap<>();
-    private final Map<Key, WantedEntity> wanted = new LinkedHashMap<>();
-    private List<Visit> visits = new ArrayList<>();
 
+    private @Nullable EagerReferences references;
     private int hydrated;
     private boolean loading;
 
     record Admitted(
             Object instance, Object id, ClassBinding binding, Entity stored, EntityEntry entry, boolean readOnly) {}
-
-    /** The class that a relation leads to, and what to fetch from there. */
-    private record WantedEntity(ClassModel type, FetchPlan plan) {}
-
-    /** A stored entity whose eager references have yet to be followed. */
-    private record Visit(Entity stored, ClassModel type, FetchPlan plan) {}
 
     public Loader(SharedSessionContractImplementor session, UnitOfWork work, @Nullable Boolean readOnly) {
         this.session = session;
@@ -109,6 +95,11 @@ public final class Loader {
         load(() -> fetch(List.of(admit(stored, plan, instance)), plan));
     }
 
+    EagerReferences references() {
+        references = references != null ? references : new EagerReferences(this, session, work, mapping);
+        return references;
+    }
+
     private List<Object> fetch(List<Object> found, FetchPlan plan) {
         drain();
         if (!plan.isEmpty()) {
@@ -123,7 +114,7 @@ public final class Loader {
             return hydration.value(model, stored);
         }
         return load(() -> {
-            follow(model, stored, true);
+            references().follow(model, stored, true);
             drain();
             return hydration.value(model, stored);
         });
@@ -143,7 +134,7 @@ public final class Loader {
     Object attribute(Entity stored, Attribute attribute) {
         return load(() -> {
             ClassBinding binding = mapping.of(stored);
-            visits.add(new Visit(stored, binding.model(), FetchPlan.NONE));
+            references().visit(stored, binding.model(), FetchPlan.NONE);
             drain();
             return hydration.attribute(binding, stored, attribute);
         });
@@ -198,8 +189,8 @@ public final class Loader {
     /** Works until every admitted instance is filled and every wanted collection is loaded. */
     void drain() {
         do {
-            while (!visits.isEmpty() || !wanted.isEmpty() || collections.readWanted()) {
-                followReferences();
+            while ((references != null && references.hasWaiting()) || collections.readWanted()) {
+                references().followLevel();
             }
             for (; hydrated < admitted.size(); hydrated++) {
                 hydration.fill(admitted.get(hydrated));
@@ -253,31 +244,39 @@ public final class Loader {
             if (binding.layout().followsReferences()
                     || !plan.isEmpty()
                     || !profiles.named().isEmpty()) {
-                visits.add(new Visit(stored, binding.model(), plan));
+                references().visit(stored, binding.model(), plan);
             }
         } else {
-            // The application may have given an eager relation a proxy, which Hibernate's join would fill.
-            for (Attribute attribute : binding.model().attributes()) {
-                if ((profiles.isEager(attribute) || plan.below(attribute) != null)
-                        && attribute.plural() == null
-                        && attribute.target() != null) {
-                    follow(attribute.value(), attribute.read(binding.model().kind(), stored, stored), true);
-                }
-            }
-            if (!profiles.named().isEmpty()) {
-                AttributeValues.of(
-                                mapping,
-                                session,
-                                instance,
-                                attribute -> attribute.plural() != null
-                                        && profiles.named().contains(attribute))
-                        .filter(PersistentCollection.class::isInstance)
-                        .forEach(collection -> collections.want((PersistentCollection<?>) collection, FetchPlan.NONE));
-            }
+            fetchForLoaded(instance, binding, stored, plan);
         }
         batches.noteResult(key);
         instances.put(stored.key(), instance);
         return instance;
+    }
+
+    /** The application may have given an eager relation a proxy, which Hibernate's join would fill. */
+    private void fetchForLoaded(Object instance, ClassBinding binding, Entity stored, FetchPlan plan) {
+        for (Attribute attribute : binding.model().attributes()) {
+            if ((profiles.isEager(attribute) || plan.below(attribute) != null)
+                    && attribute.plural() == null
+                    && attribute.target() != null) {
+                references()
+                        .follow(
+                                attribute.value(),
+                                attribute.read(binding.model().kind(), stored, stored),
+                                true);
+            }
+        }
+        if (!profiles.named().isEmpty()) {
+            AttributeValues.of(
+                            mapping,
+                            session,
+                            instance,
+                            attribute -> attribute.plural() != null
+                                    && profiles.named().contains(attribute))
+                    .filter(PersistentCollection.class::isInstance)
+                    .forEach(collection -> collections.want((PersistentCollection<?>) collection, FetchPlan.NONE));
+        }
     }
 
     /** An id is made only once, so the eager targets in it must have their instances first, or it would hold proxies. */
@@ -289,139 +288,12 @@ public final class Loader {
         for (Entity stored : entities) {
             ClassBinding binding = mapping.of(stored);
             if (binding.hasRelationInId() && !instances.containsKey(stored.key())) {
-                ClassModel type = binding.model();
-                follow(new Visit(stored, type, plan), stored, type.idAttributes(), plan, Map.of());
+                references().followId(stored, binding.model(), plan);
                 any = true;
             }
         }
         if (any) {
-            admitWanted();
-        }
-    }
-
-    /** Asks for the entities that a stored value refers to: all of them, or only the eager ones inside embeddables. */
-    void follow(ValueModel model, @Nullable Object stored, boolean eager) {
-        if (model instanceof ValueModel.Reference reference && stored instanceof Key key && eager) {
-            want(reference.target(), key, FetchPlan.NONE);
-        } else if (model instanceof ValueModel.Embedded any && any.any()) {
-            AnyRelations.AnyTarget target = eager ? mapping.anyRelations().targetOf(any, stored) : null;
-            if (target != null) {
-                want(target.type(), target.reference(), FetchPlan.NONE);
-            }
-        } else if (model instanceof ValueModel.Embedded embedded && stored instanceof EmbeddedEntity entity) {
-            for (Attribute attribute : embedded.attributes()) {
-                if (attribute.property() != null && attribute.plural() == null) {
-                    follow(attribute.value(), entity.get(attribute.property()), profiles.isEager(attribute));
-                }
-            }
-        }
-    }
-
-    void want(ClassModel type, Key reference, FetchPlan plan) {
-        ClassBinding binding = mapping.of(type);
-        // Making an id with a relation in it would leave a proxy there.
-        EntityHolder holder = binding.hasRelationInId()
-                ? null
-                : context.getEntityHolder(
-                        session.generateEntityKey(binding.id(reference, session), binding.persister()));
-        if (holder == null || holder.getEntity() == null || !holder.isInitialized()) {
-            if (wanted.putIfAbsent(reference, new WantedEntity(type, plan)) == null && holder != null) {
-                // A proxy takes its batch along, whoever fills it.
-                batches.with(binding.persister(), holder.getEntityKey().getIdentifier())
-                        .forEach(id ->
-                                wanted.putIfAbsent(binding.reference(id), new WantedEntity(type, FetchPlan.NONE)));
-            }
-        } else if (holder.getProxy() != null) {
-            context.proxyFor(holder, binding.persister());
-        }
-    }
-
-    private void admitWanted() {
-        if (wanted.isEmpty()) {
-            return;
-        }
-        Map<Key, WantedEntity> asked = new LinkedHashMap<>(wanted);
-        wanted.clear();
-        Map<Key, Entity> found = work.load(asked.keySet());
-        admitTargetsOfIds(found.values(), FetchPlan.NONE);
-        asked.forEach((reference, target) -> {
-            Entity stored = found.get(reference);
-            if (stored == null) {
-                hydration.noteMissing(reference);
-            } else if (!fragments.isVisible(target.type(), stored)) {
-                hydration.noteHidden(reference);
-            } else {
-                admit(stored, target.plan(), null);
-            }
-        });
-    }
-
-    private void followReferences() {
-        List<Visit> level = visits;
-        visits = new ArrayList<>();
-        Map<Attribute, List<Visit>> inverse = new LinkedHashMap<>();
-        for (Visit visit : level) {
-            follow(visit, visit.stored(), visit.type().attributes(), visit.plan(), inverse);
-        }
-        admitWanted();
-        inverse.forEach((attribute, holders) -> {
-            List<Key> keys = holders.stream().map(visit -> visit.stored().key()).toList();
-            work.relatedToEach(attribute, holders.get(0).type().kind(), keys).forEach((holder, related) -> {
-                List<Entity> targets = related.stream()
-                        .filter(target -> fragments.isVisible(requireNonNull(attribute.target()), target))
-                        .toList();
-                if (targets.size() > 1) {
-                    throw new PersistenceException("%s of %s is a one-to-one, but %s and %s both claim it. Remove one."
-                            .formatted(
-                                    attribute,
-                                    holder,
-                                    targets.get(0).key(),
-                                    targets.get(1).key()));
-                }
-                FetchPlan below =
-                        Objects.requireNonNullElse(holders.get(0).plan().below(attribute), FetchPlan.NONE);
-                targets.forEach(target -> hydration.noteInverse(holder, attribute, admit(target, below, null)));
-            });
-        });
-    }
-
-    private void follow(
-            Visit visit,
-            @Nullable PropertyContainer container,
-            List<Attribute> attributes,
-            FetchPlan plan,
-            Map<Attribute, List<Visit>> inverse) {
-        for (Attribute attribute : attributes) {
-            if (attribute.plural() != null || attribute.value() instanceof ValueModel.Basic) {
-                continue;
-            }
-            FetchPlan named = plan.below(attribute);
-            if (named == null
-                    && attribute.target() != null
-                    && !profiles.isEager(attribute)
-                    && !attribute.isKeptByTargets()) {
-                continue;
-            }
-            FetchPlan below = named == null ? FetchPlan.NONE : named;
-            Object stored = fragments.read(attribute, visit.type().kind(), visit.stored(), container);
-            if (attribute.value().any()) {
-                follow(attribute.value(), stored, named != null || profiles.isEager(attribute));
-            } else if (attribute.value() instanceof ValueModel.Embedded embedded) {
-                follow(
-                        visit,
-                        stored instanceof PropertyContainer inner ? inner : null,
-                        embedded.attributes(),
-                        below,
-                        inverse);
-            } else if (attribute.isKeptByTargets()) {
-                // Whether there is a target at all shows only by looking, so this side is never lazy.
-                inverse.computeIfAbsent(attribute, unused -> new ArrayList<>()).add(visit);
-            } else if (stored instanceof Key key) {
-                want(requireNonNull(attribute.target()), key, below);
-                if (named != null) {
-                    hydration.noteFetched(attribute);
-                }
-            }
+            references().admitWanted();
         }
     }
 

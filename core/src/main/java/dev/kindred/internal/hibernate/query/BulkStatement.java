@@ -62,7 +62,7 @@ record BulkStatement(CompiledChange change, Parameters parameters) implements Mu
     @Override
     public int execute(JdbcParameterBindings unused, DomainQueryExecutionContext context) {
         try {
-            return SessionWork.timed(context.getQueryOptions(), () -> changeAll(context));
+            return Parameters.timed(context.getQueryOptions(), () -> changeAll(context));
         } catch (RuntimeException e) {
             // Some entities may be changed already, and must not be committed without the rest.
             if (!Failures.isLockTimeout(e)) {

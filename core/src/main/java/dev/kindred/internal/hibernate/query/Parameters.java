@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.query;
 
+import dev.kindred.datastore.Deadline;
 import dev.kindred.internal.hibernate.mapping.BasicCodecs;
 import dev.kindred.internal.hibernate.query.compile.ParameterUse;
 import dev.kindred.internal.hibernate.query.compile.TypedExpr;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.hibernate.Hibernate;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.metamodel.mapping.JdbcMapping;
@@ -116,5 +118,13 @@ final class Parameters {
             return StoredForms.of(session).toStored(new ValueModel.Reference(type, true), value);
         }
         return Statements.of(session.getFactory()).types().toStored(value, like);
+    }
+
+    /** Runs a query's reads or writes within its timeout, if it has one. */
+    static <T extends @Nullable Object> T timed(QueryOptions options, Supplier<T> work) {
+        Integer seconds = options.getTimeout();
+        return seconds == null || seconds <= 0
+                ? work.get()
+                : Deadline.after(Duration.ofSeconds(seconds)).call(work);
     }
 }

@@ -8,6 +8,7 @@ import dev.kindred.datastore.LockRequest;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.session.Failures;
 import dev.kindred.internal.hibernate.session.Locks;
+import dev.kindred.internal.hibernate.session.ReadScope;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.plan.ExecutionState;
 import dev.kindred.internal.plan.Plan;
@@ -136,7 +137,7 @@ final class SelectExecution<R> {
     /** As JPA asks, any failure but a timeout marks the transaction for rollback. */
     private List<R> failingTransaction(Supplier<List<R>> read) {
         try {
-            return SessionWork.timed(options, read);
+            return Parameters.timed(options, read);
         } catch (PersistenceException e) {
             if (!(e instanceof jakarta.persistence.QueryTimeoutException) && !Failures.isLockTimeout(e)) {
                 session.markForRollbackOnly();
@@ -175,10 +176,10 @@ final class SelectExecution<R> {
         if (lock != null) {
             return lockedScroll(mode);
         }
-        SessionWork.ReadScope scope = SessionWork.of(session).readScope();
+        ReadScope scope = SessionWork.of(session).readScope();
         Rows rows;
         try {
-            rows = SessionWork.timed(
+            rows = Parameters.timed(
                     options,
                     () -> scope.read(work -> {
                         ExecutionState state = start(work);
@@ -211,10 +212,10 @@ final class SelectExecution<R> {
 
     /** All results are locked before the first is given, as a database server does. */
     private ResultScroll<R> lockedScroll(ScrollMode mode) {
-        SessionWork.ReadScope scope = SessionWork.of(session).readScope();
+        ReadScope scope = SessionWork.of(session).readScope();
         Deque<Object[]> rows;
         try {
-            rows = new ArrayDeque<>(SessionWork.timed(
+            rows = new ArrayDeque<>(Parameters.timed(
                     options, () -> scope.read(work -> locked(work, state -> all(state, range(state))))));
         } catch (PersistenceException e) {
             throw session.getExceptionConverter().convert(e);

@@ -7,7 +7,6 @@ import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.Isolation;
-import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.internal.hibernate.mapping.Mapping;
 import dev.kindred.internal.work.Tenancy;
@@ -17,17 +16,13 @@ import jakarta.persistence.PersistenceException;
 import jakarta.persistence.TransactionRequiredException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.hibernate.CacheMode;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.hibernate.query.spi.QueryOptions;
 import org.hibernate.resource.transaction.backend.jdbc.spi.JdbcResourceTransaction;
 import org.hibernate.resource.transaction.spi.TransactionCoordinatorOwner;
 import org.hibernate.resource.transaction.spi.TransactionStatus;
@@ -35,10 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's transaction, and the snapshots from which it reads when it has none. */
 public final class SessionWork implements JdbcResourceTransaction {
-    private static final System.Logger LOG = System.getLogger(SessionWork.class.getName());
-
-    /** A check costs as much as all writes so far, so a larger transaction is checked by its commit only. */
-    private static final int WRITES_CHECKED_AT_FLUSH = 200;
 
     private final TransactionCoordinatorOwner owner;
     private final AdditionsCommit additions;
@@ -52,7 +43,6 @@ public final class SessionWork implements JdbcResourceTransaction {
     /** Outside a transaction, the snapshot of the read under way, which nested reads share. */
     private @Nullable UnitOfWork snapshot;
 
-    private long checkedWrites;
     private boolean detached;
     private boolean closed;
 
@@ -210,14 +200,6 @@ public final class SessionWork implements JdbcResourceTransaction {
                 : deadline.call(() -> Failures.translating(unit(), work));
     }
 
-    /** Runs a query's reads or writes within its timeout, if it has one. */
-    public static <T extends @Nullable Object> T timed(QueryOptions options, Supplier<T> work) {
-        Integer seconds = options.getTimeout();
-        return seconds == null || seconds <= 0
-                ? work.get()
-                : Deadline.after(Duration.ofSeconds(seconds)).call(work);
-    }
-
     /** Reads in the session's transaction, or else from a snapshot that lasts as long as this call. */
     public <T extends @Nullable Object> T read(Function<UnitOfWork, T> work) {
         if (isActive() || snapshot != null) {
@@ -228,13 +210,20 @@ public final class SessionWork implements JdbcResourceTransaction {
         }
     }
 
+    /** Reads from one unit, which nested reads share unless a transaction is active. */
+    <T extends @Nullable Object> T readFrom(UnitOfWork reads, Function<UnitOfWork, T> work) {
+        UnitOfWork outer = snapshot;
+        snapshot = reads;
+        try {
+            return translating(() -> work.apply(inCacheMode(reads)));
+        } finally {
+            snapshot = outer;
+        }
+    }
+
     /** Hibernate sets the session's mode to that of a query or a find while it runs. */
     private UnitOfWork inCacheMode(UnitOfWork work) {
-        CacheMode mode = cacheMode();
-        work.useCache(
-                mode.isGetEnabled()
-                        ? (mode.isPutEnabled() ? CacheUse.USE : CacheUse.READ)
-                        : (mode.isPutEnabled() ? CacheUse.REFRESH : CacheUse.BYPASS));
+        work.useCache(CacheModes.useOf(session()));
         return work;
     }
 
@@ -300,35 +289,9 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     /** For a stream, which reads in several calls. */
     public ReadScope readScope() {
-        return isActive() ? new ReadScope(joined(), false) : new ReadScope(open(Transaction.Option.SNAPSHOT), true);
-    }
-
-    /** The session's transaction as it was when this was opened, or a snapshot that lasts until this is closed. */
-    public final class ReadScope implements AutoCloseable {
-        private final UnitOfWork reads;
-        private final boolean own;
-
-        private ReadScope(UnitOfWork reads, boolean own) {
-            this.reads = reads;
-            this.own = own;
-        }
-
-        public <T extends @Nullable Object> T read(Function<UnitOfWork, T> work) {
-            UnitOfWork outer = snapshot;
-            snapshot = reads;
-            try {
-                return translating(() -> work.apply(inCacheMode(reads)));
-            } finally {
-                snapshot = outer;
-            }
-        }
-
-        @Override
-        public void close() {
-            if (own) {
-                reads.close();
-            }
-        }
+        return isActive()
+                ? new ReadScope(this, joined(), false)
+                : new ReadScope(this, open(Transaction.Option.SNAPSHOT), true);
     }
 
     /** The native API. In a transaction each call joins it, after {@code flush} has run. */
@@ -345,13 +308,7 @@ public final class SessionWork implements JdbcResourceTransaction {
     /** Throws what the flushed writes would fail with at commit, as far as that is known and cheap to find out. */
     public void checkFlushed() {
         if (transaction != null) {
-            inTransaction(work -> {
-                Transaction settled = work.transaction();
-                if (work.writeCount() > checkedWrites && work.writeCount() <= WRITES_CHECKED_AT_FLUSH) {
-                    checkedWrites = work.writeCount();
-                    settled.checkConstraints();
-                }
-            });
+            inTransaction(UnitOfWork::checkFlushed);
         }
     }
 
@@ -375,14 +332,13 @@ public final class SessionWork implements JdbcResourceTransaction {
     public void begin() {
         unit().transactions().noteBegun(session());
         status = TransactionStatus.ACTIVE;
-        checkedWrites = 0;
     }
 
     @Override
     public void commit() {
         checkOpen();
         TransactionStatus outcome = TransactionStatus.FAILED_COMMIT;
-        Set<Key> written = transaction == null ? Set.of() : transaction.cacheable();
+        UnitOfWork committed = transaction;
         try {
             if (transaction != null) {
                 List<PersistentCollection<?>> addedTo = collections == null ? List.of() : collections.addedTo();
@@ -392,22 +348,9 @@ public final class SessionWork implements JdbcResourceTransaction {
         } finally {
             end(outcome);
         }
-        if (!written.isEmpty() && cacheMode().isPutEnabled()) {
-            cache(written);
+        if (committed != null) {
+            CacheModes.putCommitted(committed.cacheable(), session());
         }
-    }
-
-    /** JPA has a commit put its entities into the cache. Only a read can do that without racing other writers. */
-    private void cache(Set<Key> written) {
-        try {
-            read(work -> work.load(written));
-        } catch (PersistenceException e) {
-            LOG.log(System.Logger.Level.DEBUG, "What was committed is cached when it is next read", e);
-        }
-    }
-
-    private CacheMode cacheMode() {
-        return Objects.requireNonNullElse(session().getCacheMode(), CacheMode.NORMAL);
     }
 
     @Override

@@ -22,6 +22,7 @@ import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ValueModel;
+import dev.kindred.internal.work.RelatedEntities;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -167,7 +168,8 @@ final class AddedElements {
                 watched,
                 work.transaction()
                         .guards()
-                        .revocably(() -> work.relatedToEach(
+                        .revocably(() -> RelatedEntities.of(
+                                        work,
                                         binding.attribute(),
                                         binding.owner().model().kind(),
                                         List.of(owner))

@@ -150,7 +150,7 @@ public class AutoCommit implements Operations {
         Transaction joined = ambient.get();
         return joined != null
                 ? joined.run(query)
-                : beginCall(Transaction.Option.READ_ONLY).runAndEnd(query);
+                : QueryReads.runAndEnd(beginCall(Transaction.Option.READ_ONLY), query);
     }
 
     @Override

@@ -109,7 +109,7 @@ final class Cascades {
             deleted.subList(0, round.size()).clear();
             deleteDescendants();
         }
-        gaps.close(transaction::forEachStored, this::put);
+        gaps.close((query, action) -> QueryReads.forEachStored(transaction, query, action), this::put);
         anyMapped = false;
     }
 
@@ -215,7 +215,7 @@ final class Cascades {
                 .inNamespace(targets.get(0).namespace())
                 .where(gone.size() == 1 ? Filter.eq(rule.property(), targets.get(0)) : Filter.in(rule.property(), gone))
                 .inAnyOrder();
-        transaction.forEachStored(referrers, referrer -> {
+        QueryReads.forEachStored(transaction, referrers, referrer -> {
             if (!covers(rule, referrer)) {
                 if (kind.deleteRules().references().stream()
                         .noneMatch(other -> other.property().equals(rule.property()) && covers(other, referrer))) {

@@ -2,7 +2,6 @@ package dev.kindred.datastore.internal.transaction;
 
 import dev.kindred.datastore.CacheUse;
 import dev.kindred.datastore.ConflictException;
-import dev.kindred.datastore.ConstraintException;
 import dev.kindred.datastore.DeleteOption;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Isolation;
@@ -14,13 +13,11 @@ import dev.kindred.datastore.Results;
 import dev.kindred.datastore.Revisions;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.cache.CacheableRead;
-import dev.kindred.datastore.internal.cache.CachedResult;
 import dev.kindred.datastore.internal.catalog.Expiry;
 import dev.kindred.datastore.internal.catalog.LocalCatalog;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.commit.Commit;
 import dev.kindred.datastore.internal.commit.ReadSet;
-import dev.kindred.datastore.internal.commit.Violations;
 import dev.kindred.datastore.internal.commit.Write;
 import dev.kindred.datastore.internal.context.StoreContext;
 import dev.kindred.datastore.internal.lock.Locker;
@@ -32,21 +29,17 @@ import dev.kindred.datastore.spi.SqlTransaction;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A transaction of the default mode. It reads through one view, notes in its {@link ReadSet} what must not change, and
- * keeps its writes in a {@link WriteBuffer} until they go to a {@link Commit}. Nothing but its {@link WaitingLocks} reaches the store before that.
+ * keeps its writes in a {@link WriteBuffer} until a {@link CommitAttempt}. Nothing but its {@link WaitingLocks} reaches the store before that.
  * {@link StrictTransaction} overrides the hooks.
  */
-public sealed class EngineTransaction implements Transaction, ReadGuards
-        permits StrictTransaction, FirestoreTransaction {
+public sealed class EngineTransaction implements Transaction permits StrictTransaction, FirestoreTransaction {
     final TransactionManager transactions;
     final StoreContext context;
     final Policy policy;
@@ -54,16 +47,19 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
     View view;
     final ReadSet reads = new ReadSet();
     final WriteBuffer writes = new WriteBuffer();
-    private final Cascades cascades = new Cascades(this);
-    private final KeyWrites puts = new KeyWrites(this, writes, cascades);
+    final Cascades cascades = new Cascades(this);
+    final KeyWrites puts = new KeyWrites(this, writes, cascades);
     final KeyReads byKey = new KeyReads(this, reads, writes);
-    private final CachedReads cached;
+    final CachedReads cached;
     final Locker locker;
     final MovingView views = new MovingView(this);
     final Expiry expiry;
 
     private @Nullable ResumedScans resumed;
-    private @Nullable SqlTransaction sql;
+
+    @Nullable
+    SqlTransaction sql;
+
     private @Nullable WaitingLocks locks;
     private Isolation isolation = Isolation.REPEATABLE_READ;
 
@@ -71,10 +67,8 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
     private boolean checksReads;
 
     /** What its last attempt to commit met, which counts as a conflict if it ends without another. */
-    private @Nullable Key unresolved;
-
-    /** Set when a failed commit has taken the application's SQL with it, so that no other may follow. */
-    private boolean sqlHasEnded;
+    @Nullable
+    Key unresolved;
 
     private boolean active = true;
 
@@ -187,40 +181,7 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
 
     @Override
     public ReadGuards guards() {
-        return this;
-    }
-
-    @Override
-    public Optional<Entity> getStored(Key key) {
-        checkActive();
-        return Optional.ofNullable(reads.lookUp(view, List.of(complete(key))).get(0))
-                .map(stored -> localCatalog().shown(stored.entity(view)));
-    }
-
-    @Override
-    public boolean hasMissedChange(Key key, Function<Entity, @Nullable Object> part) {
-        return reads.isSuperseded(key)
-                && reads.superseded(view, key)
-                        .flatMap(read -> getStored(key)
-                                .filter(now ->
-                                        Objects.equals(part.apply(localCatalog().shown(read)), part.apply(now))))
-                        .isEmpty();
-    }
-
-    @Override
-    public void forget(Key key) {
-        cached.forget(key);
-        reads.forget(key);
-    }
-
-    @Override
-    public Runnable revocably(Runnable work) {
-        Runnable revoke = reads.queries.revocably(work);
-        return () -> {
-            // A scan whose guard is gone must not serve a later query.
-            resumedScans().clear();
-            revoke.run();
-        };
+        return new TransactionGuards(this);
     }
 
     ResumedScans resumedScans() {
@@ -237,11 +198,7 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
     @Override
     public Key insert(Entity entity) {
         prepareWrite();
-        Write earlier = writes.get(entity.key());
-        if (earlier != null && earlier.entity() != null) {
-            throw Violations.alreadyExists(entity.key());
-        }
-        return puts.write(List.of(entity), Write.Expectation.INSERTED).get(0);
+        return puts.insert(entity);
     }
 
     @Override
@@ -300,13 +257,6 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
         return cascades.summary();
     }
 
-    /** Gives the results as the datastore itself sees them: in the default mode, over the writes so far, and expired or not. */
-    void forEachStored(Query query, Consumer<Entity> action) {
-        try (Results results = new QueryReads(this, true).open(query, () -> {})) {
-            results.forEachRemaining(entity -> action.accept(view.catalog().asWritten(entity)));
-        }
-    }
-
     @Override
     public Revisions history(Key key) {
         return new AutoCommit(transactions, () -> this).history(key);
@@ -315,47 +265,17 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
     @Override
     public Results run(Query query) {
         prepare();
-        CachedResult cachedResult = cached.toQuery(query, CacheableRead::run);
-        if (cachedResult != null) {
-            return cachedResult.results();
-        }
-        admit(query);
-        return open(query);
-    }
-
-    QueryReads queries() {
-        return new QueryReads(this, false);
+        return QueryReads.run(this, query);
     }
 
     Results open(Query query) {
-        return views.open(onClose -> queries().open(query, onClose));
-    }
-
-    /** Runs the one query of this transaction, which ends with it. */
-    Results runAndEnd(Query query) {
-        try {
-            CachedResult cachedResult = cached.toQuery(query, CacheableRead::run);
-            if (cachedResult != null) {
-                close();
-                return cachedResult.results();
-            }
-            admit(query);
-            return queries().open(query, this::close);
-        } catch (RuntimeException e) {
-            close();
-            throw e;
-        }
+        return views.open(onClose -> new QueryReads(this, false).open(query, onClose));
     }
 
     @Override
     public long count(Query query) {
         prepare();
-        CachedResult cachedResult = cached.toQuery(query, CacheableRead::count);
-        if (cachedResult != null) {
-            return cachedResult.count();
-        }
-        admit(query);
-        return queries().count(query);
+        return QueryReads.count(this, query);
     }
 
     @Override
@@ -380,108 +300,27 @@ public sealed class EngineTransaction implements Transaction, ReadGuards
     public void checkConstraints() {
         puts.finish();
         if (!writes.isEmpty()) {
-            new Commit(context, policy, reads, writes.all(), locker).check(view);
+            newCommit().check(view);
         }
     }
 
     @Override
     public void commit() {
         checkActive();
-        try {
-            commitWrites(false);
-        } finally {
-            close();
-        }
+        new CommitAttempt(this).commit();
     }
 
-    @Override
-    public Optional<ConflictException> tryCommit() {
+    Optional<ConflictException> tryCommit() {
         checkActive();
-        try {
-            puts.finish();
-            views.spareFromCommit();
-            commitWrites(true);
-        } catch (ConflictException e) {
-            unresolved = e.key();
-            if (sqlHasEnded) {
-                close();
-                throw e;
-            }
-            views.moveOn(() -> {});
-            return Optional.of(e);
-        } catch (RuntimeException | Error e) {
-            close();
-            throw e;
-        }
-        close();
-        return Optional.empty();
+        return new CommitAttempt(this).tryCommit();
     }
 
-    private void commitWrites(boolean mayGoOn) {
-        unresolved = null;
-        try {
-            cached.checkNotStale();
-            puts.finish();
-            admitCommit();
-            if (!writes.isEmpty() || checksReads || (isolation == Isolation.SERIALIZABLE && reads.hasMoved())) {
-                Commit commit = new Commit(context, policy, reads, writes.all(), locker);
-                if (mayGoOn) {
-                    commit.keepLocks();
-                }
-                context.cache.around(() -> writes.all().stream().map(Write::key), () -> run(commit));
-                context.usage.committed();
-                commit.reclaim();
-            } else {
-                locker.requirePredecessors();
-                locker.requireHeld(null);
-            }
-            if (sql != null) {
-                sql.commit();
-            }
-        } catch (ConflictException e) {
-            ConflictException whole = mayGoOn ? withFootprint(e.key()) : conflict(e.key());
-            whole.setStackTrace(e.getStackTrace());
-            throw whole;
-        }
+    boolean needsCommit() {
+        return !writes.isEmpty() || checksReads || (isolation == Isolation.SERIALIZABLE && reads.hasMoved());
     }
 
-    /** Counts a conflict, and gives its exception. */
-    ConflictException conflict(Key key) {
-        context.usage.conflicted(key);
-        return withFootprint(key);
-    }
-
-    private ConflictException withFootprint(Key key) {
-        return new ConflictException(
-                key,
-                new ConflictException.Footprint(
-                        reads.footprint(view.catalog()).collect(Collectors.toSet()),
-                        writes.all().stream()
-                                .filter(write -> write.expectation() == Write.Expectation.NOTHING)
-                                .map(Write::key)
-                                .collect(Collectors.toSet())));
-    }
-
-    private void run(Commit commit) {
-        try {
-            if (sql != null) {
-                commit.join(sql);
-            }
-            commit.run(view);
-        } catch (ConflictException e) {
-            sqlHasEnded = commit.hasEndedSql();
-            throw e;
-        } catch (SqlTransaction.RolledBack e) {
-            sqlHasEnded = true;
-            throw writes.all().stream()
-                    .findFirst()
-                    .<RuntimeException>map(write -> new ConflictException(write.key()))
-                    .orElse(e);
-        } catch (ConstraintException e) {
-            sqlHasEnded = commit.hasEndedSql();
-            // A referrer that the snapshot did not have goes the same way when the work is run again.
-            throw cascades.hasSwept(e.referrer()) ? new ConflictException(e.key()) : e;
-        }
+    Commit newCommit() {
+        return new Commit(context, policy, reads, writes.all(), locker);
     }
 
     @Override

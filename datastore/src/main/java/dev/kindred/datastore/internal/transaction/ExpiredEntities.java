@@ -70,7 +70,7 @@ final class ExpiredEntities {
         }
         List<Key> expired = new ArrayList<>();
         for (Query query : referrers(transaction.writes.all(), transaction.view.catalog())) {
-            transaction.forEachStored(query, entity -> {
+            QueryReads.forEachStored(transaction, query, entity -> {
                 if (transaction.writes.get(entity.key()) == null
                         && transaction.expiry.hasExpired(entity, transaction.view)) {
                     expired.add(entity.key());

@@ -49,6 +49,14 @@ final class KeyWrites {
         return Collections.unmodifiableList(keys);
     }
 
+    Key insert(Entity entity) {
+        Write earlier = writes.get(entity.key());
+        if (earlier != null && earlier.entity() != null) {
+            throw Violations.alreadyExists(entity.key());
+        }
+        return write(List.of(entity), Write.Expectation.INSERTED).get(0);
+    }
+
     private void deleteExpired(List<Key> keys) {
         if (!keys.isEmpty()) {
             transaction.reads.read(transaction.view, keys);

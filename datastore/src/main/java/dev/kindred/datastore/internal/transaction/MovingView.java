@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class MovingView {
     private final EngineTransaction transaction;
     private final List<View> retired = new ArrayList<>(0);
-    private Readers readers = new Readers();
+    private @Nullable Readers readers;
     private @Nullable TemporaryIndexes temporaryIndexes;
 
     /** The queries that are reading one view. */
@@ -39,7 +39,8 @@ final class MovingView {
 
     /** Counts a query as reading the present view until it is closed. */
     Results open(Function<Runnable, Results> query) {
-        Readers counted = readers;
+        Readers counted = readers != null ? readers : new Readers();
+        readers = counted;
         Results results = query.apply(() -> {
             if (--counted.open == 0 && counted.afterLast != null) {
                 counted.afterLast.run();
@@ -52,9 +53,9 @@ final class MovingView {
     /** Gives up the present view, runs a wait, which thus holds no connection, and takes a view of all that is committed by then. */
     void moveOn(Runnable wait) {
         View old = transaction.view;
-        if (transaction.reads.leave(old, readers.open > 0)) {
+        if (transaction.reads.leave(old, isRead())) {
             retired.add(old);
-        } else if (readers.open > 0) {
+        } else if (readers != null && isRead()) {
             retired.add(old);
             readers.afterLast = () -> {
                 old.close();
@@ -63,7 +64,7 @@ final class MovingView {
         } else {
             old.close();
         }
-        readers = new Readers();
+        readers = null;
         try {
             wait.run();
         } finally {
@@ -76,9 +77,13 @@ final class MovingView {
 
     /** A commit closes the present view, which must then not be one that has to outlast a conflict. */
     void spareFromCommit() {
-        if (transaction.reads.needsSnapshot(readers.open > 0)) {
+        if (transaction.reads.needsSnapshot(isRead())) {
             moveOn(() -> {});
         }
+    }
+
+    private boolean isRead() {
+        return readers != null && readers.open > 0;
     }
 
     void close() {

@@ -1,10 +1,13 @@
 package dev.kindred.datastore.internal.transaction;
 
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Isolation;
 import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Results;
+import dev.kindred.datastore.internal.cache.CacheableRead;
+import dev.kindred.datastore.internal.cache.CachedResult;
 import dev.kindred.datastore.internal.catalog.Expiry;
 import dev.kindred.datastore.internal.catalog.LocalCatalog;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
@@ -20,6 +23,7 @@ import dev.kindred.datastore.internal.query.ResumedScans;
 import dev.kindred.datastore.internal.query.TemporaryIndexes;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One read by query: what it sees of the transaction, and what the transaction learns from it. */
@@ -44,7 +48,49 @@ final class QueryReads implements QueryContext {
         return new QueryResults(query, this, onClose);
     }
 
-    long count(Query query) {
+    static Results run(EngineTransaction transaction, Query query) {
+        CachedResult cached = transaction.cached.toQuery(query, CacheableRead::run);
+        if (cached != null) {
+            return cached.results();
+        }
+        transaction.admit(query);
+        return transaction.open(query);
+    }
+
+    /** Runs the one query of a transaction, which ends with it. */
+    static Results runAndEnd(EngineTransaction transaction, Query query) {
+        try {
+            CachedResult cached = transaction.cached.toQuery(query, CacheableRead::run);
+            if (cached != null) {
+                transaction.close();
+                return cached.results();
+            }
+            transaction.admit(query);
+            return new QueryReads(transaction, false).open(query, transaction::close);
+        } catch (RuntimeException e) {
+            transaction.close();
+            throw e;
+        }
+    }
+
+    /** Gives the results as the datastore itself sees them: in the default mode, over the writes so far, and expired or not. */
+    static void forEachStored(EngineTransaction transaction, Query query, Consumer<Entity> action) {
+        try (Results results = new QueryReads(transaction, true).open(query, () -> {})) {
+            results.forEachRemaining(
+                    entity -> action.accept(transaction.view.catalog().asWritten(entity)));
+        }
+    }
+
+    static long count(EngineTransaction transaction, Query query) {
+        CachedResult cached = transaction.cached.toQuery(query, CacheableRead::count);
+        if (cached != null) {
+            return cached.count();
+        }
+        transaction.admit(query);
+        return new QueryReads(transaction, false).count(query);
+    }
+
+    private long count(Query query) {
         Query counted = query.projection().isEmpty() ? query.keysOnly() : query;
         // In strict mode a sort also drops the entities that lack its property.
         boolean sortsMatter = mode().seesIndexedValuesOnly() && !query.sorts().isEmpty();

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class StrictTransaction extends EngineTransaction {
 
     private final int groupLimit;
-    /** MovingView that were replaced while a query was still reading them. */
+    /** Views that were replaced while a query was still reading them. */
     private final List<View> retired = new ArrayList<>();
 
     private int openQueries;
@@ -127,7 +127,7 @@ final class StrictTransaction extends EngineTransaction {
 
     @Override
     Results open(Query query) {
-        Results results = queries().open(query, () -> openQueries--);
+        Results results = new QueryReads(this, false).open(query, () -> openQueries--);
         openQueries++;
         return results;
     }
@@ -154,7 +154,7 @@ final class StrictTransaction extends EngineTransaction {
     public void prepareRetry(ConflictException lost, int losses) {}
 
     @Override
-    public Optional<ConflictException> tryCommit() {
+    Optional<ConflictException> tryCommit() {
         commit();
         return Optional.empty();
     }

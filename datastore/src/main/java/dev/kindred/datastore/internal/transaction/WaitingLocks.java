@@ -96,7 +96,7 @@ final class WaitingLocks {
         }
         reads.guardLocked(transaction.view, held, key -> {
             if (!request.refreshes()) {
-                throw transaction.conflict(key);
+                throw CommitAttempt.conflict(transaction, key);
             }
             // What has been written rests on the earlier read.
             return transaction.writes.get(key) == null;
