@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -102,14 +103,27 @@ class ServerFaultsTest {
             for (int round = 0; round < Proofs.size(1, 5); round++) {
                 String name = "round" + round + "t";
                 int before = history.size();
+                // They write from before the crash until after it. None need fail, as a commit can outwait a restart.
+                AtomicBoolean crashed = new AtomicBoolean();
+                AtomicInteger batches = new AtomicInteger();
                 CompletableFuture<Void> writers = CompletableFuture.runAsync(
-                        () -> Bank.work(datastore, name, 8, 60, history::add), task -> new Thread(task).start());
-                Threads.await(() -> history.size() > before + 50 || writers.isDone());
-                Proofs.control(control, "kill");
-                Proofs.control(control, "start");
+                        () -> Threads.run(8, () -> {
+                            while (!crashed.get()) {
+                                Bank.work(datastore, name + batches.incrementAndGet(), 5, history::add);
+                            }
+                        }),
+                        task -> new Thread(task).start());
+                try {
+                    Threads.await(() -> history.size() > before + 50 || writers.isDone());
+                    Proofs.control(control, "kill");
+                    assertThatThrownBy(() -> Backend.execute(store.url(), "SELECT 1"))
+                            .hasCauseInstanceOf(SQLException.class);
+                } finally {
+                    crashed.set(true);
+                    Proofs.control(control, "start");
+                }
                 writers.join();
             }
-            assertThat(history).anyMatch(line -> !line.startsWith("ok"));
             Threads.await(() -> {
                 List<String> later = Collections.synchronizedList(new ArrayList<>());
                 Bank.work(datastore, "after" + history.size() + "t", 8, 5, later::add);
