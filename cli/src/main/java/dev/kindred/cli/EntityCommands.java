@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindred.cli.internal.admin.Admin;
 import dev.kindred.cli.internal.admin.Display;
+import dev.kindred.cli.internal.gql.Gql;
 import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.EntityJson;
@@ -14,9 +15,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,6 +32,22 @@ final class EntityCommands {
             "As in 'Post(7)', 'User(ada)', 'tenant:Post(7)/Comment(2)', or a web-safe key.";
 
     private EntityCommands() {}
+
+    /** What a query would say of a misspelt kind among the keys, after a space. */
+    private static String hints(Admin admin, Collection<Key> keys) {
+        StringBuilder hints = new StringBuilder();
+        for (String kind : keys.stream().map(Key::kind).distinct().toList()) {
+            String gql = "SELECT __key__ FROM " + Gql.quote(kind) + " LIMIT 0";
+            try {
+                admin.query(new Admin.QueryRequest(gql, null, null, null, true), entity -> {})
+                        .hints()
+                        .forEach(hint -> hints.append(' ').append(hint));
+            } catch (IllegalArgumentException otherCase) {
+                hints.append(' ').append(otherCase.getMessage());
+            }
+        }
+        return hints.toString();
+    }
 
     @Command(name = "get", description = "Prints entities by key.")
     static final class Get extends StoreCommand {
@@ -44,17 +64,20 @@ final class EntityCommands {
         int run(Terminal terminal) throws IOException {
             Set<Key> missing =
                     new LinkedHashSet<>(keys.stream().map(KeyText::parse).toList());
-            try (EntityPrinter printer = new EntityPrinter(terminal, format)) {
-                for (Entity entity : await("Reading", admin -> admin.get(List.copyOf(missing)))) {
+            try (Admin admin = open();
+                    EntityPrinter printer = new EntityPrinter(terminal, format)) {
+                for (Entity entity : admin.get(List.copyOf(missing))) {
                     printer.add(entity);
                     if (!missing.remove(entity.key())) {
                         missing.remove(entity.key().withParent(null));
                     }
                 }
                 printer.finish();
-            }
-            for (Key key : missing) {
-                terminal.say("kindred: There is no " + key + ".");
+                Map<String, String> byKind = new HashMap<>();
+                for (Key key : missing) {
+                    terminal.say("kindred: There is no " + key + "."
+                            + byKind.computeIfAbsent(key.kind(), kind -> hints(admin, List.of(key))));
+                }
             }
             return missing.isEmpty() ? 0 : Main.NOT_FOUND;
         }
@@ -141,10 +164,12 @@ final class EntityCommands {
         int run(Terminal terminal) throws IOException {
             List<Key> parsed = keys.stream().map(KeyText::parse).toList();
             Admin.Deletion deletion = await("Deleting", admin -> admin.delete(parsed, dryRun));
+            String hints = deletion.entities() == 0 ? await("Reading", admin -> hints(admin, parsed)) : "";
             deletion.keys().forEach(key -> terminal.print(KeyText.format(key)));
             terminal.say((dryRun ? "Would delete " : "Deleted ")
                     + Display.entities(deletion.entities())
-                    + (deletion.entities() > deletion.keys().size() ? "; the first are listed." : "."));
+                    + (deletion.entities() > deletion.keys().size() ? "; the first are listed." : ".")
+                    + hints);
             if (deletion.cleared() > 0) {
                 terminal.say((dryRun ? "Would clear" : "Cleared") + " a reference in "
                         + Display.entities(deletion.cleared()) + ".");

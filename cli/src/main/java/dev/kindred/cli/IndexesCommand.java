@@ -44,6 +44,11 @@ final class IndexesCommand extends StoreCommand {
     @Option(names = "--suggested", description = "Builds all the suggested indexes.")
     private boolean suggested;
 
+    @Option(
+            names = "--anyway",
+            description = "Builds an index even on a kind or property that the store has never had.")
+    private boolean anyway;
+
     @Option(names = "--json", description = "Lists as JSON.")
     private boolean json;
 
@@ -116,7 +121,7 @@ final class IndexesCommand extends StoreCommand {
             progress.describe(() -> Display.entities(admin.indexes().declared().stream()
                     .mapToLong(IndexStatus::entitiesDone)
                     .sum()));
-            admin.buildIndexes(wanted);
+            admin.buildIndexes(wanted, anyway);
         }
         terminal.say(
                 wanted.isEmpty()

@@ -47,10 +47,20 @@ final class QueryCommand extends StoreCommand {
     @Override
     int run(Terminal terminal) throws IOException {
         Admin.QueryRequest request = new Admin.QueryRequest(gql, bindings(), namespace, null, explain);
+        Admin.QueryOutcome outcome;
         if (explain) {
-            explain(await("Querying", admin -> admin.query(request, entity -> {})), terminal);
-            return 0;
+            outcome = await("Querying", admin -> admin.query(request, entity -> {}));
+            explain(outcome, terminal);
+        } else {
+            outcome = print(request, terminal);
         }
+        for (String hint : outcome.hints()) {
+            terminal.say(hint);
+        }
+        return 0;
+    }
+
+    private Admin.QueryOutcome print(Admin.QueryRequest request, Terminal terminal) throws IOException {
         try (EntityPrinter printer = new EntityPrinter(terminal, format)) {
             Admin.QueryOutcome outcome;
             try (Admin admin = open()) {
@@ -60,8 +70,8 @@ final class QueryCommand extends StoreCommand {
             if (format == EntityPrinter.Format.TABLE) {
                 terminal.say(Display.number(outcome.results()) + (outcome.results() == 1 ? " result." : " results."));
             }
+            return outcome;
         }
-        return 0;
     }
 
     private EmbeddedEntity bindings() {

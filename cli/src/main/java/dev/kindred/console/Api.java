@@ -31,6 +31,8 @@ final class Api {
 
     private record CheckOptions(boolean repair) {}
 
+    private record BuildOptions(boolean anyway) {}
+
     private record NoOptions() {}
 
     private final Admin admin;
@@ -52,10 +54,11 @@ final class Api {
         routes.post("/api/sql", plain(this::sql));
         routes.get("/api/kinds", plain(request -> reply(request, admin.kinds())));
         routes.get("/api/indexes", plain(request -> reply(request, admin.indexes())));
-        routes.post("/api/indexes/build", plain(request -> {
-            allowed(true).buildIndexes(list(request, Index[].class));
+        routes.post("/api/indexes/build", request -> {
+            boolean anyway = parameters(request, BuildOptions.class).anyway();
+            allowed(true).buildIndexes(list(request, Index[].class), anyway);
             reply(request, admin.indexes());
-        }));
+        });
         routes.post("/api/indexes/drop", plain(request -> {
             allowed(true).dropIndex(body(request, Index.class));
             reply(request, admin.indexes());

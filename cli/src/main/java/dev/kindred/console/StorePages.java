@@ -21,7 +21,6 @@ import dev.kindred.datastore.Index;
 import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
-import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.reporting.CatalogTables;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -141,9 +140,7 @@ final class StorePages {
             if (!gql.isBlank()) {
                 Query query = Gql.parse(gql, parameter(request, "ns"), Map.of(), datastore);
                 page.put("grid", grid(request, query));
-                if (query.kind() != null) {
-                    page.put("hints", Schemas.unknown(datastore, query.kind(), query.properties()));
-                }
+                page.put("hints", Schemas.unknown(datastore, query));
             }
         } catch (IllegalArgumentException | DatastoreException e) {
             request.status(Failures.statusOf(e));
@@ -173,11 +170,7 @@ final class StorePages {
         String text = field(request, "text");
         try {
             Index index = index(request);
-            new Schemas(datastore).typed(index.kind());
-            List<String> hints = Schemas.unknown(
-                    datastore,
-                    index.kind(),
-                    index.columns().stream().map(Sort::property).toList());
+            List<String> hints = Schemas.unknown(datastore, index);
             if (hints.isEmpty() || text.isEmpty() || request.formParam("anyway") != null) {
                 changeIndex(request, index, datastore::declare);
             } else {

@@ -7,10 +7,12 @@ import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.EntityJson;
 import dev.kindred.datastore.Index;
+import dev.kindred.datastore.IndexStatus;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.MapperRules;
 import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import java.io.IOException;
@@ -249,6 +251,31 @@ class CommandsTest {
     }
 
     @Test
+    void misspeltNamesGetAHint() {
+        String kinds = "The store has no kind Pots. The nearest names are: Post";
+        assertThat(kindred("query", "SELECT * FROM Pots").err()).contains("0 results.", kinds);
+        assertThat(kindred("query", "--explain", "SELECT * FROM Pots").err()).startsWith(kinds);
+        Run query = kindred("query", "--format=json", "SELECT * FROM Post WHERE titel = 'a' ORDER BY lieks");
+        assertThat(query.output()).isEmpty();
+        assertThat(query.err()).contains("titel. The nearest names are: title", "lieks. The nearest names are: likes");
+        assertThat(kindred("query", "SELECT * FROM Post WHERE title = 'a' ORDER BY __key__")
+                        .err())
+                .isEqualTo("0 results.\n");
+
+        kindred("get", "Pots(1)").assertFailed(3, "There is no Pots(1).", kinds);
+        kindred("get", "post(1)").assertFailed(3, "spells it Post");
+        assertThat(kindred("get", "Post(9)").err()).isEqualTo("kindred: There is no Post(9).\n");
+        assertThat(kindred("delete", "Pots(1)").err()).contains("Deleted 0 entities.", kinds);
+
+        Index later = Index.of("Post", Sort.asc("later"), Sort.asc("likes"));
+        kindred("indexes", "build", "Pots(title, likes)").assertFailed(2, "Nothing was built", kinds);
+        kindred("indexes", "build", "Post(later, likes)").assertFailed(2, "a property later", "--anyway");
+        assertThat(datastore.indexes()).extracting(IndexStatus::index).doesNotContain(later);
+        kindred("indexes", "build", "--anyway", "Post(later, likes)").output();
+        assertThat(datastore.indexes()).extracting(IndexStatus::index).contains(later);
+    }
+
+    @Test
     void kindsIndexesAndCheck() {
         assertThat(kindred("kinds").output()).containsPattern("Post +2 +\\d+ B +\\d+ B");
 
@@ -320,6 +347,16 @@ class CommandsTest {
                         .set("Day", LocalDate.of(2026, 2, 1))
                         .build());
         pipe(csv, "import", "-").assertFailed(2, "--kind");
+    }
+
+    @Test
+    void aSeedFileInAnotherFormIsToldFromRows() {
+        String seed = "{\"key\": \"Note(1)\", \"properties\": {\"n\": 3}}";
+        pipe(seed, "import", "-", "--kind=Note").assertFailed(2, "without --kind");
+        pipe("[\n " + seed + "]", "import", "-", "--kind=Note").assertFailed(2, "not in an array");
+        pipe("[" + seed + "]", "import", "-").assertFailed(2, "not in an array");
+        pipe(seed.replace("3", "NaN"), "import", "-").assertFailed(2, "write NaN as {\"$double\":\"NaN\"}. ");
+        assertThat(datastore.count(Query.kind("Note"))).isZero();
     }
 
     @Test

@@ -6,6 +6,8 @@ import dev.kindred.blog.Visitor.Answer;
 import dev.kindred.blog.Visitor.File;
 import dev.kindred.blog.domain.Comments;
 import dev.kindred.blog.web.Show;
+import dev.kindred.blog.web.Site;
+import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Revision;
@@ -15,6 +17,7 @@ import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -139,6 +142,26 @@ class BlogTest {
         ada.save(ada.get("/entries/1/edit"), Map.of("body", "_Dune_"));
         assertThat(ada.get("/search?q=hobbit").texts("h2")).isEmpty();
         assertThat(ada.get("/search?q=dune").texts("h2")).hasSize(1);
+    }
+
+    @Test
+    void aStartGivesOlderEntriesTheirWords() {
+        Visitor ada = blog.user("ada");
+        ada.write("On Node.js", "_The Hobbit_", "");
+        ada.write("Newer", "_Dune_", "tea");
+        // The store as an earlier release left it.
+        blog.datastore.rewrite(
+                Query.kind("Entry").where(Filter.eq("title", "On Node.js")),
+                entry -> entry.toBuilder().remove("visibleWords").build());
+        blog.datastore.delete(Key.of("_Rewrite", "visible-words"));
+        assertThat(ada.get("/search?q=hobbit").texts("h2")).isEmpty();
+        Answer editor = ada.get("/entries/1/edit");
+
+        Visitor later = ada.at(blog.serve(new Site("Kindred Blog", null, true, Set.of())));
+
+        assertThat(later.get("/search?q=hobbit+node").texts("h2")).containsExactly("On Node.js");
+        assertThat(later.get("/entries/2/revisions").texts(".revisions a")).hasSize(1);
+        assertThat(later.save(editor, Map.of("title", "Saved")).texts("h1")).containsExactly("Saved");
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.kindred.cli.internal.admin;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.kindred.cli.internal.rows.ImportOptions;
 import dev.kindred.cli.internal.rows.ImportReport;
 import dev.kindred.datastore.Checker;
@@ -40,10 +43,16 @@ public interface Admin extends AutoCloseable {
 
     /**
      * How a query ended.
-     *
      * @param cursor the position after the last result
+     * @param hints about the kinds and properties in the query that the store has never had
      */
-    record QueryOutcome(long results, @Nullable String cursor, Explanation explanation) {}
+    record QueryOutcome(
+            long results,
+            @Nullable String cursor,
+            Explanation explanation,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            List<String> hints) {}
 
     /**
      * The entities that a delete takes, the owned ones included, and the first of their keys.
@@ -73,8 +82,8 @@ public interface Admin extends AutoCloseable {
 
     Indexes indexes();
 
-    /** Declares indexes, and waits until they are filled. */
-    void buildIndexes(List<Index> indexes);
+    /** Declares indexes, and waits until they are filled. Names that the store has never had need {@code anyway}. */
+    void buildIndexes(List<Index> indexes, boolean anyway);
 
     void dropIndex(Index index);
 

@@ -98,7 +98,11 @@ public record LocalAdmin(Datastore datastore) implements Admin {
                     action.accept(entity);
                 }
             }
-            return new QueryOutcome(count, Objects.toString(results.cursor(), null), results.explain());
+            return new QueryOutcome(
+                    count,
+                    Objects.toString(results.cursor(), null),
+                    results.explain(),
+                    Schemas.unknown(datastore, query));
         }
     }
 
@@ -118,9 +122,15 @@ public record LocalAdmin(Datastore datastore) implements Admin {
     }
 
     @Override
-    public void buildIndexes(List<Index> indexes) {
-        Schemas schemas = new Schemas(datastore);
-        indexes.forEach(index -> schemas.typed(index.kind()));
+    public void buildIndexes(List<Index> indexes, boolean anyway) {
+        List<String> hints = indexes.stream()
+                .flatMap(index -> Schemas.unknown(datastore, index).stream())
+                .distinct()
+                .toList();
+        if (!hints.isEmpty() && !anyway) {
+            throw new IllegalArgumentException("Nothing was built. " + String.join(" ", hints)
+                    + " If the names are right, give the option --anyway.");
+        }
         datastore.declare(indexes.toArray(Index[]::new));
         datastore.awaitIndexes();
     }

@@ -143,8 +143,8 @@ public final class RemoteAdmin implements Admin {
     }
 
     @Override
-    public void buildIndexes(List<Index> indexes) {
-        call("indexes/build", Map.of(), json(indexes), Indexes.class);
+    public void buildIndexes(List<Index> indexes, boolean anyway) {
+        call("indexes/build", anyway ? Map.of("anyway", true) : Map.of(), json(indexes), Indexes.class);
     }
 
     @Override

@@ -1,9 +1,12 @@
 package dev.kindred.cli.internal.gql;
 
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Operations;
+import dev.kindred.datastore.Query;
+import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.internal.engine.Inventory;
 import java.util.Collection;
 import java.util.Comparator;
@@ -47,6 +50,17 @@ public final class Schemas {
             }
         }
         return name;
+    }
+
+    public static List<String> unknown(Datastore datastore, Query query) {
+        return query.kind() == null ? List.of() : unknown(datastore, query.kind(), query.properties());
+    }
+
+    public static List<String> unknown(Datastore datastore, Index index) {
+        return unknown(
+                datastore,
+                new Schemas(datastore).typed(index.kind()).kind(),
+                index.columns().stream().map(Sort::property).toList());
     }
 
     /** A hint for each name that the store has never seen. It is no error, since any entity may bring a new one. */

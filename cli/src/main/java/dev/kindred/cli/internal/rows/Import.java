@@ -25,6 +25,9 @@ public final class Import {
     private static final Pattern JSON = Pattern.compile("(?:(?:#|//).*\\R)*\\s*(\\[\\s*)?(\\{\\s*[\"}]|]\\s*$)");
     private static final Pattern SQL_SCRIPT =
             Pattern.compile("(?m)^(-- (MySQL|MariaDB|PostgreSQL database) dump|COPY .* FROM stdin;)");
+    private static final String SEED_ENTITY = "\\{\\s*\"key\"\\s*:\\s*(\\[|\"[^\"]*\\)\").*\"properties\"\\s*:\\s*\\{";
+    private static final Pattern SEED = Pattern.compile("(?s)\\s*" + SEED_ENTITY);
+    private static final Pattern SEED_ARRAY = Pattern.compile("(?s)\\s*\\[\\s*" + SEED_ENTITY);
     private static final int ROWS_PER_REPORT = 1_024;
 
     private final Datastore datastore;
@@ -59,6 +62,10 @@ public final class Import {
                 throw new IllegalArgumentException(
                         "This is an SQL script. Write each table's rows with COPY or SELECT INTO OUTFILE, or copy a whole database with Kindred.importTables.");
             }
+            if (SEED_ARRAY.matcher(start).lookingAt()) {
+                throw new IllegalArgumentException(
+                        "A seed file has its entities one after another, and not in an array. Take out the outer brackets and the commas between the entities, and import it without --kind.");
+            }
             if (options.kind != null) {
                 return new Import(datastore, file, options, progress).rows(options.kind, start);
             }
@@ -81,7 +88,7 @@ public final class Import {
     }
 
     private ImportReport rows(String kind, String start) throws IOException {
-        if (start.startsWith("{\"kindred\":\"export\"") || start.matches("(?s)\\{\"key\":\\[.*\"properties\":\\{.*")) {
+        if (start.startsWith("{\"kindred\":\"export\"") || SEED.matcher(start).lookingAt()) {
             throw new IllegalArgumentException("This file is in the format of an export. Import it without --kind.");
         }
         Schemas schemas = new Schemas(datastore);

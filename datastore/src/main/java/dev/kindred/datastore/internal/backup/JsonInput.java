@@ -51,7 +51,8 @@ public final class JsonInput {
     static String describe(JacksonException e) {
         return "This is not JSON: "
                 + String.valueOf(e.getOriginalMessage())
-                        .replaceFirst("(?s) \\((start marker|for \\w+ starting|consider).*", "")
+                        .replaceFirst("(?s)( \\((start marker|for \\w+ starting|consider)|: (enable|maybe)).*", "")
+                        .replaceFirst("Non-standard token '(NaN|-?Infinity)'", "write $1 as {\"\\$double\":\"$1\"}")
                 + ".";
     }
 

@@ -9,6 +9,7 @@ import dev.kindred.EntityKeys;
 import dev.kindred.Kindred;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Revision;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -31,6 +32,27 @@ public final class Publishing {
                 em.persist(new Blog(BLOG_NAME));
             }
         });
+    }
+
+    /**
+     * Gives entries that were written without {@link VisibleWords} theirs. The rewrite has a name, so later starts read
+     * only its record, and it leaves the version alone, so that an open editor can still save.
+     */
+    public void addVisibleWords() {
+        factory.unwrap(Datastore.class)
+                .rewrite(
+                        "visible-words",
+                        Query.kind("Entry"),
+                        entry -> {
+                            Draft draft = new Draft(
+                                    entry.require("title", String.class),
+                                    entry.require("body", String.class),
+                                    entry.getList("tags", String.class));
+                            return entry.toBuilder()
+                                    .setUnindexed("visibleWords", VisibleWords.of(draft))
+                                    .build();
+                        },
+                        progress -> {});
     }
 
     /** The entry, its number and its cover are committed together, or not at all. */

@@ -19,7 +19,9 @@ public final class BlogServer implements AutoCloseable {
 
     /** Starts to serve the blog in the factory's store, and creates it there if it is new. */
     public BlogServer(EntityManagerFactory factory, Site site, InetSocketAddress address) {
-        new Publishing(factory).createBlog();
+        Publishing publishing = new Publishing(factory);
+        publishing.createBlog();
+        publishing.addVisibleWords();
         host = address.getHostString();
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
