@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.csv.QuoteMode;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ final class EntityPrinter implements AutoCloseable {
     }
 
     static final int CELL_LENGTH = 60;
-    static final CSVFormat CSV =
+    private static final CSVFormat CSV =
             CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.NON_NUMERIC).get();
 
     private final Terminal terminal;
@@ -64,7 +63,12 @@ final class EntityPrinter implements AutoCloseable {
     void finish() throws IOException {
         spooled.close();
         if (format == Format.CSV) {
-            printCsv();
+            printCsv(terminal, List.copyOf(columns));
+            forEach(entity -> printCsv(
+                    terminal,
+                    columns.stream()
+                            .map(name -> name.equals(Query.KEY) ? entity.key() : entity.get(name))
+                            .toList()));
         } else if (Files.size(spool.path()) > 0) {
             Table table = new Table(List.copyOf(columns));
             forEach(entity -> table.measure(briefCells(entity)));
@@ -81,21 +85,17 @@ final class EntityPrinter implements AutoCloseable {
                 .toList();
     }
 
-    private void printCsv() throws IOException {
-        CSVPrinter csv = CSV.print(terminal.out);
-        csv.printRecord(columns.stream().map(name -> csvCell(terminal, name)).toList());
-        forEach(entity -> {
-            try {
-                csv.printRecord(columns.stream()
-                        .map(name -> csvCell(terminal, name.equals(Query.KEY) ? entity.key() : entity.get(name)))
-                        .toList());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+    static void printCsv(Terminal terminal, List<?> values) {
+        try {
+            CSV.printRecord(
+                    terminal.out,
+                    values.stream().map(value -> csvCell(terminal, value)).toArray());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
-    static @Nullable Object csvCell(Terminal terminal, @Nullable Object value) {
+    private static @Nullable Object csvCell(Terminal terminal, @Nullable Object value) {
         return value == null || (value instanceof Number number && Double.isFinite(number.doubleValue()))
                 ? value
                 : terminal.raw(Formulas.defuse(Display.value(value)));

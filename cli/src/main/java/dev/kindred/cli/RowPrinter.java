@@ -3,8 +3,6 @@ package dev.kindred.cli;
 import dev.kindred.cli.internal.admin.ApiJson;
 import dev.kindred.cli.internal.admin.Display;
 import dev.kindred.cli.internal.admin.SqlRequest;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +30,7 @@ final class RowPrinter implements SqlRequest.Results {
         names = given;
         table = new Table(names);
         if (format == EntityPrinter.Format.CSV) {
-            printCsv(names);
+            EntityPrinter.printCsv(terminal, names);
         }
     }
 
@@ -41,9 +39,11 @@ final class RowPrinter implements SqlRequest.Results {
         switch (format) {
             case JSON -> terminal.print(ApiJson.JSON.writeValueAsString(byName(values)));
             case CSV ->
-                printCsv(values.stream()
-                        .map(value -> value instanceof List ? ApiJson.JSON.writeValueAsString(value) : value)
-                        .toList());
+                EntityPrinter.printCsv(
+                        terminal,
+                        values.stream()
+                                .map(value -> value instanceof List ? ApiJson.JSON.writeValueAsString(value) : value)
+                                .toList());
             case TABLE -> {
                 // One column may be a plan or a document, which is of no use when it is cut.
                 List<String> cells = values.stream()
@@ -70,19 +70,6 @@ final class RowPrinter implements SqlRequest.Results {
             row.put(name, values.get(i));
         }
         return row;
-    }
-
-    private void printCsv(List<?> values) {
-        try {
-            EntityPrinter.CSV.printRecord(
-                    terminal.out,
-                    values.stream()
-                            .map(value -> EntityPrinter.csvCell(
-                                    terminal, value instanceof Boolean ? value.toString() : value))
-                            .toArray());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     void finish() {

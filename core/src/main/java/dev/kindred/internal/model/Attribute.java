@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,6 +150,24 @@ public record Attribute(
     /** The attribute that a path leads to. */
     public static Attribute last(List<Attribute> path) {
         return path.get(path.size() - 1);
+    }
+
+    /** A path as JPQL spells it. */
+    public static String dottedName(List<Attribute> path) {
+        return path.stream().map(Attribute::name).collect(joining("."));
+    }
+
+    /** The way to each attribute among these that is no single embeddable, and to each within those that are. */
+    public static Stream<List<Attribute>> leaves(List<Attribute> attributes) {
+        return leaves(List.of(), attributes);
+    }
+
+    private static Stream<List<Attribute>> leaves(List<Attribute> above, List<Attribute> attributes) {
+        return attributes.stream()
+                .flatMap(
+                        attribute -> attribute.plural == null && attribute.value instanceof ValueModel.Embedded embedded
+                                ? leaves(PropertyPaths.plus(above, attribute), embedded.attributes())
+                                : Stream.of(PropertyPaths.plus(above, attribute)));
     }
 
     /** The dotted name under which queries see the end of a path, or null if it is not kept in a property. */

@@ -90,6 +90,10 @@ public final class ClassModel {
         return equals(other) || (superclass != null && superclass.isA(other));
     }
 
+    public Stream<ClassModel> withSubclasses() {
+        return kind.classes().stream().filter(type -> type.isA(this));
+    }
+
     /** The attributes marked as the id: a basic one, an embedded one, or one for each part of an id class. */
     public List<Attribute> idAttributes() {
         return idAttributes;
@@ -104,7 +108,10 @@ public final class ClassModel {
     List<List<Attribute>> setOnUpdate() {
         List<List<Attribute>> known = setOnUpdate;
         if (known == null) {
-            known = ColumnRules.setOnUpdate(List.of(), attributes).toList();
+            known = Attribute.leaves(attributes)
+                    .filter(path -> Attribute.last(path).plural() == null
+                            && ColumnRules.of(Attribute.last(path).value()).onUpdate() != null)
+                    .toList();
             setOnUpdate = known;
         }
         return known;
@@ -222,10 +229,8 @@ public final class ClassModel {
         if (superclass == null) {
             return all;
         }
-        List<String> wanted = kind.classes().stream()
-                .filter(type -> type.isA(this))
-                .flatMap(type -> type.names.stream())
-                .toList();
+        List<String> wanted =
+                withSubclasses().flatMap(type -> type.names.stream()).toList();
         return all.where(Filter.in(KindModel.CLASS_PROPERTY, wanted));
     }
 

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,15 +47,6 @@ public record ColumnRules(
                 rules.fit(mirror.value().apply(entity), null);
             }
         }
-    }
-
-    static Stream<List<Attribute>> setOnUpdate(List<Attribute> above, List<Attribute> attributes) {
-        return attributes.stream()
-                .filter(attribute -> attribute.plural() == null)
-                .flatMap(attribute -> attribute.value() instanceof ValueModel.Embedded embedded
-                        ? setOnUpdate(PropertyPaths.plus(above, attribute), embedded.attributes())
-                        : Stream.of(PropertyPaths.plus(above, attribute))
-                                .filter(unused -> of(attribute.value()).onUpdate != null));
     }
 
     /** Sets the columns that have {@code ON UPDATE}, if the entity has changed and the update omits them. */

@@ -98,12 +98,7 @@ public final class Schemas {
                 .count();
     }
 
-    /** What a reference to an entity holds: that to a located kind has no parent. */
-    public Key referenceTo(Key key) {
-        return of(key.kind()).located() ? key.withParent(null) : key;
-    }
-
-    /** The whole keys for some that may be {@linkplain #referenceTo references}, each once. */
+    /** The whole keys for some that may be references, which lack the parent in a located kind, each once. */
     public List<Key> locate(List<Key> keys, Operations store) {
         Map<Key, Key> places = store.locateAll(keys.stream()
                 .filter(key -> key.parent() == null && of(key.kind()).located())

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.hibernate.annotations.NotFound;
+import org.hibernate.annotations.NotFoundAction;
 import org.hibernate.models.spi.AnnotationTarget;
 import org.hibernate.models.spi.ClassDetails;
 import org.hibernate.models.spi.ClassDetailsRegistry;
@@ -83,6 +85,10 @@ record Annotations(List<AnnotationTarget> targets) {
 
     String mappedBy() {
         return RelationRules.mappedBy(annotated());
+    }
+
+    boolean ignoresMissingTarget() {
+        return has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE);
     }
 
     boolean hasNoConstraint() {

@@ -3,7 +3,10 @@ package dev.kindred.internal.hibernate.mapping;
 import static java.util.Objects.requireNonNull;
 
 import dev.kindred.annotations.FormerName;
+import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.TableMapping;
+import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.ownership.Ownership;
 import dev.kindred.internal.ownership.Relation;
 import dev.kindred.internal.rules.AnnotationRules;
@@ -143,6 +146,14 @@ public final class BootMapping {
 
     Annotations annotations(Class<?> type, String attribute) {
         return Annotations.of(classes, declaring.getOrDefault(Map.entry(type, attribute), type), attribute);
+    }
+
+    /** Of the attribute at the end of a path through embeddables. */
+    Annotations annotations(ClassModel type, List<Attribute> path) {
+        Class<?> holder = path.size() > 1 && path.get(path.size() - 2).value() instanceof ValueModel.Embedded embedded
+                ? embedded.javaType()
+                : type.javaType();
+        return annotations(holder, Attribute.last(path).name());
     }
 
     /** Whether some instances of an embeddable lack an attribute. */

@@ -8,11 +8,8 @@ import dev.kindred.internal.model.ClassModel;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
-import org.hibernate.metamodel.mapping.EmbeddableMappingType;
-import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.proxy.HibernateProxy;
@@ -35,15 +32,7 @@ public final class ClassBinding {
         this.idShape = idShape;
         this.attributes = new Attribute[persister.getNumberOfAttributeMappings()];
         this.relationInId = persister.getIdentifierMapping() instanceof CompositeIdentifierMapping id
-                && hasRelation(id.getEmbeddableTypeDescriptor());
-    }
-
-    private static boolean hasRelation(EmbeddableMappingType type) {
-        return IntStream.range(0, type.getNumberOfAttributeMappings())
-                .mapToObj(type::getAttributeMapping)
-                .anyMatch(part -> part instanceof EmbeddableValuedModelPart inner
-                        ? hasRelation(inner.getEmbeddableTypeDescriptor())
-                        : part instanceof EntityValuedModelPart);
+                && Embeddables.anyPart(id.getEmbeddableTypeDescriptor(), EntityValuedModelPart.class::isInstance);
     }
 
     public EntityPersister persister() {

@@ -27,8 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.hibernate.annotations.NotFound;
-import org.hibernate.annotations.NotFoundAction;
 import org.hibernate.metamodel.CollectionClassification;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityMappingType;
@@ -78,7 +76,7 @@ final class CollectionReader {
         if (!mapping.getCollectionDescriptor().isLazy()) {
             traits.add(Trait.EAGER);
         }
-        if (annotations.has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE)) {
+        if (annotations.ignoresMissingTarget()) {
             traits.add(Trait.IGNORES_MISSING_TARGET);
         }
         boolean inTargets = !(link instanceof Link.ByProperty);

@@ -55,8 +55,7 @@ final class ColumnNames {
                 && !attribute.isKeptByTargets()
                 && !(attribute.link() instanceof Link.Computed)) {
             // A reference in a join table.
-            ModelPart part = binding.persister()
-                    .findByPath(steps.stream().map(Attribute::name).collect(joining(".")));
+            ModelPart part = binding.persister().findByPath(Attribute.dottedName(steps));
             add(path, ColumnTable.of(part), contentOf(attribute), 0, false);
         }
     }

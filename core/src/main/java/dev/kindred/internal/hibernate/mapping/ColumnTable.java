@@ -2,8 +2,6 @@ package dev.kindred.internal.hibernate.mapping;
 
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.PropertyPaths;
-import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.rules.StoredNames;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -152,22 +150,11 @@ final class ColumnTable {
 
     /** The way to each attribute of a class that is no embeddable, hidden ones included. */
     List<List<Attribute>> leaves(ClassModel type) {
-        List<List<Attribute>> leaves = new ArrayList<>();
-        addLeaves(List.of(), type.idAttributes(), leaves);
-        addLeaves(List.of(), type.attributes(), leaves);
+        List<Attribute> all = new ArrayList<>(type.idAttributes());
+        all.addAll(type.attributes());
         for (ClassModel each = type; each != null; each = each.superclass()) {
-            addLeaves(List.of(), hidden.getOrDefault(each, List.of()), leaves);
+            all.addAll(hidden.getOrDefault(each, List.of()));
         }
-        return leaves;
-    }
-
-    private static void addLeaves(List<Attribute> above, List<Attribute> attributes, List<List<Attribute>> into) {
-        for (Attribute attribute : attributes) {
-            if (attribute.plural() == null && attribute.value() instanceof ValueModel.Embedded embedded) {
-                addLeaves(PropertyPaths.plus(above, attribute), embedded.attributes(), into);
-            } else {
-                into.add(PropertyPaths.plus(above, attribute));
-            }
-        }
+        return Attribute.leaves(all).toList();
     }
 }

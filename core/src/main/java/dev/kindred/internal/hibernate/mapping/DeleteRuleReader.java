@@ -37,12 +37,8 @@ record DeleteRuleReader(KindModel kind, Mapping mapping, ColumnTable columns) {
                 }
             }
         }
-        for (KindModel holder : mapping.kinds().values()) {
-            for (ClassModel type : holder.classes()) {
-                for (List<Attribute> path : columns.leaves(type)) {
-                    schema = addPosition(schema, Attribute.last(path));
-                }
-            }
+        for (Attribute collection : mapping.byAttribute.keySet()) {
+            schema = addPosition(schema, collection);
         }
         return schema;
     }
@@ -85,20 +81,16 @@ record DeleteRuleReader(KindModel kind, Mapping mapping, ColumnTable columns) {
         return cascades ? DeleteRule.Action.CASCADE : DeleteRule.Action.SET_NULL;
     }
 
-    private Stream<ClassModel> subclasses(ClassModel type) {
-        return kind.classes().stream().filter(each -> each.isA(type));
-    }
-
     private List<String> classesOf(ClassModel type) {
         return type.superclass() == null
                 ? List.of()
-                : subclasses(type).flatMap(each -> each.names().stream()).toList();
+                : type.withSubclasses().flatMap(each -> each.names().stream()).toList();
     }
 
     private Stream<String> sharingColumns(ClassModel type, Attribute attribute) {
         return !attribute.is(Trait.CLEARED_WITH_TARGET)
                 ? Stream.empty()
-                : subclasses(type)
+                : type.withSubclasses()
                         .flatMap(each -> columns.leaves(each).stream())
                         .filter(other -> !Attribute.last(other).equals(attribute)
                                 && !Collections.disjoint(columns.of(Attribute.last(other)), columns.of(attribute)))

@@ -17,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.DiscriminatorConverter;
 import org.hibernate.metamodel.mapping.EmbeddableDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType.ConcreteEmbeddableType;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +49,15 @@ public final class Embeddables {
         return subtype(type, instance.getClass()).declaresAttribute(position)
                 ? type.getValue(instance, position)
                 : null;
+    }
+
+    /** Whether some attribute at any depth, other than an embeddable, passes a test. */
+    static boolean anyPart(EmbeddableMappingType type, Predicate<AttributeMapping> test) {
+        return IntStream.range(0, type.getNumberOfAttributeMappings())
+                .mapToObj(type::getAttributeMapping)
+                .anyMatch(part -> part instanceof EmbeddableValuedModelPart inner
+                        ? anyPart(inner.getEmbeddableTypeDescriptor(), test)
+                        : test.test(part));
     }
 
     public static ModelPart mappingOf(EmbeddableMappingType type, int position) {

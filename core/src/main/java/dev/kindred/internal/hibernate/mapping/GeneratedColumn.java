@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import org.hibernate.annotations.Generated;
 import org.hibernate.dialect.Dialect;
 import org.hibernate.generator.EventType;
 import org.hibernate.generator.Generator;
@@ -48,9 +48,7 @@ public record GeneratedColumn(List<Attribute> path, Generator generator, Map<Eve
                             .add(new GeneratedColumn(
                                     path, generator, sources(binding, path, generator, columns, boot)));
                 } catch (IllegalArgumentException e) {
-                    boot.refusals.accept(
-                            type + "." + path.stream().map(Attribute::name).collect(Collectors.joining(".")) + " "
-                                    + e.getMessage());
+                    boot.refusals.accept(type + "." + Attribute.dottedName(path) + " " + e.getMessage());
                 }
             }
         }
@@ -88,7 +86,14 @@ public record GeneratedColumn(List<Attribute> path, Generator generator, Map<Eve
             boolean named = nested
                     ? generator.getColumnInclusions(dialect, event)[column]
                     : generator.referenceColumnsInSql(dialect, event);
-            if (!named && (!nested || isGeneratedOn(event, path, boot))) {
+            // An embeddable's generator also leaves out the columns that are merely not to be changed.
+            if (!named
+                    && (!nested
+                            || boot.annotations(binding.model(), path)
+                                    .has(
+                                            Generated.class,
+                                            generated ->
+                                                    List.of(generated.event()).contains(event)))) {
                 sources.put(event, omitted(basic.rules(), event));
             } else if (named && (nested || !generator.writePropertyValue(event))) {
                 String sql = generator.getReferencedColumnValues(dialect, event)[column];
@@ -98,16 +103,6 @@ public record GeneratedColumn(List<Attribute> path, Generator generator, Map<Eve
             }
         }
         return sources;
-    }
-
-    /** An embeddable's generator also leaves out the columns that are merely not to be changed. */
-    private static boolean isGeneratedOn(EventType event, List<Attribute> path, BootMapping boot) {
-        return boot.annotations(
-                        ((ValueModel.Embedded) path.get(path.size() - 2).value()).javaType(),
-                        Attribute.last(path).name())
-                .has(
-                        org.hibernate.annotations.Generated.class,
-                        generated -> List.of(generated.event()).contains(event));
     }
 
     /** Whether an embeddable can be read back from what is stored for it alone. */

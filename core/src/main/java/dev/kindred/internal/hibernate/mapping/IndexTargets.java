@@ -1,7 +1,5 @@
 package dev.kindred.internal.hibernate.mapping;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kindred.datastore.Index;
 import dev.kindred.datastore.Query;
 import dev.kindred.internal.model.Attribute;
@@ -22,9 +20,7 @@ import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 record IndexTargets(Mapping mapping, BootMapping boot, ColumnTable columns) {
     List<Target<List<Attribute>>> of(ClassModel type) {
         List<Target<List<Attribute>>> targets = new ArrayList<>();
-        type.kind().classes().stream()
-                .filter(each -> each.isA(type))
-                .forEach(each -> columns.leaves(each).forEach(path -> targets.add(target(each, path))));
+        type.withSubclasses().forEach(each -> columns.leaves(each).forEach(path -> targets.add(target(each, path))));
         targets.add(new Target<>(standIn(type, new Link.Parent()), Index.ANCESTOR, List.of(), Role.PARENT));
         EntityDiscriminatorMapping discriminator = mapping.of(type).persister().getDiscriminatorMapping();
         if (discriminator != null) {
@@ -39,19 +35,17 @@ record IndexTargets(Mapping mapping, BootMapping boot, ColumnTable columns) {
 
     private Target<List<Attribute>> target(ClassModel type, List<Attribute> path) {
         Attribute leaf = Attribute.last(path);
-        Class<?> holder = path.size() > 1 && path.get(path.size() - 2).value() instanceof ValueModel.Embedded embedded
-                ? embedded.javaType()
-                : type.javaType();
+
         Role role = leaf.link() instanceof Link.Parent
                 ? Role.PARENT
                 : !(leaf.link() instanceof Link.ByProperty || leaf.link() instanceof Link.ById)
                         ? Role.NOT_STORED
-                        : boot.annotations(holder, leaf.name()).has(Lob.class)
+                        : boot.annotations(type, path).has(Lob.class)
                                 ? Role.LOB
                                 : type.idAttributes().contains(path.get(0)) ? Role.ID : Role.VALUE;
         return new Target<>(
                 path,
-                path.stream().map(Attribute::name).collect(joining(".")),
+                Attribute.dottedName(path),
                 // A suggested index names the id as the datastore does.
                 Stream.concat(
                                 columns.of(leaf).stream().map(ColumnTable.TableColumn::name),

@@ -5,11 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.internal.model.BasicCodec;
 import java.sql.SQLException;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.hibernate.HibernateException;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
-import org.hibernate.metamodel.mapping.EmbeddableMappingType;
-import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.type.descriptor.WrapperOptions;
 import org.hibernate.type.descriptor.java.JavaType;
 import org.hibernate.type.descriptor.java.StringJavaType;
@@ -39,7 +36,9 @@ final class JsonCodecs {
      */
     @SuppressWarnings("unchecked") // it is given text only
     static BasicCodec ofEmbeddable(JavaType<Object> javaType, AggregateJdbcType jdbcType, WrapperOptions options) {
-        if (!jdbcType.isJson() || !holdsOnlyValues(jdbcType.getEmbeddableMappingType())) {
+        if (!jdbcType.isJson()
+                || Embeddables.anyPart(
+                        jdbcType.getEmbeddableMappingType(), part -> !(part instanceof BasicValuedModelPart))) {
             throw new IllegalArgumentException(
                     "an array of embeddables has to be JSON, without relations or collections");
         }
@@ -52,7 +51,9 @@ final class JsonCodecs {
                 return options.getJsonFormatMapper().fromString(text, javaType, options);
             }
         };
-        boolean renames = renames(jdbcType.getEmbeddableMappingType());
+        boolean renames = Embeddables.anyPart(
+                jdbcType.getEmbeddableMappingType(),
+                part -> !((BasicValuedModelPart) part).getSelectableName().equals(part.getAttributeName()));
         Function<Object, String> write = value -> {
             String mapped = write(value, jdbcType, options);
             if (renames) {
@@ -74,21 +75,5 @@ final class JsonCodecs {
         } catch (SQLException e) {
             throw new HibernateException("A " + embeddable.getClass().getName() + " cannot be written as JSON.", e);
         }
-    }
-
-    private static boolean renames(EmbeddableMappingType type) {
-        return IntStream.range(0, type.getNumberOfAttributeMappings())
-                .mapToObj(type::getAttributeMapping)
-                .anyMatch(part -> part instanceof EmbeddableValuedModelPart inner
-                        ? renames(inner.getEmbeddableTypeDescriptor())
-                        : !((BasicValuedModelPart) part).getSelectableName().equals(part.getAttributeName()));
-    }
-
-    private static boolean holdsOnlyValues(EmbeddableMappingType type) {
-        boolean[] only = {true};
-        type.forEachAttributeMapping(part -> only[0] &= part instanceof EmbeddableValuedModelPart inner
-                ? holdsOnlyValues(inner.getEmbeddableTypeDescriptor())
-                : part instanceof BasicValuedModelPart);
-        return only[0];
     }
 }

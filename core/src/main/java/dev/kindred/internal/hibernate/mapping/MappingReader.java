@@ -16,7 +16,6 @@ import dev.kindred.internal.model.ColumnGroup;
 import dev.kindred.internal.model.IdScheme;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Lookup;
-import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ReferencedColumns;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.ownership.Ownership;
@@ -61,8 +60,7 @@ final class MappingReader {
         }
         AttributeReader attributes = new AttributeReader(mapping, boot, factory, columns);
         forEachClass(binding -> readAttributes(binding, attributes));
-        forEachClass(binding ->
-                registerCollections(binding, List.of(), binding.model().attributes(), attributes));
+        forEachClass(binding -> registerCollections(binding, attributes));
         forEachClass(binding -> SoftDeletes.add(binding, columns, factory));
 
         forEachClass(binding -> checkNames(
@@ -81,7 +79,7 @@ final class MappingReader {
 
     private void readSql() {
         ColumnTypes types = new ColumnTypes(boot.metadata(), factory);
-        forEachClass(new SubselectReader(mapping, boot, columns, types)::read);
+        forEachClass(new SubselectReader(mapping, columns, types)::read);
         try (FragmentCompiler compiler = new FragmentCompiler(mapping.sql().queries)) {
             SqlMappingReader sql = new SqlMappingReader(
                     mapping, boot, new RowColumns(mapping, columns), new Fragments(compiler, types, factory));
@@ -192,18 +190,15 @@ final class MappingReader {
         }
     }
 
-    private void registerCollections(
-            ClassBinding owner, List<Attribute> above, List<Attribute> attributes, AttributeReader reader) {
-        for (Attribute attribute : attributes) {
-            List<Attribute> path = PropertyPaths.plus(above, attribute);
+    private void registerCollections(ClassBinding owner, AttributeReader reader) {
+        for (List<Attribute> path : Attribute.leaves(owner.model().attributes()).toList()) {
+            Attribute attribute = Attribute.last(path);
             if (attribute.plural() != null && !mapping.byAttribute.containsKey(attribute)) {
                 CollectionPersister persister = reader.collections().complete(attribute, owner.model());
                 Mapping.CollectionBinding binding =
                         new Mapping.CollectionBinding(persister, owner, path, boot.twinOf(persister.getRole()));
                 mapping.byAttribute.put(attribute, binding);
                 mapping.byRole.put(persister.getRole(), binding);
-            } else if (attribute.plural() == null && attribute.value() instanceof ValueModel.Embedded embedded) {
-                registerCollections(owner, path, embedded.attributes(), reader);
             }
         }
     }

@@ -5,14 +5,9 @@ import dev.kindred.datastore.Key;
 import dev.kindred.internal.hibernate.mapping.ColumnTable.TableColumn;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
-import dev.kindred.internal.model.IdScheme;
-import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.ValueModel;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.hibernate.metamodel.mapping.EntityDiscriminatorMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
@@ -23,10 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ReadOnlyColumns {
     private final ClassModel type;
     private final ColumnTable columns;
-    private final Map<TableColumn, SourceColumn> sources = new HashMap<>();
-
-    /** Gives one column's stored value. */
-    private record SourceColumn(@Nullable Attribute writer, Function<Entity, @Nullable Object> value) {}
+    private final ColumnWriters<Entity> writers = new ColumnWriters<>();
 
     private ReadOnlyColumns(ClassModel type, ColumnTable columns) {
         this.type = type;
@@ -35,8 +27,8 @@ final class ReadOnlyColumns {
 
     static void add(ClassBinding binding, ColumnTable columns) {
         ReadOnlyColumns mirrors = new ReadOnlyColumns(binding.model(), columns);
-        mirrors.addId(binding.persister());
         mirrors.addDiscriminator(binding.persister());
+        mirrors.addId(binding.persister());
         List<List<Attribute>> leaves = columns.leaves(binding.model());
         // A collection's link goes first: an attribute that writes the same column hands its value to the link.
         leaves.stream().filter(columns::isHidden).forEach(mirrors::addWriter);
@@ -50,21 +42,18 @@ final class ReadOnlyColumns {
     }
 
     private void addId(EntityPersister persister) {
-        IdScheme ids = type.kind().ids();
         // Each table of a hierarchy has the id's columns under its own name.
         for (EntityMappingType each = persister; each != null; each = each.getSuperMappingType()) {
             List<TableColumn> parts = ColumnTable.of(each.getIdentifierMapping());
-            for (int i = 0; i < parts.size(); i++) {
-                int part = i;
-                SourceColumn source = new SourceColumn(
-                        null, entity -> ids.partsOf(entity.key()).get(part));
-                sources.put(parts.get(i), source);
-                sources.put(
-                        new TableColumn(
-                                each.getMappedTableDetails().getTableName(),
-                                parts.get(i).name()),
-                        source);
-            }
+            String table = each.getMappedTableDetails().getTableName();
+            writers.add(parts, null, type, Entity::key);
+            writers.add(
+                    parts.stream()
+                            .map(part -> new TableColumn(table, part.name()))
+                            .toList(),
+                    null,
+                    type,
+                    Entity::key);
         }
     }
 
@@ -72,39 +61,29 @@ final class ReadOnlyColumns {
         EntityDiscriminatorMapping discriminator = persister.getDiscriminatorMapping();
         if (discriminator != null && discriminator.hasPhysicalColumn()) {
             Object stored = ValueColumns.discriminatorOf(persister);
-            sources.put(TableColumn.of(discriminator), new SourceColumn(null, entity -> stored));
+            writers.add(List.of(TableColumn.of(discriminator)), null, null, entity -> stored);
         }
     }
 
     private void addWriter(List<Attribute> path) {
         Attribute attribute = Attribute.last(path);
-        if (!attribute.is(Attribute.Trait.INSERTABLE) && !attribute.is(Attribute.Trait.UPDATABLE)) {
-            return;
-        }
-        List<TableColumn> written = columns.of(attribute);
-        ClassModel target = attribute.target();
-        for (int i = 0; i < written.size(); i++) {
-            int part = i;
-            sources.putIfAbsent(written.get(i), new SourceColumn(attribute, entity -> {
-                Object value = Attribute.read(path, type.kind(), entity, entity);
-                return target != null && value instanceof Key key
-                        ? target.kind().ids().partsOf(key).get(part)
-                        : value;
-            }));
+        if (attribute.is(Attribute.Trait.INSERTABLE) || attribute.is(Attribute.Trait.UPDATABLE)) {
+            writers.add(
+                    columns.of(attribute),
+                    attribute,
+                    attribute.target(),
+                    entity -> Attribute.read(path, type.kind(), entity, entity));
         }
     }
 
     private void addMirror(List<Attribute> path) {
         Attribute attribute = Attribute.last(path);
-        List<SourceColumn> from =
-                columns.of(attribute).stream().map(sources::get).toList();
-        if (from.isEmpty()
-                || attribute.link() instanceof Link.ById
-                || from.stream().anyMatch(source -> source == null || attribute.equals(source.writer()))) {
+        List<@Nullable Attribute> from = writers.of(columns.of(attribute));
+        if (from.isEmpty() || attribute.link() instanceof Link.ById || from.contains(attribute)) {
             return;
         }
         ClassModel target = attribute.target();
-        Attribute writer = from.get(0).writer();
+        Attribute writer = from.get(0);
         if (writer != null
                 && columns.isHidden(List.of(writer))
                 && attribute.is(Attribute.Trait.INSERTABLE)
@@ -131,7 +110,8 @@ final class ReadOnlyColumns {
         }
         if (target != null
                 && writer != null
-                && target.kind().equals(kindOf(writer))
+                && writer.value() instanceof ValueModel.Reference other
+                && target.kind().equals(other.target().kind())
                 && columns.of(writer).equals(columns.of(attribute))) {
             // Two relations over the same columns lead to the same entity, whatever those columns hold.
             List<Attribute> original = columns.leaves(type).stream()
@@ -142,28 +122,21 @@ final class ReadOnlyColumns {
                     .add(new ClassModel.Mirror(path, entity -> Attribute.read(original, type.kind(), entity, entity)));
             return;
         }
-        if (columns.isNotById(attribute)
-                || from.stream().anyMatch(source -> source.writer() != null && columns.isNotById(source.writer()))) {
+        if (columns.isNotById(attribute) || from.stream().anyMatch(each -> each != null && columns.isNotById(each))) {
             addLookup(path, from);
             return;
         }
-        type.mirrors().add(new ClassModel.Mirror(path, entity -> {
-            List<@Nullable Object> values =
-                    from.stream().map(source -> source.value().apply(entity)).toList();
-            return target == null
-                    ? values.get(0)
-                    : values.contains(null) ? null : target.kind().ids().keyOf(values);
-        }));
+        type.mirrors().add(new ClassModel.Mirror(path, writers.valueOf(columns.of(attribute), target)));
     }
 
     /** A stored lookup would stay as it is when a missing target arrives, so the target has to exist. */
-    private void addLookup(List<Attribute> path, List<SourceColumn> from) {
+    private void addLookup(List<Attribute> path, List<@Nullable Attribute> from) {
         Attribute attribute = Attribute.last(path);
         if (attribute.property() == null
                 || attribute.is(Attribute.Trait.INSERTABLE)
                 || attribute.is(Attribute.Trait.UPDATABLE)
                 || type.idAttributes().contains(path.get(0))
-                || Stream.concat(Stream.of(attribute), from.stream().map(SourceColumn::writer))
+                || Stream.concat(Stream.of(attribute), from.stream())
                         .anyMatch(each -> each != null
                                 && columns.isNotById(each)
                                 && each.value() instanceof ValueModel.Reference relation
@@ -173,10 +146,5 @@ final class ReadOnlyColumns {
                             .formatted(type, attribute));
         }
         columns.markLookedUp(attribute);
-    }
-
-    private static @Nullable KindModel kindOf(Attribute attribute) {
-        ClassModel target = attribute.target();
-        return target == null ? null : target.kind();
     }
 }

@@ -367,8 +367,7 @@ final class SchemaReader {
                 .add(name);
         List<Attribute> copy = List.of(new Attribute(
                 name, new Link.ByProperty(name), Attribute.last(path).value(), null, Set.of()));
-        kind.classes().stream()
-                .filter(each -> each.isA(type))
+        type.withSubclasses()
                 .forEach(each -> each.mirrors()
                         .add(new ClassModel.Mirror(copy, entity -> Attribute.read(path, kind, entity, entity))));
     }

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.hibernate.mapping.CheckConstraint;
 import org.hibernate.mapping.Collection;
 import org.hibernate.mapping.PersistentClass;
@@ -46,7 +45,7 @@ record SqlMappingReader(Mapping mapping, BootMapping boot, RowColumns columns, F
 
     /** A subclass shares the attributes that it inherits. */
     private void readFormula(ClassBinding binding, List<Attribute> path) {
-        String name = path.stream().map(Attribute::name).collect(Collectors.joining("."));
+        String name = Attribute.dottedName(path);
         Attribute attribute = Attribute.last(path);
         if (WINDOW.matcher(((Link.Computed) attribute.link()).sql()).find()) {
             mapping.sql().withWindows.add(binding.model().kind());
@@ -136,8 +135,9 @@ record SqlMappingReader(Mapping mapping, BootMapping boot, RowColumns columns, F
                         where
                                 + " owns its elements, and has a check constraint on its join table. Put the constraint on their class.");
             }
-            binding.owner().model().kind().classes().stream()
-                    .filter(type -> type.isA(binding.owner().model()))
+            binding.owner()
+                    .model()
+                    .withSubclasses()
                     .forEach(type -> addChecks(type, checks, where, binding.path(), () -> columns.of(binding)));
         }
         RowConditions table =

@@ -1,6 +1,5 @@
 package dev.kindred.internal.hibernate.mapping;
 
-import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.datastore.internal.table.TableColumn;
 import dev.kindred.internal.fragment.SubselectRows;
 import dev.kindred.internal.model.Attribute;
@@ -12,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reads a class that is mapped to a query by {@code @Subselect}. */
-record SubselectReader(Mapping mapping, BootMapping boot, ColumnTable columns, ColumnTypes types) {
+record SubselectReader(Mapping mapping, ColumnTable columns, ColumnTypes types) {
     void read(ClassBinding binding) {
         ClassModel type = binding.model();
         KindModel kind = type.kind();
@@ -34,14 +33,8 @@ record SubselectReader(Mapping mapping, BootMapping boot, ColumnTable columns, C
         }
         leaves.add(
                 0,
-                new ValueColumns.Leaf(
-                        List.of(),
-                        new ValueModel.Reference(type, false),
-                        ValueColumns.idParts(
-                                new ColumnSource.OwnKey(false),
-                                kind,
-                                ValueColumns.selectables(binding.persister().getIdentifierMapping())),
-                        false));
+                ValueColumns.ownId(
+                        type, ValueColumns.selectables(binding.persister().getIdentifierMapping())));
         String sql = binding.persister().getMappedTableDetails().getTableName();
         mapping.sql()
                 .subselects

@@ -219,9 +219,8 @@ final class TableDraft {
     }
 
     private TableRows rows(List<TableColumn> described, ColumnGroup key) {
-        Collection<ClassModel> holding = collection.isEmpty()
-                ? values.keySet()
-                : type.kind().classes().stream().filter(each -> each.isA(type)).toList();
+        Collection<ClassModel> holding =
+                collection.isEmpty() ? values.keySet() : type.withSubclasses().toList();
         List<ColumnSource> present = IntStream.range(0, described.size())
                 .filter(i -> anyOf == null ? !key.columns().contains(i) : anyOf.contains(i))
                 .mapToObj(i -> described.get(i).source())

@@ -9,7 +9,6 @@ import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
-import dev.kindred.internal.model.SoftDeletion;
 import dev.kindred.internal.model.TableModel;
 import dev.kindred.internal.model.ValueModel;
 import java.util.ArrayList;
@@ -101,14 +100,6 @@ final class TableReader {
         return List.copyOf(ordered == null ? table.getColumns() : ordered);
     }
 
-    private static ValueColumns.Leaf ownId(ClassModel type, List<SelectableMapping> key) {
-        return new ValueColumns.Leaf(
-                List.of(),
-                new ValueModel.Reference(type, false),
-                ValueColumns.idParts(new ColumnSource.OwnKey(type.kind().isLocated()), type.kind(), key),
-                false);
-    }
-
     private void addOwnTables(ClassBinding binding) {
         EntityPersister persister = binding.persister();
         ClassModel type = binding.model();
@@ -121,7 +112,7 @@ final class TableReader {
             if (draft != null) {
                 List<SelectableMapping> key = new ArrayList<>();
                 table.getKeyMapping().forEachSelectable((index, column) -> key.add(column));
-                draft.addHolder(type, ownId(type, key));
+                draft.addHolder(type, ValueColumns.ownId(type, key));
                 if (table.isOptional() && role == TableModel.TableRole.SECONDARY && draft.type.equals(type)) {
                     draft.setOptional();
                 }
@@ -202,10 +193,7 @@ final class TableReader {
         draft.setCollection(binding.path());
         draft.addHolder(
                 owner,
-                values.reference(
-                        List.of(),
-                        new ValueModel.Reference(owner, false),
-                        new ColumnSource.OwnKey(owner.kind().isLocated()),
+                values.holder(
                         key.getKeyPart(),
                         binding.persister().getCollectionType().useLHSPrimaryKey() ? null : key.getTargetPart()));
         if (binding.plural().shape() == Plural.Shape.LIST) {
@@ -235,22 +223,6 @@ final class TableReader {
                 leaves);
         leaves.forEach(leaf -> draft.addValue(owner, leaf, true));
         draft.addMark(binding);
-        if (plural.getSoftDeleteMapping() != null) {
-            // Deleted elements are not kept.
-            SoftDeletion deletion = SoftDeletes.read(plural.getSoftDeleteMapping(), factory);
-            ValueModel.Basic flag = (ValueModel.Basic) deletion.flag().value();
-            draft.addValue(
-                    owner,
-                    new ValueColumns.Leaf(
-                            List.of(),
-                            flag,
-                            List.of(new ColumnValue(
-                                    plural.getSoftDeleteMapping(),
-                                    new ColumnSource.Constant(deletion.present()),
-                                    flag.codec())),
-                            false),
-                    false);
-        }
     }
 
     /** An attribute for a property that no class declares. */
@@ -291,15 +263,10 @@ final class TableReader {
         if (draft != null && plural.getElementDescriptor() instanceof EntityAssociationMapping element) {
             ForeignKeyDescriptor toElement = element.getForeignKeyDescriptor();
             ValueColumns.Leaf id = new ValueColumns(mapping, columns, target)
-                    .reference(
-                            List.of(),
-                            new ValueModel.Reference(target, false),
-                            new ColumnSource.OwnKey(target.kind().isLocated()),
+                    .holder(
                             toElement.getKeyPart(),
                             element.isReferenceToPrimaryKey() ? null : toElement.getTargetPart());
-            target.kind().classes().stream()
-                    .filter(each -> each.isA(target))
-                    .forEach(each -> draft.addHolder(each, id));
+            target.withSubclasses().forEach(each -> draft.addHolder(each, id));
             draft.setPresentWith(key.getKeyPart());
         }
     }
@@ -317,9 +284,7 @@ final class TableReader {
                     binding.persister().getAttributeMapping().getIndexDescriptor(),
                     false,
                     leaves);
-            target.kind().classes().stream()
-                    .filter(each -> each.isA(target))
-                    .forEach(each -> leaves.forEach(leaf -> addValue(mapping.of(each), leaf, true)));
+            target.withSubclasses().forEach(each -> leaves.forEach(leaf -> addValue(mapping.of(each), leaf, true)));
         }
     }
 }

@@ -19,12 +19,9 @@ public final class TenantColumns {
     static void read(KindModel kind, BootMapping boot, ColumnTable columns) {
         for (ClassModel type : kind.classes()) {
             for (List<Attribute> path : columns.leaves(type)) {
-                Class<?> holder =
-                        path.size() > 1 && path.get(path.size() - 2).value() instanceof ValueModel.Embedded embedded
-                                ? embedded.javaType()
-                                : type.javaType();
+
                 if (!path.equals(kind.tenantPath())
-                        && boot.annotations(holder, Attribute.last(path).name()).has(TenantId.class)) {
+                        && boot.annotations(type, path).has(TenantId.class)) {
                     if (type.superclass() != null
                             || !kind.tenantPath().isEmpty()
                             || Attribute.dottedProperty(path) == null

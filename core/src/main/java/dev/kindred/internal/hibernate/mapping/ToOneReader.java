@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.hibernate.annotations.NotFound;
-import org.hibernate.annotations.NotFoundAction;
 import org.hibernate.annotations.OnDelete;
 import org.hibernate.annotations.OnDeleteAction;
 import org.hibernate.engine.FetchTiming;
@@ -55,7 +54,7 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
                             .anyMatch(part -> !part.isFormula() && (part.isInsertable() || part.isUpdateable()))) {
                 throw byFormula(context.describe(name));
             }
-            if (annotations.has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE)) {
+            if (annotations.ignoresMissingTarget()) {
                 traits.add(Trait.IGNORES_MISSING_TARGET);
             }
             return new Attribute(
@@ -85,7 +84,7 @@ record ToOneReader(Mapping mapping, BootMapping boot, ColumnTable columns) {
             // It shares the entity's id, and whether there is a target shows only by looking.
             value = new ValueModel.Reference(value.target(), true);
         }
-        if (!hasOwnColumns || annotations.has(NotFound.class, notFound -> notFound.action() == NotFoundAction.IGNORE)) {
+        if (!hasOwnColumns || annotations.ignoresMissingTarget()) {
             traits.addAll(Set.of(Trait.IGNORES_MISSING_TARGET, Trait.EAGER));
         }
         if (owns) {

@@ -1,7 +1,5 @@
 package dev.kindred.internal.hibernate.mapping;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.internal.model.Attribute;
@@ -69,9 +67,7 @@ final class ValueColumns {
             ModelPart part = columns.part(attribute);
             if (part == null && attribute.target() != null && !inElement) {
                 // A reference in a join table.
-                part = mapping.of(type)
-                        .persister()
-                        .findByPath(path.stream().map(Attribute::name).collect(joining(".")));
+                part = mapping.of(type).persister().findByPath(Attribute.dottedName(path));
             }
             add(path, attribute.value(), part, columns.targetOf(attribute), inElement, leaves);
         }
@@ -139,8 +135,23 @@ final class ValueColumns {
                         && (basic == null || basic.codec().fromText() == null));
     }
 
+    /** The columns that hold the id of a row's own entity. */
+    static Leaf ownId(ClassModel type, List<SelectableMapping> key) {
+        return new Leaf(
+                List.of(), new ValueModel.Reference(type, false), idParts(ownKey(type), type.kind(), key), false);
+    }
+
+    /** The foreign key by which a collection's row names the entity that holds it. */
+    Leaf holder(ModelPart key, @Nullable ModelPart referenced) {
+        return reference(List.of(), new ValueModel.Reference(type, false), ownKey(type), key, referenced);
+    }
+
+    private static ColumnSource ownKey(ClassModel type) {
+        return new ColumnSource.OwnKey(type.kind().isLocated());
+    }
+
     /** The columns of a foreign key. */
-    Leaf reference(
+    private Leaf reference(
             List<Attribute> path,
             ValueModel.Reference value,
             ColumnSource reference,
@@ -167,7 +178,7 @@ final class ValueColumns {
         return new Leaf(path, value, found, true);
     }
 
-    static List<ColumnValue> idParts(ColumnSource reference, KindModel kind, List<SelectableMapping> own) {
+    private static List<ColumnValue> idParts(ColumnSource reference, KindModel kind, List<SelectableMapping> own) {
         Attribute collated = kind.collatedId();
         if (collated != null) {
             ColumnSource copy = new ColumnSource.StoredProperty(List.of(collated.storedName()), null, true, true);
@@ -192,11 +203,8 @@ final class ValueColumns {
     /** The column of this class that a foreign key refers to. */
     private ColumnValue named(SelectableMapping wanted) {
         String name = ColumnTable.TableColumn.of(wanted).name();
-        Stream<ColumnValue> id = idParts(
-                new ColumnSource.OwnKey(type.kind().isLocated()),
-                type.kind(),
-                selectables(mapping.of(type).persister().getIdentifierMapping()))
-                .stream();
+        Stream<ColumnValue> id =
+                ownId(type, selectables(mapping.of(type).persister().getIdentifierMapping())).columns().stream();
         Stream<ColumnValue> others = columns.leaves(type).stream()
                 .filter(path -> columns.of(Attribute.last(path)).stream()
                         .anyMatch(column -> column.name().equals(name)))

@@ -34,33 +34,16 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.query.spi.DomainQueryExecutionContext;
-import org.hibernate.query.spi.QueryOptions;
-import org.hibernate.query.sqm.mutation.spi.MultiTableHandler;
-import org.hibernate.sql.exec.spi.JdbcParameterBindings;
+import org.hibernate.query.spi.NonSelectQueryPlan;
 import org.jspecify.annotations.Nullable;
 
 /** Runs UPDATE and DELETE. It locks its entities, and finds their new values before it changes any, so that no change affects what is changed. */
-record BulkStatement(CompiledChange change, Parameters parameters) implements MultiTableHandler {
+record BulkStatement(CompiledChange change, Parameters parameters) implements NonSelectQueryPlan {
     /** An entity's lock, its change and its conditions, besides its values. */
     private static final int BYTES_PER_TARGET = 1_200;
 
     @Override
-    public JdbcParameterBindings createJdbcParameterBindings(DomainQueryExecutionContext context) {
-        return JdbcParameterBindings.NO_BINDINGS;
-    }
-
-    @Override
-    public boolean dependsOnParameterBindings() {
-        return false;
-    }
-
-    @Override
-    public boolean isCompatibleWith(JdbcParameterBindings bindings, QueryOptions options) {
-        return true;
-    }
-
-    @Override
-    public int execute(JdbcParameterBindings unused, DomainQueryExecutionContext context) {
+    public int executeUpdate(DomainQueryExecutionContext context) {
         try {
             return Parameters.timed(context.getQueryOptions(), () -> changeAll(context));
         } catch (RuntimeException e) {

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.query;
 import dev.kindred.internal.hibernate.query.compile.CompiledChange;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
 import dev.kindred.internal.hibernate.query.compile.StatementLayout;
+import dev.kindred.internal.hibernate.sql.SplitInsert;
 import dev.kindred.internal.hibernate.sql.SqlMutations;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -234,9 +235,7 @@ public final class QueryHooks {
                     statements(context.getSession().getFactory()).change(statement);
             return change == null
                     ? SqlMutations.change(statement, declared, context)
-                    : new MultiTableHandlerBuildResult(
-                            new BulkStatement(change, parameters(change.layout(), declared)),
-                            JdbcParameterBindings.NO_BINDINGS);
+                    : SqlMutations.handling(new BulkStatement(change, parameters(change.layout(), declared)));
         }
     }
 
@@ -245,7 +244,7 @@ public final class QueryHooks {
         @Override
         public MultiTableHandlerBuildResult buildHandler(
                 SqmInsertStatement<?> statement, DomainParameterXref declared, DomainQueryExecutionContext context) {
-            return SqlMutations.insertIntoSeveralTables(statement, declared);
+            return SqlMutations.handling(new SplitInsert(statement, declared));
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.kindred.internal.hibernate.session;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -143,7 +141,7 @@ public final class BeforeImage implements EntityEntryExtraState {
             requireUpToDate(entry, work);
             throw new OptimisticLockException(
                     "Another transaction or a bulk statement changed %s of %s after it was loaded. Refresh the entity, and repeat the change."
-                            .formatted(path.stream().map(Attribute::name).collect(joining(".")), current.key()));
+                            .formatted(Attribute.dottedName(path), current.key()));
         }
     }
 

@@ -49,14 +49,14 @@ import org.jspecify.annotations.Nullable;
  * HQL's INSERT for an entity with several tables. Hibernate would gather the rows in a temporary table. Here its
  * translation of the VALUES or SELECT runs as a query, and each row of that becomes a row in each table.
  */
-final class SplitInsert extends SimpleNonSelectQueryPlan {
+public final class SplitInsert extends SimpleNonSelectQueryPlan {
     /** What Hibernate writes before the source. */
     private static final Pattern TARGET = Pattern.compile("(?s)^.*?insert into\\s.*?\\)");
 
     /** The table of each column that the statement fills, by the alias that its reference has. */
     private final Map<String, String> tables = new ConcurrentHashMap<>();
 
-    SplitInsert(SqmInsertStatement<?> statement, DomainParameterXref parameters) {
+    public SplitInsert(SqmInsertStatement<?> statement, DomainParameterXref parameters) {
         super(statement, parameters);
     }
 

@@ -13,7 +13,6 @@ import org.hibernate.query.sqm.mutation.spi.MultiTableHandler;
 import org.hibernate.query.sqm.mutation.spi.MultiTableHandlerBuildResult;
 import org.hibernate.query.sqm.tree.SqmDeleteOrUpdateStatement;
 import org.hibernate.query.sqm.tree.delete.SqmDeleteStatement;
-import org.hibernate.query.sqm.tree.insert.SqmInsertStatement;
 import org.hibernate.sql.exec.spi.JdbcParameterBindings;
 
 /** Runs HQL's INSERT, and the UPDATE or DELETE that the planner cannot, in those of Hibernate's ways that need no temporary table. */
@@ -37,12 +36,7 @@ public final class SqlMutations {
                         : new SimpleNonSelectQueryPlan(statement, parameters));
     }
 
-    public static MultiTableHandlerBuildResult insertIntoSeveralTables(
-            SqmInsertStatement<?> statement, DomainParameterXref parameters) {
-        return handling(new SplitInsert(statement, parameters));
-    }
-
-    private static MultiTableHandlerBuildResult handling(NonSelectQueryPlan plan) {
+    public static MultiTableHandlerBuildResult handling(NonSelectQueryPlan plan) {
         return new MultiTableHandlerBuildResult(new PlanHandler(plan), JdbcParameterBindings.NO_BINDINGS);
     }
 

@@ -69,10 +69,10 @@ public record CompiledChange(
         if (change.getWhereClause() != null && change.getWhereClause().getPredicate() != null) {
             scope.require(Predicates.of(change.getWhereClause().getPredicate(), scope));
         }
-        List<Expr> outputs = new ArrayList<>();
+        List<Expr> outputs = new ArrayList<>(List.of(new Access.Slot(target.slot())));
         List<Assignment> assignments = new ArrayList<>();
         if (change instanceof SqmUpdateStatement<?> update) {
-            outputs.add(new Access.Slot(target.slot()));
+
             for (SqmAssignment<?> assignment : update.getSetClause().getAssignments()) {
                 List<Attribute> path = assigned(assignment.getTargetPath(), target.type());
                 TypedExpr like = new TypedExpr(
@@ -92,7 +92,7 @@ public record CompiledChange(
                 outputs.add(nextVersion(target, version));
             }
         } else {
-            outputs.add(new Access.Slot(target.slot()));
+
             target.type().kind().ownedKinds().forEach(compilation::flushFirst);
         }
         Plan plan = Planner.plan(Select.of(scope.block(), outputs.toArray(Expr[]::new)));
