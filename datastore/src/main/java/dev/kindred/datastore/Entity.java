@@ -69,7 +69,7 @@ public final class Entity extends PropertyContainer {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Entity entity && key.equals(entity.key) && hasSameProperties(entity);
+        return this == other || (other instanceof Entity entity && key.equals(entity.key) && hasSameProperties(entity));
     }
 
     @Override

@@ -55,6 +55,23 @@ public record BasicCodec(
         return fromText != null && held instanceof String ? fromText.apply(held) : StoredValues.as(storedType, held);
     }
 
+    /** The same codec, for a type whose stored values are its own. */
+    public BasicCodec readingAsIs() {
+        return new BasicCodec(storedType, toStored, new AsIs(storedType), ordinals, fromText, element);
+    }
+
+    /** Whether a value of the stored type needs no conversion on loading. */
+    public boolean readsAsIs() {
+        return toDomain instanceof AsIs && fromText == null;
+    }
+
+    private record AsIs(Class<?> type) implements Conversion {
+        @Override
+        public @Nullable Object apply(@Nullable Object stored) {
+            return StoredValues.as(type, stored);
+        }
+    }
+
     /** One direction. A converter may turn null into a value, or a value into null. */
     public interface Conversion {
         @Nullable

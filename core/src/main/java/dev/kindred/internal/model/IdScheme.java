@@ -87,6 +87,13 @@ public record IdScheme(KeyFormat format, List<BasicCodec> parts) {
         return format.keyOf(id);
     }
 
+    /** The first of the {@link #partsOf} a key. */
+    public Object firstPartOf(Key key) {
+        return form() == IdForm.NUMBER && key.id() > 0
+                ? (Object) key.id()
+                : partsOf(key).get(0);
+    }
+
     /** The id of the entity with this key or reference. */
     public List<Object> partsOf(Key key) {
         try {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class KindModel {
     private final Set<KindModel> ownedKinds = new LinkedHashSet<>();
     private @Nullable SoftDeletion softDeletion;
     private final List<Attribute> tenantPath = new ArrayList<>();
+    private @Nullable ClassModel root;
     private boolean subselect;
     private boolean cached;
     private boolean uniqueValues;
@@ -99,7 +101,7 @@ public final class KindModel {
     }
 
     public ClassModel root() {
-        return classes.values().iterator().next();
+        return Objects.requireNonNull(root);
     }
 
     /** Every class of the hierarchy, each after its superclass. */
@@ -109,6 +111,7 @@ public final class KindModel {
 
     void add(ClassModel type) {
         classes.put(type.name(), type);
+        root = classes.values().iterator().next();
         type.names().forEach(known -> byAnyName.put(known, type));
     }
 

@@ -16,7 +16,6 @@ import dev.kindred.internal.model.KindModel;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,7 @@ final class KeyAssignment {
     private final References stored;
     private final Transaction transaction;
     private final Map<Key, Change> changes;
-    private final Set<Change> placing = new HashSet<>();
+    private final List<Change> placing = new ArrayList<>(4);
     private final List<Key> emptied = new ArrayList<>();
     private Map<Key, Key> otherOwners = Map.of();
     private long movedBytes;
@@ -72,10 +71,12 @@ final class KeyAssignment {
                 owners.add(change.owner);
             }
         }
-        otherOwners = stored.keysOf(owners);
-        changes.values().stream().filter(change -> change.entity != null).forEach(this::keyOf);
+        otherOwners = owners.isEmpty() ? Map.of() : stored.keysOf(owners);
         Map<Change, Entity> referenced = new HashMap<>(0);
         for (Change change : changes.values()) {
+            if (change.entity != null) {
+                Key unused = keyOf(change);
+            }
             if (change.oldKey != null
                     && change.entity != null
                     && !change.type.kind().referencedColumns().isEmpty()) {
@@ -83,9 +84,11 @@ final class KeyAssignment {
             }
         }
         write(carried);
-        changes.values().stream()
-                .filter(change -> !change.type.lookups().isEmpty())
-                .forEach(this::lookUp);
+        for (Change change : changes.values()) {
+            if (!change.type.lookups().isEmpty()) {
+                lookUp(change);
+            }
+        }
         referenced.forEach((change, before) -> change.type
                 .kind()
                 .referencedColumns()
@@ -159,13 +162,14 @@ final class KeyAssignment {
         if (change.newKey != null) {
             return change.newKey;
         }
-        if (!placing.add(change) || placing.size() > Limits.KEY_DEPTH) {
+        if (placing.contains(change) || placing.size() >= Limits.KEY_DEPTH) {
             throw new PersistenceException(change.reference
                     + " would lie under itself, or more than " + Limits.KEY_DEPTH
                     + " levels deep. Mark the relation that owns it @Unowned.");
         }
+        placing.add(change);
         Key parent = parentOf(change);
-        placing.remove(change);
+        placing.remove(placing.size() - 1);
         if (!change.type.kind().isLocated() && !Objects.equals(parent, change.reference.parent())) {
             throw cannotMove(change, parent);
         }
@@ -234,7 +238,7 @@ final class KeyAssignment {
                 work.check(change.type, entity);
                 for (Attribute link : change.type.requiredLinks()) {
                     if (link.read(change.type.kind(), entity, entity) == null) {
-                        work.unlinked.put(
+                        work.noteUnlinked(
                                 change.reference,
                                 new MissingValueException(change.type, "<owner by " + link + ">", entity.key()));
                     }
@@ -267,7 +271,7 @@ final class KeyAssignment {
             if (!change.partial) {
                 throw e;
             }
-            work.unlinked.put(change.reference, e);
+            work.noteUnlinked(change.reference, e);
         }
         return entity;
     }

@@ -4,9 +4,11 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.internal.model.KindModel;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,13 +19,17 @@ import org.jspecify.annotations.Nullable;
 /** Follows references to keys and entities within one transaction. It knows nothing of changes that still wait. */
 final class References {
     private static final int REMEMBERED_KEYS = 20_000;
+    private static final int MOST_UNLISTED = 1_000;
 
     private final Transaction transaction;
     private final Map<String, KindModel> kinds;
     private final Mode mode;
-    private final Map<Key, Key> keysByReference = new HashMap<>();
+    private Map<Key, Key> listedKeys = Collections.emptyMap();
+
+    /** Keys that have been noted since anyone last asked for one, which few transactions ever do. */
+    private List<Key> unlistedKeys = Collections.emptyList();
     /** A strict transaction does not see its own writes, yet a second flush must build on the first. */
-    private final Map<Key, Optional<Entity>> unseenWrites = new HashMap<>();
+    private Map<Key, Optional<Entity>> unseenWrites = Collections.emptyMap();
 
     References(Transaction transaction, Map<String, KindModel> kinds, Mode mode) {
         this.transaction = transaction;
@@ -47,7 +53,14 @@ final class References {
 
     Map<Key, Entity> read(Collection<Key> references) {
         if (unseenWrites.isEmpty() && areKeys(references)) {
-            return transaction.getAll(references);
+            if (references.size() != 1) {
+                return transaction.getAll(references);
+            }
+            Key only = references.iterator().next();
+            return transaction
+                    .get(only)
+                    .map(entity -> Collections.singletonMap(only, entity))
+                    .orElse(Collections.emptyMap());
         }
         Map<Key, Key> keys = keysOf(references);
         Map<Key, Entity> stored = transaction.getAll(keys.values());
@@ -77,7 +90,7 @@ final class References {
     }
 
     private @Nullable Key knownKey(Key reference) {
-        return needsLocating(reference) ? keysByReference.get(reference) : reference;
+        return needsLocating(reference) ? keysByReference().get(reference) : reference;
     }
 
     Map<Key, Key> keysOf(Collection<Key> references) {
@@ -100,15 +113,32 @@ final class References {
 
     /** Remembers where an entity that this transaction has read lies, and so where its ancestors do. */
     void noteKey(Key key) {
-        if (keysByReference.size() > REMEMBERED_KEYS && mode.seesOwnWrites()) {
-            keysByReference.clear();
+        unlistedKeys = Mutable.list(unlistedKeys);
+        unlistedKeys.add(key);
+        if (unlistedKeys.size() > MOST_UNLISTED) {
+            listKeys();
         }
-        for (Key step = key; step != null; step = step.parent()) {
-            KindModel kind = kinds.get(step.kind());
-            if (kind != null && kind.isLocated() && step.equals(keysByReference.put(step.withParent(null), step))) {
-                break;
+    }
+
+    private Map<Key, Key> keysByReference() {
+        if (!unlistedKeys.isEmpty()) {
+            listKeys();
+        }
+        return listedKeys;
+    }
+
+    private void listKeys() {
+        listedKeys =
+                listedKeys.size() > REMEMBERED_KEYS && mode.seesOwnWrites() ? new HashMap<>() : Mutable.map(listedKeys);
+        for (Key key : unlistedKeys) {
+            for (Key step = key; step != null; step = step.parent()) {
+                KindModel kind = kinds.get(step.kind());
+                if (kind != null && kind.isLocated() && step.equals(listedKeys.put(step.withParent(null), step))) {
+                    break;
+                }
             }
         }
+        unlistedKeys.clear();
     }
 
     /** What a query found under a key, as the earlier flushes of a strict transaction have left it. */
@@ -135,20 +165,22 @@ final class References {
     /** A null entity has left the key. */
     void noteWritten(Key key, @Nullable Entity entity) {
         if (entity == null) {
-            keysByReference.remove(key.withParent(null), key);
+            listedKeys = Mutable.map(keysByReference());
+            listedKeys.remove(key.withParent(null), key);
         } else {
             noteKey(key);
         }
         if (!mode.seesOwnWrites()) {
+            unseenWrites = Mutable.map(unseenWrites);
             unseenWrites.put(key, Optional.ofNullable(entity));
         }
     }
 
     /** Entities may have moved by the time of a new snapshot, but not those among some that are locked and still there. */
     void noteNewSnapshot(Collection<Key> some) {
-        if (mode.seesOwnWrites() && !keysByReference.isEmpty()) {
+        if (mode.seesOwnWrites() && !keysByReference().isEmpty()) {
             List<Key> kept = some.stream()
-                    .filter(key -> key.equals(keysByReference.get(key.withParent(null)))
+                    .filter(key -> key.equals(keysByReference().get(key.withParent(null)))
                             && transaction.holdsLock(key)
                             && transaction.get(key).isPresent())
                     .toList();
@@ -158,6 +190,7 @@ final class References {
     }
 
     void forgetKeys() {
-        keysByReference.clear();
+        listedKeys.clear();
+        unlistedKeys.clear();
     }
 }

@@ -40,6 +40,10 @@ public final class RelatedEntities {
         Function<Query, List<Entity>> reader = query -> target.kind().isSubselect()
                 ? work.select(query)
                 : source.list(work.cachesRelated ? query.cached() : query);
+        if (holderKeys.size() == 1) {
+            Key holder = holderKeys.iterator().next();
+            return Map.of(holder, reader.apply(query(attribute, holderKind, holder)));
+        }
         List<Key> holders = List.copyOf(new LinkedHashSet<>(holderKeys));
         Map<Key, List<Entity>> found = new LinkedHashMap<>();
         // A query by ancestor also guards against new children, and strict mode has no room for the batched ones.

@@ -12,15 +12,15 @@ import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.Transaction;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.datastore.internal.table.EntityReader;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import jakarta.persistence.OptimisticLockException;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,12 +57,12 @@ public final class UnitOfWork implements AutoCloseable {
     final Transaction transaction;
 
     final References stored;
-    private final Map<Key, Change> changes = new LinkedHashMap<>();
+    private Map<Key, Change> changes = Collections.emptyMap();
 
     /** Each changed entity as it was before this transaction's first change to it. */
-    private final Map<Key, Entity> originals = new HashMap<>();
+    private Map<Key, Entity> originals = Collections.emptyMap();
     /** The entities that lack a link which a collection must still give them. */
-    final Map<Key, MissingValueException> unlinked = new HashMap<>();
+    Map<Key, MissingValueException> unlinked = Collections.emptyMap();
 
     final CacheCandidates cacheCandidates;
 
@@ -131,8 +131,8 @@ public final class UnitOfWork implements AutoCloseable {
     /** The transaction, with every change so far in it. */
     public Transaction transaction() {
         if (!changes.isEmpty()) {
-            Map<Key, Change> settling = new LinkedHashMap<>(changes);
-            changes.clear();
+            Map<Key, Change> settling = changes;
+            changes = Collections.emptyMap();
             writeCount += settling.size();
 
             new KeyAssignment(this, stored, inNamespace, settling).run();
@@ -173,6 +173,19 @@ public final class UnitOfWork implements AutoCloseable {
         transaction();
         Map<Key, Entity> found = stored.read(references);
         return found.size() < references.size() ? UnstoredEntities.addTo(this, found, references) : found;
+    }
+
+    public @Nullable Entity load(Key reference) {
+        transaction();
+        Entity found = stored.read(reference);
+        return found != null
+                ? found
+                : UnstoredEntities.addTo(this, Map.of(), List.of(reference)).get(reference);
+    }
+
+    void noteUnlinked(Key reference, MissingValueException missing) {
+        unlinked = Mutable.map(unlinked);
+        unlinked.put(reference, missing);
     }
 
     /** The whole key for each reference. One that is left out has no entity; one that is there may have none. */
@@ -280,6 +293,7 @@ public final class UnitOfWork implements AutoCloseable {
             transaction();
         }
 
+        changes = Mutable.map(changes);
         changes.put(reference, new Change(type, reference, null, entity, stored.ownerIn(reference)));
     }
 
@@ -347,9 +361,11 @@ public final class UnitOfWork implements AutoCloseable {
                 throw new OptimisticLockException(
                         reference + " does not exist; another transaction may have deleted it.");
             }
+            originals = Mutable.map(originals);
             originals.putIfAbsent(reference, entity);
             ClassModel type = requireNonNull(stored.kindOf(reference)).classOf(entity);
             change = new Change(type, reference, entity.key(), entity, stored.ownerIn(entity.key()));
+            changes = Mutable.map(changes);
             changes.put(reference, change);
         }
         return change;

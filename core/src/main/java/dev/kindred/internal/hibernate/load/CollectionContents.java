@@ -35,7 +35,10 @@ public final class CollectionContents {
             Hydration hydration) {
         Attribute attribute = binding.attribute();
         Plural plural = binding.plural();
-        List<StoredElement> items = new ArrayList<>(stored);
+        boolean sorts = plural.shape() == Plural.Shape.LIST
+                || plural.shape() == Plural.Shape.BAG
+                || !plural.orderBy().isEmpty();
+        List<StoredElement> items = sorts ? new ArrayList<>(stored) : stored;
         if (plural.shape() == Plural.Shape.LIST) {
             // Elements from before there was an order column come last.
             items.sort(Comparator.comparing(item -> item.key() instanceof Long position ? position : Long.MAX_VALUE));
@@ -45,12 +48,16 @@ public final class CollectionContents {
             items.sort(Comparator.comparingLong(CollectionContents::importedPosition));
         }
         List<@Nullable Object> state = new ArrayList<>(items.size());
-        List<@Nullable Object> elements = new ArrayList<>(items.size());
+        boolean embeds = attribute.value() instanceof ValueModel.Embedded
+                && !attribute.value().any();
+        List<@Nullable Object> elements = new ArrayList<>(embeds ? items.size() : 0);
         for (StoredElement item : items) {
             boolean dangling = attribute.target() != null && item.entity() == null;
             Object element = dangling ? null : hydration.value(attribute.value(), item.value());
-            hydration.injectParent(attribute.value(), element, collection.getOwner());
-            elements.add(element);
+            if (embeds) {
+                hydration.injectParent(attribute.value(), element, collection.getOwner());
+                elements.add(element);
+            }
             if (plural.shape() == Plural.Shape.LIST) {
                 while (item.key() instanceof Long position && state.size() < position) {
                     state.add(null);
@@ -68,8 +75,7 @@ public final class CollectionContents {
                         collection instanceof PersistentIdentifierBag ? new Object[] {state.size(), element} : element);
             }
         }
-        if (attribute.value() instanceof ValueModel.Embedded
-                && !attribute.value().any()) {
+        if (embeds) {
             new ElementOrigins(owner, binding.persister().getRole())
                     .record(
                             collection,

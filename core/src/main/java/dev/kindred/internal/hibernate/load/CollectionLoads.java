@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Tagged;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.internal.fragment.CollectionSql;
 import dev.kindred.internal.hibernate.compat.Internals;
 import dev.kindred.internal.hibernate.mapping.Mapping;
@@ -24,11 +25,9 @@ import dev.kindred.internal.model.StoredValues;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.RelatedEntities;
 import dev.kindred.internal.work.UnitOfWork;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -37,7 +36,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.PersistenceContext;
@@ -53,10 +51,13 @@ final class CollectionLoads {
     private final UnitOfWork work;
     private final Mapping mapping;
     private final SessionFragments fragments;
-    private final Map<Attribute, List<PendingLoad>> wanted = new LinkedHashMap<>();
-    private final Map<List<Object>, Included> included = new HashMap<>(0);
-    private final Deque<Read> read = new ArrayDeque<>();
-    private final Set<PersistentCollection<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+    private Map<Attribute, List<PendingLoad>> wanted = Collections.emptyMap();
+    private Map<List<Object>, Included> included = Collections.emptyMap();
+    private List<Read> read = Collections.emptyList();
+    private @Nullable Set<PersistentCollection<?>> seen;
+
+    /** Whether a collection that an instance is to get may be in the session already, although that instance was not. */
+    private final boolean sessionHadCollections;
 
     private record PendingLoad(
             PersistentCollection<?> collection,
@@ -82,6 +83,7 @@ final class CollectionLoads {
         this.context = session.getPersistenceContextInternal();
         this.work = work;
         this.mapping = mapping;
+        this.sessionHadCollections = context.getCollectionEntriesSize() > 0;
     }
 
     /** The lazy collection for an attribute of an instance that is being filled; null if the column that it refers to is. */
@@ -96,10 +98,11 @@ final class CollectionLoads {
         if (key == null) {
             return null;
         }
-        PersistentCollection<?> watched =
-                session.isStateless() || context.getCollection(session.generateCollectionKey(persister, key)) != null
-                        ? null
-                        : Watched.create(type, session);
+        boolean mayExist = sessionHadCollections || !type.useLHSPrimaryKey();
+        PersistentCollection<?> watched = session.isStateless()
+                        || (mayExist && context.getCollection(session.generateCollectionKey(persister, key)) != null)
+                ? null
+                : Watched.create(type, session);
         if (watched != null) {
             watched.setOwner(owner.instance());
             context.addUninitializedCollection(persister, watched, key);
@@ -118,12 +121,14 @@ final class CollectionLoads {
 
     boolean want(PersistentCollection<?> collection, FetchPlan plan) {
         PendingLoad want = wanted(collection, plan);
+        wanted = Mutable.map(wanted);
         return want != null
                 && wanted.computeIfAbsent(want.binding().attribute(), unused -> new ArrayList<>())
                         .add(want);
     }
 
     private @Nullable PendingLoad wanted(PersistentCollection<?> collection, FetchPlan plan) {
+        seen = seen != null ? seen : Collections.newSetFromMap(new IdentityHashMap<>(2));
         if (collection.wasInitialized() || !seen.add(collection)) {
             return null;
         }
@@ -139,6 +144,7 @@ final class CollectionLoads {
 
     void include(Attribute attribute, Entity owner, @Nullable Object element) {
         Key reference = mapping.of(owner).model().kind().referenceTo(owner.key());
+        included = Mutable.map(included);
         Included known = included.computeIfAbsent(
                 List.of(attribute, reference), unused -> new Included(owner, new LinkedHashSet<>()));
         if (element != null) {
@@ -167,7 +173,7 @@ final class CollectionLoads {
                 .map(rest::remove)
                 .filter(Objects::nonNull)
                 .toList();
-        accept(want, withEntities(items, targets(want.binding().attribute(), items.stream())));
+        accept(want, withEntities(items, targets(want.binding().attribute(), List.of(items))));
         BeforeImage.filteredOut(want.owner(), want.binding().attribute()).addAll(rest.values());
         return true;
     }
@@ -181,8 +187,8 @@ final class CollectionLoads {
         if (wanted.isEmpty()) {
             return false;
         }
-        List<List<PendingLoad>> batches = List.copyOf(wanted.values());
-        wanted.clear();
+        Collection<List<PendingLoad>> batches = wanted.values();
+        wanted = Collections.emptyMap();
         for (List<PendingLoad> batch : batches) {
             if (!included.isEmpty() && batch.removeIf(this::readIncluded) && batch.isEmpty()) {
                 continue;
@@ -197,36 +203,43 @@ final class CollectionLoads {
     }
 
     /** Outside a transaction nothing newer is owed than the owner itself, so its own copy saves a round trip. */
-    private Map<Key, Entity> owners(List<PendingLoad> batch) {
-        Map<Key, Entity> owners = new HashMap<>();
-        List<Key> toRead = new ArrayList<>();
+    private List<@Nullable Entity> owners(List<PendingLoad> batch) {
+        List<@Nullable Entity> owners = new ArrayList<>(batch.size());
+        List<Key> toRead = new ArrayList<>(batch.size());
         for (PendingLoad want : batch) {
-            Entity seenOwner = BeforeImage.by(want.owner());
-            if (seenOwner == null || session.isTransactionInProgress()) {
+            Entity seenOwner = session.isTransactionInProgress() ? null : BeforeImage.by(want.owner());
+            owners.add(seenOwner);
+            if (seenOwner == null) {
                 toRead.add(want.ownerReference());
-            } else {
-                owners.put(want.ownerReference(), seenOwner);
             }
         }
-        owners.putAll(toRead.isEmpty() ? Map.of() : work.load(toRead));
+        Map<Key, Entity> stored = toRead.isEmpty() ? Map.of() : work.load(toRead);
+        for (int i = 0; i < batch.size(); i++) {
+            if (owners.get(i) == null) {
+                owners.set(i, stored.get(batch.get(i).ownerReference()));
+            }
+        }
         return owners;
     }
 
     private void readLists(List<PendingLoad> batch) {
-        Map<Key, Entity> owners = owners(batch);
+        List<@Nullable Entity> owners = owners(batch);
         List<List<StoredElement>> lists = new ArrayList<>(batch.size());
-        batch.forEach(want -> lists.add(listed(want, owners.get(want.ownerReference()))));
-        Map<Key, Entity> entities =
-                targets(batch.get(0).binding().attribute(), lists.stream().flatMap(List::stream));
+        for (int i = 0; i < batch.size(); i++) {
+            lists.add(listed(batch.get(i), owners.get(i)));
+        }
+        Map<Key, Entity> entities = targets(batch.get(0).binding().attribute(), lists);
         for (int i = 0; i < batch.size(); i++) {
             accept(batch.get(i), withEntities(lists.get(i), entities));
         }
     }
 
-    private Map<Key, Entity> targets(Attribute attribute, Stream<StoredElement> items) {
+    private Map<Key, Entity> targets(Attribute attribute, List<List<StoredElement>> lists) {
         return attribute.target() == null
                 ? Map.of()
-                : work.load(items.map(StoredElement::value)
+                : work.load(lists.stream()
+                        .flatMap(List::stream)
+                        .map(StoredElement::value)
                         .filter(Key.class::isInstance)
                         .map(Key.class::cast)
                         .distinct()
@@ -247,7 +260,7 @@ final class CollectionLoads {
         Object stored = owner == null
                 ? null
                 : Attribute.read(binding.path(), binding.owner().model().kind(), owner, owner);
-        if (owner != null && !owner.equals(BeforeImage.by(want.owner()))) {
+        if (owner != null && !Objects.equals(owner, BeforeImage.by(want.owner()))) {
             BeforeImage.set(want.owner(), binding.path(), stored);
         }
         return CollectionContents.listed(binding.plural(), stored);
@@ -255,22 +268,28 @@ final class CollectionLoads {
 
     private void readLinked(List<PendingLoad> batch) {
         CollectionBinding binding = batch.get(0).binding();
-        Map<Key, Key> references = new LinkedHashMap<>();
-        batch.forEach(want -> references.put(want.ownerReference(), want.ownerReference()));
-        Map<Key, Key> keys =
-                binding.attribute().link() instanceof Link.Children ? work.locate(references.keySet()) : references;
-        Map<Key, List<Entity>> found = new HashMap<>();
+        List<Key> references = new ArrayList<>(batch.size());
+        batch.forEach(want -> references.add(want.ownerReference()));
+        Map<Key, Key> located = binding.attribute().link() instanceof Link.Children
+                        && binding.owner().model().kind().isLocated()
+                ? work.locate(references)
+                : null;
+        List<Map<Key, List<Entity>>> found = new ArrayList<>(1);
         Runnable unguard = work.transaction()
                 .guards()
-                .revocably(() -> found.putAll(RelatedEntities.of(
-                        work, binding.attribute(), binding.owner().model().kind(), keys.values())));
+                .revocably(() -> found.add(RelatedEntities.of(
+                        work,
+                        binding.attribute(),
+                        binding.owner().model().kind(),
+                        located == null ? references : located.values())));
         if (batch.size() == 1
                 && batch.get(0).collection() instanceof Watched watched
                 && session.isTransactionInProgress()) {
             SessionWork.of(session).collections().noteGuard(watched, unguard);
         }
         for (PendingLoad want : batch) {
-            accept(want, linked(want, found.getOrDefault(keys.get(want.ownerReference()), List.of())));
+            Key key = located == null ? want.ownerReference() : located.get(want.ownerReference());
+            accept(want, linked(want, key == null ? List.of() : found.get(0).getOrDefault(key, List.of())));
         }
     }
 
@@ -291,7 +310,6 @@ final class CollectionLoads {
         return items;
     }
 
-    /** What a restriction or filter hides stays in the owner's list when that is written. */
     /** An owner that tenants share may list the entities of others, which a change to the list has to keep. */
     private List<StoredElement> ofTenant(PendingLoad want, List<StoredElement> items) {
         Attribute attribute = want.binding().attribute();
@@ -305,6 +323,7 @@ final class CollectionLoads {
         return requireNonNull(seen.get(true));
     }
 
+    /** What a restriction or filter hides stays in the owner's list when that is written. */
     private List<StoredElement> restricted(PendingLoad want, List<StoredElement> stored) {
         List<StoredElement> items = ofTenant(want, stored);
         Attribute attribute = want.binding().attribute();
@@ -335,20 +354,21 @@ final class CollectionLoads {
         for (StoredElement item : items) {
             if (item.entity() != null) {
                 loader.admit(item.entity(), want.plan(), null);
-            } else if (attribute.target() == null) {
+            } else if (attribute.value() instanceof ValueModel.Embedded) {
                 loader.references().follow(attribute.value(), item.value(), true);
             }
             if (keyModel != null && want.binding().plural().hasEntries()) {
                 loader.references().follow(keyModel, item.key(), true);
             }
         }
-        read.push(new Read(want, items));
+        read = Mutable.list(read);
+        read.add(new Read(want, items));
     }
 
     /** Fills the collections that were read, the deepest first, since a set's elements may hash their own. */
     void fillRead(Hydration hydration) {
         while (!read.isEmpty()) {
-            Read next = read.pop();
+            Read next = read.remove(read.size() - 1);
             PersistentCollection<?> collection = next.wanted().collection();
             CollectionBinding binding = next.wanted().binding();
             List<@Nullable Object> state;

@@ -51,6 +51,8 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
     private final EntityPersister persister;
     private final Map<CascadingFetchProfile, FetchPlan> cascades = new ConcurrentHashMap<>();
 
+    private volatile @Nullable ClassBinding binding;
+
     public EntityReads(EntityPersister persister) {
         this.persister = persister;
         // A persister is the first that knows its factory, which the unit needs by the time of the schema actions.
@@ -63,15 +65,22 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
     }
 
     private ClassBinding binding(SharedSessionContractImplementor session) {
-        return SessionWork.mapping(session).of(persister);
+        ClassBinding known = binding;
+        if (known == null) {
+            known = SessionWork.mapping(session).of(persister);
+            binding = known;
+        }
+        return known;
     }
 
     /** The same as {@link #stored}, without what restrictions and filters hide. */
     private List<@Nullable Entity> visible(UnitOfWork work, List<?> ids, SharedSessionContractImplementor session) {
         List<@Nullable Entity> entities = stored(work, ids, session);
         ClassModel type = binding(session).model();
-        SessionFragments fragments = new SessionFragments(session, work);
-        entities.replaceAll(entity -> entity != null && fragments.isVisible(type, entity) ? entity : null);
+        if (!SessionWork.mapping(session).sql().of(type).isEmpty()) {
+            SessionFragments fragments = new SessionFragments(session, work);
+            entities.replaceAll(entity -> entity != null && fragments.isVisible(type, entity) ? entity : null);
+        }
         return entities;
     }
 
@@ -104,22 +113,32 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
     private List<@Nullable Entity> stored(UnitOfWork work, List<?> ids, SharedSessionContractImplementor session) {
         ClassBinding binding = binding(session);
         KindModel kind = binding.model().kind();
-        List<@Nullable Key> references = new ArrayList<>(ids.size());
-        List<Key> possible = new ArrayList<>(ids.size());
-        for (Object id : ids) {
-            Key key = binding.referenceOrNull(id);
-            references.add(key);
-            if (key != null && key.isComplete() && key.kind().equals(kind.name())) {
-                possible.add(key);
-            }
+        @Nullable Entity[] entities = new Entity[ids.size()];
+        if (entities.length == 1) {
+            Key reference = possibleReference(binding, ids.get(0));
+            entities[0] = reference == null ? null : work.load(reference);
+        } else {
+            List<@Nullable Key> references =
+                    ids.stream().map(id -> possibleReference(binding, id)).toList();
+            Map<Key, Entity> found =
+                    work.load(references.stream().filter(Objects::nonNull).toList());
+            Arrays.setAll(entities, i -> references.get(i) == null ? null : found.get(references.get(i)));
         }
-        Map<Key, Entity> found = work.load(possible);
-        List<@Nullable Entity> entities = new ArrayList<>(ids.size());
-        for (Key reference : references) {
-            Entity entity = found.get(reference);
-            entities.add(entity != null && kind.classOf(entity).isA(binding.model()) ? entity : null);
+        for (int i = 0; i < entities.length; i++) {
+            Entity entity = entities[i];
+            entities[i] = entity != null && kind.classOf(entity).isA(binding.model()) ? entity : null;
         }
-        return entities;
+        return Arrays.asList(entities);
+    }
+
+    /** Null if no entity of the kind can have that id. */
+    private static @Nullable Key possibleReference(ClassBinding binding, @Nullable Object id) {
+        Key key = binding.referenceOrNull(id);
+        return key != null
+                        && key.isComplete()
+                        && key.kind().equals(binding.model().kind().name())
+                ? key
+                : null;
     }
 
     @Override

@@ -64,6 +64,9 @@ public record FetchPlan(Map<String, FetchPlan> attributes) {
     }
 
     public FetchPlan and(FetchPlan other) {
+        if (isEmpty() || other.isEmpty()) {
+            return isEmpty() ? other : this;
+        }
         Map<String, FetchPlan> both = new HashMap<>(attributes);
         other.attributes.forEach((name, below) -> both.merge(name, below, FetchPlan::and));
         return new FetchPlan(both);

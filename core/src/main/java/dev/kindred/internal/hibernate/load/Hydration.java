@@ -6,6 +6,7 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.internal.hibernate.mapping.AnyRelations;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Embeddables;
@@ -18,8 +19,7 @@ import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.StoredValues;
 import dev.kindred.internal.model.ValueModel;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,10 +46,10 @@ final class Hydration {
     private final Mapping mapping;
     private final CollectionLoads collections;
     private final SessionFragments fragments;
-    private final Set<Key> missing = new HashSet<>();
-    private final Set<Key> hidden = new HashSet<>();
-    private final Map<Map.Entry<Key, Attribute>, Object> inverses = new HashMap<>();
-    private final Set<Attribute> fetched = new HashSet<>();
+    private Set<Key> missing = Collections.emptySet();
+    private Set<Key> hidden = Collections.emptySet();
+    private Map<Map.Entry<Key, Attribute>, Object> inverses = Collections.emptyMap();
+    private Set<Attribute> fetched = Collections.emptySet();
 
     Hydration(
             SharedSessionContractImplementor session,
@@ -65,20 +65,24 @@ final class Hydration {
 
     /** Notes a lazy relation that a fetch join or a graph names. */
     void noteFetched(Attribute relation) {
+        fetched = Mutable.set(fetched);
         fetched.add(relation);
     }
 
     void noteMissing(Key reference) {
+        missing = Mutable.set(missing);
         missing.add(reference);
     }
 
     /** Notes an entity that exists, but that a restriction or a filter hides. */
     void noteHidden(Key reference) {
-        missing.add(reference);
+        noteMissing(reference);
+        hidden = Mutable.set(hidden);
         hidden.add(reference);
     }
 
     void noteInverse(Key holder, Attribute attribute, Object target) {
+        inverses = Mutable.map(inverses);
         inverses.put(Map.entry(holder, attribute), target);
     }
 
@@ -104,7 +108,7 @@ final class Hydration {
         if (persister.isInstrumented()) {
             persister.getBytecodeEnhancementMetadata().injectInterceptor(instance, admitted.id(), session);
         }
-        persister.setValues(instance, state);
+        admitted.binding().layout().fill(instance, state);
         if (persister.hasNaturalIdentifier()) {
             context.getNaturalIdResolutions()
                     .cacheResolutionFromLoad(
@@ -148,7 +152,10 @@ final class Hydration {
             StateLayout.Position position = positions[i];
             Attribute attribute = position.attribute();
             ValueModel.Basic basic = position.basic();
-            if (basic != null) {
+            Object held = position.asIs() == null ? null : holder.stored().get(position.property());
+            if (held != null && held.getClass() == position.asIs()) {
+                state[i] = held;
+            } else if (basic != null) {
                 try {
                     state[i] = basic.codec().toDomain().apply(basic.in(holder.stored(), position.property()));
                 } catch (IllegalArgumentException e) {

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.internal.hibernate.mapping.ClassBinding;
 import dev.kindred.internal.hibernate.mapping.Mapping;
+import dev.kindred.internal.hibernate.mapping.StateLayout;
 import dev.kindred.internal.hibernate.session.AttributeValues;
 import dev.kindred.internal.hibernate.session.BeforeImage;
 import dev.kindred.internal.hibernate.session.SessionFragments;
@@ -15,7 +17,7 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -52,8 +54,11 @@ public final class Loader {
     private final CollectionLoads collections;
     final BatchFetches batches;
     final FetchProfiles profiles;
-    private final List<Admitted> admitted = new ArrayList<>();
-    private final Map<Key, Object> instances = new HashMap<>();
+    private List<Admitted> admitted = Collections.emptyList();
+    /** The entities with a relation in their id that have been admitted. */
+    private Map<Key, Object> withRelationInId = Collections.emptyMap();
+
+    private boolean anyProxy;
 
     private @Nullable EagerReferences references;
     private int hydrated;
@@ -80,13 +85,17 @@ public final class Loader {
         List<Object> loaded = load(() -> {
             List<Object> found = new ArrayList<>(stored.size());
             admitTargetsOfIds(stored, plan);
-            stored.forEach(entity -> found.add(admit(entity, plan, null)));
+            for (int i = 0; i < stored.size(); i++) {
+                found.add(admit(stored.get(i), plan, null));
+            }
             return fetch(found, plan);
         });
         if (session.getCacheMode() == CacheMode.REFRESH_SESSION && session instanceof EventSource stateful) {
             loaded.forEach(instance -> Refreshes.along(instance, plan, stateful));
         }
-        loaded.replaceAll(context::proxyFor);
+        if (anyProxy) {
+            loaded.replaceAll(context::proxyFor);
+        }
         return loaded;
     }
 
@@ -169,10 +178,12 @@ public final class Loader {
             loading = false;
             context.afterLoad();
         }
-        List<Admitted> done = List.copyOf(admitted);
-        admitted.clear();
+        List<Admitted> done = admitted;
+        admitted = Collections.emptyList();
         hydrated = 0;
-        done.forEach(this::announce);
+        for (int i = 0; i < done.size(); i++) {
+            announce(done.get(i));
+        }
         return result;
     }
 
@@ -189,9 +200,11 @@ public final class Loader {
     /** Works until every admitted instance is filled and every wanted collection is loaded. */
     void drain() {
         do {
-            while ((references != null && references.hasWaiting()) || collections.readWanted()) {
-                references().followLevel();
-            }
+            do {
+                while (references != null && references.hasWaiting()) {
+                    references.followLevel();
+                }
+            } while (collections.readWanted());
             for (; hydrated < admitted.size(); hydrated++) {
                 hydration.fill(admitted.get(hydrated));
             }
@@ -203,7 +216,7 @@ public final class Loader {
     /** Makes the entity's instance known to the session, still empty, unless the session has it already. */
     Object admit(Entity stored, FetchPlan plan, @Nullable Object into) {
         work.noteKey(stored.key());
-        Object known = instances.get(stored.key());
+        Object known = withRelationInId.get(stored.key());
         if (known != null) {
             return known;
         }
@@ -217,6 +230,7 @@ public final class Loader {
         EntityKey key = session.generateEntityKey(id, persister);
         EntityHolder holder = context.getEntityHolder(key);
         Object instance = into != null ? into : holder == null ? null : holder.getEntity();
+        anyProxy |= holder != null && holder.getProxy() != null;
         if (into != null || instance == null || !requireNonNull(holder).isInitialized()) {
             if (instance == null) {
                 instance = session.instantiate(persister, id);
@@ -240,18 +254,33 @@ public final class Loader {
             }
             batches.noteRead(key);
             BeforeImage.start(entry, work, stored);
+            admitted = Mutable.list(admitted);
             admitted.add(new Admitted(instance, id, binding, stored, entry, frozen));
-            if (binding.layout().followsReferences()
-                    || !plan.isEmpty()
-                    || !profiles.named().isEmpty()) {
+            if (mayFetch(binding, plan)) {
                 references().visit(stored, binding.model(), plan);
             }
-        } else {
+        } else if (mayFetch(binding, plan) && !isLoading(instance)) {
             fetchForLoaded(instance, binding, stored, plan);
         }
         batches.noteResult(key);
-        instances.put(stored.key(), instance);
+        if (binding.hasRelationInId()) {
+            withRelationInId = Mutable.map(withRelationInId);
+            withRelationInId.put(stored.key(), instance);
+        }
         return instance;
+    }
+
+    /** Whether anything may have to be loaded along with an entity, but for its eager collections. */
+    private boolean mayFetch(ClassBinding binding, FetchPlan plan) {
+        StateLayout layout = binding.layout();
+        return layout.followsReferences()
+                || (layout.mayRefer() && !plan.isEmpty())
+                || !profiles.named().isEmpty();
+    }
+
+    private boolean isLoading(Object instance) {
+        EntityEntry entry = context.getEntry(instance);
+        return entry != null && entry.getStatus() == org.hibernate.engine.spi.Status.LOADING;
     }
 
     /** The application may have given an eager relation a proxy, which Hibernate's join would fill. */
@@ -287,7 +316,7 @@ public final class Loader {
         boolean any = false;
         for (Entity stored : entities) {
             ClassBinding binding = mapping.of(stored);
-            if (binding.hasRelationInId() && !instances.containsKey(stored.key())) {
+            if (binding.hasRelationInId() && !withRelationInId.containsKey(stored.key())) {
                 references().followId(stored, binding.model(), plan);
                 any = true;
             }

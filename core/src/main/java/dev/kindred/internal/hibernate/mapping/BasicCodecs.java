@@ -209,7 +209,7 @@ public final class BasicCodecs {
             return enumeration(type, jdbcType.isInteger() || jdbcType.getDefaultSqlTypeCode() == SqlTypes.ORDINAL_ENUM);
         }
         if (NUMBERS.contains(type)) {
-            return number(type);
+            return type == Long.class ? number(type).readingAsIs() : number(type);
         }
         if (Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type)) {
             return DateCodecs.of(javaType, jdbcType.getDdlTypeCode(), options);
@@ -260,7 +260,7 @@ public final class BasicCodecs {
     }
 
     private static <S> BasicCodec identity(Class<S> type) {
-        return BasicCodec.of(type, type::cast, stored -> stored);
+        return BasicCodec.of(type, type::cast, stored -> stored).readingAsIs();
     }
 
     private static BasicCodec enumeration(Class<?> type, boolean byOrdinal) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Key;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
+import dev.kindred.internal.model.IdScheme;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +74,11 @@ public final class ClassBinding {
 
     /** The reference to the entity with this id, or null if a part of the id is null. */
     public @Nullable Key referenceOrNull(@Nullable Object id) {
-        List<@Nullable Object> parts = new ArrayList<>(1);
+        if (idShape instanceof IdShape.Single single) {
+            Object part = single.codec().toStored().apply(id);
+            return part == null ? null : model.kind().ids().keyOf(List.of(part));
+        }
+        List<@Nullable Object> parts = new ArrayList<>();
         idShape.takeApart(id, parts);
         return parts.contains(null) ? null : model.kind().ids().keyOf(parts);
     }
@@ -89,8 +94,11 @@ public final class ClassBinding {
     /** The id of the entity with this key or reference. */
     public Object id(Key key, SharedSessionContractImplementor session) {
         try {
+            IdScheme ids = model.kind().ids();
             return requireNonNull(
-                    idShape.putTogether(model.kind().ids().partsOf(key).iterator(), session));
+                    idShape instanceof IdShape.Single single
+                            ? single.codec().toDomain().apply(ids.firstPartOf(key))
+                            : idShape.putTogether(ids.partsOf(key).iterator(), session));
         } catch (IllegalArgumentException e) {
             throw new PersistenceException(
                     "The key " + key + " does not fit the id of " + model + ": " + e.getMessage() + ". Widen the id.",

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.query;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.internal.hibernate.load.FetchPlan;
 import dev.kindred.internal.hibernate.load.Loader;
 import dev.kindred.internal.hibernate.query.compile.CompiledSelect;
@@ -18,7 +19,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,13 +68,17 @@ final class ResultBuilder<R> {
             }
         }
         boolean single = outputs.size() == 1 && outputs.get(0).model() instanceof ValueModel.Reference;
-        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(once ? values.length : 0));
+        Set<Object> seen = once && single && values.length > 1
+                ? Collections.newSetFromMap(new IdentityHashMap<>(values.length))
+                : null;
         List<R> results = new ArrayList<>(values.length);
         for (Object[] row : values) {
             Object[] items = new Object[compiled.shapes().size()];
-            Arrays.setAll(items, i -> compiled.shapes().get(i).build(row));
+            for (int i = 0; i < items.length; i++) {
+                items[i] = compiled.shapes().get(i).build(row);
+            }
             R result = transformer.transformRow(items);
-            if (!once || !single || result != row[0] || seen.add(result)) {
+            if (seen == null || result != row[0] || seen.add(result)) {
                 results.add(result);
             }
         }
@@ -97,9 +101,10 @@ final class ResultBuilder<R> {
     /** Fills a column of values with the instances for the same column of rows, which has entities or references. */
     private void load(
             List<Object[]> rows, int column, FetchPlan plan, Loader loader, UnitOfWork work, Object[][] values) {
-        Set<Key> references = new LinkedHashSet<>();
+        Set<Key> references = Collections.emptySet();
         for (Object[] row : rows) {
             if (row[column] instanceof Key reference) {
+                references = Mutable.set(references);
                 references.add(reference);
             }
         }

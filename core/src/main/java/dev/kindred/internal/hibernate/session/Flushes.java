@@ -85,6 +85,9 @@ public final class Flushes {
 
     @SuppressWarnings("ReferenceEquality")
     private static boolean isChanged(Object entity, EntityEntry entry, ClassBinding binding, EventSource session) {
+        if (binding.layout().isSurelyUnchanged(entity, entry.getId(), entry.getLoadedState())) {
+            return false;
+        }
         EntityPersister persister = binding.persister();
         Object id = persister.getIdentifier(entity, session);
         if (!entry.getId().equals(id)

@@ -14,7 +14,11 @@ public final class ThreadTransactions {
 
     void noteBegun(SharedSessionContractImplementor session) {
         List<WeakReference<SharedSessionContractImplementor>> sessions = begun.get();
-        sessions.removeIf(each -> each.refersTo(session) || !isActive(each.get()));
+        for (int i = sessions.size() - 1; i >= 0; i--) {
+            if (sessions.get(i).refersTo(session) || !isActive(sessions.get(i).get())) {
+                sessions.remove(i);
+            }
+        }
         sessions.add(new WeakReference<>(session));
     }
 

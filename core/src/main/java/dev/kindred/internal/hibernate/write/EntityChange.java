@@ -6,6 +6,7 @@ import dev.kindred.datastore.EmbeddedEntity;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.PropertyContainer;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.internal.fragment.FragmentRow;
 import dev.kindred.internal.hibernate.mapping.Embeddables;
 import dev.kindred.internal.hibernate.mapping.Mapping;
@@ -26,7 +27,7 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +58,7 @@ final class EntityChange {
     private final @Nullable EntityEntry entry;
     private final List<Runnable> placements = new ArrayList<>(1);
     private final Entity.Builder builder;
-    private final Map<List<Attribute>, Object> overrides = new LinkedHashMap<>(0);
+    private Map<List<Attribute>, Object> overrides = Collections.emptyMap();
 
     /** Whether the insert leaves out the attribute that is being set, as {@code @DynamicInsert} does with a null. */
     private boolean omitted;
@@ -109,6 +110,7 @@ final class EntityChange {
 
     /** Stores a value whatever the instance has there. */
     void override(List<Attribute> path, @Nullable Object stored) {
+        overrides = Mutable.map(overrides);
         overrides.put(path, requireNonNull(stored));
     }
 

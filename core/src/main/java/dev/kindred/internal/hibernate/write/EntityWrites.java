@@ -13,7 +13,6 @@ import dev.kindred.internal.work.UnitOfWork;
 import jakarta.persistence.PersistenceException;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.hibernate.bytecode.enhance.spi.LazyPropertyInitializer;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -132,17 +131,15 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
         if (dirty == null) {
             changed.set(0, values.length);
         } else {
-            IntStream.of(dirty).forEach(changed::set);
+            set(changed, dirty);
             // A @PreUpdate callback may have changed a value in place, which Hibernate writes without noticing.
             int[] late = oldValues == null ? null : persister.findDirty(values, oldValues, entity, session);
             if (late != null) {
-                IntStream.of(late).forEach(changed::set);
+                set(changed, late);
             }
         }
         // For a change to a collection alone Hibernate sends no UPDATE, unless that raises the version.
-        boolean updatesRow = (persister.isVersioned() && hasDirtyCollection)
-                || changed.stream()
-                        .anyMatch(i -> !persister.getAttributeMapping(i).isPluralAttributeMapping());
+        boolean updatesRow = (persister.isVersioned() && hasDirtyCollection) || hasSingular(changed);
         if (persister.isVersioned()) {
             changed.set(persister.getVersionPropertyIndex());
         }
@@ -171,6 +168,21 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
             generated.readBack(work, reference, entity, values, session);
         });
         return null;
+    }
+
+    private static void set(BitSet bits, int[] positions) {
+        for (int position : positions) {
+            bits.set(position);
+        }
+    }
+
+    private boolean hasSingular(BitSet attributes) {
+        for (int i = attributes.nextSetBit(0); i >= 0; i = attributes.nextSetBit(i + 1)) {
+            if (!persister.getAttributeMapping(i).isPluralAttributeMapping()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -13,18 +13,18 @@ import org.jspecify.annotations.Nullable;
 final class DecodeCache {
     private static final int LARGEST_HEAD = 1_024;
     private static final int SLOTS =
-            Integer.highestOneBit((int) Math.min(1 << 15, Runtime.getRuntime().maxMemory() >> 17));
+            Integer.highestOneBit((int) Math.min(1 << 16, Runtime.getRuntime().maxMemory() >> 16));
 
     private final @Nullable Decoded[] slots = new Decoded[SLOTS];
 
     /** The hash of the key that last missed each slot. Only its second miss in a row takes the slot, so a scan takes none. */
     private final int[] missed = new int[SLOTS];
 
-    private record Decoded(byte[] head, long catalogVersion, Entity entity) {}
+    private record Decoded(int hash, byte[] head, long catalogVersion, Entity entity) {}
 
     @Nullable
     Entity get(Key key, byte[] head, Catalog catalog) {
-        Decoded known = slots[key.hashCode() & (SLOTS - 1)];
+        Decoded known = slots[slotOf(key.hashCode())];
         return known != null
                         && Arrays.equals(known.head, head)
                         && known.catalogVersion == catalog.version()
@@ -33,11 +33,23 @@ final class DecodeCache {
                 : null;
     }
 
+    /** Of the key's two slots, the one that it has, or else a free one. */
+    private int slotOf(int hash) {
+        int first = (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(SLOTS - 1);
+        Decoded held = slots[first];
+        if (held == null || held.hash == hash) {
+            return first;
+        }
+        Decoded beside = slots[first ^ 1];
+        return beside == null || beside.hash == hash ? first ^ 1 : first;
+    }
+
     void offer(Entity entity, byte[] head, Catalog catalog) {
         int hash = entity.key().hashCode();
-        if (missed[hash & (SLOTS - 1)] == hash && head.length <= LARGEST_HEAD && Bodies.isPlain(head)) {
-            slots[hash & (SLOTS - 1)] = new Decoded(head, catalog.version(), entity);
+        int slot = slotOf(hash);
+        if (missed[slot] == hash && head.length <= LARGEST_HEAD && Bodies.isPlain(head)) {
+            slots[slot] = new Decoded(hash, head, catalog.version(), entity);
         }
-        missed[hash & (SLOTS - 1)] = hash;
+        missed[slot] = hash;
     }
 }

@@ -132,8 +132,7 @@ public record KeyFormat(String kind, IdForm form, List<Class<?>> parts) {
         return text(part).replace("" + ESCAPE, "" + ESCAPE + ESCAPE).replace("" + SEPARATOR, "" + ESCAPE + SEPARATOR);
     }
 
-    /**
-     * The id of the entity with this key or reference.
+    /** The id of the entity with this key or reference.
      *
      * @throws IllegalArgumentException if the key was made in another way
      */

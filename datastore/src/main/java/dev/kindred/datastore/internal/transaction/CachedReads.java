@@ -12,9 +12,11 @@ import dev.kindred.datastore.internal.cache.CacheableRead;
 import dev.kindred.datastore.internal.cache.CachedResult;
 import dev.kindred.datastore.internal.cache.ResultCache;
 import dev.kindred.datastore.internal.catalog.Catalog;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.datastore.internal.context.StoreContext;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +34,7 @@ final class CachedReads {
 
     private final StoreContext context;
     private final EngineTransaction transaction;
-    private final Map<CacheableRead, CachedResult> taken = new LinkedHashMap<>();
+    private Map<CacheableRead, CachedResult> taken = Collections.emptyMap();
     private int entities;
     CacheUse use = CacheUse.BYPASS;
     private boolean left;
@@ -50,16 +52,21 @@ final class CachedReads {
         return use != CacheUse.BYPASS && !left && context.cache.isOn() && transaction.seesOwnWrites();
     }
 
+    /** Hears of keys that are about to be read, and says whether the cache may have any. */
+    boolean mayHave(Collection<Key> keys) {
+        if (!isInUse() && (use == CacheUse.USE || use == CacheUse.REFRESH)) {
+            context.cache.noteUse(keys::stream);
+        }
+        return isInUse();
+    }
+
     /** Takes from the cache what it has about the keys, and the rest from {@code store}. */
     <T> Map<Key, T> byKey(
             Collection<Key> keys,
             Function<Key, CacheableRead> request,
             Function<Entity, T> result,
             Function<Collection<Key>, Map<Key, T>> store) {
-        if (!isInUse()) {
-            if (use == CacheUse.USE || use == CacheUse.REFRESH) {
-                context.cache.noteUse(keys::stream);
-            }
+        if (!mayHave(keys)) {
             return store.apply(keys);
         }
         Catalog catalog = context.catalogs.latest();
@@ -116,6 +123,7 @@ final class CachedReads {
         unknown.removeIf(taken::containsKey);
         if (!unknown.isEmpty() && entities + unknown.size() <= MOST_ENTITIES) {
             context.cache.getAll(unknown, use, this::load).forEach((request, cachedResult) -> {
+                taken = Mutable.map(taken);
                 taken.put(request, cachedResult);
                 entities += Math.max(1, cachedResult.entities().size());
             });

@@ -15,13 +15,12 @@ import dev.kindred.datastore.internal.catalog.DeleteRules;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.datastore.internal.commit.Subtree;
 import dev.kindred.datastore.internal.commit.Write;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,12 +42,12 @@ final class Cascades {
     private static final int TARGETS_PER_QUERY = 500;
 
     private final EngineTransaction transaction;
-    private final Map<Key, Descent> descents = new LinkedHashMap<>();
-    private final List<Deleted> deleted = new ArrayList<>();
-    private final ListGaps gaps = new ListGaps();
-    private final Set<Key> cleared = new HashSet<>();
+    private Map<Key, Descent> descents = Collections.emptyMap();
+    private List<Deleted> deleted = Collections.emptyList();
+    private @Nullable ListGaps gaps;
+    private Set<Key> cleared = Collections.emptySet();
     /** The references, as kind and property, whose referrers have all been dealt with. */
-    private final Map<String, Boolean> swept = new HashMap<>();
+    private Map<String, Boolean> swept = Collections.emptyMap();
 
     private boolean anyMapped;
 
@@ -66,6 +65,7 @@ final class Cascades {
         Write earlier = transaction.writes.get(key);
         transaction.writes.add(key, null, Write.Expectation.NOTHING);
         if (earlier == null || earlier.entity() != null) {
+            deleted = Mutable.list(deleted);
             deleted.add(new Deleted(key, earlier == null ? null : earlier.entity(), mapped));
             anyMapped |= mapped;
         }
@@ -73,11 +73,13 @@ final class Cascades {
 
     void deleteWithOwned(Key key, boolean mapped) {
         delete(key, mapped);
+        descents = Mutable.map(descents);
         descents.putIfAbsent(key, new Descent(new Subtree(key, true), mapped));
     }
 
     void deleteTree(Key key) {
         delete(key, false);
+        descents = Mutable.map(descents);
         descents.put(key, new Descent(new Subtree(key, false), false));
     }
 
@@ -109,7 +111,9 @@ final class Cascades {
             deleted.subList(0, round.size()).clear();
             deleteDescendants();
         }
-        gaps.close((query, action) -> QueryReads.forEachStored(transaction, query, action), this::put);
+        if (gaps != null) {
+            gaps.close((query, action) -> QueryReads.forEachStored(transaction, query, action), this::put);
+        }
         anyMapped = false;
     }
 
@@ -137,7 +141,12 @@ final class Cascades {
             transaction.reads.queries.add(subtree);
             for (StoredEntity stored : subtree.found()) {
                 transaction.reads.remember(stored);
-                delete(stored.key(), descent.mapped);
+                if (!isDeleted(stored.key())) {
+                    delete(stored.key(), descent.mapped);
+                }
+            }
+            if (!transaction.writes.hasPuts()) {
+                continue;
             }
             for (Entity written : transaction
                     .writes
@@ -150,6 +159,11 @@ final class Cascades {
             }
         }
         descents.clear();
+    }
+
+    private boolean isDeleted(Key key) {
+        Write write = transaction.writes.get(key);
+        return write != null && write.entity() == null;
     }
 
     private void applyRules(List<Deleted> round, Catalog catalog) {
@@ -196,19 +210,23 @@ final class Cascades {
                 .reads
                 .read(transaction.view, elements.stream().map(Deleted::key).toList())
                 .iterator();
+        ListGaps open = gaps != null ? gaps : new ListGaps();
+        gaps = open;
         for (Deleted element : elements) {
             StoredEntity found = stored.next();
             Entity last = element.written != null
                     ? catalog.asWritten(element.written)
                     : found != null ? found.entityOnce(transaction.view) : null;
             if (last != null) {
-                rules.positions().forEach(position -> gaps.add(last, position));
+                rules.positions().forEach(position -> open.add(last, position));
             }
         }
     }
 
     private void apply(KindInfo kind, DeleteRule rule, List<Key> targets, boolean mapped) {
         String reference = kind.name() + "." + rule.property();
+        cleared = Mutable.set(cleared);
+        swept = Mutable.map(swept);
         swept.putIfAbsent(reference, true);
         Set<Key> gone = Set.copyOf(targets);
         Query referrers = Query.kind(kind.name())

@@ -113,6 +113,12 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     }
 
     @Override
+    public Optional<Entity> get(Key key) {
+        List<Key> keys = List.of(key);
+        return Optional.ofNullable(cached.mayHave(keys) ? getAll(keys).get(key) : byKey.readOne(keys, seesOwnWrites()));
+    }
+
+    @Override
     public void useCache(CacheUse use) {
         cached.use = use;
     }

@@ -7,6 +7,7 @@ import dev.kindred.datastore.Metadata;
 import dev.kindred.datastore.internal.catalog.Catalog;
 import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
+import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.commit.ReadSet;
 import dev.kindred.datastore.internal.commit.Write;
 import java.util.ArrayList;
@@ -43,19 +44,40 @@ final class KeyReads {
         Map<Key, Entity> found = new LinkedHashMap<>();
         for (Key key : keys) {
             Write write = withOwnWrites ? writes.get(key) : null;
-            StoredEntity read = write == null ? stored.next() : null;
-            Entity entity = write != null ? write.entity() : read != null ? read.entity(transaction.view) : null;
+            Entity entity = seen(key, write, write == null ? stored.next() : null);
             if (entity != null) {
-                Entity current =
-                        write == null ? entity : transaction.view.catalog().asWritten(entity);
-                if (!transaction.expiry.hasExpired(current, transaction.view)) {
-                    found.put(key, transaction.localCatalog().shown(current));
-                }
-            } else if (key.depth() == 2 && key.equals(Metadata.entityGroupKey(key))) {
-                found.put(key, reads.guardGroup(transaction.view, key.root()).asEntity(key));
+                found.put(key, entity);
             }
         }
         return found;
+    }
+
+    /** As {@link #read}, for a list of one key. */
+    @Nullable
+    Entity readOne(List<Key> keys, boolean withOwnWrites) {
+        transaction.prepare();
+        Key key = EngineTransaction.complete(keys.get(0));
+        transaction.touch(keys);
+        Write write = withOwnWrites ? writes.get(key) : null;
+        return seen(
+                key,
+                write,
+                write == null ? reads.read(transaction.view, keys, isGuarded()).get(0) : null);
+    }
+
+    /** What the caller gets for a key that has this write, or else this stored entity. */
+    private @Nullable Entity seen(Key key, @Nullable Write write, @Nullable StoredEntity stored) {
+        View view = transaction.view;
+        Entity entity = write != null ? write.entity() : stored != null ? stored.entity(view) : null;
+        if (entity == null) {
+            return key.depth() == 2 && key.equals(Metadata.entityGroupKey(key))
+                    ? reads.guardGroup(view, key.root()).asEntity(key)
+                    : null;
+        }
+        Entity current = write == null ? entity : view.catalog().asWritten(entity);
+        return transaction.expiry.hasExpired(current, view)
+                ? null
+                : transaction.localCatalog().shown(current);
     }
 
     Map<Key, Key> locate(Collection<Key> ids) {

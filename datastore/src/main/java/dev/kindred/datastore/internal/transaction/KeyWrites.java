@@ -86,7 +86,7 @@ final class KeyWrites {
 
     Entity requireExisting(Key key) {
         transaction.checkWritable();
-        Entity existing = transaction.byKey.read(List.of(key), true).get(key);
+        Entity existing = transaction.byKey.readOne(List.of(key), true);
         if (existing == null) {
             throw Violations.notFound(key);
         }

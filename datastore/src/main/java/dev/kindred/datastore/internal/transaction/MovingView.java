@@ -3,9 +3,10 @@ package dev.kindred.datastore.internal.transaction;
 import dev.kindred.datastore.Results;
 import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.catalog.View;
+import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.datastore.internal.lock.Locker;
 import dev.kindred.datastore.internal.query.TemporaryIndexes;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The snapshots of a transaction that takes locks. One that it has left stays open as long as something may read it. */
 final class MovingView {
     private final EngineTransaction transaction;
-    private final List<View> retired = new ArrayList<>(0);
+    private List<View> retired = Collections.emptyList();
     private @Nullable Readers readers;
     private @Nullable TemporaryIndexes temporaryIndexes;
 
@@ -53,6 +54,7 @@ final class MovingView {
     /** Gives up the present view, runs a wait, which thus holds no connection, and takes a view of all that is committed by then. */
     void moveOn(Runnable wait) {
         View old = transaction.view;
+        retired = Mutable.list(retired);
         if (transaction.reads.leave(old, isRead())) {
             retired.add(old);
         } else if (readers != null && isRead()) {

@@ -28,12 +28,19 @@ final class WriteBuffer {
     /** The writes that the two maps above still lack, in their order. Most transactions never ask those. */
     private final List<Write> unarranged = new ArrayList<>(0);
 
+    private boolean hasPuts;
+
     Collection<Write> all() {
         return writes.values();
     }
 
     boolean isEmpty() {
         return writes.isEmpty();
+    }
+
+    /** Whether any entity has been put, even if it was deleted since. */
+    boolean hasPuts() {
+        return hasPuts;
     }
 
     boolean isLarge() {
@@ -58,6 +65,7 @@ final class WriteBuffer {
         Write write = earlier == null
                 ? new Write(key, entity, expectation, writes.size())
                 : new Write(key, entity, earlier.expectation(), earlier.sequence());
+        hasPuts |= entity != null;
         writes = Mutable.map(writes);
         writes.put(key, write);
         unarranged.add(write);
