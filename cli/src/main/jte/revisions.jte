@@ -37,7 +37,7 @@
         @for(Change change : Change.between(i + 1 < revisions.size() ? revisions.get(i + 1).entity() : null, revision.entity()))
           <tr>
             <th class="name" scope="row">${change.property()}</th>
-            <td class="wide"><span class="value string" dir="auto">@for(Difference.Run run : change.runs())@if(run.fate() == Difference.Fate.REMOVED)<del>@template.run(run)</del>@elseif(run.fate() == Difference.Fate.ADDED)<ins>@template.run(run)</ins>@else@template.run(run)@endif@endfor</span></td>
+            <td class="wide"><span class="value string" dir="auto">@for(Difference.Span span : change.spans())@if(span.fate() == Difference.Fate.REMOVED)<del>@template.span(span)</del>@elseif(span.fate() == Difference.Fate.ADDED)<ins>@template.span(span)</ins>@else@template.span(span)@endif@endfor</span></td>
             <td class="faint whole">${change.note()}</td>
           </tr>
         @endfor

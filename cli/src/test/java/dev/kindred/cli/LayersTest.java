@@ -40,4 +40,12 @@ class LayersTest {
                     .check(MAIN);
         }
     }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(MAIN.stream()
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.isEmpty() && !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
 }

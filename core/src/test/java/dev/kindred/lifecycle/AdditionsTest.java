@@ -304,6 +304,27 @@ class AdditionsTest {
         assertThat(size(sort)).isEqualTo(3);
     }
 
+    @Test
+    void aReadByPositionStaysGuarded() {
+        List<Consumer<List<?>>> reads = List.of(
+                all -> assertThat(all.get(0)).isNotNull(),
+                all -> assertThat(all.indexOf(null)).isNegative(),
+                all -> assertThat(all.lastIndexOf(null)).isNegative(),
+                all -> assertThat(all.listIterator().hasNext()).isTrue(),
+                all -> assertThat(all.listIterator(1).hasPrevious()).isTrue(),
+                all -> assertThat(all.subList(0, 1).size()).isOne());
+        for (Consumer<List<?>> read : reads) {
+            assertThat(commits(
+                            box -> {
+                                Sort.LISTED.add(box, "mine");
+                                read.accept((List<?>) Sort.LISTED.in(box));
+                            },
+                            box -> Sort.LISTED.add(box, "theirs")))
+                    .isFalse();
+        }
+        assertThat(size(Sort.LISTED)).isEqualTo(reads.size());
+    }
+
     /** Spring Data's {@code save} merges an instance that is managed already. */
     @ParameterizedTest
     @EnumSource

@@ -2,16 +2,13 @@ package dev.kindred.datastore;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -29,21 +26,21 @@ public final class KindSchema {
     /** Starts the name of each note that {@link #withPosition} writes. */
     public static final String POSITION = "__position__";
 
-    private final String kind;
+    final String kind;
     // Only a copy that nobody has seen yet is changed.
-    private final Set<String> owners = new TreeSet<>();
-    private final Set<Index> indexes = new LinkedHashSet<>();
-    private final Map<String, String> references = new TreeMap<>();
-    private final Map<String, Object> defaults = new TreeMap<>();
-    private final Map<String, List<String>> formerNames = new TreeMap<>();
-    private final Map<String, String> notes = new TreeMap<>();
-    private final Set<String> keepingNull = new TreeSet<>();
-    private final Map<String, Class<?>> types = new TreeMap<>();
-    private final Map<String, Collation> collations = new TreeMap<>();
-    private final Set<String> onDemand = new TreeSet<>();
-    private final Set<String> singleValued = new TreeSet<>();
-    private boolean located;
-    private KindFeatures features = KindFeatures.NONE;
+    final Set<String> owners = new TreeSet<>();
+    final Set<Index> indexes = new LinkedHashSet<>();
+    final Map<String, String> references = new TreeMap<>();
+    final Map<String, Object> defaults = new TreeMap<>();
+    final Map<String, List<String>> formerNames = new TreeMap<>();
+    final Map<String, String> notes = new TreeMap<>();
+    final Set<String> keepingNull = new TreeSet<>();
+    final Map<String, Class<?>> types = new TreeMap<>();
+    final Map<String, Collation> collations = new TreeMap<>();
+    final Set<String> onDemand = new TreeSet<>();
+    final Set<String> singleValued = new TreeSet<>();
+    boolean located;
+    KindFeatures features = KindFeatures.NONE;
 
     private KindSchema(String kind) {
         this.kind = kind;
@@ -318,80 +315,12 @@ public final class KindSchema {
 
     /** The whole schema as a value, which is the same for equal schemas. Parts that are empty are left out. */
     public EmbeddedEntity toEmbedded() {
-        EmbeddedEntity.Builder parts = EmbeddedEntity.builder().set("kind", kind);
-        if (located) {
-            parts.set("located", true);
-        }
-        setUnlessEmpty(parts, "owners", owners);
-        setUnlessEmpty(
-                parts,
-                "indexes",
-                indexes.stream()
-                        .sorted(Comparator.comparing(Index::toString))
-                        .map(Index::toEmbedded)
-                        .toList());
-        setUnlessEmpty(parts, "onDemand", onDemand);
-        setUnlessEmpty(parts, "singleValued", singleValued);
-        setUnlessEmpty(parts, "references", references);
-        setUnlessEmpty(parts, "defaults", defaults);
-        setUnlessEmpty(parts, "keepingNull", keepingNull);
-        Map<String, String> typeNames = new TreeMap<>();
-        types.forEach((name, type) -> typeNames.put(name, Values.typeName(type)));
-        setUnlessEmpty(parts, "types", typeNames);
-        Map<String, String> collationNames = new TreeMap<>();
-        collations.forEach((name, collation) -> collationNames.put(name, collation.name()));
-        setUnlessEmpty(parts, "collations", collationNames);
-        setUnlessEmpty(parts, "formerNames", formerNames);
-        setUnlessEmpty(parts, "notes", notes);
-        features.writeTo(parts);
-        return parts.build();
-    }
-
-    private static void setUnlessEmpty(EmbeddedEntity.Builder parts, String name, Collection<?> values) {
-        if (!values.isEmpty()) {
-            parts.set(name, values);
-        }
-    }
-
-    private static void setUnlessEmpty(EmbeddedEntity.Builder parts, String name, Map<String, ?> values) {
-        if (!values.isEmpty()) {
-            EmbeddedEntity.Builder entries = EmbeddedEntity.builder();
-            values.forEach(entries::set);
-            parts.set(name, entries.build());
-        }
+        return KindSchemaFields.write(this);
     }
 
     /** Reads what {@link #toEmbedded} gave. */
     public static KindSchema fromEmbedded(EmbeddedEntity parts) {
-        KindSchema schema = new KindSchema(parts.require("kind", String.class));
-        schema.located = Boolean.TRUE.equals(parts.getBoolean("located"));
-        schema.features = KindFeatures.readFrom(parts);
-        schema.owners.addAll(parts.getList("owners", String.class));
-        parts.getList("indexes", EmbeddedEntity.class)
-                .forEach(index -> schema.indexes.add(Index.fromEmbedded(schema.kind, index)));
-        readEntries(parts, "references", (entries, name) -> entries.require(name, String.class), schema.references);
-        readEntries(parts, "defaults", (entries, name) -> entries.require(name, Object.class), schema.defaults);
-        schema.keepingNull.addAll(parts.getList("keepingNull", String.class));
-        schema.onDemand.addAll(parts.getList("onDemand", String.class));
-        schema.singleValued.addAll(parts.getList("singleValued", String.class));
-        readEntries(
-                parts, "types", (entries, name) -> Values.typeNamed(entries.require(name, String.class)), schema.types);
-        readEntries(
-                parts,
-                "collations",
-                (entries, name) -> Collation.valueOf(entries.require(name, String.class)),
-                schema.collations);
-        readEntries(parts, "formerNames", (entries, name) -> entries.getList(name, String.class), schema.formerNames);
-        readEntries(parts, "notes", (entries, name) -> entries.require(name, String.class), schema.notes);
-        return schema;
-    }
-
-    private static <V> void readEntries(
-            EmbeddedEntity parts, String part, BiFunction<EmbeddedEntity, String, V> value, Map<String, V> into) {
-        EmbeddedEntity entries = parts.getEmbedded(part);
-        if (entries != null) {
-            entries.properties().keySet().forEach(name -> into.put(name, value.apply(entries, name)));
-        }
+        return KindSchemaFields.read(parts);
     }
 
     @Override

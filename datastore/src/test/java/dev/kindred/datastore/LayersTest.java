@@ -13,6 +13,9 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.Set;
+import java.util.Timer;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -109,6 +112,17 @@ class LayersTest {
                 .doNotHaveSimpleName("Settings")
                 .should()
                 .callMethod(Settings.class, "strict")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTheSchedulerSchedules() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..internal.tasks")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(ScheduledExecutorService.class, ScheduledThreadPoolExecutor.class, Timer.class)
                 .check(MAIN);
     }
 

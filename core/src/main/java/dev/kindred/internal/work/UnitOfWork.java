@@ -131,11 +131,11 @@ public final class UnitOfWork implements AutoCloseable {
     /** The transaction, with every change so far in it. */
     public Transaction transaction() {
         if (!changes.isEmpty()) {
-            Map<Key, Change> settling = changes;
+            Map<Key, Change> waiting = changes;
             changes = Collections.emptyMap();
-            writeCount += settling.size();
+            writeCount += waiting.size();
 
-            new KeyAssignment(this, stored, inNamespace, settling).run();
+            new KeyAssignment(this, stored, inNamespace, waiting).run();
         }
         return transaction;
     }
@@ -379,11 +379,11 @@ public final class UnitOfWork implements AutoCloseable {
 
     /** The transaction with all changes in it, unless an entity lacks a required value. */
     public Transaction completed() {
-        Transaction settled = transaction();
+        transaction();
         if (!unlinked.isEmpty()) {
             throw unlinked.values().iterator().next();
         }
-        return settled;
+        return transaction;
     }
 
     @Override

@@ -68,7 +68,8 @@ class FuzzTest {
             try {
                 switch (input[0] & 7) {
                     case 0, 1 -> {
-                        Entity entity = Bodies.decode(KEY, new Bodies.Body(bytes, List.of()), id -> "p" + id % 4);
+                        Entity entity =
+                                Bodies.decode(KEY, new Bodies.Body(bytes, List.of()), id -> "p" + id % 4, name -> true);
                         entity.properties()
                                 .keySet()
                                 .forEach(name ->

@@ -186,8 +186,8 @@ final class Column {
         return nullWords.certain(isText());
     }
 
-    void settleNulls(Set<String> inFile, List<String> notes) {
-        nullWords.settle(name, isText(), inFile, notes);
+    void resolveNulls(Set<String> inFile, List<String> notes) {
+        nullWords.resolve(name, isText(), inFile, notes);
     }
 
     private boolean isText() {

@@ -270,7 +270,7 @@ final class Columns {
         byName.values().forEach(column -> column.chooseType(notes));
         Set<String> nulls = new HashSet<>();
         byName.values().forEach(column -> nulls.addAll(column.certainNulls()));
-        byName.values().forEach(column -> column.settleNulls(nulls, notes));
+        byName.values().forEach(column -> column.resolveNulls(nulls, notes));
 
         notes.add("Columns: " + byName.values().stream().map(Columns::describe).collect(joining(", ")) + ".");
         return new RowEntities(incomplete, this::named, keyColumn, keyCopy, nested, ids());

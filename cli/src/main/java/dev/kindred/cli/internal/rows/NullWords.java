@@ -44,7 +44,7 @@ final class NullWords {
     }
 
     /** Leaves only the words that are null here, given those that are {@link #certain} in any column. */
-    void settle(String column, boolean isText, Set<String> inFile, List<String> notes) {
+    void resolve(String column, boolean isText, Set<String> inFile, List<String> notes) {
         firstLines.forEach((word, line) -> {
             if (isText && (inFile.contains(word) ? word.equals(R) : word.equals(SQL))) {
                 throw RowSource.error(

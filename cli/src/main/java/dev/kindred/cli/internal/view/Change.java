@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param note what the text does not show: a change of type or of indexing, or that the property came or went
  */
-public record Change(String property, List<Difference.Run> runs, String note) {
+public record Change(String property, List<Difference.Span> spans, String note) {
     public static List<Change> between(@Nullable Entity before, @Nullable Entity after) {
         return Stream.of(after, before)
                 .filter(Objects::nonNull)
@@ -32,8 +32,8 @@ public record Change(String property, List<Difference.Run> runs, String note) {
             return Optional.empty();
         }
         String note = old.type.equals(now.type) ? "" : old.type + " → " + now.type;
-        List<Difference.Run> runs = old.text.equals(now.text) ? List.of() : Difference.between(old.text, now.text);
-        return Optional.of(new Change(name, runs, note));
+        List<Difference.Span> spans = old.text.equals(now.text) ? List.of() : Difference.between(old.text, now.text);
+        return Optional.of(new Change(name, spans, note));
     }
 
     /** A property in full: JSON shows the types within a list or an embedded entity. */

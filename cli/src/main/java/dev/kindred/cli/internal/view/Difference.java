@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.regex.Pattern;
 
-/** Two texts as the runs of words that were kept, removed and added. Of a long run only the ends are shown. */
+/** Two texts as the spans of words that were kept, removed and added. Of a long span only the ends are shown. */
 public final class Difference {
     private static final Pattern AFTER_WORD = Pattern.compile("(?<=[\\s,])");
     private static final int CONTEXT = 60;
@@ -17,9 +17,9 @@ public final class Difference {
     /** The search takes time in proportion to this. Past it, all from the first change to the last counts as one. */
     private static final int MOST_EDITS = 500;
 
-    private final List<Run> runs = new ArrayList<>();
+    private final List<Span> spans = new ArrayList<>();
 
-    /** What became of a run. */
+    /** What became of a span. */
     public enum Fate {
         KEPT,
         REMOVED,
@@ -27,16 +27,16 @@ public final class Difference {
     }
 
     /** Some text, of which {@code omitted} characters between its start and its end are not shown. */
-    public record Run(Fate fate, String start, int omitted, String end) {}
+    public record Span(Fate fate, String start, int omitted, String end) {}
 
     private Difference() {}
 
-    static List<Run> between(String before, String after) {
+    static List<Span> between(String before, String after) {
         Difference difference = new Difference();
         if (Math.max(before.length(), after.length()) <= 2 * CONTEXT) {
             difference.add(Fate.REMOVED, before);
             difference.add(Fate.ADDED, after);
-            return difference.runs;
+            return difference.spans;
         }
         List<String> old = List.of(AFTER_WORD.split(before));
         try {
@@ -55,7 +55,7 @@ public final class Difference {
         } catch (CancellationException tooMany) {
             difference.replace(before, after);
         }
-        return difference.runs;
+        return difference.spans;
     }
 
     /** Text without spaces is one enormous word, whose change lies somewhere within. */
@@ -87,9 +87,9 @@ public final class Difference {
         if (text.length() > 3 * shown) {
             int from = boundary(text, shown);
             int to = boundary(text, text.length() - shown);
-            runs.add(new Run(fate, text.substring(0, from), to - from, text.substring(to)));
+            spans.add(new Span(fate, text.substring(0, from), to - from, text.substring(to)));
         } else if (!text.isEmpty()) {
-            runs.add(new Run(fate, text, 0, ""));
+            spans.add(new Span(fate, text, 0, ""));
         }
     }
 

@@ -3,7 +3,6 @@ package dev.kindred.internal.hibernate.session;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.ListIterator;
 import org.hibernate.collection.spi.PersistentBag;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 
@@ -25,7 +24,7 @@ public final class WatchedBag<E> extends PersistentBag<E> implements Watched {
     @Override
     public Collection<?> unwatched() {
         read();
-        return bagAsList();
+        return super.bagAsList();
     }
 
     @Override
@@ -48,16 +47,11 @@ public final class WatchedBag<E> extends PersistentBag<E> implements Watched {
         return super.iterator();
     }
 
+    /** Hibernate asks this for {@code size} and {@code isEmpty}. */
     @Override
-    public int size() {
+    protected boolean readSize() {
         use.noteRead(this);
-        return super.size();
-    }
-
-    @Override
-    public boolean isEmpty() {
-        use.noteRead(this);
-        return super.isEmpty();
+        return super.readSize();
     }
 
     @Override
@@ -114,63 +108,10 @@ public final class WatchedBag<E> extends PersistentBag<E> implements Watched {
         return super.retainAll(elements);
     }
 
+    /** Hibernate comes this way for all that goes by position. */
     @Override
-    public void add(int index, E element) {
+    protected List<E> bagAsList() {
         use.noteRead(this);
-        super.add(index, element);
-    }
-
-    @Override
-    public boolean addAll(int index, Collection<? extends E> elements) {
-        use.noteRead(this);
-        return super.addAll(index, elements);
-    }
-
-    @Override
-    public E get(int index) {
-        use.noteRead(this);
-        return super.get(index);
-    }
-
-    @Override
-    public E set(int index, E element) {
-        use.noteRead(this);
-        return super.set(index, element);
-    }
-
-    @Override
-    public E remove(int index) {
-        use.noteRead(this);
-        return super.remove(index);
-    }
-
-    @Override
-    public int indexOf(Object element) {
-        use.noteRead(this);
-        return super.indexOf(element);
-    }
-
-    @Override
-    public int lastIndexOf(Object element) {
-        use.noteRead(this);
-        return super.lastIndexOf(element);
-    }
-
-    @Override
-    public ListIterator<E> listIterator() {
-        use.noteRead(this);
-        return super.listIterator();
-    }
-
-    @Override
-    public ListIterator<E> listIterator(int index) {
-        use.noteRead(this);
-        return super.listIterator(index);
-    }
-
-    @Override
-    public List<E> subList(int from, int to) {
-        use.noteRead(this);
-        return super.subList(from, to);
+        return super.bagAsList();
     }
 }

@@ -41,16 +41,11 @@ public sealed class WatchedMap<K, E> extends PersistentMap<K, E> implements Watc
         return super.values();
     }
 
+    /** Hibernate asks this for {@code size} and {@code isEmpty}. */
     @Override
-    public int size() {
+    protected boolean readSize() {
         use.noteRead(this);
-        return super.size();
-    }
-
-    @Override
-    public boolean isEmpty() {
-        use.noteRead(this);
-        return super.isEmpty();
+        return super.readSize();
     }
 
     @Override

@@ -51,16 +51,11 @@ public sealed class WatchedSet<E> extends PersistentSet<E> implements Watched pe
         return super.iterator();
     }
 
+    /** Hibernate asks this for {@code size} and {@code isEmpty}. */
     @Override
-    public int size() {
+    protected boolean readSize() {
         use.noteRead(this);
-        return super.size();
-    }
-
-    @Override
-    public boolean isEmpty() {
-        use.noteRead(this);
-        return super.isEmpty();
+        return super.readSize();
     }
 
     @Override

@@ -101,12 +101,7 @@ public final class Bodies {
         return (in.next() & CHUNKED) == 0 ? 0 : in.smallVarint();
     }
 
-    /** Reads an entity. Malformed bytes give an {@link IllegalArgumentException}. */
-    public static Entity decode(Key key, Body body, IntFunction<String> names) {
-        return decode(key, body, names, name -> true);
-    }
-
-    /** Reads some of an entity's properties. */
+    /** Reads the wanted properties of an entity. Malformed bytes give an {@link IllegalArgumentException}. */
     public static Entity decode(Key key, Body body, IntFunction<String> names, Predicate<String> wanted) {
         ByteReader in = isPlain(body.head()) && body.chunks().isEmpty()
                 ? new ByteReader(body.head(), PAYLOAD_START)

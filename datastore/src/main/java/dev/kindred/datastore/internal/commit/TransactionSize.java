@@ -53,11 +53,6 @@ public final class TransactionSize {
         }
     }
 
-    /** Refuses a transaction that is about to write so many keys. */
-    static void checkCount(int writes) {
-        Batch.checkSize((long) writes * BYTES_PER_WRITE);
-    }
-
     private long sizeOf(Key key, @Nullable Entity entity) {
         bytes = 0;
         values = 0;

@@ -14,12 +14,10 @@ import dev.kindred.datastore.internal.catalog.KindInfo;
 import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.spill.MemoryBudget;
-import dev.kindred.datastore.spi.Snapshot;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
@@ -41,9 +39,6 @@ final class QueryExecution implements Match.MatchStream {
     /** A scan reads about so many entities in the time that it takes to fetch one by its index entry. */
     private static final int SCANNED_PER_FETCH = 10;
 
-    /** The same for a scan that has to decode whole entities, and so for one that is not sure to pay. */
-    private static final int DECODED_PER_FETCH = 4;
-
     /** The most entries that are held to choose a plan or to rank a search. */
     private static final int MOST_HELD =
             (int) Math.min(250_000, Runtime.getRuntime().maxMemory() >> 13);
@@ -57,14 +52,14 @@ final class QueryExecution implements Match.MatchStream {
     final Fetcher fetcher;
     final Cursors cursors;
     final int maxRows;
-    private final IndexPlanner planner;
+    final IndexPlanner planner;
 
     /** The plan that the query's shape gives, by which it is told what the query lacks. */
-    private final IndexPlan offered;
+    final IndexPlan offered;
 
     private final long hidden;
     private final MemoryBudget budget;
-    private final boolean scansColumns;
+    final boolean scansColumns;
     private @Nullable SortBuffer sortBuffer;
     private final Cursors.@Nullable Edge end;
     private Cursors.@Nullable Edge start;
@@ -110,7 +105,9 @@ final class QueryExecution implements Match.MatchStream {
         IndexPlan usual = options.plans().planFor(query, options.mode(), branches, catalog, planner::plan);
         this.offered = earlier == null || earlier.equals(usual.order()) ? usual : planner.plan(earlier);
         KindInfo kind = query.kind() == null ? null : catalog.kind(query.kind());
-        this.plan = earlier != null || kind == null || branches.isEmpty() ? offered : chosen(kind, view.snapshot());
+        this.plan = earlier != null || kind == null || branches.isEmpty()
+                ? offered
+                : PlanChoice.of(this, kind, view.snapshot());
         this.matcher = new Matcher(
                 query, branches, plan.order(), kind, options.mode(), entity -> expiry.hasExpired(entity, view));
         this.fetcher = new Fetcher(view, catalog, query.namespace());
@@ -122,46 +119,6 @@ final class QueryExecution implements Match.MatchStream {
         }
         this.start = query.start() == null ? null : cursors.decode(query.start());
         this.end = query.end() == null ? null : cursors.decode(query.end());
-    }
-
-    /** Only a query that needs some properties may get another order than its shape's, since it is not paged by cursor. */
-    private IndexPlan chosen(KindInfo kind, Snapshot snapshot) {
-        boolean keepsOrder =
-                query.needed() == null || !query.isInAnyOrder() || query.start() != null || query.end() != null;
-        boolean isOrderFree = !keepsOrder || offered.order().equals(Order.BY_KEY);
-        boolean mayScan = offered.covered()
-                && isOrderFree
-                && scansColumns
-                && probablyNeeded() == Long.MAX_VALUE
-                && query.offset() == 0
-                && !query.isKeysOnly()
-                && query.projection().isEmpty()
-                && !query.filters().isEmpty();
-        if (!mayScan && offered.selective().isEmpty()) {
-            return offered;
-        }
-        Coverage coverage = Coverage.of(query, catalog, offered, mode);
-        IndexAccess only = offered.onlyAccess();
-        if (mayScan
-                && !keepsOrder
-                && coverage != null
-                && branches.size() == 1
-                && only != null
-                && !coverage.isBy(List.of(only))
-                && coverage.isPossibleIn(kind)) {
-            IndexPlan covering = planner.through(kind, coverage);
-            if (covering != null) {
-                return covering;
-            }
-        }
-        if (!snapshot.countsCheaply() || query.ancestor() != null || Branch.searches(query)) {
-            return offered;
-        }
-        Branch anything = new Branch(List.of(), Map.of(), null);
-        IndexAccess wholeKind = new IndexAccess(
-                IndexSource.entities(kind, catalog.namespaceId(query.namespace())), query, anything, List.of());
-        PlanChoice choice = new PlanChoice(snapshot, wholeKind, DECODED_PER_FETCH, coverage);
-        return mayScan ? choice.orScan(offered) : choice.among(offered, probablyNeeded());
     }
 
     /** Lets entries stand in for the entities whose values they hold. Such a result has no version. */

@@ -113,7 +113,7 @@ final class WaitingLocks {
         Set<Key> taken = new HashSet<>();
         Predicate<Key> isHeld = key -> locker.hasAskedFor(key, strength);
         transaction.views.moveOn(() -> {});
-        boolean settles = false;
+        boolean makesDo = false;
         int most = 0;
         int growths = 0;
         for (int rounds = 0; ; rounds++) {
@@ -127,7 +127,7 @@ final class WaitingLocks {
             List<Key> missing;
             reads.beginTrial();
             try {
-                found = search.apply(settles ? isHeld : inUse.negate());
+                found = search.apply(makesDo ? isHeld : inUse.negate());
                 keys = new HashSet<>(keysOf.apply(found));
                 missing = keys.stream().filter(isHeld.negate()).toList();
                 last = missing.isEmpty();
@@ -141,8 +141,8 @@ final class WaitingLocks {
             }
             growths += keys.size() > most ? 1 : 0;
             most = Math.max(most, keys.size());
-            settles = (growths > GROWING_ROUNDS || rounds >= ROUNDS) && missing.size() < keys.size();
-            if (!settles) {
+            makesDo = (growths > GROWING_ROUNDS || rounds >= ROUNDS) && missing.size() < keys.size();
+            if (!makesDo) {
                 missing.stream()
                         .filter(key -> !reads.mayHaveSeen(key)
                                 && !locker.has(key, Strength.SHARED)
