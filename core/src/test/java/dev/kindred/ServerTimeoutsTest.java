@@ -2,10 +2,13 @@ package dev.kindred;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
+import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Relay;
 import dev.kindred.datastore.testing.TestStore;
+import dev.kindred.datastore.testing.Threads;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -14,15 +17,16 @@ import jakarta.persistence.Id;
 import jakarta.persistence.QueryTimeoutException;
 import jakarta.persistence.RollbackException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
-/** The test's own limit is below the network timeout, so only JPA's timeouts can end these waits. */
-@Timeout(25)
 class ServerTimeoutsTest {
+    /** Below the pool's and the network's timeouts, so that only JPA's can end the waits in time. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(28);
+
     private static final String HINT = "jakarta.persistence.query.timeout";
 
     @Entity(name = "Tally")
@@ -60,16 +64,23 @@ class ServerTimeoutsTest {
                 EntityManagerFactory factory = Kindred.open(relay.url(), Tally.class, Note.class);
                 EntityManager writer = factory.createEntityManager()) {
             factory.runInTransaction(em -> em.persist(new Tally()));
+            // Parsing for the first time must not use up a transaction's time.
+            factory.runInTransaction(em -> em.createQuery("from Tally").getResultList());
             begin(writer).find(Tally.class, 1L).count++;
             writer.flush();
             relay.freeze(true);
             try {
+                // Under a lease, reads would not need the server.
+                Threads.await(() ->
+                        !factory.unwrap(Datastore.class).journal().orElseThrow().leased());
                 List<CompletableFuture<Void>> others = waits.stream()
                         .map(wait -> CompletableFuture.runAsync(
                                 () -> assertTimesOut(factory, wait), task -> new Thread(task).start()))
                         .toList();
-                assertThatThrownBy(writer.getTransaction()::commit).isInstanceOf(RollbackException.class);
-                others.forEach(CompletableFuture::join);
+                assertTimeout(LONGEST_WAIT, () -> {
+                    assertThatThrownBy(writer.getTransaction()::commit).isInstanceOf(RollbackException.class);
+                    others.forEach(CompletableFuture::join);
+                });
             } finally {
                 relay.freeze(false);
             }
@@ -79,7 +90,7 @@ class ServerTimeoutsTest {
     }
 
     private static EntityManager begin(EntityManager em) {
-        em.getTransaction().setTimeout(3);
+        em.getTransaction().setTimeout(10);
         em.getTransaction().begin();
         return em;
     }

@@ -79,7 +79,10 @@ abstract class CacheContract extends OnEachStore {
                 .containsExactly(note, POST);
         assertThat(hit(() -> datastore.locateAll(List.of(Key.of("Note", 1)))).values())
                 .containsExactly(note);
-        assertThat(datastore.cache().contains(Key.of("Note", 1))).isTrue();
+        // A lease on memcached may run out during the look.
+        Threads.await(() -> datastore.locateAll(List.of(Key.of("Note", 1))).containsValue(note)
+                && datastore.get(note).isPresent()
+                && datastore.cache().contains(Key.of("Note", 1)));
         datastore.cache().evict("Note");
         assertThat(datastore.cache().contains(note)).isFalse();
     }

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Threads;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
 class DeleteRulesTest {
     private static final Key POST = Key.of("Post", 1);
@@ -97,7 +98,6 @@ class DeleteRulesTest {
     }
 
     @Test
-    @Timeout(20)
     void aLongRingOfReferrersGoesInOneDelete() {
         int count = 10_000;
         datastore.declare(List.of(KindSchema.of("Reply")
@@ -107,7 +107,7 @@ class DeleteRulesTest {
                 .mapToObj(id -> entity(Key.of("Reply", id), "to", Key.of("Reply", id % count + 1)))
                 .toList());
 
-        datastore.delete(Key.of("Reply", 1));
+        Threads.assertProcessorTimeBelow(Duration.ofSeconds(20), () -> datastore.delete(Key.of("Reply", 1)));
 
         assertThat(datastore.count(REPLIES)).isZero();
     }

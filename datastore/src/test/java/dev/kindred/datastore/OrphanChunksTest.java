@@ -53,7 +53,7 @@ class OrphanChunksTest {
 
     @ParameterizedTest
     @EnumSource(names = {"FILE", "MYSQL", "POSTGRESQL"})
-    void theNextStartFinishesADeleteAndSparesAnEntityThatHasTakenTheKey(Backend backend) throws InterruptedException {
+    void theNextStartFinishesADeleteAndSparesAnEntityThatHasTakenTheKey(Backend backend) {
         try (TestStore store = backend.create()) {
             AtomicInteger commitsLeft = new AtomicInteger(100);
             Entity successor = scan(SCAN, 600_000);
@@ -70,9 +70,7 @@ class OrphanChunksTest {
 
             Store raw = store.openRaw();
             try (Datastore datastore = Engine.open(raw, TestStore.SETTINGS)) {
-                for (int waits = 0; hasNotes(raw) && waits < 3_000; waits++) {
-                    Thread.sleep(10);
-                }
+                Threads.await(() -> !hasNotes(raw));
                 assertThat(datastore.get(SCAN).orElseThrow().equals(successor)).isTrue();
                 Soundness.assertSound(datastore);
             }

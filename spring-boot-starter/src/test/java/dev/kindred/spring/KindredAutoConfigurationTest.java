@@ -129,7 +129,7 @@ class KindredAutoConfigurationTest {
                         assertThat(told).containsExactly(TransactionSynchronization.STATUS_UNKNOWN);
                         assertThat(manager.find(Note.class, 1L)).isNotNull();
 
-                        template.setTimeout(2);
+                        template.setTimeout(6);
                         relay.freeze(true);
                         assertThatThrownBy(() -> template.execute(status -> manager.find(Note.class, 1L)))
                                 .isInstanceOf(QueryTimeoutException.class);

@@ -57,7 +57,6 @@ class DispatchTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void theRateAndTheConcurrencyHoldForAllProcessesTogether(boolean strict) throws Exception {
-        settings.put("kindred.task_lease_millis", "2000");
         settings.put("kindred.strict", Boolean.toString(strict));
         AtomicInteger running = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();
@@ -151,7 +150,6 @@ class DispatchTest {
 
     @Test
     void aCronJobRunsOnceForAllProcessesAndIsRetriedOnlyIfItSaysSo() throws Exception {
-        settings.put("kindred.task_lease_millis", "2000");
         Site.write(root, "cron.xml", """
                 <cronentries>
                   <cron><url>/admin/once?a=b c</url><schedule>every 2 hours</schedule></cron>

@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.openqa.selenium.By;
+import org.openqa.selenium.NoSuchSessionException;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -79,8 +81,16 @@ public final class Browser implements AutoCloseable {
     public void follow(WebElement element) {
         driver.executeScript("window.left = true");
         element.click();
-        Threads.await(() ->
-                Boolean.TRUE.equals(driver.executeScript("return !window.left && document.readyState == 'complete'")));
+        Threads.await(() -> {
+            try {
+                return Boolean.TRUE.equals(
+                        driver.executeScript("return !window.left && document.readyState == 'complete'"));
+            } catch (NoSuchSessionException e) {
+                throw e;
+            } catch (WebDriverException pageWentDuringTheScript) {
+                return false;
+            }
+        });
     }
 
     public void type(String name, String text) {

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class GaleraTest {
     private final List<Datastore> nodes = new ArrayList<>();
-    private final HikariDataSource impatient = new HikariDataSource();
+    private final HikariDataSource third = new HikariDataSource();
 
     @BeforeEach
     void open() {
@@ -40,18 +40,16 @@ class GaleraTest {
         Assumptions.assumeTrue(urls != null, "KINDRED_TEST_GALERA_URLS is not set; scripts/galera starts the cluster");
         Settings settings = Settings.DEFAULTS.withTable("t" + System.nanoTime());
         String[] each = urls.split(" ", -1);
-        // The node that gets killed has a pool that gives up soon.
-        impatient.setJdbcUrl(each[2]);
-        impatient.setConnectionTimeout(3_000);
+        third.setJdbcUrl(each[2]);
         nodes.add(Datastore.open(each[0], settings));
         nodes.add(Datastore.open(each[1].replace("jdbc:mysql:", "jdbc:mariadb:"), settings));
-        nodes.add(Datastore.open(impatient, settings));
+        nodes.add(Datastore.open(third, settings));
     }
 
     @AfterEach
     void close() {
         nodes.forEach(Datastore::close);
-        impatient.close();
+        third.close();
     }
 
     @Test
@@ -133,6 +131,8 @@ class GaleraTest {
                 Bank.work(nodes.get(node), "node" + node + "t", 6, count, history::add);
             } else {
                 Threads.await(() -> history.size() > 9 * count);
+                // The pool of the node that gets killed is to give up soon.
+                third.getHikariConfigMXBean().setConnectionTimeout(3_000);
                 Proofs.control("KINDRED_TEST_GALERA_CONTROL", "kill");
             }
         });

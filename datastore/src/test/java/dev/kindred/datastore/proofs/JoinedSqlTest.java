@@ -142,7 +142,9 @@ class JoinedSqlTest {
     void aLostRequestOrReplyNeverCommitsOneSideAlone(Backend backend, boolean journal) throws IOException {
         try (TestStore store = create(backend, journal);
                 Relay relay = new Relay(store.url());
-                Datastore datastore = Datastore.open(relay.url(), TestStore.SETTINGS)) {
+                // Background work has records of its own, which would take the cut.
+                Datastore datastore = Datastore.open(
+                        relay.url(), TestStore.SETTINGS.withJournal(journal).withBackgroundWrites(false))) {
             datastore.runInTransaction(transaction -> append(transaction, 1));
             for (Relay.Cut cut : Relay.Cut.values()) {
                 long id = cut == Relay.Cut.REQUEST ? 2 : 3;
@@ -189,6 +191,9 @@ class JoinedSqlTest {
                         .map(line -> Long.valueOf(line.replace(" done", "")))
                         .toList();
                 try (Datastore datastore = store.open()) {
+                    // A commit that the server has yet to end raises the same counter, so it is decided before this
+                    // one.
+                    append(datastore);
                     assertThat(verify(datastore)).containsAll(acknowledged);
                 }
             }

@@ -73,6 +73,7 @@ class LostLocksTest {
         Assumptions.assumeTrue(Proofs.LONG || backend == Backend.MYSQL, "it takes ten seconds");
         try (TestStore store = backend.create();
                 Datastore datastore = store.open()) {
+            long start = System.nanoTime();
             Process killed = new ProcessBuilder(Jvm.command(Holder.class, store.url(), 1))
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
@@ -82,11 +83,14 @@ class LostLocksTest {
             try {
                 assertThat(killed.inputReader(UTF_8).readLine()).isEqualTo("locked");
                 assertThat(frozen.inputReader(UTF_8).readLine()).isEqualTo("locked");
+                assertThatThrownBy(() -> lockBoth(datastore, Duration.ZERO)).isInstanceOf(LockException.class);
                 killed.destroyForcibly();
                 Jvm.run(List.of("kill", "-STOP", "" + frozen.pid()));
-                assertThatThrownBy(() -> lockBoth(datastore, Duration.ZERO)).isInstanceOf(LockException.class);
 
-                lockBoth(datastore, Duration.ofSeconds(40));
+                lockBoth(datastore, Duration.ofMinutes(2));
+                assertThat(Duration.ofNanos(System.nanoTime() - start))
+                        .as("the silence that it takes")
+                        .isGreaterThan(Duration.ofSeconds(10));
                 Jvm.run(List.of("kill", "-CONT", "" + frozen.pid()));
                 frozen.getOutputStream().close();
 

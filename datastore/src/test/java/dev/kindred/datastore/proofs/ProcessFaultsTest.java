@@ -30,6 +30,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(names = {"MYSQL", "POSTGRESQL"})
 class ProcessFaultsTest {
+    private static final int FAULTS = Proofs.size(3, 60);
+
     private final Backend backend;
     private final Process[] tellers = new Process[Teller.COUNT];
     private final Path[] outputs = new Path[Teller.COUNT];
@@ -82,7 +84,7 @@ class ProcessFaultsTest {
                 for (int i = 0; i < Teller.COUNT; i++) {
                     start(store, i);
                 }
-                for (int fault = 0; fault < Proofs.size(3, 60); fault++) {
+                for (int fault = 0; fault < FAULTS; fault++) {
                     int victim = random.nextInt(Teller.COUNT);
                     awaitWork(victim);
                     if (fault % 3 == 1) {
@@ -101,6 +103,11 @@ class ProcessFaultsTest {
                 }
                 for (int i = 0; i < Teller.COUNT; i++) {
                     awaitWork(i);
+                }
+                // A commit of one that is killed now could land while the store is being checked.
+                for (Process teller : tellers) {
+                    teller.getOutputStream().close();
+                    Threads.await(() -> !teller.isAlive());
                 }
             } finally {
                 for (Process teller : tellers) {
@@ -156,8 +163,9 @@ class ProcessFaultsTest {
         List<Told> done = byToken.values().stream()
                 .filter(told -> told.outcome.equals("ok"))
                 .toList();
+        // Each fault may fail a transaction in every thread of its victim.
         assertThat(done)
-                .hasSizeGreaterThan(byToken.size() * 9 / 10)
+                .hasSizeGreaterThan((byToken.size() - FAULTS * Teller.THREADS) * 9 / 10)
                 .anyMatch(told -> !told.lengths(true).equals(told.lengths(false)));
         assertNoneMissesWhatWasOver(done);
         try (Datastore datastore = store.open()) {

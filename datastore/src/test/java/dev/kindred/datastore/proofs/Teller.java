@@ -7,12 +7,14 @@ import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 
 /**
- * A process that works on the {@link Bank} until it is killed. The tellers take turns to be the only writer, so that each
+ * A process that works on the {@link Bank} until it is killed, or its input ends. The tellers take turns to be the only writer, so that each
  * gets the journal's lease and loses it, and then all write at once.
  *
  * <p>A line is "OUTCOME BEGIN END LEASED", and then what {@link History} reads. The times are from a clock that all
@@ -20,25 +22,32 @@ import java.util.function.BiConsumer;
  */
 final class Teller {
     static final int COUNT = 3;
+    static final int THREADS = 3;
     private static final long TURN_MILLIS = 2_500;
+
+    private static volatile boolean stopping;
 
     private Teller() {}
 
     /** Takes a URL, a name, and the teller's number. */
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         Datastore datastore = Datastore.open(arguments[0]);
-        for (int thread = 0; thread < 3; thread++) {
-            String name = arguments[1] + "t" + thread;
-            new Thread(() -> work(datastore, name, Integer.parseInt(arguments[2]))).start();
-        }
-        /* The input ends if the test dies first. */
+        List<Thread> threads = IntStream.range(0, THREADS)
+                .mapToObj(
+                        i -> new Thread(() -> work(datastore, arguments[1] + "t" + i, Integer.parseInt(arguments[2]))))
+                .toList();
+        threads.forEach(Thread::start);
         System.in.transferTo(OutputStream.nullOutputStream());
-        Runtime.getRuntime().halt(1);
+        stopping = true;
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        Runtime.getRuntime().halt(0);
     }
 
     private static void work(Datastore datastore, String name, int number) {
         Random random = new Random(name.hashCode());
-        for (int i = 0; ; i++) {
+        for (int i = 0; !stopping; i++) {
             long turn = System.currentTimeMillis() / TURN_MILLIS % (COUNT + 1);
             transact(
                     datastore,

@@ -2,6 +2,7 @@ package dev.kindred.datastore.testing;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -94,11 +95,22 @@ public final class Relay implements Closeable {
         pump(server, client, reply -> {
             answered.set(true);
             if (dropReply.get()) {
-                // The server answers statement by statement; let it reach the last.
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
+                awaitEnd(server);
             }
             return !dropReply.get();
         });
+    }
+
+    /** The server answers statement by statement, and hangs up only after the last. So the client hears of the cut then. */
+    private static void awaitEnd(Socket server) {
+        // For the rest of a request that the driver writes in pieces.
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
+        try {
+            server.shutdownOutput();
+            server.getInputStream().transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            // It has hung up.
+        }
     }
 
     private static void pump(Socket from, Socket to, Predicate<String> passes) {

@@ -2,6 +2,9 @@ package dev.kindred.datastore.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -19,6 +22,14 @@ public final class Threads {
         for (long start = System.nanoTime(); !condition.getAsBoolean(); LockSupport.parkNanos(1_000_000)) {
             assertThat(System.nanoTime() - start).as("the wait").isLessThan(TimeUnit.MINUTES.toNanos(2));
         }
+    }
+
+    /** Bounds work that would take far longer if it grew with the square, by a measure that a busy machine leaves alone. */
+    public static void assertProcessorTimeBelow(Duration bound, Runnable work) {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadCpuTime();
+        work.run();
+        assertThat(Duration.ofNanos(threads.getCurrentThreadCpuTime() - before)).isLessThan(bound);
     }
 
     /** Waits for all of them, and throws the first failure. */

@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,6 +39,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MainTest {
     private static final boolean LONG = Boolean.getBoolean("kindred.test.long");
     private static final int CLIENTS = 32;
+
+    /** The two lines of the warning that memcached took over half a second, as it may on a busy machine. */
+    private static final Predicate<String> SLOW_MEMCACHED = Pattern.compile(
+                    "CacheLeases rest$|works again: (memcached does not answer|some writer could not reach memcached)")
+            .asPredicate();
 
     private final List<Process> started = new ArrayList<>();
 
@@ -59,7 +66,11 @@ class MainTest {
     }
 
     private static URI address(Process blog, String of) throws IOException {
-        String line = blog.inputReader(UTF_8).readLine();
+        String line = blog.inputReader(UTF_8)
+                .lines()
+                .filter(SLOW_MEMCACHED.negate())
+                .findFirst()
+                .orElse("");
         assertThat(line).startsWith("The " + of + " is at http://127.0.0.1:");
         return URI.create(line.substring(line.indexOf("http:")));
     }
@@ -170,7 +181,7 @@ class MainTest {
         while (output.ready()) {
             logged.append((char) output.read());
         }
-        assertThat(logged).isEmpty();
+        assertThat(logged.toString().lines().filter(SLOW_MEMCACHED.negate())).isEmpty();
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.appengine.api.memcache.MemcacheServiceFactory;
 import dev.kindred.appengine.DatastoreExport;
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
 import java.net.URI;
@@ -18,6 +19,8 @@ import org.junit.jupiter.api.Test;
 
 class CanteenTest {
     private static final String URL = "kindred:mem:canteen";
+
+    private static final Query JOBS = Query.kind("_Cron");
 
     private final HttpClient client = HttpClient.newHttpClient();
     private URI site;
@@ -39,23 +42,32 @@ class CanteenTest {
         }
     }
 
+    /** The cron job as the application stores it. It is due at the next full minute, which may be any moment. */
+    private static Entity job() throws Exception {
+        String scratch = URL + "-scratch";
+        try (Datastore datastore = Datastore.open(scratch)) {
+            Server server = Main.start("src/main/webapp", scratch, 0);
+            try {
+                while (datastore.count(JOBS) == 0) {
+                    Thread.sleep(20);
+                }
+                return datastore.first(JOBS).orElseThrow();
+            } finally {
+                server.stop();
+            }
+        }
+    }
+
     @Test
     void runsOnJettyFromItsExport() throws Exception {
         try (Datastore datastore = Datastore.open(URL)) {
             assertThat(DatastoreExport.load(datastore, Path.of("export")).stored())
                     .isEqualTo(3);
+            // The job waits until the test lets it run.
+            datastore.put(job().with("due", Instant.now().plusSeconds(3_600)));
             Server server = Main.start("src/main/webapp", URL, 0);
             try {
                 site = server.getURI();
-                Query jobs = Query.kind("_Cron");
-                while (datastore.count(jobs) == 0) {
-                    Thread.sleep(20);
-                }
-                // The job waits until the test lets it run.
-                datastore.put(datastore
-                        .first(jobs)
-                        .orElseThrow()
-                        .with("due", Instant.now().plusSeconds(3_600)));
 
                 String menu = request("GET", "/").body();
                 assertThat(menu)
@@ -71,7 +83,7 @@ class CanteenTest {
                         .isEqualTo(12);
 
                 assertThat(request("GET", "/kitchen/restock").statusCode()).isEqualTo(403);
-                datastore.put(datastore.first(jobs).orElseThrow().with("due", Instant.now()));
+                datastore.put(datastore.first(JOBS).orElseThrow().with("due", Instant.now()));
                 awaitMenu("soup: 5 left");
             } finally {
                 server.stop();

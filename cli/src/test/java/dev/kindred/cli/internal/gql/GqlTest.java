@@ -13,7 +13,9 @@ import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.User;
 import dev.kindred.datastore.Values;
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Threads;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.util.List;
@@ -22,7 +24,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -92,8 +93,11 @@ class GqlTest {
     }
 
     @Test
-    @Timeout(10)
     void hugeQueriesAreAnsweredOrRefusedQuickly() {
+        Threads.assertProcessorTimeBelow(Duration.ofSeconds(10), this::runHugeQueries);
+    }
+
+    private void runHugeQueries() {
         String where = "SELECT * FROM P WHERE ";
         String digits = "9".repeat(400_000);
         assertThat(names(where + "n NOT IN (" + joined(50_000, "3%d", ",") + ") AND n > 2", ""))

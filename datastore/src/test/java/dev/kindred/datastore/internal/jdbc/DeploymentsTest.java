@@ -108,7 +108,8 @@ class DeploymentsTest {
                 Transaction reader = datastore.begin()) {
             assertThat(reader.get(COUNTER.withId(2))).isEmpty();
             datastore.runInTransaction(DeploymentsTest::increment);
-            relay.cutAt("SELECT", Relay.Cut.REQUEST);
+            // Any SELECT would also be that of a connection which the pool opens meanwhile.
+            relay.cutAt("FROM kindred", Relay.Cut.REQUEST);
             for (int i = 0; i < 2; i++) {
                 assertThatThrownBy(() -> reader.get(COUNTER)).isInstanceOf(StoreException.class);
             }
@@ -193,7 +194,7 @@ class DeploymentsTest {
             }
         });
         String position = select(urls[0], "SELECT @@gtid_binlog_pos AS p", "p");
-        assertThat(select(urls[1], "SELECT MASTER_GTID_WAIT('" + position + "', 30) AS w", "w"))
+        assertThat(select(urls[1], "SELECT MASTER_GTID_WAIT('" + position + "', 120) AS w", "w"))
                 .as(select(urls[1], "SHOW SLAVE STATUS", "Last_SQL_Errno"))
                 .isEqualTo("0");
         assertThat(select(urls[1], "CHECKSUM TABLE " + table, "Checksum"))

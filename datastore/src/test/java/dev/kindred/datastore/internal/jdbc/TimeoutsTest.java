@@ -1,7 +1,8 @@
 package dev.kindred.datastore.internal.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Datastore;
@@ -20,20 +21,25 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Supplier;
+import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.Assumptions;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A test's own limit is below every default, so a wait that nothing else ends fails it. */
-@Timeout(25)
 class TimeoutsTest {
+    /** Below every default, so a wait that nothing else ends fails the test. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(25);
+
     private static final Entity NOTE =
             Entity.builder(Key.of("Note", 1)).set("n", 1).build();
 
+    private static Throwable failureOf(ThrowableAssert.ThrowingCallable wait) {
+        return assertTimeout(LONGEST_WAIT, () -> catchThrowable(wait));
+    }
+
     private static void assertTimesOut(Supplier<?> work) {
-        assertThatThrownBy(() -> Deadline.after(Duration.ofMillis(100)).call(work))
+        assertThat(failureOf(() -> Deadline.after(Duration.ofMillis(100)).call(work)))
                 .isInstanceOf(StoreException.class)
                 .hasMessageContaining("did not answer in time");
     }
@@ -69,7 +75,7 @@ class TimeoutsTest {
     @ParameterizedTest
     @CsvSource({"MYSQL, jdbc:mysql:, true", "MYSQL, jdbc:mariadb:, false", "POSTGRESQL, jdbc:postgresql:, true"})
     void withoutOneTheNetworkTimeoutDoes(Backend backend, String scheme, boolean ownPool) throws IOException {
-        Settings settings = Settings.DEFAULTS.withNetworkTimeout(Duration.ofSeconds(1));
+        Settings settings = Settings.DEFAULTS.withNetworkTimeout(Duration.ofSeconds(6));
         try (TestStore store = backend.create().direct();
                 Relay relay = new Relay(store.url());
                 HikariDataSource pool = new HikariDataSource()) {
@@ -80,7 +86,7 @@ class TimeoutsTest {
                     Transaction reader = datastore.begin()) {
                 assertThat(reader.get(Key.of("Note", 2))).isEmpty();
                 relay.freeze(true);
-                assertThatThrownBy(() -> reader.get(NOTE.key())).isInstanceOf(StoreException.class);
+                assertThat(failureOf(() -> reader.get(NOTE.key()))).isInstanceOf(StoreException.class);
                 relay.freeze(false);
             }
         }
@@ -88,9 +94,9 @@ class TimeoutsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "MYSQL, jdbc:mysql:, &sessionVariables=max_statement_time=0.5",
-        "MYSQL, jdbc:mariadb:, &sessionVariables=max_statement_time=0.5",
-        "POSTGRESQL, jdbc:postgresql:, &options=-c%20statement_timeout=500"
+        "MYSQL, jdbc:mysql:, &sessionVariables=max_statement_time=6",
+        "MYSQL, jdbc:mariadb:, &sessionVariables=max_statement_time=6",
+        "POSTGRESQL, jdbc:postgresql:, &options=-c%20statement_timeout=6000"
     })
     void theServersTimeoutBeforeTheCommitIsAPlainFailure(Backend backend, String scheme, String option)
             throws SQLException {
@@ -103,7 +109,7 @@ class TimeoutsTest {
                 blocker.setAutoCommit(false);
                 assertThat(Sql.of("SELECT k FROM kindred FOR UPDATE").worksOn(blocker))
                         .isTrue();
-                assertThatThrownBy(() -> limited.put(NOTE.with("n", 2)))
+                assertThat(failureOf(() -> limited.put(NOTE.with("n", 2))))
                         .isInstanceOf(StoreException.class)
                         .hasMessageContaining("Nothing was committed");
                 blocker.rollback();

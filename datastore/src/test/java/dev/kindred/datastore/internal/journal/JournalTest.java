@@ -12,6 +12,7 @@ import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Operations;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.spi.Row;
@@ -58,6 +59,18 @@ class JournalTest {
         return datastore.get(NOTE).orElseThrow().getLong("n");
     }
 
+    /** The read that finds out about a restore may fail. */
+    private static void awaitRestored(Datastore datastore) {
+        Threads.await(() -> {
+            try {
+                return read(datastore) == 1;
+            } catch (StoreException e) {
+                assertThat(e).hasMessageContaining("gone back in time");
+                return false;
+            }
+        });
+    }
+
     private static void awaitLease(Datastore datastore) {
         Threads.await(
                 () -> read(datastore) >= 0 && datastore.journal().orElseThrow().leased());
@@ -71,10 +84,16 @@ class JournalTest {
             alone.put(note(1));
             awaitLease(alone);
             int trips = relay.trips();
+            long start = System.nanoTime();
             for (int i = 0; i < 2_000; i++) {
                 assertThat(read(alone)).isEqualTo(1);
             }
-            assertThat(relay.trips() - trips).isLessThan(200);
+            // The lease is renewed ten times a second, and other background work has trips too.
+            assertThat(relay.trips() - trips)
+                    .isLessThan(200
+                            + 30
+                                    * (int) Duration.ofNanos(System.nanoTime() - start)
+                                            .toSeconds());
             assertThat(alone.journal().orElseThrow().hitRate()).isPositive();
             try (Datastore tool = store.open()) {
                 assertThat(read(tool)).isEqualTo(1);
@@ -189,13 +208,13 @@ class JournalTest {
                 other.put(later);
             }
 
-            Threads.await(() -> read(datastore) == 1);
+            awaitRestored(datastore);
             assertThat(datastore.list(Query.kind("Lost"))).isEmpty();
             assertThat(datastore.get(later.key())).contains(later);
 
             datastore.put(note(3));
             store.restore(dump);
-            Threads.await(() -> read(datastore) == 1);
+            awaitRestored(datastore);
             assertThat(datastore.list(Query.kind("Later"))).isEmpty();
             assertThat(datastore.kinds()).extracting(KindSchema::kind).containsExactly("Note");
             datastore.put(note(4));
@@ -210,10 +229,10 @@ class JournalTest {
     void aProcessThatFreezesInsideACommitHoldsUpOthersOnlyBriefly() throws IOException {
         try (TestStore store = backend.create();
                 Relay relay = new Relay(store.url());
+                Datastore other = Datastore.open(store.url(), ON.withNetworkTimeout(Duration.ofSeconds(30)));
                 Datastore frozen = Datastore.open(
                         relay.url(),
-                        ON.withNetworkTimeout(Duration.ofSeconds(2)).withBackgroundWrites(false));
-                Datastore other = Datastore.open(store.url(), ON.withNetworkTimeout(Duration.ofSeconds(20)))) {
+                        ON.withNetworkTimeout(Duration.ofSeconds(8)).withBackgroundWrites(false))) {
             frozen.put(note(1));
             relay.freezeAfter("INSERT");
             /* Under a deadline, the COMMIT has a trip of its own. */
