@@ -26,6 +26,8 @@ module dev.kindred.datastore {
     exports dev.kindred.datastore.internal.backup to
             dev.kindred.appengine,
             dev.kindred.cli;
+    exports dev.kindred.datastore.internal.cache to
+            dev.kindred.appengine.services;
     exports dev.kindred.datastore.internal.codec to
             dev.kindred.mongodb;
     exports dev.kindred.datastore.internal.collect to

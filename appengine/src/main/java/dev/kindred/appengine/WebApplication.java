@@ -1,23 +1,53 @@
 package dev.kindred.appengine;
 
+import dev.kindred.appengine.internal.Reflected;
+import dev.kindred.appengine.internal.RequestView;
 import dev.kindred.appengine.internal.Services;
+import dev.kindred.appengine.internal.WebContext;
 import dev.kindred.datastore.IndexFile;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** What the listeners for both servlet APIs share. */
+/** What the listeners of both servlet APIs do. */
 final class WebApplication {
-    static final String FILTER = "kindred-requests";
 
     private static final String URL_SETTING = "kindred.url";
 
-    private WebApplication() {}
+    private @Nullable AppEngineBridge bridge;
+
+    void start(Object servletContext) {
+        WebContext web = new WebContext(servletContext);
+        Reflected context = web.servletContext();
+        AppEngineBridge installed = install(
+                List.copyOf(context.call("getInitParameterNames").texts()),
+                name -> context.call("getInitParameter", name).text(),
+                path -> (URL) context.call("getResource", path).target());
+        bridge = installed;
+        web.addFilter("requests", request -> {
+            try (RequestScope unused = installed.beginRequest()) {
+                if (installed.services().screensHeaders()) {
+                    request.proceed();
+                } else {
+                    request.proceedAs(RequestView.OUTSIDE);
+                }
+            }
+        });
+        installed.services().join(web);
+    }
+
+    void stop() {
+        if (bridge != null) {
+            bridge.close();
+        }
+    }
 
     /** Installs a bridge by the context's parameters. System properties override them, to suit one deployment. */
     static AppEngineBridge install(

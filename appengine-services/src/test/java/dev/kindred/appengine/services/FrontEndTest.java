@@ -60,9 +60,10 @@ class FrontEndTest {
                 .replaceFirst("^http://127.0.0.1:[0-9]+", "");
     }
 
-    @Test
-    void guardsAFilterThatALibraryPutsFirst() throws Exception {
-        try (Site site = new Site(root, Map.of(), seen -> 200)) {
+    @ParameterizedTest
+    @EnumSource(names = {"JETTY_JAKARTA", "TOMCAT"})
+    void guardsAFilterThatALibraryPutsFirst(Site.Kind kind) throws Exception {
+        try (Site site = new Site(kind, root, Map.of(), false, seen -> 200)) {
             assertThat(site.request("GET", "/chat.socket").body()).isEqualTo("upgraded");
             assertThat(site.request("GET", "/admin/chat.socket").statusCode()).isEqualTo(403);
         }

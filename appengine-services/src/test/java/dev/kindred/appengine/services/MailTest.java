@@ -11,6 +11,7 @@ import com.google.appengine.api.mail.MailServiceFactory;
 import com.google.appengine.tools.development.testing.LocalMailServiceTestConfig;
 import dev.kindred.appengine.AppEngineBridge;
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Jvm;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -19,6 +20,8 @@ import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
@@ -35,9 +38,11 @@ import javax.mail.Transport;
 import javax.mail.internet.InternetAddress;
 import javax.mail.internet.MimeMessage;
 import javax.mail.internet.MimeUtility;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MailTest {
     private final MailService mail = MailServiceFactory.getMailService();
@@ -47,10 +52,15 @@ class MailTest {
 
     @BeforeEach
     void listen() throws IOException {
-        server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+        listen(ServerSocketFactory.getDefault());
+    }
+
+    private void listen(ServerSocketFactory sockets) throws IOException {
+        ServerSocket listening = sockets.createServerSocket(0, 5, InetAddress.getLoopbackAddress());
+        server = listening;
         new Thread(() -> {
-                    while (!server.isClosed()) {
-                        try (Socket socket = server.accept()) {
+                    while (!listening.isClosed()) {
+                        try (Socket socket = listening.accept()) {
                             converse(
                                     new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)),
                                     new PrintStream(socket.getOutputStream(), true, UTF_8));
@@ -88,11 +98,15 @@ class MailTest {
     }
 
     private AppEngineBridge install() {
+        return install("smtp", "127.0.0.1");
+    }
+
+    private AppEngineBridge install(String scheme, String host) {
         return AppEngineBridge.install(
                 Backend.MEMORY.create().url(),
                 Map.of(
                         "kindred.smtp",
-                        "smtp://me%40example.com:p:w@127.0.0.1:" + server.getLocalPort(),
+                        scheme + "://me%40example.com:p:w@" + host + ":" + server.getLocalPort(),
                         "kindred.admins",
                         "root@example.com"));
     }
@@ -134,6 +148,56 @@ class MailTest {
                 .containsExactly("Grüße\r\n.\r\nQUIT", "<b>€</b>");
         assertThat(MimeUtility.decodeText(parts.getBodyPart(1).getFileName())).isEqualTo("Übersicht.pdf");
         assertThat(parts.getBodyPart(1).getInputStream()).hasBinaryContent(new byte[] {0, -1, 10});
+    }
+
+    /** Has a certificate for 127.0.0.1 alone, and trusts no other. */
+    private static SSLContext selfSigned(Path file) throws Exception {
+        Jvm.run(Stream.concat(
+                        Stream.of(
+                                Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                        .toString(),
+                                "-keystore",
+                                file.toString()),
+                        Stream.of("-genkeypair -keyalg EC -storepass secret -dname CN=mail -ext san=ip:127.0.0.1"
+                                .split(" ", -1)))
+                .toList());
+        KeyStore store = KeyStore.getInstance(file.toFile(), "secret".toCharArray());
+        KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(store, "secret".toCharArray());
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(store);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+        return context;
+    }
+
+    @Test
+    void smtpsSendsOnlyToAServerWhoseCertificateIsTrustedAndNamesIt(@TempDir Path directory) throws Exception {
+        SSLContext own = selfSigned(directory.resolve("keys.p12"));
+        server.close();
+        listen(own.getServerSocketFactory());
+        assertNotSentTo("127.0.0.1", "certification path");
+
+        SSLContext usual = SSLContext.getDefault();
+        SSLContext.setDefault(own);
+        try {
+            assertNotSentTo("localhost", "matching localhost");
+            try (AppEngineBridge unused = install("smtps", "127.0.0.1")) {
+                mail.send(new Message("a@example.com", "b@example.com", "Grüße", "t"));
+            }
+        } finally {
+            SSLContext.setDefault(usual);
+        }
+        assertThat(commands).containsOnlyOnce("AUTH PLAIN");
+        assertThat(received().getSubject()).isEqualTo("Grüße");
+    }
+
+    private void assertNotSentTo(String host, String reason) {
+        try (AppEngineBridge unused = install("smtps", host)) {
+            assertThatThrownBy(() -> mail.send(new Message("a@example.com", "b@example.com", "s", "t")))
+                    .isInstanceOf(IOException.class)
+                    .hasMessageContaining(reason);
+        }
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.kindred.appengine.services;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -9,8 +8,6 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ServiceLayersTest {
     private static final String ROOT = "dev.kindred.appengine.services.internal";
@@ -36,14 +33,5 @@ class ServiceLayersTest {
                     .resideInAnyPackage(LAYERS.subList(i + 1, LAYERS.size()).toArray(String[]::new))
                     .check(MAIN);
         }
-    }
-
-    /** The containers of these tests are newer, and have defaults for them. */
-    @ParameterizedTest
-    @ValueSource(strings = {"dev.kindred.appengine.JavaxBridgeListener$1", ROOT + ".web.JavaxFilter"})
-    void filtersHaveAllTheMethodsOfServlet3(String name) throws ClassNotFoundException {
-        assertThat(Class.forName(name).getDeclaredMethods())
-                .extracting(method -> method.getName())
-                .contains("init", "destroy");
     }
 }

@@ -79,6 +79,8 @@ final class Site implements AutoCloseable {
     private static final Map<String, String> USERS = Map.of("ada@example.com", "admin", "bob@example.com", "user");
     private static final String OPEN = "/admin/open";
     private static final String CONFIDENTIAL = "/secure/*";
+    private static final jakarta.servlet.Filter UPGRADE =
+            (request, response, chain) -> response.getWriter().print("upgraded");
     private static final HttpClient CLIENT = HttpClient.newHttpClient();
     private static final Logger TOMCAT_LOG = Logger.getLogger("org.apache");
 
@@ -161,8 +163,7 @@ final class Site implements AutoCloseable {
             var servlets = org.eclipse.jetty.ee10.servlet.ServletContextHandler.getServletContextHandler(
                             event.getServletContext())
                     .getServletHandler();
-            var filter = new org.eclipse.jetty.ee10.servlet.FilterHolder((jakarta.servlet.Filter)
-                    (request, response, chain) -> response.getWriter().print("upgraded"));
+            var filter = new org.eclipse.jetty.ee10.servlet.FilterHolder(UPGRADE);
             filter.setName("upgrades");
             var mapping = new org.eclipse.jetty.ee10.servlet.FilterMapping();
             mapping.setFilterName("upgrades");
@@ -294,6 +295,11 @@ final class Site implements AutoCloseable {
         }
         settings.forEach(context::addParameter);
         context.addApplicationListener(JakartaBridgeListener.class.getName());
+        // An initializer, such as Spring's, runs before any listener.
+        context.addServletContainerInitializer(
+                (classes, starting) ->
+                        starting.addFilter("upgrades", UPGRADE).addMappingForUrlPatterns(null, false, "*.socket"),
+                null);
         Tomcat.addServlet(context, "all", jakartaServlet()).addMapping("/*");
         server = () -> {
             tomcat.stop();

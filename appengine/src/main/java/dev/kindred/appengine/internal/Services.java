@@ -16,8 +16,8 @@ public interface Services extends AutoCloseable {
     @Nullable
     Service named(String name);
 
-    /** Joins a web application, given as the {@code ServletContext} of either servlet API, while that starts. */
-    default void join(Object servletContext) {}
+    /** Joins a web applicationwhile that starts. */
+    default void join(WebContext application) {}
 
     /** Whether {@link #join} adds a filter that tells tasks from outside requests. Otherwise all come from outside. */
     default boolean screensHeaders() {

@@ -1,6 +1,7 @@
 package dev.kindred.appengine.services.internal;
 
 import dev.kindred.appengine.internal.Services;
+import dev.kindred.appengine.internal.WebContext;
 import dev.kindred.appengine.services.internal.config.AppEngineWebXml;
 import dev.kindred.appengine.services.internal.config.ServiceSettings;
 import dev.kindred.appengine.services.internal.mail.MailCalls;
@@ -48,12 +49,12 @@ final class RunningServices implements Services {
     }
 
     @Override
-    public void join(Object servletContext) {
-        Container joined = Container.of(servletContext);
+    public void join(WebContext application) {
+        Container joined = Container.of(application);
         container = joined;
         Tickets tickets = new Tickets();
-        FrontEnd frontEnd = new FrontEnd(tickets, identities, users, joined);
-        String contextPath = frontEnd.install(servletContext);
+        new FrontEnd(tickets, identities, users, joined.takeConstraints()).install(application);
+        String contextPath = application.servletContext().call("getContextPath").text();
         users.serveAt(contextPath);
         queues.start(new ApplicationClient(settings, () -> joined.addressOf(contextPath), tickets));
     }

@@ -3,7 +3,6 @@ package dev.kindred.datastore.internal.cache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.spotify.folsom.MemcacheClient;
-import com.spotify.folsom.MemcacheClientBuilder;
 import com.spotify.folsom.MemcacheStatus;
 import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
@@ -26,13 +25,12 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One memcached server. The client reconnects by itself, and never sends a request twice. */
+/** One memcached server. */
 final class Memcached implements AutoCloseable {
     private static final int TIMEOUT_MILLIS = 500;
-    private static final int CONNECT_SECONDS = 3;
+
     private static final int KEPT_SECONDS = 3_600;
     private static final int UNSETTLED_SECONDS = 10;
-    private static final int MOST_REQUESTS = 100_000;
 
     /** Tells the server that an epoch began on from one that has restarted, or that only has the same address. */
     private static final String MARK = "mark";
@@ -41,18 +39,7 @@ final class Memcached implements AutoCloseable {
     private final SecureRandom random = new SecureRandom();
 
     Memcached(InetSocketAddress address) {
-        this.client = MemcacheClientBuilder.newByteArrayClient()
-                .withAddress(address.getHostString(), address.getPort())
-                .withRetry(false)
-                .withReplyExecutor(null)
-                .withMaxOutstandingRequests(MOST_REQUESTS)
-                .connectAscii();
-        // If it is down, work starts without it.
-        client.connectFuture()
-                .toCompletableFuture()
-                .completeOnTimeout(null, CONNECT_SECONDS, TimeUnit.SECONDS)
-                .exceptionally(e -> null)
-                .join();
+        this.client = MemcachedClients.connect(address);
     }
 
     Epoch in(long epoch) {

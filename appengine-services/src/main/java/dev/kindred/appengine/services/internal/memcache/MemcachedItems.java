@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.spotify.folsom.GetResult;
 import com.spotify.folsom.MemcacheClient;
-import com.spotify.folsom.MemcacheClientBuilder;
 import com.spotify.folsom.MemcacheStatus;
 import com.spotify.folsom.MemcachedStats;
 import dev.kindred.appengine.services.internal.protocol.StoredVersions;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
+import dev.kindred.datastore.internal.cache.MemcachedClients;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class MemcachedItems implements Items {
     private static final Key STORE_ID = Key.of("_MemcacheGroup", "memcached");
     private static final int TIMEOUT_SECONDS = 3;
-    private static final int MOST_REQUESTS = 100_000;
+
     private static final long LONGEST_SECONDS = Duration.ofDays(29).toSeconds();
 
     private final String generationKey;
@@ -44,18 +44,7 @@ final class MemcachedItems implements Items {
                 StoredVersions.ABSENT);
         generationKey =
                 "kindred-memcache:" + datastore.get(STORE_ID).orElseThrow().getString("id");
-        client = MemcacheClientBuilder.newByteArrayClient()
-                .withAddress(address.getHostString(), address.getPort())
-                .withRetry(false)
-                .withReplyExecutor(null)
-                .withMaxOutstandingRequests(MOST_REQUESTS)
-                .connectAscii();
-        // If it is down, the application starts without it.
-        client.connectFuture()
-                .toCompletableFuture()
-                .completeOnTimeout(null, TIMEOUT_SECONDS, TimeUnit.SECONDS)
-                .exceptionally(e -> null)
-                .join();
+        client = MemcachedClients.connect(address);
     }
 
     private static String randomName() {

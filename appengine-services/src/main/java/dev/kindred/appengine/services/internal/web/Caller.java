@@ -1,6 +1,6 @@
 package dev.kindred.appengine.services.internal.web;
 
-import dev.kindred.appengine.internal.ReservedHeaders;
+import dev.kindred.appengine.internal.RequestView;
 import dev.kindred.appengine.internal.SignedIn;
 import dev.kindred.appengine.services.internal.queue.Tickets;
 import java.security.Principal;
@@ -14,24 +14,25 @@ import org.jspecify.annotations.Nullable;
  * @param origin the remote address that App Engine gives a task or a cron job; null for a request from outside
  * @param vouched whether a proxy named the user, so that the container knows nothing of them
  */
-record Caller(@Nullable String origin, @Nullable SignedIn user, boolean vouched) {
-    boolean shows(String header) {
-        return origin == null ? ReservedHeaders.outsidersMaySend(header) : !header.equalsIgnoreCase(Tickets.HEADER);
+record Caller(@Nullable String origin, @Nullable SignedIn user, boolean vouched) implements RequestView {
+    @Override
+    public boolean shows(String header) {
+        return origin == null ? OUTSIDE.shows(header) : !header.equalsIgnoreCase(Tickets.HEADER);
     }
 
-    /** A container that believes X-Forwarded-For would let anybody claim one of App Engine's own addresses. */
-    String remoteAddress(String inContainer) {
-        return origin != null ? origin : inContainer.startsWith("0.1.0.") ? "0.0.0.0" : inContainer;
+    @Override
+    public String remoteAddress(String inContainer) {
+        return origin != null ? origin : OUTSIDE.remoteAddress(inContainer);
     }
 
-    /** The container is asked each time, since the application may sign a user in during the request. */
-    boolean hasRole(String role, Predicate<String> inContainer) {
+    @Override
+    public boolean hasRole(String role, Predicate<String> inContainer) {
         return (user != null && user.admin() && SecurityConstraint.ADMIN.equals(role))
                 || (!vouched && inContainer.test(role));
     }
 
-    @Nullable
-    Principal principal(Supplier<@Nullable Principal> inContainer) {
+    @Override
+    public @Nullable Principal principal(Supplier<@Nullable Principal> inContainer) {
         SignedIn known = user;
         return vouched && known != null ? known::email : inContainer.get();
     }

@@ -1,5 +1,6 @@
 package dev.kindred.appengine.services.internal.web;
 
+import dev.kindred.appengine.internal.WebContext;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +11,12 @@ import org.jspecify.annotations.Nullable;
  * takes them over while the application runs. Containers hide their classes from applications, hence the reflection.
  */
 public interface Container {
-    static Container of(Object servletContext) {
-        String type = servletContext.getClass().getName();
-        if (type.startsWith("org.eclipse.jetty.")) {
-            return new JettyContainer(new Reflected(servletContext));
-        }
-        return type.startsWith("org.apache.catalina.")
-                ? new TomcatContainer(new Reflected(servletContext))
-                : Optional::empty;
+    static Container of(WebContext application) {
+        return application
+                .inJetty()
+                .<Container>map(JettyContainer::new)
+                .or(() -> application.inTomcat().map(TomcatContainer::new))
+                .orElse(Optional::empty);
     }
 
     /** A connector for plain HTTP, once it listens. Its host is null if it listens on all addresses. */
@@ -40,9 +39,6 @@ public interface Container {
     default List<SecurityConstraint> takeConstraints() {
         return List.of();
     }
-
-    /** Moves the filters whose names have a prefix ahead of all others, and keeps their order. */
-    default void putFiltersFirst(String prefix) {}
 
     /** So that the application is guarded if it starts again, with or without Kindred. */
     default void returnConstraints() {}

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.appengine.api.NamespaceManager;
 import com.google.apphosting.api.ApiProxy;
 import dev.kindred.appengine.internal.SignedIn;
+import dev.kindred.appengine.internal.WebContext;
 import dev.kindred.appengine.services.internal.queue.Tickets;
 import dev.kindred.appengine.services.internal.users.Identities;
 import dev.kindred.appengine.services.internal.users.UserCalls;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,13 +16,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out who a request comes from, holds it to the security constraints, and serves the links to sign in and out. */
 public final class FrontEnd {
-    static final String NAME = "kindred-front-end";
-    static final String DEFERRED_PATH = "/_ah/queue/__deferred__";
+    private static final String DEFERRED_PATH = "/_ah/queue/__deferred__";
 
     /** The default URLs of tasks. The servlet of deferred ones runs whatever it is sent. */
     private static final String QUEUE_PATHS = "/_ah/queue/";
@@ -33,37 +31,50 @@ public final class FrontEnd {
     private final Tickets tickets;
     private final Identities identities;
     private final UserCalls pages;
-    private final Container container;
+
     private final List<SecurityConstraint> constraints;
 
-    public FrontEnd(Tickets tickets, Identities identities, UserCalls pages, Container container) {
+    public FrontEnd(Tickets tickets, Identities identities, UserCalls pages, List<SecurityConstraint> constraints) {
         this.tickets = tickets;
         this.identities = identities;
         this.pages = pages;
-        this.container = container;
-        this.constraints = container.takeConstraints();
+        this.constraints = constraints;
     }
 
-    /** For when the filters start, by which time libraries have added theirs. One ahead of this would go unguarded. */
-    void goFirst() {
-        container.putFiltersFirst("kindred-");
+    /** Adds a filter, and the servlet of deferred tasks. */
+    public void install(WebContext application) {
+        application.addFilter("front-end", request -> {
+            Exchange exchange = new Exchange(request.request(), request.response());
+            Caller caller = admit(exchange);
+            if (caller != null) {
+                Map<String, Object> attributes =
+                        ApiProxy.getCurrentEnvironment().getAttributes();
+                try {
+                    enter(exchange, caller, attributes);
+                    request.proceedAs(caller);
+                } finally {
+                    // A pooled thread that the request made outlives it, and must not go on as its user.
+                    SignedIn.leave(attributes);
+                }
+            }
+        });
+        // This maps nothing if the application has a servlet of its own there.
+        application
+                .servletContext()
+                .call("addServlet", "kindred-deferred", deferredTasks(application))
+                .call("addMapping", (Object) new String[] {DEFERRED_PATH});
     }
 
-    /** Adds a filter and the servlet of deferred tasks, and gives the context path. It loads only one servlet API. */
-    public String install(Object servletContext) {
-        return isJakarta(servletContext.getClass())
-                ? JakartaFilter.install(servletContext, this)
-                : JavaxFilter.install(servletContext, this);
-    }
-
-    private static boolean isJakarta(Class<?> contextType) {
-        return Stream.of(contextType.getMethods())
-                .anyMatch(method -> method.getReturnType().getName().startsWith("jakarta.servlet."));
+    /** As an {@code Object}, so that the other servlet API is never loaded. */
+    private static Object deferredTasks(WebContext application) {
+        if (application.isJakarta()) {
+            return new com.google.apphosting.utils.servlet.jakarta.DeferredTaskServlet();
+        }
+        return new com.google.apphosting.utils.servlet.DeferredTaskServlet();
     }
 
     /** The caller, if the request goes on to the application. Null if it has been answered. */
-    @Nullable
-    Caller admit(Exchange exchange) throws IOException {
+    private @Nullable Caller admit(Exchange exchange) throws Exception {
         if (!exchange.isNew()) {
             Caller earlier = exchange.remembered();
             return earlier != null ? earlier : outsider(exchange);
@@ -75,7 +86,7 @@ public final class FrontEnd {
                 exchange.refuse(MISDIRECTED, "This process did not send the task.");
                 return null;
             }
-            return remember(exchange, new Caller(origin, null, false));
+            return exchange.remember(new Caller(origin, null, false));
         }
         List<SecurityConstraint> applying = SecurityConstraint.select(constraints, exchange.path(), exchange.method());
         if (applying.stream().anyMatch(SecurityConstraint::confidential) && !isSecure(exchange)) {
@@ -101,13 +112,8 @@ public final class FrontEnd {
         return exchange.isSecure() || exchange.headers("X-Forwarded-Proto").contains("https");
     }
 
-    private static Caller remember(Exchange exchange, Caller caller) {
-        exchange.remember(caller);
-        return caller;
-    }
-
     /** Where constraints disagree, one that names roles wins over one that lets everybody in. */
-    private @Nullable Caller authorized(Exchange exchange, List<SecurityConstraint> applying) throws IOException {
+    private @Nullable Caller authorized(Exchange exchange, List<SecurityConstraint> applying) throws Exception {
         List<Set<String>> demands = applying.stream()
                 .map(SecurityConstraint::roles)
                 .filter(Objects::nonNull)
@@ -120,7 +126,7 @@ public final class FrontEnd {
                 ? Set.of(SecurityConstraint.ADMIN)
                 : demands.stream().flatMap(Set::stream).collect(Collectors.toSet());
         if (roles.isEmpty()) {
-            return remember(exchange, outsider(exchange));
+            return exchange.remember(outsider(exchange));
         }
         Caller caller = signedIn(exchange, exchange.url().replaceFirst("^https?://[^/]*", ""));
         if (caller == null) {
@@ -132,7 +138,7 @@ public final class FrontEnd {
             exchange.refuse(FORBIDDEN, "The user lacks the role for this.");
             return null;
         }
-        return remember(exchange, caller);
+        return exchange.remember(caller);
     }
 
     private Caller outsider(Exchange exchange) {
@@ -148,7 +154,7 @@ public final class FrontEnd {
     }
 
     /** The caller if they have signed in. Otherwise it asks them to, or says that nobody can. */
-    private @Nullable Caller signedIn(Exchange exchange, String destination) throws IOException {
+    private @Nullable Caller signedIn(Exchange exchange, String destination) throws Exception {
         Caller caller = outsider(exchange);
         if (caller.user() != null) {
             return caller;
@@ -177,9 +183,8 @@ public final class FrontEnd {
                 : exchange.contextPath() + "/";
     }
 
-    /** Tells Google's API about the caller until the result is run. The bridge's own filter has begun the request. */
-    Runnable enter(Exchange exchange, Caller caller) {
-        Map<String, Object> attributes = ApiProxy.getCurrentEnvironment().getAttributes();
+    /** Tells Google's API about the caller. The bridge's own filter has begun the request. */
+    private void enter(Exchange exchange, Caller caller, Map<String, Object> attributes) {
         SignedIn user = caller.user();
         if (user != null) {
             user.enter(attributes, identities.idOf(user.email()));
@@ -189,7 +194,5 @@ public final class FrontEnd {
                     .filter(name -> !name.isEmpty())
                     .forEach(NamespaceManager::set);
         }
-        // A pooled thread that the request made outlives it, and must not go on as its user.
-        return () -> SignedIn.leave(attributes);
     }
 }

@@ -1,8 +1,7 @@
 package dev.kindred.appengine.services.internal.web;
 
+import dev.kindred.appengine.internal.Reflected;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,8 +11,8 @@ final class JettyContainer implements Container {
     private final Reflected context;
     private Runnable restore = () -> {};
 
-    JettyContainer(Reflected servletContext) {
-        this.context = servletContext.call("getContextHandler");
+    JettyContainer(Reflected context) {
+        this.context = context;
     }
 
     @Override
@@ -56,19 +55,6 @@ final class JettyContainer implements Container {
         return security.call("isDenyUncoveredHttpMethods").isTrue()
                 ? SecurityConstraint.denyingUncovered(constraints)
                 : constraints;
-    }
-
-    @Override
-    public void putFiltersFirst(String prefix) {
-        Reflected servlets = context.call("getServletHandler");
-        if (servlets.call("getFilterMappings").target() instanceof Object[] mappings) {
-            Object[] sorted = mappings.clone();
-            Arrays.sort(
-                    sorted,
-                    Comparator.comparing(mapping ->
-                            !new Reflected(mapping).call("getFilterName").text().startsWith(prefix)));
-            servlets.call("setFilterMappings", (Object) sorted);
-        }
     }
 
     /** Those of a form login, which Jetty redirects to, and which people must see before they have signed in. */

@@ -2,21 +2,20 @@ package dev.kindred.appengine.services.internal.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.appengine.internal.Reflected;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tomcat, whose context is reached through its resources. */
+/** Tomcat, from 9 on. */
 final class TomcatContainer implements Container {
     private final Reflected context;
     private List<Reflected> taken = List.of();
 
-    TomcatContainer(Reflected servletContext) {
-        this.context = servletContext
-                .call("getAttribute", "org.apache.catalina.resources")
-                .call("getContext");
+    TomcatContainer(Reflected context) {
+        this.context = context;
     }
 
     @Override
