@@ -194,6 +194,24 @@ class LocksTest extends OnEachStore {
     }
 
     @Test
+    void aSearchThatSkipsPassesOverWhatIsLockedWhileItRuns() {
+        try (Transaction worker = datastore.begin();
+                Transaction rival = datastore.begin()) {
+            List<Key> found = new ArrayList<>();
+            worker.lockFound(
+                    EXCLUSIVE.skippingLocked(),
+                    free -> {
+                        rival.lock(CONCERT, EXCLUSIVE);
+                        Key first = free.test(CONCERT) ? CONCERT : OTHER;
+                        found.add(first);
+                        return first;
+                    },
+                    List::of);
+            assertThat(found).containsExactly(OTHER, OTHER);
+        }
+    }
+
+    @Test
     void workersThatSkipTakeEachJobOnce() {
         datastore.putAll(LongStream.rangeClosed(1, 40)
                 .mapToObj(id -> entity(Key.of("Job", id), "open", true))

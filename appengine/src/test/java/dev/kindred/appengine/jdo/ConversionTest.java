@@ -39,7 +39,7 @@ class ConversionTest {
 
     @BeforeAll
     static void enhance(@TempDir Path directory) throws Exception {
-        jdo = EnhancedClasses.of("JDO", directory.resolve("jdo"), JdoZoo.class);
+        jdo = EnhancedClasses.of("JDO", directory.resolve("jdo"), JdoZoo.class, JdoShop.class);
         jpa = EnhancedClasses.of("JPA", directory.resolve("jpa"), JpaZoo.class);
     }
 
@@ -395,6 +395,41 @@ class ConversionTest {
         bridge.datastore().put(Entity.builder(kim.child("Permit", 1)).build());
         assertThatThrownBy(() -> Kindred.moveData(url, person, Permit.class))
                 .hasMessageContainingAll("home", "work", "Datastore.rewrite");
+    }
+
+    private void convertShop(Consumer<PortedShop.Shop> checks) {
+        assertThatThrownBy(() -> Kindred.moveData(url, PortedShop.Shop.class, Permit.class))
+                .hasMessageContainingAll("Bargain", "Add its class");
+        Kindred.moveData(url, PortedShop.CLASSES);
+        factory = Kindred.open(url, PortedShop.CLASSES);
+        Kindred.runInTransaction(factory, manager -> {
+            PortedShop.Shop shop = manager.find(PortedShop.Shop.class, "corner");
+            assertThat(shop.offers).hasExactlyElementsOfTypes(PortedShop.Offer.class, PortedShop.Bargain.class);
+            assertThat(((PortedShop.Bargain) shop.offers.get(1)).percent).isEqualTo(20);
+            checks.accept(shop);
+        });
+        assertThat(names("select o.article from Shop s join s.offers o where type(o) = "
+                        + PortedShop.Bargain.class.getName()))
+                .containsExactly("tea");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {FIRST_VERSION, LAST_VERSION})
+    void readsAChildThatAnUnownedRelationAlsoNamesAndThePluginsEmbeddedSubclasses(String version) throws Exception {
+        jdo.run(JdoShop.class, settings(version));
+        if (version.equals(FIRST_VERSION)) {
+            assertThatThrownBy(() -> Kindred.moveData(url, PortedShop.VagueShop.class, Permit.class))
+                    .hasMessageContainingAll("'displayed' names", "'permit'", "@Unowned");
+        }
+        convertShop(shop -> assertThat(shop.permit).isNotNull().isSameAs(shop.displayed));
+        assertThat(names("select s.permit.number from Shop s")).containsExactly("P1");
+    }
+
+    @Test
+    void readsObjectifysEmbeddedSubclasses() {
+        ObjectifyZoo.writeShop();
+        convertShop(shop -> assertThat(shop.best).isInstanceOf(PortedShop.Bargain.class));
+        assertThat(stored().toString()).doesNotContain("^");
     }
 
     @Test

@@ -140,16 +140,20 @@ public class JdoZoo implements Consumer<Map<String, String>> {
         int tricks = 3;
     }
 
-    @Override
     @SuppressWarnings("BanJNDI") // This overload looks nothing up.
-    public void accept(Map<String, String> settings) {
+    static PersistenceManagerFactory open(Map<String, String> settings) {
         Map<String, String> all = new HashMap<>(settings);
         all.put("javax.jdo.PersistenceManagerFactoryClass", "org.datanucleus.api.jdo.JDOPersistenceManagerFactory");
         all.put("javax.jdo.option.ConnectionURL", "appengine");
         all.put("datanucleus.appengine.allowMultipleRelationsOfSameType", "true");
         // Else it looks for the classes that other tests have loaded.
         all.put("datanucleus.metadata.autoregistration", "false");
-        PersistenceManagerFactory factory = JDOHelper.getPersistenceManagerFactory(all);
+        return JDOHelper.getPersistenceManagerFactory(all);
+    }
+
+    @Override
+    public void accept(Map<String, String> settings) {
+        PersistenceManagerFactory factory = open(settings);
         // Only the last storage version has unowned lists.
         Zoo artis = artis(settings.containsValue("READ_OWNED_CHILD_KEYS_FROM_PARENTS"));
         inTransaction(
@@ -213,7 +217,7 @@ public class JdoZoo implements Consumer<Map<String, String>> {
         return animal;
     }
 
-    private static void inTransaction(PersistenceManagerFactory factory, Consumer<PersistenceManager> work) {
+    static void inTransaction(PersistenceManagerFactory factory, Consumer<PersistenceManager> work) {
         PersistenceManager manager = factory.getPersistenceManager();
         manager.currentTransaction().begin();
         try {

@@ -76,7 +76,33 @@ final class ObjectifyZoo {
         }
     }
 
+    @Entity
+    static class Shop {
+        @Id
+        String name = "corner";
+
+        @Index
+        List<Offer> offers = List.of(new Offer(), new Bargain());
+
+        Offer best = new Bargain();
+    }
+
+    static class Offer {
+        String article = "tea";
+    }
+
+    @Subclass(index = true)
+    static class Bargain extends Offer {
+        int percent = 20;
+    }
+
     private ObjectifyZoo() {}
+
+    static void writeShop() {
+        List.of(Shop.class, Bargain.class).forEach(com.googlecode.objectify.ObjectifyService::register);
+        com.googlecode.objectify.ObjectifyService.run(
+                () -> ofy().save().entity(new Shop()).now());
+    }
 
     static void write() {
         List.of(Zoo.class, Keeper.class, Animal.class, Seal.class)

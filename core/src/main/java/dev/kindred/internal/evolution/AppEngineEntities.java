@@ -198,6 +198,7 @@ final class AppEngineEntities {
                     converted.set(name, value, part.is(Attribute.Trait.INDEXED));
                 }
             }
+            AppEngineClasses.convert(inner, embedded, converted);
             return converted.build();
         }
         return held;

@@ -13,7 +13,6 @@ import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.rules.StoredNames;
-import jakarta.persistence.OrderColumn;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -21,7 +20,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,11 +56,7 @@ final class AppEngineRelations {
     }
 
     private static List<String> oldPositions(ClassModel holder, Attribute attribute) {
-        Stream<String> stated = Stream.<Class<?>>iterate(holder.javaType(), Objects::nonNull, Class::getSuperclass)
-                .flatMap(type -> Stream.of(type.getDeclaredFields()))
-                .filter(field ->
-                        field.getName().equals(attribute.name()) && field.isAnnotationPresent(OrderColumn.class))
-                .map(field -> field.getAnnotation(OrderColumn.class).name());
+        Stream<String> stated = new FormerMapping(holder, attribute).orderColumns();
         return Stream.concat(POSITION_SUFFIXES.stream().map(attribute.name()::concat), stated)
                 .filter(name -> requireNonNull(attribute.target()).attributes().stream()
                         .noneMatch(own -> name.equals(own.property())))
@@ -139,20 +133,41 @@ final class AppEngineRelations {
                 && propertyOf(relation, holder, type) == null;
     }
 
-    /** The first child that no other relation holds. */
+    /**
+     * The first child that no other relation owns. That another names a child does not settle it: the first storage version
+     * stores an unowned relation just as the later ones store an owned one.
+     */
     private @Nullable Key unclaimedChild(Attribute relation, Entity holder, ClassModel type) {
         List<Key> children = new ArrayList<>(childrenOf(holder, relation));
+        Map<Key, Attribute> doubtful = new HashMap<>();
         List<Attribute> unstored = new ArrayList<>();
-        for (Attribute other : rivalsOf(relation, type)) {
+        for (Attribute other : children.isEmpty() ? List.<Attribute>of() : rivalsOf(relation, type)) {
             String property = holder.has(other.storedName()) ? other.storedName() : propertyOf(other, holder, type);
+            Set<Object> named = new HashSet<>();
             if (property != null) {
-                children.removeAll(new HashSet<>(Attribute.elementsOf(holder.get(property))));
+                named.addAll(Attribute.elementsOf(holder.get(property)));
             } else if (other.isKeptByTargets()) {
-                Map<Key, Entity> found = datastore.getAll(children);
-                children.removeIf(child -> found.containsKey(child) && isMarkedAsIn(other, found.get(child), type));
+                for (Entity child : datastore.getAll(children).values()) {
+                    if (isMarkedAsIn(other, child, type)) {
+                        children.remove(child.key());
+                    } else if (other.link() instanceof Link.Referrers link && child.get(link.path()) != null) {
+                        named.add(child.key());
+                    }
+                }
             } else if (isUnstoredToOne(other, holder, type)) {
                 unstored.add(other);
             }
+            FormerMapping former = new FormerMapping(type, other);
+            if (former.wasOwned()) {
+                children.removeAll(named);
+            } else if (!former.wasUnowned()) {
+                children.stream().filter(named::contains).forEach(child -> doubtful.put(child, other));
+            }
+        }
+        if (!children.isEmpty() && doubtful.containsKey(children.get(0))) {
+            throw new IllegalArgumentException(
+                    "'%s' names %s, which may also belong to '%s'. If it does, mark '%1$s' @Unowned, with no cascade of REMOVE. If not, set '%3$s' to null with Datastore.rewrite."
+                            .formatted(doubtful.get(children.get(0)), children.get(0), relation));
         }
         if (!children.isEmpty() && !unstored.isEmpty()) {
             throw new IllegalArgumentException(
@@ -162,9 +177,10 @@ final class AppEngineRelations {
         return children.isEmpty() ? null : children.get(0);
     }
 
-    /** Whether a child has a relation's link, or its position from the first storage version. */
+    /** Whether a child has its position in a list of the first storage version, or what the conversion has made of that. */
     private static boolean isMarkedAsIn(Attribute relation, Entity child, ClassModel holder) {
-        return (relation.link() instanceof Link.Referrers link && child.get(link.path()) != null)
+        String position = positionProperty(relation);
+        return (position != null && child.get(position) != null)
                 || oldPositions(holder, relation).stream()
                         .anyMatch(old -> child.get(old) instanceof Long index && index >= 0);
     }

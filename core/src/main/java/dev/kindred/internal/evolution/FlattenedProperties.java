@@ -5,11 +5,13 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnMapping;
+import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
 import dev.kindred.internal.model.Plural;
 import dev.kindred.internal.model.PropertyPaths;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.rules.StoredNames;
+import jakarta.persistence.DiscriminatorColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -123,6 +125,9 @@ final class FlattenedProperties {
             String path, ValueModel.Embedded embedded, String suffix, UnaryOperator<@Nullable Object> pick) {
         EmbeddedEntity.Builder gathered = EmbeddedEntity.builder();
         for (Attribute part : embedded.attributes()) {
+            if (part.storedName().equals(KindModel.CLASS_PROPERTY)) {
+                continue;
+            }
             String inner = path + "." + part.storedName();
             Object value;
             if (part.value() instanceof ValueModel.Embedded nested && part.plural() == null) {
@@ -136,7 +141,27 @@ final class FlattenedProperties {
             }
             gathered.set(part.storedName(), value, part.is(Attribute.Trait.INDEXED));
         }
+        Object className = pick.apply(takeDiscriminator(path, embedded, suffix));
+        if (className != null) {
+            gathered.set(AppEngineClasses.CLASS, className);
+        }
         return PropertyPaths.orNull(gathered.build());
+    }
+
+    /** The plugin names a list's after the column alone, so beside another list with subclasses it may be that one's. */
+    private @Nullable Object takeDiscriminator(String path, ValueModel.Embedded embedded, String suffix) {
+        DiscriminatorColumn column = embedded.javaType().getAnnotation(DiscriminatorColumn.class);
+        boolean mayBeBare = !suffix.isEmpty()
+                && (embedded.classes().size() > 1
+                        || type.attributes().stream()
+                                .noneMatch(other -> other.value() instanceof ValueModel.Embedded rival
+                                        && rival.classes().size() > 1));
+        return takeFirst(
+                Stream.concat(
+                                Stream.ofNullable(column).map(DiscriminatorColumn::name),
+                                AppEngineClasses.USUAL_DISCRIMINATORS.stream())
+                        .flatMap(name -> mayBeBare ? Stream.of(path + "." + name, name) : Stream.of(path + "." + name)),
+                suffix);
     }
 
     private @Nullable Object take(String path, Attribute part, String suffix) {
@@ -144,12 +169,17 @@ final class FlattenedProperties {
                 .filter(column -> column.path().equals(path))
                 .map(ColumnMapping::column)
                 .toList();
-        String source = Stream.of(
-                        Stream.of(path),
-                        columns.stream(),
-                        Stream.of(part.storedName()).filter(name -> !isAnothersColumn(name, path)))
-                .flatMap(names -> names)
-                .map(name -> free.get(StoredNames.loosely(name + suffix)))
+        return takeFirst(
+                Stream.of(
+                                Stream.of(path),
+                                columns.stream(),
+                                Stream.of(part.storedName()).filter(name -> !isAnothersColumn(name, path)))
+                        .flatMap(names -> names),
+                suffix);
+    }
+
+    private @Nullable Object takeFirst(Stream<String> names, String suffix) {
+        String source = names.map(name -> free.get(StoredNames.loosely(name + suffix)))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);

@@ -54,15 +54,13 @@ public sealed interface ValueModel {
      *
      * @param document whether it is mapped as one JSON or XML value; if not, it is null when all of its attributes are
      * @param any whether it is no embeddable in Java but an {@code @Any} relation, whose attributes are its discriminator and id
+     * @param classes its class and any subclasses
      */
-    record Embedded(Class<?> javaType, List<Attribute> attributes, boolean document, boolean any)
+    record Embedded(
+            Class<?> javaType, List<Attribute> attributes, boolean document, boolean any, List<Class<?>> classes)
             implements ValueModel {
-        public Embedded(Class<?> javaType, List<Attribute> attributes, boolean document) {
-            this(javaType, attributes, document, false);
-        }
-
         public Embedded(Class<?> javaType, List<Attribute> attributes) {
-            this(javaType, attributes, false);
+            this(javaType, attributes, false, false, List.of(javaType));
         }
 
         /** Columns cannot tell an embeddable of nulls from null, but a document can. */

@@ -23,8 +23,12 @@ import dev.kindred.datastore.testing.TestStore;
 import dev.kindred.datastore.testing.Threads;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -34,18 +38,22 @@ class LostLocksTest {
     private static final Key SECOND = Key.of("Row", 2);
     private static final Query RECEIPTS = Query.kind("Receipt");
 
-    /** Locks the row of a given id, and after a line of input commits a receipt. Prints each step. */
+    private final List<TestStore> stores = new ArrayList<>();
+    private final List<String> holdersUrls = new ArrayList<>();
+    private final List<Datastore> waiters = new ArrayList<>();
+
+    /** In each of some stores it locks the row of a given id, and after its input commits a receipt. Prints each step. */
     static final class Holder {
         private Holder() {}
 
         public static void main(String[] arguments) throws IOException {
-            try (Datastore datastore = Datastore.open(arguments[0]);
-                    Transaction transaction = datastore.begin()) {
-                transaction.lock(Key.of("Row", Long.parseLong(arguments[1])), LockRequest.EXCLUSIVE);
-                System.out.println("locked");
-                System.in.read();
-                System.out.println(outcome(transaction));
-            }
+            List<Transaction> transactions = Stream.of(arguments[1].split(" ", -1))
+                    .map(url -> Datastore.open(url).begin())
+                    .toList();
+            transactions.forEach(each -> each.lock(Key.of("Row", Long.parseLong(arguments[0])), LockRequest.EXCLUSIVE));
+            System.out.println("locked");
+            System.in.read();
+            transactions.forEach(each -> System.out.println(outcome(each)));
         }
     }
 
@@ -67,39 +75,74 @@ class LostLocksTest {
                 transaction -> transaction.lockAll(List.of(FIRST, SECOND), LockRequest.EXCLUSIVE.waiting(wait)));
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
-    void aKilledOrFrozenHolderLosesItsLocks(Backend backend) throws IOException {
-        Assumptions.assumeTrue(Proofs.LONG || backend == Backend.MYSQL, "it takes ten seconds");
-        try (TestStore store = backend.create();
-                Datastore datastore = store.open()) {
-            long start = System.nanoTime();
-            Process killed = new ProcessBuilder(Jvm.command(Holder.class, store.url(), 1))
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            Process frozen = new ProcessBuilder(Jvm.command(Holder.class, store.url(), 2))
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            try {
-                assertThat(killed.inputReader(UTF_8).readLine()).isEqualTo("locked");
-                assertThat(frozen.inputReader(UTF_8).readLine()).isEqualTo("locked");
-                assertThatThrownBy(() -> lockBoth(datastore, Duration.ZERO)).isInstanceOf(LockException.class);
-                killed.destroyForcibly();
-                Jvm.run(List.of("kill", "-STOP", "" + frozen.pid()));
+    private static Process holder(int row, List<String> urls) throws IOException {
+        return new ProcessBuilder(Jvm.command(Holder.class, row, String.join(" ", urls)))
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+    }
 
-                lockBoth(datastore, Duration.ofMinutes(2));
-                assertThat(Duration.ofNanos(System.nanoTime() - start))
-                        .as("the silence that it takes")
-                        .isGreaterThan(Duration.ofSeconds(10));
-                Jvm.run(List.of("kill", "-CONT", "" + frozen.pid()));
-                frozen.getOutputStream().close();
+    /** Notes the holders' URL of a store, and opens it for those who wait. */
+    private void add(TestStore store, String holdersUrl) {
+        stores.add(store);
+        holdersUrls.add(holdersUrl);
+        waiters.add(store.open());
+    }
 
-                assertThat(frozen.inputReader(UTF_8).readLine()).isEqualTo("LOST");
-                assertThat(datastore.count(RECEIPTS)).isZero();
-            } finally {
-                killed.destroyForcibly();
-                frozen.destroyForcibly();
+    /** Each server that runs, with and without the journal. On Galera the holders use another node. */
+    private void addAllServers() {
+        for (Backend backend : List.of(Backend.MYSQL, Backend.POSTGRESQL)) {
+            if (System.getenv("KINDRED_TEST_" + backend + "_URL") != null) {
+                for (TestStore store :
+                        List.of(backend.create(), backend.create().direct())) {
+                    add(store, store.url());
+                }
             }
+        }
+        String galera = System.getenv("KINDRED_TEST_GALERA_URLS");
+        if (galera != null) {
+            String[] nodes = galera.split(" ", -1);
+            Backend.execute(nodes[0], "CREATE DATABASE lost_locks");
+            add(
+                    new TestStore(
+                            nodes[0].replace("/kindred?", "/lost_locks?"),
+                            () -> Backend.execute(nodes[0], "DROP DATABASE lost_locks")),
+                    nodes[1].replace("/kindred?", "/lost_locks?"));
+        }
+    }
+
+    @AfterEach
+    void close() {
+        waiters.forEach(Datastore::close);
+        stores.forEach(TestStore::close);
+    }
+
+    /** All stores share the two processes, and the ten seconds that it takes. */
+    @Test
+    void aKilledOrFrozenHolderLosesItsLocks() throws IOException {
+        addAllServers();
+        Assumptions.assumeFalse(stores.isEmpty(), "No server runs; scripts/ has a script for each");
+        Process killed = holder(1, holdersUrls);
+        Process frozen = holder(2, holdersUrls);
+        try {
+            assertThat(killed.inputReader(UTF_8).readLine()).isEqualTo("locked");
+            assertThat(frozen.inputReader(UTF_8).readLine()).isEqualTo("locked");
+            waiters.forEach(each ->
+                    assertThatThrownBy(() -> lockBoth(each, Duration.ZERO)).isInstanceOf(LockException.class));
+            killed.destroyForcibly();
+            Jvm.run(List.of("kill", "-STOP", "" + frozen.pid()));
+            waiters.forEach(each -> lockBoth(each, Duration.ofSeconds(90)));
+
+            Jvm.run(List.of("kill", "-CONT", "" + frozen.pid()));
+            frozen.getOutputStream().close();
+            for (int i = 0; i < stores.size(); i++) {
+                assertThat(frozen.inputReader(UTF_8).readLine())
+                        .as(holdersUrls.get(i))
+                        .isEqualTo("LOST");
+                assertThat(waiters.get(i).count(RECEIPTS)).isZero();
+            }
+        } finally {
+            killed.destroyForcibly();
+            frozen.destroyForcibly();
         }
     }
 

@@ -57,7 +57,7 @@ public final class AnyRelations {
                 column(ID, part.getKeyPart(), BasicCodecs.of(part.getKeyPart().getJdbcMapping(), factory), indexed);
         columns.add(type, discriminator);
         columns.add(id, part.getKeyPart());
-        ValueModel.Embedded model = new ValueModel.Embedded(Object.class, List.of(type, id), false, true);
+        ValueModel.Embedded model = new ValueModel.Embedded(Object.class, List.of(type, id), false, true, List.of());
         parts.put(model, part);
         return model;
     }

@@ -262,8 +262,8 @@ final class AttributeReader {
             attributes.add(Embeddables.classAttribute(type, inside.indexed(), factory));
             columns.add(Attribute.last(attributes), type.getDiscriminatorMapping());
         }
-        ValueModel.Embedded embedded =
-                new ValueModel.Embedded(javaType, attributes, type.getAggregateMapping() != null);
+        ValueModel.Embedded embedded = new ValueModel.Embedded(
+                javaType, attributes, type.getAggregateMapping() != null, false, Embeddables.classesOf(type, javaType));
         mapping.embeddables.put(embedded, type);
         return embedded;
     }

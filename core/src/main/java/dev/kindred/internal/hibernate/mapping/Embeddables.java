@@ -122,6 +122,14 @@ public final class Embeddables {
                 traits);
     }
 
+    static List<Class<?>> classesOf(EmbeddableMappingType type, Class<?> javaType) {
+        return type.isPolymorphic()
+                ? type.getConcreteEmbeddableTypes().stream()
+                        .<Class<?>>map(subtype -> classOf(type, subtype))
+                        .toList()
+                : List.of(javaType);
+    }
+
     /** The stored discriminator values of a class and its subclasses. */
     public static List<Object> valuesOf(EmbeddableMappingType type, ValueModel.Embedded model, Class<?> javaType) {
         BasicCodec codec =

@@ -41,6 +41,9 @@ final class Claims {
 
     private static final long SHORTEST_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
     private static final long LONGEST_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    /** For so long after a request has skipped another process's lock, the next ones look before they write. */
+    private static final long CONTENDED_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private static final int ROWS_PER_BATCH = 5_000;
 
     private final LockTable table;
@@ -52,6 +55,8 @@ final class Claims {
     private final AtomicBoolean leftOver = new AtomicBoolean();
 
     private volatile long sliceNanos = SHORTEST_SLICE_NANOS;
+
+    private volatile long contendedAt = System.nanoTime() - CONTENDED_NANOS;
 
     Claims(LockTable table, Catalogs catalogs, LockSessions sessions, Runnable wakeUpkeep) {
         this.table = table;
@@ -67,6 +72,9 @@ final class Claims {
             return 1;
         }
         int confirmed = advance(run, !patience.isOver());
+        if (confirmed == 0 && patience.skips) {
+            contendedAt = System.nanoTime();
+        }
         if (confirmed > 0 || patience.skips) {
             return confirmed;
         }
@@ -122,9 +130,12 @@ final class Claims {
                     throw new StoreException(
                             "The time limit passed in a wait for the lock on " + locks.get(0).name + ".");
                 }
-                try (View now = catalogs.briefView()) {
-                    now.exactCatalog();
-                    session.hasEndedIn(now.snapshot());
+                // A wrong guess is the likelier cause.
+                if (attempt > 1 || !guess) {
+                    try (View now = catalogs.briefView()) {
+                        now.exactCatalog();
+                        session.hasEndedIn(now.snapshot());
+                    }
                 }
             }
         } finally {
@@ -287,6 +298,10 @@ final class Claims {
         if (leftOver.getAndSet(false)) {
             release(table.all());
         }
+    }
+
+    boolean isContended() {
+        return System.nanoTime() - contendedAt < CONTENDED_NANOS;
     }
 
     /** The rows of the locks that a request of this strength would wait for in other processes. */

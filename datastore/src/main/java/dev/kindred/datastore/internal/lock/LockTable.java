@@ -28,6 +28,9 @@ final class LockTable {
 
     final WritesUnderWay writes = new WritesUnderWay();
     final CommitPipeline pipeline = new CommitPipeline();
+    /** What searches that skip have found, and are about to lock. */
+    final Map<Key, Locker> announced = new ConcurrentHashMap<>();
+
     private final Map<Key, KeyLock> locks = new ConcurrentHashMap<>();
     private final Set<Locker> waiting = new HashSet<>();
 
@@ -51,6 +54,11 @@ final class LockTable {
         KeyLock lock = locks.get(name);
         return lock != null
                 && !(lock.admits(locker, strength) && (lock.waiters.isEmpty() || locker.holds.containsKey(name)));
+    }
+
+    boolean isSpokenFor(Locker locker, Key name, Strength strength) {
+        return !announced.getOrDefault(name, locker).equals(locker)
+                || (contains(name) && wouldWait(locker, name, strength));
     }
 
     synchronized Set<Key> takenFrom(Locker locker, Strength strength) {

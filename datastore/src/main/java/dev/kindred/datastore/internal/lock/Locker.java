@@ -35,6 +35,8 @@ public final class Locker {
     /** Work that is being run again under locks which it knows nothing of. They must not block its thread's other transactions. */
     private static final ThreadLocal<@Nullable Locker> RETRYING = new ThreadLocal<>();
 
+    private static final int LATE_ANSWERS = 1_000;
+
     /** Why locks are taken. */
     public enum Cause {
         /** The application has asked for them. */
@@ -152,13 +154,38 @@ public final class Locker {
         }
     }
 
-    /** Tells, without a write and not exactly, the names for which a request would have to wait now. Its answers never change. */
-    public Predicate<Key> takenByOthers(Strength strength, boolean inAnyProcess) {
+    /**
+     * Tells, without a write and not exactly, the names for which a request would have to wait. Its answers never change.
+     * The first ones are as late as they can be, or workers that search at once would all go for the same entities.
+     *
+     * @param hasLost whether the request has already found a lock taken
+     */
+    public Predicate<Key> takenByOthers(Strength strength, boolean hasLost) {
+        Claims claims = manager.claims;
         Set<ByteBuffer> rows =
-                inAnyProcess && manager.claims != null ? manager.claims.takenElsewhere(strength) : Set.of();
+                claims != null && (hasLost || claims.isContended()) ? claims.takenElsewhere(strength) : Set.of();
         Set<Key> here = manager.table.takenFrom(this, strength);
-        return name -> !has(name, strength)
-                && (here.contains(name) || (!rows.isEmpty() && rows.contains(ByteBuffer.wrap(Layout.lock(name)))));
+        Map<Key, Boolean> late = new HashMap<>();
+        return name -> {
+            if (late.size() < LATE_ANSWERS) {
+                late.computeIfAbsent(name, unused -> manager.table.isSpokenFor(this, name, strength));
+            }
+            return !has(name, strength)
+                    && (here.contains(name)
+                            || late.getOrDefault(name, false)
+                            || (!rows.isEmpty() && rows.contains(ByteBuffer.wrap(Layout.lock(name)))));
+        };
+    }
+
+    /** Runs what leads to exclusive locks. Meanwhile, the searches that skip take them for locked. */
+    public void announcing(Collection<Key> names, Runnable locking) {
+        Map<Key, Locker> announced = manager.table.announced;
+        names.forEach(name -> announced.putIfAbsent(name, this));
+        try {
+            locking.run();
+        } finally {
+            names.forEach(name -> announced.remove(name, this));
+        }
     }
 
     /** The head row that a former holder's commit, which is still on its way, gives a locked entity. */

@@ -149,7 +149,9 @@ final class WaitingLocks {
                                 && transaction.writes.get(key) == null)
                         .forEach(taken::add);
                 try {
-                    lock(missing, request, patience);
+                    locker.announcing(
+                            request.skipsLocked() && request.exclusive() ? missing : List.of(),
+                            () -> lock(missing, request, patience));
                 } catch (LockException e) {
                     unlock(List.copyOf(taken), taken);
                     throw e;
