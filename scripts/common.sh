@@ -54,10 +54,10 @@ CREATE USER IF NOT EXISTS kindred@'127.0.0.1' IDENTIFIED BY '$password';
 GRANT ALL ON *.* TO kindred@'127.0.0.1' WITH GRANT OPTION;
 SQL
 
-# Makes a MariaDB data directory.
+# Makes a MariaDB data directory. Each server has its own tmpdir, since one that starts deletes the tables that it finds there.
 install_mariadb() {
   require mariadbd mariadb-server
-  mariadb-install-db --no-defaults --datadir="$1" --user="$(id -un)" --skip-test-db >"$dir/log" 2>&1 ||
+  mariadb-install-db --no-defaults --datadir="$1" --user="$(id -un)" --tmpdir="$dir" --skip-test-db >"$dir/log" 2>&1 ||
     { cat "$dir/log" >&2; exit 1; }
 }
 
@@ -65,7 +65,7 @@ install_mariadb() {
 seed_mariadb() {
   install_mariadb "$dir/seed"
   (echo 'FLUSH PRIVILEGES;' && cat "$dir/init.sql") |
-    mariadbd --no-defaults --datadir="$dir/seed" --user="$(id -un)" --bootstrap >"$dir/log" 2>&1 ||
+    mariadbd --no-defaults --datadir="$dir/seed" --user="$(id -un)" --tmpdir="$dir" --bootstrap >"$dir/log" 2>&1 ||
     { cat "$dir/log" >&2; exit 1; }
 }
 
@@ -85,7 +85,8 @@ define_mysql() {
   shift 2
   next_port
   define_server "$name" 'ready for connections' "$program" --no-defaults --datadir="$home/data" --user="$(id -un)" \
-    --bind-address=127.0.0.1 --port="$port" --socket="$home/socket" --pid-file="$home/pid" --skip-name-resolve "$@"
+    --bind-address=127.0.0.1 --port="$port" --socket="$home/socket" --pid-file="$home/pid" --tmpdir="$home" \
+    --skip-name-resolve "$@"
   url="jdbc:mysql://127.0.0.1:$port/kindred?user=kindred&password=$password"
 }
 
