@@ -12,11 +12,14 @@ import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.OneToMany;
+import jakarta.persistence.PersistenceException;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hibernate.Version;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,6 +87,29 @@ class OldestVersionsTest {
         assertThat(runWith("too-old", OnTooOld.class))
                 .hasSize(2)
                 .allMatch(message -> message.startsWith("Kindred needs H2 2.3 or later, but finds 2.2"));
+    }
+
+    @Test
+    void aUnitWithoutH2IsRefusedAtBoot() {
+        List<String> command = Jvm.command(WithoutH2.class);
+        int path = command.indexOf("-cp") + 1;
+        command.set(
+                path,
+                Stream.of(command.get(path).split(File.pathSeparator))
+                        .filter(entry ->
+                                !Path.of(entry).getFileName().toString().startsWith("h2-"))
+                        .collect(Collectors.joining(File.pathSeparator)));
+        assertThat(Jvm.run(command)).singleElement().asString().contains("com.h2database:h2", "scope test");
+    }
+
+    static final class WithoutH2 {
+        public static void main(String[] arguments) {
+            try {
+                Kindred.open("kindred:mem:none", Post.class, Comment.class).close();
+            } catch (PersistenceException e) {
+                System.out.println(e.getMessage());
+            }
+        }
     }
 
     static final class OnTooOld {

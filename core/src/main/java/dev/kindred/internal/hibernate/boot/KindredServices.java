@@ -40,6 +40,7 @@ public final class KindredServices implements ServiceContributor {
             throw new BootException("Kindred needs Hibernate ORM 7.4, from 7.4.1 on, but the class path has "
                     + Version.getVersionString() + ". Pin hibernate-core to the latest of 7.4.");
         }
+        requireH2();
         Refusals refusals = new Refusals();
         SupportedSettings.check(settings, refusals);
         builder.addInitiator(new UnitInitiator(refusals));
@@ -61,6 +62,17 @@ public final class KindredServices implements ServiceContributor {
             builder.applySetting(AvailableSettings.CRITERIA_PLAN_CACHE_ENABLED, true);
         }
         QueryWiring.contribute(builder);
+    }
+
+    /** Maven leaves H2 out of an application that declares it for its tests, which would pass, while a native query fails. */
+    private static void requireH2() {
+        try {
+            Class.forName("org.h2.Driver", false, KindredServices.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new BootException(
+                    "Kindred needs H2 at run time on every store, to run SQL over entities, but the class path lacks it. If your build excludes com.h2database:h2 or gives it the scope test, remove that.",
+                    e);
+        }
     }
 
     private record SchemaActionsInitiator() implements StandardServiceInitiator<SchemaManagementTool> {
