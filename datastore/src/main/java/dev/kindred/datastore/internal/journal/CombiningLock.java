@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,17 +19,32 @@ final class CombiningLock {
     private static final long LONGEST_PARK = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Environment environment;
+    private final Gathering gathering;
     private final AtomicBoolean taken = new AtomicBoolean();
     private final Queue<Thread> waiting = new ConcurrentLinkedQueue<>();
 
     CombiningLock(Environment environment) {
         this.environment = environment;
+        this.gathering = new Gathering(environment);
+    }
+
+    /** Like {@link #runUnless}, for a round trip that serves all who have come by then. */
+    void share(BooleanSupplier done, Runnable trip) {
+        long arrival = gathering.arrive();
+        runUnless(done, () -> gathering.waitLeft(arrival), () -> gathering.run(trip));
     }
 
     /** Runs the work in this thread's turn, unless it is done before that comes. */
     void runUnless(BooleanSupplier done, Runnable work) {
+        runUnless(done, () -> 0, work);
+    }
+
+    /** @param delay how long this thread leaves its turn to others */
+    private void runUnless(BooleanSupplier done, LongSupplier delay, Runnable work) {
         boolean[] mine = {false};
-        await(() -> done.getAsBoolean() || (mine[0] = taken.compareAndSet(false, true)));
+        await(
+                () -> done.getAsBoolean() || (delay.getAsLong() <= 0 && (mine[0] = taken.compareAndSet(false, true))),
+                () -> taken.get() ? LONGEST_PARK : delay.getAsLong());
         if (mine[0]) {
             /* A pool or a driver would fail the work of all for one thread's interrupt. */
             boolean interrupted = Thread.interrupted();
@@ -58,6 +74,10 @@ final class CombiningLock {
 
     /** Waits for something that the holder of the turn brings about. */
     void await(BooleanSupplier done) {
+        await(done, () -> LONGEST_PARK);
+    }
+
+    private void await(BooleanSupplier done, LongSupplier pause) {
         if (done.getAsBoolean()) {
             return;
         }
@@ -65,7 +85,7 @@ final class CombiningLock {
         try {
             while (!done.getAsBoolean()) {
                 requireTimeLeft();
-                environment.park(Deadline.cap(LONGEST_PARK));
+                environment.park(Deadline.cap(Math.max(1, pause.getAsLong())));
             }
         } finally {
             waiting.remove(Thread.currentThread());

@@ -62,11 +62,13 @@ final class Commits {
         // A commit with a time limit goes alone: a leader would not keep to it, nor should others be held to it.
         // Nor may others' batches depend on the application's SQL.
         boolean alone = Deadline.current() != null || batch.joined() != null;
-        if (!alone) {
+        if (alone) {
+            appender.lock.runUnless(() -> false, () -> append(List.of(mine)));
+        } else {
             queue.add(mine);
-        }
-        while (!mine.done) {
-            appender.lock.runUnless(() -> mine.done, () -> append(alone ? List.of(mine) : nextGroup()));
+            while (!mine.done) {
+                appender.lock.share(() -> mine.done, () -> append(nextGroup()));
+            }
         }
         RuntimeException failure = mine.failure;
         if (failure != null) {

@@ -155,7 +155,7 @@ final class Follower {
             if (last != null && last.ticket > ticket) {
                 throw new StoreException(String.valueOf(last.cause.getMessage()), last.cause);
             }
-            polling.runUnless(() -> state.isConfirmedAfter(ticket) || !Objects.equals(failure, last), this::catchUp);
+            polling.share(() -> state.isConfirmedAfter(ticket) || !Objects.equals(failure, last), this::catchUp);
         }
     }
 

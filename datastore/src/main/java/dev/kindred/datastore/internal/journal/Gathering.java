@@ -1,0 +1,69 @@
+package dev.kindred.datastore.internal.journal;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Holds a shared round trip back for the threads that the last one served, as a database delays a group commit.
+ *
+ * <p>Busy threads come back within microseconds. Without a wait the first of them would go alone, and the others would sit out two trips.
+ * The wait is no longer than a trip, and is tried ever more rarely while it does not pay.
+ */
+final class Gathering {
+    private static final long LONGEST_WAIT = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final int MOST_ROUNDS_SKIPPED = 64;
+
+    private final Environment environment;
+    private final AtomicLong arrivals = new AtomicLong();
+
+    /** The count of arrivals that completes the next round. */
+    private volatile long awaited;
+
+    private volatile long lastEnd;
+    private volatile long patience;
+    private long served;
+    private int backOff;
+    private int toSkip;
+
+    Gathering(Environment environment) {
+        this.environment = environment;
+    }
+
+    /** Counts a thread that needs the next round, and gives the time. */
+    long arrive() {
+        arrivals.incrementAndGet();
+        return environment.nanos();
+    }
+
+    /** How much longer a thread that arrived at some time leaves the round to those that are still to come; 0 or less if it may begin. */
+    long waitLeft(long arrival) {
+        if (arrivals.get() >= awaited) {
+            return 0;
+        }
+        long now = environment.nanos();
+        return patience - Math.min(now - arrival, now - lastEnd);
+    }
+
+    /** Runs a round. One thread at a time may. */
+    void run(Runnable round) {
+        long arrived = arrivals.get();
+        long members = arrived - served;
+        served = arrived;
+        if (toSkip > 0) {
+            toSkip--;
+        } else if (arrived < awaited) {
+            backOff = Math.min(MOST_ROUNDS_SKIPPED, 2 * backOff + 1);
+            toSkip = backOff / 2;
+        } else if (members > 1) {
+            backOff /= 2;
+        }
+        long start = environment.nanos();
+        try {
+            round.run();
+        } finally {
+            lastEnd = environment.nanos();
+            patience = Math.min(LONGEST_WAIT, lastEnd - start);
+            awaited = toSkip > 0 ? 0 : arrivals.get() + members;
+        }
+    }
+}
