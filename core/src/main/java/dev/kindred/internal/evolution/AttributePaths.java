@@ -112,14 +112,9 @@ final class AttributePaths {
 
     /** The dotted names of the id's parts, in the order that keys have them in. */
     static List<String> idParts(KindModel kind) {
-        return leaves("", kind.root().idAttributes()).toList();
-    }
-
-    private static Stream<String> leaves(String prefix, List<Attribute> attributes) {
-        return attributes.stream()
-                .flatMap(attribute -> attribute.value() instanceof ValueModel.Embedded embedded
-                        ? leaves(prefix + attribute.storedName() + ".", embedded.attributes())
-                        : Stream.of(prefix + attribute.storedName()));
+        return Attribute.leaves(kind.root().idAttributes())
+                .map(path -> path.stream().map(Attribute::storedName).collect(joining(".")))
+                .toList();
     }
 
     static String lastOf(String path) {

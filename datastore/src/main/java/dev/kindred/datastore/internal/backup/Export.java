@@ -12,9 +12,11 @@ import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import java.io.OutputStream;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.TreeMap;
@@ -57,7 +59,7 @@ public final class Export {
                 .sorted(Comparator.comparing(KindInfo::name, Values::compareText))
                 .forEach(kind -> line("schema", kind.schema().toEmbedded()));
         byte[] counters = Layout.idCounter("");
-        new PagedRows(view.snapshot(), counters, ROWS_IN_MEMORY).forEachRemaining(row -> {
+        view.rows(Range.prefixed(counters), ROWS_IN_MEMORY).forEachRemaining(row -> {
             String kind = new String(row.key(), counters.length, row.key().length - counters.length, UTF_8);
             long next = new ByteReader(row.value()).bigEndian(Long.BYTES);
             if (next > 1) {
@@ -75,7 +77,7 @@ public final class Export {
     }
 
     /** The next entity of one kind, and the rows after it. */
-    private record KindCursor(StoredEntity stored, PagedRows rest, int pathOffset) {}
+    private record KindCursor(StoredEntity stored, Iterator<Row> rest, int pathOffset) {}
 
     private void writeNamespace(String namespace, int id) {
         PriorityQueue<KindCursor> heads =
@@ -84,7 +86,7 @@ public final class Export {
                 SMALLEST_PAGE, ROWS_IN_MEMORY / Math.max(1, catalog.kinds().size()));
         for (KindInfo kind : catalog.kinds().values()) {
             byte[] prefix = Layout.entities(id, kind.id());
-            advance(namespace, new PagedRows(view.snapshot(), prefix, page), prefix.length, heads);
+            advance(namespace, view.rows(Range.prefixed(prefix), page), prefix.length, heads);
         }
         for (KindCursor head = heads.poll(); head != null; head = heads.poll()) {
             JsonOutput.entity(out, head.stored().key(), head.stored().entity(view));
@@ -94,7 +96,7 @@ public final class Export {
         }
     }
 
-    private static void advance(String namespace, PagedRows rows, int pathOffset, Queue<KindCursor> heads) {
+    private static void advance(String namespace, Iterator<Row> rows, int pathOffset, Queue<KindCursor> heads) {
         if (rows.hasNext()) {
             Row row = rows.next();
             heads.add(new KindCursor(

@@ -30,7 +30,8 @@ public record CachedResult(long count, List<Entity> entities, List<@Nullable Cur
     private static final int MOST_BYTES = 1_000_000;
 
     static CachedResult of(@Nullable Entity entity) {
-        return entity != null && write(new ByteWriter(), entity).size() > MOST_BYTES
+        return entity != null
+                        && ValueCodec.writeEntity(new ByteWriter(), entity).size() > MOST_BYTES
                 ? TOO_LARGE
                 : new CachedResult(0, entity == null ? List.of() : List.of(entity), List.of());
     }
@@ -49,7 +50,7 @@ public record CachedResult(long count, List<Entity> entities, List<@Nullable Cur
                 Entity entity = results.next();
                 entities.add(entity);
                 cursors.add(results.cursor());
-                if (write(bytes, entity)
+                if (ValueCodec.writeEntity(bytes, entity)
                                         .text(String.valueOf(cursors.get(entities.size())))
                                         .size()
                                 > MOST_BYTES
@@ -111,18 +112,8 @@ public record CachedResult(long count, List<Entity> entities, List<@Nullable Cur
 
     ByteWriter write(ByteWriter out) {
         out.zigzag(count).varint(entities.size());
-        entities.forEach(entity -> write(out, entity));
+        entities.forEach(entity -> ValueCodec.writeEntity(out, entity));
         cursors.forEach(cursor -> ValueCodec.write(out, Objects.toString(cursor, null)));
-        return out;
-    }
-
-    private static ByteWriter write(ByteWriter out, Entity entity) {
-        ValueCodec.write(out, entity.key())
-                .varint(entity.version())
-                .varint(entity.properties().size());
-        entity.properties()
-                .forEach(
-                        (name, value) -> ValueCodec.write(out.text(name), value).put(entity.isIndexed(name) ? 1 : 0));
         return out;
     }
 
@@ -130,15 +121,7 @@ public record CachedResult(long count, List<Entity> entities, List<@Nullable Cur
     static CachedResult read(ByteReader in) {
         CachedResult result = new CachedResult(in.zigzag(), new ArrayList<>(), new ArrayList<>());
         for (int left = in.smallVarint(); left > 0; left--) {
-            if (!(ValueCodec.read(in) instanceof Key key)) {
-                throw new IllegalArgumentException("an entity has no key");
-            }
-            Entity.Builder entity = Entity.builder(key);
-            long version = in.varint();
-            for (int properties = in.smallVarint(); properties > 0; properties--) {
-                entity.set(in.text(), ValueCodec.read(in), in.next() != 0);
-            }
-            result.entities.add(entity.build().withVersion(version));
+            result.entities.add(ValueCodec.readEntity(in));
         }
         while (in.hasMore()) {
             result.cursors.add(ValueCodec.read(in) instanceof String text ? Cursor.parse(text) : null);

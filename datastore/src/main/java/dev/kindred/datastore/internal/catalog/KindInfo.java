@@ -295,9 +295,7 @@ public final class KindInfo {
         for (Map.Entry<String, Collation> collated : collations.entrySet()) {
             schema = schema.withCollation(collated.getKey(), collated.getValue());
         }
-        for (Map.Entry<String, String> note : notes.entrySet()) {
-            schema = schema.withNote(note.getKey(), note.getValue());
-        }
+
         for (Map.Entry<String, List<String>> renamed : renames.names().entrySet()) {
             String shown = PropertyAliases.lastOf(mapping.apply(renamed.getKey()));
             schema = schema.withProperty(
@@ -306,6 +304,6 @@ public final class KindInfo {
                             .filter(other -> !other.equals(shown))
                             .toArray(String[]::new));
         }
-        return schema.withFeatures(features).withNames(mapping);
+        return schema.withNotes(notes).withFeatures(features).withNames(mapping);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.EmbeddedEntity;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.GeoPoint;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
@@ -244,5 +245,28 @@ public final class ValueCodec {
             list.add(element);
         }
         return Collections.unmodifiableList(list);
+    }
+
+    /** A whole entity that needs no catalog to be read, as caches and temporary files hold it. */
+    public static ByteWriter writeEntity(ByteWriter out, Entity entity) {
+        write(out, entity.key())
+                .varint(entity.version())
+                .varint(entity.properties().size());
+        entity.properties()
+                .forEach((name, value) -> write(out.text(name), value).put(entity.isIndexed(name) ? 1 : 0));
+        return out;
+    }
+
+    /** Malformed bytes give an {@link IllegalArgumentException}. */
+    public static Entity readEntity(ByteReader in) {
+        if (!(read(in) instanceof Key key)) {
+            throw new IllegalArgumentException("an entity has no key");
+        }
+        Entity.Builder entity = Entity.builder(key);
+        long version = in.varint();
+        for (int left = in.smallVarint(); left > 0; left--) {
+            entity.set(in.text(), read(in), in.next() != 0);
+        }
+        return entity.build().withVersion(version);
     }
 }

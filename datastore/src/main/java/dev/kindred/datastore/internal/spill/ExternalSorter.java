@@ -174,7 +174,7 @@ public final class ExternalSorter implements AutoCloseable {
         List<RowSource> runs = new ArrayList<>();
         long start = 0;
         for (long end : ends) {
-            SpillFile.Reader reader = requireNonNull(file).read(start, end, READ_BYTES);
+            SpillFile.RecordReader reader = requireNonNull(file).read(start, end, READ_BYTES);
             runs.add(() -> {
                 ByteReader record = reader.next();
                 return record == null ? null : (Object[]) RowFormat.read(record);

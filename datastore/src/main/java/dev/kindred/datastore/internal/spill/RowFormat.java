@@ -59,13 +59,7 @@ public final class RowFormat {
         } else if (value instanceof byte[] bytes) {
             return out.put(BYTES).sized(bytes);
         } else if (value instanceof Entity entity) {
-            ValueCodec.write(out.put(ENTITY), entity.key())
-                    .varint(entity.version())
-                    .varint(entity.properties().size());
-            entity.properties()
-                    .forEach(
-                            (name, held) -> ValueCodec.write(out.text(name).put(entity.isIndexed(name) ? 1 : 0), held));
-            return out;
+            return ValueCodec.writeEntity(out.put(ENTITY), entity);
         } else if (value instanceof String text && hasSurrogate(text)) {
             // A function may have cut a pair in two, and UTF-8 has no form for a half.
             out.put(CHARACTERS).varint(text.length());
@@ -108,7 +102,7 @@ public final class RowFormat {
         return switch (in.next()) {
             case ARRAY -> readAll(in);
             case LIST -> Arrays.asList(readAll(in));
-            case ENTITY -> readEntity(in);
+            case ENTITY -> ValueCodec.readEntity(in);
             case BYTES -> in.sized();
             case INTEGER -> (int) in.zigzag();
             case CURSOR -> Cursor.parse(in.text());
@@ -129,17 +123,6 @@ public final class RowFormat {
             items[i] = read(in);
         }
         return items;
-    }
-
-    private static Entity readEntity(ByteReader in) {
-        Entity.Builder entity = Entity.builder((Key) requireNonNull(ValueCodec.read(in)));
-        long version = in.varint();
-        for (int left = in.smallVarint(); left > 0; left--) {
-            String name = in.text();
-            boolean indexed = in.next() == 1;
-            entity.set(name, ValueCodec.read(in), indexed);
-        }
-        return entity.build().withVersion(version);
     }
 
     /** About how many bytes of the heap a value takes, if it shares none. */

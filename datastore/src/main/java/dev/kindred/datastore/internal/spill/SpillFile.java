@@ -101,21 +101,21 @@ final class SpillFile implements AutoCloseable {
     }
 
     /** Reads the records between two positions, so many bytes at a time. */
-    Reader read(long from, long to, int bufferBytes) {
+    RecordReader read(long from, long to, int bufferBytes) {
         if (pending.size() > 0) {
             flush();
         }
-        return new Reader(from, to, bufferBytes);
+        return new RecordReader(from, to, bufferBytes);
     }
 
     /** A position among the records. */
-    final class Reader {
+    final class RecordReader {
         private final long end;
         private final int bufferBytes;
         private long position;
         private ByteBuffer buffer = ByteBuffer.allocate(0);
 
-        private Reader(long from, long to, int bufferBytes) {
+        private RecordReader(long from, long to, int bufferBytes) {
             this.position = from;
             this.end = to;
             this.bufferBytes = bufferBytes;

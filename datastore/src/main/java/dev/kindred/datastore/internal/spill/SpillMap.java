@@ -143,7 +143,7 @@ public final class SpillMap implements AutoCloseable {
                         new SparseEntry(key, 0),
                         (mark, wanted) -> Arrays.compareUnsigned(mark.key, wanted.key) < 0 ? -1 : 1);
         SpillFile sorted = requireNonNull(file);
-        SpillFile.Reader reader =
+        SpillFile.RecordReader reader =
                 sorted.read(marks.get(Math.max(0, after - 1)).position, sorted.size(), bytesPerMark + 256);
         return new Iterator<@Nullable Object>() {
             private @Nullable ByteReader upcoming = advance();

@@ -26,7 +26,7 @@ final class Compilation {
     final SessionFactoryImplementor factory;
     final Types types;
     final List<ParameterUse> parameters = new ArrayList<>();
-    private final Unit unit;
+    final Unit unit;
     private final Set<String> querySpaces = new HashSet<>();
     private final Set<KindModel> kinds = new HashSet<>();
     private int slots = ExecutionState.CURSOR_SLOT + 1;

@@ -2,7 +2,6 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ValueModel;
@@ -76,7 +75,7 @@ final class ForeignKeys {
         if (key == null || !(key.value() instanceof ValueModel.Basic basic)) {
             return null;
         }
-        EntityPersister target = Unit.of(scope.compilation.factory).persister(relation.target());
+        EntityPersister target = scope.compilation.unit.persister(relation.target());
         BasicCodec ofInstance = new BasicCodec(
                 basic.codec().storedType(),
                 instance -> instance == null
@@ -93,7 +92,8 @@ final class ForeignKeys {
         PathTarget.InRow holder = reference.holder();
         return holder == null || path.getLhs() instanceof SqmEmbeddedValuedSimplePath
                 ? null
-                : Unit.of(scope.compilation.factory)
+                : scope.compilation
+                        .unit
                         .persister(holder.type())
                         .findAttributeMapping(path.getReferencedPathSource().getPathName());
     }

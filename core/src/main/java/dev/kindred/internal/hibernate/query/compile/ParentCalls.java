@@ -2,7 +2,6 @@ package dev.kindred.internal.hibernate.query.compile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.plan.Access;
@@ -22,7 +21,8 @@ final class ParentCalls {
                 && function.getArguments().get(0) instanceof SqmPath<?> path
                 && Paths.resolve(path, scope) instanceof PathTarget.InRow child
                 && child.type().kind().ownerKind() != null) {
-            KindModel owner = requireNonNull(Unit.of(scope.compilation.factory)
+            KindModel owner = requireNonNull(scope.compilation
+                    .unit
                     .mapping()
                     .kinds()
                     .get(child.type().kind().ownerKind()));

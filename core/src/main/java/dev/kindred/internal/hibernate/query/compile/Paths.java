@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.internal.fragment.FragmentRow;
 import dev.kindred.internal.hibernate.mapping.Embeddables;
-import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
@@ -109,8 +108,7 @@ final class Paths {
                     .guard();
         }
         ValueModel.Embedded model = (ValueModel.Embedded) embeddable(place).model();
-        EmbeddableMappingType mapped =
-                Unit.of(scope.compilation.factory).mapping().of(model);
+        EmbeddableMappingType mapped = scope.compilation.unit.mapping().of(model);
         return !mapped.isPolymorphic()
                 ? Constant.TRUE
                 : BooleanExpr.in(
@@ -298,7 +296,7 @@ final class Paths {
 
     private static boolean hasIdClass(@Nullable ClassModel type, Scope scope) {
         return type != null
-                && Unit.of(scope.compilation.factory).persister(type).getIdentifierMapping()
+                && scope.compilation.unit.persister(type).getIdentifierMapping()
                         instanceof NonAggregatedIdentifierMapping id
                 && id.hasContainingClass();
     }

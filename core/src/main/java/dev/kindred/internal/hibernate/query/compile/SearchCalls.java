@@ -1,7 +1,6 @@
 package dev.kindred.internal.hibernate.query.compile;
 
 import dev.kindred.datastore.SearchFields;
-import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.plan.Access;
 import dev.kindred.internal.plan.Expr;
 import dev.kindred.internal.plan.TextSearch;
@@ -19,7 +18,7 @@ final class SearchCalls {
                     "this use of " + name + "()",
                     "Give it a variable of the FROM clause and a text, as in " + name + "(p, :words).");
         }
-        SearchFields fields = Unit.of(scope.compilation.factory).mapping().schemas().stream()
+        SearchFields fields = scope.compilation.unit.mapping().schemas().stream()
                 .filter(schema -> schema.kind().equals(entity.kind().name()))
                 .findFirst()
                 .map(schema -> schema.features().search())
