@@ -6,8 +6,8 @@ import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.internal.context.StoreContext;
 import dev.kindred.datastore.internal.lock.Locker;
-import dev.kindred.datastore.internal.lock.Patience;
 import dev.kindred.datastore.internal.lock.Strength;
+import dev.kindred.datastore.internal.lock.WaitLimit;
 import dev.kindred.datastore.spi.Batch;
 import java.util.Collection;
 import java.util.HashMap;
@@ -125,7 +125,7 @@ final class CommitLocks {
             wanted.keySet().stream()
                     .filter(name -> !locker.has(name, Strength.SHARED))
                     .forEach(taken::add);
-            locker.acquire(wanted, new Patience(context.settings.lockTimeout(), false), Locker.Cause.COMMIT);
+            locker.acquire(wanted, new WaitLimit(context.settings.lockTimeout(), false), Locker.Cause.COMMIT);
         }
     }
 

@@ -66,27 +66,27 @@ final class Claims {
     }
 
     /** Confirms the first holds of a run, and says how many: none only if the request skips. It waits only for the first. */
-    int confirm(List<Hold> run, Patience patience) {
+    int confirm(List<Hold> run, WaitLimit waitLimit) {
         Hold first = run.get(0);
         if (join(first)) {
             return 1;
         }
-        int confirmed = advance(run, !patience.isOver());
-        if (confirmed == 0 && patience.skips) {
+        int confirmed = advance(run, !waitLimit.isOver());
+        if (confirmed == 0 && waitLimit.skips) {
             contendedAt = System.nanoTime();
         }
-        if (confirmed > 0 || patience.skips) {
+        if (confirmed > 0 || waitLimit.skips) {
             return confirmed;
         }
-        if (patience.isOver()) {
-            throw patience.timeout(first.lock.name);
+        if (waitLimit.isOver()) {
+            throw waitLimit.timeout(first.lock.name);
         }
         table.abandon(run.subList(1, run.size()));
 
         first.locker.beforeWaiting();
         long start = System.nanoTime();
         do {
-            patience.park(
+            waitLimit.park(
                     table.block(first.locker, first.lock, first.granted),
                     Math.min(LONGEST_POLL_NANOS, Math.max(SHORTEST_POLL_NANOS, (System.nanoTime() - start) / 16)));
         } while (!join(first) && advance(List.of(first), true) == 0);

@@ -62,21 +62,21 @@ public final class LockManager implements LockMonitor, AutoCloseable {
     }
 
     /** Takes locks in the given order, never holding a later one while it waits for an earlier. Free ones share a write. */
-    void acquire(Locker locker, List<Map.Entry<Key, Strength>> wanted, Patience patience) {
+    void acquire(Locker locker, List<Map.Entry<Key, Strength>> wanted, WaitLimit waitLimit) {
         int span = LONGEST_RUN;
         for (int next = 0; next < wanted.size(); ) {
-            int taken = acquireRun(locker, wanted.subList(next, Math.min(wanted.size(), next + span)), patience);
+            int taken = acquireRun(locker, wanted.subList(next, Math.min(wanted.size(), next + span)), waitLimit);
             next += Math.max(1, taken);
             span = Math.min(LONGEST_RUN, 2 * taken + 8);
         }
     }
 
-    private int acquireRun(Locker locker, List<Map.Entry<Key, Strength>> wanted, Patience patience) {
+    private int acquireRun(Locker locker, List<Map.Entry<Key, Strength>> wanted, WaitLimit waitLimit) {
         List<Hold> run = new ArrayList<>();
         try {
             boolean unused = !table.contains(wanted.get(0).getKey());
             Hold first =
-                    table.grant(locker, wanted.get(0).getKey(), wanted.get(0).getValue(), patience);
+                    table.grant(locker, wanted.get(0).getKey(), wanted.get(0).getValue(), waitLimit);
             if (first == null) {
                 return 0;
             }
@@ -86,7 +86,7 @@ public final class LockManager implements LockMonitor, AutoCloseable {
             }
             table.writes.awaitThoseExcludedBy(run);
             if (claims != null) {
-                return claims.confirm(run, patience);
+                return claims.confirm(run, waitLimit);
             }
             run.forEach(table::confirm);
             return run.size();

@@ -69,17 +69,17 @@ final class LockTable {
 
     /** Waits for the other threads. Null if the request skips, and would have to. */
     @Nullable
-    Hold grant(Locker locker, Key name, Strength strength, Patience patience) {
+    Hold grant(Locker locker, Key name, Strength strength, WaitLimit waitLimit) {
         LockWait wait;
         synchronized (this) {
             if (!wouldWait(locker, name, strength)) {
                 return locks.computeIfAbsent(name, KeyLock::new).grant(locker, strength);
             }
-            if (patience.skips) {
+            if (waitLimit.skips) {
                 return null;
             }
-            if (patience.isOver()) {
-                throw patience.timeout(name);
+            if (waitLimit.isOver()) {
+                throw waitLimit.timeout(name);
             }
             KeyLock lock = requireNonNull(locks.get(name));
             if (locker.holds.containsKey(name)) {
@@ -92,7 +92,7 @@ final class LockTable {
         try {
             locker.beforeWaiting();
             while (wait.blocked) {
-                patience.park(wait, Long.MAX_VALUE);
+                waitLimit.park(wait, Long.MAX_VALUE);
             }
         } catch (RuntimeException e) {
             synchronized (this) {

@@ -86,14 +86,14 @@ public final class Locker {
     }
 
     /** Takes the locks, but for those that are skipped. If it fails, it has taken no new one. */
-    public void acquire(Map<Key, Strength> wanted, Patience patience, Cause cause) {
+    public void acquire(Map<Key, Strength> wanted, WaitLimit waitLimit, Cause cause) {
         threadName = Thread.currentThread().getName();
         List<Key> added = wanted.keySet().stream()
                 .filter(name -> !holds.containsKey(name))
                 .toList();
         hasUnasked |= cause != Cause.ASKED;
         try {
-            while (!tryToAcquire(wanted, patience, cause)) {
+            while (!tryToAcquire(wanted, waitLimit, cause)) {
                 manager.checkOpen();
             }
             manager.checkOpen();
@@ -115,7 +115,7 @@ public final class Locker {
     }
 
     /** False if it has ended a deadlock by giving up the locks that were not asked for. */
-    private boolean tryToAcquire(Map<Key, Strength> wanted, Patience patience, Cause cause) {
+    private boolean tryToAcquire(Map<Key, Strength> wanted, WaitLimit waitLimit, Cause cause) {
         try {
             manager.acquire(
                     this,
@@ -123,7 +123,7 @@ public final class Locker {
                             .filter(each -> !has(each.getKey(), each.getValue()))
                             .sorted(ORDER)
                             .toList(),
-                    patience);
+                    waitLimit);
             return true;
         } catch (LockException e) {
             if (e.reason() == LockException.Reason.DEADLOCK

@@ -24,7 +24,6 @@ import dev.kindred.datastore.internal.lock.Locker;
 import dev.kindred.datastore.internal.lock.Strength;
 import dev.kindred.datastore.internal.policy.Policy;
 import dev.kindred.datastore.internal.query.RepeatableRead;
-import dev.kindred.datastore.internal.query.ResumedScans;
 import dev.kindred.datastore.spi.SqlTransaction;
 import java.util.Collection;
 import java.util.List;
@@ -54,8 +53,6 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
     final Locker locker;
     final MovingView views = new MovingView(this);
     final Expiry expiry;
-
-    private @Nullable ResumedScans resumed;
 
     @Nullable
     SqlTransaction sql;
@@ -190,11 +187,6 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
         return new TransactionGuards(this);
     }
 
-    ResumedScans resumedScans() {
-        resumed = resumed != null ? resumed : new ResumedScans();
-        return resumed;
-    }
-
     @Override
     public List<Key> putAll(Collection<Entity> entities) {
         prepareWrite();
@@ -274,10 +266,6 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
         return QueryReads.run(this, query);
     }
 
-    Results open(Query query) {
-        return views.open(onClose -> new QueryReads(this, false).open(query, onClose));
-    }
-
     @Override
     public long count(Query query) {
         prepare();
@@ -353,9 +341,6 @@ public sealed class EngineTransaction implements Transaction permits StrictTrans
             }
         } finally {
             try {
-                if (resumed != null) {
-                    resumed.clear();
-                }
                 views.close();
             } finally {
                 locker.releaseAll();

@@ -5,6 +5,7 @@ import dev.kindred.datastore.internal.catalog.Catalogs;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.collect.Mutable;
 import dev.kindred.datastore.internal.lock.Locker;
+import dev.kindred.datastore.internal.query.ResumedScans;
 import dev.kindred.datastore.internal.query.TemporaryIndexes;
 import java.util.Collections;
 import java.util.List;
@@ -17,6 +18,7 @@ final class MovingView {
     private List<View> retired = Collections.emptyList();
     private @Nullable Readers readers;
     private @Nullable TemporaryIndexes temporaryIndexes;
+    private @Nullable ResumedScans resumed;
 
     /** The queries that are reading one view. */
     private static final class Readers {
@@ -38,6 +40,11 @@ final class MovingView {
         return temporaryIndexes;
     }
 
+    ResumedScans resumedScans() {
+        resumed = resumed != null ? resumed : new ResumedScans();
+        return resumed;
+    }
+
     /** Counts a query as reading the present view until it is closed. */
     Results open(Function<Runnable, Results> query) {
         Readers counted = readers != null ? readers : new Readers();
@@ -54,11 +61,11 @@ final class MovingView {
     /** Gives up the present view, runs a wait, which thus holds no connection, and takes a view of all that is committed by then. */
     void moveOn(Runnable wait) {
         View old = transaction.view;
-        retired = Mutable.list(retired);
+
         if (transaction.reads.leave(old, isRead())) {
-            retired.add(old);
+            retire(old);
         } else if (readers != null && isRead()) {
-            retired.add(old);
+            retire(old);
             readers.afterLast = () -> {
                 old.close();
                 retired.remove(old);
@@ -84,11 +91,24 @@ final class MovingView {
         }
     }
 
-    private boolean isRead() {
+    /** Keeps a view that has been left open until the transaction ends. */
+    void retire(View left) {
+        retired = Mutable.list(retired);
+        retired.add(left);
+    }
+
+    View resumeLast() {
+        return retired.remove(retired.size() - 1);
+    }
+
+    boolean isRead() {
         return readers != null && readers.open > 0;
     }
 
     void close() {
+        if (resumed != null) {
+            resumed.clear();
+        }
         if (temporaryIndexes != null) {
             temporaryIndexes.close();
         }

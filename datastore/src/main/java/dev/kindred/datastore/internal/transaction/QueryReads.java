@@ -54,7 +54,7 @@ final class QueryReads implements QueryContext {
             return cached.results();
         }
         transaction.admit(query);
-        return transaction.open(query);
+        return transaction.views.open(onClose -> new QueryReads(transaction, false).open(query, onClose));
     }
 
     /** Runs the one query of a transaction, which ends with it. */
@@ -164,7 +164,7 @@ final class QueryReads implements QueryContext {
 
     @Override
     public ResumedScans resumedScans() {
-        return transaction.resumedScans();
+        return transaction.views.resumedScans();
     }
 
     @Override

@@ -6,13 +6,11 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.LockRequest;
 import dev.kindred.datastore.Mode;
 import dev.kindred.datastore.Query;
-import dev.kindred.datastore.Results;
 import dev.kindred.datastore.internal.catalog.View;
 import dev.kindred.datastore.internal.commit.GroupVersion;
 import dev.kindred.datastore.internal.commit.Write;
 import dev.kindred.datastore.internal.policy.StrictPolicy;
 import dev.kindred.datastore.internal.query.RepeatableRead;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class StrictTransaction extends EngineTransaction {
 
     private final int groupLimit;
-    /** Views that were replaced while a query was still reading them. */
-    private final List<View> retired = new ArrayList<>();
 
-    private int openQueries;
     private boolean attaching;
     private int attached;
     /** Set once the groups could not be brought to one point in time. Only a rollback is left then. */
@@ -104,17 +99,18 @@ final class StrictTransaction extends EngineTransaction {
     /** A view of the present serves the earlier groups as well, since the work is void if they have changed. */
     private void catchUp(List<Key> added) {
         View earlier = view;
-        if (openQueries == 0) {
-            earlier.close();
+        boolean isRead = views.isRead();
+        if (isRead) {
+            views.retire(earlier);
         } else {
-            retired.add(earlier);
+            earlier.close();
         }
         view = context.catalogs.view();
         reads.extendGroups(view, added);
-        if (openQueries > 0 && GroupVersion.read(earlier, added).equals(GroupVersion.read(view, added))) {
+        if (isRead && GroupVersion.read(earlier, added).equals(GroupVersion.read(view, added))) {
             // Each view may hold a connection.
             view.close();
-            view = retired.remove(retired.size() - 1);
+            view = views.resumeLast();
         }
     }
 
@@ -123,13 +119,6 @@ final class StrictTransaction extends EngineTransaction {
         // Touching a group moves the view on, and an entity may have moved by then.
         touch(super.locateAll(ids).values());
         return super.locateAll(ids);
-    }
-
-    @Override
-    Results open(Query query) {
-        Results results = new QueryReads(this, false).open(query, () -> openQueries--);
-        openQueries++;
-        return results;
     }
 
     /** The group's version covers the read. */
@@ -171,11 +160,5 @@ final class StrictTransaction extends EngineTransaction {
         if (failure != null) {
             throw failure;
         }
-    }
-
-    @Override
-    public void close() {
-        retired.forEach(View::close);
-        super.close();
     }
 }

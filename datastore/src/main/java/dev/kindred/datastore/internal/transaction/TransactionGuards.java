@@ -51,7 +51,7 @@ final class TransactionGuards implements ReadGuards {
         Runnable revoke = transaction.reads.queries.revocably(work);
         return () -> {
             // A scan whose guard is gone must not serve a later query.
-            transaction.resumedScans().clear();
+            transaction.views.resumedScans().clear();
             revoke.run();
         };
     }

@@ -10,8 +10,8 @@ import dev.kindred.datastore.internal.catalog.StoredEntity;
 import dev.kindred.datastore.internal.commit.ReadSet;
 import dev.kindred.datastore.internal.commit.TransactionSize;
 import dev.kindred.datastore.internal.lock.Locker;
-import dev.kindred.datastore.internal.lock.Patience;
 import dev.kindred.datastore.internal.lock.Strength;
+import dev.kindred.datastore.internal.lock.WaitLimit;
 import java.lang.ref.Cleaner;
 import java.time.Duration;
 import java.util.Collection;
@@ -57,16 +57,16 @@ final class WaitingLocks {
 
     /** Gives the keys that it holds afterwards. */
     List<Key> lock(Collection<Key> keys, LockRequest request) {
-        return lock(keys, request, patience(request));
+        return lock(keys, request, waitLimit(request));
     }
 
-    private Patience patience(LockRequest request) {
-        return new Patience(
+    private WaitLimit waitLimit(LockRequest request) {
+        return new WaitLimit(
                 Objects.requireNonNullElse(request.timeout(), transaction.context.settings.lockTimeout()),
                 request.skipsLocked());
     }
 
-    private List<Key> lock(Collection<Key> keys, LockRequest request, Patience patience) {
+    private List<Key> lock(Collection<Key> keys, LockRequest request, WaitLimit waitLimit) {
         Strength strength = Strength.of(request.exclusive());
         Map<Key, Strength> wanted = new HashMap<>();
         keys.stream()
@@ -78,7 +78,7 @@ final class WaitingLocks {
                         + " entities with this heap. Split it into several transactions.");
             }
             try {
-                transaction.views.moveOn(() -> locker.acquire(wanted, patience, Locker.Cause.ASKED));
+                transaction.views.moveOn(() -> locker.acquire(wanted, waitLimit, Locker.Cause.ASKED));
             } catch (LockException e) {
                 if (e.reason() == LockException.Reason.DEADLOCK) {
                     transaction.close();
@@ -106,7 +106,7 @@ final class WaitingLocks {
 
     <T> T lockFound(LockRequest request, Function<Predicate<Key>, T> search, Function<T, Collection<Key>> keysOf) {
         Strength strength = Strength.of(request.exclusive());
-        Patience patience = patience(request);
+        WaitLimit waitLimit = waitLimit(request);
         Set<Key> skipped = new HashSet<>();
         // What one round has passed over stays out, or workers would keep trading their entities for earlier ones.
         Set<Key> passedOver = new HashSet<>();
@@ -136,7 +136,7 @@ final class WaitingLocks {
             }
             unlock(taken.stream().filter(key -> !keys.contains(key)).toList(), taken);
             if (last) {
-                lock(keys, request, patience);
+                lock(keys, request, waitLimit);
                 return found;
             }
             growths += keys.size() > most ? 1 : 0;
@@ -151,7 +151,7 @@ final class WaitingLocks {
                 try {
                     locker.announcing(
                             request.skipsLocked() && request.exclusive() ? missing : List.of(),
-                            () -> lock(missing, request, patience));
+                            () -> lock(missing, request, waitLimit));
                 } catch (LockException e) {
                     unlock(List.copyOf(taken), taken);
                     throw e;
@@ -203,7 +203,7 @@ final class WaitingLocks {
 
         transaction.views.moveOn(() -> {
             try {
-                locker.acquire(wanted, new Patience(WAIT_FOR_RETRY, false), Locker.Cause.RETRY);
+                locker.acquire(wanted, new WaitLimit(WAIT_FOR_RETRY, false), Locker.Cause.RETRY);
             } catch (LockException e) { // The attempt runs without them, and its commit waits like any other.
             }
         });

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** How long one request may wait, for all of its locks together. */
-public final class Patience {
+public final class WaitLimit {
     private static final Duration LONGEST = Duration.ofDays(365);
 
     final boolean skips;
@@ -16,7 +16,7 @@ public final class Patience {
     private final long start = System.nanoTime();
 
     /** @param skips whether a lock that is taken is left out rather than waited for */
-    public Patience(Duration limit, boolean skips) {
+    public WaitLimit(Duration limit, boolean skips) {
         this.limit = limit.compareTo(LONGEST) < 0 ? limit : LONGEST;
         this.skips = skips;
     }
