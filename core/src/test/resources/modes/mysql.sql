@@ -99,3 +99,55 @@ select :n / quantity, :n / :n, total / :n / 4, rating / quantity, sum(rating) ov
 select year(placed) year, month(placed) as month, sum(total) value from purchases group by year, month order by year, month => 2023, 12, 20.25; 2024, 1, 10.5; 2024, 2, 3
 select quantity * :share, :share + quantity, quantity / :share, total / :n, quantity / :n from purchases where id = 1 => 17.5, 9.5, 2.8, 5.25, 3.5
 update purchases set total = quantity * :share where id = 1 ;; select total from purchases where id = 1 => 17.5
+# Conversions, HAVING, variables and further functions
+select id, (6371 * acos(cos(radians(rating)) * cos(radians(4)) + sin(radians(rating)) * sin(radians(4)))) as distance from members having distance < 100 order by distance limit 5 => 1, 55.5975
+select count(*) from (select id, flags + 1 f from members having f > 1) t => 2
+select m.id, (select count(*) from purchases p where p.member_id = m.id) as c from members m having c > 0 order by c desc => 1, 2; 2, 1
+select count(*) c from purchases having c > 1 => 3
+select id from members where binary name = 'Ann' => 1
+select id from members where name = 'ann' collate utf8mb4_general_ci => 1
+select id from members order by convert(name using utf8mb4) desc => 2; 1; 3
+select sql_calc_found_rows id from members order by id limit 1 => 1
+select id, @r \:= @r + 1 from members, (select @r \:= 0) t order by id => 1, 1; 2, 2; 3, 3
+select time_to_sec(timediff('2024-02-01 00:00:00', placed)) from purchases where id = 1 => 53700
+select sec_to_time(3700), time_to_sec(time(placed)) from purchases where id = 1 => 01:01:40, 32700
+select addtime(placed, '01:00:00'), subtime(placed, '00:30:00') from purchases where id = 1 => 2024-01-31T10:05, 2024-01-31T08:35
+select extract(year_month from placed), period_diff(202403, date_format(placed, '%Y%m')) from purchases where id = 1 => 202401, 2
+select makedate(2024, 32), from_days(739281), dayofmonth(placed), minute(placed), second(placed) from purchases where id = 1 => 2024-02-01, 2024-01-31, 31, 5, 0
+select time_format(placed, '%H:%i'), timestamp(date(placed)), timestamp(date(placed), '10:00:00') from purchases where id = 1 => 09:05, 2024-01-31T00:00, 2024-01-31T10:00
+select count(*) from purchases where placed >= :day and placed < :day + interval 1 day => 1
+select count(*) from purchases where placed < utc_date() and curtime() is not null and unix_timestamp() > 0 and now(3) > placed => 3
+select id from members where !active => 2
+select id from members where !isnull(name) order by id => 1; 2
+select id from members where id = 1 || id = 2 order by id => 1; 2
+select id from members where active = b'1' order by id => 1; 3
+select id from members where active = '1' order by id => 1; 3
+select id from members where active in (0, 2) or active > 0 order by id => 1; 2; 3
+select active + 1, max(active), (id = 1) + (flags > 0), (name like 'A%') * 3 from members where id = 1 group by id => 2, 1, 2, 3
+select avg(status = 'PAID'), count(if(status = 'PAID', 1, null)), sum(total > 5) / count(*) from purchases => 0.6667, 2, 0.6667
+select cast(substring('INV-0012', 5) as unsigned), cast('12abc' as unsigned), cast('' as signed), max(cast(substring_index(email, '@', 1) as unsigned)) from members => 12, 12, 0, 0
+select id from members where json_contains(profile, json_array('a', 'b'), '$.tags') and json_overlaps(json_extract(profile, '$.tags'), '["b"]') => 1
+select round(st_distance_sphere(point(10.75, 59.91), point(rating, 50)) / 1000) from members where id = 1 => 1171
+select id from members where concat(name, '!') regexp concat('^', :word) and name regexp binary 'A' and not email regexp 'x' and case when active then name end rlike 'n+' => 1
+select m.id from members m cross join purchases p on p.member_id = m.id where p.id = 3 => 2
+select status, count(*) total from purchases group by status having total > 1 order by total desc => PAID, 2
+select status s, count(*) 'number' from purchases group by s order by count(*) desc => PAID, 2; NEW, 1
+update members set active = !active, flags = flags ^ 1 where id = 1 ;; select active, flags from members where id = 1 => 0, 4
+insert into members (email, flags) value ('v', 1) => 1
+insert members (email) values ('v') => 1
+delete from p using purchases p join members m on m.id = p.member_id where m.id = 2 => 1
+delete p.* from purchases p where p.id = 1 => 1
+select elt(2, 'a', 'b'), strcmp('a', 'b'), hex('ab'), hex(255), hex(unhex('6162')), sha1('a'), left(sha2('a', 256), 8), log2(8) => b, -1, 6162, FF, 6162, 86f7e437faa5a7fce15d1ddcb9eaeaea377667b8, ca978112, 3
+select round(stddev(quantity), 3), round(std(quantity), 3), round(variance(quantity), 3) from purchases => 2.944, 2.944, 8.667
+select unix_timestamp(placed) * 1000 - unix_timestamp('2024-01-31 09:00:00') * 1000 from purchases where id = 1 => 300000
+select (id = 1) + (flags > 0), 3 * (name like 'A%') - (rating is null), active + 1, (id) + (select 1 from dual where 1 = 1), (case when id = 1 then 2 end) * 2, if(id = 1, 2, 3) + 1 from members order by id => 2, 3, 2, 2, 4, 3; 1, 0, 1, 3, null, 4; 0, null, 2, 4, null, 4
+select ifnull(rating, ''), ifnull(m.born, '-'), coalesce(flags, 'none'), ifnull(flags, '0') from members m where id = 3 => , -, 0, 0
+select id from members where (id = 1) || (name is null) || flags in (2) order by id => 1; 2; 3
+select id from members where json_value(profile, '$.city') = 'Oslo' and json_contains(profile, json_quote('a'), '$.tags') => 1
+select (@n \:= @n + 1) as place, t.id from (select id from purchases order by total desc limit 9) t, (select @n \:= 0) r => 1, 3; 2, 1; 3, 2
+select @n \:= @n + 1 place, id from purchases, (select @n \:= 10) r order by total => 11, 2; 12, 1; 13, 3
+select member_id, sum(total) total, count(*) n from purchases where id > :n - 2 group by member_id having sum(total) > 14 or n > :n order by total => 2, 20.25, 1
+select member_id from purchases group by member_id having count(*) > 1 union select id * 2 twice from members having twice > 5 => 1; 6
+select id from members where name = 'ann' collate utf8mb4_general_ci or name = 'bob' collate utf8mb4_bin => 1
+select count(*) from members where name = binary 'ann' or name like binary 'an%' or binary(name) = :word => 0
+select flags ^ 1, flags & ~1 from members where id = 1 => 4, 4

@@ -55,7 +55,13 @@ final class PlannedNativeQuery<R> extends NativeQueryImpl<R> {
                 ? super.resolveSelectQueryPlan()
                 : getInterpretationCache()
                         .resolveSelectQueryPlan(
-                                new PlanKey(written, getResultType(), Set.copyOf(getSynchronizedQuerySpaces()), lists),
+                                new PlanKey(
+                                        written,
+                                        getResultType(),
+                                        getSynchronizedQuerySpaces().isEmpty()
+                                                ? Set.of()
+                                                : Set.copyOf(getSynchronizedQuerySpaces()),
+                                        lists),
                                 super::resolveSelectQueryPlan);
     }
 

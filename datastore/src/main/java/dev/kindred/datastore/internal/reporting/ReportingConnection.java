@@ -48,7 +48,7 @@ public final class ReportingConnection extends JdbcGuard<Connection> {
                 }
             };
             return new ReportingConnection(engine.connect(SqlHost.reading(datastore, namespace)), tables, url, release)
-                    .proxy;
+                    .proxy();
         } catch (SQLException | RuntimeException e) {
             release.run();
             throw e;
@@ -77,12 +77,13 @@ public final class ReportingConnection extends JdbcGuard<Connection> {
                 return autoCommit;
             }
             case "getMetaData" -> {
-                return new ReportingMetaData(target.getMetaData(), proxy, url, new TableKeys(tables, target)).proxy;
+                return new ReportingMetaData(target.getMetaData(), proxy(), url, new TableKeys(tables, target)).proxy();
             }
             default -> {
                 Object result = forward(method, arguments);
                 return result instanceof Statement statement
-                        ? new OwnStatement(method.getReturnType().asSubclass(Statement.class), statement, proxy).proxy
+                        ? new OwnStatement(method.getReturnType().asSubclass(Statement.class), statement, proxy())
+                                .proxy()
                         : result;
             }
         }

@@ -60,7 +60,7 @@ public final class ReportingMetaData extends JdbcGuard<DatabaseMetaData> {
             case "getDatabaseMajorVersion", "getDriverMajorVersion" -> version(0);
             case "getDatabaseMinorVersion", "getDriverMinorVersion" -> version(1);
             case "getTables", "getTableTypes" ->
-                new JdbcTableTypes((ResultSet) requireNonNull(forward(method, arguments))).proxy;
+                new JdbcTableTypes((ResultSet) requireNonNull(forward(method, arguments))).proxy();
             case "getPrimaryKeys" -> keys.primary((String) arguments[1], (String) arguments[2]);
             // Exact statistics would read every table.
             case "getIndexInfo" ->

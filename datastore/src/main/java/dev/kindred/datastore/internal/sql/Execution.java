@@ -6,8 +6,10 @@ import dev.kindred.datastore.internal.table.RowUpdate;
 import dev.kindred.datastore.internal.table.TableScan;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
 import org.h2.message.DbException;
@@ -29,8 +31,8 @@ final class Execution {
     /** Newer than every result that H2 has kept, so that it reuses those of this statement only. */
     final long modificationId;
 
-    private final IdentityHashMap<Object, TableScan> scans = new IdentityHashMap<>(4);
-    private final IdentityHashMap<EngineTable, List<RowUpdate>> changes = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Object, TableScan> scans = new IdentityHashMap<>(2);
+    private final Map<EngineTable, List<RowUpdate>> changes = new HashMap<>();
     private long changedBytes;
     private long bytes;
     private long checkedBytes;
@@ -99,6 +101,14 @@ final class Execution {
             if (outOfMemory) {
                 session.cancel();
             }
+        }
+    }
+
+    /** For a loop within one value, which H2 would not interrupt. */
+    static void checkTime() {
+        Execution current = CURRENT.get();
+        if (current != null) {
+            current.session.checkCanceled();
         }
     }
 

@@ -102,7 +102,7 @@ final class GuardedConnection extends JdbcGuard<Connection> {
     private Statement guard(
             Class<? extends Statement> type, Statement statement, @Nullable CheckedStatement prepared, boolean alone) {
         open.add(statement);
-        return new GuardedStatement(type, statement, this, prepared, alone).proxy;
+        return new GuardedStatement(type, statement, this, prepared, alone).proxy();
     }
 
     PreparedStatement prepareAlone(String sql, int resultSetType) throws SQLException {

@@ -56,7 +56,7 @@ final class GuardedStatement extends JdbcGuard<Statement> {
                 return batch.run(this::execute);
             }
             case "getConnection" -> {
-                return connection.proxy;
+                return connection.proxy();
             }
             case "getQueryTimeout" -> {
                 return timeoutSeconds;
@@ -74,6 +74,10 @@ final class GuardedStatement extends JdbcGuard<Statement> {
             default -> {
                 if (method.getDeclaringClass() == PreparedStatement.class
                         && method.getName().startsWith("set")) {
+                    if (prepared != null && !prepared.writes()) {
+                        // Only changes are batched.
+                        return forward(method, arguments);
+                    }
                     batch.set((Integer) arguments[0], StatementBatch.repeatable(arguments, () -> {
                         forward(method, arguments);
                         return true;

@@ -13,12 +13,21 @@ import org.jspecify.annotations.Nullable;
 public abstract class JdbcGuard<T> implements InvocationHandler {
     private static final Object[] NO_ARGUMENTS = {};
 
-    public final T proxy;
+    private final Class<? extends T> type;
+    private @Nullable T proxy;
     protected final T target;
 
     protected JdbcGuard(Class<? extends T> type, T target) {
         this.target = target;
-        this.proxy = type.cast(Proxy.newProxyInstance(JdbcGuard.class.getClassLoader(), new Class<?>[] {type}, this));
+        this.type = type;
+    }
+
+    /** What callers get in the target's place. A native query never asks for its connection's. */
+    public final T proxy() {
+        if (proxy == null) {
+            proxy = type.cast(Proxy.newProxyInstance(JdbcGuard.class.getClassLoader(), new Class<?>[] {type}, this));
+        }
+        return proxy;
     }
 
     protected abstract @Nullable Object call(Method method, Object[] arguments) throws SQLException;

@@ -8,6 +8,7 @@ import org.h2.util.json.JSONNumber;
 import org.h2.util.json.JSONObject;
 import org.h2.util.json.JSONString;
 import org.h2.util.json.JSONStringSource;
+import org.h2.util.json.JSONStringTarget;
 import org.h2.util.json.JSONValue;
 import org.h2.util.json.JSONValueTarget;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,31 @@ public final class JsonFunctions {
 
     public static @Nullable String jsonExtractText(@Nullable String json, @Nullable String path) {
         return text(atPath(json, path));
+    }
+
+    public static @Nullable String jsonValue(@Nullable String json, @Nullable String path) {
+        JSONValue value = atPath(json, path);
+        return value instanceof JSONObject || value instanceof JSONArray ? null : textOrNull(json(value));
+    }
+
+    public static @Nullable String jsonQuote(@Nullable String text) {
+        return text == null
+                ? null
+                : JSONStringTarget.encodeString(new StringBuilder(), text, false)
+                        .toString();
+    }
+
+    public static @Nullable Boolean jsonOverlaps(@Nullable String json, @Nullable String other) {
+        JSONValue whole = at(json, List.of());
+        JSONValue wanted = at(other, List.of());
+        if (whole instanceof JSONObject || wanted instanceof JSONObject) {
+            throw SqlErrors.unsupported(
+                    "JSON_OVERLAPS takes arrays and single values. For objects, use JSON_CONTAINS.");
+        }
+        return whole == null || wanted == null
+                ? null
+                : Stream.of(wanted instanceof JSONArray several ? several.getArray() : new JSONValue[] {wanted})
+                        .anyMatch(each -> contains(whole, each));
     }
 
     public static @Nullable String jsonUnquote(@Nullable String json) {

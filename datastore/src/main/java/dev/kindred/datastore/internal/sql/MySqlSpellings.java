@@ -21,20 +21,30 @@ final class MySqlSpellings {
             Map.entry(pattern("\\bdatediff(?=\\s*+\\((?!\\s*+" + UNIT + "\\s*+,))"), "days_between"),
             Map.entry(pattern("\\bsysdate\\s*+\\(\\s*+\\)"), "now()"),
             Map.entry(pattern("(?<![\\w$.])pow(?=\\s*+\\()"), "power"),
-            Map.entry(pattern("\\brlike\\b"), "regexp"),
             Map.entry(pattern("\\binformation_schema(?=\\.)"), "INFORMATION_SCHEMA"),
             Map.entry(pattern("<=>"), " is not distinct from "),
             Map.entry(pattern("&&"), " and "),
             Map.entry(pattern("\\smod\\s(?!\\s*+\\()(?=\\s*+[\\d?])"), " % "),
             Map.entry(pattern("\\b(?:use|force|ignore) (?:index|key)\\s*+\\([^()]*+\\)"), ""),
-            Map.entry(pattern("\\b(select(?: distinct)?) (?:sql_no_cache|straight_join)\\b"), "$1"),
+            Map.entry(pattern("\\b(select(?: distinct)?) (?:sql_no_cache|sql_calc_found_rows|straight_join)\\b"), "$1"),
             Map.entry(pattern("\\bstraight_join\\b"), "join"),
-            Map.entry(pattern("\\bas (?:un)?signed(?: int(?:eger)?)?(?=\\s*+\\))"), "as bigint"),
+            Map.entry(pattern("\\bcross (join " + NAME + "(?: (?:as )?" + SqlText.PART + ")? on\\b)"), "$1"),
+            Map.entry(pattern("^(\\s*+insert(?: ignore)?+) (?!into\\b)"), "$1 into "),
+            Map.entry(pattern("^(\\s*+(?:insert|replace)\\b[^()]*+\\([^()]*+\\)\\s*+)value\\b"), "$1values"),
+            Map.entry(pattern("^(\\s*+delete " + SqlText.PART + ")\\.\\*"), "$1"),
+            Map.entry(pattern("^\\s*+delete from (" + SqlText.PART + ") using\\b"), "delete $1 from"),
+            Map.entry(pattern("\\) '(\\d++)'(?=\\s*+,| from\\b)"), ") as \"$1\""),
             Map.entry(pattern("\\bas '(\\d++)'"), "as \"$1\""));
     private static final Pattern INTERVAL =
             pattern("\\binterval\\s*+((?:[^,()]|\\((?:[^()]|\\([^()]*+\\))*+\\)){1,200}?)\\s*+(?<=[\\s')])(" + UNIT
                     + ")\\b(?!\\s*+\\(| to\\b)");
-    private static final Pattern CONVERT = pattern("\\bconvert\\s*+\\(");
+    private static final Pattern XOR = pattern("\\^");
+    private static final Pattern INVERTED = pattern("~");
+    private static final Pattern YEAR_MONTH = pattern("\\bextract\\s*+\\(\\s*+year_month from\\b");
+    private static final Pattern UNIX_TIMESTAMP = pattern("\\bunix_timestamp\\s*+\\(");
+    private static final Pattern SPREAD = pattern("(?<![\\w$.])(?:(std|stddev)|variance)(?=\\s*+\\()");
+    private static final Pattern POINT = pattern("(?<![\\w$.])point\\s*+\\(");
+    private static final Pattern DISTANCE = pattern("\\bst_distance_sphere\\s*+\\(");
     private static final Pattern SHIFT = pattern("\\b(?:(date_add|adddate)|date_sub|subdate)\\s*+\\(");
     private static final Pattern KNOWN_TIME = pattern(NAME + "|(?:curdate|current_date|date|last_day|now)\\s*+\\(.*");
     private static final Pattern OF_SEVERAL = pattern("\\b(?:(count)|group_concat)\\s*+\\(");
@@ -55,9 +65,7 @@ final class MySqlSpellings {
     private MySqlSpellings() {}
 
     static void respell(SqlText text, boolean asH2) {
-        text.replaceCalls(
-                CONVERT,
-                (call, arguments) -> arguments.size() == 2 ? "cast(" + String.join(" as ", arguments) + ")" : null);
+
         WORDS.forEach(word -> text.replace(word.getKey(), word.getValue()));
         if (!asH2) {
             // Whole numbers divide into decimals, and a division by zero is null.
@@ -65,6 +73,21 @@ final class MySqlSpellings {
             // H2's own would pass over a null.
             text.replaceCalls(CONCAT, (call, parts) -> joined(text, parts));
             text.replace(AS_CHAR, "as varchar");
+            text.replacePrefixes(INVERTED, bits -> "bitnot(" + Spellings.whole(bits) + ")");
+            text.replaceOperators(
+                    XOR,
+                    "",
+                    (left, operator, right) -> "bitxor(" + Spellings.whole(left) + ", " + Spellings.whole(right) + ")");
+            text.replace(YEAR_MONTH, "year_and_month(");
+            // H2's is an int, which overflows on the way to milliseconds.
+            text.replaceCalls(
+                    UNIX_TIMESTAMP, (call, time) -> Spellings.whole(call.group() + String.join(", ", time) + ")"));
+            // H2's are those of a sample.
+            text.replace(SPREAD, match -> match.group(1) != null ? "stddev_pop" : "var_pop");
+            text.replaceCalls(
+                    DISTANCE,
+                    (call, points) -> call.group()
+                            + POINT.matcher(String.join(", ", points)).replaceAll("row(") + ")");
             text.replace(LENGTH, "octet_length");
             text.replace(TIMESTAMPDIFF, match -> "whole_units(" + text.literal(match.group(1)));
         }

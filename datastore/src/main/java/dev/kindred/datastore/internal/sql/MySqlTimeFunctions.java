@@ -1,7 +1,9 @@
 package dev.kindred.datastore.internal.sql;
 
+import java.sql.Connection;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -17,8 +19,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.h2.engine.Session;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.util.JSR310Utils;
+import org.h2.value.Value;
+import org.h2.value.ValueNull;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's functions for times that H2 lacks, or that depend on the locale there. */
@@ -50,6 +59,10 @@ public final class MySqlTimeFunctions {
             "yuu");
 
     private static final long DAYS_TO_1970 = 719_528;
+
+    /** Hours, minutes and seconds, perhaps after a date. */
+    private static final Pattern SPAN =
+            Pattern.compile("(?:\\d{4}-\\d\\d-\\d\\d[ T])?(-?)(\\d{1,9}):(\\d\\d?)(?::(\\d\\d?))?(?:[-+.].*)?");
 
     private MySqlTimeFunctions() {}
 
@@ -137,6 +150,91 @@ public final class MySqlTimeFunctions {
 
     public static @Nullable Long toDays(@Nullable LocalDateTime time) {
         return time == null ? null : time.toLocalDate().toEpochDay() + DAYS_TO_1970;
+    }
+
+    public static @Nullable LocalDate fromDays(@Nullable Long days) {
+        return days == null ? null : LocalDate.ofEpochDay(days - DAYS_TO_1970);
+    }
+
+    public static @Nullable LocalDate makedate(@Nullable Integer year, @Nullable Integer day) {
+        return year == null || day == null || day < 1
+                ? null
+                : LocalDate.of(year, 1, 1).plusDays(day - 1L);
+    }
+
+    /** EXTRACT(YEAR_MONTH FROM ...). */
+    public static @Nullable Integer yearAndMonth(@Nullable LocalDateTime time) {
+        return time == null ? null : 100 * time.getYear() + time.getMonthValue();
+    }
+
+    public static @Nullable Integer periodDiff(@Nullable Integer end, @Nullable Integer start) {
+        return end == null || start == null ? null : 12 * (end / 100 - start / 100) + end % 100 - start % 100;
+    }
+
+    public static @Nullable LocalDateTime timestamp(@Nullable LocalDateTime time) {
+        return time;
+    }
+
+    public static @Nullable LocalDateTime timestamp(@Nullable LocalDateTime date, @Nullable String span) {
+        return addtime(date, span);
+    }
+
+    public static @Nullable LocalDateTime addtime(@Nullable LocalDateTime time, @Nullable String span) {
+        Long seconds = timeToSec(span);
+        return time == null || seconds == null ? null : time.plusSeconds(seconds);
+    }
+
+    public static @Nullable LocalDateTime subtime(@Nullable LocalDateTime time, @Nullable String span) {
+        Long seconds = timeToSec(span);
+        return time == null || seconds == null ? null : time.minusSeconds(seconds);
+    }
+
+    /** MySQL's times may be negative or pass a day, so they are text here. */
+    public static @Nullable String secToTime(@Nullable Long seconds) {
+        if (seconds == null) {
+            return null;
+        }
+        Duration span = Duration.ofSeconds(seconds).abs();
+        return String.format(
+                Locale.ROOT,
+                "%s%02d:%02d:%02d",
+                seconds < 0 ? "-" : "",
+                span.toHours(),
+                span.toMinutesPart(),
+                span.toSecondsPart());
+    }
+
+    public static @Nullable Long timeToSec(@Nullable String time) {
+        Matcher span = SPAN.matcher(time == null ? "" : time);
+        if (!span.matches()) {
+            return null;
+        }
+        return (span.group(1).isEmpty() ? 1 : -1)
+                * (3600 * Long.parseLong(span.group(2))
+                        + 60 * Long.parseLong(span.group(3))
+                        + (span.group(4) == null ? 0 : Long.parseLong(span.group(4))));
+    }
+
+    public static @Nullable String timediff(Connection connection, Value end, Value start) {
+        if (end instanceof ValueNull || start instanceof ValueNull) {
+            return null;
+        }
+        Session session = ((JdbcConnection) connection).getSession();
+        return secToTime(secondsOf(end, session) - secondsOf(start, session));
+    }
+
+    private static long secondsOf(Value time, Session session) {
+        return time.getString().indexOf('-', 1) > 0
+                ? JSR310Utils.valueToLocalDateTime(time, session).toEpochSecond(ZoneOffset.UTC)
+                : JSR310Utils.valueToLocalTime(time, session).toSecondOfDay();
+    }
+
+    public static @Nullable String timeFormat(@Nullable LocalTime time, @Nullable String format) {
+        return time == null ? null : dateFormat(time.atDate(LocalDate.EPOCH), format);
+    }
+
+    public static LocalDate utcDate() {
+        return LocalDate.now(ZoneOffset.UTC);
     }
 
     public static @Nullable Integer dayofweek(@Nullable LocalDateTime time) {

@@ -16,6 +16,7 @@ import org.h2.command.query.Select;
 import org.h2.engine.SessionLocal;
 import org.h2.expression.Expression;
 import org.h2.expression.ExpressionColumn;
+import org.h2.expression.ExpressionVisitor;
 import org.h2.index.Cursor;
 import org.h2.index.IndexType;
 import org.h2.result.SearchRow;
@@ -94,9 +95,10 @@ final class PlannedScan extends EngineIndex {
         return 1 + (order.isEmpty() || requireNonNull(select).getFetch() == null ? rows : rows / 5);
     }
 
-    /** A subquery might ask for a column that H2 has not announced. */
+    /** A subquery might ask for a column that H2 has not announced, and chance might tell rows apart that look alike. */
     private static boolean onlyCounts(Select select) {
         return select.getCondition() != null
+                && select.getCondition().isEverything(ExpressionVisitor.DETERMINISTIC_VISITOR)
                 && select.getExpressions().size() == 1
                 && select.getExpressions()
                         .get(0)
@@ -172,7 +174,9 @@ final class PlannedScan extends EngineIndex {
         Execution execution = Execution.current();
         TableScan scan = execution.open(
                 this, TableScan.open(owner.description(), execution.context.reader(), bound, sorted, expected, wanted));
-        return new ScanCursor(owner, scan, scan.readsEntities() ? null : wanted, filter != null && wanted == null);
+        return scan.rowsForEach() > 1
+                ? new CountCursor(owner, scan, wanted, requireNonNull(filter).getSelect())
+                : new ScanCursor(owner, scan, scan.readsEntities() ? null : wanted, filter != null && wanted == null);
     }
 
     /** How many rows the statement's limit will probably take. */

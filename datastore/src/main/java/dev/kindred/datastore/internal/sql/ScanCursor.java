@@ -10,7 +10,7 @@ import org.h2.result.SearchRow;
 import org.jspecify.annotations.Nullable;
 
 /** Hands the rows of a scan to H2. */
-final class ScanCursor implements Cursor {
+class ScanCursor implements Cursor {
     private final EngineTable table;
     private final Iterator<TableRow> rows;
     private final Execution execution = Execution.current();
@@ -27,7 +27,6 @@ final class ScanCursor implements Cursor {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // a count gives one row again and again
     public boolean next() {
         execution.session.checkCanceled();
         if (!(claimable ? execution.context.findClaimable(rows::hasNext) : rows.hasNext())) {
@@ -38,9 +37,7 @@ final class ScanCursor implements Cursor {
         if (known == null) {
             execution.context.noteRead(row.entity());
         }
-        if (current == null || current.source != row) {
-            current = new EngineRow(table, row, execution, known);
-        }
+        current = new EngineRow(table, row, execution, known);
         return true;
     }
 

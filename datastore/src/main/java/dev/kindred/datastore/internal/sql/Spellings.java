@@ -27,6 +27,7 @@ final class Spellings {
             pattern("\\bcoalesce\\s*+\\(((?:\\s*+(?:\\?\\d*+|null)\\s*+,?)++)\\)\\s*+is (not )?null\\b");
     private static final Pattern ROWS_IN = pattern("\\)\\s*+(?:not )?in\\s*+\\((?=\\s*+\\()");
     private static final Pattern CONSTANT_ROW = pattern("\\([-\\d.\\s]++,[-\\d.',\\s]++\\)");
+    private static final Pattern BEFORE_INTERVAL = pattern("(\\?\\d*+)(?=\\s*+[-+]\\s*+interval\\b)");
     private static final Pattern IN_PRODUCT = parameterBeside("[*/]");
     private static final Pattern IN_ARITHMETIC = parameterBeside("[-+*/]");
     private static final Pattern UNIT_AS_ALIAS = pattern("((?:\\bselect (?!distinct\\b)|,\\s*+)(?!interval\\b)"
@@ -38,7 +39,21 @@ final class Spellings {
     private static final Pattern NAMED_QUERY = pattern("\\s*+" + PART + "\\s*+(\\([^()]*+\\))?\\s*+as\\s*+\\(");
     private static final Pattern FIRST_OF_UNION = pattern("(?<first>.*?)(?:\\bunion\\b.*)?");
 
+    private static final Pattern MATCHES = pattern("(?<!\\.)\\b(?:not )?regexp\\b|(?<!~)!?~\\*?(?!~)");
+    private static final Pattern MYSQL_MATCHES = pattern("(?<!\\.)\\b(?:not )?(?:regexp|rlike)(?: binary)?\\b");
+
     private Spellings() {}
+
+    /** H2's own operators cannot be interrupted. */
+    private static String matches(SqlText text, String left, String operator, String right) {
+        String sign = operator.toLowerCase(Locale.ROOT);
+        return "(%sregexp_like(%s, %s, %s))"
+                .formatted(
+                        sign.startsWith("not") || sign.startsWith("!") ? "not " : "",
+                        left,
+                        right,
+                        text.literal(sign.endsWith("*") ? "i" : sign.endsWith("binary") ? "c" : ""));
+    }
 
     /** @param columnsOf the names of a query's columns */
     static void forH2(
@@ -61,10 +76,18 @@ final class Spellings {
                                         && rows.stream().anyMatch(row -> row.contains("'"))
                                 ? call.group() + "values " + String.join(", ", rows) + ")"
                                 : null);
+        if (mode == SqlMode.MYSQL && !asH2) {
+            MySqlSelects.respell(text);
+            MySqlConversions.respell(text, tables);
+        }
+        text.replaceComparisons(
+                mode == SqlMode.MYSQL ? MYSQL_MATCHES : MATCHES,
+                (left, operator, right) -> matches(text, left, operator, right));
         if (mode == SqlMode.H2) {
             return;
         }
         if (!asH2) {
+            text.replace(BEFORE_INTERVAL, "cast($1 as timestamp)");
             typeParametersByValue(text);
         }
         text.replace(SHARED_LOCK, "for update");

@@ -74,7 +74,7 @@ public final class SqlEngine implements AutoCloseable {
 
     /** A connection whose statements run in the host's transactions. It is cheap, and for one thread at a time. */
     public Connection connect(SqlHost host) throws SQLException {
-        return guarded(host).proxy;
+        return guarded(host).proxy();
     }
 
     /** A statement on a connection of its own, which closes with it. */

@@ -23,10 +23,16 @@ public final class SqlFunctions {
     /** The statements that make a mode's functions known to H2. */
     static List<String> declarations(SqlMode mode) {
         List<Class<?>> classes = switch (mode) {
-            case H2 -> List.of();
+            case H2 -> List.of(RegexFunctions.class);
             case MYSQL ->
-                List.of(SqlFunctions.class, JsonFunctions.class, MySqlFunctions.class, MySqlTimeFunctions.class);
-            case POSTGRESQL -> List.of(SqlFunctions.class, JsonFunctions.class, PostgreSqlFunctions.class);
+                List.of(
+                        RegexFunctions.class,
+                        SqlFunctions.class,
+                        JsonFunctions.class,
+                        MySqlFunctions.class,
+                        MySqlTimeFunctions.class);
+            case POSTGRESQL ->
+                List.of(RegexFunctions.class, SqlFunctions.class, JsonFunctions.class, PostgreSqlFunctions.class);
         };
         return Stream.concat(
                         Stream.of("CREATE ALIAS NEXTVAL FOR '" + Sequence.class.getName() + ".nextValue'"),
@@ -55,10 +61,14 @@ public final class SqlFunctions {
     }
 
     public static @Nullable String md5(@Nullable String text) throws NoSuchAlgorithmException {
+        return digest("MD5", text);
+    }
+
+    static @Nullable String digest(String algorithm, @Nullable String text) throws NoSuchAlgorithmException {
         return text == null
                 ? null
                 : HexFormat.of()
-                        .formatHex(MessageDigest.getInstance("MD5").digest(text.getBytes(StandardCharsets.UTF_8)));
+                        .formatHex(MessageDigest.getInstance(algorithm).digest(text.getBytes(StandardCharsets.UTF_8)));
     }
 
     public static @Nullable String reverse(@Nullable String text) {

@@ -3,6 +3,7 @@ package dev.kindred.datastore.internal.sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -29,6 +30,14 @@ final class SqlText {
     private static final Pattern SUFFIX = pattern(
             "\\s*+(?:(?:over|filter|within group)\\s*+(?=\\()|over\\s++\\w++|::\\s*+\\w++(?:\\s++precision)?|(?=[(\\[]))");
     private static final Pattern CASE_OR_END = pattern("\\b(?:(case)|end)\\b");
+
+    private static final Pattern BETWEEN_OPERANDS = pattern("\\s*+(?:\\|\\||->>?|[-+*/%])\\s*+");
+
+    /** The words that stand beside an expression, and so are no operand. */
+    private static final Pattern KEYWORD = pattern(
+            "\\s*+(?:select|distinct|from|join|on|where|and|or|not|by|having|set|as|when|then|else|is|in|like|between)\\b");
+
+    private static final int LOOK_AHEAD = 100;
 
     private final StringBuilder code = new StringBuilder();
     /** Without their quotes and escapes. */
@@ -180,6 +189,56 @@ final class SqlText {
         }
     }
 
+    /** Respells each match together with all that follows it within its brackets. */
+    void replaceToEndOfBracket(Pattern start, UnaryOperator<String> replacement) {
+        for (MatchResult match : backwards(start)) {
+            int end = match.start();
+            for (int depth = 0; end < code.length() && (depth += nesting(code.charAt(end))) >= 0; ) {
+                end++;
+            }
+            code.replace(match.start(), end, replacement.apply(code.substring(match.start(), end)));
+        }
+    }
+
+    /** Respells each match alone, given the operand after it and the first of the code after that. Null leaves it. */
+    void replaceBefore(Pattern operator, BiFunction<String, String, @Nullable String> replacement) {
+        for (MatchResult match : backwards(operator)) {
+            int end = endOfOperand(match.end());
+            String respelt = end < 0
+                    ? null
+                    : replacement.apply(
+                            code.substring(match.end(), end),
+                            code.substring(end, Math.min(code.length(), end + LOOK_AHEAD)));
+            if (respelt != null) {
+                code.replace(match.start(), match.end(), respelt);
+            }
+        }
+    }
+
+    /** Respells each bracket that opens with a match, and that is added to something or multiplied. */
+    void replaceInArithmetic(Pattern opening, UnaryOperator<String> replacement) {
+        for (MatchResult match : backwards(opening)) {
+            int end = partner(code, match.start()) + 1;
+            char before = signAt(match.start() - 1, -1);
+            if (end > 0
+                    && ("+-*".indexOf(before) >= 0
+                            || (!Character.isLetter(before) || followsKeyword(match.start()))
+                                    && "+-*".indexOf(signAt(end, 1)) >= 0)) {
+                code.replace(match.start(), end, replacement.apply(code.substring(match.start(), end)));
+            }
+        }
+    }
+
+    private boolean followsKeyword(int at) {
+        int start = startOfOperand(at);
+        return start >= 0 && KEYWORD.matcher(code).region(start, at).lookingAt();
+    }
+
+    /** Whether the name occurs anywhere, also as a part of another. */
+    boolean mentions(String name) {
+        return toString().toLowerCase(Locale.ROOT).contains(name.toLowerCase(Locale.ROOT));
+    }
+
     /** Respells each match together with the operand that stands before it. */
     void replaceSuffixes(Pattern suffix, UnaryOperator<String> replacement) {
         replaceOperators(suffix, null, (left, operator, right) -> replacement.apply(left));
@@ -212,6 +271,49 @@ final class SqlText {
                 from = start;
             }
         }
+    }
+
+    /** Respells each comparison together with the whole of its sides, which may be sums or joined texts. */
+    void replaceComparisons(Pattern operator, Operation replacement) {
+        Matcher match = operator.matcher(code);
+        for (int from = 0; from < code.length() && match.find(from); ) {
+            int start = startOfSide(match.start());
+            int end = endOfSide(match.end());
+            from = match.end();
+            if (start >= 0 && end > 0) {
+                String respelt = " "
+                        + replacement.of(
+                                code.substring(start, match.start()).strip(),
+                                match.group(),
+                                code.substring(match.end(), end).strip());
+                code.replace(start, end, respelt);
+                from = start;
+            }
+        }
+    }
+
+    private int startOfSide(int to) {
+        int start = startOfOperand(to);
+        if (start < 0) {
+            return -1;
+        }
+        Matcher keyword = KEYWORD.matcher(code).region(start, to);
+        if (keyword.lookingAt()) {
+            return signAt(keyword.end(), 1) == '(' ? keyword.end() : -1;
+        }
+        int sign = start;
+        while (sign > 0
+                && (Character.isWhitespace(code.charAt(sign - 1)) || "|+-*/%>".indexOf(code.charAt(sign - 1)) >= 0)) {
+            sign--;
+        }
+        int further = BETWEEN_OPERANDS.matcher(code).region(sign, start).matches() ? startOfSide(sign) : -1;
+        return further < 0 ? start : further;
+    }
+
+    private int endOfSide(int from) {
+        int end = KEYWORD.matcher(code).region(from, code.length()).lookingAt() ? -1 : endOfOperand(from);
+        Matcher sign = BETWEEN_OPERANDS.matcher(code);
+        return end > 0 && sign.region(end, code.length()).lookingAt() ? endOfSide(sign.end()) : end;
     }
 
     /** The first character that is no white space. */
@@ -256,8 +358,18 @@ final class SqlText {
         while (start > 0 && (followsWord(code, start) || ".?'\"`".indexOf(code.charAt(start - 1)) >= 0)) {
             start--;
         }
-        if (start < 0 || start == end || code.substring(start, end).equalsIgnoreCase("end")) {
+        if (start < 0 || start == end) {
             return -1;
+        }
+        if (code.substring(start, end).equalsIgnoreCase("end")) {
+            return CASE_OR_END
+                    .matcher(code)
+                    .region(0, start)
+                    .results()
+                    .filter(word -> word.group(1) != null && endOfOperand(word.start()) == end)
+                    .mapToInt(MatchResult::start)
+                    .findFirst()
+                    .orElse(-1);
         }
         return start > 1 && code.charAt(start - 1) == ':' && code.charAt(start - 2) == ':'
                 ? startOfOperand(start - 2)

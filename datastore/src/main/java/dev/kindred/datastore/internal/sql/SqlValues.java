@@ -38,6 +38,8 @@ import org.h2.value.DataType;
 import org.h2.value.TypeInfo;
 import org.h2.value.Value;
 import org.h2.value.ValueArray;
+import org.h2.value.ValueBigint;
+import org.h2.value.ValueInteger;
 import org.h2.value.ValueInterval;
 import org.h2.value.ValueJson;
 import org.h2.value.ValueNull;
@@ -159,7 +161,10 @@ final class SqlValues {
         if (stored instanceof String text) {
             return type.sql() == SqlType.JSON
                     ? ValueJson.fromJson(text)
-                    : ValueVarchar.get(text).convertTo(engineType, session);
+                    : TextValues.of(text).convertTo(engineType, session);
+        }
+        if (stored instanceof Long number && type.sql() == SqlType.INTEGER && number == number.intValue()) {
+            return ValueInteger.get(number.intValue());
         }
         return ValueToObjectConverter.objectToValue(session, shown(stored), Value.UNKNOWN)
                 .convertTo(engineType, session);
@@ -283,11 +288,25 @@ final class SqlValues {
         return Duration.ofSeconds(split[0].longValue(), split[1].longValue());
     }
 
+    private static boolean hasLoneSurrogate(String text) {
+        for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+            if (text.codePointAt(i) >= Character.MIN_SURROGATE && text.codePointAt(i) <= Character.MAX_SURROGATE) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The one stored value that the column shows as equal to this one; null if there is none, or if that is in doubt. */
     @Nullable
     Object exactly(Value value, SessionLocal session) {
         if (type.stored() == null || type.sql() == SqlType.JSON || type.sql() == SqlType.TIME_WITH_TIME_ZONE) {
             return null;
+        }
+        if (type.stored() == ScalarType.INTEGER
+                && value.getValueType() == engineType.getValueType()
+                && (value instanceof ValueBigint || value instanceof ValueInteger)) {
+            return value.getLong();
         }
         // Many texts equal one number, so such a comparison has to see every row.
         if (DataType.isCharacterStringType(engineType.getValueType())
@@ -299,9 +318,7 @@ final class SqlValues {
         }
         try {
             Object stored = requireNonNull(toStored(fitted(value, session), session));
-            if (stored instanceof String text
-                    && text.codePoints()
-                            .anyMatch(point -> point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
+            if (stored instanceof String text && hasLoneSurrogate(text)) {
                 return null;
             }
             return session.compare(toEngine(stored, session), value) == 0 ? stored : null;

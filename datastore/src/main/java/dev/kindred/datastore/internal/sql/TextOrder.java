@@ -6,6 +6,7 @@ import dev.kindred.datastore.internal.table.EntityTable;
 import dev.kindred.datastore.internal.table.TableColumn;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import org.h2.value.CompareMode;
 
@@ -14,6 +15,9 @@ import org.h2.value.CompareMode;
  * value comes from, so that type has one collation in a database: the one that most of its columns have.
  */
 final class TextOrder extends CompareMode {
+    private static final int SHORT_PATTERN = 2;
+    private static final int CALLS_BETWEEN_CHECKS = 1 << 14;
+
     private final Collation ignoring;
 
     TextOrder(List<EntityTable> tables) {
@@ -29,9 +33,9 @@ final class TextOrder extends CompareMode {
                 .orElse(Collation.IGNORE_CASE));
     }
 
-    /** Without a name, LIKE would take shortcuts that know only of case. */
+    /** Without a name, LIKE would take shortcuts that know only of case, and would never call {@link #equalsChars}. */
     private TextOrder(Collation ignoring) {
-        super(ignoring == Collation.IGNORE_CASE ? null : ignoring.name(), 0);
+        super(ignoring.name(), 0);
         this.ignoring = ignoring;
     }
 
@@ -52,6 +56,10 @@ final class TextOrder extends CompareMode {
 
     @Override
     public boolean equalsChars(String a, int inA, String b, int inB, boolean ignoreCase) {
+        // A LIKE tries every way to spread the text over its percent signs, which for many of them never ends.
+        if (inA > SHORT_PATTERN && ThreadLocalRandom.current().nextInt(CALLS_BETWEEN_CHECKS) == 0) {
+            Execution.checkTime();
+        }
         return ignoreCase
                 ? ignoring.fold(a.charAt(inA)) == ignoring.fold(b.charAt(inB))
                 : a.charAt(inA) == b.charAt(inB);

@@ -72,6 +72,23 @@ final class ScanFilters {
         ids.forEach(this::addReferences);
     }
 
+    /** The commonest case, without the lists that the others need: one condition gives the whole id. Otherwise null. */
+    static @Nullable Key onlyKey(EntityTable table, List<ColumnCondition> conditions) {
+        if (conditions.size() != 1
+                || !(conditions.get(0) instanceof ColumnCondition.OneOf oneOf)
+                || oneOf.values().size() != 1) {
+            return null;
+        }
+        ColumnAccess access = ColumnAccess.of(table, oneOf.column());
+        Object value = oneOf.values().get(0);
+        return value != null
+                        && access.isOwnId()
+                        && requireNonNull(access.id()).format().keepsOrder()
+                        && table.columns().get(oneOf.column()).type().collation() == Collation.BINARY
+                ? keyOrNull(access.id().format(), List.of(value))
+                : null;
+    }
+
     private void add(ColumnCondition condition, ColumnAccess access) {
         ColumnSource.IdPart id = access.id();
         String property = access.property();
@@ -87,15 +104,20 @@ final class ScanFilters {
             return;
         }
         List<@Nullable Object> values = ((ColumnCondition.OneOf) condition).values();
-        if (values.stream().anyMatch(Objects::isNull)) {
+        List<Object> present = new ArrayList<>(values.size());
+        for (Object value : values) {
+            if (value != null) {
+                present.add(value);
+            }
+        }
+        if (present.size() < values.size()) {
             if (property != null && access.exact() && !access.isOwnId() && values.size() == 1 && !isKey(property)) {
                 filters.add(Filter.eq(property, null));
             }
         } else if (id != null) {
             ids.computeIfAbsent(id.reference(), unused -> new PartialId(access, id.format(), new HashMap<>()))
                     .parts()
-                    .putIfAbsent(
-                            id.part(), values.stream().filter(Objects::nonNull).toList());
+                    .putIfAbsent(id.part(), present);
         } else if (property != null) {
             filters.add(oneOf(access, values));
         }
@@ -177,19 +199,20 @@ final class ScanFilters {
         }
     }
 
-    /** The properties that have one value in every match, by name. A value that may be stored in several ways is left out. */
-    Map<String, Object> fixedValues(Collection<ColumnSource.StoredProperty> properties) {
-        Map<String, Object> fixed = new HashMap<>();
+    /** The one value that a property has in every match; null if there is none, or if it may be stored in several ways. */
+    @Nullable
+    Object fixedValue(ColumnSource.StoredProperty property) {
         for (Filter filter : filters) {
             if (filter instanceof Filter.Compare compare
                     && compare.operator() == Filter.Operator.EQUAL
                     && compare.value() != null
                     && PLAIN.contains(compare.value().getClass())
-                    && properties.stream().anyMatch(property -> property.path().equals(List.of(compare.property())))) {
-                fixed.put(compare.property(), compare.value());
+                    && property.path().size() == 1
+                    && property.path().get(0).equals(compare.property())) {
+                return compare.value();
             }
         }
-        return fixed;
+        return null;
     }
 
     /** Null unless every part is known. */

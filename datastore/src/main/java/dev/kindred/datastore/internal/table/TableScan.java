@@ -12,6 +12,7 @@ import dev.kindred.datastore.Sort;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -19,12 +20,11 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table, read as they are needed, by key or through the datastore's indexes. */
 public final class TableScan implements Iterator<TableRow>, AutoCloseable {
-    /** In the place of the expected rows: the caller only counts them, and asks for no column but the wanted ones. */
+    /** In the place of the expected rows: the caller only counts them, asks for no column but the wanted ones, and heeds {@link #rowsForEach}. */
     public static final int TO_COUNT = -1;
 
     private static final int KEYS_PER_READ = 500;
@@ -36,6 +36,7 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
     private @Nullable Map<String, Object> fixed;
 
     private boolean inIdOrder;
+    private long rowsForEach = 1;
     private Iterator<Entity> read = Collections.emptyIterator();
     private Iterator<Entity> entities = read;
     private Iterator<TableRow> rows = Collections.emptyIterator();
@@ -78,6 +79,14 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
             List<ColumnOrder> order,
             int expected,
             @Nullable BitSet wanted) {
+        Key only = ScanFilters.onlyKey(table, conditions);
+        if (only != null) {
+            return new TableScan(
+                    table,
+                    reader,
+                    List.of(() ->
+                            reader.getAll(List.of(only), table.rows().located()).iterator()));
+        }
         ScanFilters found = new ScanFilters(table, reader, conditions);
         List<Supplier<Iterator<Entity>>> reads = new ArrayList<>();
         if (found.keys != null && (order.isEmpty() || found.keys.size() <= 1)) {
@@ -96,10 +105,7 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
             for (Key parent : reader.locate(requireNonNull(found.parents), found.parentsAreLocated)) {
                 reads.add(() -> reader.operations().run(query.childrenOf(parent)));
             }
-        } else if (fixed != null
-                && expected == TO_COUNT
-                && requireNonNull(wanted).stream()
-                        .allMatch(i -> holderOf(table.columns().get(i)) instanceof ColumnSource.StoredProperty)) {
+        } else if (fixed != null && expected == TO_COUNT && areProperties(table, requireNonNull(wanted))) {
             // The rows look all alike, so the index need only say how many there are.
             Entity.Builder any =
                     Entity.builder(reader.inNamespace(Key.of(table.rows().kind(), 1)));
@@ -107,9 +113,10 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
             TableRow row = new TableRow(reader, any.build());
             TableScan scan = new TableScan(table, reader, List.of());
             scan.fixed = fixed;
-            scan.rows = Stream.generate(() -> row)
-                    .limit(reader.operations().count(whole))
-                    .iterator();
+            scan.rowsForEach = reader.operations().count(whole);
+            scan.rows = scan.rowsForEach == 0
+                    ? Collections.emptyIterator()
+                    : List.of(row).iterator();
             return scan;
         } else {
             reads.add(() -> reader.operations().run(query));
@@ -126,25 +133,42 @@ public final class TableScan implements Iterator<TableRow>, AutoCloseable {
         return scan;
     }
 
+    private static boolean areProperties(EntityTable table, BitSet columns) {
+        for (int i = columns.nextSetBit(0); i >= 0; i = columns.nextSetBit(i + 1)) {
+            if (!(holderOf(table.columns().get(i)) instanceof ColumnSource.StoredProperty)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** How many rows each one stands for, which is 1 unless the scan is {@link #TO_COUNT}. */
+    public long rowsForEach() {
+        return rowsForEach;
+    }
+
     private static ColumnSource holderOf(TableColumn column) {
         return column.source() instanceof ColumnSource.IdPart id ? id.reference() : column.source();
     }
 
     /** The properties that the columns need; null unless the filters fix them all. */
     private static @Nullable Map<String, Object> valuesBesideKeys(EntityTable table, BitSet wanted, ScanFilters found) {
-        Set<ColumnSource.StoredProperty> needed = new HashSet<>();
+        Map<String, Object> fixed = new HashMap<>();
         for (int i = wanted.nextSetBit(0); i >= 0; i = wanted.nextSetBit(i + 1)) {
             TableColumn column = table.columns().get(i);
             ColumnSource source = holderOf(column);
             if (source instanceof ColumnSource.StoredProperty property
                     && column.type().collation() == Collation.BINARY) {
-                needed.add(property);
+                Object value = found.fixedValue(property);
+                if (value == null) {
+                    return null;
+                }
+                fixed.put(property.path().get(0), value);
             } else if (!(source instanceof ColumnSource.OwnKey || source instanceof ColumnSource.Parent)) {
                 return null;
             }
         }
-        Map<String, Object> fixed = found.fixedValues(needed);
-        return table.rows().areEntities() && fixed.size() == needed.size() ? fixed : null;
+        return table.rows().areEntities() ? fixed : null;
     }
 
     /** Whether the rows' entities are whole, and not just their keys with the wanted values. */
