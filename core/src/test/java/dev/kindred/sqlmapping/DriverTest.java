@@ -134,6 +134,11 @@ class DriverTest {
                         .containsExactlyElementsOf(
                                 tables.<Connection, List<Object>>callWithConnection(DriverTest::browse));
             }
+            if (store.url().startsWith("kindred:")) {
+                try (Connection connection = DriverManager.getConnection(store.url())) {
+                    assertThat(browse(connection)).hasSize(26);
+                }
+            }
         }
     }
 }

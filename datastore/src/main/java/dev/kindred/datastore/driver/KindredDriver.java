@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a store with SQL, without the application's classes. The URL is {@code jdbc:kindred:} and then the store's own.
+ * Reads a store with SQL, without the application's classes. The URL is {@code jdbc:kindred:} and then the store's own. An embedded store's also serves as it is.
  *
  * <pre>{@code
  * try (Connection connection = DriverManager.getConnection("jdbc:kindred:kindred:file:./blog-data")) { ... }
@@ -40,7 +40,7 @@ public final class KindredDriver implements Driver {
 
     @Override
     public boolean acceptsURL(String url) {
-        return url.startsWith(PREFIX);
+        return url.startsWith(PREFIX) || url.startsWith("kindred:");
     }
 
     @Override
@@ -64,7 +64,7 @@ public final class KindredDriver implements Driver {
 
     /** The store's URL may be written without the word that it starts with. */
     private static String storeIn(String url) throws SQLException {
-        String store = url.substring(PREFIX.length());
+        String store = url.startsWith(PREFIX) ? url.substring(PREFIX.length()) : url;
         if (store.matches("(?s)(https?|(jdbc:)?kindred:(jdbc|kindred)):.*")) {
             throw new SQLException(
                     "The driver takes a store's own URL, as in jdbc:kindred:jdbc:mysql://localhost/blog. To reach a store through its console, use bin/kindred sql.",

@@ -2,6 +2,7 @@ package dev.kindred.internal.hibernate.adapter;
 
 import dev.kindred.internal.hibernate.sql.CustomDeletes;
 import dev.kindred.internal.hibernate.write.EntityWrites;
+import java.util.stream.Stream;
 import org.hibernate.mapping.RootClass;
 import org.hibernate.metamodel.mapping.AuxiliaryMapping;
 import org.hibernate.metamodel.mapping.internal.MappingModelCreationProcess;
@@ -37,7 +38,10 @@ public final class Coordinators extends AbstractStateManagement {
 
     @Override
     public DeleteCoordinator createDeleteCoordinator(EntityPersister persister) {
-        return CustomDeletes.appliesTo(persister) ? new CustomDeletes(persister) : new EntityWrites(persister, false);
+        return Stream.of(persister.getTableMappings())
+                        .anyMatch(table -> table.getDeleteDetails().getCustomSql() != null)
+                ? new CustomDeletes(persister)
+                : new EntityWrites(persister, false);
     }
 
     /** The SQL that Hibernate makes for a query that Kindred's planner refuses has to know of soft deletion. */

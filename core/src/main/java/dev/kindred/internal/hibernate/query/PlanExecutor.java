@@ -22,7 +22,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs plans where Hibernate would send SQL, and hands on what really is SQL. */
 final class PlanExecutor implements JdbcSelectExecutor {
-    final SqlExecutor sql = new SqlExecutor();
+    private volatile @Nullable SqlExecutor sql;
+
+    /** Made at the first use, which most units never come to. If two threads make one each, either serves. */
+    SqlExecutor sql() {
+        SqlExecutor known = sql;
+        if (known == null) {
+            known = new SqlExecutor();
+            sql = known;
+        }
+        return known;
+    }
 
     private static <R> SelectExecution<R> selection(
             JdbcSelect select, ExecutionContext context, RowTransformer<R> transformer) {
@@ -69,7 +79,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
             int estimate) {
         if (isSql(select)) {
             refuseCursors(context.getQueryOptions());
-            return sql.list(select, bindings, context, transformer, resultType, uniqueness, estimate);
+            return sql().list(select, bindings, context, transformer, resultType, uniqueness, estimate);
         }
         long start = System.nanoTime();
         List<R> results = selection(select, context, typedArrays(transformer, resultType))
@@ -94,7 +104,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
             int estimate) {
         if (isSql(select)) {
             refuseCursors(context.getQueryOptions());
-            return sql.scroll(select, mode, bindings, context, transformer, estimate);
+            return sql().scroll(select, mode, bindings, context, transformer, estimate);
         }
         return selection(select, context, transformer).scroll(mode);
     }
@@ -111,7 +121,7 @@ final class PlanExecutor implements JdbcSelectExecutor {
             StatementCreator statements,
             ResultsConsumer<T, R> consumer) {
         if (isSql(select)) {
-            return sql.executeQuery(select, bindings, context, transformer, resultType, statements, consumer);
+            return sql().executeQuery(select, bindings, context, transformer, resultType, statements, consumer);
         }
         SelectExecution<R> selection = selection(select, context, transformer);
         if (!(consumer instanceof SingleResultConsumer)) {

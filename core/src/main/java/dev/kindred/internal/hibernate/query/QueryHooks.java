@@ -118,7 +118,7 @@ public final class QueryHooks {
 
         @Override
         public JdbcMutationExecutor getJdbcMutationExecutor() {
-            return executor.sql;
+            return executor.sql();
         }
     }
 

@@ -3,7 +3,6 @@ package dev.kindred.internal.hibernate.sql;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.hibernate.StaleObjectStateException;
 import org.hibernate.StaleStateException;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -15,10 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Removes the entities of a class that has {@code @SQLDelete} as Hibernate would: by one statement for each table, the root's last. */
 public record CustomDeletes(EntityPersister persister) implements DeleteCoordinator {
-    public static boolean appliesTo(EntityPersister persister) {
-        return Stream.of(persister.getTableMappings())
-                .anyMatch(table -> table.getDeleteDetails().getCustomSql() != null);
-    }
 
     @Override
     public @Nullable MutationOperationGroup getStaticMutationOperationGroup() {

@@ -88,7 +88,7 @@ public final class JsonFunctions {
             throw SqlErrors.unsupported(
                     "JSON_OVERLAPS takes arrays and single values. For objects, use JSON_CONTAINS.");
         }
-        return whole == null || wanted == null
+        return (whole == null || wanted == null)
                 ? null
                 : Stream.of(wanted instanceof JSONArray several ? several.getArray() : new JSONValue[] {wanted})
                         .anyMatch(each -> contains(whole, each));

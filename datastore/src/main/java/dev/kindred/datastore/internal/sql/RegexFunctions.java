@@ -42,7 +42,7 @@ public final class RegexFunctions {
     /** Text that has a collation matches in any case, unless the flags say otherwise. */
     public static @Nullable Boolean regexpLike(Value text, @Nullable String regex, @Nullable String flags) {
         String whole = text.getString();
-        return whole == null || regex == null || flags == null
+        return (whole == null || regex == null || flags == null)
                 ? null
                 : matcher(whole, regex, (text.getValueType() == Value.VARCHAR_IGNORECASE ? "i" : "") + flags)
                         .find();

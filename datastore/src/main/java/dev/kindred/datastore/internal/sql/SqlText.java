@@ -222,8 +222,8 @@ final class SqlText {
             char before = signAt(match.start() - 1, -1);
             if (end > 0
                     && ("+-*".indexOf(before) >= 0
-                            || (!Character.isLetter(before) || followsKeyword(match.start()))
-                                    && "+-*".indexOf(signAt(end, 1)) >= 0)) {
+                            || ((!Character.isLetter(before) || followsKeyword(match.start()))
+                                    && "+-*".indexOf(signAt(end, 1)) >= 0))) {
                 code.replace(match.start(), end, replacement.apply(code.substring(match.start(), end)));
             }
         }
