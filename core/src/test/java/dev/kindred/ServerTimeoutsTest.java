@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.kindred.datastore.Datastore;
+import dev.kindred.datastore.Key;
+import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.Relay;
 import dev.kindred.datastore.testing.TestStore;
@@ -19,6 +21,7 @@ import jakarta.persistence.RollbackException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -59,6 +62,11 @@ class ServerTimeoutsTest {
                 em -> begin(em).find(Tally.class, 1L),
                 em -> begin(em).createQuery("from Tally").getResultList(),
                 em -> begin(em).persist(new Note()));
+        List<Consumer<Datastore>> nativeWaits = List.of(
+                datastore -> datastore.get(Key.of("Memo", 1)),
+                datastore -> datastore.stream(dev.kindred.datastore.Query.kind("Tally"))
+                        .forEach(Objects::requireNonNull),
+                datastore -> datastore.transact(transaction -> transaction.get(Key.of("Memo", 2))));
         try (TestStore store = Backend.POSTGRESQL.create();
                 Relay relay = new Relay(store.url());
                 EntityManagerFactory factory = Kindred.open(relay.url(), Tally.class, Note.class);
@@ -75,11 +83,25 @@ class ServerTimeoutsTest {
                         !factory.unwrap(Datastore.class).journal().orElseThrow().leased());
                 List<CompletableFuture<Void>> others = waits.stream()
                         .map(wait -> CompletableFuture.runAsync(
-                                () -> assertTimesOut(factory, wait), task -> new Thread(task).start()))
+                                () -> assertTimesOut(factory, wait, QueryTimeoutException.class),
+                                task -> new Thread(task).start()))
+                        .toList();
+                List<CompletableFuture<Void>> natives = nativeWaits.stream()
+                        .map(wait -> CompletableFuture.runAsync(
+                                () -> assertTimesOut(
+                                        factory,
+                                        em -> {
+                                            Datastore datastore = em.unwrap(Datastore.class);
+                                            begin(em);
+                                            wait.accept(datastore);
+                                        },
+                                        StoreException.class),
+                                task -> new Thread(task).start()))
                         .toList();
                 assertTimeout(LONGEST_WAIT, () -> {
                     assertThatThrownBy(writer.getTransaction()::commit).isInstanceOf(RollbackException.class);
                     others.forEach(CompletableFuture::join);
+natives.forEach(CompletableFuture::join);
                 });
             } finally {
                 relay.freeze(false);
@@ -95,9 +117,9 @@ class ServerTimeoutsTest {
         return em;
     }
 
-    private static void assertTimesOut(EntityManagerFactory factory, Consumer<EntityManager> wait) {
+    private static void assertTimesOut(EntityManagerFactory factory, Consumer<EntityManager> wait, Class<?> failure) {
         try (EntityManager em = factory.createEntityManager()) {
-            assertThatThrownBy(() -> wait.accept(em)).isInstanceOf(QueryTimeoutException.class);
+            assertThatThrownBy(() -> wait.accept(em)).isInstanceOf(failure);
             if (em.getTransaction().isActive()) {
                 em.getTransaction().rollback();
             }

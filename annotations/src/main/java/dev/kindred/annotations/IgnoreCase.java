@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /**
  * Compares text without case: in conditions, orders, groups, joins and unique values. The text is stored as it is written.
- * On a class or an embedded attribute, it covers all the text in it but generated and composite ids.
+ * On a class or an embedded attribute, it covers all the text in it but generated ids.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -382,8 +382,6 @@ class CollationsTest {
         assertThatThrownBy(
                         () -> Kindred.open("kindred:mem:refused", Map.of("kindred.collation", "klingon"), Coded.class))
                 .hasMessageContainingAll(
-                        "Coded.code is a part of a composite id",
-                        "Coded.number has @IgnoreCase",
-                        "kindred.collation: Kindred has no collation 'klingon'");
+                        "Coded.number has @IgnoreCase", "kindred.collation: Kindred has no collation 'klingon'");
     }
 }

@@ -153,6 +153,13 @@ class CursorTest {
                                 .setHint(Queries.CURSOR, cursor.toString())
                                 .getResultList())
                         .hasSize(3);
+                SelectionQuery<Note> specified =
+                        SelectionSpecification.create(Note.class, hql).createQuery(em);
+                assertThatThrownBy(() -> specified.setHint("kindred.cursor", cursor))
+                        .isInstanceOf(IllegalArgumentException.class)
+                        .hasMessageContaining("Queries.CURSOR");
+                assertThat(specified.setHint("another.provider", 1).getResultList())
+                        .hasSize(7);
                 assertThat(session.createQuery(hql, Note.class)
                                 .addQueryHint("by_posted")
                                 .setHint("hibernate.query.database", "by_posted")

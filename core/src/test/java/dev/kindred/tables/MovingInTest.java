@@ -286,18 +286,27 @@ class MovingInTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MEMORY", "MYSQL", "POSTGRESQL"})
-    void readsOneSnapshot(Backend backend) {
+    @CsvSource({
+        "MEMORY, UPDATE item SET size = 9 WHERE id = 1, item",
+        "MEMORY, DELETE FROM tag, tag",
+        "MYSQL, UPDATE item SET size = 9 WHERE id = 1, item",
+        "POSTGRESQL, DELETE FROM tag, tag"
+    })
+    void aWriteDuringTheImportIsNotLost(Backend backend, String write, String table) {
         try (Database database = tables(backend, 3);
+                Database copy = new Database(Backend.MEMORY);
                 EntityManagerFactory factory =
                         Kindred.open(Backend.MEMORY.create().url(), Item.class)) {
-            assertThat(Kindred.importTables(
-                                    factory,
-                                    database.source,
-                                    TableCopy.Options.DEFAULTS.withProgress(
-                                            progress -> database.execute("DELETE FROM tag", "DELETE FROM item")))
-                            .rows())
-                    .isEqualTo(Map.of("item", 3L, "tag", 3L));
+            assertThatThrownBy(() -> Kindred.importTables(
+                            factory,
+                            database.source,
+                            TableCopy.Options.DEFAULTS.withProgress(progress -> database.execute(write))))
+                    .hasMessageContaining("The table " + table + " was written to during the import");
+            assertThatThrownBy(() -> count(factory)).hasMessageContaining("has not finished");
+
+            Kindred.importTables(factory, database.source);
+            Kindred.exportTables(factory, copy.source);
+            assertThat(copy.rows(List.of("item", "tag"))).isEqualTo(database.rows(List.of("item", "tag")));
         }
     }
 

@@ -2,16 +2,11 @@ package dev.kindred.spring;
 
 import dev.kindred.Kindred;
 import dev.kindred.datastore.Isolation;
-import dev.kindred.datastore.UnknownOutcomeException;
 import jakarta.persistence.EntityManager;
-import jakarta.persistence.PersistenceException;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
-import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.datasource.ConnectionHandle;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.vendor.HibernateJpaDialect;
-import org.springframework.transaction.HeuristicCompletionException;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -63,15 +58,6 @@ final class KindredJpaDialect extends HibernateJpaDialect {
         DefaultTransactionDefinition plain = new DefaultTransactionDefinition(definition);
         plain.setIsolationLevel(TransactionDefinition.ISOLATION_DEFAULT);
         return plain;
-    }
-
-    /** Spring takes any failure of a commit for a rollback, unless it is a TransactionException. */
-    @Override
-    public @Nullable DataAccessException translateExceptionIfPossible(RuntimeException e) {
-        if (e instanceof PersistenceException && e.getCause() instanceof UnknownOutcomeException) {
-            throw new HeuristicCompletionException(HeuristicCompletionException.STATE_UNKNOWN, e);
-        }
-        return super.translateExceptionIfPossible(e);
     }
 
     @Override

@@ -43,6 +43,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.orm.jpa.vendor.HibernateJpaDialect;
 import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.transaction.HeuristicCompletionException;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -112,22 +113,15 @@ class KindredAutoConfigurationTest {
                                 context.getBean(EntityManagerFactory.class));
                         TransactionTemplate template =
                                 new TransactionTemplate(context.getBean(JpaTransactionManager.class));
-                        List<Integer> told = new ArrayList<>();
-                        assertThatThrownBy(() -> template.executeWithoutResult(status -> {
-                                    TransactionSynchronizationManager.registerSynchronization(
-                                            new TransactionSynchronization() {
-                                                @Override
-                                                public void afterCompletion(int outcome) {
-                                                    told.add(outcome);
-                                                }
-                                            });
-                                    manager.persist(new Note());
-                                    manager.flush();
-                                    relay.cutAt("COMMIT", Relay.Cut.REPLY);
-                                }))
-                                .isInstanceOf(HeuristicCompletionException.class);
-                        assertThat(told).containsExactly(TransactionSynchronization.STATUS_UNKNOWN);
+                        assertOutcomeIsUnknown(template, manager, relay);
                         assertThat(manager.find(Note.class, 1L)).isNotNull();
+
+                        JpaTransactionManager plain =
+                                new JpaTransactionManager(context.getBean(EntityManagerFactory.class));
+                        plain.setJpaDialect(new HibernateJpaDialect());
+                        plain.setDataSource(null);
+                        template.executeWithoutResult(status -> manager.remove(manager.find(Note.class, 1L)));
+assertOutcomeIsUnknown(new TransactionTemplate(plain), manager, relay);
 
                         template.setTimeout(6);
                         relay.freeze(true);
@@ -136,6 +130,23 @@ class KindredAutoConfigurationTest {
                         relay.freeze(false);
                     });
         }
+    }
+
+    private static void assertOutcomeIsUnknown(TransactionTemplate template, EntityManager manager, Relay relay) {
+        List<Integer> told = new ArrayList<>();
+        assertThatThrownBy(() -> template.executeWithoutResult(status -> {
+                    TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                        @Override
+                        public void afterCompletion(int outcome) {
+                            told.add(outcome);
+                        }
+                    });
+                    manager.persist(new Note());
+                    manager.flush();
+                    relay.cutAt("COMMIT", Relay.Cut.REPLY);
+                }))
+                .isInstanceOf(HeuristicCompletionException.class);
+        assertThat(told).containsExactly(TransactionSynchronization.STATUS_UNKNOWN);
     }
 
     @Test

@@ -197,6 +197,11 @@ public final class SqlDatabase implements AutoCloseable {
         }
     }
 
+    /** Has further reads see what was written since the snapshot began. */
+    public void endSnapshot() throws SQLException {
+        execute("ROLLBACK");
+    }
+
     @Override
     public void close() throws SQLException {
         try (connection) {

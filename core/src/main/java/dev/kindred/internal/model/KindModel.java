@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One hierarchy of entity classes, which share a kind. It is filled in at boot and constant afterwards. */
@@ -36,6 +37,7 @@ public final class KindModel {
     private @Nullable SoftDeletion softDeletion;
     private final List<Attribute> tenantPath = new ArrayList<>();
     private @Nullable ClassModel root;
+    private List<IdAttribute> collatedId = List.of();
     private boolean subselect;
     private boolean cached;
     private boolean uniqueValues;
@@ -90,14 +92,70 @@ public final class KindModel {
         return parent != null && parent.kind().equals(name) ? referenceTo(parent) : null;
     }
 
-    /** The id, if it is one text with a collation. Then it is also a property, whose values are unique. */
-    public @Nullable Attribute collatedId() {
-        List<Attribute> id = root().idAttributes();
-        return id.size() == 1
-                        && id.get(0).value() instanceof ValueModel.Basic basic
-                        && basic.collation() != Collation.BINARY
-                ? id.get(0)
-                : null;
+    /**
+     * An attribute of the id that is no embeddable.
+     *
+     * @param first the position of its value among the id's parts; a relation has as many as its target's id
+     */
+    public record IdAttribute(List<Attribute> path, int first) {
+        /** Its stored value, given the id's parts. */
+        public Object in(List<Object> parts) {
+            ClassModel target = Attribute.last(path).target();
+            return target == null ? parts.get(first) : target.kind().ids().keyOf(parts.subList(first, end()));
+        }
+
+        private int end() {
+            ClassModel target = Attribute.last(path).target();
+            return first + (target == null ? 1 : target.kind().ids().parts().size());
+        }
+
+        private boolean isCollated() {
+            return Attribute.last(path).value() instanceof ValueModel.Basic basic
+                    && basic.collation() != Collation.BINARY;
+        }
+    }
+
+    /** The id's attributes if one of them has a collation, and else none. They are then also stored, and unique together. */
+    public List<IdAttribute> collatedId() {
+        return collatedId;
+    }
+
+    /** Comes once the root class has its id's attributes. */
+    public void noteId() {
+        collatedId = idLeaves().stream().anyMatch(IdAttribute::isCollated) ? idLeaves() : List.of();
+    }
+
+    /** A part that a relation brings has the collation that it has in the target's id. */
+    public Collation collationOfIdPart(int position) {
+        IdAttribute leaf = idLeaves().stream()
+                .filter(each -> position < each.end())
+                .findFirst()
+                .orElseThrow();
+        Attribute attribute = Attribute.last(leaf.path);
+        ClassModel target = attribute.target();
+        return target != null
+                ? target.kind().collationOfIdPart(position - leaf.first)
+                : ((ValueModel.Basic) attribute.value()).collation();
+    }
+
+    /** In the order of the id's parts. */
+    public List<IdAttribute> idLeaves() {
+        List<IdAttribute> all = new ArrayList<>();
+        addIdAttributes(List.of(), root().idAttributes(), all);
+        return List.copyOf(all);
+    }
+
+    private static void addIdAttributes(List<Attribute> above, List<Attribute> attributes, List<IdAttribute> all) {
+        for (Attribute attribute : attributes) {
+            List<Attribute> path =
+                    Stream.concat(above.stream(), Stream.of(attribute)).toList();
+            if (attribute.value() instanceof ValueModel.Embedded embedded) {
+                addIdAttributes(path, embedded.attributes(), all);
+            } else {
+                all.add(new IdAttribute(
+                        path, all.isEmpty() ? 0 : all.get(all.size() - 1).end()));
+            }
+        }
     }
 
     public ClassModel root() {

@@ -26,10 +26,7 @@ public final class FeatureRules {
             refuse.accept(notText(attribute.toString()));
         }
         if (annotated.has(KINDRED + "IgnoreCase")) {
-            if (attribute.inId()
-                    && !(form == AttributeForm.BASIC && attribute.path().equals(attribute.name()))) {
-                refuse.accept(collatedId(attribute.toString()));
-            } else if (form == AttributeForm.TO_ONE
+            if (form == AttributeForm.TO_ONE
                     || (form == AttributeForm.TO_MANY && !annotated.has(JPA + "MapKeyColumn"))
                     || NO_TEXT.matcher(type).matches()) {
                 refuse.accept(attribute
@@ -46,11 +43,6 @@ public final class FeatureRules {
             refuse.accept(attribute
                     + " cannot be an @Expando. Put that alone on a Map<String, Object> field of the entity itself.");
         }
-    }
-
-    public static String collatedId(String attribute) {
-        return attribute
-                + " is a part of a composite id, which cannot ignore case. Normalize it before using it, or generate the id and make the parts a @NaturalId.";
     }
 
     public static String notText(String attribute) {

@@ -15,7 +15,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Stands between a driver and a test's own server, to count round trips, and to cut or freeze connections. */
 public final class Relay implements Closeable {
@@ -31,6 +32,8 @@ public final class Relay implements Closeable {
     private final AtomicReference<Cut> cut = new AtomicReference<>();
     private volatile String marker = "";
     private volatile boolean frozen;
+    private volatile boolean withholding;
+    private final AtomicInteger withheld = new AtomicInteger();
     private final AtomicReference<String> lastBeforeFreezing = new AtomicReference<>();
 
     public Relay(String serverUrl) throws IOException {
@@ -72,6 +75,23 @@ public final class Relay implements Closeable {
         lastBeforeFreezing.set(text);
     }
 
+    /** Keeps every session in auto-commit mode whatever its driver asks, as ProxySQL may. */
+    public void withholdAutoCommitOff() {
+        withholding = true;
+    }
+
+    /** How often it has done so. */
+    public int withheld() {
+        return withheld.get();
+    }
+
+    /** The text keeps its length, and so the packet stays whole. */
+    private String rewritten(String request) {
+        String passed = withholding ? request.replace("autocommit=0", "autocommit=1") : request;
+        withheld.addAndGet(passed.equals(request) ? 0 : 1);
+        return passed;
+    }
+
     public boolean isFrozen() {
         return frozen;
     }
@@ -90,14 +110,14 @@ public final class Relay implements Closeable {
             trips.addAndGet(answered.getAndSet(false) ? 1 : 0);
             Cut what = request.contains(marker) ? cut.getAndSet(null) : null;
             dropReply.compareAndSet(false, what == Cut.REPLY);
-            return what != Cut.REQUEST;
+            return what == Cut.REQUEST ? null : rewritten(request);
         });
         pump(server, client, reply -> {
             answered.set(true);
             if (dropReply.get()) {
                 awaitEnd(server);
             }
-            return !dropReply.get();
+            return dropReply.get() ? null : reply;
         });
     }
 
@@ -113,16 +133,21 @@ public final class Relay implements Closeable {
         }
     }
 
-    private static void pump(Socket from, Socket to, Predicate<String> passes) {
+    /** @param passed gives what to pass on, or null to drop the connection */
+    private static void pump(Socket from, Socket to, Function<String, @Nullable String> passed) {
         inBackground(() -> {
             try (from;
                     to) {
                 to.setTcpNoDelay(true);
                 byte[] buffer = new byte[1 << 16];
                 for (int count = from.getInputStream().read(buffer);
-                        count > 0 && passes.test(new String(buffer, 0, count, StandardCharsets.ISO_8859_1));
+                        count > 0;
                         count = from.getInputStream().read(buffer)) {
-                    to.getOutputStream().write(buffer, 0, count);
+                    String text = passed.apply(new String(buffer, 0, count, StandardCharsets.ISO_8859_1));
+                    if (text == null) {
+                        break;
+                    }
+                    to.getOutputStream().write(text.getBytes(StandardCharsets.ISO_8859_1));
                 }
             }
             return null;

@@ -173,6 +173,11 @@ final class KindredSession extends SessionImpl {
     }
 
     @Override
+    public ProcedureCall createNamedStoredProcedureQuery(String name) {
+        throw NoSql.procedure(name, this);
+    }
+
+    @Override
     public ProcedureCall getNamedProcedureCall(String name) {
         throw NoSql.procedure(name, this);
     }

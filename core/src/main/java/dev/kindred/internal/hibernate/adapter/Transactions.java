@@ -34,7 +34,9 @@ public class Transactions extends JdbcResourceLocalTransactionCoordinatorBuilder
         return new ExceptionConverterImpl(session) {
             @Override
             public RuntimeException convertCommitException(RuntimeException e) {
-                return e.getCause() instanceof UnknownOutcomeException ? e : super.convertCommitException(e);
+                return e.getCause() instanceof UnknownOutcomeException
+                        ? UnknownOutcomes.forCaller(e)
+                        : super.convertCommitException(e);
             }
         };
     }

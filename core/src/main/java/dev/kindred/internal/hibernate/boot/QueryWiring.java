@@ -1,6 +1,8 @@
 package dev.kindred.internal.hibernate.boot;
 
 import dev.kindred.internal.hibernate.adapter.KindredSessionFactory;
+import dev.kindred.internal.hibernate.compat.DroppedHints;
+import dev.kindred.internal.hibernate.query.CursorHint;
 import dev.kindred.internal.hibernate.query.QueryHooks;
 import dev.kindred.internal.hibernate.query.Statements;
 import dev.kindred.internal.hibernate.session.Unit;
@@ -17,6 +19,7 @@ public final class QueryWiring implements SessionFactoryServiceContributor {
     static void contribute(StandardServiceRegistryBuilder builder) {
         builder.applySetting(AvailableSettings.DIALECT, new StorageDialect());
         QueryHooks.install(builder);
+        DroppedHints.refuse(CursorHint.NAME, CursorHint.DROPPED);
     }
 
     /** Every factory of the JVM comes this way, whether or not it is Kindred's. */

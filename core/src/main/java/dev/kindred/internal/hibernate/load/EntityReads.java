@@ -12,7 +12,6 @@ import dev.kindred.internal.hibernate.session.Locks;
 import dev.kindred.internal.hibernate.session.SessionFragments;
 import dev.kindred.internal.hibernate.session.SessionWork;
 import dev.kindred.internal.hibernate.session.Unit;
-import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.work.UnitOfWork;
@@ -149,10 +148,15 @@ public final class EntityReads implements SingleIdEntityLoader<Object>, MultiIdE
 
     /** An id as it is stored, where a collation lets the application spell it otherwise. */
     private Object asStored(UnitOfWork work, Object id, SharedSessionContractImplementor session) {
-        Attribute collated = binding(session).model().kind().collatedId();
-        return collated == null || stored(work, List.of(id), session).get(0) != null
+        ClassBinding binding = binding(session);
+        Key reference = binding.model().kind().collatedId().isEmpty() ? null : binding.referenceOrNull(id);
+        return reference == null
+                        || !reference.isComplete()
+                        || stored(work, List.of(id), session).get(0) != null
                 ? id
-                : Objects.requireNonNullElse(UniqueKeyReads.idOf(persister, Map.of(collated.name(), id), session), id);
+                : UniqueKeyReads.withSameId(work, binding.model(), reference, session)
+                        .map(found -> binding.id(found.key(), session))
+                        .orElse(id);
     }
 
     @Override

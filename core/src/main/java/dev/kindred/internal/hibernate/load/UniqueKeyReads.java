@@ -113,18 +113,42 @@ public record UniqueKeyReads(EntityPersister persister, String attribute)
                         value == null ? null : Embeddables.part(embeddable, value, i))));
                 continue;
             }
-            Attribute last = Attribute.last(path);
-            Object stored = StoredForms.of(session).toStored(last.value(), value);
-            String property = Attribute.dottedProperty(path);
-            if (property != null) {
-                query = query.where(Filter.eq(property, stored));
-            } else if (last.link() instanceof Link.ById) {
-                query = query.where(Filter.eq(
-                        Query.KEY, located(work, type.kind().ids().keyOf(Collections.singletonList(stored)))));
-            } else if (stored instanceof Key owner) {
-                query = query.childrenOf(located(work, owner));
-            }
+            query = narrowed(
+                    query,
+                    work,
+                    type,
+                    path,
+                    StoredForms.of(session).toStored(Attribute.last(path).value(), value));
         }
+        return first(query, work, type, session);
+    }
+
+    /** The entity whose id, which has a collation, equals that in a reference. */
+    static Optional<Entity> withSameId(
+            UnitOfWork work, ClassModel type, Key reference, SharedSessionContractImplementor session) {
+        List<Object> parts = type.kind().ids().partsOf(reference);
+        Query query = type.query();
+        for (KindModel.IdAttribute attribute : type.kind().collatedId()) {
+            query = narrowed(query, work, type, attribute.path(), attribute.in(parts));
+        }
+        return first(query, work, type, session);
+    }
+
+    private static Query narrowed(
+            Query query, UnitOfWork work, ClassModel type, List<Attribute> path, @Nullable Object stored) {
+        String property = Attribute.dottedProperty(path);
+        if (property != null) {
+            return query.where(Filter.eq(property, stored));
+        }
+        if (Attribute.last(path).link() instanceof Link.ById) {
+            return query.where(
+                    Filter.eq(Query.KEY, located(work, type.kind().ids().keyOf(Collections.singletonList(stored)))));
+        }
+        return stored instanceof Key owner ? query.childrenOf(located(work, owner)) : query;
+    }
+
+    private static Optional<Entity> first(
+            Query query, UnitOfWork work, ClassModel type, SharedSessionContractImplementor session) {
         SessionFragments fragments = new SessionFragments(session, work);
         return (type.kind().isSubselect()
                         ? work.select(query).stream().findFirst()

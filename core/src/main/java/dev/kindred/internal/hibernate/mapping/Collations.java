@@ -4,7 +4,6 @@ import dev.kindred.annotations.IgnoreCase;
 import dev.kindred.datastore.Collation;
 import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.rules.ColumnDefinition;
-import dev.kindred.internal.rules.FeatureRules;
 import org.hibernate.annotations.Collate;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.JdbcMapping;
@@ -77,18 +76,15 @@ public final class Collations {
             DeclaredColumn column,
             JdbcMapping type,
             BasicCodec codec) {
-        String where = context.describe(name);
-        if (context.part() != AttributeContext.Part.ID) {
-            return of(where, context.collation(), annotations, column, type, codec);
-        }
-        if (of(where, Collation.BINARY, annotations, column, type, codec) != Collation.BINARY) {
-            throw new BootException(FeatureRules.collatedId(where));
-        }
-        if (of(where, context.collation(), annotations, column, type, codec) != Collation.BINARY) {
-            System.getLogger(Collations.class.getName())
-                    .log(System.Logger.Level.WARNING, FeatureRules.collatedId(where));
-        }
-        return Collation.BINARY;
+        boolean exact = context.part() == AttributeContext.Part.ID
+                && context.entity().kind().isSubselect();
+        return of(
+                context.describe(name),
+                exact ? Collation.BINARY : context.collation(),
+                annotations,
+                column,
+                type,
+                codec);
     }
 
     private static Collation of(

@@ -177,6 +177,9 @@ final class MappingReader {
         ClassModel superclass = model.superclass();
         EntityPersister persister = binding.persister();
         model.idAttributes().addAll(superclass == null ? reader.idAttributes(binding) : superclass.idAttributes());
+        if (superclass == null) {
+            model.kind().noteId();
+        }
         persister.forEachAttributeMapping(attribute -> boot.refusals.attempt(() -> {
             if (!Internals.isSynthetic(attribute)) {
                 Attribute inherited = superclass == null ? null : superclass.attribute(attribute.getAttributeName());

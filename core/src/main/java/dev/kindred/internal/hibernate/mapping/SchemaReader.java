@@ -78,6 +78,11 @@ final class SchemaReader {
             readNaturalId(type);
             columns.referenced(type).forEach(key -> addUnique(type, key));
         }
+        if (!kind.collatedId().isEmpty()) {
+            addUnique(
+                    kind.root(),
+                    kind.collatedId().stream().map(KindModel.IdAttribute::path).toList());
+        }
         if (kind.classes().size() > 1) {
             indexes.add(Index.of(kind.name(), Sort.asc(KindModel.CLASS_PROPERTY)));
         }
@@ -198,7 +203,7 @@ final class SchemaReader {
                 types.computeIfAbsent(dotted, unused -> new HashSet<>()).add(Optional.of(EmbeddedEntity.class));
             }
         }
-        if (columns.isUnique(attribute) || attribute.equals(kind.collatedId())) {
+        if (columns.isUnique(attribute)) {
             String column = uniqueColumnFor(type, path);
             String sorted = collated(
                     plural != null && plural.hasEntries() ? column + "." + Plural.ENTRY_VALUE : column, path, false);

@@ -3,6 +3,7 @@ package dev.kindred.internal.hibernate.mapping;
 import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.internal.table.ColumnSource;
 import dev.kindred.internal.model.Attribute;
+import dev.kindred.internal.model.BasicCodec;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.Link;
@@ -179,25 +180,31 @@ final class ValueColumns {
     }
 
     private static List<ColumnValue> idParts(ColumnSource reference, KindModel kind, List<SelectableMapping> own) {
-        Attribute collated = kind.collatedId();
-        if (collated != null) {
-            ColumnSource copy = new ColumnSource.StoredProperty(List.of(collated.storedName()), null, true, true);
-            return List.of(new ColumnValue(
-                    own.get(0),
-                    new ColumnSource.IdPart(reference, kind.ids().format(), 0),
-                    kind.ids().parts().get(0),
-                    List.of(),
-                    ((ValueModel.Basic) collated.value()).collation(),
-                    reference instanceof ColumnSource.OwnKey
-                            ? copy
-                            : new ColumnSource.TargetValue(reference, kind.isLocated(), copy)));
-        }
         return IntStream.range(0, own.size())
-                .mapToObj(i -> new ColumnValue(
-                        own.get(i),
-                        new ColumnSource.IdPart(reference, kind.ids().format(), i),
-                        kind.ids().parts().get(i)))
+                .mapToObj(i -> idPart(reference, kind, i, own.get(i)))
                 .toList();
+    }
+
+    private static ColumnValue idPart(ColumnSource reference, KindModel kind, int position, SelectableMapping column) {
+        ColumnSource part = new ColumnSource.IdPart(reference, kind.ids().format(), position);
+        BasicCodec codec = kind.ids().parts().get(position);
+        for (KindModel.IdAttribute attribute : kind.collatedId()) {
+            if (attribute.first() == position
+                    && Attribute.last(attribute.path()).value() instanceof ValueModel.Basic basic) {
+                ColumnSource copy = new ColumnSource.StoredProperty(
+                        attribute.path().stream().map(Attribute::storedName).toList(), null, true, true);
+                return new ColumnValue(
+                        column,
+                        part,
+                        codec,
+                        List.of(),
+                        basic.collation(),
+                        reference instanceof ColumnSource.OwnKey
+                                ? copy
+                                : new ColumnSource.TargetValue(reference, kind.isLocated(), copy));
+            }
+        }
+        return new ColumnValue(column, part, codec, List.of(), kind.collationOfIdPart(position));
     }
 
     /** The column of this class that a foreign key refers to. */

@@ -20,6 +20,9 @@ public final class CursorHint {
     @SuppressWarnings("StringConstructor") // it needs an identity of its own
     public static final String NAME_FOR_ANY_QUERY = new String(HibernateHints.HINT_QUERY_DATABASE);
 
+    public static final String DROPPED = "This query cannot take the hint \"" + NAME
+            + "\", and would start from its first result. For a SelectionSpecification, name the hint Queries.CURSOR, or make the query with entityManager.createQuery(specification.reference()).";
+
     private CursorHint() {}
 
     @SuppressWarnings("ReferenceEquality") // see above

@@ -296,13 +296,14 @@ public final class SessionWork implements JdbcResourceTransaction {
 
     /** The native API. In a transaction each call joins it, after {@code flush} has run. */
     public Datastore datastore(Runnable flush) {
-        return unit().datastore().joining(() -> {
+        Datastore joining = unit().datastore().joining(() -> {
             if (!isActive()) {
                 return null;
             }
             flush.run();
             return read(UnitOfWork::shareTransaction);
         });
+        return TimedCalls.of(Datastore.class, joining, () -> deadline);
     }
 
     /** Throws what the flushed writes would fail with at commit, as far as that is known and cheap to find out. */

@@ -9,6 +9,7 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.ColumnGroup;
 import dev.kindred.internal.model.ColumnRules;
+import dev.kindred.internal.model.KindModel;
 import dev.kindred.internal.model.TableModel.TableRole;
 import dev.kindred.internal.model.ValueModel;
 import java.sql.SQLException;
@@ -99,15 +100,16 @@ final class ColumnCheck {
             }
             return;
         }
-        table.model().holder().columns().stream()
-                .map(table::column)
-                .filter(part -> part.isText && collationOf(part.defined) != Collation.BINARY)
-                .forEach(part -> add(
+        List<Integer> columns = table.model().holder().columns();
+        for (KindModel.IdAttribute part : table.kind().idLeaves()) {
+            if (Attribute.last(part.path()).value() instanceof ValueModel.Basic basic) {
+                checkCollation(
                         table,
-                        false,
-                        "the id's part " + part.defined.name()
-                                + " is compared without case, and a composite id is exact",
-                        "Look entities up by the id as it was stored."));
+                        type + "." + part.path().stream().map(Attribute::name).collect(joining(".")),
+                        basic.collation(),
+                        table.column(columns.get(part.first())));
+            }
+        }
     }
 
     private void checkNotNull(CopiedTable table, ColumnGroup group, ColumnBinding column) {

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param entities reads one snapshot
  * @param exported whether the table is the copy */
 record TableComparison(SqlDatabase database, Operations entities, boolean exported) {
-    private static final int ROWS_PER_REPORT = 10_000;
 
     /** The sides differ. */
     static final class Mismatch extends PersistenceException {
@@ -33,18 +32,13 @@ record TableComparison(SqlDatabase database, Operations entities, boolean export
         }
     }
 
-    /** Gives the number of rows. */
-    long compare(CopiedTable table, Runnable onProgress) throws SQLException {
-        TableDigest real = new TableDigest(table, exported);
+    /** Gives the digest that the two sides share. */
+    TableDigest compare(CopiedTable table, Runnable onProgress) throws SQLException {
+        TableDigest real;
         CompletableFuture<TableDigest> stored = CompletableFuture.supplyAsync(
                 () -> digestOfEntities(table), work -> new Thread(work, "kindred-comparison").start());
         try {
-            database.stream(real.select(), row -> {
-                real.add(real.read(row));
-                if (real.rows() % ROWS_PER_REPORT == 0) {
-                    onProgress.run();
-                }
-            });
+            real = TableDigest.of(database, table, exported, onProgress);
         } finally {
             stored.handle((digest, failure) -> true).join();
         }
@@ -53,7 +47,7 @@ record TableComparison(SqlDatabase database, Operations entities, boolean export
             throw new Mismatch("The table %s has %d rows, and the entities give %d. %s"
                     .formatted(table.name(), real.rows(), copied.rows(), firstDifference(table, real)));
         }
-        return real.rows();
+        return real;
     }
 
     private TableDigest digestOfEntities(CopiedTable table) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Bytes;
 import dev.kindred.datastore.PropertyContainer;
 import dev.kindred.datastore.internal.table.ColumnSource;
+import dev.kindred.internal.ddl.SqlDatabase;
 import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ColumnGroup;
 import dev.kindred.internal.model.Plural;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The number of a table's rows, and the sum of their hashes, which no order changes. Both sides of a copy must give the same. Left out is only what no application on Hibernate can see: rows of nulls beside an entity, and columns of other classes. */
 final class TableDigest {
+    private static final int ROWS_PER_REPORT = 10_000;
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
     private final CopiedTable table;
     private final boolean exported;
@@ -36,6 +38,19 @@ final class TableDigest {
         this.table = table;
         this.exported = exported;
         this.present = table.present().stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    /** Reads the real table. */
+    static TableDigest of(SqlDatabase database, CopiedTable table, boolean exported, Runnable onProgress)
+            throws SQLException {
+        TableDigest digest = new TableDigest(table, exported);
+        database.stream(digest.select(), row -> {
+            digest.add(digest.read(row));
+            if (digest.rows % ROWS_PER_REPORT == 0) {
+                onProgress.run();
+            }
+        });
+        return digest;
     }
 
     long rows() {

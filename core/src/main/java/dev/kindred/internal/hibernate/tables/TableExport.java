@@ -91,7 +91,8 @@ public final class TableExport {
                         new TableComparison(database, entities, true)
                                 .compare(
                                         table,
-                                        () -> progress.log(() -> "Comparing " + table.name() + " with the entities")));
+                                        () -> progress.log(() -> "Comparing " + table.name() + " with the entities"))
+                                .rows());
             }
             database.connection().setAutoCommit(true);
         }

@@ -1,5 +1,6 @@
 package dev.kindred.internal.hibernate.tables;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.kindred.TableCopy;
@@ -150,8 +151,11 @@ public final class TableImport {
         }
         mark.accept(names);
         tables.unit.refuseUse(UNFINISHED);
-        Map<String, Long> rows = resumed ? resume(checkpoint, names) : copy(checkpoint, false);
+        Map<String, TableDigest> digests = resumed ? resume(checkpoint, names) : copy(checkpoint, false);
         reserveIds();
+        requireUnchanged(digests, checkpoint);
+        Map<String, Long> rows = new TreeMap<>();
+        digests.forEach((table, digest) -> rows.put(table, digest.rows()));
         if (tables.tenant == null) {
             checkpoint.beat();
         } else {
@@ -212,7 +216,7 @@ public final class TableImport {
         }
     }
 
-    private Map<String, Long> resume(ImportCheckpoint checkpoint, List<String> names) throws SQLException {
+    private Map<String, TableDigest> resume(ImportCheckpoint checkpoint, List<String> names) throws SQLException {
         try {
             return copy(checkpoint, true);
         } catch (TableComparison.Mismatch | ConstraintException e) {
@@ -230,7 +234,7 @@ public final class TableImport {
         }
     }
 
-    private Map<String, Long> copy(ImportCheckpoint checkpoint, boolean resumed) throws SQLException {
+    private Map<String, TableDigest> copy(ImportCheckpoint checkpoint, boolean resumed) throws SQLException {
         try (BulkWriter writer = datastore.bulkWriter()) {
             RowLoader loader = new RowLoader(tables, writer, checkpoint, progress);
             loadEntities(loader, checkpoint, resumed);
@@ -274,8 +278,8 @@ public final class TableImport {
         }
     }
 
-    private Map<String, Long> compare(ImportCheckpoint checkpoint) throws SQLException {
-        Map<String, Long> rows = new TreeMap<>();
+    private Map<String, TableDigest> compare(ImportCheckpoint checkpoint) throws SQLException {
+        Map<String, TableDigest> digests = new TreeMap<>();
         boolean expiring = tables.unit.mapping().schemas().stream()
                 .anyMatch(schema -> schema.features().expiresAt() != null);
         for (CopiedTable table : copied) {
@@ -283,18 +287,33 @@ public final class TableImport {
             try (BulkWriter writer = expiring ? datastore.bulkWriter() : null;
                     Transaction entities =
                             writer != null ? writer.begin() : datastore.begin(Transaction.Option.SNAPSHOT)) {
-                rows.put(
+                digests.put(
                         table.name(),
                         new TableComparison(tables.database, tables.entitiesIn(entities), false)
-                                .compare(
-                                        table,
-                                        () -> progress.log(() -> {
-                                            checkpoint.beat();
-                                            return "Comparing " + table.name() + " with the entities";
-                                        })));
+                                .compare(table, comparing(table, checkpoint)));
             }
         }
-        return rows;
+        return digests;
+    }
+
+    private Runnable comparing(CopiedTable table, ImportCheckpoint checkpoint) {
+        return () -> progress.log(() -> {
+            checkpoint.beat();
+            return "Comparing " + table.name() + " with the entities";
+        });
+    }
+
+    /** The snapshot hides what was written during the import, and that would be lost without a word. */
+    private void requireUnchanged(Map<String, TableDigest> digests, ImportCheckpoint checkpoint) throws SQLException {
+        tables.database.endSnapshot();
+        for (CopiedTable table : copied) {
+            if (!TableDigest.of(tables.database, table, false, comparing(table, checkpoint))
+                    .matches(requireNonNull(digests.get(table.name())))) {
+                throw new PersistenceException(
+                        "The table " + table.name()
+                                + " was written to during the import, and the entities lack that change. Stop everything that writes the tables, and run the import again.");
+            }
+        }
     }
 
     private void reserveIds() throws SQLException {

@@ -77,7 +77,8 @@ public final class Engine {
 
     /** The engine behind a datastore that {@link #open} gave, or behind a view of it. */
     public static Engine of(Datastore datastore) {
-        return ((EngineDatastore) datastore).engine;
+        return (datastore instanceof EngineDatastore own ? own : (EngineDatastore) datastore.joining(() -> null))
+                .engine;
     }
 
     public static Catalogs catalogsOf(Datastore datastore) {

@@ -177,6 +177,11 @@ abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect
 
     // The application's transactions
 
+    /** Begins the application's transaction, where a proxy may keep from the server that auto-commit is off. */
+    List<Sql> beginJoined() {
+        return List.of();
+    }
+
     /** Whether a commit's conditions see the latest rows even in a transaction that keeps to a snapshot. */
     boolean checksLatestAtAnyLevel() {
         return false;

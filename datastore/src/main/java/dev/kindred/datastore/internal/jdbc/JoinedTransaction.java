@@ -11,12 +11,16 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The application's SQL and a batch in one database transaction. The batch comes last, behind a savepoint, so a rejected one can be taken back and planned anew while the SQL stands. Where the database has ended the whole transaction instead, as in a deadlock, no later batch may commit. */
 final class JoinedTransaction implements SqlTransaction {
     private static final Sql MARK = Sql.of("SAVEPOINT kindred_batch");
     private static final Sql TAKE_BACK = Sql.of("ROLLBACK TO SAVEPOINT kindred_batch");
+
+    private static final Set<String> OTHER_WAYS_TO_SQL = Set.of("createStatement", "setSavepoint", "unwrap");
 
     private enum Phase {
         OPEN,
@@ -29,6 +33,7 @@ final class JoinedTransaction implements SqlTransaction {
     private final Connection jdbc;
     private final Connection lent;
     private Phase phase = Phase.OPEN;
+    private boolean begun;
 
     JoinedTransaction(Table table, BorrowedConnection borrowed) {
         this.table = table;
@@ -88,7 +93,17 @@ final class JoinedTransaction implements SqlTransaction {
         } else if (method.equals("setReadOnly")) {
             boolean former = jdbc.isReadOnly();
             borrowed.beforeReturn(() -> jdbc.setReadOnly(former));
+        } else if (!begun && (method.startsWith("prepare") || OTHER_WAYS_TO_SQL.contains(method))) {
+            for (Sql statement : beginning()) {
+                statement.run(jdbc, table.dialect()::configure, row -> {});
+            }
+            begun = true;
         }
+    }
+
+    /** It comes as late as it can, since the application may first set the isolation level. */
+    private List<Sql> beginning() {
+        return begun ? List.of() : table.dialect().beginJoined();
     }
 
     @Override
@@ -111,7 +126,9 @@ final class JoinedTransaction implements SqlTransaction {
                         "On this database, a transaction that writes entities can hold SQL of your own only at READ COMMITTED, so nothing was committed. Lower its isolation level, or run the SQL in a transaction of its own.");
             }
             borrowed.takeBack(
-                    Sql.concat(Sql.concat(dialect.checkDeferred(), dialect.beforeJoinedBatch()), List.of(MARK)),
+                    Stream.of(beginning(), dialect.checkDeferred(), dialect.beforeJoinedBatch(), List.of(MARK))
+                            .flatMap(List::stream)
+                            .toList(),
                     dialect.afterJoinedBatch());
         } catch (SQLException e) {
             throw failure(e);

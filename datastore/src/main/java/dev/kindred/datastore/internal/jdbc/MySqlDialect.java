@@ -115,6 +115,11 @@ sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect 
         return purpose == Purpose.COMMIT && !takesLists ? BEGIN.subList(1, 2) : BEGIN;
     }
 
+    @Override
+    List<Sql> beginJoined() {
+        return BEGIN.subList(1, 2);
+    }
+
     /** The session's completion_type could have them begin another transaction or hang up. */
     @Override
     Sql end(String verb) {

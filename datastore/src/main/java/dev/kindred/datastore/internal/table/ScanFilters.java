@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Collation;
 import dev.kindred.datastore.DeleteRule;
+import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Filter;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Query;
@@ -12,11 +13,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,14 +59,15 @@ final class ScanFilters {
             if (!collatedId) {
                 add(condition, access);
             } else if (condition instanceof ColumnCondition.OneOf oneOf
-                    && column.copy() instanceof ColumnSource.TargetValue target) {
-                add(
-                        withStoredSpellings(oneOf, requireNonNull(access.id()).format(), (ColumnSource.StoredProperty)
-                                target.inTarget()),
-                        access);
+                    && column.copy() instanceof ColumnSource.TargetValue) {
+                add(withStoredSpellings(oneOf, requireNonNull(access.id()), conditions), access);
             }
             if (access.id() != null && (collatedId || !access.id().format().keepsOrder())) {
-                add(condition, ColumnAccess.ofCopy(table, condition.column()));
+                ColumnAccess copy = ColumnAccess.ofCopy(table, condition.column());
+                // A copy in another reference is as exact as the first.
+                if (!collatedId || copy.id() == null) {
+                    add(condition, copy);
+                }
             }
             if (condition instanceof ColumnCondition.OneOf oneOf) {
                 addClasses(oneOf);
@@ -125,16 +129,23 @@ final class ScanFilters {
 
     /** References hold an id as it was stored, which the target's copy of it tells. */
     private ColumnCondition withStoredSpellings(
-            ColumnCondition.OneOf condition, KeyFormat format, ColumnSource.StoredProperty copy) {
-        List<@Nullable Object> spellings = new ArrayList<>(condition.values());
-        reader.operations()
-                .list(Query.kind(format.kind())
-                        .inNamespace(reader.namespace())
-                        .where(Filter.in(copy.path().get(0), condition.values()))
-                        .keysOnly())
-                .forEach(target -> spellings.add(target.key().name()));
-        return new ColumnCondition.OneOf(
-                condition.column(), spellings.stream().distinct().toList());
+            ColumnCondition.OneOf condition, ColumnSource.IdPart id, List<ColumnCondition> all) {
+        Query targets =
+                Query.kind(id.format().kind()).inNamespace(reader.namespace()).keysOnly();
+        for (ColumnCondition each : all) {
+            if (each instanceof ColumnCondition.OneOf oneOf
+                    && table.columns().get(each.column()).copy() instanceof ColumnSource.TargetValue target
+                    && target.reference().equals(id.reference())
+                    && target.inTarget() instanceof ColumnSource.StoredProperty copy) {
+                targets = targets.where(Filter.in(String.join(".", copy.path()), oneOf.values()));
+            }
+        }
+        Set<@Nullable Object> spellings = new LinkedHashSet<>(condition.values());
+        try (Stream<Entity> found = reader.operations().stream(targets)) {
+            found.forEach(
+                    target -> spellings.add(id.format().partsOf(target.key()).get(id.part())));
+        }
+        return new ColumnCondition.OneOf(condition.column(), new ArrayList<>(spellings));
     }
 
     private static boolean isKey(String property) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.kindred.datastore.ConflictException;
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
@@ -199,6 +200,52 @@ class DeploymentsTest {
                 .isEqualTo("0");
         assertThat(select(urls[1], "CHECKSUM TABLE " + table, "Checksum"))
                 .isEqualTo(select(urls[0], "CHECKSUM TABLE " + table, "Checksum"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"mysql, false", "mysql, true", "mariadb, false", "mariadb, true", "mariadb:sequential, false"})
+    void aProxyMayKeepTheSessionInAutoCommitMode(String scheme, boolean journal) throws IOException, SQLException {
+        try (TestStore store = journal
+                        ? Backend.MYSQL.create()
+                        : Backend.MYSQL.create().direct();
+                Relay relay = new Relay(store.url());
+                HikariDataSource pool = new HikariDataSource()) {
+            Backend.execute(store.url(), "CREATE TABLE own (n INT)");
+            relay.withholdAutoCommitOff();
+            pool.setJdbcUrl(
+                    scheme.contains(":")
+                            ? TestStore.withFailover(relay.url(), scheme)
+                            : relay.url().replace("jdbc:mysql", "jdbc:" + scheme));
+            pool.setMinimumIdle(1);
+            pool.setAutoCommit(false);
+            Consumer<Transaction> withSql = transaction -> {
+                assertThat(Sql.of("INSERT INTO own VALUES (1)").worksOn(transaction.connection()))
+                        .isTrue();
+                increment(transaction);
+            };
+            try (Datastore datastore = Datastore.open(pool, Settings.DEFAULTS.withJournal(journal))) {
+                datastore.runInTransaction(withSql);
+                try (Transaction reader = datastore.begin();
+                        Transaction loser = datastore.begin();
+                        Transaction loserWithSql = datastore.begin()) {
+                    assertThat(reader.get(COUNTER.withId(2))).isEmpty();
+                    increment(loser);
+                    loser.put(Entity.builder(Key.of("Apple", 1)).build());
+                    withSql.accept(loserWithSql);
+                    datastore.runInTransaction(DeploymentsTest::increment);
+
+                    assertThat(reader.get(COUNTER).orElseThrow().getLong("n")).isOne();
+                    assertThatThrownBy(loser::commit).isInstanceOf(ConflictException.class);
+                    assertThatThrownBy(loserWithSql::commit).isInstanceOf(ConflictException.class);
+                }
+                assertThat(relay.withheld()).isPositive();
+                assertThat(count(datastore)).isEqualTo(2);
+                assertThat(datastore.get(Key.of("Apple", 1))).isEmpty();
+                assertThat(select(store.url(), "SELECT COUNT(*) AS n FROM own", "n"))
+                        .isEqualTo("1");
+                Soundness.assertSound(datastore);
+            }
+        }
     }
 
     @Test

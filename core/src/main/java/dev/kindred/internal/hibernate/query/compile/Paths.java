@@ -278,7 +278,7 @@ final class Paths {
         Attribute first = type.idAttributes().get(0);
         if (type.idAttributes().size() == 1
                 && first.value() instanceof ValueModel.Basic
-                && type.kind().collatedId() == null) {
+                && type.kind().collatedId().isEmpty()) {
             PathTarget holder = from instanceof PathTarget.Association ? entity(from, scope) : from;
             return new PathTarget.Value(
                     new Expr.Id(term(holder, Object.class, scope).expr(), type.kind()), first.value(), null);

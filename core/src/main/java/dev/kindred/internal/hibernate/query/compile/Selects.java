@@ -239,7 +239,8 @@ final class Selects {
                 ? reference.target()
                 : key.expr() instanceof Access.ReferenceAccess id ? id.kind().root() : null;
         if (type == null
-                || (type.kind().ids().form() != IdForm.TEXT && type.kind().collatedId() == null)) {
+                || (type.kind().ids().form() != IdForm.TEXT
+                        && type.kind().collatedId().isEmpty())) {
             return key.parts().stream().map(TypedExpr::folded).toList();
         }
         PathTarget entity = key.expr() instanceof Access.ReferenceAccess own
