@@ -302,6 +302,25 @@
         <surefire.excludesFile>${maven.multiModuleProjectDirectory}/.mvn/slow-tests</surefire.excludesFile>
       </properties>
     </profile>
+    <!-- Keeps the tests that run on MongoDB, and moves chunks and kills primaries beside them. See DisturbedRun. -->
+    <profile>
+      <id>disturbed</id>
+      <properties>
+        <test.forks>1</test.forks>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- mvn -Pcoverage test reports on each module in its target/site/jacoco. -->
     <profile>
       <id>coverage</id>

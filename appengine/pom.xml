@@ -148,6 +148,11 @@
           <artifactId>kindred-core</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>dev.kindred</groupId>
+          <artifactId>kindred-mongodb</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
     <!-- bin/kindred needs this module, and should not wait for the provider and the tests to be built. -->

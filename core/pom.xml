@@ -141,4 +141,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>disturbed</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.kindred</groupId>
+          <artifactId>kindred-mongodb</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.kindred</groupId>
+          <artifactId>kindred-mongodb</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -96,6 +96,11 @@
       <artifactId>kindred-datastore</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.kindred</groupId>
+      <artifactId>kindred-mongodb</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

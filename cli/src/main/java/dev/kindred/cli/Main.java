@@ -212,7 +212,7 @@ public final class Main {
             return Datastore.open("kindred:mem:" + UUID.randomUUID(), given);
         }
         throw new StoreException("There is no store at " + Passwords.hideIn(url())
-                + (url().startsWith("jdbc:") ? " in table " + given.table() : "")
+                + (url().startsWith("kindred:") ? "" : " in table " + given.table())
                 + ". Check the URL; only put and import create one.");
     }
 

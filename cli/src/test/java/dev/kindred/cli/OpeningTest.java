@@ -62,7 +62,7 @@ class OpeningTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"H2, true", "H2, false", "MYSQL, true", "MYSQL, false"})
+    @CsvSource({"H2, true", "H2, false", "MYSQL, true", "MYSQL, false", "MONGODB, false"})
     void readingLeavesEveryRowAsItIs(Backend backend, boolean journal) {
         try (TestStore store = backend.create()) {
             try (Datastore datastore = Datastore.open(
@@ -132,6 +132,31 @@ class OpeningTest {
                 console.join();
             }
             assertThat(store.dump()).usingRecursiveComparison().isEqualTo(before);
+        }
+    }
+
+    @Test
+    void anExportMovesAStoreToMongoDb(@TempDir Path directory) {
+        try (TestStore target = Backend.MONGODB.create();
+                TestStore source = Backend.H2.create()) {
+            Run.of(target.url(), "", "--set", "table=absent", "kinds").assertFailed(1, "in table absent");
+            Run.of(source.url(), "name,price\ntea,3\nrye,5\n", "import", "--kind", "Good", "-")
+                    .output();
+            Run.of(source.url(), "", "indexes", "build", "Good(name, price desc)")
+                    .output();
+            String file = directory.resolve("shop.jsonl").toString();
+            Run.of(source.url(), "", "export", file).output();
+
+            Run.of(target.url(), "", "import", file).output();
+
+            for (String command :
+                    List.of("export", "query|SELECT * FROM Good WHERE name = 'tea' ORDER BY price DESC")) {
+                assertThat(Run.of(target.url(), "", command.split("\\|")).output())
+                        .contains("tea")
+                        .isEqualTo(
+                                Run.of(source.url(), "", command.split("\\|")).output());
+            }
+            Run.of(target.url(), "", "check").output();
         }
     }
 

@@ -12,6 +12,8 @@ import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.bson.Document;
@@ -66,6 +68,27 @@ class MongoStoreTest {
                     .insertOne(new Document("total", 1));
             assertThatThrownBy(() -> Datastore.open(routers.urls.get(0), Settings.DEFAULTS.withTable("orders")))
                     .hasMessageContaining("not Kindred's");
+        }
+    }
+
+    @Test
+    void theUserOfTheSettingsLogsInWhereTheUrlSays() {
+        try (Routers routers = new Routers()) {
+            String user = "ann" + UUID.randomUUID();
+            String password = "se:cr@t /+%";
+            routers.admin(
+                    new Document("createUser", user).append("pwd", password).append("roles", List.of("root")));
+            String url = routers.urls.get(0) + "?authSource=admin";
+
+            Datastore.open(url, Settings.from(Map.of("kindred.user", user, "kindred.password", password)))
+                    .close();
+            Datastore.open(url.replace("//", "//" + user + "@"), Settings.from(Map.of("kindred.password", password)))
+                    .close();
+            assertThatThrownBy(() -> Datastore.open(
+                            url, Settings.from(Map.of("kindred.user", user, "kindred.password", "hunter2"))))
+                    .hasMessageContaining("authenticating")
+                    .message()
+                    .doesNotContain("hunter2");
         }
     }
 

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
 import org.bson.Document;
 
@@ -50,25 +49,6 @@ public final class Routers implements AutoCloseable {
                     shard.getEmbedded(List.of(path), Number.class).longValue());
         }
         return figures;
-    }
-
-    /** Moves some chunk to the other of two shards. */
-    public void moveAChunk(Random random) {
-        Object uuid = client.getDatabase("config")
-                .getCollection("collections", org.bson.BsonDocument.class)
-                .find(new Document("_id", rows().getNamespace().getFullName()))
-                .first()
-                .get("uuid");
-        List<Document> chunks = client.getDatabase("config")
-                .getCollection("chunks")
-                .find(new Document("uuid", uuid))
-                .into(new ArrayList<>());
-        Document chunk = chunks.get(random.nextInt(chunks.size()));
-        admin(new Document("moveRange", rows().getNamespace().getFullName())
-                .append("min", chunk.get("min"))
-                .append("max", chunk.get("max"))
-                .append("toShard", chunk.getString("shard").equals("shard1") ? "shard2" : "shard1")
-                .append("waitForDelete", true));
     }
 
     @Override

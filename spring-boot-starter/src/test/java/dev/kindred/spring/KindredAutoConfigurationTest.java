@@ -86,6 +86,18 @@ class KindredAutoConfigurationTest {
         }
     }
 
+    @Test
+    void runsOnMongoDb() {
+        try (TestStore store = Backend.MONGODB.create()) {
+            ApplicationContextRunner runner = application.withPropertyValues("kindred.url=" + store.url());
+            assertSurvivesARestart(runner);
+            runner.run(context -> assertThat(
+                            context.getBean(HealthIndicator.class).health().getStatus())
+                    .isEqualTo(Status.UP));
+            assertThat(store.dataRows()).isNotEmpty();
+        }
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
     void runsOnTheApplicationsDataSource(Backend backend) {

@@ -36,6 +36,7 @@ public interface Store extends AutoCloseable {
      *
      * @return false if nothing was written, because a condition failed or the batch lost a race for its rows
      * @throws UnknownOutcomeException if the batch may or may not have been applied
+     * @throws OversizedBatchException if the store has limits of its own, and the batch is past them
      */
     boolean commit(Batch batch);
 

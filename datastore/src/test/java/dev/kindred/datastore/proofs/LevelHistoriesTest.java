@@ -34,7 +34,7 @@ class LevelHistoriesTest {
             List<String> history = Collections.synchronizedList(new ArrayList<>());
             CompletableFuture<Void> other = CompletableFuture.runAsync(
                     () -> {
-                        if (Proofs.LONG && backend.isServer()) {
+                        if (Proofs.LONG && backend.isRemote()) {
                             history.addAll(Jvm.run(Jvm.command(Registers.class, store.url(), way, 8, count)));
                         } else {
                             try (Datastore second =

@@ -148,7 +148,7 @@ class LostLocksTest {
 
     /** Ends every session at once, as a process would whose clock is far ahead. */
     @ParameterizedTest
-    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL", "MONGODB"})
     void aHolderThatIsTakenForDeadCannotCommit(Backend backend) {
         try (TestStore store = backend.create();
                 Datastore datastore = store.open();

@@ -28,7 +28,7 @@ class SerializabilityTest {
                 Datastore datastore = Datastore.open(store.url())) {
             Bank.setUp(datastore);
             List<String> history = Collections.synchronizedList(new ArrayList<>());
-            if (backend.isServer()) {
+            if (backend.isRemote()) {
                 CompletableFuture<List<String>> other = CompletableFuture.supplyAsync(
                         () -> Jvm.run(Jvm.command(Bank.class, store.url(), "there", 8, count)));
                 Threads.await(() -> other.isDone() || datastore.count(Query.kind("List")) > 0);

@@ -1,6 +1,5 @@
 package dev.kindred.datastore.testing;
 
-import dev.kindred.datastore.spi.StoreProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -11,7 +10,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Comparator;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -48,19 +46,8 @@ public enum Backend {
                         "SCHEMA " + name,
                         " CASCADE",
                         url -> url + "&currentSchema=" + name);
-            case MONGODB -> onMongoDb(name);
+            case MONGODB -> MongoDatabases.take(name);
         };
-    }
-
-    /** The database lasts as long as the throw-away cluster. */
-    private static TestStore onMongoDb(String name) {
-        String cluster = System.getenv("KINDRED_TEST_MONGODB_URL");
-        Assumptions.assumeTrue(
-                cluster != null
-                        && ServiceLoader.load(StoreProvider.class).stream()
-                                .anyMatch(provider -> provider.get().accepts(cluster)),
-                "This needs scripts/mongodb, and kindred-mongodb on the class path");
-        return new TestStore(cluster.replace("/kindred", "/" + name), () -> {});
     }
 
     private static TestStore inDirectory(Function<Path, String> url) {
@@ -89,6 +76,11 @@ public enum Backend {
 
     public boolean isServer() {
         return this == MYSQL || this == POSTGRESQL;
+    }
+
+    /** Whether a second process can open its stores. */
+    public boolean isRemote() {
+        return isServer() || this == MONGODB;
     }
 
     /** Runs one statement on a connection of its own. */

@@ -144,7 +144,7 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"MYSQL, false", "MYSQL, true", "POSTGRESQL, false"})
+    @CsvSource({"MYSQL, false", "MYSQL, true", "POSTGRESQL, false", "MONGODB, false"})
     void twoProcessesOnOneDatabaseAgree(Backend backend, boolean cached) throws Exception {
         String memcached = System.getenv("KINDRED_TEST_MEMCACHED");
         Assumptions.assumeTrue(!cached || memcached != null, "KINDRED_TEST_MEMCACHED is not set");

@@ -16,6 +16,7 @@ import com.mongodb.client.model.UpdateOptions;
 import com.mongodb.client.model.WriteModel;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.OversizedBatchException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -79,11 +80,13 @@ final class MongoCommit {
                                 + "). Read the data before you repeat it.",
                         e);
             }
-            throw cluster.failure(
-                    e instanceof MongoOperationTimeoutException || e.getCode() == TOO_LARGE_FOR_CACHE
-                            ? "A transaction must fit MongoDB's cache, and end within kindred.network_timeout_seconds and its transactionLifetimeLimitSeconds. Check the cluster, or write less at a time. Nothing was committed to"
-                            : "Nothing was committed to",
-                    e);
+            if (e instanceof MongoOperationTimeoutException || e.getCode() == TOO_LARGE_FOR_CACHE) {
+                throw new OversizedBatchException(
+                        "A transaction must fit MongoDB's cache, and end within kindred.network_timeout_seconds and its transactionLifetimeLimitSeconds. Check the cluster, or write less at a time. Nothing was committed: "
+                                + e.getMessage(),
+                        e);
+            }
+            throw cluster.failure("Nothing was committed to", e);
         }
     }
 

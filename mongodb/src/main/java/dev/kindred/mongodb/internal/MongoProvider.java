@@ -1,10 +1,10 @@
 package dev.kindred.mongodb.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.mongodb.ConnectionString;
 import com.mongodb.MongoClientSettings;
-import com.mongodb.MongoCredential;
 import com.mongodb.MongoException;
 import com.mongodb.ReadConcern;
 import com.mongodb.ReadPreference;
@@ -17,14 +17,19 @@ import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.spi.StoreProvider;
+import java.net.URLEncoder;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.bson.BsonDocument;
 import org.bson.Document;
 
 /** Opens the stores at MongoDB's URLs. The URL names the database, and {@code kindred.table} the collection. */
 public final class MongoProvider implements StoreProvider {
     private static final int WIRE_VERSION_OF_7_0 = 21;
+    private static final Pattern WITHOUT_PASSWORD =
+            Pattern.compile("(?<scheme>[^/]+//)((?<user>[^:/@]+)@)?(?<rest>[^/@]+/.*)");
     private static final Document SHARD_KEY = new Document(Rows.PARTITION, "hashed").append(Rows.KEY, 1);
 
     @Override
@@ -43,7 +48,7 @@ public final class MongoProvider implements StoreProvider {
             throw new StoreException(
                     "A store on MongoDB has no journal, which would send every commit through one shard. Remove kindred.journal.");
         }
-        ConnectionString parsed = parse(url);
+        ConnectionString parsed = parse(url, settings);
         MongoClient client = connect(parsed, settings);
         boolean opened = false;
         try {
@@ -65,7 +70,7 @@ public final class MongoProvider implements StoreProvider {
 
     @Override
     public boolean exists(String url, Settings settings) {
-        ConnectionString parsed = parse(url);
+        ConnectionString parsed = parse(url, settings);
         try (MongoClient client = connect(parsed, settings)) {
             return has(databaseOf(client, parsed, settings), settings.table());
         } catch (MongoException e) {
@@ -73,10 +78,24 @@ public final class MongoProvider implements StoreProvider {
         }
     }
 
-    private static ConnectionString parse(String url) {
+    /** The settings' user and password go into the URL, so that its authSource and authMechanism apply to them. */
+    private static String withLogin(String url, Settings settings) {
+        Matcher parts = WITHOUT_PASSWORD.matcher(url);
+        if (!parts.matches() || (parts.group("user") == null && settings.user() == null)) {
+            return url;
+        }
+        String password = settings.password();
+        return parts.group("scheme")
+                + Objects.requireNonNullElseGet(parts.group("user"), () -> URLEncoder.encode(settings.user(), UTF_8))
+                + (password == null ? "" : ":" + URLEncoder.encode(password, UTF_8))
+                + "@"
+                + parts.group("rest");
+    }
+
+    private static ConnectionString parse(String url, Settings settings) {
         ConnectionString parsed;
         try {
-            parsed = new ConnectionString(url);
+            parsed = new ConnectionString(withLogin(url, settings));
         } catch (IllegalArgumentException | MongoException quotesTheUrl) {
             parsed = null;
         }
@@ -89,7 +108,7 @@ public final class MongoProvider implements StoreProvider {
 
     /** The contracts need the primary and a majority, whatever the URL says. */
     private static MongoClient connect(ConnectionString url, Settings settings) {
-        MongoClientSettings.Builder builder = MongoClientSettings.builder()
+        return MongoClients.create(MongoClientSettings.builder()
                 .applyToConnectionPoolSettings(pool -> {
                     if (settings.connections() > 0) {
                         pool.maxSize(settings.connections());
@@ -98,15 +117,8 @@ public final class MongoProvider implements StoreProvider {
                 .applyConnectionString(url)
                 .readPreference(ReadPreference.primary())
                 .readConcern(ReadConcern.DEFAULT)
-                .writeConcern(WriteConcern.MAJORITY);
-        String user = settings.user();
-        if (user != null && url.getCredential() == null) {
-            builder.credential(MongoCredential.createCredential(
-                    user,
-                    requireNonNull(url.getDatabase()),
-                    Objects.requireNonNullElse(settings.password(), "").toCharArray()));
-        }
-        return MongoClients.create(builder.build());
+                .writeConcern(WriteConcern.MAJORITY)
+                .build());
     }
 
     private static MongoDatabase databaseOf(MongoClient client, ConnectionString url, Settings settings) {

@@ -2,24 +2,19 @@ package dev.kindred.datastore.proofs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.mongodb.MongoException;
-import com.mongodb.client.MongoClient;
-import com.mongodb.client.MongoClients;
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Retry;
-import dev.kindred.datastore.testing.Jvm;
 import dev.kindred.datastore.testing.Threads;
+import dev.kindred.mongodb.Disturbance;
 import dev.kindred.mongodb.Routers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.bson.Document;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -82,36 +77,19 @@ class ShardedTest {
     @Test
     void theHistoryIsSerializableWhileChunksMoveAndAPrimaryIsKilled() {
         Assumptions.assumeTrue(Proofs.LONG && System.getenv("MEMBERS") != null, "This needs MEMBERS=3");
-        AtomicInteger moves = new AtomicInteger();
-        List<String> history = work(60, done -> {
-            Random random = new Random(1);
-            while (!done.getAsBoolean()) {
-                try {
-                    routers.moveAChunk(random);
-                    if (moves.incrementAndGet() == 2) {
-                        killPrimary();
+        try (Disturbance disturbance = new Disturbance()) {
+            List<String> history = work(60, done -> {
+                while (!done.getAsBoolean()) {
+                    if (!disturbance.moveAChunk()) {
+                        Retry.pause(20);
+                    } else if (disturbance.moves() == 2) {
+                        disturbance.killPrimary();
                     }
-                } catch (MongoException duringTheElection) {
-                    Retry.pause(20);
                 }
-            }
-        });
-        assertThat(moves).hasValueGreaterThan(2);
-        assertThat(history).allMatch(line -> line.startsWith("ok") || line.startsWith("unknown"));
-        System.out.println(history.size() + " transactions beside " + moves + " moves");
-    }
-
-    private void killPrimary() {
-        String set = routers.admin(new Document("listShards", 1))
-                .getList("shards", Document.class)
-                .get(0)
-                .getString("host");
-        try (MongoClient shard = MongoClients.create("mongodb://" + set.substring(set.indexOf('/') + 1))) {
-            Document hello = shard.getDatabase("admin").runCommand(new Document("hello", 1));
-            int member = hello.getList("hosts", String.class).indexOf(hello.getString("primary")) + 1;
-            String control = System.getenv("KINDRED_TEST_MONGODB_CONTROL") + "/shard1-" + member + "/control";
-            Jvm.run(List.of(control, "kill"));
-            Jvm.run(List.of(control, "start"));
+            });
+            assertThat(disturbance.moves()).isGreaterThan(2);
+            assertThat(history).allMatch(line -> line.startsWith("ok") || line.startsWith("unknown"));
+            System.out.println(history.size() + " transactions; " + disturbance);
         }
     }
 }

@@ -17,6 +17,7 @@ import dev.kindred.datastore.Tagged;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.engine.Engine;
 import dev.kindred.datastore.internal.policy.Policy;
+import dev.kindred.datastore.spi.OversizedBatchException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -54,7 +55,7 @@ public final class BatchLoader {
     private record Item(Entity entity, long line) {}
 
     private final Supplier<Transaction> begin;
-    private final long laterBatchBytes;
+    private long laterBatchBytes;
     private final BulkLoad.Options options;
     private final Depth depth;
     private final List<Item> pending = new ArrayList<>();
@@ -173,11 +174,34 @@ public final class BatchLoader {
             }
             write(items.subList(0, items.size() / 2), true);
             write(items.subList(items.size() / 2, items.size()), true);
+        } catch (OversizedBatchException e) {
+            if (items.size() == 1 || !divisible) {
+                throw failure(0, e);
+            }
+            writeInSmallerBatches(items);
         } catch (ConstraintException e) {
             throw failure(lines.getOrDefault(e.key(), 0L), e);
         } catch (DatastoreException e) {
             throw failure(0, e);
         }
+    }
+
+    /** A store may take a minute to find a batch too large, so all later ones are smaller too. */
+    private void writeInSmallerBatches(List<Item> items) {
+        laterBatchBytes =
+                items.stream().mapToLong(item -> estimate(item.entity())).sum() / 4;
+        int from = 0;
+        long bytes = 0;
+        for (int next = 0; next < items.size(); next++) {
+            long size = estimate(items.get(next).entity());
+            if (next > from && bytes + size > laterBatchBytes) {
+                write(items.subList(from, next), true);
+                from = next;
+                bytes = 0;
+            }
+            bytes += size;
+        }
+        write(items.subList(from, items.size()), true);
     }
 
     private int attempt(List<Item> items) {

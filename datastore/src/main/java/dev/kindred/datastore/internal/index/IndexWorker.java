@@ -26,6 +26,7 @@ import dev.kindred.datastore.internal.codec.Layout;
 import dev.kindred.datastore.internal.tasks.Scheduler;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.OversizedBatchException;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import java.time.Duration;
@@ -74,6 +75,9 @@ public final class IndexWorker {
 
     private long watchedProgress;
     private int page = BUSY_PAGE;
+
+    /** Lowered for the present jobs when the store finds a page too large. */
+    private int largestPage = IDLE_PAGE;
 
     private final LongSupplier commits;
     private long commitsSeen = -1;
@@ -182,6 +186,7 @@ public final class IndexWorker {
             try (View view = catalogs.briefView()) {
                 IndexInfo index = nextJob(view.exactCatalog(), which);
                 if (index == null) {
+                    largestPage = IDLE_PAGE;
                     return false;
                 }
                 CatalogEditor editor = new CatalogEditor(view.catalog());
@@ -195,17 +200,30 @@ public final class IndexWorker {
                 }
                 after = editor.finish(batch);
             }
-            boolean accepted = catalogs.store().commit(batch);
+            boolean accepted = commit(batch);
             if (accepted) {
                 catalogs.offer(after);
             }
             long seen = commits.getAsLong();
             idle = seen == commitsSeen && !catalogs.store().isShared();
             commitsSeen = seen;
-            page = Math.min(idle ? IDLE_PAGE : BUSY_PAGE, accepted ? 2 * page : Math.max(1, page / 4));
+            page = Math.min(
+                    Math.min(largestPage, idle ? IDLE_PAGE : BUSY_PAGE), accepted ? 2 * page : Math.max(1, page / 4));
             return true;
         } finally {
             stepLock.unlock();
+        }
+    }
+
+    private boolean commit(Batch batch) {
+        try {
+            return catalogs.store().commit(batch);
+        } catch (OversizedBatchException e) {
+            if (page == 1) {
+                throw e;
+            }
+            largestPage = Math.max(1, page / 4);
+            return false;
         }
     }
 
@@ -271,11 +289,11 @@ public final class IndexWorker {
     }
 
     /** Adds the deletion of the next entries to the batch, and says whether there were any. */
-    private static boolean emptyPage(View view, IndexInfo index, Batch batch) {
+    private boolean emptyPage(View view, IndexInfo index, Batch batch) {
         for (int namespace : view.catalog().namespaces().values()) {
             List<Row> rows = view.snapshot()
                     .scan(Range.prefixed(IndexMaintainer.prefixOf(index, namespace))
-                            .first(BUSY_PAGE));
+                            .first(Math.min(largestPage, BUSY_PAGE)));
             rows.forEach(row -> batch.delete(row.key()));
             if (!rows.isEmpty()) {
                 return true;

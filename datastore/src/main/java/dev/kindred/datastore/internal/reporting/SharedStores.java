@@ -54,7 +54,7 @@ public final class SharedStores {
     private static Datastore existing(String url, Settings settings) {
         if (!Inventory.exists(url, settings)) {
             throw new StoreException("There is no store at " + Passwords.hideIn(url)
-                    + (url.startsWith("jdbc:") ? " in table " + settings.table() : "")
+                    + (url.startsWith("kindred:") ? "" : " in table " + settings.table())
                     + ". Check the URL; the driver creates none.");
         }
         return Datastore.open(url, settings);
