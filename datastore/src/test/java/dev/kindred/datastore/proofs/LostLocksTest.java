@@ -120,6 +120,18 @@ class LostLocksTest {
     @Test
     void aKilledOrFrozenHolderLosesItsLocks() throws IOException {
         addAllServers();
+        killAndFreezeHolders();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "MONGODB")
+    void soDoesOneOnAShardedCluster(Backend backend) throws IOException {
+        TestStore store = backend.create();
+        add(store, store.url());
+        killAndFreezeHolders();
+    }
+
+    private void killAndFreezeHolders() throws IOException {
         Assumptions.assumeFalse(stores.isEmpty(), "No server runs; scripts/ has a script for each");
         Process killed = holder(1, holdersUrls);
         Process frozen = holder(2, holdersUrls);
