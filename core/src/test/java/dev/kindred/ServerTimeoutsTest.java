@@ -101,7 +101,7 @@ class ServerTimeoutsTest {
                 assertTimeout(LONGEST_WAIT, () -> {
                     assertThatThrownBy(writer.getTransaction()::commit).isInstanceOf(RollbackException.class);
                     others.forEach(CompletableFuture::join);
-natives.forEach(CompletableFuture::join);
+                    natives.forEach(CompletableFuture::join);
                 });
             } finally {
                 relay.freeze(false);

@@ -133,7 +133,7 @@ class KindredAutoConfigurationTest {
                         plain.setJpaDialect(new HibernateJpaDialect());
                         plain.setDataSource(null);
                         template.executeWithoutResult(status -> manager.remove(manager.find(Note.class, 1L)));
-assertOutcomeIsUnknown(new TransactionTemplate(plain), manager, relay);
+                        assertOutcomeIsUnknown(new TransactionTemplate(plain), manager, relay);
 
                         template.setTimeout(6);
                         relay.freeze(true);

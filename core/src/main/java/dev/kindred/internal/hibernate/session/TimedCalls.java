@@ -52,14 +52,13 @@ record TimedCalls(Object target, Supplier<@Nullable Deadline> deadline) implemen
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {
-            throw TimedCalls.<RuntimeException>unchanged(requireNonNull(e.getCause()));
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            // The native API declares no checked exceptions.
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    @SuppressWarnings("unchecked") // the proxy's caller gets whatever the target threw
-    private static <E extends Throwable> E unchanged(Throwable thrown) throws E {
-        throw (E) thrown;
     }
 }
