@@ -52,6 +52,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.jboss.logging</groupId>
+      <artifactId>jboss-logging</artifactId>
+      <!-- hibernate-core brings it at run time, and tells only its logger of a hint that it drops. -->
+      <version>3.6.3.Final</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>3.1.8</version>
