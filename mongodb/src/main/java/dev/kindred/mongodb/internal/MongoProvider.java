@@ -86,10 +86,15 @@ public final class MongoProvider implements StoreProvider {
         }
         String password = settings.password();
         return parts.group("scheme")
-                + Objects.requireNonNullElseGet(parts.group("user"), () -> URLEncoder.encode(settings.user(), UTF_8))
-                + (password == null ? "" : ":" + URLEncoder.encode(password, UTF_8))
+                + Objects.requireNonNullElseGet(parts.group("user"), () -> encoded(requireNonNull(settings.user())))
+                + (password == null ? "" : ":" + encoded(password))
                 + "@"
                 + parts.group("rest");
+    }
+
+    /** The driver takes a plus in a login for a plus, and not for a space. */
+    private static String encoded(String login) {
+        return URLEncoder.encode(login, UTF_8).replace("+", "%20");
     }
 
     private static ConnectionString parse(String url, Settings settings) {
