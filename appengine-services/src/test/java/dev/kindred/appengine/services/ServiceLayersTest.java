@@ -1,7 +1,9 @@
 package dev.kindred.appengine.services;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -10,17 +12,24 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ServiceLayersTest {
-    private static final String ROOT = "dev.kindred.appengine.services.internal";
+    private static final String BRIDGE = "dev.kindred.appengine";
+    private static final String ROOT = BRIDGE + ".services.internal";
 
-    /** Lowest first. Each may use only those before it. */
-    private static final List<String> LAYERS = Stream.of(
-                    ".config", ".protocol", ".memcache", ".queue", ".mail", ".users", ".web", "")
-            .map(ROOT::concat)
+    /** Lowest first, from the bridge's two packages on. Each may use only those before it. */
+    private static final List<String> LAYERS = Stream.concat(
+                    Stream.of(BRIDGE + ".internal", BRIDGE),
+                    Stream.of(".config", ".protocol", ".memcache", ".queue", ".mail", ".users", ".web", "")
+                            .map(ROOT::concat))
             .toList();
 
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("dev.kindred.appengine");
+            .importPackages(BRIDGE);
+
+    @Test
+    void everyPackageIsALayer() {
+        assertThat(MAIN.stream().map(JavaClass::getPackageName).distinct()).containsExactlyInAnyOrderElementsOf(LAYERS);
+    }
 
     @Test
     void eachLayerUsesOnlyThoseBelowIt() {
