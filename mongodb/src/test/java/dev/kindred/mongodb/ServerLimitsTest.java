@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.mongodb.MongoOperationTimeoutException;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
@@ -19,6 +20,7 @@ import dev.kindred.datastore.Sort;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.testing.Backend;
+import dev.kindred.datastore.testing.Jvm;
 import dev.kindred.datastore.testing.Soundness;
 import dev.kindred.datastore.testing.Threads;
 import java.io.ByteArrayInputStream;
@@ -26,12 +28,14 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Work that outlasts MongoDB's limits, which these tests shorten for the whole cluster. So nothing else may run beside them. */
@@ -102,6 +106,21 @@ class ServerLimitsTest {
             session.startTransaction();
             Threads.await(
                     () -> catchThrowable(() -> routers.rows().find(session).first()) != null);
+        }
+    }
+
+    @Test
+    @Timeout(value = 3, unit = TimeUnit.MINUTES)
+    void aNewStoreWaitsForAMissingShardNoLongerThanTheTimeout() {
+        String control = System.getenv("KINDRED_TEST_MONGODB_CONTROL") + "/shard2-1/control";
+        Settings hasty = Settings.DEFAULTS.withTable("late").withNetworkTimeout(Duration.ofSeconds(3));
+        Jvm.run(List.of(control, "kill"));
+        try {
+            assertThatThrownBy(() -> Datastore.open(routers.urls.get(0), hasty))
+                    .hasMessageContaining("that the cluster runs")
+                    .hasCauseInstanceOf(MongoOperationTimeoutException.class);
+        } finally {
+            Jvm.run(List.of(control, "start"));
         }
     }
 

@@ -155,6 +155,7 @@ public final class MongoProvider implements StoreProvider {
         }
         if (sharded && any == null) {
             client.getDatabase("admin")
+                    .withTimeout(requireNonNull(database.getTimeout(TimeUnit.MILLISECONDS)), TimeUnit.MILLISECONDS)
                     .runCommand(
                             new Document("shardCollection", database.getName() + "." + name).append("key", SHARD_KEY));
         } else if (existing == null) {
