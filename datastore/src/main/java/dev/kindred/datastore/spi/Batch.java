@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The conditions and writes of one commit. Range deletes apply first; for one key the last put or delete wins. */
@@ -23,6 +24,7 @@ public final class Batch {
     private boolean housekeeping;
     private boolean alone;
     private @Nullable SqlTransaction joined;
+    private @Nullable Consumer<Row> occupantListener;
 
     /** Refuses a transaction that takes so many bytes of memory, if that is past the limit. */
     public static void checkSize(long bytes) {
@@ -152,6 +154,19 @@ public final class Batch {
 
     public @Nullable SqlTransaction joined() {
         return joined;
+    }
+
+    /**
+     * Asks for the committed row that has a key which the batch expects to be absent, if that makes it fail. A store tells it only
+     * where that costs no trip.
+     */
+    public Batch onOccupant(Consumer<Row> listener) {
+        occupantListener = listener;
+        return this;
+    }
+
+    public @Nullable Consumer<Row> occupantListener() {
+        return occupantListener;
     }
 
     /** Whether the batch may be {@linkplain #merge merged} with any other. */

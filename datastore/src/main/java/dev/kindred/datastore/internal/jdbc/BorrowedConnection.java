@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -163,9 +164,21 @@ final class BorrowedConnection implements AutoCloseable {
         committed = ends;
     }
 
-    /** Commits a batch as one statement, if it can be one. Under a deadline it cannot, since COMMIT goes apart. */
-    boolean commitAlone(String table, Batch batch) throws SQLException {
-        return Deadline.current() == null && sendAlone(lone -> lone.insert(table, batch), this::finish);
+    /**
+     * Commits a batch as one statement, if it can be one. Under a deadline it cannot, since COMMIT goes apart.
+     *
+     * @return null if it cannot; otherwise, whether its key was free
+     */
+    @Nullable
+    Boolean commitAlone(String table, Batch batch) throws SQLException {
+        List<byte[]> returned = new ArrayList<>(1);
+        if (Deadline.current() != null
+                || !sendAlone(
+                        lone -> lone.insert(table, batch),
+                        trip -> finish(trip, row -> returned.add(row.getBytes(1))))) {
+            return null;
+        }
+        return requireNonNull(dialect.loneStatements()).isInserted(batch, returned);
     }
 
     private interface Sender {
@@ -222,12 +235,12 @@ final class BorrowedConnection implements AutoCloseable {
         for (Sql trip : trips.subList(0, trips.size() - 1)) {
             run(trip, row -> {});
         }
-        finish(trips.get(trips.size() - 1));
+        finish(trips.get(trips.size() - 1), row -> {});
     }
 
-    private void finish(Sql last) throws SQLException {
+    private void finish(Sql last, Sql.RowReader reader) throws SQLException {
         try {
-            call(() -> sendCommit(last), last.bytes() > BLOCKING_BYTES, COMMIT_NANOS);
+            call(() -> sendCommit(last, reader), last.bytes() > BLOCKING_BYTES, COMMIT_NANOS);
         } catch (DriverCall.TimedOut e) {
             throw JdbcStore.unknownOutcome(e);
         }
@@ -247,10 +260,10 @@ final class BorrowedConnection implements AutoCloseable {
         return List.of(limit.set());
     }
 
-    private void sendCommit(Sql trip) throws SQLException {
+    private void sendCommit(Sql trip, Sql.RowReader reader) throws SQLException {
         Connection jdbc = requireNonNull(connection);
         try {
-            trip.run(jdbc, dialect::configure, row -> {});
+            trip.run(jdbc, dialect::configure, reader);
             committed = true;
             dialect.flush(jdbc);
         } catch (SQLException e) {

@@ -146,9 +146,11 @@ public final class JdbcStore implements Store {
             snapshot.close();
         }
         try (BorrowedConnection connection = handed != null ? handed : borrowBriefly(Purpose.COMMIT)) {
-            if (!connection.commitAlone(table.name(), batch)) {
-                connection.commit(CommitScript.of(batch, table), !batch.isMergeable());
+            Boolean alone = connection.commitAlone(table.name(), batch);
+            if (alone != null) {
+                return alone;
             }
+            connection.commit(CommitScript.of(batch, table), !batch.isMergeable());
             return true;
         } catch (SQLException e) {
             if (table.dialect().isRejection(e)) {

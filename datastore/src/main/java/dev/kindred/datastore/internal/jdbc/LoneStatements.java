@@ -1,8 +1,13 @@
 package dev.kindred.datastore.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.Row;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +24,16 @@ final class LoneStatements {
     private static final String CHECK = "~0 + (NOT @@autocommit OR @@in_transaction OR @@%s = 'READ-UNCOMMITTED'"
             + " OR @@log_bin AND @@binlog_format = 'STATEMENT')";
 
+    /** Only MariaDB 10.5 and later, which have RETURNING, read the comment. */
+    private static final Sql HAS_RETURNING = Sql.of("SELECT /*M!100500 1 */");
+
     private final String where;
+    private final boolean hasReturning;
     private volatile boolean allowed = true;
 
-    private LoneStatements(String check) {
+    private LoneStatements(String check, boolean hasReturning) {
         this.where = " WHERE " + check + " AND ";
+        this.hasReturning = hasReturning;
     }
 
     /** Null if the connection fails the check. */
@@ -32,7 +42,7 @@ final class LoneStatements {
                 .map(CHECK::formatted)
                 .filter(check -> Sql.of("SELECT " + check).worksOn(connection))
                 .findFirst()
-                .map(LoneStatements::new)
+                .map(check -> new LoneStatements(check, HAS_RETURNING.worksOn(connection)))
                 .orElse(null);
     }
 
@@ -52,6 +62,11 @@ final class LoneStatements {
             int start = text.indexOf(" WHERE ");
             return text.substring(0, start) + where + text.substring(start + " WHERE ".length());
         });
+    }
+
+    /** Whether the batch's insert selects the value that its key has afterwards, in the place of failing if the key is taken. */
+    private boolean returnsOccupant(Batch batch) {
+        return hasReturning && batch.occupantListener() != null;
     }
 
     /**
@@ -74,10 +89,29 @@ final class LoneStatements {
                 ? null
                 : Sql.of(
                         "INSERT INTO " + table + " (k, v) VALUES ((SELECT ? FROM " + table + " p" + where
-                                + "p.k = ? AND SUBSTRING(p.v, 1, " + prefix.length + ") = ? LOCK IN SHARE MODE), ?)",
+                                + "p.k = ? AND SUBSTRING(p.v, 1, " + prefix.length + ") = ? LOCK IN SHARE MODE), ?)"
+                                + (returnsOccupant(batch)
+                                        ? " ON DUPLICATE KEY UPDATE v = " + table + ".v RETURNING v"
+                                        : ""),
                         absent.getKey(),
                         present.getKey(),
                         prefix,
                         value);
+    }
+
+    /** Judges an insert that raised no error by the values that it returned. An occupant with the very same value counts as its own. */
+    boolean isInserted(Batch batch, List<byte[]> returned) {
+        if (!returnsOccupant(batch)) {
+            return true;
+        }
+        if (returned.size() != 1) {
+            throw JdbcStore.unknownOutcome(new SQLException("The insert returned " + returned.size() + " rows"));
+        }
+        Row occupant = new Row(batch.writes().firstKey(), returned.get(0));
+        boolean own = Arrays.equals(occupant.value(), batch.writes().get(occupant.key()));
+        if (!own) {
+            requireNonNull(batch.occupantListener()).accept(occupant);
+        }
+        return own;
     }
 }

@@ -62,6 +62,7 @@ final class Appender {
     private final Bounds bounds;
     private volatile @Nullable InFlight inFlight;
     private byte[] heeded = ByteArrays.EMPTY;
+    private long contendedUntil;
 
     Appender(Store store, Follower follower, Lease lease, long self, Environment environment, Bounds bounds) {
         this.store = store;
@@ -71,6 +72,7 @@ final class Appender {
         this.environment = environment;
         this.bounds = bounds;
         this.lock = new CombiningLock(environment);
+        this.contendedUntil = environment.nanos();
     }
 
     @Nullable
@@ -128,6 +130,7 @@ final class Appender {
                     return false;
                 }
                 losses++;
+                contendedUntil = environment.nanos() + bounds.lease();
             }
             CombiningLock.requireTimeLeft();
             if (environment.nanos() - start > bounds.longestOutage() + bounds.retention()) {
@@ -138,7 +141,12 @@ final class Appender {
                 askForWay(environment.nanos() - attempt);
                 losses = 0;
             }
-            follower.poll();
+            // With the winner's record at hand, trying at once is a trip ahead of its next. After two losses, more are
+            // missing.
+            if (losses % 2 == 0
+                    || follower.state().overlay().head() == state.overlay().head()) {
+                follower.poll();
+            }
         }
     }
 
@@ -177,6 +185,9 @@ final class Appender {
                 proposal.control,
                 proposal.changes);
         Batch batch = record.appendTo(proposal.others);
+        if (environment.nanos() - contendedUntil < 0) {
+            batch.onOccupant(occupant -> takeWinner(record.number(), occupant));
+        }
         InFlight sent = new InFlight(record);
         inFlight = sent;
         try {
@@ -200,6 +211,12 @@ final class Appender {
         } finally {
             sent.over = true;
             inFlight = null;
+        }
+    }
+
+    private void takeWinner(long number, Row occupant) {
+        if (Arrays.equals(occupant.key(), JournalRows.header(number)) && JournalRecord.hasNoParts(occupant)) {
+            follower.take(JournalRecord.read(occupant, List.of()), null);
         }
     }
 

@@ -19,7 +19,7 @@ final class CombiningLock {
     private static final long LONGEST_PARK = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Environment environment;
-    private final Gathering gathering;
+    final Gathering gathering;
     private final AtomicBoolean taken = new AtomicBoolean();
     private final Queue<Thread> waiting = new ConcurrentLinkedQueue<>();
 

@@ -112,6 +112,7 @@ final class Commits {
 
     private void append(List<Waiting> group) {
         long ticket = follower.ticket();
+        long start = environment.nanos();
         RecordType sort =
                 group.get(0).batch.isHousekeeping() && group.stream().allMatch(each -> each.batch.isHousekeeping())
                         ? RecordType.HOUSEKEEPING
@@ -140,6 +141,7 @@ final class Commits {
                     "The commit may or may not have been applied (" + e + "). Read the data before you repeat it.", e);
             throw e;
         } finally {
+            follower.expectPolls(group.size(), environment.nanos() - start);
             for (Waiting each : group) {
                 // A batch that was left out of the record was not committed, whatever became of the record.
                 each.failure = failure instanceof UnknownOutcomeException && !each.accepted ? null : failure;

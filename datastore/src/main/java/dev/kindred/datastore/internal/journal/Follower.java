@@ -137,6 +137,11 @@ final class Follower {
         return new Confirmation(tickets.incrementAndGet(), environment.nanos(), environment.millis());
     }
 
+    /** Lets the threads that one commit has served share their next poll too. */
+    void expectPolls(int threads, long tripNanos) {
+        polling.gathering.expect(threads, tripNanos);
+    }
+
     Progress poll() {
         return confirmedAfter(ticket());
     }

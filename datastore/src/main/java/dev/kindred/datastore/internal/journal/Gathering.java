@@ -7,11 +7,14 @@ import java.util.concurrent.atomic.AtomicLong;
  * Holds a shared round trip back for the threads that the last one served, as a database delays a group commit.
  *
  * <p>Busy threads come back within microseconds. Without a wait the first of them would go alone, and the others would sit out two trips.
- * The wait is no longer than a trip, and is tried ever more rarely while it does not pay.
+ * The wait is no longer than two trips, since those that commit poll in between, and is tried ever more rarely while it does not pay.
  */
 final class Gathering {
-    private static final long LONGEST_WAIT = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long LONGEST_WAIT = TimeUnit.MILLISECONDS.toNanos(4);
     private static final int MOST_ROUNDS_SKIPPED = 64;
+
+    /** The count of arrivals that is expected by some time. */
+    private record Burst(long awaited, long end) {}
 
     private final Environment environment;
     private final AtomicLong arrivals = new AtomicLong();
@@ -21,6 +24,7 @@ final class Gathering {
 
     private volatile long lastEnd;
     private volatile long patience;
+    private volatile Burst burst = new Burst(0, 0);
     private long served;
     private int backOff;
     private int toSkip;
@@ -35,13 +39,20 @@ final class Gathering {
         return environment.nanos();
     }
 
+    /** Hears that a trip of another kind has released some threads together, which may come here next. */
+    void expect(int threads, long tripNanos) {
+        burst = new Burst(arrivals.get() + threads, environment.nanos() + Math.min(LONGEST_WAIT, tripNanos) / 2);
+    }
+
     /** How much longer a thread that arrived at some time leaves the round to those that are still to come; 0 or less if it may begin. */
     long waitLeft(long arrival) {
-        if (arrivals.get() >= awaited) {
-            return 0;
-        }
+        long arrived = arrivals.get();
         long now = environment.nanos();
-        return patience - Math.min(now - arrival, now - lastEnd);
+        Burst expected = burst;
+        if (arrived < expected.awaited && expected.end - now > 0) {
+            return expected.end - now;
+        }
+        return arrived >= awaited ? 0 : patience - Math.min(now - arrival, now - lastEnd);
     }
 
     /** Runs a round. One thread at a time may. */
@@ -62,7 +73,7 @@ final class Gathering {
             round.run();
         } finally {
             lastEnd = environment.nanos();
-            patience = Math.min(LONGEST_WAIT, lastEnd - start);
+            patience = Math.min(LONGEST_WAIT, 2 * (lastEnd - start));
             awaited = toSkip > 0 ? 0 : arrivals.get() + members;
         }
     }

@@ -30,6 +30,7 @@ record JournalRecord(
     private static final int INLINE_BYTES = 7 << 10;
 
     private static final int PART_BYTES = 128 << 10;
+    private static final int PART_COUNT_OFFSET = 5 * Long.BYTES + 3;
 
     /** The codes are stored. */
     enum RecordType {
@@ -78,6 +79,11 @@ record JournalRecord(
     /** Whether a header is that of the record with this id. */
     static boolean hasId(Row header, long id) {
         return new ByteReader(header.value()).bigEndian(Long.BYTES) == id;
+    }
+
+    /** Whether a header holds the whole record. */
+    static boolean hasNoParts(Row header) {
+        return header.value()[PART_COUNT_OFFSET] == 0;
     }
 
     /** @param parts the values of the rows before the header; null to leave the changes unread */

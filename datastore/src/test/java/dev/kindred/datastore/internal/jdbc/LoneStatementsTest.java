@@ -15,6 +15,7 @@ import dev.kindred.datastore.testing.TestStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
@@ -82,6 +83,22 @@ class LoneStatementsTest {
         assertThat(store.commit(append(4, 7))).isFalse();
         assertThat(rows()).hasSize(2);
         assertThat(run("SHOW SESSION STATUS LIKE 'Com_begin'")).isEqualTo(begun);
+    }
+
+    @Test
+    void anAppendThatFindsItsKeyTakenBringsTheOccupantAndChangesNothing() throws SQLException {
+        run("SET sql_mode = ''");
+        List<Row> occupants = new ArrayList<>();
+        byte[] other = {9};
+        assertThat(store.commit(append(2, 7).onOccupant(occupants::add))).isTrue();
+        assertThat(store.commit(append(3, 9).onOccupant(occupants::add))).isFalse();
+        assertThat(store.commit(append(4, 7).onOccupant(occupants::add))).isFalse();
+        assertThat(occupants).isEmpty();
+
+        assertThat(store.commit(append(2, 7).put(new byte[] {2}, other).onOccupant(occupants::add)))
+                .isFalse();
+        assertThat(occupants).extracting(Row::value).containsExactly(VALUE);
+        assertThat(rows()).extracting(Row::value).containsExactly(VALUE, VALUE);
     }
 
     @Test

@@ -174,7 +174,13 @@ final class SimulatedDatabase {
                     throw new UnknownOutcomeException("The reply was lost.", new IllegalStateException());
                 }
                 boolean applied = apply(batch);
+                byte[] key =
+                        batch.expected().isEmpty() ? null : batch.expected().lastKey();
+                byte[] occupant = applied || batch.occupantListener() == null ? null : rows.get(key);
                 trip.run();
+                if (occupant != null) {
+                    batch.occupantListener().accept(new Row(key, occupant));
+                }
                 return applied;
             }
 
