@@ -22,6 +22,7 @@ import jakarta.persistence.PersistenceException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -146,17 +147,21 @@ final class Move {
 
     /** An entity that stays as it is has no copy, so nothing else would notice that one lands on it. */
     private void checkPlacesAreFree(List<Entity> copies, Relocation relocation) {
+        Map<Key, Key> places = relocation.occupantsOf(
+                copies.stream().map(copy -> copy.require("to", Key.class)).toList());
+        Map<Key, Key> arrivals = new LinkedHashMap<>();
         for (Entity copy : copies) {
-            Key place = relocation.occupantOf(copy.require("to", Key.class));
-            if (place != null
-                    && datastore
-                            .get(place)
-                            .filter(entity -> relocation.of(entity).key().equals(place))
-                            .isPresent()
-                    && !place.equals(copy.getKey("from"))) {
-                throw clash(copy.require("from", Key.class), place, place);
+            Key from = copy.require("from", Key.class);
+            Key place = places.get(copy.require("to", Key.class));
+            if (place != null && !place.equals(from)) {
+                arrivals.put(place, from);
             }
         }
+        datastore.getAll(arrivals.keySet()).forEach((place, occupant) -> {
+            if (relocation.of(occupant).key().equals(place)) {
+                throw clash(requireNonNull(arrivals.get(place)), place, place);
+            }
+        });
     }
 
     /** Whatever the catalog keeps for the kinds that move would be in the way, and so would all references and owners. */

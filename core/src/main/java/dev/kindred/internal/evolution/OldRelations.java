@@ -11,6 +11,7 @@ import dev.kindred.internal.model.Attribute;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 
 /** Follows relations through the stored entities, which keep them as an earlier mapping did. Keys are the stored ones. */
 final class OldRelations {
@@ -36,10 +37,19 @@ final class OldRelations {
 
     /** The key of the entity that a stored reference leads to; the reference itself if there is none. */
     Key resolve(Key reference) {
+        return resolving(List.of(reference)).apply(reference);
+    }
+
+    /** Does as {@link #resolve} for any of the references, with one read for all. */
+    UnaryOperator<Key> resolving(List<Key> references) {
+        List<Key> ids = references.stream().filter(this::needsLocating).toList();
+        Map<Key, Key> located = ids.isEmpty() ? Map.of() : datastore.locateAll(ids);
+        return reference -> located.getOrDefault(reference, reference);
+    }
+
+    private boolean needsLocating(Key reference) {
         StoredKind kind = stored.get(reference.kind());
-        return kind != null && kind.schema().located() && reference.parent() == null
-                ? datastore.locateAll(List.of(reference)).getOrDefault(reference, reference)
-                : reference;
+        return kind != null && kind.schema().located() && reference.parent() == null;
     }
 
     List<Key> targetsOf(OldRelation relation, Entity holder) {

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,10 +84,15 @@ final class Relocation {
         return kind == null ? key : kind.referenceTo(key);
     }
 
-    /** The stored key that has the identity of a new one, if there may be one. */
-    @Nullable
-    Key occupantOf(Key key) {
-        return stored.containsKey(key.kind()) ? old.resolve(identityOf(key)) : null;
+    /** For each new key, the stored one that has its identity, if there may be one. */
+    Map<Key, Key> occupantsOf(List<Key> keys) {
+        List<Key> ofStoredKinds =
+                keys.stream().filter(key -> stored.containsKey(key.kind())).toList();
+        UnaryOperator<Key> resolved =
+                old.resolving(ofStoredKinds.stream().map(this::identityOf).toList());
+        Map<Key, Key> occupants = new HashMap<>();
+        ofStoredKinds.forEach(key -> occupants.put(key, resolved.apply(identityOf(key))));
+        return occupants;
     }
 
     Entity of(Entity entity) {
