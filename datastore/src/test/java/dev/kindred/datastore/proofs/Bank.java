@@ -99,8 +99,9 @@ final class Bank {
                             + datastore.transact(
                                     transaction -> audit(transaction, token, new Random(seed)), Option.READ_ONLY));
                 } else {
-                    datastore.runInTransaction(transaction -> line[0] = change(transaction, token, new Random(seed)));
-                    history.accept("ok " + line[0]);
+                    history.accept("ok "
+                            + Proofs.despiteElections(() -> datastore.transact(
+                                    transaction -> line[0] = change(transaction, token, new Random(seed)))));
                 }
             } catch (UnknownOutcomeException e) {
                 history.accept("unknown " + line[0]);

@@ -46,13 +46,12 @@ enum Registers {
                         ? List.of("L0")
                         : List.of("" + sort + first, "" + sort + (first ^ 1));
                 String token = name + number + "-" + i;
-                history.accept(
-                        this == LOCKED || (this == MIXED && number % 2 == 0)
-                                ? underLocks(datastore, registers, token)
-                                : datastore.transact(transaction -> {
-                                    transaction.setIsolation(level);
-                                    return change(transaction, registers, token);
-                                }));
+                history.accept(Proofs.despiteElections(() -> this == LOCKED || (this == MIXED && number % 2 == 0)
+                        ? underLocks(datastore, registers, token)
+                        : datastore.transact(transaction -> {
+                            transaction.setIsolation(level);
+                            return change(transaction, registers, token);
+                        })));
             }
         });
     }
