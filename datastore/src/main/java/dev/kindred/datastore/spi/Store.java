@@ -3,6 +3,7 @@ package dev.kindred.datastore.spi;
 import dev.kindred.datastore.StoreException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 
 /** An ordered map of bytes to bytes. Keys compare as unsigned bytes. Safe for use by many threads. */
@@ -29,6 +30,14 @@ public interface Store extends AutoCloseable {
         try (Snapshot snapshot = briefSnapshot()) {
             return snapshot.scanAll(ranges);
         }
+    }
+
+    /** The rows of the ranges that were asked for, and what else was read from the same snapshot. */
+    record Answer(List<List<Row>> rows, ReadAheadBuffer ahead) {}
+
+    /** As {@link #readOnce(List)}, with whatever some hints bring along in that round trip. */
+    default Answer readOnce(List<Range> ranges, Consumer<ReadAhead> hints) {
+        return new Answer(readOnce(ranges), new ReadAheadBuffer());
     }
 
     /**

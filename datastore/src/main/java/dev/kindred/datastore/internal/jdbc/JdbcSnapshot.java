@@ -5,8 +5,10 @@ import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Lookup;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.ReadAhead;
+import dev.kindred.datastore.spi.ReadAheadBuffer;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -136,6 +138,21 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
                         && !last.isOneKey()
                         && ranges.stream().allMatch(range -> ByteArrays.compare(range.from(), last.from()) <= 0)
                         && last.limit() <= RangeSelect.MOST_SURPLUS));
+    }
+
+    /** As {@link #scanLast}, with the hints. Null if those have crowded out a row that was asked for. */
+    Store.@Nullable Answer scanLastAhead(List<Range> ranges) {
+        List<@Nullable List<Row>> found;
+        if (!expected.isEmpty()
+                && ranges.size() <= KEYS_WITH_HINTS
+                && ranges.stream().allMatch(Range::isOneKey)) {
+            ending = true;
+            found = read(ranges, true);
+        } else {
+            expected = List.of();
+            found = new ArrayList<>(scanLast(ranges));
+        }
+        return found.contains(null) ? null : new Store.Answer(List.copyOf(found), known);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.kindred.datastore.internal.jdbc.Dialect.Origin;
 import dev.kindred.datastore.internal.jdbc.Dialect.Purpose;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.ReadAhead;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.SqlTransaction;
@@ -16,6 +17,7 @@ import dev.kindred.datastore.spi.Store;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +80,16 @@ public final class JdbcStore implements Store {
         try (JdbcSnapshot snapshot = snapshotOn(() -> borrowBriefly(Purpose.SNAPSHOT))) {
             return snapshot.scanLast(ranges);
         }
+    }
+
+    @Override
+    public Answer readOnce(List<Range> ranges, Consumer<ReadAhead> hints) {
+        Answer answer;
+        try (JdbcSnapshot snapshot = snapshotOn(() -> borrowBriefly(Purpose.SNAPSHOT))) {
+            hints.accept(snapshot);
+            answer = snapshot.scanLastAhead(ranges);
+        }
+        return answer != null ? answer : Store.super.readOnce(ranges, hints);
     }
 
     @Override

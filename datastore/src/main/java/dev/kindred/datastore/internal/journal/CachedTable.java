@@ -4,6 +4,7 @@ import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -28,6 +29,10 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
     }
 
     List<byte @Nullable []> getAll(List<byte[]> keys) {
+        return getAll(keys, null);
+    }
+
+    List<byte @Nullable []> getAll(List<byte[]> keys, @Nullable MissHints hints) {
         List<byte @Nullable []> values = new ArrayList<>(keys.size());
         BitSet missed = new BitSet(0);
         RowCache.Reader cached = cache.new Reader();
@@ -40,8 +45,8 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
         }
         noteHits(keys.size() - missed.cardinality());
         if (!missed.isEmpty()) {
-            Iterator<List<Row>> found = read(reads.rangesFor(
-                            missed.stream().mapToObj(keys::get).toList()))
+            Iterator<List<Row>> found = read(
+                            reads.rangesFor(missed.stream().mapToObj(keys::get).toList()), hints)
                     .iterator();
             missed.stream().forEach(i -> {
                 List<Row> rows = found.next();
@@ -54,6 +59,10 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
     }
 
     List<List<Row>> scanAll(List<Range> ranges) {
+        return scanAll(ranges, null);
+    }
+
+    List<List<Row>> scanAll(List<Range> ranges, @Nullable MissHints hints) {
         List<List<Row>> results = new ArrayList<>(ranges.size());
         List<Range> missed = new ArrayList<>(0);
         List<List<Row>> unfinished = new ArrayList<>(0);
@@ -68,7 +77,7 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
         }
         noteHits(ranges.size() - missed.size());
         if (!missed.isEmpty()) {
-            Iterator<List<Row>> found = read(missed).iterator();
+            Iterator<List<Row>> found = read(missed, hints).iterator();
             unfinished.forEach(rows -> rows.addAll(found.next()));
         }
         return results;
@@ -81,14 +90,27 @@ record CachedTable(TableReads reads, Overlay overlay, RowCache cache) {
         reads.hits.add(count);
     }
 
-    private List<List<Row>> read(List<Range> ranges) {
-        reads.misses.add(ranges.size());
+    private List<List<Row>> read(List<Range> ranges, @Nullable MissHints hints) {
+        reads.noteMisses(ranges.size());
+        List<List<Row>> brought = hints == null ? null : hints.answer(ranges);
+        if (brought != null) {
+            return brought;
+        }
         List<Range> asked = new ArrayList<>(ranges.size() + 1);
         asked.add(Marker.ROW);
         asked.addAll(ranges);
-        List<List<Row>> answer = reads.store.readOnce(asked);
-        List<List<Row>> found = answer.subList(1, answer.size());
-        cache.add(fitting(Marker.in(answer.get(0))), ranges, found);
+        Store.Answer answer = reads.store.readOnce(asked, table -> {
+            if (hints != null) {
+                hints.passOn(ranges, cache, table);
+            }
+        });
+        List<List<Row>> found = answer.rows().subList(1, asked.size());
+        Marker marker = fitting(Marker.in(answer.rows().get(0)));
+        cache.add(marker, ranges, found);
+        answer.ahead().forEach((range, rows) -> cache.add(marker, List.of(range), List.of(rows)));
+        if (hints != null) {
+            hints.keep(answer.ahead());
+        }
         return found;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.internal.journal.Follower.Progress;
 import dev.kindred.datastore.spi.Range;
+import dev.kindred.datastore.spi.ReadAhead;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ final class JournalSnapshot implements Snapshot {
     private final Journal journal;
     private final long ticket;
     private final boolean brief;
+    private final @Nullable MissHints hints;
     private volatile @Nullable CachedTable table;
     private volatile @Nullable Pin pin;
     private @Nullable Snapshot direct;
@@ -38,6 +40,7 @@ final class JournalSnapshot implements Snapshot {
         this.journal = journal;
         this.ticket = journal.follower.ticket();
         this.brief = brief;
+        this.hints = journal.reads.hints();
     }
 
     Overlay overlay() {
@@ -115,6 +118,10 @@ final class JournalSnapshot implements Snapshot {
             if (pin == null) {
                 throw e;
             }
+        } finally {
+            if (hints != null) {
+                hints.clear();
+            }
         }
         return requireNonNull(pin).read(overlay(), real);
     }
@@ -123,7 +130,7 @@ final class JournalSnapshot implements Snapshot {
     public List<byte @Nullable []> getAll(List<byte[]> keys) {
         return read(
                 changes -> keys.stream().anyMatch(key -> changes.find(key, Changes.hashOf(key)) != null),
-                rows -> rows.overlay().getAll(keys, rows::getAll),
+                rows -> rows.overlay().getAll(keys, unchanged -> rows.getAll(unchanged, hints)),
                 rows -> rows.getAll(keys));
     }
 
@@ -133,8 +140,13 @@ final class JournalSnapshot implements Snapshot {
         ranges.replaceAll(JournalSnapshot::visible);
         return read(
                 changes -> ranges.stream().anyMatch(changes::touches),
-                rows -> rows.overlay().scanAll(ranges, rows::scanAll),
+                rows -> rows.overlay().scanAll(ranges, wanted -> rows.scanAll(wanted, hints)),
                 rows -> rows.scanAll(ranges));
+    }
+
+    @Override
+    public @Nullable ReadAhead readAhead() {
+        return hints;
     }
 
     /** An overlay stands for one record, unless a record on its way may still move the snapshot. */

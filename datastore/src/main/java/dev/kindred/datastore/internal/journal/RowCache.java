@@ -180,6 +180,10 @@ final class RowCache {
         return null;
     }
 
+    boolean knows(Range range) {
+        return range.isOneKey() ? get(range.from()) != null : covers(range);
+    }
+
     /** Whether all of a range is known just now. */
     boolean covers(Range range) {
         for (Range rest = range; !rest.isEmpty(); ) {

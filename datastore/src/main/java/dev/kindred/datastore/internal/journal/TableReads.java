@@ -7,11 +7,15 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** What all reads of the table through the cache share: the counts, and what earlier misses have taught. */
 final class TableReads {
     /** A namespace, a sort of row and a kind or index take this many bytes of a key, as long as their numbers are small. */
     private static final int FAMILY_BYTES = 3;
+
+    /** Hints take time to make, so only this many snapshots after a miss get any. */
+    private static final int HINTED_SNAPSHOTS = 32;
 
     final Store store;
     final Follower follower;
@@ -20,6 +24,9 @@ final class TableReads {
 
     /** By the hash of a family of keys, whether its last miss found no row. A race only costs a round trip. */
     private final boolean[] lastWasAbsent = new boolean[256];
+
+    /** Threads race for it, which at worst costs a round trip. */
+    private int snapshotsToHint = HINTED_SNAPSHOTS;
 
     TableReads(Store store, Follower follower) {
         this.store = store;
@@ -49,6 +56,21 @@ final class TableReads {
                             : Range.only(key));
         }
         return ranges;
+    }
+
+    void noteMisses(int count) {
+        misses.add(count);
+        snapshotsToHint = HINTED_SNAPSHOTS;
+    }
+
+    /** For a new snapshot. Null while the cache answers everything. */
+    @Nullable
+    MissHints hints() {
+        if (snapshotsToHint <= 0) {
+            return null;
+        }
+        snapshotsToHint--;
+        return new MissHints();
     }
 
     void noteFound(byte[] key, boolean found) {

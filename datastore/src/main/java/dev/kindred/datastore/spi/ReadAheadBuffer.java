@@ -1,18 +1,18 @@
-package dev.kindred.datastore.internal.jdbc;
+package dev.kindred.datastore.spi;
 
-import dev.kindred.datastore.spi.ByteArrays;
-import dev.kindred.datastore.spi.Range;
-import dev.kindred.datastore.spi.Row;
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a snapshot has read ahead. Each new hint's rows replace those of the last, which bounds the memory. */
-final class ReadAheadBuffer {
+public final class ReadAheadBuffer {
     private final NavigableMap<byte[], byte[]> rows = new TreeMap<>(ByteArrays.ORDER);
 
     /** The ranges of which {@link #rows} has every row. */
@@ -20,7 +20,7 @@ final class ReadAheadBuffer {
 
     private Map<ByteBuffer, byte[]> lookedUp = Map.of();
 
-    void replaceRanges(List<Range> ranges, List<@Nullable List<Row>> found) {
+    public void replaceRanges(List<Range> ranges, List<@Nullable List<Row>> found) {
         rows.clear();
         whole.clear();
         for (int i = 0; i < ranges.size(); i++) {
@@ -37,11 +37,17 @@ final class ReadAheadBuffer {
         }
     }
 
-    void replaceLookedUp(Map<ByteBuffer, byte[]> found) {
+    public void replaceLookedUp(Map<ByteBuffer, byte[]> found) {
         lookedUp = found;
     }
 
-    boolean knows(byte[] key) {
+    @SuppressWarnings("ByteBufferBackingArray") // each wraps a whole key
+    public void forEach(BiConsumer<Range, List<Row>> action) {
+        whole.forEach(range -> action.accept(range, requireNonNull(scan(range))));
+        lookedUp.forEach((key, value) -> action.accept(Range.only(key.array()), List.of(new Row(key.array(), value))));
+    }
+
+    public boolean knows(byte[] key) {
         for (Range range : whole) {
             if (range.contains(key)) {
                 return true;
@@ -51,16 +57,19 @@ final class ReadAheadBuffer {
     }
 
     /** The value under a key that it {@linkplain #knows knows}. */
-    byte @Nullable [] get(byte[] key) {
+    public byte @Nullable [] get(byte[] key) {
         byte[] value = rows.get(key);
         return value != null ? value : lookedUp.get(ByteBuffer.wrap(key));
     }
 
     /** The range's rows, or null if they are not known. */
-    @Nullable
-    List<Row> scan(Range range) {
+    public @Nullable List<Row> scan(Range range) {
         if (range.isEmpty() || range.limit() == 0) {
             return List.of();
+        }
+        byte[] named = range.isOneKey() ? lookedUp.get(ByteBuffer.wrap(range.from())) : null;
+        if (named != null) {
+            return List.of(new Row(range.from(), named));
         }
         for (Range known : whole) {
             if (known.contains(range.from()) && ByteArrays.compare(range.to(), known.to()) <= 0) {
