@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Reads that the cache cannot answer, by a process that holds no lease. Its cache is too small to keep what they bring. */
 class MissesTest {
-    private static final int POSTS = 60;
+    private static final int POSTS = 200;
     private static final int MANY_COMMENTS = 200;
     private static final int POLL_AND_MISS = 2;
 
