@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * given, so it is never stale. Threads race for its slots, which costs at most a decoding.
  */
 final class DecodeCache {
+    /** A shorter one is decoded in less time than its kept objects take to come from main memory. */
+    private static final int SMALLEST_HEAD = 128;
+
     private static final int LARGEST_HEAD = 1_024;
     private static final int SLOTS =
             Integer.highestOneBit((int) Math.min(1 << 16, Runtime.getRuntime().maxMemory() >> 16));
@@ -24,13 +27,17 @@ final class DecodeCache {
 
     @Nullable
     Entity get(Key key, byte[] head, Catalog catalog) {
-        Decoded known = slots[slotOf(key.hashCode())];
+        Decoded known = isWorthKeeping(head) ? slots[slotOf(key.hashCode())] : null;
         return known != null
                         && Arrays.equals(known.head, head)
                         && known.catalogVersion == catalog.version()
                         && known.entity.key().equals(key)
                 ? known.entity
                 : null;
+    }
+
+    private static boolean isWorthKeeping(byte[] head) {
+        return head.length >= SMALLEST_HEAD && head.length <= LARGEST_HEAD && Bodies.isPlain(head);
     }
 
     /** Of the key's two slots, the one that it has, or else a free one. */
@@ -45,9 +52,12 @@ final class DecodeCache {
     }
 
     void offer(Entity entity, byte[] head, Catalog catalog) {
+        if (!isWorthKeeping(head)) {
+            return;
+        }
         int hash = entity.key().hashCode();
         int slot = slotOf(hash);
-        if (missed[slot] == hash && head.length <= LARGEST_HEAD && Bodies.isPlain(head)) {
+        if (missed[slot] == hash) {
             slots[slot] = new Decoded(hash, head, catalog.version(), entity);
         }
         missed[slot] = hash;
