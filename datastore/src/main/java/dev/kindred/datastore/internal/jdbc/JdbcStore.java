@@ -86,7 +86,7 @@ public final class JdbcStore implements Store {
     public Answer readOnce(List<Range> ranges, Consumer<ReadAhead> hints) {
         Answer answer;
         try (JdbcSnapshot snapshot = snapshotOn(() -> borrowBriefly(Purpose.SNAPSHOT))) {
-            hints.accept(snapshot);
+            Optional.ofNullable(snapshot.readAhead()).ifPresent(hints);
             answer = snapshot.scanLastAhead(ranges);
         }
         return answer != null ? answer : Store.super.readOnce(ranges, hints);

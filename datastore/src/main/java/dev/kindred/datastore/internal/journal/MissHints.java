@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
+import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Lookup;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.ReadAhead;
@@ -58,7 +59,11 @@ final class MissHints implements ReadAhead {
     void passOn(List<Range> missed, RowCache cache, ReadAhead table) {
         table.expect(expected.stream().filter(range -> !cache.knows(range)).toList());
         for (Range range : missed) {
-            if (followed != null && lookup != null && !range.isOneKey() && followed.contains(range.from())) {
+            if (followed != null
+                    && lookup != null
+                    && !range.isOneKey()
+                    && followed.contains(range.from())
+                    && ByteArrays.compare(range.to(), followed.to()) <= 0) {
                 table.expect(range, lookup);
             }
         }
