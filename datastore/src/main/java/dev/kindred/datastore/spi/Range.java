@@ -45,6 +45,11 @@ public record Range(byte[] from, byte[] to, boolean reverse, int limit) {
         return to.length == from.length + 1 && to[from.length] == 0 && ByteArrays.startsWith(to, from);
     }
 
+    /** Whether the other starts in this range and ends no later. Limits and directions do not count. */
+    public boolean encloses(Range other) {
+        return contains(other.from) && ByteArrays.compare(other.to, to) <= 0;
+    }
+
     public boolean contains(byte[] key) {
         return ByteArrays.compare(from, key) <= 0 && ByteArrays.compare(key, to) < 0;
     }

@@ -72,7 +72,7 @@ public final class ReadAheadBuffer {
             return List.of(new Row(range.from(), named));
         }
         for (Range known : whole) {
-            if (known.contains(range.from()) && ByteArrays.compare(range.to(), known.to()) <= 0) {
+            if (known.encloses(range)) {
                 NavigableMap<byte[], byte[]> within = rows.subMap(range.from(), true, range.to(), false);
                 return (range.reverse() ? within.descendingMap() : within)
                         .entrySet().stream()

@@ -1,6 +1,5 @@
 package dev.kindred.datastore.internal.journal;
 
-import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Lookup;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.ReadAhead;
@@ -59,11 +58,7 @@ final class MissHints implements ReadAhead {
     void passOn(List<Range> missed, RowCache cache, ReadAhead table) {
         table.expect(expected.stream().filter(range -> !cache.knows(range)).toList());
         for (Range range : missed) {
-            if (followed != null
-                    && lookup != null
-                    && !range.isOneKey()
-                    && followed.contains(range.from())
-                    && ByteArrays.compare(range.to(), followed.to()) <= 0) {
+            if (followed != null && lookup != null && !range.isOneKey() && followed.encloses(range)) {
                 table.expect(range, lookup);
             }
         }
