@@ -5,13 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
-import dev.kindred.datastore.internal.bytes.ByteReader;
-import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.journal.Control.Stage;
 import dev.kindred.datastore.internal.journal.Follower.Progress;
 import dev.kindred.datastore.internal.journal.JournalRecord.RecordType;
 import dev.kindred.datastore.spi.Batch;
-import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Store;
@@ -25,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * record and drafts its own anew. So a draft may rely on the state that it was made from.
  */
 final class Appender {
-    /** After so many lost races in a row, the other processes are asked to pause. */
-    private static final int LOSSES_BEFORE_ASKING = 6;
-
     /** A record that has been sent. Other processes may see it before this one hears back. */
     static final class InFlight {
         final JournalRecord record;
@@ -57,22 +51,28 @@ final class Appender {
     private final Store store;
     private final Follower follower;
     private final Lease lease;
+    private final Contention contention;
     private final long self;
     private final Environment environment;
     private final Bounds bounds;
     private volatile @Nullable InFlight inFlight;
-    private byte[] heeded = ByteArrays.EMPTY;
-    private long contendedUntil;
 
-    Appender(Store store, Follower follower, Lease lease, long self, Environment environment, Bounds bounds) {
+    Appender(
+            Store store,
+            Follower follower,
+            Lease lease,
+            Contention contention,
+            long self,
+            Environment environment,
+            Bounds bounds) {
         this.store = store;
         this.follower = follower;
         this.lease = lease;
+        this.contention = contention;
         this.self = self;
         this.environment = environment;
         this.bounds = bounds;
         this.lock = new CombiningLock(environment);
-        this.contendedUntil = environment.nanos();
     }
 
     @Nullable
@@ -107,7 +107,8 @@ final class Appender {
     boolean append(RecordType sort, Draft draft) {
         long start = environment.nanos();
         for (int losses = 0; ; ) {
-            makeWay();
+            contention.makeWay(follower.waiting());
+            boolean behind = false;
             long attempt = environment.nanos();
             Progress state = follower.state();
             Control control = lease.following(state);
@@ -115,62 +116,31 @@ final class Appender {
             if (control.stage() == Stage.RESERVED || (visible && control.stage() == Stage.REVOKING)) {
                 environment.park(bounds.shortestPause());
             } else if (visible && lease.mustBeDemanded(control)) {
-                losses += send(
-                                state,
-                                RecordType.HOUSEKEEPING,
-                                new Proposal(control.with(Stage.REVOKING, control.holder()), Changes.NONE))
-                        ? 0
-                        : 1;
+                Proposal demand = new Proposal(control.with(Stage.REVOKING, control.holder()), Changes.NONE);
+                behind = send(state, RecordType.HOUSEKEEPING, demand)
+                        || contention.lost(++losses, environment.nanos() - attempt);
             } else {
                 Proposal proposal = draft.from(state, control);
-                if (proposal == null || send(state, sort, proposal)) {
-                    return proposal != null;
+                if (proposal == null) {
+                    return false;
+                }
+                if (send(state, sort, proposal)) {
+                    contention.won(start, environment.nanos() - attempt);
+                    return true;
                 }
                 if (sort == RecordType.DIRECT) {
                     return false;
                 }
-                losses++;
-                contendedUntil = environment.nanos() + bounds.lease();
+                behind = contention.lost(++losses, environment.nanos() - attempt);
             }
             CombiningLock.requireTimeLeft();
             if (environment.nanos() - start > bounds.longestOutage() + bounds.retention()) {
                 throw new StoreException(
                         "Other processes kept this one from the journal, and nothing was committed. If many write all the time, set kindred.journal=false.");
             }
-            if (losses >= LOSSES_BEFORE_ASKING) {
-                askForWay(environment.nanos() - attempt);
-                losses = 0;
-            }
-            // With the winner's record at hand, trying at once is a trip ahead of its next. After two losses, more are
-            // missing.
-            if (losses % 2 == 0
-                    || follower.state().overlay().head() == state.overlay().head()) {
+            if (behind || follower.state().overlay().head() == state.overlay().head()) {
                 follower.poll();
             }
-        }
-    }
-
-    /** A process that appends without pause wins every race against one that has to poll first. */
-    private void askForWay(long attemptNanos) {
-        heeded = new ByteWriter()
-                .bigEndian(environment.random(), Long.BYTES)
-                .varint(attemptNanos)
-                .toArray();
-        try {
-            boolean unused = store.commit(
-                    new Batch().expect(JournalRows.MARKER, ByteArrays.EMPTY).put(JournalRows.WAITING, heeded));
-        } catch (UnknownOutcomeException e) {
-            throw new StoreException(
-                    "The database did not answer before the commit was sent, so nothing was committed.");
-        }
-    }
-
-    private void makeWay() {
-        byte[] request = follower.waiting();
-        if (request.length > 0 && !Arrays.equals(request, heeded)) {
-            heeded = request;
-            long attempt = new ByteReader(request, Long.BYTES).varint();
-            environment.sleep(Deadline.cap(Math.min(bounds.tick(), 4 * attempt)));
         }
     }
 
@@ -185,7 +155,7 @@ final class Appender {
                 proposal.control,
                 proposal.changes);
         Batch batch = record.appendTo(proposal.others);
-        if (environment.nanos() - contendedUntil < 0) {
+        if (contention.isRecent()) {
             batch.onOccupant(occupant -> takeWinner(record.number(), occupant));
         }
         InFlight sent = new InFlight(record);

@@ -37,8 +37,12 @@ final class Journal {
         this.bounds = bounds;
         this.mayWrite = mayWrite;
         this.lease = new Lease(self, environment, bounds);
-        this.follower = new Follower(store, environment, bounds, lease::note);
-        this.appender = new Appender(store, follower, lease, self, environment, bounds);
+        Contention contention = new Contention(store, self, environment, bounds);
+        this.follower = new Follower(store, environment, bounds, (before, record) -> {
+            lease.note(before, record);
+            contention.note(record);
+        });
+        this.appender = new Appender(store, follower, lease, contention, self, environment, bounds);
         this.reads = new TableReads(store, follower);
         this.open = new OpenSnapshots(store, follower, environment, bounds);
         this.commits = new Commits(appender, follower, reads, environment, bounds);

@@ -40,6 +40,9 @@ final class SimulatedDatabase {
 
     boolean faulty = true;
 
+    /** The commits whose conditions failed. */
+    int refusals;
+
     SimulatedDatabase(Simulation simulation, Removed removed, Consumer<Batch> observer) {
         this.simulation = simulation;
         this.removed = removed;
@@ -66,6 +69,7 @@ final class SimulatedDatabase {
             batch.expected().pollFirstEntry();
         }
         if (!batch.holdsIn(viewOf(() -> rows, () -> {}))) {
+            refusals++;
             return false;
         }
         rows = applied(rows, batch);
