@@ -14,6 +14,11 @@ public interface Snapshot extends AutoCloseable {
     /** The number of rows in a range, whatever its limit. */
     long count(Range range);
 
+    /** Whether the store notices by itself if this is never closed. Otherwise the caller has to watch for that. */
+    default boolean mayBeAbandoned() {
+        return false;
+    }
+
     /** Whether {@link #count} takes about as long for any range, so that a query may ask it in order to choose a plan. */
     default boolean countsCheaply() {
         return false;

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
@@ -35,7 +36,8 @@ public final class EmbeddedStore implements Store {
     private static final long SPIN_NANOS = Runtime.getRuntime().availableProcessors() > 1 ? 50_000 : 0;
 
     private final RecentPages recent = new RecentPages();
-    private final MVStore tree;
+    private final RecentRows recentRows;
+    private final VersionPins pins;
     private final MVMap<byte[], byte[]> rows;
     private final @Nullable StoreDirectory directory;
     private final ReentrantLock writeLock = new ReentrantLock();
@@ -46,10 +48,11 @@ public final class EmbeddedStore implements Store {
     private record Published(long sequence, RootReference<byte[], byte[]> root) {}
 
     private EmbeddedStore(MVStore tree, @Nullable StoreDirectory directory) {
-        this.tree = tree;
+        this.pins = new VersionPins(tree);
         this.directory = directory;
         this.rows = StoreDirectory.rows(tree);
-        long sequence = directory == null ? 0 : directory.recover(batch -> apply(rows, batch));
+        this.recentRows = new RecentRows(directory != null);
+        long sequence = directory == null ? 0 : directory.recover(batch -> apply(rows, batch, key -> {}));
         this.applied = new Published(sequence, rows.flushAndGetRoot());
         this.visible = new AtomicReference<>(applied);
         if (directory != null) {
@@ -82,12 +85,12 @@ public final class EmbeddedStore implements Store {
     public Snapshot snapshot() {
         checkRunning();
         // Pin first: a checkpoint may free the pages of any root that was read before the pin.
-        MVStore.TxCounter pin = tree.registerVersionUsage();
-        return new TreeSnapshot(search(requireNonNull(visible.get())), () -> tree.deregisterVersionUsage(pin));
+        Runnable unpin = pins.pin();
+        return snapshotOf(requireNonNull(visible.get()), unpin);
     }
 
-    private TreeSearch search(Published state) {
-        return new TreeSearch(state.root().root, recent);
+    private Snapshot snapshotOf(Published state, Runnable unpin) {
+        return new TreeSnapshot(new TreeSearch(state.root().root, recent), state.sequence(), recentRows, unpin);
     }
 
     @Override
@@ -127,7 +130,7 @@ public final class EmbeddedStore implements Store {
     }
 
     private boolean conditionsHold(Batch batch) {
-        return batch.holdsIn(new TreeSnapshot(search(applied), () -> {}));
+        return batch.holdsIn(snapshotOf(applied, () -> {}));
     }
 
     private void logAndApply(Batch batch, byte[] record) {
@@ -136,14 +139,14 @@ public final class EmbeddedStore implements Store {
             directory.log().append(sequence, record);
         }
         try {
-            apply(rows, batch);
+            apply(rows, batch, recentRows.marking(sequence));
         } catch (RuntimeException | Error e) {
             throw stopWithUnknownOutcome("a logged commit could not be applied", e);
         }
         applied = new Published(sequence, rows.flushAndGetRoot());
     }
 
-    private static void apply(MVMap<byte[], byte[]> rows, Batch batch) {
+    private static void apply(MVMap<byte[], byte[]> rows, Batch batch, Consumer<byte[]> written) {
         for (Range range : batch.deletedRanges()) {
             Iterator<byte[]> keys = rows.keyIterator(range.from());
             while (keys.hasNext()) {
@@ -151,16 +154,12 @@ public final class EmbeddedStore implements Store {
                 if (!range.contains(key)) {
                     break;
                 }
+                written.accept(key);
                 rows.remove(key);
             }
         }
-        batch.writes().forEach((key, value) -> {
-            if (value == null) {
-                rows.remove(key);
-            } else {
-                rows.put(key, value);
-            }
-        });
+        batch.writes().keySet().forEach(written);
+        LeafWrites.apply(rows, batch.writes());
     }
 
     private void publish(Published state) {

@@ -1,5 +1,7 @@
 package dev.kindred.datastore.internal.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
@@ -13,30 +15,38 @@ import org.jspecify.annotations.Nullable;
  * methods for that read its latest root, and not a snapshot's. A null bound lies beyond the page.
  */
 record TreeSearch(Page<byte[], byte[]> root, RecentPages recent) {
-    /** A key that falls into the same leaf as the one before it takes no second descent. */
-    List<byte @Nullable []> getAll(List<byte[]> keys) {
-        List<byte @Nullable []> values = new ArrayList<>(keys.size());
-        Page<byte[], byte[]> page = null;
-        byte[] low = null;
-        byte[] high = null;
-        for (byte[] key : keys) {
-            if (page == null
-                    || (high != null && ByteArrays.compare(key, high) >= 0)
-                    || (low != null && ByteArrays.compare(key, low) < 0)) {
-                low = null;
-                high = null;
-                for (page = root; !page.isLeaf(); ) {
-                    int child = search(page, key);
-                    child = child < 0 ? -child - 1 : child + 1;
-                    low = child > 0 ? page.getKey(child - 1) : low;
-                    high = child < page.getKeyCount() ? page.getKey(child) : high;
-                    page = recent.child(page, child);
-                }
-            }
-            int at = search(page, key);
-            values.add(at < 0 ? null : page.getValue(at));
+    /** Finds values by key. A key that falls into the same leaf as the one before it takes no second descent. */
+    final class Finder {
+        private @Nullable Page<byte[], byte[]> leaf;
+        private byte @Nullable [] low;
+        private byte @Nullable [] high;
+
+        boolean isAtHand(byte[] key) {
+            return leaf != null
+                    && (high == null || ByteArrays.compare(key, high) < 0)
+                    && (low == null || ByteArrays.compare(key, low) >= 0);
         }
-        return values;
+
+        byte @Nullable [] find(byte[] key) {
+            low = null;
+            high = null;
+            Page<byte[], byte[]> page = root;
+            while (!page.isLeaf()) {
+                int child = search(page, key);
+                child = child < 0 ? -child - 1 : child + 1;
+                low = child > 0 ? page.getKey(child - 1) : low;
+                high = child < page.getKeyCount() ? page.getKey(child) : high;
+                page = recent.child(page, child);
+            }
+            leaf = page;
+            return findAtHand(key);
+        }
+
+        byte @Nullable [] findAtHand(byte[] key) {
+            Page<byte[], byte[]> page = requireNonNull(leaf);
+            int at = search(page, key);
+            return at < 0 ? null : page.getValue(at);
+        }
     }
 
     List<Row> scan(Range range) {
@@ -123,7 +133,7 @@ record TreeSearch(Page<byte[], byte[]> root, RecentPages recent) {
     }
 
     /** Answers as {@link Arrays#binarySearch} does. */
-    private static int search(Page<byte[], byte[]> page, byte[] key) {
+    static int search(Page<byte[], byte[]> page, byte[] key) {
         int low = 0;
         for (int high = page.getKeyCount(); low < high; ) {
             int middle = (low + high) >>> 1;

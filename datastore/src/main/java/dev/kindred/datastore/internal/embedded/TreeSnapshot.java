@@ -12,10 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads one immutable root of the B-tree. */
 final class TreeSnapshot implements Snapshot {
     private final TreeSearch tree;
-    private final Runnable unpin;
-    private boolean closed;
+    private final long sequence;
+    private final RecentRows recent;
+    private @Nullable Runnable unpin;
 
-    TreeSnapshot(TreeSearch tree, Runnable unpin) {
+    /** @param sequence the last commit that the root holds */
+    TreeSnapshot(TreeSearch tree, long sequence, RecentRows recent, Runnable unpin) {
+        this.sequence = sequence;
+        this.recent = recent;
         this.tree = tree;
         this.unpin = unpin;
     }
@@ -23,7 +27,13 @@ final class TreeSnapshot implements Snapshot {
     @Override
     public List<byte @Nullable []> getAll(List<byte[]> keys) {
         try {
-            return tree.getAll(keys);
+            TreeSearch.Finder finder = tree.new Finder();
+            List<byte @Nullable []> values = new ArrayList<>(keys.size());
+            for (int i = 0; i < keys.size(); i++) {
+                byte[] key = keys.get(i);
+                values.add(finder.isAtHand(key) ? finder.findAtHand(key) : recent.get(key, sequence, finder));
+            }
+            return values;
         } catch (MVStoreException e) {
             throw unreadable(e);
         }
@@ -80,10 +90,15 @@ final class TreeSnapshot implements Snapshot {
     }
 
     @Override
-    public void close() {
-        if (!closed) {
-            closed = true;
+    public boolean mayBeAbandoned() {
+        return true;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (unpin != null) {
             unpin.run();
+            unpin = null;
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.journal;
 
 import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
+import dev.kindred.datastore.internal.bytes.RowKeys;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
@@ -23,7 +24,7 @@ final class Changes {
     /** A null value deletes the key. */
     record RowChange(byte[] key, byte @Nullable [] value, int hash, int bytes) {
         RowChange(byte[] key, byte @Nullable [] value) {
-            this(key, value, hashOf(key));
+            this(key, value, RowKeys.hashOf(key));
         }
 
         RowChange(byte[] key, byte @Nullable [] value, int hash) {
@@ -61,15 +62,6 @@ final class Changes {
             sorted[i++] = new RowChange(write.getKey(), write.getValue());
         }
         return new Changes(sorted, RangeSet.of(batch.deletedRanges()));
-    }
-
-    /** Keys are mostly counters, for which {@link Arrays#hashCode} collides all the time. */
-    static int hashOf(byte[] key) {
-        long hash = key.length;
-        for (byte each : key) {
-            hash = (hash + each) * 0x9E3779B97F4A7C15L;
-        }
-        return (int) (hash >>> 32);
     }
 
     int size() {

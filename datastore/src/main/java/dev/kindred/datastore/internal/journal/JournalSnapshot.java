@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kindred.datastore.internal.bytes.RowKeys;
 import dev.kindred.datastore.internal.journal.Follower.Progress;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.ReadAhead;
@@ -129,7 +130,7 @@ final class JournalSnapshot implements Snapshot {
     @Override
     public List<byte @Nullable []> getAll(List<byte[]> keys) {
         return read(
-                changes -> keys.stream().anyMatch(key -> changes.find(key, Changes.hashOf(key)) != null),
+                changes -> keys.stream().anyMatch(key -> changes.find(key, RowKeys.hashOf(key)) != null),
                 rows -> rows.overlay().getAll(keys, unchanged -> rows.getAll(unchanged, hints)),
                 rows -> rows.getAll(keys));
     }

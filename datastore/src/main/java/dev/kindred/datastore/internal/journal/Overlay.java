@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
+import dev.kindred.datastore.internal.bytes.RowKeys;
 import dev.kindred.datastore.internal.journal.Changes.RowChange;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
@@ -97,7 +98,7 @@ record Overlay(long floor, long head, long headId, List<Run> runs) {
     /** The newest change to a key; null if the table's row stands. */
     @Nullable
     RowChange find(byte[] key) {
-        int hash = runs.isEmpty() ? 0 : Changes.hashOf(key);
+        int hash = runs.isEmpty() ? 0 : RowKeys.hashOf(key);
         for (int i = runs.size() - 1; i >= 0; i--) {
             RowChange change = runs.get(i).changes.find(key, hash);
             if (change != null) {

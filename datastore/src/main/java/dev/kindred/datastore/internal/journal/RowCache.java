@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.journal;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.kindred.datastore.internal.bytes.RowKeys;
 import dev.kindred.datastore.internal.journal.Changes.RowChange;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
@@ -118,7 +119,7 @@ final class RowCache {
             if (segment == null
                     || ByteArrays.compare(key, segment.to) >= 0
                     || ByteArrays.compare(key, segment.name.key) < 0) {
-                if (entries.getIfPresent(new Name(key, Changes.hashOf(key), false)) instanceof Point point) {
+                if (entries.getIfPresent(new Name(key, RowKeys.hashOf(key), false)) instanceof Point point) {
                     return point;
                 }
                 segment = holding(key);
@@ -211,7 +212,7 @@ final class RowCache {
                             && !range.reverse()
                             && Arrays.equals(rows.get(0).key(), range.from()))) {
                 entries.put(
-                        new Name(range.from(), Changes.hashOf(range.from()), false),
+                        new Name(range.from(), RowKeys.hashOf(range.from()), false),
                         new Point(
                                 range.from(),
                                 rows.isEmpty() ? null : rows.get(0).value()));
@@ -255,7 +256,7 @@ final class RowCache {
                 start -= SEGMENT_ROWS) {
             byte[] first = start == 0 ? from : rows.get(start).key();
             CachedRange segment = new CachedRange(
-                    new Name(first, Changes.hashOf(first), true),
+                    new Name(first, RowKeys.hashOf(first), true),
                     end,
                     List.copyOf(rows.subList(start, Math.min(rows.size(), start + SEGMENT_ROWS))));
             segments.put(first, segment);

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
+import dev.kindred.datastore.internal.bytes.RowKeys;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Store;
 import java.util.ArrayList;
@@ -78,6 +79,6 @@ final class TableReads {
     }
 
     private int familyOf(byte[] key) {
-        return Changes.hashOf(Arrays.copyOf(key, FAMILY_BYTES)) & (lastWasAbsent.length - 1);
+        return RowKeys.hashOf(Arrays.copyOf(key, FAMILY_BYTES)) & (lastWasAbsent.length - 1);
     }
 }

@@ -1,0 +1,20 @@
+package dev.kindred.datastore.internal.bytes;
+
+/** The keys of rows, as what is kept in memory finds them. */
+public final class RowKeys {
+    private RowKeys() {}
+
+    /** Keys are mostly counters, for which {@link java.util.Arrays#hashCode} collides all the time. */
+    public static int hashOf(byte[] key) {
+        return hashOf(key, key.length);
+    }
+
+    /** The hash of a key's first bytes. */
+    public static int hashOf(byte[] key, int length) {
+        long hash = length;
+        for (int i = 0; i < length; i++) {
+            hash = (hash + key[i]) * 0x9E3779B97F4A7C15L;
+        }
+        return (int) (hash >>> 32);
+    }
+}
