@@ -42,7 +42,7 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
         Rows rows = grouping == null
                 ? Step.applyAll(steps, Rows.single(row), sorted ? range.wanted() : RowRange.UNLIMITED, state)
                 : grouped(grouping, row, state);
-        if (sorted && select.distinct() == null) {
+        if (sorted && (select.distinct() == null || (grouping == null && readsOneEntity()))) {
             return rows.slice(range).map(found -> Expr.evalAll(outputs, found, state));
         }
         List<Expr> withKeys = new ArrayList<>(outputs);
@@ -72,6 +72,16 @@ record Pipeline(Select select, List<Step> steps, boolean sorted, int leader, Lis
                                 .allMatch(new Step.Where(load.keys().condition())::equals)
                 ? load.keys().referenceOf(load.keys().values().eval(empty, state))
                 : null;
+    }
+
+    private boolean readsOneEntity() {
+        boolean one = !steps.isEmpty()
+                && steps.get(0) instanceof Step.Load load
+                && load.keys().isSingle();
+        for (int i = 1; one && i < steps.size(); i++) {
+            one = steps.get(i) instanceof Step.Where;
+        }
+        return one;
     }
 
     @Override

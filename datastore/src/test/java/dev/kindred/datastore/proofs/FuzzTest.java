@@ -16,6 +16,7 @@ import dev.kindred.datastore.internal.catalog.PropertyValues;
 import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.OrderedValues;
+import dev.kindred.datastore.internal.codec.UsualProperties;
 import dev.kindred.datastore.internal.embedded.LogBytes;
 import dev.kindred.datastore.internal.query.ForgedCursors;
 import dev.kindred.datastore.spi.ByteArrays;
@@ -68,8 +69,12 @@ class FuzzTest {
             try {
                 switch (input[0] & 7) {
                     case 0, 1 -> {
-                        Entity entity =
-                                Bodies.decode(KEY, new Bodies.Body(bytes, List.of()), id -> "p" + id % 4, name -> true);
+                        Entity entity = Bodies.decode(
+                                KEY,
+                                new Bodies.Body(bytes, List.of()),
+                                id -> "p" + id % 4,
+                                new UsualProperties(),
+                                name -> true);
                         entity.properties()
                                 .keySet()
                                 .forEach(name ->

@@ -51,6 +51,12 @@ final class Hydration {
     private Map<Map.Entry<Key, Attribute>, Object> inverses = Collections.emptyMap();
     private Set<Attribute> fetched = Collections.emptySet();
 
+    /** Siblings all refer to their owner. */
+    private @Nullable ClassModel lastType;
+
+    private @Nullable Key lastReference;
+    private @Nullable Object lastTarget;
+
     Hydration(
             SharedSessionContractImplementor session,
             Mapping mapping,
@@ -308,15 +314,21 @@ final class Hydration {
 
     private @Nullable Object entity(ClassModel type, Object stored) {
         Key reference = requireNonNull(StoredValues.reference(type, stored));
+        if (type.equals(lastType) && reference.equals(lastReference)) {
+            return lastTarget;
+        }
         ClassBinding binding = mapping.of(type);
         Object id = binding.id(reference, session);
 
         EntityHolder holder = context.getEntityHolder(session.generateEntityKey(id, binding.persister()));
         if (holder != null && holder.getEntity() != null) {
             // SQL or the native API may have stored a reference to another class of the hierarchy, which no join finds.
-            return binding.persister().isInstance(holder.getEntity())
+            lastType = type;
+            lastReference = reference;
+            lastTarget = binding.persister().isInstance(holder.getEntity())
                     ? context.proxyFor(holder, binding.persister())
                     : null;
+            return lastTarget;
         }
         return session.internalLoad(
                 binding.persister().resolveConcreteProxyTypeForId(id, session).getEntityName(), id, false, false);

@@ -23,11 +23,18 @@ final class DecodeCache {
     /** The hash of the key that last missed each slot. Only its second miss in a row takes the slot, so a scan takes none. */
     private final int[] missed = new int[SLOTS];
 
-    private record Decoded(int hash, byte[] head, long catalogVersion, Entity entity) {}
+    /** The hash of each slot's key, so that a miss need not wait for the slot's object. */
+    private final int[] held = new int[SLOTS];
+
+    private record Decoded(byte[] head, long catalogVersion, Entity entity) {}
 
     @Nullable
     Entity get(Key key, byte[] head, Catalog catalog) {
-        Decoded known = isWorthKeeping(head) ? slots[slotOf(key.hashCode())] : null;
+        if (!isWorthKeeping(head)) {
+            return null;
+        }
+        int slot = slotOf(key.hashCode());
+        Decoded known = held[slot] == key.hashCode() ? slots[slot] : null;
         return known != null
                         && Arrays.equals(known.head, head)
                         && known.catalogVersion == catalog.version()
@@ -43,12 +50,9 @@ final class DecodeCache {
     /** Of the key's two slots, the one that it has, or else a free one. */
     private int slotOf(int hash) {
         int first = (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(SLOTS - 1);
-        Decoded held = slots[first];
-        if (held == null || held.hash == hash) {
-            return first;
-        }
-        Decoded beside = slots[first ^ 1];
-        return beside == null || beside.hash == hash ? first ^ 1 : first;
+        return held[first] != 0 && held[first] != hash && (held[first ^ 1] == 0 || held[first ^ 1] == hash)
+                ? first ^ 1
+                : first;
     }
 
     void offer(Entity entity, byte[] head, Catalog catalog) {
@@ -58,7 +62,8 @@ final class DecodeCache {
         int hash = entity.key().hashCode();
         int slot = slotOf(hash);
         if (missed[slot] == hash) {
-            slots[slot] = new Decoded(hash, head, catalog.version(), entity);
+            slots[slot] = new Decoded(head, catalog.version(), entity);
+            held[slot] = hash;
         }
         missed[slot] = hash;
     }

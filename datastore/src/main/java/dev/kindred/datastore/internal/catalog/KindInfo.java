@@ -6,6 +6,7 @@ import dev.kindred.datastore.KindFeatures;
 import dev.kindred.datastore.KindSchema;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.Sort;
+import dev.kindred.datastore.internal.codec.UsualProperties;
 import dev.kindred.datastore.internal.codec.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the catalog holds for one kind. Only {@link CatalogEditor} changes one, and only its own copy. */
 public final class KindInfo {
+    final UsualProperties usual = new UsualProperties();
     private final String name;
     private final int id;
     int epoch;

@@ -8,6 +8,7 @@ import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.internal.codec.UsualProperties;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
@@ -39,7 +40,7 @@ public final class View implements AutoCloseable {
 
     private final Catalogs catalogs;
     private final Snapshot snapshot;
-    private final Cleaner.Cleanable release;
+    private final Cleaner.@Nullable Cleanable release;
     private final @Nullable ReadAhead readAhead;
     private final long begun = System.nanoTime();
     private final boolean catalogIsTrusted;
@@ -60,7 +61,7 @@ public final class View implements AutoCloseable {
         this.catalogIsTrusted = catalogs.isTrustedAt(begun);
         this.catalog = catalog;
         // An abandoned transaction or stream must not keep its connection.
-        this.release = CLEANER.register(this, snapshot::close);
+        this.release = snapshot.mayBeAbandoned() ? null : CLEANER.register(this, snapshot::close);
     }
 
     /** Says that a plan rests on another catalog than the snapshot's. The view has the right one by now. */
@@ -109,6 +110,10 @@ public final class View implements AutoCloseable {
 
     /** Scans ranges that were derived from {@code assumed}, and checks that catalog in the same round trip. */
     public List<List<Row>> scanAssuming(Catalog assumed, List<Range> ranges) {
+        if (!catalogIsExact && snapshot().countsCheaply()) {
+            // Such a store is at hand, and finds a key sooner than a range.
+            exactCatalog();
+        }
         List<Range> all = ranges;
         if (!catalogIsExact) {
             all = new ArrayList<>(ranges);
@@ -129,7 +134,7 @@ public final class View implements AutoCloseable {
                 }
             }
         }
-        return rows.subList(0, ranges.size());
+        return rows.size() == ranges.size() ? rows : rows.subList(0, ranges.size());
     }
 
     /** Counts a range on the terms of {@link #scanAssuming}. */
@@ -305,6 +310,7 @@ public final class View implements AutoCloseable {
                     key,
                     new Bodies.Body(head, chunks),
                     id -> id < known.size() ? known.get(id).name() : newerName(key.kind(), id),
+                    kind == null ? new UsualProperties() : kind.usual,
                     wanted);
             return catalog.asRead(entity);
         } catch (IllegalArgumentException e) {
@@ -333,6 +339,10 @@ public final class View implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        release.clean();
+        if (release != null) {
+            release.clean();
+        } else {
+            snapshot.close();
+        }
     }
 }

@@ -35,7 +35,7 @@ public final class Bodies {
     /** In a plain head. */
     static final int PAYLOAD_START = Long.BYTES + 1;
 
-    private static final int USUAL_PROPERTIES = 8;
+    private static final int FEW_PROPERTIES = 8;
 
     private static final int COMPRESSED = 1;
     private static final int CHUNKED = 2;
@@ -102,13 +102,16 @@ public final class Bodies {
     }
 
     /** Reads the wanted properties of an entity. Malformed bytes give an {@link IllegalArgumentException}. */
-    public static Entity decode(Key key, Body body, IntFunction<String> names, Predicate<String> wanted) {
+    public static Entity decode(
+            Key key, Body body, IntFunction<String> names, UsualProperties usual, Predicate<String> wanted) {
         ByteReader in = isPlain(body.head()) && body.chunks().isEmpty()
                 ? new ByteReader(body.head(), PAYLOAD_START)
                 : new ByteReader(unpack(body));
-        String[] found = new String[USUAL_PROPERTIES];
-        @Nullable Object[] values = new Object[USUAL_PROPERTIES];
-        boolean[] unindexed = new boolean[USUAL_PROPERTIES];
+        UsualProperties.Names known = usual.known;
+        String[] found = known.names();
+        boolean[] unindexed = known.unindexed();
+        @Nullable Object[] values = new Object[found.length];
+        boolean shared = true;
         int size = 0;
         while (in.hasMore()) {
             int flagged = in.smallVarint();
@@ -117,14 +120,22 @@ public final class Bodies {
                 ValueCodec.skip(in);
                 continue;
             }
-            if (size == found.length) {
-                found = Arrays.copyOf(found, 2 * size);
-                values = Arrays.copyOf(values, 2 * size);
-                unindexed = Arrays.copyOf(unindexed, 2 * size);
+            boolean hidden = (flagged & 1) != 0;
+            if (size == found.length || (shared && !(name.equals(found[size]) && hidden == unindexed[size]))) {
+                int room = size < found.length ? found.length : Math.max(FEW_PROPERTIES, 2 * size);
+                found = Arrays.copyOf(found, room);
+                values = Arrays.copyOf(values, room);
+                unindexed = Arrays.copyOf(unindexed, room);
+                shared = false;
             }
-            found[size] = name;
-            values[size] = ValueCodec.read(in);
-            unindexed[size++] = (flagged & 1) != 0;
+            if (!shared) {
+                found[size] = name;
+                unindexed[size] = hidden;
+            }
+            values[size++] = ValueCodec.read(in);
+        }
+        if (size > known.names().length && size <= UsualProperties.MOST) {
+            usual.known = new UsualProperties.Names(Arrays.copyOf(found, size), Arrays.copyOf(unindexed, size));
         }
         return DecodedEntities.of(key, version(body.head()), found, values, unindexed, size);
     }

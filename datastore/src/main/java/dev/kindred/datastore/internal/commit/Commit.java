@@ -66,7 +66,7 @@ public final class Commit {
         this.writes = writes;
         // Asked now: an allocator may be waiting for a connection, and a later attempt holds one of the last.
         for (Write write : writes) {
-            if (write.entity() != null && context.ids.noteWrite(write.key())) {
+            if (write.entity() != null && !reads.hasFound(write.key()) && context.ids.noteWrite(write.key())) {
                 handNumbered.add(write.key());
             }
         }

@@ -109,6 +109,11 @@ public final class ReadSet {
         return versions.containsKey(key);
     }
 
+    /** Whether an entity was read under the key, so that writing there gives no new id. */
+    public boolean hasFound(Key key) {
+        return versions.getOrDefault(key, 0L) != 0;
+    }
+
     /** Whether the transaction may have seen the entity in an earlier snapshot. */
     public boolean mayHaveSeen(Key key) {
         return hasRead(key) || loaded.containsKey(key) || unlisted != null;

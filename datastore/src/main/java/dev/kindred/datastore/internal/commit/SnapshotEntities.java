@@ -18,6 +18,7 @@ final class SnapshotEntities {
     private static final long CACHED_BYTES =
             Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 256);
     private static final int BYTES_PER_ENTITY = 100;
+    private static final int SEARCHED_IN_TURN = 32;
     private static final long MOST_SCANNED_LISTS = Math.max(16, CACHED_BYTES >> 16);
 
     /** Null for no entity. */
@@ -59,6 +60,14 @@ final class SnapshotEntities {
         if (keys.isEmpty() || (byKey.isEmpty() && unlisted.isEmpty() && handedOver.isEmpty())) {
             return view.getAll(keys);
         }
+        if (keys.size() == 1 && byKey.isEmpty() && handedOver.isEmpty() && unlisted.size() <= SEARCHED_IN_TURN) {
+            for (int i = unlisted.size() - 1; i >= 0; i--) {
+                if (unlisted.get(i).key().equals(keys.get(0))) {
+                    return Collections.singletonList(unlisted.get(i));
+                }
+            }
+            return view.getAll(keys);
+        }
         Map<Key, @Nullable StoredEntity> entities = entities();
         List<@Nullable StoredEntity> found = new ArrayList<>(keys.size());
         List<Key> unknown = Collections.emptyList();
@@ -86,6 +95,9 @@ final class SnapshotEntities {
         if (stored == null) {
             byKey = Mutable.map(entities());
             byKey.put(key, null);
+            return true;
+        }
+        if (!unlisted.isEmpty() && unlisted.get(unlisted.size() - 1).equals(stored)) {
             return true;
         }
         if (bytes > CACHED_BYTES) {

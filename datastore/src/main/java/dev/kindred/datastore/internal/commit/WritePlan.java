@@ -96,8 +96,12 @@ final class WritePlan {
 
     private void useCurrentNames() {
         List<Write> renamed = new ArrayList<>(writes.size());
+        String checked = null;
         for (Write write : writes) {
-            commit.context.localSchemas.checkKeyRule(catalog, write.key().kind());
+            if (!write.key().kind().equals(checked)) {
+                checked = write.key().kind();
+                commit.context.localSchemas.checkKeyRule(catalog, checked);
+            }
             renamed.add(write.withCurrentNames(catalog));
         }
         writes = renamed;

@@ -21,6 +21,9 @@ final class QueryTrace implements RepeatableRead {
     /** A query in any order has to be repeated in the same one, whatever indexes have come since. */
     private final Order order;
 
+    /** As the positions of an owner's children do, which are most of what is guarded. */
+    private final boolean differsByIdOnly;
+
     private long count;
     private long digest;
     private boolean reachedEnd;
@@ -31,6 +34,7 @@ final class QueryTrace implements RepeatableRead {
         this.options = options;
         this.expiry = expiry;
         this.hidden = hidden;
+        this.differsByIdOnly = query.isChildrenOnly() && query.kind() != null && Order.isPlainScan(query);
     }
 
     /** Adds a result, or the end of the results. */
@@ -39,17 +43,25 @@ final class QueryTrace implements RepeatableRead {
             reachedEnd = true;
             return;
         }
-        for (byte[] part : match.position().parts()) {
-            ByteReader in = new ByteReader(part);
-            for (int left = part.length; left > 0; left -= Long.BYTES) {
-                mix(in.bigEndian(Math.min(left, Long.BYTES)));
-            }
+        if (differsByIdOnly && match.key().name() == null) {
+            mix(match.key().id());
+        } else {
+            mix(match.position());
         }
         // The caller never sees the properties of skipped or keys-only results, nor more of a projection.
         if (count++ >= query.offset()
                 && !query.isKeysOnly()
                 && query.projection().isEmpty()) {
             mix(StoredEntity.versionOf(match.stored()));
+        }
+    }
+
+    private void mix(Position position) {
+        for (byte[] part : position.parts()) {
+            ByteReader in = new ByteReader(part);
+            for (int left = part.length; left > 0; left -= Long.BYTES) {
+                mix(in.bigEndian(Math.min(left, Long.BYTES)));
+            }
         }
     }
 

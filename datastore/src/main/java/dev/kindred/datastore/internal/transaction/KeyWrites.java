@@ -27,7 +27,9 @@ final class KeyWrites {
         for (Entity entity : entities) {
             transaction.policy.admit(entity);
             // Ids given by hand come first, so that none in the same call is generated.
-            transaction.context.ids.noteWrite(entity.key());
+            if (!transaction.reads.hasFound(entity.key())) {
+                transaction.context.ids.noteWrite(entity.key());
+            }
         }
         List<Key> keys = new ArrayList<>(entities.size());
         for (Entity entity : entities) {
