@@ -35,7 +35,7 @@ public final class Key implements Comparable<Key>, Serializable {
         }
         this.namespace = namespace;
         this.parent = parent;
-        this.kind = Values.wellFormed(kind);
+        this.kind = kind;
         this.id = id;
         this.name = name;
         this.depth = parent == null ? 1 : parent.depth + 1;
@@ -49,28 +49,28 @@ public final class Key implements Comparable<Key>, Serializable {
     }
 
     public static Key of(String kind, long id) {
-        return new Key("", null, kind, nonZero(id), null);
+        return new Key("", null, Values.wellFormed(kind), nonZero(id), null);
     }
 
     public static Key of(String kind, String name) {
-        return new Key("", null, kind, 0, Values.wellFormed(name));
+        return new Key("", null, Values.wellFormed(kind), 0, Values.wellFormed(name));
     }
 
     /** A key that gets its id when an entity is put under it. */
     public static Key incomplete(String kind) {
-        return new Key("", null, kind, 0, null);
+        return new Key("", null, Values.wellFormed(kind), 0, null);
     }
 
     public Key child(String kind, long id) {
-        return new Key(namespace, this, kind, nonZero(id), null);
+        return new Key(namespace, this, Values.wellFormed(kind), nonZero(id), null);
     }
 
     public Key child(String kind, String name) {
-        return new Key(namespace, this, kind, 0, Values.wellFormed(name));
+        return new Key(namespace, this, Values.wellFormed(kind), 0, Values.wellFormed(name));
     }
 
     public Key incompleteChild(String kind) {
-        return new Key(namespace, this, kind, 0, null);
+        return new Key(namespace, this, Values.wellFormed(kind), 0, null);
     }
 
     private static long nonZero(long id) {

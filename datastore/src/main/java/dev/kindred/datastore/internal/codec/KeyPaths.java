@@ -36,6 +36,13 @@ public final class KeyPaths {
         return name != null ? name.length() + 2 : ByteWriter.orderedLength(key.id());
     }
 
+    /** The length of what {@link #writeId} writes. */
+    public static int idLength(Key key) {
+        return key.id() != 0
+                ? usualIdLength(key)
+                : writeId(new ByteWriter(), key).size();
+    }
+
     public static ByteWriter write(ByteWriter out, Key key) {
         Key parent = key.parent();
         if (parent != null) {
@@ -59,9 +66,15 @@ public final class KeyPaths {
         return readBelow(readElement(in, null).inNamespace(namespace), in);
     }
 
-    /** Like {@link #decode}, where the path up to the offset is known to be that of an ancestor. */
-    public static Key decodeBelow(Key ancestor, byte[] bytes, int offset) {
-        return readBelow(ancestor, new ByteReader(bytes, offset));
+    /** Like {@link #decode}, where the path up to the offset is known to be that of another key without its id or name. */
+    public static Key decodeBeside(Key sibling, byte[] bytes, int offset) {
+        ByteReader in = new ByteReader(bytes, offset);
+        int tag = in.next();
+        return readBelow(
+                tag == NAME || tag == INCOMPLETE
+                        ? readId(in, tag, sibling.parent(), sibling.kind()).inNamespace(sibling.namespace())
+                        : sibling.withId(in.ordered(ID_ZERO, tag)),
+                in);
     }
 
     private static Key readBelow(Key ancestor, ByteReader in) {
@@ -110,7 +123,10 @@ public final class KeyPaths {
 
     static Key readElement(ByteReader in, @Nullable Key parent) {
         String kind = readKind(in);
-        int tag = in.next();
+        return readId(in, in.next(), parent, kind);
+    }
+
+    private static Key readId(ByteReader in, int tag, @Nullable Key parent, String kind) {
         if (tag == INCOMPLETE) {
             return Key.incomplete(kind).withParent(parent);
         }

@@ -4,14 +4,18 @@ import dev.kindred.datastore.Key;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.spi.ByteArrays;
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the keys of rows that come in order. Siblings come in a row, and share their parent's key. */
+/** Decodes the keys of rows that come in order. Siblings come in a row, and share their parent's key and their kind. */
 final class KeyDecoder {
     private final String namespace;
-    private @Nullable Key lastParent;
-    private byte[] lastParentPath = ByteArrays.EMPTY;
+    private @Nullable Key last;
+
+    /** Where the last key's path lies, without its id or name. */
+    private byte[] lastBytes = ByteArrays.EMPTY;
+
+    private int stemStart;
+    private int stemEnd;
 
     KeyDecoder(String namespace) {
         this.namespace = namespace;
@@ -19,16 +23,15 @@ final class KeyDecoder {
 
     /** The key whose path runs from an offset to the end of the bytes. */
     Key keyOf(byte[] bytes, int offset) {
-        int below = offset + lastParentPath.length;
-        Key key = lastParent != null
-                        && bytes.length > below
-                        && Arrays.equals(bytes, offset, below, lastParentPath, 0, lastParentPath.length)
-                ? KeyPaths.decodeBelow(lastParent, bytes, below)
-                : KeyPaths.decode(namespace, bytes, offset);
-        if (!Objects.equals(key.parent(), lastParent)) {
-            lastParent = key.parent();
-            lastParentPath = KeyPaths.encodeParent(key);
+        int id = offset + stemEnd - stemStart;
+        if (last != null && bytes.length > id && Arrays.equals(bytes, offset, id, lastBytes, stemStart, stemEnd)) {
+            return KeyPaths.decodeBeside(last, bytes, id);
         }
+        Key key = KeyPaths.decode(namespace, bytes, offset);
+        last = key;
+        lastBytes = bytes;
+        stemStart = offset;
+        stemEnd = bytes.length - KeyPaths.idLength(key);
         return key;
     }
 }
