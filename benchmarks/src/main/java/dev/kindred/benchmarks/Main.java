@@ -199,6 +199,10 @@ public final class Main implements Callable<Integer> {
                 "-Djava.util.logging.config.file=",
                 "-cp",
                 classPathStart + System.getProperty("java.class.path")));
+        if (main == Trial.class) {
+            // A young generation that grows takes page faults, which add a third to whichever figure is being timed.
+            command.addAll(List.of("-Xmn" + 1_024 / selection.processes + "m", "-XX:+AlwaysPreTouch"));
+        }
         if (contender == Contender.ECLIPSELINK) {
             // Its lazy references and change tracking need weaving.
             command.add("-javaagent:"
