@@ -201,7 +201,10 @@ public final class Main implements Callable<Integer> {
                 classPathStart + System.getProperty("java.class.path")));
         if (main == Trial.class) {
             // A young generation that grows takes page faults, which add a third to whichever figure is being timed.
-            command.addAll(List.of("-Xmn" + 1_024 / selection.processes + "m", "-XX:+AlwaysPreTouch"));
+            command.addAll(List.of(
+                    "-Xms" + 1_536 / selection.processes + "m",
+                    "-Xmn" + 1_024 / selection.processes + "m",
+                    "-XX:+AlwaysPreTouch"));
         }
         if (contender == Contender.ECLIPSELINK) {
             // Its lazy references and change tracking need weaving.

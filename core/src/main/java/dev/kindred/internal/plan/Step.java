@@ -9,6 +9,7 @@ import dev.kindred.internal.model.Attribute;
 import dev.kindred.internal.model.ClassModel;
 import dev.kindred.internal.model.Plural;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -76,7 +77,7 @@ sealed interface Step
         private Rows load(List<Object[]> batch, ExecutionState state) {
             int slot = source.slot();
             ClassModel type = source.type();
-            Set<Key> references = new LinkedHashSet<>();
+            Collection<Key> references = batch.size() == 1 ? new ArrayList<>(1) : new LinkedHashSet<>();
             for (Object[] row : batch) {
                 if (row[slot] instanceof Key reference) {
                     references.add(reference);

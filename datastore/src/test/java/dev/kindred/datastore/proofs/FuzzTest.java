@@ -70,11 +70,7 @@ class FuzzTest {
                 switch (input[0] & 7) {
                     case 0, 1 -> {
                         Entity entity = Bodies.decode(
-                                KEY,
-                                new Bodies.Body(bytes, List.of()),
-                                id -> "p" + id % 4,
-                                new UsualProperties(),
-                                name -> true);
+                                KEY, bytes, List.of(), id -> "p" + id % 4, new UsualProperties(), name -> true);
                         entity.properties()
                                 .keySet()
                                 .forEach(name ->

@@ -26,7 +26,6 @@ import dev.kindred.internal.model.ValueModel;
 import dev.kindred.internal.work.RelatedEntities;
 import dev.kindred.internal.work.UnitOfWork;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -51,9 +50,12 @@ final class CollectionLoads {
     private final UnitOfWork work;
     private final Mapping mapping;
     private final SessionFragments fragments;
-    private Map<Attribute, List<PendingLoad>> wanted = Collections.emptyMap();
+    /** In batches of one attribute each. */
+    private List<List<PendingLoad>> wanted = Collections.emptyList();
+
     private Map<List<Object>, Included> included = Collections.emptyMap();
     private List<Read> read = Collections.emptyList();
+    private @Nullable PersistentCollection<?> first;
     private @Nullable Set<PersistentCollection<?>> seen;
 
     /** Whether a collection that an instance is to get may be in the session already, although that instance was not. */
@@ -119,17 +121,39 @@ final class CollectionLoads {
         return value;
     }
 
-    boolean want(PersistentCollection<?> collection, FetchPlan plan) {
+    void want(PersistentCollection<?> collection, FetchPlan plan) {
         PendingLoad want = wanted(collection, plan);
-        wanted = Mutable.map(wanted);
-        return want != null
-                && wanted.computeIfAbsent(want.binding().attribute(), unused -> new ArrayList<>())
-                        .add(want);
+        if (want != null) {
+            batchOf(want.binding().attribute()).add(want);
+        }
+    }
+
+    private List<PendingLoad> batchOf(Attribute attribute) {
+        for (int i = 0; i < wanted.size(); i++) {
+            if (wanted.get(i).get(0).binding().attribute().equals(attribute)) {
+                return wanted.get(i);
+            }
+        }
+        List<PendingLoad> batch = new ArrayList<>(1);
+        wanted = Mutable.list(wanted);
+        wanted.add(batch);
+        return batch;
+    }
+
+    /** Most loads want one collection, which is not worth a table. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isNew(PersistentCollection<?> collection) {
+        if (first == null || first == collection) {
+            boolean unseen = first == null;
+            first = collection;
+            return unseen;
+        }
+        seen = seen != null ? seen : Collections.newSetFromMap(new IdentityHashMap<>(2));
+        return seen.add(collection);
     }
 
     private @Nullable PendingLoad wanted(PersistentCollection<?> collection, FetchPlan plan) {
-        seen = seen != null ? seen : Collections.newSetFromMap(new IdentityHashMap<>(2));
-        if (collection.wasInitialized() || !seen.add(collection)) {
+        if (collection.wasInitialized() || !isNew(collection)) {
             return null;
         }
         CollectionBinding binding = mapping.collection(collection.getRole());
@@ -187,8 +211,8 @@ final class CollectionLoads {
         if (wanted.isEmpty()) {
             return false;
         }
-        Collection<List<PendingLoad>> batches = wanted.values();
-        wanted = Collections.emptyMap();
+        List<List<PendingLoad>> batches = wanted;
+        wanted = Collections.emptyList();
         for (List<PendingLoad> batch : batches) {
             if (!included.isEmpty() && batch.removeIf(this::readIncluded) && batch.isEmpty()) {
                 continue;

@@ -36,7 +36,7 @@ final class GraphLoads {
 
     void fetch(Collection<?> instances, FetchPlan plan) {
         plan.attributes().forEach((name, below) -> {
-            Map<Attribute, List<Object>> values = new LinkedHashMap<>();
+            Map<Attribute, List<Object>> values = new LinkedHashMap<>(2);
             for (Object instance : instances) {
                 if (instance != null && Hibernate.isInitialized(instance)) {
                     Object entity = Hibernate.unproxy(instance);

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -44,6 +45,9 @@ public final class Statements {
 
     /** The hashes of Criteria queries that have compiled. A collision only leaves a refusal to the query's run. */
     private final AtomicIntegerArray checkedCriteria = new AtomicIntegerArray(1_024);
+
+    /** Spares the usual queries a look into the plans, each of which reorders that cache. */
+    private final AtomicReferenceArray<@Nullable SqmStatement<?>> checkedParsed = new AtomicReferenceArray<>(256);
 
     /** Hibernate caches a parsed statement, and never changes it. */
     private record Identity(SqmStatement<?> statement) {
@@ -74,8 +78,17 @@ public final class Statements {
             if (SqmInternals.isCriteria(parsed)) {
                 checkCriteria(parsed.getSqmStatement());
             } else {
-                check(parsed.getSqmStatement(), plans.put());
+                checkParsed(parsed.getSqmStatement());
             }
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private void checkParsed(SqmStatement<?> statement) {
+        int slot = Math.floorMod(System.identityHashCode(statement), checkedParsed.length());
+        if (checkedParsed.get(slot) != statement) {
+            check(statement, plans.put());
+            checkedParsed.set(slot, statement);
         }
     }
 

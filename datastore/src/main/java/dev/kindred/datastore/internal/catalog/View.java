@@ -4,11 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
-import dev.kindred.datastore.StoreException;
-import dev.kindred.datastore.internal.codec.Bodies;
 import dev.kindred.datastore.internal.codec.KeyPaths;
 import dev.kindred.datastore.internal.codec.Layout;
-import dev.kindred.datastore.internal.codec.UsualProperties;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Range;
@@ -45,6 +42,7 @@ public final class View implements AutoCloseable {
     private final long begun = System.nanoTime();
     private final boolean catalogIsTrusted;
     private Prefetcher.@Nullable Prediction prediction;
+    private @Nullable KindDecoder decoder;
     private Catalog catalog;
     private boolean catalogIsExact;
     private boolean closed;
@@ -296,35 +294,10 @@ public final class View implements AutoCloseable {
     }
 
     private Entity decode(Key key, byte[] head, Predicate<String> wanted) {
-        try {
-            List<byte[]> chunks = new ArrayList<>();
-            int count = Bodies.chunkCount(head);
-            if (count > 0) {
-                byte[] headRow = requireNonNull(exactCatalog().headRow(key));
-                Range all = Range.between(Layout.chunk(headRow, 0), Layout.chunk(headRow, count));
-                snapshot().scan(all).forEach(row -> chunks.add(row.value()));
-            }
-            KindInfo kind = catalog.kind(key.kind());
-            List<PropertyInfo> known = kind == null ? List.of() : kind.properties();
-            Entity entity = Bodies.decode(
-                    key,
-                    new Bodies.Body(head, chunks),
-                    id -> id < known.size() ? known.get(id).name() : newerName(key.kind(), id),
-                    kind == null ? new UsualProperties() : kind.usual,
-                    wanted);
-            return catalog.asRead(entity);
-        } catch (IllegalArgumentException e) {
-            throw new StoreException(
-                    "The stored form of " + key + " is damaged: " + e.getMessage() + ". Restore it from a backup.", e);
+        if (decoder == null || !decoder.isFor(key.kind(), catalog)) {
+            decoder = new KindDecoder(this, key.kind());
         }
-    }
-
-    private String newerName(String kindName, int id) {
-        KindInfo kind = exactCatalog().kind(kindName);
-        if (kind == null || id >= kind.properties().size()) {
-            throw new IllegalArgumentException("the catalog has no property number " + id);
-        }
-        return kind.properties().get(id).name();
+        return decoder.decode(key, head, wanted);
     }
 
     /** Closes this view and commits a batch, on the terms of {@link Store#commit}, through any layer over the store. */

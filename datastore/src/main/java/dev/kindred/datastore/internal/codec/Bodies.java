@@ -103,10 +103,14 @@ public final class Bodies {
 
     /** Reads the wanted properties of an entity. Malformed bytes give an {@link IllegalArgumentException}. */
     public static Entity decode(
-            Key key, Body body, IntFunction<String> names, UsualProperties usual, Predicate<String> wanted) {
-        ByteReader in = isPlain(body.head()) && body.chunks().isEmpty()
-                ? new ByteReader(body.head(), PAYLOAD_START)
-                : new ByteReader(unpack(body));
+            Key key,
+            byte[] head,
+            List<byte[]> chunks,
+            IntFunction<String> names,
+            UsualProperties usual,
+            Predicate<String> wanted) {
+        boolean plain = isPlain(head) && chunks.isEmpty();
+        ByteReader in = new ByteReader(plain ? head : unpack(new Body(head, chunks)), plain ? PAYLOAD_START : 0);
         UsualProperties.Names known = usual.known;
         String[] found = known.names();
         boolean[] unindexed = known.unindexed();
@@ -137,7 +141,7 @@ public final class Bodies {
         if (size > known.names().length && size <= UsualProperties.MOST) {
             usual.known = new UsualProperties.Names(Arrays.copyOf(found, size), Arrays.copyOf(unindexed, size));
         }
-        return DecodedEntities.of(key, version(body.head()), found, values, unindexed, size);
+        return DecodedEntities.of(key, version(head), found, values, unindexed, size);
     }
 
     /** The payload of a body. */

@@ -14,6 +14,7 @@ import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Snapshot;
 import java.nio.ByteBuffer;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class Locker {
     private @Nullable LockSession session;
 
     /** The commits of former holders that were still on their way. */
-    private Map<Key, PendingCommit> predecessors = Map.of();
+    private Map<Key, PendingCommit> predecessors = Collections.emptyMap();
 
     private @Nullable PendingCommit passedOn;
     private boolean retrying;

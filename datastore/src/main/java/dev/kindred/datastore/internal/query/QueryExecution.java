@@ -156,8 +156,10 @@ final class QueryExecution implements Match.MatchStream {
                 return match;
             }
         }
-        // A plan that read nothing has not had its catalog checked yet.
-        fetcher.readPages(List.of());
+        if (given == 0) {
+            // A plan that read nothing has not had its catalog checked yet.
+            fetcher.readPages(List.of());
+        }
         source = () -> null;
         return null;
     }
