@@ -215,12 +215,14 @@ public final class Loader {
 
     /** Makes the entity's instance known to the session, still empty, unless the session has it already. */
     Object admit(Entity stored, FetchPlan plan, @Nullable Object into) {
-        work.noteKey(stored.key());
         Object known = withRelationInId.get(stored.key());
         if (known != null) {
             return known;
         }
         ClassBinding binding = mapping.of(stored);
+        if (stored.key().parent() != null || binding.model().kind().isLocated()) {
+            work.noteKey(stored.key());
+        }
         EntityPersister persister = binding.persister();
         if (binding.hasRelationInId()) {
             admitTargetsOfIds(List.of(stored), plan);

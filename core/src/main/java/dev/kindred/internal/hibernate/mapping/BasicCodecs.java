@@ -313,7 +313,10 @@ public final class BasicCodecs {
                     value -> (long) ((Year) value).getValue(),
                     year -> Year.of((Integer) narrowed(year, Integer.class)));
         }
-        return BasicCodec.of(Long.class, value -> ((Number) value).longValue(), number -> narrowed(number, type));
+        return BasicCodec.of(
+                Long.class,
+                value -> value instanceof Long same ? same : Long.valueOf(((Number) value).longValue()),
+                number -> narrowed(number, type));
     }
 
     private static Number narrowed(Long number, Class<?> type) {

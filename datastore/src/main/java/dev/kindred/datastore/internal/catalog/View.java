@@ -249,7 +249,8 @@ public final class View implements AutoCloseable {
     public List<byte @Nullable []> rowsOf(List<Key> keys, BiFunction<Catalog, Key, byte @Nullable []> rowOf) {
         List<byte[]> rows = new ArrayList<>(keys.size());
         boolean inDefaultNamespace = true;
-        for (Key key : keys) {
+        for (int i = 0; i < keys.size(); i++) {
+            Key key = keys.get(i);
             inDefaultNamespace &= key.namespace().isEmpty();
             byte[] row = rowOf.apply(catalog, key);
             if (row == null && !catalogIsExact) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * without an ancestor has no stamp. It is repeated while the commit holds the lock of its whole kind.
  */
 public final class QueryGuards {
-    private final List<RepeatableRead> reads = new ArrayList<>();
+    private List<RepeatableRead> reads = Collections.emptyList();
 
     /** The subtrees of deleted entities that were not looked for, since the catalog allowed for none. */
     private List<Subtree> impossible = Collections.emptyList();
@@ -43,6 +43,7 @@ public final class QueryGuards {
     private int earlier;
 
     public void add(RepeatableRead read) {
+        reads = Mutable.list(reads);
         reads.add(read);
     }
 
@@ -149,7 +150,7 @@ public final class QueryGuards {
     void revalidate(View later) {
         for (Subtree subtree : impossible) {
             if (subtree.isPossible(later.exactCatalog())) {
-                reads.add(subtree);
+                add(subtree);
                 // The group's stamp may have been read for another reason, and then says nothing of this subtree.
                 stamps.remove(subtree.ancestor().root());
             }

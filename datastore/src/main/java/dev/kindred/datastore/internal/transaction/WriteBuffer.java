@@ -26,7 +26,7 @@ final class WriteBuffer {
     private Map<String, BufferedKind> byKind = Collections.emptyMap();
 
     /** The writes that the two maps above still lack, in their order. Most transactions never ask those. */
-    private final List<Write> unarranged = new ArrayList<>(0);
+    private List<Write> unarranged = Collections.emptyList();
 
     private boolean hasPuts;
 
@@ -68,6 +68,7 @@ final class WriteBuffer {
         hasPuts |= entity != null;
         writes = Mutable.map(writes);
         writes.put(key, write);
+        unarranged = Mutable.list(unarranged);
         unarranged.add(write);
         if (earlier != null) {
             // The list must not keep what has been replaced.
