@@ -1,10 +1,8 @@
 package dev.kindred.internal.hibernate.query;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.hibernate.query.sqm.spi.BaseSemanticQueryWalker;
 import org.hibernate.query.sqm.tree.SqmStatement;
 import org.hibernate.query.sqm.tree.expression.JpaCriteriaParameter;
@@ -26,9 +24,9 @@ final class CriteriaTypes extends BaseSemanticQueryWalker {
         }
     };
 
-    private final IntStream.Builder marks = IntStream.builder();
-
-    private final IdentityHashMap<Object, Integer> parameters = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Integer> parameters = new IdentityHashMap<>(2);
+    private int[] marks = new int[8];
+    private int size;
 
     private CriteriaTypes() {}
 
@@ -36,19 +34,25 @@ final class CriteriaTypes extends BaseSemanticQueryWalker {
         CriteriaTypes types = new CriteriaTypes();
         statement.accept(types);
         if (parameterOrder != null) {
-            IntStream.of(parameterOrder).forEach(types.marks);
+            for (int place : parameterOrder) {
+                types.add(place);
+            }
         }
-        return types.marks.build().toArray();
+        return Arrays.copyOf(types.marks, types.size);
+    }
+
+    private void add(int mark) {
+        marks = size < marks.length ? marks : Arrays.copyOf(marks, 2 * size);
+        marks[size++] = mark;
     }
 
     private void mark(@Nullable Class<?> type) {
-        marks.accept(type == null ? 0 : NUMBERS.get(type));
+        add(type == null ? 0 : NUMBERS.get(type));
     }
 
     @Override
     public Object visitJpaCriteriaParameter(JpaCriteriaParameter<?> parameter) {
-        parameters.putIfAbsent(parameter, parameters.size());
-        marks.accept(requireNonNull(parameters.get(parameter)));
+        add(parameters.computeIfAbsent(parameter, unused -> parameters.size()));
         mark(parameter.getJavaType());
         mark(
                 parameter instanceof ValueBindJpaCriteriaParameter<?> bound && bound.getValue() != null
@@ -65,7 +69,7 @@ final class CriteriaTypes extends BaseSemanticQueryWalker {
 
     @Override
     public Object visitSortSpecification(SqmSortSpecification sort) {
-        marks.accept(sort.isIgnoreCase() ? 1 : 0);
+        add(sort.isIgnoreCase() ? 1 : 0);
         return super.visitSortSpecification(sort);
     }
 }

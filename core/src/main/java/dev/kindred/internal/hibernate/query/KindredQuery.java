@@ -22,6 +22,7 @@ import org.hibernate.query.sqm.spi.NamedSqmQueryMemento;
 import org.hibernate.query.sqm.tree.SqmStatement;
 import org.hibernate.query.sqm.tree.select.SqmJpaCompoundSelection;
 import org.hibernate.query.sqm.tree.select.SqmSelectStatement;
+import org.hibernate.query.sqm.tree.select.SqmSelection;
 import org.jspecify.annotations.Nullable;
 
 /** Hibernate's query, which also takes the cursor hint. */
@@ -63,10 +64,15 @@ public final class KindredQuery<R> extends SqmQueryImpl<R> {
 
     /** A tuple's elements are those of its own query, and Hibernate takes no two compound selections for the same. */
     private boolean hasOwnSelection(SqmStatement<R> criteria) {
-        return getResultType() == Tuple.class
-                || (criteria instanceof SqmSelectStatement<R> select
-                        && select.getQueryPart().getFirstQuerySpec().getSelectClause().getSelections().stream()
-                                .anyMatch(each -> each.getSelectableNode() instanceof SqmJpaCompoundSelection));
+        if (criteria instanceof SqmSelectStatement<R> select) {
+            for (SqmSelection<?> each :
+                    select.getQueryPart().getFirstQuerySpec().getSelectClause().getSelections()) {
+                if (each.getSelectableNode() instanceof SqmJpaCompoundSelection) {
+                    return true;
+                }
+            }
+        }
+        return getResultType() == Tuple.class;
     }
 
     @SuppressWarnings("removal") // a named query keeps its lock in no other form

@@ -205,7 +205,17 @@ public final class Locks implements LockingStrategy {
     /** The entity as the transaction sees it, which must exist and, if a version is given, have it. */
     public static Entity requireCurrent(
             UnitOfWork work, ClassBinding binding, Object id, @Nullable Object version, @Nullable EntityEntry entry) {
-        Entity current = work.current(binding.reference(id));
+        return requireCurrent(work.current(binding.reference(id)), work, binding, id, version, entry);
+    }
+
+    /** The same, where the entity has just been read. */
+    public static Entity requireCurrent(
+            @Nullable Entity current,
+            UnitOfWork work,
+            ClassBinding binding,
+            Object id,
+            @Nullable Object version,
+            @Nullable EntityEntry entry) {
         Attribute attribute = binding.model().version();
         if (current != null
                 && (version == null || attribute == null || hasVersion(current, binding, attribute, version))) {

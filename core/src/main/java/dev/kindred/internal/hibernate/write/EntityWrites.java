@@ -206,8 +206,9 @@ public final class EntityWrites implements InsertCoordinator, UpdateCoordinator,
         SessionWork.of(session).write(work -> {
             Key reference = binding.reference(id);
             // A cascade of the datastore's may have taken it already.
-            if (!work.hasDeleted(reference)) {
-                Entity current = Locks.requireCurrent(work, binding, id, version, entryOf(entity, session));
+            Entity found = work.current(reference);
+            if (found != null || !work.hasDeleted(reference)) {
+                Entity current = Locks.requireCurrent(found, work, binding, id, version, entryOf(entity, session));
                 if (persister.optimisticLockStyle().isAllOrDirty()) {
                     requireAllUnchanged(work, binding, current, entryOf(entity, session));
                 }

@@ -1,5 +1,7 @@
 package dev.kindred.datastore.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.Limits;
@@ -154,14 +156,13 @@ public final class CatalogEditor {
     }
 
     private PropertyInfo noteProperty(Entity entity, String name) {
-        ValueType plain = name.indexOf('.') < 0 ? ValueType.of(entity.get(name)) : null;
-        if (plain != null && plain.isPlain()) {
+        Object held = entity.get(name);
+        int plain = name.indexOf('.') < 0 ? plainTypes(held) : 0;
+        if (plain != 0) {
             String kindName = entity.key().kind();
-            return addFacts(
-                    kindName,
-                    property(kindName, name),
-                    entity.isIndexed(name) ? PropertyInfo.INDEXED : PropertyInfo.UNINDEXED,
-                    1 << plain.tag);
+            int facts = (entity.isIndexed(name) ? PropertyInfo.INDEXED : PropertyInfo.UNINDEXED)
+                    | (held instanceof List<?> list && list.size() > 1 ? PropertyInfo.MULTIPLE : 0);
+            return addFacts(kindName, property(kindName, name), facts, plain);
         }
         List<@Nullable Object> all = PropertyValues.collect(entity, name, false, null);
         int indexed = PropertyValues.indexed(entity, name).size();
@@ -174,6 +175,23 @@ public final class CatalogEditor {
         }
         String kindName = entity.key().kind();
         return addFacts(kindName, property(kindName, name), facts, types);
+    }
+
+    /** The types of a plain value, or of a list of such; 0 for anything else. */
+    private static int plainTypes(@Nullable Object held) {
+        ValueType type = requireNonNull(ValueType.of(held));
+        if (type != ValueType.LIST) {
+            return type.isPlain() ? 1 << type.tag : 0;
+        }
+        int types = 0;
+        for (Object element : (List<?>) requireNonNull(held)) {
+            int own = plainTypes(element);
+            if (own == 0) {
+                return 0;
+            }
+            types |= own;
+        }
+        return types;
     }
 
     PropertyInfo addFacts(String kindName, PropertyInfo property, int facts, int types) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Small rows that have been read by key. In a large tree, each step of a descent waits for main memory.
  *
- * <p>A commit marks the slot of each row that it writes, before anyone can see that row. So what a slot holds is right for every
+ * <p>A commit marks the slots of each row that it writes, before anyone can see that row. So what a slot holds is right for every
  * snapshot from its mark on, and only those snapshots use it.
  */
 final class RecentRows {
@@ -31,34 +31,43 @@ final class RecentRows {
         slots = new AtomicReferenceArray<>(roomy ? SLOTS : 1 << 8);
     }
 
+    /** The first of a key's two slots. */
     private int slotOf(byte[] key) {
         // Ids that follow each other are written together, and so get slots that lie together.
         int last = key.length - 1;
-        return last < 0 ? 0 : (RowKeys.hashOf(key, last) + key[last]) & (slots.length() - 1);
+        return last < 0 ? 0 : (2 * (RowKeys.hashOf(key, last) + key[last])) & (slots.length() - 1);
     }
 
     /** Gives what is to hear of each key that a commit writes. */
     Consumer<byte[]> marking(long sequence) {
         Slot marked = new Slot(sequence, ByteArrays.EMPTY, null);
-        return key -> slots.setRelease(slotOf(key), marked);
+        return key -> {
+            int first = slotOf(key);
+            slots.setRelease(first, marked);
+            slots.setRelease(first + 1, marked);
+        };
     }
 
     /** A key's value in the snapshot after some commit, whose tree is asked if need be. */
     byte @Nullable [] get(byte[] key, long sequence, TreeSearch.Finder tree) {
-        int at = slotOf(key);
-        Slot slot = slots.getAcquire(at);
-        if (slot != null && slot.mark > sequence) {
-            return tree.find(key);
-        }
-        boolean taken = slot != null && slot.value != null;
-        if (taken && Arrays.equals(slot.key, key)) {
-            return slot.value;
+        int first = slotOf(key);
+        int free = -1;
+        for (int at = first; at < first + 2 && free < 0; at++) {
+            Slot slot = slots.getAcquire(at);
+            if (slot == null || slot.value == null) {
+                free = at;
+            } else if (Arrays.equals(slot.key, key)) {
+                return slot.mark <= sequence ? slot.value : tree.find(key);
+            }
         }
         byte[] value = tree.find(key);
-        if (value != null
-                && key.length + value.length <= LARGEST_ROW_BYTES
-                && (!taken || ThreadLocalRandom.current().nextInt(MISSES_PER_EVICTION) == 0)) {
-            slots.compareAndSet(at, slot, new Slot(slot == null ? Long.MIN_VALUE : slot.mark, key, value));
+        int at = free >= 0 ? free : first + ThreadLocalRandom.current().nextInt(2 * MISSES_PER_EVICTION);
+        if (value != null && key.length + value.length <= LARGEST_ROW_BYTES && at < first + 2) {
+            Slot slot = slots.getAcquire(at);
+            long mark = slot == null ? Long.MIN_VALUE : slot.mark;
+            if (mark <= sequence) {
+                slots.compareAndSet(at, slot, new Slot(mark, key, value));
+            }
         }
         return value;
     }
