@@ -61,12 +61,7 @@ final class SnapshotEntities {
             return view.getAll(keys);
         }
         if (keys.size() == 1 && byKey.isEmpty() && handedOver.isEmpty() && unlisted.size() <= SEARCHED_IN_TURN) {
-            for (int i = unlisted.size() - 1; i >= 0; i--) {
-                if (unlisted.get(i).key().equals(keys.get(0))) {
-                    return Collections.singletonList(unlisted.get(i));
-                }
-            }
-            return view.getAll(keys);
+            return lookUpUnlisted(view, keys);
         }
         Map<Key, @Nullable StoredEntity> entities = entities();
         List<@Nullable StoredEntity> found = new ArrayList<>(keys.size());
@@ -88,6 +83,16 @@ final class SnapshotEntities {
             }
         }
         return found;
+    }
+
+    /** For a list of one key. */
+    private List<@Nullable StoredEntity> lookUpUnlisted(View view, List<Key> keys) {
+        for (int i = unlisted.size() - 1; i >= 0; i--) {
+            if (unlisted.get(i).key().equals(keys.get(0))) {
+                return Collections.singletonList(unlisted.get(i));
+            }
+        }
+        return view.getAll(keys);
     }
 
     /** False if there is no room for it. */
