@@ -4,6 +4,7 @@ import dev.kindred.datastore.Entity;
 import dev.kindred.datastore.Key;
 import dev.kindred.datastore.internal.codec.Bodies;
 import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,13 +16,14 @@ final class DecodeCache {
     private static final int SMALLEST_HEAD = 128;
 
     private static final int LARGEST_HEAD = 1_024;
+
+    /** An entity seldom pushes another out, since each that is kept costs the garbage collector more than many decodings. */
+    private static final int MISSES_PER_EVICTION = 64;
+    /** More would not stay in the processor's caches, and then be slower than decoding too. */
     private static final int SLOTS =
-            Integer.highestOneBit((int) Math.min(1 << 16, Runtime.getRuntime().maxMemory() >> 16));
+            Integer.highestOneBit((int) Math.min(1 << 12, Runtime.getRuntime().maxMemory() >> 16));
 
     private final @Nullable Decoded[] slots = new Decoded[SLOTS];
-
-    /** The hash of the key that last missed each slot. Only its second miss in a row takes the slot, so a scan takes none. */
-    private final int[] missed = new int[SLOTS];
 
     /** The hash of each slot's key, so that a miss need not wait for the slot's object. */
     private final int[] held = new int[SLOTS];
@@ -61,10 +63,9 @@ final class DecodeCache {
         }
         int hash = entity.key().hashCode();
         int slot = slotOf(hash);
-        if (missed[slot] == hash) {
+        if (held[slot] == 0 || held[slot] == hash || ThreadLocalRandom.current().nextInt(MISSES_PER_EVICTION) == 0) {
             slots[slot] = new Decoded(head, catalog.version(), entity);
             held[slot] = hash;
         }
-        missed[slot] = hash;
     }
 }
