@@ -85,6 +85,24 @@ class IdsTest extends OnEachStore {
     }
 
     @Test
+    void aNewEntityDoesNotTakeTheIdOfOneThatIsRewrittenBesideIt() {
+        assumeTrue(backend != Backend.FILE, "A directory has one process");
+        put(Key.of("K", 1_000));
+        Key taken = NEW.withId(put(NEW) + 1);
+        try (Datastore other = store.open()) {
+            other.put(entity(taken));
+        }
+
+        List<Key> keys = datastore.transact(transaction -> {
+            assertThat(transaction.get(taken)).isPresent();
+            return transaction.putAll(List.of(entity(taken, "kept", true), entity(NEW)));
+        });
+
+        assertThat(keys).doesNotHaveDuplicates();
+        assertThat(datastore.get(taken).orElseThrow().has("kept")).isTrue();
+    }
+
+    @Test
     void allocatedIdsPassOverThoseOfOpenTransactionsAndOfOtherProcesses() {
         assumeTrue(backend != Backend.FILE, "A directory has one process");
         assertThat(datastore.allocateId(NEW).id()).isEqualTo(1);

@@ -69,6 +69,11 @@ final class Hydration {
         this.collections = collections;
     }
 
+    /** Callbacks are about to run, which may change what the session holds. */
+    void forgetLastTarget() {
+        lastType = null;
+    }
+
     /** Notes a lazy relation that a fetch join or a graph names. */
     void noteFetched(Attribute relation) {
         fetched = Mutable.set(fetched);

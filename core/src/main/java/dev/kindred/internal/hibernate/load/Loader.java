@@ -176,6 +176,7 @@ public final class Loader {
             throw e;
         } finally {
             loading = false;
+            hydration.forgetLastTarget();
             context.afterLoad();
         }
         List<Admitted> done = admitted;

@@ -27,7 +27,7 @@ final class KeyWrites {
         for (Entity entity : entities) {
             transaction.policy.admit(entity);
             // Ids given by hand come first, so that none in the same call is generated.
-            if (!transaction.reads.hasFound(entity.key())) {
+            if (entities.size() > 1 || !transaction.reads.hasFound(entity.key())) {
                 transaction.context.ids.noteWrite(entity.key());
             }
         }
