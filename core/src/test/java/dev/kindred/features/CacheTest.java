@@ -20,16 +20,21 @@ import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.OneToMany;
+import jakarta.persistence.Timeout;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.hibernate.CacheMode;
+import org.hibernate.Session;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CacheTest extends OnEachStore {
+    private static final String RETRIEVE_MODE = "jakarta.persistence.cache.retrieveMode";
+
     @Entity(name = "Tally")
     @Cacheable
     static class Tally {
@@ -112,6 +117,33 @@ class CacheTest extends OnEachStore {
             });
             assertThat(cache.contains(Tally.class, 1L)).isFalse();
             assertThat(exact.callInTransaction(CacheTest::plainIds)).isEmpty();
+        }
+    }
+
+    @Test
+    void aFindKeepsToTheModesOfItsEntityManager() {
+        List<Consumer<EntityManager>> bypasses = List.of(
+                em -> em.setCacheRetrieveMode(CacheRetrieveMode.BYPASS),
+                em -> em.setProperty(RETRIEVE_MODE, CacheRetrieveMode.BYPASS),
+                em -> em.unwrap(Session.class).setCacheMode(CacheMode.IGNORE));
+        for (Consumer<EntityManager> bypass : bypasses) {
+            assertThat(hitsOf(bypass.andThen(em -> em.find(Tally.class, 1L)))).isZero();
+            assertThat(hitsOf(bypass.andThen(em -> em.find(Tally.class, 1L, Map.of("other", 1)))))
+                    .isZero();
+            assertThat(hitsOf(bypass.andThen(em -> em.find(Tally.class, 1L, Timeout.s(9)))))
+                    .isZero();
+            assertThat(hitsOf(bypass.andThen(
+                            em -> em.find(Tally.class, 1L, Map.of(RETRIEVE_MODE, CacheRetrieveMode.USE)))))
+                    .isOne();
+        }
+        try (TestStore other = backend.create();
+                EntityManagerFactory bypassing = Kindred.open(
+                        other.url(),
+                        Map.of(RETRIEVE_MODE, "BYPASS", "kindred.cache_staleness_millis", 60_000),
+                        classes())) {
+            bypassing.runInTransaction(em -> em.persist(new Tally()));
+            bypassing.runInTransaction(em -> em.find(Tally.class, 1L));
+            assertThat(bypassing.getCache().unwrap(DatastoreCache.class).hits()).isZero();
         }
     }
 

@@ -9,6 +9,10 @@ import dev.kindred.internal.hibernate.sql.JdbcWork;
 import jakarta.persistence.EntityGraph;
 import jakarta.persistence.TypedQueryReference;
 import jakarta.persistence.criteria.CriteriaQuery;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.hibernate.CacheMode;
 import org.hibernate.FlushMode;
 import org.hibernate.engine.creation.internal.SessionCreationOptions;
 import org.hibernate.engine.spi.ExceptionConverter;
@@ -16,6 +20,7 @@ import org.hibernate.graph.GraphSemantic;
 import org.hibernate.graph.RootGraph;
 import org.hibernate.internal.SessionFactoryImpl;
 import org.hibernate.internal.SessionImpl;
+import org.hibernate.jpa.SpecHints;
 import org.hibernate.procedure.ProcedureCall;
 import org.hibernate.query.SelectionQuery;
 import org.hibernate.query.criteria.CriteriaDefinition;
@@ -56,6 +61,19 @@ final class KindredSession extends SessionImpl {
         } catch (RuntimeException e) {
             throw getExceptionConverter().convert(e);
         }
+    }
+
+    /** Hibernate's find looks only at the session's properties, and so ignores a mode that was given to a setter. */
+    @Override
+    protected CacheMode determineAppropriateLocalCacheMode(@Nullable Map<String, Object> hints) {
+        CacheMode own = Objects.requireNonNullElse(getCacheMode(), CacheMode.NORMAL);
+        if (hints == null) {
+            return own;
+        }
+        Map<String, Object> modes = new HashMap<>(hints);
+        modes.putIfAbsent(SpecHints.HINT_SPEC_CACHE_RETRIEVE_MODE, own.getJpaRetrieveMode());
+        modes.putIfAbsent(SpecHints.HINT_SPEC_CACHE_STORE_MODE, own.getJpaStoreMode());
+        return super.determineAppropriateLocalCacheMode(modes);
     }
 
     @Override
