@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.blog.Visitor.Answer;
 import dev.kindred.blog.Visitor.File;
+import dev.kindred.blog.accounts.Receipts;
+import dev.kindred.blog.domain.Draft;
+import dev.kindred.blog.domain.Publishing;
 import dev.kindred.datastore.Query;
 import dev.kindred.datastore.testing.Threads;
+import jakarta.persistence.EntityManager;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jsoup.nodes.Element;
 import org.junit.jupiter.api.Test;
@@ -77,6 +82,26 @@ class FormsTest {
     @Test
     void aDoubleClickActsOnceAndReportsNoFailure() {
         clickTwice(List.of(blog.uri));
+    }
+
+    @Test
+    void aClickThatTheOtherOvertakesAfterItsLookForAReceiptIsNotStale() {
+        blog.user("ada").write("One", "");
+        Receipts receipts = new Receipts(blog.factory);
+        Publishing publishing = new Publishing(blog.factory);
+        long version = publishing.forEditing("ada", 1).version();
+        Function<EntityManager, String> edit = em -> {
+            publishing.edit(em, "ada", 1, version, new Draft("Two", "Text", List.of()), true, null);
+            return "/entries/1";
+        };
+
+        String location = receipts.once("form", em -> {
+            Threads.run(1, () -> receipts.once("form", edit));
+            return edit.apply(em);
+        });
+
+        assertThat(location).isEqualTo("/entries/1");
+        assertThat(publishing.forEditing("ada", 1).version()).isEqualTo(version + 1);
     }
 
     @Test

@@ -1,6 +1,8 @@
 package dev.kindred.blog.accounts;
 
 import dev.kindred.Kindred;
+import jakarta.persistence.CacheRetrieveMode;
+import jakarta.persistence.CacheStoreMode;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.function.Function;
@@ -14,6 +16,9 @@ public record Receipts(EntityManagerFactory factory) {
     public String once(String form, Function<EntityManager, String> change) {
         String digest = Secrets.digest(form);
         return Kindred.transact(factory, em -> {
+            // The cache could show the other click's change, while the snapshot still lacks its receipt.
+            em.setCacheRetrieveMode(CacheRetrieveMode.BYPASS);
+            em.setCacheStoreMode(CacheStoreMode.BYPASS);
             Receipt receipt = em.find(Receipt.class, digest);
             if (receipt == null) {
                 receipt = new Receipt(digest, change.apply(em));
