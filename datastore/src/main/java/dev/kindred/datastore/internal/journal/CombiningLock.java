@@ -46,18 +46,31 @@ final class CombiningLock {
                 () -> done.getAsBoolean() || (delay.getAsLong() <= 0 && (mine[0] = taken.compareAndSet(false, true))),
                 () -> taken.get() ? LONGEST_PARK : delay.getAsLong());
         if (mine[0]) {
-            /* A pool or a driver would fail the work of all for one thread's interrupt. */
-            boolean interrupted = Thread.interrupted();
-            try {
-                if (!done.getAsBoolean()) {
-                    work.run();
-                }
-            } finally {
-                taken.set(false);
-                wakeAll();
-                if (interrupted) {
-                    Thread.currentThread().interrupt();
-                }
+            takeTurn(done, work);
+        }
+    }
+
+    /** Runs the work if no other thread has the turn. */
+    boolean tryRun(Runnable work) {
+        boolean mine = taken.compareAndSet(false, true);
+        if (mine) {
+            takeTurn(() -> false, work);
+        }
+        return mine;
+    }
+
+    private void takeTurn(BooleanSupplier done, Runnable work) {
+        /* A pool or a driver would fail the work of all for one thread's interrupt. */
+        boolean interrupted = Thread.interrupted();
+        try {
+            if (!done.getAsBoolean()) {
+                work.run();
+            }
+        } finally {
+            taken.set(false);
+            wakeAll();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
             }
         }
     }

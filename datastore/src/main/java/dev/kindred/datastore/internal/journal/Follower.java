@@ -20,10 +20,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A poll reads the newest known record again, and all after it. If that record is gone or another has its number, the
  * process has slept through a trim or the database has gone back in time, and it starts anew from the marker. Threads
- * share a poll, provided that it was sent after they asked.
+ * share a poll, provided that it was sent after they asked. Several polls may be under way, but only one starts anew.
  */
 final class Follower {
     private static final int PAGE_ROWS = 128;
+    private static final int RECENT_RECORDS = 256;
 
     /**
      * When a request was sent whose answer showed that the journal had nothing newer.
@@ -70,6 +71,11 @@ final class Follower {
     private final Environment environment;
     private final Bounds bounds;
     private final CombiningLock polling;
+    private final PollLanes lanes;
+
+    /** The ids of the state's newest records, by number. They tell whether a late answer is of the same chain. */
+    private final long[] recentIds = new long[RECENT_RECORDS];
+
     private final BiConsumer<Progress, JournalRecord> listener;
     private final AtomicLong tickets = new AtomicLong();
     private volatile Progress state;
@@ -86,6 +92,7 @@ final class Follower {
         this.bounds = bounds;
         this.listener = listener;
         this.polling = new CombiningLock(environment);
+        this.lanes = new PollLanes(environment);
         this.state = atMarker();
     }
 
@@ -148,10 +155,14 @@ final class Follower {
 
     /** A state that holds every record from before the ticket was drawn. */
     Progress confirmedAfter(long ticket) {
+        if (!state.isConfirmedAfter(ticket) && !ended && !rewound && lanes.tryRun(this::readOn)) {
+            polling.wakeAll();
+        }
         for (; ; ) {
             Progress known = state;
             PollFailure last = failure;
             if (known.isConfirmedAfter(ticket)) {
+                lanes.noteServed();
                 return known;
             }
             if (ended) {
@@ -171,6 +182,7 @@ final class Follower {
                 Progress anew = atMarker();
                 synchronized (this) {
                     state = anew;
+                    Arrays.fill(recentIds, 0);
                     rewound = false;
                 }
             }
@@ -196,6 +208,7 @@ final class Follower {
             // Each further page would miss a trim that reached the record before it, so that record comes along.
             List<List<Row>> answer =
                     store.readOnce(first ? List.of(rest) : List.of(Range.only(JournalRows.header(head)), rest));
+            lanes.noteTrip(environment.nanos() - confirmation.nanos);
             List<Row> anchor = answer.get(0);
             if (anchor.isEmpty()
                     || !Arrays.equals(anchor.get(0).key(), JournalRows.header(head))
@@ -221,7 +234,7 @@ final class Follower {
                 }
             }
             if (page.size() < PAGE_ROWS || Arrays.equals(page.get(PAGE_ROWS - 1).key(), JournalRows.WAITING)) {
-                confirm(confirmation);
+                confirm(confirmation, head, headId);
                 return true;
             }
             rest = rest.after(page.get(PAGE_ROWS - 1).key());
@@ -286,6 +299,7 @@ final class Follower {
             long pinningSince = before.control.pinning() ? before.pinningSince : now;
             long seen = before.confirmation == null ? now - ageOf(record) : now;
             listener.accept(before, record);
+            recentIds[(int) (before.overlay.head() % RECENT_RECORDS)] = record.previousId();
             state = record.sort() == JournalRecord.RecordType.DIRECT
                     ? startingAt(record, pinningSince, before.confirmation)
                     : new Progress(
@@ -297,13 +311,16 @@ final class Follower {
                             before.confirmation,
                             !record.changes().isEmpty());
         }
-        if (confirmation != null && state.overlay.head() == record.number() && state.overlay.headId() == record.id()) {
-            confirm(confirmation);
+        if (confirmation != null) {
+            confirm(confirmation, record.number(), record.id());
         }
     }
 
-    private synchronized void confirm(Confirmation confirmation) {
-        if (!ended && !state.isConfirmedAfter(confirmation.ticket)) {
+    /** Notes that a record was the newest after a request was sent, provided that the state has that very record. */
+    private synchronized void confirm(Confirmation confirmation, long number, long id) {
+        long known =
+                number == state.overlay.head() ? state.overlay.headId() : recentIds[(int) (number % RECENT_RECORDS)];
+        if (known == id && !ended && !state.isConfirmedAfter(confirmation.ticket)) {
             state = state.with(state.overlay, confirmation);
         }
     }

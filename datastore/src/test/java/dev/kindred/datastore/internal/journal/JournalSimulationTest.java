@@ -23,7 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.yaml.snakeyaml.nodes.Node;
 
 /**
  * Several processes read and write one simulated store, while they are delayed, paused and killed, lose replies, and have

@@ -35,6 +35,7 @@ class JournalStepsTest {
     private final TestStore location = Backend.MEMORY.create();
     private final Store table = location.openRaw();
     private long now;
+    private Runnable beforeRead = () -> {};
 
     private final Environment clock = new Environment() {
         @Override
@@ -76,6 +77,7 @@ class JournalStepsTest {
         Store watched = new Store() {
             @Override
             public Snapshot snapshot() {
+                beforeRead.run();
                 return table.snapshot();
             }
 
@@ -172,6 +174,26 @@ class JournalStepsTest {
         assertThat(journal.commit(rows(10, 20, 8))).isTrue();
         applyAll(journal);
         assertThat(stored(DATA)).hasSize(20);
+    }
+
+    @Test
+    void aLateAnswerFromBeforeTheDatabaseWentBackHidesNoLaterCommit() {
+        List<Row> dump = location.dump();
+        Journal reader = boot();
+        boot().commit(rows(0, 1, 8));
+        Row header = stored(Range.only(
+                        JournalRows.header(reader.follower.state().overlay().head() + 1)))
+                .get(0);
+        location.restore(dump);
+        boot().commit(rows(10, 20, 8));
+
+        // The answer of another thread's poll comes in while this one is on its way.
+        beforeRead = () -> {
+            beforeRead = () -> {};
+            reader.follower.take(JournalRecord.read(header, List.of()), null);
+        };
+
+        assertThat(count(reader)).isEqualTo(10);
     }
 
     @Test

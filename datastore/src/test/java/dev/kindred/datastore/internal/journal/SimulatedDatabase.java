@@ -18,7 +18,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.nodes.Node;
 
 /** An in-memory table, and the network to it: calls take time, fail, lose their replies, and arrive after the caller gave up. */
 final class SimulatedDatabase {
