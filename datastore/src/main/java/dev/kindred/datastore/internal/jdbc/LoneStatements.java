@@ -20,9 +20,13 @@ import org.jspecify.annotations.Nullable;
 final class LoneStatements {
     private static final int OVERFLOW = 1690;
 
-    /** Overflows unless the statement commits by itself, reads nothing uncommitted, and is not logged as text. */
-    private static final String CHECK = "~0 + (NOT @@autocommit OR @@in_transaction OR @@%s = 'READ-UNCOMMITTED'"
-            + " OR @@log_bin AND @@binlog_format = 'STATEMENT')";
+    private static final String CHECK = "~0 + (NOT @@autocommit OR @@in_transaction OR ";
+
+    /** Overflows unless the statement commits by itself and reads nothing uncommitted. */
+    private static final String READ_CHECK = CHECK + "@@%s = 'READ-UNCOMMITTED')";
+
+    /** Overflows unless the statement commits by itself and is not logged as text. */
+    private static final String WRITE_CHECK = CHECK + "@@log_bin AND @@binlog_format = 'STATEMENT')";
 
     /** Only MariaDB 10.5 and later, which have RETURNING, read the comment. */
     private static final Sql HAS_RETURNING = Sql.of("SELECT /*M!100500 1 */");
@@ -39,8 +43,8 @@ final class LoneStatements {
     /** Null if the connection fails the check. */
     static @Nullable LoneStatements of(Connection connection) {
         return Stream.of("transaction_isolation", "tx_isolation")
-                .map(CHECK::formatted)
-                .filter(check -> Sql.of("SELECT " + check).worksOn(connection))
+                .map(READ_CHECK::formatted)
+                .filter(check -> Sql.of("SELECT " + check + ", " + WRITE_CHECK).worksOn(connection))
                 .findFirst()
                 .map(check -> new LoneStatements(check, HAS_RETURNING.worksOn(connection)))
                 .orElse(null);
@@ -72,6 +76,9 @@ final class LoneStatements {
     /**
      * Null unless the batch only adds one row beside another that it expects. If that one has changed, the new key is
      * NULL, which is an error in every sql_mode.
+     *
+     * <p>The tests stand outside the subquery, where they cost less. Its lock must be a shared one: an application's
+     * transaction that has lost a race keeps its own on that row, and may be waiting for this commit.
      */
     @Nullable
     Sql insert(String table, Batch batch) {
@@ -88,14 +95,15 @@ final class LoneStatements {
         return prefix == null || absent.getValue() != null || value == null
                 ? null
                 : Sql.of(
-                        "INSERT INTO " + table + " (k, v) VALUES ((SELECT ? FROM " + table + " p" + where
-                                + "p.k = ? AND SUBSTRING(p.v, 1, " + prefix.length + ") = ? LOCK IN SHARE MODE), ?)"
+                        "INSERT INTO " + table + " (k, v) VALUES (IF((SELECT LEFT(p.v, " + prefix.length + ") FROM "
+                                + table + " p WHERE p.k = ? LOCK IN SHARE MODE) = ? AND " + WRITE_CHECK
+                                + ", ?, NULL), ?)"
                                 + (returnsOccupant(batch)
                                         ? " ON DUPLICATE KEY UPDATE v = " + table + ".v RETURNING v"
                                         : ""),
-                        absent.getKey(),
                         present.getKey(),
                         prefix,
+                        absent.getKey(),
                         value);
     }
 
