@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -123,6 +124,22 @@ class PlanChoiceTest {
         try (Results results = datastore.run(mine.inAnyOrder().needing(Set.of("b")))) {
             assertThat(results.whole(results.next()).get("other")).isEqualTo(3L);
         }
+    }
+
+    @Test
+    void aScanThatSeveralCoresDecodeKeepsItsOrderAndSeesLaterWrites() {
+        fill(9_000, (id, entity) -> entity.setUnindexed("b", -id));
+        Query scan = ALL.needing(Set.of("b"));
+        List<Long> expected =
+                LongStream.rangeClosed(1, 9_000).mapToObj(id -> -id).collect(Collectors.toCollection(ArrayList::new));
+        assertThat(datastore.list(scan)).map(entity -> entity.getLong("b")).isEqualTo(expected);
+
+        datastore.put(Entity.builder(Key.of("K", 8_000)).setUnindexed("b", 0).build());
+        datastore.delete(Key.of("K", 5_000));
+        expected.set(7_999, 0L);
+        expected.remove(4_999);
+
+        assertThat(datastore.list(scan)).map(entity -> entity.getLong("b")).isEqualTo(expected);
     }
 
     @Test

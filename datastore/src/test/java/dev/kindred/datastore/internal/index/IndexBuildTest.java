@@ -59,6 +59,21 @@ class IndexBuildTest {
     }
 
     @Test
+    void theLargeStepsOfAnIdleStoreMissNoEntity() {
+        datastore.putAll(LongStream.rangeClosed(1, 9_000)
+                .mapToObj(id -> user(id, id * 7_919 % 9_000))
+                .toList());
+        declareOnly(KindSchema.of("User").withIndex(Index.of("User", Sort.asc("name"))));
+
+        datastore.awaitIndexes();
+
+        assertThat(datastore.list(Query.kind("User").orderBy(Sort.asc("name"))))
+                .map(user -> user.getLong("name"))
+                .isEqualTo(LongStream.range(0, 9_000).boxed().toList());
+        Soundness.assertSound(datastore);
+    }
+
+    @Test
     void anotherProcessTakesOverABuildThatItHearsOf() {
         datastore.putAll(
                 LongStream.rangeClosed(1, 700).mapToObj(id -> user(id, id)).toList());
