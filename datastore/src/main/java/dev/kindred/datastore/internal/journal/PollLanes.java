@@ -16,7 +16,7 @@ final class PollLanes {
     private static final long FAR = TimeUnit.MICROSECONDS.toNanos(300);
 
     /** A thread that is back so soon after its last poll is in a loop. */
-    private static final long LOOP = TimeUnit.MICROSECONDS.toNanos(500);
+    private static final long LOOP = TimeUnit.MICROSECONDS.toNanos(1_500);
 
     /** So many slow trips in a row show a distance. Busy processors lengthen most trips, but not all. */
     private static final int SLOW_TRIPS = 64;
