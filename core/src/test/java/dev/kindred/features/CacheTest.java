@@ -1,6 +1,7 @@
 package dev.kindred.features;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindred.Kindred;
 import dev.kindred.datastore.Datastore;
@@ -21,6 +22,7 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.Timeout;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -136,14 +138,33 @@ class CacheTest extends OnEachStore {
                             em -> em.find(Tally.class, 1L, Map.of(RETRIEVE_MODE, CacheRetrieveMode.USE)))))
                     .isOne();
         }
+    }
+
+    @Test
+    void aUnitTakesItsCacheModeInTheWordsOfJpaOrHibernate() {
+        for (Object bypass : List.of("BYPASS", " bypass", CacheRetrieveMode.BYPASS, "ignore", CacheMode.IGNORE)) {
+            assertThat(hitsInUnit(Map.of(RETRIEVE_MODE, bypass)))
+                    .as("%s", bypass)
+                    .isZero();
+        }
+        for (Object use : List.of("USE", CacheMode.NORMAL)) {
+            assertThat(hitsInUnit(Map.of(RETRIEVE_MODE, use, "jakarta.persistence.cache.storeMode", use)))
+                    .as("%s", use)
+                    .isPositive();
+        }
+        assertThatThrownBy(() -> hitsInUnit(Map.of(RETRIEVE_MODE, "never")))
+                .hasMessageContainingAll(RETRIEVE_MODE, "'never'", "[USE, BYPASS]");
+    }
+
+    private long hitsInUnit(Map<String, Object> modes) {
+        Map<String, Object> settings = new HashMap<>(modes);
+        settings.put("kindred.cache_staleness_millis", 60_000);
         try (TestStore other = backend.create();
-                EntityManagerFactory bypassing = Kindred.open(
-                        other.url(),
-                        Map.of(RETRIEVE_MODE, "BYPASS", "kindred.cache_staleness_millis", 60_000),
-                        classes())) {
-            bypassing.runInTransaction(em -> em.persist(new Tally()));
-            bypassing.runInTransaction(em -> em.find(Tally.class, 1L));
-            assertThat(bypassing.getCache().unwrap(DatastoreCache.class).hits()).isZero();
+                EntityManagerFactory unit = Kindred.open(other.url(), settings, classes())) {
+            unit.runInTransaction(em -> em.persist(new Tally()));
+            unit.runInTransaction(em -> em.find(Tally.class, 1L));
+            unit.runInTransaction(em -> em.find(Tally.class, 1L));
+            return unit.getCache().unwrap(DatastoreCache.class).hits();
         }
     }
 

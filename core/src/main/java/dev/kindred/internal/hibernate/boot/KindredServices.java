@@ -11,9 +11,6 @@ import dev.kindred.internal.hibernate.mapping.BootException;
 import dev.kindred.internal.hibernate.mapping.Refusals;
 import dev.kindred.internal.hibernate.session.Unit;
 import dev.kindred.internal.hibernate.tables.UnitSources;
-import jakarta.persistence.CacheRetrieveMode;
-import jakarta.persistence.CacheStoreMode;
-import java.util.EnumSet;
 import java.util.Map;
 import org.hibernate.Version;
 import org.hibernate.boot.registry.StandardServiceInitiator;
@@ -61,28 +58,11 @@ public final class KindredServices implements ServiceContributor {
         // Caches of Hibernate's would not see the writes of the native API or of other processes.
         builder.applySetting(AvailableSettings.USE_SECOND_LEVEL_CACHE, false);
         builder.applySetting(AvailableSettings.USE_QUERY_CACHE, false);
-        passOnCacheMode(builder, AvailableSettings.JAKARTA_SHARED_CACHE_RETRIEVE_MODE, CacheRetrieveMode.class);
-        passOnCacheMode(builder, AvailableSettings.JAKARTA_SHARED_CACHE_STORE_MODE, CacheStoreMode.class);
+        CacheModeSettings.passOn(builder);
         if (settings.get(AvailableSettings.CRITERIA_PLAN_CACHE_ENABLED) == null) {
             builder.applySetting(AvailableSettings.CRITERIA_PLAN_CACHE_ENABLED, true);
         }
         QueryWiring.contribute(builder);
-    }
-
-    /** Hibernate's default under the old name of the setting wins over the unit's value under the new one. */
-    private static <E extends Enum<E>> void passOnCacheMode(
-            StandardServiceRegistryBuilder builder, String setting, Class<E> type) {
-        Object value = builder.getSettings().get(setting);
-        if (value != null) {
-            E mode = EnumSet.allOf(type).stream()
-                    .filter(each ->
-                            each.name().equalsIgnoreCase(value.toString().strip()))
-                    .findFirst()
-                    .orElseThrow(() -> new BootException(
-                            setting + " is '" + value + "'. Set it to one of " + EnumSet.allOf(type) + "."));
-            builder.applySetting(setting, mode);
-            builder.applySetting(setting.replace("jakarta.", "javax."), mode);
-        }
     }
 
     /** Maven leaves H2 out of an application that declares it for its tests, which would pass, while a native query fails. */
