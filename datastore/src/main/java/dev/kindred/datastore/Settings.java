@@ -1,12 +1,12 @@
 package dev.kindred.datastore;
 
+import dev.kindred.datastore.internal.collect.Enums;
 import dev.kindred.datastore.internal.config.SettingNames;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a datastore is opened. Immutable; start from {@link #DEFAULTS} or {@link #from}. */
@@ -130,9 +130,7 @@ public final class Settings {
     }
 
     private static Isolation isolationNamed(String text) {
-        return Stream.of(Isolation.values())
-                .filter(level -> level.name().equalsIgnoreCase(text.replace('-', '_')))
-                .findFirst()
+        return Enums.named(Isolation.class, text.replace('-', '_'))
                 .orElseThrow(() -> new IllegalArgumentException(
                         ISOLATION + " must be read_committed, repeatable_read or serializable, not '" + text + "'."));
     }

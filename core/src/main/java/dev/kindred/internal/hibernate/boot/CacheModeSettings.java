@@ -1,10 +1,10 @@
 package dev.kindred.internal.hibernate.boot;
 
+import dev.kindred.datastore.internal.collect.Enums;
 import dev.kindred.internal.hibernate.mapping.BootException;
 import jakarta.persistence.CacheRetrieveMode;
 import jakarta.persistence.CacheStoreMode;
 import java.util.EnumSet;
-import java.util.Optional;
 import java.util.function.Function;
 import org.hibernate.CacheMode;
 import org.hibernate.boot.registry.StandardServiceRegistryBuilder;
@@ -32,18 +32,13 @@ final class CacheModeSettings {
             StandardServiceRegistryBuilder builder, String setting, Class<E> type, Function<CacheMode, E> asJpa) {
         Object value = builder.getSettings().get(setting);
         if (value != null) {
-            E mode = named(type, value)
-                    .or(() -> named(CacheMode.class, value).map(asJpa))
+            String name = value.toString().strip();
+            E mode = Enums.named(type, name)
+                    .or(() -> Enums.named(CacheMode.class, name).map(asJpa))
                     .orElseThrow(() -> new BootException(
                             setting + " is '" + value + "'. Set it to one of " + EnumSet.allOf(type) + "."));
             builder.applySetting(setting, mode);
             builder.applySetting(setting.replace("jakarta.", "javax."), mode);
         }
-    }
-
-    private static <E extends Enum<E>> Optional<E> named(Class<E> type, Object value) {
-        return EnumSet.allOf(type).stream()
-                .filter(each -> each.name().equalsIgnoreCase(value.toString().strip()))
-                .findFirst();
     }
 }

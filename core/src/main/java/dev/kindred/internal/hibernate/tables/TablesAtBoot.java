@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.kindred.TableCopy;
 import dev.kindred.datastore.DatastoreException;
 import dev.kindred.datastore.KindSchema;
+import dev.kindred.datastore.internal.collect.Enums;
 import dev.kindred.internal.ddl.SqlDatabase;
 import dev.kindred.internal.ddl.TableName;
 import dev.kindred.internal.hibernate.compat.Internals;
@@ -26,7 +27,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 
@@ -78,9 +78,7 @@ public final class TablesAtBoot {
     private static Choice choiceIn(SessionFactoryImplementor factory) {
         String text = String.valueOf(UnitSources.of(factory).settings.getOrDefault(TABLES, "refuse"))
                 .strip();
-        return Stream.of(Choice.values())
-                .filter(choice -> choice.name().equalsIgnoreCase(text))
-                .findFirst()
+        return Enums.named(Choice.class, text)
                 .orElseThrow(() -> new BootException(TABLES + " is '" + text + "'. Use refuse, import or ignore."));
     }
 

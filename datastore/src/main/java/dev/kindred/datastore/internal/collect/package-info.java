@@ -1,5 +1,5 @@
 /**
- * Writes and reads numbers and text as bytes. Uses nothing else of the datastore.
+ * Helpers for collections and enums. Uses nothing else of the datastore.
  */
 @NullMarked
 package dev.kindred.datastore.internal.collect;

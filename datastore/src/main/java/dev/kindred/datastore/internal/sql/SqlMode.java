@@ -2,6 +2,7 @@ package dev.kindred.datastore.internal.sql;
 
 import dev.kindred.datastore.Datastore;
 import dev.kindred.datastore.StoreException;
+import dev.kindred.datastore.internal.collect.Enums;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -21,12 +22,9 @@ public enum SqlMode {
 
     /** The mode that a setting names. */
     public static SqlMode named(String name) {
-        for (SqlMode mode : values()) {
-            if (mode.name().equalsIgnoreCase(name.strip())) {
-                return mode;
-            }
-        }
-        throw new IllegalArgumentException("kindred.sql_mode is '" + name + "', but must be h2, mysql or postgresql.");
+        return Enums.named(SqlMode.class, name.strip())
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "kindred.sql_mode is '" + name + "', but must be h2, mysql or postgresql."));
     }
 
     /** The mode of the database that a store lies in. */
