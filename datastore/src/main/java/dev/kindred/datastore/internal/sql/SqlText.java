@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A statement while it is being respelt. Each quoted text or name is put aside and leaves only its number between its
- * quotes, and comments are dropped, so that no pattern matches inside them. It knows brackets and where one operand
- * ends, but no grammar: what a pattern does not recognise goes to H2 as it is.
+ * quotes, and comments are dropped, so that no pattern matches inside them. It knows brackets and {@link Operands},
+ * but no grammar: what a pattern does not recognise goes to H2 as it is.
  */
 final class SqlText {
     static final String PART = "(?:[\\p{L}_][\\p{L}\\d_$]*+|\"\\d++\"|`\\d++`)";
@@ -24,22 +24,10 @@ final class SqlText {
     static final String TEXT = "'\\d++'";
 
     private static final Pattern QUOTED = Pattern.compile("(['\"`])(\\d++)\\1");
-    private static final Pattern WORD =
-            pattern("\\s*+(?:[-+]\\s*+)?(?:\\d++(?:\\.\\d*+)?e[-+]\\d++|(?:date|timestamp)\\s*+" + TEXT
-                    + "|[\\p{L}\\d_$.?'\"`]*+)");
-    private static final Pattern SUFFIX = pattern(
-            "\\s*+(?:(?:over|filter|within group)\\s*+(?=\\()|over\\s++\\w++|::\\s*+\\w++(?:\\s++precision)?|(?=[(\\[]))");
-    private static final Pattern CASE_OR_END = pattern("\\b(?:(case)|end)\\b");
-
-    private static final Pattern BETWEEN_OPERANDS = pattern("\\s*+(?:\\|\\||->>?|[-+*/%])\\s*+");
-
-    /** The words that stand beside an expression, and so are no operand. */
-    private static final Pattern KEYWORD = pattern(
-            "\\s*+(?:select|distinct|from|join|on|where|and|or|not|by|having|set|as|when|then|else|is|in|like|between)\\b");
-
     private static final int LOOK_AHEAD = 100;
 
     private final StringBuilder code = new StringBuilder();
+    private final Operands operands = new Operands(code);
     /** Without their quotes and escapes. */
     private final List<String> quoted = new ArrayList<>();
 
@@ -84,7 +72,7 @@ final class SqlText {
         return Pattern.compile(regex.replace(" ", "\\s++"), Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     }
 
-    private static boolean followsWord(CharSequence sql, int at) {
+    static boolean followsWord(CharSequence sql, int at) {
         return at > 0 && Character.isJavaIdentifierPart(sql.charAt(at - 1));
     }
 
@@ -182,7 +170,7 @@ final class SqlText {
     /** Respells each match together with the operand that follows it. */
     void replacePrefixes(Pattern prefix, UnaryOperator<String> replacement) {
         for (MatchResult match : backwards(prefix)) {
-            int end = endOfOperand(match.end());
+            int end = operands.endOfOperand(match.end());
             if (end > 0) {
                 code.replace(match.start(), end, replacement.apply(code.substring(match.end(), end)));
             }
@@ -203,7 +191,7 @@ final class SqlText {
     /** Respells each match alone, given the operand after it and the first of the code after that. Null leaves it. */
     void replaceBefore(Pattern operator, BiFunction<String, String, @Nullable String> replacement) {
         for (MatchResult match : backwards(operator)) {
-            int end = endOfOperand(match.end());
+            int end = operands.endOfOperand(match.end());
             String respelt = end < 0
                     ? null
                     : replacement.apply(
@@ -219,19 +207,14 @@ final class SqlText {
     void replaceInArithmetic(Pattern opening, UnaryOperator<String> replacement) {
         for (MatchResult match : backwards(opening)) {
             int end = partner(code, match.start()) + 1;
-            char before = signAt(match.start() - 1, -1);
+            char before = operands.signAt(match.start() - 1, -1);
             if (end > 0
                     && ("+-*".indexOf(before) >= 0
-                            || ((!Character.isLetter(before) || followsKeyword(match.start()))
-                                    && "+-*".indexOf(signAt(end, 1)) >= 0))) {
+                            || ((!Character.isLetter(before) || operands.followsKeyword(match.start()))
+                                    && "+-*".indexOf(operands.signAt(end, 1)) >= 0))) {
                 code.replace(match.start(), end, replacement.apply(code.substring(match.start(), end)));
             }
         }
-    }
-
-    private boolean followsKeyword(int at) {
-        int start = startOfOperand(at);
-        return start >= 0 && KEYWORD.matcher(code).region(start, at).lookingAt();
     }
 
     /** Whether the name occurs anywhere, also as a part of another. */
@@ -255,19 +238,15 @@ final class SqlText {
     void replaceOperators(Pattern operator, @Nullable String tighter, Operation replacement) {
         Matcher match = operator.matcher(code);
         for (int from = 0; from < code.length() && match.find(from); ) {
-            int start = startOfOperand(match.start());
-            int end = tighter == null ? match.end() : endOfOperand(match.end());
+            int start = operands.startOfOperand(match.start());
+            int end = tighter == null ? match.end() : operands.endOfOperand(match.end());
             from = match.end();
             if (start >= 0
                     && end > 0
                     && (tighter == null
-                            || (tighter.indexOf(signAt(start - 1, -1)) < 0 && tighter.indexOf(signAt(end, 1)) < 0))) {
-                String respelt = " "
-                        + replacement.of(
-                                code.substring(start, match.start()).strip(),
-                                match.group(),
-                                code.substring(match.end(), end).strip());
-                code.replace(start, end, respelt);
+                            || (tighter.indexOf(operands.signAt(start - 1, -1)) < 0
+                                    && tighter.indexOf(operands.signAt(end, 1)) < 0))) {
+                respell(start, match, end, replacement);
                 from = start;
             }
         }
@@ -277,103 +256,20 @@ final class SqlText {
     void replaceComparisons(Pattern operator, Operation replacement) {
         Matcher match = operator.matcher(code);
         for (int from = 0; from < code.length() && match.find(from); ) {
-            int start = startOfSide(match.start());
-            int end = endOfSide(match.end());
+            int start = operands.startOfSide(match.start());
+            int end = operands.endOfSide(match.end());
             from = match.end();
             if (start >= 0 && end > 0) {
-                String respelt = " "
-                        + replacement.of(
-                                code.substring(start, match.start()).strip(),
-                                match.group(),
-                                code.substring(match.end(), end).strip());
-                code.replace(start, end, respelt);
+                respell(start, match, end, replacement);
                 from = start;
             }
         }
     }
 
-    private int startOfSide(int to) {
-        int start = startOfOperand(to);
-        if (start < 0) {
-            return -1;
-        }
-        Matcher keyword = KEYWORD.matcher(code).region(start, to);
-        if (keyword.lookingAt()) {
-            return signAt(keyword.end(), 1) == '(' ? keyword.end() : -1;
-        }
-        int sign = start;
-        while (sign > 0
-                && (Character.isWhitespace(code.charAt(sign - 1)) || "|+-*/%>".indexOf(code.charAt(sign - 1)) >= 0)) {
-            sign--;
-        }
-        int further = BETWEEN_OPERANDS.matcher(code).region(sign, start).matches() ? startOfSide(sign) : -1;
-        return further < 0 ? start : further;
-    }
-
-    private int endOfSide(int from) {
-        int end = KEYWORD.matcher(code).region(from, code.length()).lookingAt() ? -1 : endOfOperand(from);
-        Matcher sign = BETWEEN_OPERANDS.matcher(code);
-        return end > 0 && sign.region(end, code.length()).lookingAt() ? endOfSide(sign.end()) : end;
-    }
-
-    /** The first character that is no white space. */
-    private char signAt(int from, int step) {
-        int at = from;
-        while (at >= 0 && at < code.length() && Character.isWhitespace(code.charAt(at))) {
-            at += step;
-        }
-        return at >= 0 && at < code.length() ? code.charAt(at) : ' ';
-    }
-
-    /** Where a name, a literal, a call, a bracket or a CASE ends; -1 if none starts here. */
-    private int endOfOperand(int from) {
-        Matcher word = WORD.matcher(code).region(from, code.length());
-        int end = word.lookingAt() ? word.end() : from;
-        if (word.group().strip().equalsIgnoreCase("case")) {
-            Matcher inner = CASE_OR_END.matcher(code).region(end, code.length());
-            for (int depth = 1; depth > 0 && inner.find(); end = inner.end()) {
-                depth += inner.group(1) != null ? 1 : -1;
-            }
-            return end;
-        }
-        for (Matcher suffix = SUFFIX.matcher(code);
-                end > 0 && suffix.region(end, code.length()).lookingAt(); ) {
-            end = suffix.end() < code.length() && "([".indexOf(code.charAt(suffix.end())) >= 0
-                    ? partner(code, suffix.end()) + 1
-                    : suffix.end();
-        }
-        return end <= from || code.substring(from, end).isBlank() ? -1 : end;
-    }
-
-    /** Where the name, literal, call or bracket starts that ends here; -1 if none does. */
-    private int startOfOperand(int to) {
-        int start = to;
-        while (start > 0 && Character.isWhitespace(code.charAt(start - 1))) {
-            start--;
-        }
-        int end = start;
-        if (start > 0 && ")]".indexOf(code.charAt(start - 1)) >= 0) {
-            start = partner(code, start - 1);
-        }
-        while (start > 0 && (followsWord(code, start) || ".?'\"`".indexOf(code.charAt(start - 1)) >= 0)) {
-            start--;
-        }
-        if (start < 0 || start == end) {
-            return -1;
-        }
-        if (code.substring(start, end).equalsIgnoreCase("end")) {
-            return CASE_OR_END
-                    .matcher(code)
-                    .region(0, start)
-                    .results()
-                    .filter(word -> word.group(1) != null && endOfOperand(word.start()) == end)
-                    .mapToInt(MatchResult::start)
-                    .findFirst()
-                    .orElse(-1);
-        }
-        return start > 1 && code.charAt(start - 1) == ':' && code.charAt(start - 2) == ':'
-                ? startOfOperand(start - 2)
-                : start;
+    private void respell(int start, MatchResult operator, int end, Operation replacement) {
+        String left = code.substring(start, operator.start()).strip();
+        String right = code.substring(operator.end(), end).strip();
+        code.replace(start, end, " " + replacement.of(left, operator.group(), right));
     }
 
     /** The position of the bracket that belongs to this one; -1 if there is none. */
