@@ -23,14 +23,19 @@ import jakarta.persistence.ManyToOne;
 import jakarta.persistence.NamedQuery;
 import jakarta.persistence.PersistenceException;
 import jakarta.persistence.TransactionRequiredException;
+import jakarta.persistence.criteria.CriteriaBuilder;
+import jakarta.persistence.criteria.CriteriaQuery;
+import jakarta.persistence.criteria.Root;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
 import org.hibernate.StatelessSession;
+import org.hibernate.stat.Statistics;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -260,6 +265,27 @@ class QuerySessionTest {
                         .getQueryStatistics("from Note")
                         .getExecutionRowCount())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void criteriaQueriesOfOneShapeShareAPlan() {
+        Notes.fill(factory, 1, 3, 0);
+        Statistics statistics = factory.unwrap(SessionFactory.class).getStatistics();
+        statistics.clear();
+        CriteriaBuilder cb = factory.getCriteriaBuilder();
+
+        List<Long> ids = Stream.of("a", "b", "c")
+                .map(status -> {
+                    CriteriaQuery<Long> query = cb.createQuery(Long.class);
+                    Root<Note> note = query.from(Note.class);
+                    query.select(note.get("id")).where(cb.equal(note.get("status"), status));
+                    return factory.callInTransaction(em -> em.createQuery(query).getSingleResult());
+                })
+                .toList();
+
+        assertThat(ids).containsExactly(1L, 2L, 3L);
+        assertThat(statistics.getQueryPlanCacheMissCount()).isOne();
+        assertThat(statistics.getQueryPlanCacheHitCount()).isEqualTo(2);
     }
 
     @Test
