@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The conditions and writes of one commit. Range deletes apply first; for one key the last put or delete wins. */
@@ -24,7 +23,7 @@ public final class Batch {
     private boolean housekeeping;
     private boolean alone;
     private @Nullable SqlTransaction joined;
-    private @Nullable Consumer<Row> occupantListener;
+    private @Nullable Placement placement;
 
     /** Refuses a transaction that takes so many bytes of memory, if that is past the limit. */
     public static void checkSize(long bytes) {
@@ -156,17 +155,14 @@ public final class Batch {
         return joined;
     }
 
-    /**
-     * Asks for the committed row that has a key which the batch expects to be absent, if that makes it fail. A store tells it only
-     * where that costs no trip.
-     */
-    public Batch onOccupant(Consumer<Row> listener) {
-        occupantListener = listener;
+    /** Only for a batch that expects one row, and adds one after it. */
+    public Batch placing(@Nullable Placement later) {
+        placement = later;
         return this;
     }
 
-    public @Nullable Consumer<Row> occupantListener() {
-        return occupantListener;
+    public @Nullable Placement placement() {
+        return placement;
     }
 
     /** Whether the batch may be {@linkplain #merge merged} with any other. */

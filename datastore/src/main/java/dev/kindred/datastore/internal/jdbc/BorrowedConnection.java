@@ -166,19 +166,18 @@ final class BorrowedConnection implements AutoCloseable {
 
     /**
      * Commits a batch as one statement, if it can be one. Under a deadline it cannot, since COMMIT goes apart.
-     *
-     * @return null if it cannot; otherwise, whether its key was free
+     * @return false if it cannot
      */
-    @Nullable
-    Boolean commitAlone(String table, Batch batch) throws SQLException {
+    boolean commitAlone(Table table, Batch batch) throws SQLException {
         List<byte[]> returned = new ArrayList<>(1);
         if (Deadline.current() != null
                 || !sendAlone(
                         lone -> lone.insert(table, batch),
                         trip -> finish(trip, row -> returned.add(row.getBytes(1))))) {
-            return null;
+            return false;
         }
-        return requireNonNull(dialect.loneStatements()).isInserted(batch, returned);
+        requireNonNull(dialect.loneStatements()).noteInserted(batch, returned);
+        return true;
     }
 
     private interface Sender {

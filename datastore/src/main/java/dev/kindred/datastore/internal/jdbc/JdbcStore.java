@@ -158,11 +158,9 @@ public final class JdbcStore implements Store {
             snapshot.close();
         }
         try (BorrowedConnection connection = handed != null ? handed : borrowBriefly(Purpose.COMMIT)) {
-            Boolean alone = connection.commitAlone(table.name(), batch);
-            if (alone != null) {
-                return alone;
+            if (!connection.commitAlone(table, batch)) {
+                connection.commit(CommitScript.of(batch, table), !batch.isMergeable());
             }
-            connection.commit(CommitScript.of(batch, table), !batch.isMergeable());
             return true;
         } catch (SQLException e) {
             if (table.dialect().isRejection(e)) {

@@ -1,12 +1,9 @@
 package dev.kindred.datastore.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kindred.datastore.spi.Batch;
-import dev.kindred.datastore.spi.Row;
+import dev.kindred.datastore.spi.Placement;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -68,9 +65,9 @@ final class LoneStatements {
         });
     }
 
-    /** Whether the batch's insert selects the value that its key has afterwards, in the place of failing if the key is taken. */
-    private boolean returnsOccupant(Batch batch) {
-        return hasReturning && batch.occupantListener() != null;
+    /** Null unless the batch's insert chooses its key, and then selects it. */
+    private @Nullable Placement placementOf(Batch batch) {
+        return hasReturning ? batch.placement() : null;
     }
 
     /**
@@ -81,7 +78,7 @@ final class LoneStatements {
      * transaction that has lost a race keeps its own on that row, and may be waiting for this commit.
      */
     @Nullable
-    Sql insert(String table, Batch batch) {
+    Sql insert(Table table, Batch batch) {
         if (batch.writes().size() != 1
                 || batch.expected().size() != 2
                 || !batch.deletedRanges().isEmpty()
@@ -92,34 +89,34 @@ final class LoneStatements {
         Map.Entry<byte[], byte @Nullable []> absent = batch.expected().lastEntry();
         byte[] prefix = present.getValue();
         byte[] value = batch.writes().get(absent.getKey());
-        return prefix == null || absent.getValue() != null || value == null
-                ? null
-                : Sql.of(
-                        "INSERT INTO " + table + " (k, v) VALUES (IF((SELECT LEFT(p.v, " + prefix.length + ") FROM "
-                                + table + " p WHERE p.k = ? LOCK IN SHARE MODE) = ? AND " + WRITE_CHECK
-                                + ", ?, NULL), ?)"
-                                + (returnsOccupant(batch)
-                                        ? " ON DUPLICATE KEY UPDATE v = " + table + ".v RETURNING v"
-                                        : ""),
-                        present.getKey(),
-                        prefix,
-                        absent.getKey(),
-                        value);
+        if (prefix == null || absent.getValue() != null || value == null) {
+            return null;
+        }
+        Sql start = Sql.of(
+                "INSERT INTO " + table.name() + " (k, v) VALUES (IF((SELECT LEFT(p.v, " + prefix.length + ") FROM "
+                        + table.name() + " p WHERE p.k = ? LOCK IN SHARE MODE) = ? AND " + WRITE_CHECK,
+                present.getKey(),
+                prefix);
+        Placement placement = placementOf(batch);
+        if (placement == null) {
+            return Sql.join("", List.of(start, Sql.of(", ?, NULL), ?)", absent.getKey(), value)));
+        }
+        return Sql.join(
+                "",
+                List.of(
+                        start,
+                        Sql.of(
+                                " AND (SELECT 1 FROM " + table.name() + " q WHERE q.k = ? FOR UPDATE) IS NOT FALSE, (",
+                                placement.queue()),
+                        PlacedRows.selectKey(table, placement),
+                        Sql.of(" LOCK IN SHARE MODE), NULL), ?) RETURNING k", value)));
     }
 
-    /** Judges an insert that raised no error by the values that it returned. An occupant with the very same value counts as its own. */
-    boolean isInserted(Batch batch, List<byte[]> returned) {
-        if (!returnsOccupant(batch)) {
-            return true;
+    /** Takes the keys that an insert without error has returned. */
+    void noteInserted(Batch batch, List<byte[]> returned) {
+        Placement placement = placementOf(batch);
+        if (placement != null) {
+            PlacedRows.report(placement, returned);
         }
-        if (returned.size() != 1) {
-            throw JdbcStore.unknownOutcome(new SQLException("The insert returned " + returned.size() + " rows"));
-        }
-        Row occupant = new Row(batch.writes().firstKey(), returned.get(0));
-        boolean own = Arrays.equals(occupant.value(), batch.writes().get(occupant.key()));
-        if (!own) {
-            requireNonNull(batch.occupantListener()).accept(occupant);
-        }
-        return own;
     }
 }

@@ -1,27 +1,28 @@
 package dev.kindred.datastore.internal.journal;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.internal.journal.Control.Stage;
 import dev.kindred.datastore.internal.journal.Follower.Progress;
 import dev.kindred.datastore.internal.journal.JournalRecord.RecordType;
 import dev.kindred.datastore.spi.Batch;
-import dev.kindred.datastore.spi.Range;
-import dev.kindred.datastore.spi.Row;
+import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Store;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Appends this process's records, one at a time. The primary key decides a race for a number: the loser reads the winner's
  * record and drafts its own anew. So a draft may rely on the state that it was made from.
+ *
+ * <p>While races are frequent, a draft that names all it relies on lets the server put it behind the records that leave that
+ * {@linkplain Footprints alone}. This process then learns of its own record as the others do, from its next poll.
  */
 final class Appender {
+    /** How many numbers the server may choose from. It reads each record that it passes, while other appends wait. */
+    private static final int PLACES = 32;
     /** A record that has been sent. Other processes may see it before this one hears back. */
     static final class InFlight {
         final JournalRecord record;
@@ -40,10 +41,17 @@ final class Appender {
         Proposal from(Progress state, Control control);
     }
 
-    /** @param others any ordinary rows and conditions that are committed with the record */
-    record Proposal(Control control, Changes changes, Batch others) {
+    /**
+     * @param others any ordinary rows and conditions that are committed with the record
+     * @param checked the batches whose conditions are all that the draft took from the state; null if it took more
+     */
+    record Proposal(
+            Control control,
+            Changes changes,
+            Batch others,
+            @Nullable List<Batch> checked) {
         Proposal(Control control, Changes changes) {
-            this(control, changes, new Batch());
+            this(control, changes, new Batch(), null);
         }
     }
 
@@ -55,7 +63,11 @@ final class Appender {
     private final long self;
     private final Environment environment;
     private final Bounds bounds;
+    private final LostReplies lostReplies;
     private volatile @Nullable InFlight inFlight;
+
+    /** The number that this process's last record got. */
+    private long lastNumber;
 
     Appender(
             Store store,
@@ -73,6 +85,7 @@ final class Appender {
         this.environment = environment;
         this.bounds = bounds;
         this.lock = new CombiningLock(environment);
+        this.lostReplies = new LostReplies(store, environment, bounds);
     }
 
     @Nullable
@@ -106,6 +119,10 @@ final class Appender {
      */
     boolean append(RecordType sort, Draft draft) {
         long start = environment.nanos();
+        // Commits that read nothing would fall ever further behind.
+        if (lastNumber - follower.state().overlay().head() > PLACES / 4) {
+            lastNumber = follower.poll().overlay().head();
+        }
         for (int losses = 0; ; ) {
             contention.makeWay(follower.waiting());
             boolean behind = false;
@@ -154,25 +171,26 @@ final class Appender {
                 sort,
                 proposal.control,
                 proposal.changes);
-        Batch batch = record.appendTo(proposal.others);
-        if (contention.isRecent()) {
-            batch.onOccupant(occupant -> takeWinner(record.number(), occupant));
-        }
+        Batch batch = record.appendTo(proposal.others.placing(placement(state, record, proposal)));
         InFlight sent = new InFlight(record);
         inFlight = sent;
         try {
             Follower.Confirmation confirmation = follower.sending();
             boolean landed;
+            boolean hasOwnNumber;
             try {
+                lastNumber = record.number();
                 landed = store.commit(batch);
+                hasOwnNumber = lastNumber == record.number();
             } catch (UnknownOutcomeException e) {
                 lease.suspendUntil(record.number());
-                landed = settle(record, batch.joined() == null ? batch : inPlaceOf(record, state), e);
+                landed = lostReplies.hasLanded(record, batch, state.control(), e);
+                hasOwnNumber = batch.placement() == null;
             } catch (StoreException e) {
                 sent.landed = false;
                 throw e;
             }
-            if (landed) {
+            if (landed && hasOwnNumber) {
                 lease.suspendUntil(record.number());
                 follower.take(record, confirmation);
             }
@@ -184,57 +202,27 @@ final class Appender {
         }
     }
 
-    private void takeWinner(long number, Row occupant) {
-        if (Arrays.equals(occupant.key(), JournalRows.header(number)) && JournalRecord.hasNoParts(occupant)) {
-            follower.take(JournalRecord.read(occupant, List.of()), null);
+    /** Null if the record must get the next number. Under a lease, others must see its control before they write. */
+    private @Nullable Placement placement(Progress state, JournalRecord record, Proposal proposal) {
+        if (proposal.checked == null
+                || !contention.isRecent()
+                || !state.control().equals(Control.FREE)
+                || proposal.others.joined() != null
+                || record.changes().bytes() > JournalRecord.PLACED_BYTES) {
+            return null;
         }
-    }
-
-    /** A record that must not commit without the application's SQL cannot be sent again. An empty one contests its number. */
-    private Batch inPlaceOf(JournalRecord record, Progress state) {
-        return new JournalRecord(
-                        record.number(),
-                        environment.random(),
-                        record.previousId(),
-                        environment.millis(),
-                        self,
-                        RecordType.HOUSEKEEPING,
-                        state.control(),
-                        Changes.NONE)
-                .appendTo(new Batch());
-    }
-
-    /**
-     * Finds out what became of a record whose reply was lost. Its absence proves nothing, since it may still be on its way.
-     * So the same bytes are sent again, and whichever record has the number decides.
-     */
-    private boolean settle(JournalRecord record, Batch batch, UnknownOutcomeException lost) {
-        long start = environment.nanos();
-        for (long pause = bounds.shortestPause();
-                environment.nanos() - start < bounds.longestOutage() && !Deadline.hasPassed();
-                pause = Math.min(2 * pause, bounds.lease())) {
-            try {
-                if (store.commit(batch)) {
-                    byte[] key = JournalRows.header(record.number());
-                    return JournalRecord.hasId(
-                            new Row(key, requireNonNull(batch.writes().get(key))), record.id());
-                }
-                List<List<Row>> headers = store.readOnce(List.of(
-                        Range.only(JournalRows.header(record.number())),
-                        Range.only(JournalRows.header(record.number() - 1))));
-                if (!headers.get(0).isEmpty()) {
-                    return JournalRecord.hasId(headers.get(0).get(0), record.id());
-                }
-                if (headers.get(1).isEmpty()) {
-                    break;
-                }
-            } catch (StoreException | UnknownOutcomeException e) {
-                if (lost.getSuppressed().length == 0) {
-                    lost.addSuppressed(e);
-                }
-            }
-            environment.sleep(Deadline.cap(pause));
-        }
-        throw lost;
+        List<byte[]> read = Footprints.readBy(proposal.checked);
+        return read == null
+                ? null
+                : new Placement(
+                        JournalRows.QUEUE,
+                        LongStream.range(record.number(), record.number() + PLACES)
+                                .mapToObj(JournalRows::header)
+                                .toList(),
+                        read,
+                        place -> {
+                            lastNumber = record.number() + place;
+                            contention.noteRace();
+                        });
     }
 }

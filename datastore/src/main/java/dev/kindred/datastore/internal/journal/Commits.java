@@ -113,10 +113,9 @@ final class Commits {
     private void append(List<Waiting> group) {
         long ticket = follower.ticket();
         long start = environment.nanos();
+        List<Batch> batches = group.stream().map(each -> each.batch).toList();
         RecordType sort =
-                group.get(0).batch.isHousekeeping() && group.stream().allMatch(each -> each.batch.isHousekeeping())
-                        ? RecordType.HOUSEKEEPING
-                        : RecordType.COMMITS;
+                batches.stream().allMatch(Batch::isHousekeeping) ? RecordType.HOUSEKEEPING : RecordType.COMMITS;
         RuntimeException failure = null;
         try {
             // A refusal stands once the state is known to have been the newest, which an append also shows.
@@ -129,7 +128,8 @@ final class Commits {
                                 : new Appender.Proposal(
                                         control,
                                         changes,
-                                        new Batch().joining(group.get(0).batch.joined()));
+                                        new Batch().joining(batches.get(0).joined()),
+                                        batches);
                     })
                     && !decided[0]) {
                 follower.poll();

@@ -60,7 +60,12 @@ final class Contention {
         lastRecordOfRival.values().removeIf(last -> now - last > bounds.lease());
     }
 
-    /** Whether this process has lost a race of late. */
+    /** Hears that another process had taken the number that this one went for. */
+    void noteRace() {
+        contendedUntil = environment.nanos() + bounds.lease();
+    }
+
+    /** Whether there has been such a race of late. */
     boolean isRecent() {
         return environment.nanos() - contendedUntil < 0;
     }
@@ -77,7 +82,7 @@ final class Contention {
      * @return whether to poll before the next attempt. After one loss, trying at once is a trip ahead of the winner
      */
     boolean lost(int losses, long attemptNanos) {
-        contendedUntil = environment.nanos() + bounds.lease();
+        noteRace();
         if (losses % LOSSES_BEFORE_ASKING == 0) {
             askForWay(attemptNanos);
         } else if (losses % 2 == 0) {

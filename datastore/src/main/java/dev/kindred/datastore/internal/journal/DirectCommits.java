@@ -33,7 +33,7 @@ record DirectCommits(Journal journal, Store store, Applier applier, Bounds bound
                             JournalRows.MARKER,
                             new Marker(number, number, marker.applier(), journal.environment.random()).bytes());
             rows.merge(batch);
-            return new Appender.Proposal(control, Changes.NONE, rows);
+            return new Appender.Proposal(control, Changes.NONE, rows, null);
         }));
     }
 

@@ -212,7 +212,7 @@ final class Follower {
             List<Row> anchor = answer.get(0);
             if (anchor.isEmpty()
                     || !Arrays.equals(anchor.get(0).key(), JournalRows.header(head))
-                    || !JournalRecord.hasId(anchor.get(0), headId)) {
+                    || JournalRecord.idOf(anchor.get(0)) != headId) {
                 return false;
             }
             List<Row> page = answer.get(answer.size() - 1);
@@ -222,7 +222,7 @@ final class Follower {
                 } else if (!JournalRows.isHeader(row.key())) {
                     parts.add(row.value());
                 } else {
-                    JournalRecord record = JournalRecord.read(row, parts);
+                    JournalRecord record = JournalRecord.read(row, parts).readAfter(headId);
                     if (record.number() != head + 1 || record.previousId() != headId) {
                         throw new StoreException("The journal's chain is broken at record " + record.number()
                                 + ". Restore the table from a dump.");

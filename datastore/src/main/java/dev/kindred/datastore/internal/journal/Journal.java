@@ -5,6 +5,7 @@ import dev.kindred.datastore.internal.journal.Control.Stage;
 import dev.kindred.datastore.internal.journal.Follower.Progress;
 import dev.kindred.datastore.internal.journal.JournalRecord.RecordType;
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.time.Duration;
@@ -69,6 +70,7 @@ final class Journal {
                         control,
                         Changes.NONE)
                 .writeTo(batch)
+                .put(JournalRows.QUEUE, ByteArrays.EMPTY)
                 .expect(JournalRows.MARKER, null)
                 .put(JournalRows.MARKER, new Marker(first, first, self, 0).bytes());
     }

@@ -29,8 +29,13 @@ record JournalRecord(
     /** Each poll reads the newest header again, so a larger body goes into parts. */
     private static final int INLINE_BYTES = 7 << 10;
 
+    /** A record that the server numbers is one row. Such a header is seldom the newest for long. */
+    static final int PLACED_BYTES = 56 << 10;
+
     private static final int PART_BYTES = 128 << 10;
-    private static final int PART_COUNT_OFFSET = 5 * Long.BYTES + 3;
+
+    /** Stored for the previous id of a record that the server numbers. */
+    private static final long UNKNOWN_ID = 0;
 
     /** The codes are stored. */
     enum RecordType {
@@ -53,18 +58,20 @@ record JournalRecord(
     }
 
     Batch writeTo(Batch batch) {
+        boolean placed = batch.placement() != null;
         ByteWriter body = new ByteWriter((int) Math.min(changes.bytes(), PART_BYTES) + 16);
         changes.write(body);
         byte[] bytes = body.toArray();
-        int parts = bytes.length <= INLINE_BYTES ? 0 : (bytes.length + PART_BYTES - 1) / PART_BYTES;
+        int parts = placed || bytes.length <= INLINE_BYTES ? 0 : (bytes.length + PART_BYTES - 1) / PART_BYTES;
         for (int part = 0; part < parts; part++) {
             batch.put(
                     JournalRows.part(number, part),
                     Arrays.copyOfRange(bytes, part * PART_BYTES, Math.min(bytes.length, (part + 1) * PART_BYTES)));
         }
-        ByteWriter header = new ByteWriter(48 + (parts == 0 ? bytes.length : 0))
+        byte[] footprint = control.equals(Control.FREE) ? Footprints.writtenBy(changes) : Footprints.BARRIER;
+        ByteWriter header = new ByteWriter(48 + (parts == 0 ? bytes.length : 0) + footprint.length)
                 .bigEndian(id, Long.BYTES)
-                .bigEndian(previousId, Long.BYTES)
+                .bigEndian(placed ? UNKNOWN_ID : previousId, Long.BYTES)
                 .bigEndian(millis, Long.BYTES)
                 .bigEndian(author, Long.BYTES)
                 .bigEndian(control.holder(), Long.BYTES)
@@ -72,18 +79,20 @@ record JournalRecord(
                 .put(control.stage().code)
                 .put(control.pinning() ? 1 : 0)
                 .put(parts)
-                .put(parts == 0 ? bytes : ByteArrays.EMPTY);
+                .put(parts == 0 ? bytes : ByteArrays.EMPTY)
+                .put(footprint);
         return batch.expect(JournalRows.header(number), null).put(JournalRows.header(number), header.toArray());
     }
 
-    /** Whether a header is that of the record with this id. */
-    static boolean hasId(Row header, long id) {
-        return new ByteReader(header.value()).bigEndian(Long.BYTES) == id;
+    static long idOf(Row header) {
+        return new ByteReader(header.value()).bigEndian(Long.BYTES);
     }
 
-    /** Whether a header holds the whole record. */
-    static boolean hasNoParts(Row header) {
-        return header.value()[PART_COUNT_OFFSET] == 0;
+    /** With the id of the record that was read before it, if its author could not know that. */
+    JournalRecord readAfter(long before) {
+        return previousId == UNKNOWN_ID
+                ? new JournalRecord(number, id, before, millis, author, sort, control, changes)
+                : this;
     }
 
     /** @param parts the values of the rows before the header; null to leave the changes unread */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
@@ -15,8 +16,12 @@ import dev.kindred.datastore.testing.TestStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
@@ -29,6 +34,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(strings = {"jdbc:mysql:", "jdbc:mariadb:"})
 class LoneStatementsTest {
     private static final byte[] VALUE = {7, 8};
+    private static final Range SERIES = Range.prefixed(new byte[] {2});
+    private static final int PLACES = 32;
 
     private final TestStore server = Backend.MYSQL.create();
     private final HikariDataSource pool = new HikariDataSource();
@@ -85,20 +92,81 @@ class LoneStatementsTest {
         assertThat(run("SHOW SESSION STATUS LIKE 'Com_begin'")).isEqualTo(begun);
     }
 
-    @Test
-    void anAppendThatFindsItsKeyTakenBringsTheOccupantAndChangesNothing() throws SQLException {
-        run("SET sql_mode = ''");
-        List<Row> occupants = new ArrayList<>();
-        byte[] other = {9};
-        assertThat(store.commit(append(2, 7).onOccupant(occupants::add))).isTrue();
-        assertThat(store.commit(append(3, 9).onOccupant(occupants::add))).isFalse();
-        assertThat(store.commit(append(4, 7).onOccupant(occupants::add))).isFalse();
-        assertThat(occupants).isEmpty();
+    /** Some of these keys end in what would be a character of UTF-8. */
+    private static byte[] place(int number) {
+        return new byte[] {2, (byte) 0xCE, (byte) (0x70 + number), -1};
+    }
 
-        assertThat(store.commit(append(2, 7).put(new byte[] {2}, other).onOccupant(occupants::add)))
-                .isFalse();
-        assertThat(occupants).extracting(Row::value).containsExactly(VALUE);
-        assertThat(rows()).extracting(Row::value).containsExactly(VALUE, VALUE);
+    /** Appends after place 0, and gives the place that the row got, or 0. */
+    private int appendAvoiding(byte[] value, byte[]... avoided) {
+        int[] got = {1};
+        Batch batch = new Batch()
+                .expect(place(0), VALUE)
+                .expect(place(1), null)
+                .put(place(1), value)
+                .placing(new Placement(
+                        new byte[] {1},
+                        IntStream.rangeClosed(1, PLACES)
+                                .mapToObj(LoneStatementsTest::place)
+                                .toList(),
+                        List.of(avoided),
+                        later -> got[0] += later));
+        return store.commit(batch) ? got[0] : 0;
+    }
+
+    private void startSeries() {
+        assertThat(store.commit(new Batch().deleteRange(SERIES).put(place(0), VALUE)))
+                .isTrue();
+    }
+
+    @Test
+    void anAppendTakesTheFirstFreePlaceAndFailsWhenThereIsNone() throws SQLException {
+        run("SET sql_mode = ''");
+        startSeries();
+        for (int number = 1; number <= PLACES; number++) {
+            byte[] value = {(byte) number, Placement.PASSABLE};
+            assertThat(appendAvoiding(value)).isEqualTo(number);
+            assertThat(store.readOnce(List.of(Range.only(place(number)))).get(0))
+                    .extracting(Row::value)
+                    .containsExactly(value);
+        }
+        assertThat(appendAvoiding(VALUE)).isZero();
+        assertThat(store.commit(new Batch().deleteRange(SERIES))).isTrue();
+        assertThat(appendAvoiding(VALUE)).isZero();
+    }
+
+    @Test
+    void anAppendPassesExactlyTheRowsThatItsPlacementCan() {
+        Random random = new Random(1);
+        byte[] alphabet = {0, Placement.PASSABLE, 'a', 'A', ' ', (byte) 0xCE, (byte) 0x80};
+        IntFunction<byte[]> bytes = length -> {
+            byte[] made = new byte[length];
+            IntStream.range(0, length).forEach(i -> made[i] = alphabet[random.nextInt(alphabet.length)]);
+            return made;
+        };
+        int passes = 0;
+        for (int round = 0; round < 150; round++) {
+            byte[][] avoided = Stream.generate(() -> bytes.apply(4))
+                    .limit(random.nextInt(7))
+                    .toArray(byte[][]::new);
+            Placement model = new Placement(VALUE, List.of(), List.of(avoided), later -> {});
+            startSeries();
+            Batch rivals = new Batch();
+            int count = 1 + random.nextInt(3);
+            boolean passable = true;
+            for (int number = 1; number <= count; number++) {
+                byte[] value = bytes.apply(1 + random.nextInt(600));
+                value[value.length - 1] = random.nextInt(10) == 0 ? 0 : Placement.PASSABLE;
+                passable &= model.canPass(value);
+                // A row between the places does not count.
+                rivals.put(place(number), value).put(Arrays.copyOf(Arrays.copyOf(place(number), 3), 4), value);
+            }
+            assertThat(store.commit(rivals)).isTrue();
+
+            assertThat(appendAvoiding(VALUE, avoided)).as("round " + round).isEqualTo(passable ? count + 1 : 0);
+            passes += passable ? 1 : 0;
+        }
+        assertThat(passes).isBetween(30, 120);
     }
 
     @Test

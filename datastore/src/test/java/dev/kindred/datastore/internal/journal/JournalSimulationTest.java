@@ -22,7 +22,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Several processes read and write one simulated store, while they are delayed, paused and killed, lose replies, and have
@@ -47,6 +47,7 @@ class JournalSimulationTest {
             this.random = simulation.random;
             this.removed = removed;
             this.database = new SimulatedDatabase(simulation, removed, history::observe);
+            database.places = seed % 4 > 0;
         }
 
         void note(String event) {
@@ -266,6 +267,7 @@ class JournalSimulationTest {
                 Run run = new Run(seed, Removed.NOTHING).run();
                 run.events.put("commits", run.history.commits());
                 run.events.put("direct commits", run.history.direct);
+                run.events.put("passes", run.database.passes);
                 run.events.forEach((event, count) -> events.merge(event, count, Integer::sum));
             } catch (RuntimeException | AssertionError e) {
                 throw new AssertionError("With -Dseed=" + seed + ": " + e, e);
@@ -275,17 +277,23 @@ class JournalSimulationTest {
         assertThat(events.get("commits")).isGreaterThan(200 * SEEDS);
         assertThat(events).containsKeys("leased", "polled");
         assertThat(events.get("direct commits")).isPositive();
+        assertThat(events.get("passes")).isPositive();
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"POLL", "LEASE_CHECK", "FENCE"})
-    void theChecksNoticeAMissingSafeguard(Removed removed) {
+    @CsvSource({
+        "POLL, No state",
+        "LEASE_CHECK, No state",
+        "FENCE, is in the journal",
+        "FOOTPRINTS, meets their conditions"
+    })
+    void theChecksNoticeAMissingSafeguard(Removed removed, String complaint) {
         assertThatThrownBy(() -> {
                     for (int seed = 1; seed <= 20; seed++) {
                         new Run(seed, removed).run();
                     }
                 })
                 .isInstanceOf(AssertionError.class)
-                .hasMessageContaining(removed == Removed.FENCE ? "is in the journal" : "No state");
+                .hasMessageContaining(complaint);
     }
 }

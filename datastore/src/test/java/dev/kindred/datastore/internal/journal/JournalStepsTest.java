@@ -204,7 +204,7 @@ class JournalStepsTest {
             brief.leave();
         }
         assertThat(stored(DATA)).hasSizeBetween(33, 35);
-        assertThat(stored(JournalRows.ALL)).hasSizeLessThan(10);
+        assertThat(stored(JournalRows.ALL)).hasSizeLessThan(11);
         assertThat(count(boot())).isEqualTo(40);
     }
 

@@ -44,6 +44,7 @@ class RacingWritersTest {
 
     @Test
     void writersThatNeverPauseWasteFewAttemptsAndNoneStarves() throws Throwable {
+        database.places = false;
         IntSummaryStatistics commits = race(0);
 
         assertThat(commits.getSum()).isGreaterThan(1_400);
@@ -53,7 +54,17 @@ class RacingWritersTest {
     }
 
     @Test
+    void writersOfDifferentRowsStopLosingOnceTheServerNumbersTheirRecords() throws Throwable {
+        IntSummaryStatistics commits = race(0);
+
+        assertThat(commits.getSum()).isGreaterThan(5_000);
+        assertThat((double) commits.getMin()).isGreaterThan(0.9 * commits.getAverage());
+        assertThat(database.refusals).isLessThan(2 * PROCESSES);
+    }
+
+    @Test
     void writersThatPauseDoNotRest() throws Throwable {
+        database.places = false;
         race(200);
 
         assertThat(database.refusals).isGreaterThan(100);

@@ -6,11 +6,13 @@ import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -26,7 +28,8 @@ final class SimulatedDatabase {
         NOTHING,
         POLL,
         LEASE_CHECK,
-        FENCE
+        FENCE,
+        FOOTPRINTS
     }
 
     private final Simulation simulation;
@@ -38,6 +41,12 @@ final class SimulatedDatabase {
     Consumer<Simulation.Node> hazard = process -> {};
 
     boolean faulty = true;
+
+    /** Whether it heeds a batch's placement. */
+    boolean places = true;
+
+    /** The commits that went behind others. */
+    int passes;
 
     /** The commits whose conditions failed. */
     int refusals;
@@ -59,6 +68,28 @@ final class SimulatedDatabase {
                 .forEach(range -> after.subMap(range.from(), range.to()).clear());
         batch.writes().forEach((key, value) -> after.compute(key, (unused, old) -> value));
         return after;
+    }
+
+    /** The batch with the key that its placement gives it. */
+    private Batch placed(Batch batch) {
+        Placement placement = batch.placement();
+        if (placement == null || !places) {
+            return batch;
+        }
+        byte[] key = placement.keys().stream()
+                .filter(each -> !rows.containsKey(each) || !canPass(placement, rows.get(each)))
+                .findFirst()
+                .orElse(placement.keys().get(0));
+        return new Batch()
+                .expect(
+                        batch.expected().firstKey(),
+                        batch.expected().firstEntry().getValue())
+                .expect(key, null)
+                .put(key, batch.writes().firstEntry().getValue());
+    }
+
+    private boolean canPass(Placement placement, byte[] value) {
+        return removed == Removed.FOOTPRINTS ? value[value.length - 1] == Placement.PASSABLE : placement.canPass(value);
     }
 
     boolean apply(Batch batch) {
@@ -170,19 +201,22 @@ final class SimulatedDatabase {
                     network.start(() -> {
                         network.sleep(simulation.random.nextInt(3) * MILLI * simulation.random.nextInt(400));
                         if (simulation.random.nextInt(4) > 0) {
-                            apply(batch);
+                            apply(placed(batch));
                         }
                     });
                     trip.run();
                     throw new UnknownOutcomeException("The reply was lost.", new IllegalStateException());
                 }
-                boolean applied = apply(batch);
-                byte[] key =
-                        batch.expected().isEmpty() ? null : batch.expected().lastKey();
-                byte[] occupant = applied || batch.occupantListener() == null ? null : rows.get(key);
+                Batch placed = placed(batch);
+                boolean applied = apply(placed);
                 trip.run();
-                if (occupant != null) {
-                    batch.occupantListener().accept(new Row(key, occupant));
+                if (applied && batch.placement() != null) {
+                    int place = Collections.binarySearch(
+                            batch.placement().keys(), placed.writes().firstKey(), ByteArrays.ORDER);
+                    if (place > 0) {
+                        passes++;
+                        batch.placement().listener().accept(place);
+                    }
                 }
                 return applied;
             }
