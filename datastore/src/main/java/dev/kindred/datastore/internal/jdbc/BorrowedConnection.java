@@ -168,15 +168,15 @@ final class BorrowedConnection implements AutoCloseable {
      * Commits a batch as one statement, if it can be one. Under a deadline it cannot, since COMMIT goes apart.
      * @return false if it cannot
      */
-    boolean commitAlone(Table table, Batch batch) throws SQLException {
+    boolean commitAlone(String table, Batch batch) throws SQLException {
         List<byte[]> returned = new ArrayList<>(1);
         if (Deadline.current() != null
                 || !sendAlone(
-                        lone -> lone.insert(table, batch),
+                        lone -> lone.append.of(table, batch),
                         trip -> finish(trip, row -> returned.add(row.getBytes(1))))) {
             return false;
         }
-        requireNonNull(dialect.loneStatements()).noteInserted(batch, returned);
+        requireNonNull(dialect.loneStatements()).append.noteReturned(batch, returned);
         return true;
     }
 

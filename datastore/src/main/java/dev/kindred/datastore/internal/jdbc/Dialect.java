@@ -252,11 +252,6 @@ abstract sealed class Dialect permits MySqlDialect, PostgreSqlDialect, H2Dialect
         return suffix.append(')').toString();
     }
 
-    /** The end of a binary column, or all of it if it is shorter. */
-    String lastBytes(String column, int count) {
-        return "RIGHT(" + column + ", " + count + ")";
-    }
-
     /** The byte of {@code i.v} at an index from 0, as a number. */
     String valueByte(int index) {
         return "ASCII(SUBSTRING(i.v, " + (index + 1) + ", 1))";

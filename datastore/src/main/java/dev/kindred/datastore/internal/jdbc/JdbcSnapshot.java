@@ -115,7 +115,10 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
 
     /** The snapshot's only read. Where one round of statements is sure to answer it, their trip ends the transaction too. */
     List<List<Row>> scanLast(List<Range> ranges) {
-        long lengthy = ranges.stream().filter(range -> !range.isOneKey()).count();
+        int lengthy = 0;
+        for (Range range : ranges) {
+            lengthy += range.isOneKey() ? 0 : 1;
+        }
         if (lengthy >= MANY_RANGES) {
             return scanAll(ranges);
         }
@@ -132,12 +135,11 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
         }
         // A shared limit crowds out nothing if only the last range can have more than one row.
         Range last = ranges.get(ranges.size() - 1);
-        return List.copyOf(read(
-                ranges,
-                lengthy == 1
-                        && !last.isOneKey()
-                        && ranges.stream().allMatch(range -> ByteArrays.compare(range.from(), last.from()) <= 0)
-                        && last.limit() <= RangeSelect.MOST_SURPLUS));
+        boolean mayMerge = lengthy == 1 && !last.isOneKey() && last.limit() <= RangeSelect.MOST_SURPLUS;
+        for (Range range : ranges) {
+            mayMerge &= ByteArrays.compare(range.from(), last.from()) <= 0;
+        }
+        return List.copyOf(read(ranges, mayMerge));
     }
 
     /** As {@link #scanLast}, with the hints. Null if those have crowded out a row that was asked for. */

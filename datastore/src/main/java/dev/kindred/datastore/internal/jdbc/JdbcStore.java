@@ -158,7 +158,7 @@ public final class JdbcStore implements Store {
             snapshot.close();
         }
         try (BorrowedConnection connection = handed != null ? handed : borrowBriefly(Purpose.COMMIT)) {
-            if (!connection.commitAlone(table, batch)) {
+            if (!connection.commitAlone(table.name(), batch)) {
                 connection.commit(CommitScript.of(batch, table), !batch.isMergeable());
             }
             return true;

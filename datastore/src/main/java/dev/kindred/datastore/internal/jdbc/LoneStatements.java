@@ -1,11 +1,7 @@
 package dev.kindred.datastore.internal.jdbc;
 
-import dev.kindred.datastore.spi.Batch;
-import dev.kindred.datastore.spi.Placement;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +25,12 @@ final class LoneStatements {
     private static final Sql HAS_RETURNING = Sql.of("SELECT /*M!100500 1 */");
 
     private final String where;
-    private final boolean hasReturning;
+    final LoneAppend append;
     private volatile boolean allowed = true;
 
     private LoneStatements(String check, boolean hasReturning) {
         this.where = " WHERE " + check + " AND ";
-        this.hasReturning = hasReturning;
+        this.append = new LoneAppend(WRITE_CHECK, hasReturning);
     }
 
     /** Null if the connection fails the check. */
@@ -63,60 +59,5 @@ final class LoneStatements {
             int start = text.indexOf(" WHERE ");
             return text.substring(0, start) + where + text.substring(start + " WHERE ".length());
         });
-    }
-
-    /** Null unless the batch's insert chooses its key, and then selects it. */
-    private @Nullable Placement placementOf(Batch batch) {
-        return hasReturning ? batch.placement() : null;
-    }
-
-    /**
-     * Null unless the batch only adds one row beside another that it expects. If that one has changed, the new key is
-     * NULL, which is an error in every sql_mode.
-     *
-     * <p>The tests stand outside the subquery, where they cost less. Its lock must be a shared one: an application's
-     * transaction that has lost a race keeps its own on that row, and may be waiting for this commit.
-     */
-    @Nullable
-    Sql insert(Table table, Batch batch) {
-        if (batch.writes().size() != 1
-                || batch.expected().size() != 2
-                || !batch.deletedRanges().isEmpty()
-                || !batch.emptyAfterwards().isEmpty()) {
-            return null;
-        }
-        Map.Entry<byte[], byte @Nullable []> present = batch.expected().firstEntry();
-        Map.Entry<byte[], byte @Nullable []> absent = batch.expected().lastEntry();
-        byte[] prefix = present.getValue();
-        byte[] value = batch.writes().get(absent.getKey());
-        if (prefix == null || absent.getValue() != null || value == null) {
-            return null;
-        }
-        Sql start = Sql.of(
-                "INSERT INTO " + table.name() + " (k, v) VALUES (IF((SELECT LEFT(p.v, " + prefix.length + ") FROM "
-                        + table.name() + " p WHERE p.k = ? LOCK IN SHARE MODE) = ? AND " + WRITE_CHECK,
-                present.getKey(),
-                prefix);
-        Placement placement = placementOf(batch);
-        if (placement == null) {
-            return Sql.join("", List.of(start, Sql.of(", ?, NULL), ?)", absent.getKey(), value)));
-        }
-        return Sql.join(
-                "",
-                List.of(
-                        start,
-                        Sql.of(
-                                " AND (SELECT 1 FROM " + table.name() + " q WHERE q.k = ? FOR UPDATE) IS NOT FALSE, (",
-                                placement.queue()),
-                        PlacedRows.selectKey(table, placement),
-                        Sql.of(" LOCK IN SHARE MODE), NULL), ?) RETURNING k", value)));
-    }
-
-    /** Takes the keys that an insert without error has returned. */
-    void noteInserted(Batch batch, List<byte[]> returned) {
-        Placement placement = placementOf(batch);
-        if (placement != null) {
-            PlacedRows.report(placement, returned);
-        }
     }
 }

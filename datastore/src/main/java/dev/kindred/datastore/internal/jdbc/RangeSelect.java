@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -18,7 +19,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,17 +76,21 @@ final class RangeSelect {
                 && limit < Integer.MAX_VALUE;
         this.rowsToCome = (int) Math.min(limit, longest + MOST_SURPLUS);
         if (merged) {
-            IntStream.range(0, ranges.size())
-                    .boxed()
-                    .sorted(Comparator.comparing(i -> ranges.get(i).from(), ByteArrays.ORDER))
-                    .forEach(open::add);
+            Integer[] numbers = new Integer[ranges.size()];
+            Arrays.setAll(numbers, i -> i);
+            Arrays.sort(
+                    numbers,
+                    (a, b) -> ByteArrays.compare(
+                            ranges.get(a).from(), ranges.get(b).from()));
+            Collections.addAll(open, numbers);
         }
     }
 
     List<Sql> statements() {
         if (merged) {
-            return List.of(
-                    select("", followed != null, open.stream().map(ranges::get).toList(), " LIMIT " + rowsToCome));
+            List<Range> byStart = new ArrayList<>(open.size());
+            open.forEach(number -> byStart.add(ranges.get(number)));
+            return List.of(select("", followed != null, byStart, " LIMIT " + rowsToCome));
         }
         List<Sql> selects = new ArrayList<>();
         for (Range range : ranges) {

@@ -98,6 +98,9 @@ record Sql(String text, List<byte[]> parameters) {
     }
 
     static Sql join(String separator, List<Sql> parts) {
+        if (parts.size() == 1) {
+            return parts.get(0);
+        }
         StringJoiner text = new StringJoiner(separator);
         List<byte[]> parameters = new ArrayList<>();
         for (Sql part : parts) {

@@ -10,7 +10,6 @@ import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Store;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain Footprints alone}. This process then learns of its own record as the others do, from its next poll.
  */
 final class Appender {
-    /** How many numbers the server may choose from. It reads each record that it passes, while other appends wait. */
-    private static final int PLACES = 32;
+
     /** A record that has been sent. Other processes may see it before this one hears back. */
     static final class InFlight {
         final JournalRecord record;
@@ -120,7 +118,7 @@ final class Appender {
     boolean append(RecordType sort, Draft draft) {
         long start = environment.nanos();
         // Commits that read nothing would fall ever further behind.
-        if (lastNumber - follower.state().overlay().head() > PLACES / 4) {
+        if (lastNumber - follower.state().overlay().head() > Placement.PLACES / 4) {
             lastNumber = follower.poll().overlay().head();
         }
         for (int losses = 0; ; ) {
@@ -214,15 +212,9 @@ final class Appender {
         List<byte[]> read = Footprints.readBy(proposal.checked);
         return read == null
                 ? null
-                : new Placement(
-                        JournalRows.QUEUE,
-                        LongStream.range(record.number(), record.number() + PLACES)
-                                .mapToObj(JournalRows::header)
-                                .toList(),
-                        read,
-                        place -> {
-                            lastNumber = record.number() + place;
-                            contention.noteRace();
-                        });
+                : new Placement(JournalRows.QUEUE, read, place -> {
+                    lastNumber = record.number() + place;
+                    contention.noteRace();
+                });
     }
 }

@@ -21,6 +21,9 @@ final class Changes {
 
     private static final int FILTER_BITS_PER_KEY = 16;
 
+    /** So many changes go into a hash table in the time of one binary search. */
+    private static final int CHANGES_PER_SEARCH = 32;
+
     /** A null value deletes the key. */
     record RowChange(byte[] key, byte @Nullable [] value, int hash, int bytes) {
         RowChange(byte[] key, byte @Nullable [] value) {
@@ -38,6 +41,12 @@ final class Changes {
     private final long[] filter;
 
     private final long bytes;
+
+    /** A hash table of positions, each plus one. It is built once lookups have paid as much for their binary searches. */
+    private volatile int @Nullable [] slots;
+
+    /** A lost update does no harm. */
+    private int searches;
 
     private Changes(RowChange[] sorted, RangeSet deleted) {
         this.sorted = sorted;
@@ -118,12 +127,42 @@ final class Changes {
     @Nullable
     RowChange find(byte[] key, int hash) {
         if ((~filter[hash & (filter.length - 1)] & bitsOf(hash)) == 0) {
-            int position = positionOf(key);
+            int position = likelyPositionOf(key, hash);
             if (position < sorted.length && Arrays.equals(sorted[position].key, key)) {
                 return sorted[position];
             }
         }
         return deleted.contains(key) ? new RowChange(key, null, hash) : null;
+    }
+
+    /** The key's position, if it has one. */
+    private int likelyPositionOf(byte[] key, int hash) {
+        int[] table = slots;
+        if (table == null) {
+            if (++searches > 4 + sorted.length / CHANGES_PER_SEARCH) {
+                slots = hashed();
+            }
+            return positionOf(key);
+        }
+        for (int slot = hash & (table.length - 1); table[slot] != 0; slot = (slot + 1) & (table.length - 1)) {
+            RowChange change = sorted[table[slot] - 1];
+            if (change.hash == hash && Arrays.equals(change.key, key)) {
+                return table[slot] - 1;
+            }
+        }
+        return sorted.length;
+    }
+
+    private int[] hashed() {
+        int[] table = new int[Integer.highestOneBit(sorted.length + 1) * 4];
+        for (int i = 0; i < sorted.length; i++) {
+            int slot = sorted[i].hash & (table.length - 1);
+            while (table[slot] != 0) {
+                slot = (slot + 1) & (table.length - 1);
+            }
+            table[slot] = i + 1;
+        }
+        return table;
     }
 
     boolean touches(Range range) {

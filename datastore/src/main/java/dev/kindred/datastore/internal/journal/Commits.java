@@ -113,9 +113,12 @@ final class Commits {
     private void append(List<Waiting> group) {
         long ticket = follower.ticket();
         long start = environment.nanos();
-        List<Batch> batches = group.stream().map(each -> each.batch).toList();
-        RecordType sort =
-                batches.stream().allMatch(Batch::isHousekeeping) ? RecordType.HOUSEKEEPING : RecordType.COMMITS;
+        List<Batch> batches = new ArrayList<>(group.size());
+        RecordType sort = RecordType.HOUSEKEEPING;
+        for (Waiting each : group) {
+            batches.add(each.batch);
+            sort = each.batch.isHousekeeping() ? sort : RecordType.COMMITS;
+        }
         RuntimeException failure = null;
         try {
             // A refusal stands once the state is known to have been the newest, which an append also shows.

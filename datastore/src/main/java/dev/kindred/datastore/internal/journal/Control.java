@@ -1,6 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
-import java.util.stream.Stream;
+import java.util.List;
 
 /**
  * Who may do what from some record on. Each record carries it whole, so it survives trimming.
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 record Control(Stage stage, long holder, boolean pinning) {
     static final Control FREE = new Control(Stage.FREE, 0, false);
 
-    /** The codes are stored. */
+    /** The codes are stored, and count up from 0. */
     enum Stage {
         FREE(0),
         /** The holder reads without polling, so nobody else may write. */
@@ -21,6 +21,8 @@ record Control(Stage stage, long holder, boolean pinning) {
         /** The holder needs the next number for a commit that takes long to send. */
         RESERVED(3);
 
+        private static final List<Stage> BY_CODE = List.of(values());
+
         final int code;
 
         Stage(int code) {
@@ -28,10 +30,7 @@ record Control(Stage stage, long holder, boolean pinning) {
         }
 
         static Stage of(int code) {
-            return Stream.of(values())
-                    .filter(stage -> stage.code == code)
-                    .findFirst()
-                    .orElseThrow();
+            return BY_CODE.get(code);
         }
     }
 

@@ -72,6 +72,7 @@ final class Follower {
     private final Bounds bounds;
     private final CombiningLock polling;
     private final PollLanes lanes;
+    private final Gaps gaps;
 
     /** The ids of the state's newest records, by number. They tell whether a late answer is of the same chain. */
     private final long[] recentIds = new long[RECENT_RECORDS];
@@ -86,7 +87,13 @@ final class Follower {
     private volatile long startAge;
 
     /** @param listener hears of each record, with the state before it */
-    Follower(Store store, Environment environment, Bounds bounds, BiConsumer<Progress, JournalRecord> listener) {
+    Follower(
+            Store store,
+            Environment environment,
+            Bounds bounds,
+            Gaps gaps,
+            BiConsumer<Progress, JournalRecord> listener) {
+        this.gaps = gaps;
         this.store = store;
         this.environment = environment;
         this.bounds = bounds;
@@ -223,7 +230,11 @@ final class Follower {
                     parts.add(row.value());
                 } else {
                     JournalRecord record = JournalRecord.read(row, parts).readAfter(headId);
-                    if (record.number() != head + 1 || record.previousId() != headId) {
+                    if (record.number() > head + 1) {
+                        gaps.closeAfter(head, headId);
+                        return readOn();
+                    }
+                    if (record.previousId() != headId) {
                         throw new StoreException("The journal's chain is broken at record " + record.number()
                                 + ". Restore the table from a dump.");
                     }

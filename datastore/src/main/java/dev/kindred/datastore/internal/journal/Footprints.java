@@ -5,6 +5,7 @@ import dev.kindred.datastore.internal.codec.Partitions;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Range;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -58,9 +59,9 @@ final class Footprints {
             }
         }
         partitions.remove(CATALOG);
-        return partitions.size() > MOST_PARTITIONS
-                ? null
-                : partitions.stream().map(Footprints::bytesOf).toList();
+        List<byte[]> names = new ArrayList<>();
+        partitions.forEach(partition -> names.add(bytesOf(partition)));
+        return names.size() > MOST_PARTITIONS ? null : names;
     }
 
     private static byte[] bytesOf(int partition) {

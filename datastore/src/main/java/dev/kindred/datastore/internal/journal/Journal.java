@@ -39,10 +39,11 @@ final class Journal {
         this.mayWrite = mayWrite;
         this.lease = new Lease(self, environment, bounds);
         Contention contention = new Contention(store, self, environment, bounds);
-        this.follower = new Follower(store, environment, bounds, (before, record) -> {
-            lease.note(before, record);
-            contention.note(record);
-        });
+        this.follower = new Follower(
+                store, environment, bounds, new Gaps(store, self, environment, bounds, mayWrite), (before, record) -> {
+                    lease.note(before, record);
+                    contention.note(record);
+                });
         this.appender = new Appender(store, follower, lease, contention, self, environment, bounds);
         this.reads = new TableReads(store, follower);
         this.open = new OpenSnapshots(store, follower, environment, bounds);
@@ -60,15 +61,7 @@ final class Journal {
     static Batch create(Batch batch, long self, boolean reserved, Environment environment) {
         long first = environment.millis() * 1_000;
         Control control = reserved ? Control.FREE.with(Stage.RESERVED, self) : Control.FREE;
-        return new JournalRecord(
-                        first,
-                        environment.random(),
-                        0,
-                        environment.millis(),
-                        self,
-                        RecordType.HOUSEKEEPING,
-                        control,
-                        Changes.NONE)
+        return JournalRecord.emptyAfter(first - 1, 0, self, control, environment)
                 .writeTo(batch)
                 .put(JournalRows.QUEUE, ByteArrays.EMPTY)
                 .expect(JournalRows.MARKER, null)

@@ -5,10 +5,10 @@ import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Row;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +34,15 @@ record JournalRecord(
 
     private static final int PART_BYTES = 128 << 10;
 
-    /** Stored for the previous id of a record that the server numbers. */
+    private static final int FLAGS_OFFSET = 5 * Long.BYTES + 2;
+    private static final int PINNING = 1;
+
+    /** The server may have numbered the record. In the place of the previous id it has the number of its basis. */
+    private static final int PLACED = 2;
+
     private static final long UNKNOWN_ID = 0;
 
-    /** The codes are stored. */
+    /** The codes are stored, and count up from 0. */
     enum RecordType {
         COMMITS(0),
         /** Changes of control, and writes that a lease's holder may see late. */
@@ -45,11 +50,26 @@ record JournalRecord(
         /** A commit that wrote the ordinary rows itself. What was cached before it is void. */
         DIRECT(2);
 
+        private static final List<RecordType> BY_CODE = List.of(values());
+
         final int code;
 
         RecordType(int code) {
             this.code = code;
         }
+    }
+
+    /** One that does nothing but take the number after another's. */
+    static JournalRecord emptyAfter(long number, long id, long author, Control control, Environment environment) {
+        return new JournalRecord(
+                number + 1,
+                environment.random(),
+                id,
+                environment.millis(),
+                author,
+                RecordType.HOUSEKEEPING,
+                control,
+                Changes.NONE);
     }
 
     /** Adds the record's rows, on the conditions that its number is free and that its predecessor is not trimmed. */
@@ -71,13 +91,13 @@ record JournalRecord(
         byte[] footprint = control.equals(Control.FREE) ? Footprints.writtenBy(changes) : Footprints.BARRIER;
         ByteWriter header = new ByteWriter(48 + (parts == 0 ? bytes.length : 0) + footprint.length)
                 .bigEndian(id, Long.BYTES)
-                .bigEndian(placed ? UNKNOWN_ID : previousId, Long.BYTES)
+                .bigEndian(placed ? number - 1 : previousId, Long.BYTES)
                 .bigEndian(millis, Long.BYTES)
                 .bigEndian(author, Long.BYTES)
                 .bigEndian(control.holder(), Long.BYTES)
                 .put(sort.code)
                 .put(control.stage().code)
-                .put(control.pinning() ? 1 : 0)
+                .put((control.pinning() ? PINNING : 0) | (placed ? PLACED : 0))
                 .put(parts)
                 .put(parts == 0 ? bytes : ByteArrays.EMPTY)
                 .put(footprint);
@@ -86,6 +106,17 @@ record JournalRecord(
 
     static long idOf(Row header) {
         return new ByteReader(header.value()).bigEndian(Long.BYTES);
+    }
+
+    private static boolean isPlaced(Row header) {
+        return (header.value()[FLAGS_OFFSET] & PLACED) != 0;
+    }
+
+    /** The number of the newest record that its author knew. */
+    static long basisOf(Row header) {
+        return isPlaced(header)
+                ? new ByteReader(header.value(), Long.BYTES).bigEndian(Long.BYTES)
+                : Placement.numberOf(header.key()) - 1;
     }
 
     /** With the id of the record that was read before it, if its author could not know that. */
@@ -99,18 +130,15 @@ record JournalRecord(
     static JournalRecord read(Row header, @Nullable List<byte[]> parts) {
         ByteReader in = new ByteReader(header.value());
         long id = in.bigEndian(Long.BYTES);
-        long previousId = in.bigEndian(Long.BYTES);
+        long previous = in.bigEndian(Long.BYTES);
+        long previousId = isPlaced(header) ? UNKNOWN_ID : previous;
         long millis = in.bigEndian(Long.BYTES);
         long author = in.bigEndian(Long.BYTES);
         long holder = in.bigEndian(Long.BYTES);
-        int code = in.next();
-        RecordType sort = Stream.of(RecordType.values())
-                .filter(each -> each.code == code)
-                .findFirst()
-                .orElseThrow();
-        Control control = new Control(Control.Stage.of(in.next()), holder, in.next() != 0);
+        RecordType sort = RecordType.BY_CODE.get(in.next());
+        Control control = new Control(Control.Stage.of(in.next()), holder, (in.next() & PINNING) != 0);
         int count = in.next();
-        long number = JournalRows.numberOf(header.key());
+        long number = Placement.numberOf(header.key());
         if (parts != null && parts.size() != count) {
             throw new StoreException(
                     "Record " + number + " of the journal lacks some of its parts. Restore the table from a dump.");

@@ -1,6 +1,5 @@
 package dev.kindred.datastore.internal.journal;
 
-import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.spi.Range;
 
@@ -41,10 +40,6 @@ final class JournalRows {
 
     static boolean isHeader(byte[] key) {
         return (key[key.length - 1] & 0xFF) == HEADER;
-    }
-
-    static long numberOf(byte[] key) {
-        return new ByteReader(key, RECORDS.length).bigEndian(Long.BYTES);
     }
 
     static byte[] bytesOf(long number) {

@@ -20,19 +20,11 @@ record LostReplies(Store store, Environment environment, Bounds bounds) {
         // A copy could land beside a record that the server numbers, or without the application's SQL.
         boolean repeatable = placement == null && sent.joined() == null;
         long previousId = record.previousId();
-        for (int place = 0; place < (placement == null ? 1 : placement.keys().size()); place++) {
+        for (int place = 0; place < (placement == null ? 1 : Placement.PLACES); place++) {
             long number = record.number() + place;
             Batch contender = repeatable
                     ? sent
-                    : new JournalRecord(
-                                    number,
-                                    environment.random(),
-                                    previousId,
-                                    environment.millis(),
-                                    record.author(),
-                                    JournalRecord.RecordType.HOUSEKEEPING,
-                                    control,
-                                    Changes.NONE)
+                    : JournalRecord.emptyAfter(number - 1, previousId, record.author(), control, environment)
                             .appendTo(new Batch());
             Row winner = contest(number, contender, start, lost);
             previousId = JournalRecord.idOf(winner);

@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -35,7 +36,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LoneStatementsTest {
     private static final byte[] VALUE = {7, 8};
     private static final Range SERIES = Range.prefixed(new byte[] {2});
-    private static final int PLACES = 32;
 
     private final TestStore server = Backend.MYSQL.create();
     private final HikariDataSource pool = new HikariDataSource();
@@ -92,9 +92,9 @@ class LoneStatementsTest {
         assertThat(run("SHOW SESSION STATUS LIKE 'Com_begin'")).isEqualTo(begun);
     }
 
-    /** Some of these keys end in what would be a character of UTF-8. */
+    /** These keys hold what would be characters of UTF-8, and their numbers pass a byte's end. */
     private static byte[] place(int number) {
-        return new byte[] {2, (byte) 0xCE, (byte) (0x70 + number), -1};
+        return Placement.keyAfter(HexFormat.of().parseHex("02CE800006CE80E282ACF0FF"), number);
     }
 
     /** Appends after place 0, and gives the place that the row got, or 0. */
@@ -104,13 +104,8 @@ class LoneStatementsTest {
                 .expect(place(0), VALUE)
                 .expect(place(1), null)
                 .put(place(1), value)
-                .placing(new Placement(
-                        new byte[] {1},
-                        IntStream.rangeClosed(1, PLACES)
-                                .mapToObj(LoneStatementsTest::place)
-                                .toList(),
-                        List.of(avoided),
-                        later -> got[0] += later));
+                .placing(new Placement(new byte[] {1}, List.of(avoided), later -> got[0] += later));
+
         return store.commit(batch) ? got[0] : 0;
     }
 
@@ -123,7 +118,7 @@ class LoneStatementsTest {
     void anAppendTakesTheFirstFreePlaceAndFailsWhenThereIsNone() throws SQLException {
         run("SET sql_mode = ''");
         startSeries();
-        for (int number = 1; number <= PLACES; number++) {
+        for (int number = 1; number <= Placement.PLACES; number++) {
             byte[] value = {(byte) number, Placement.PASSABLE};
             assertThat(appendAvoiding(value)).isEqualTo(number);
             assertThat(store.readOnce(List.of(Range.only(place(number)))).get(0))
@@ -131,8 +126,20 @@ class LoneStatementsTest {
                     .containsExactly(value);
         }
         assertThat(appendAvoiding(VALUE)).isZero();
-        assertThat(store.commit(new Batch().deleteRange(SERIES))).isTrue();
-        assertThat(appendAvoiding(VALUE)).isZero();
+    }
+
+    @Test
+    void anAppendTakesNoPlaceOnceTheRowThatItExpectsIsGoneOrAnother() throws SQLException {
+        run("SET sql_mode = ''");
+        byte[] passable = {Placement.PASSABLE};
+        for (Batch series : List.of(
+                new Batch(),
+                new Batch().put(place(0), passable),
+                new Batch().put(place(0), passable).put(place(1), passable),
+                new Batch().put(place(5), passable))) {
+            assertThat(store.commit(series.deleteRange(SERIES))).isTrue();
+            assertThat(appendAvoiding(VALUE)).isZero();
+        }
     }
 
     @Test
@@ -149,7 +156,7 @@ class LoneStatementsTest {
             byte[][] avoided = Stream.generate(() -> bytes.apply(4))
                     .limit(random.nextInt(7))
                     .toArray(byte[][]::new);
-            Placement model = new Placement(VALUE, List.of(), List.of(avoided), later -> {});
+            Placement model = new Placement(VALUE, List.of(avoided), later -> {});
             startSeries();
             Batch rivals = new Batch();
             int count = 1 + random.nextInt(3);
@@ -159,7 +166,7 @@ class LoneStatementsTest {
                 value[value.length - 1] = random.nextInt(10) == 0 ? 0 : Placement.PASSABLE;
                 passable &= model.canPass(value);
                 // A row between the places does not count.
-                rivals.put(place(number), value).put(Arrays.copyOf(Arrays.copyOf(place(number), 3), 4), value);
+                rivals.put(place(number), value).put(Arrays.copyOf(Arrays.copyOf(place(number), 11), 12), value);
             }
             assertThat(store.commit(rivals)).isTrue();
 

@@ -23,11 +23,9 @@ class DistantPollsTest {
         database.apply(Journal.create(new Batch(), 0, false, simulation.new Node()));
         Simulation.Node process = simulation.new Node();
         process.start(() -> {
-            Follower follower = new Follower(
-                    database.connect(process),
-                    process,
-                    Bounds.of(1 << 20, Duration.ofMinutes(1)),
-                    (before, record) -> {});
+            Follower follower = new Journal(
+                            database.connect(process), 1, process, Bounds.of(1 << 20, Duration.ofMinutes(1)), true)
+                    .follower;
             for (int thread = 0; thread < THREADS; thread++) {
                 process.start(() -> {
                     while (simulation.now < 5_000 * MILLI) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
@@ -61,7 +62,7 @@ final class JournalHistory {
         batch.writes().subMap(JournalRows.start(0), JournalRows.WAITING).forEach((key, value) -> {
             if (value != null && !JournalRows.isHeader(key)) {
                 parts.add(value);
-            } else if (value != null && (head < 0 || JournalRows.numberOf(key) == head + 1)) {
+            } else if (value != null && (head < 0 || Placement.numberOf(key) == head + 1)) {
                 JournalRecord record = JournalRecord.read(new Row(key, value), parts);
                 head = record.number();
                 boolean isDirect = record.sort() == JournalRecord.RecordType.DIRECT;

@@ -268,6 +268,7 @@ class JournalSimulationTest {
                 run.events.put("commits", run.history.commits());
                 run.events.put("direct commits", run.history.direct);
                 run.events.put("passes", run.database.passes);
+                run.events.put("gaps", run.database.gaps);
                 run.events.forEach((event, count) -> events.merge(event, count, Integer::sum));
             } catch (RuntimeException | AssertionError e) {
                 throw new AssertionError("With -Dseed=" + seed + ": " + e, e);
@@ -278,6 +279,7 @@ class JournalSimulationTest {
         assertThat(events).containsKeys("leased", "polled");
         assertThat(events.get("direct commits")).isPositive();
         assertThat(events.get("passes")).isPositive();
+        assertThat(events.get("gaps")).isPositive();
     }
 
     @ParameterizedTest

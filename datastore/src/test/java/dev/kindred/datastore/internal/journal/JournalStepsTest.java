@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
+import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
@@ -194,6 +195,50 @@ class JournalStepsTest {
         };
 
         assertThat(count(reader)).isEqualTo(10);
+    }
+
+    /** Stores a record of one row as the server does when it passes some others, which this leaves out. */
+    private void place(long basis, int passed) {
+        Batch batch = new JournalRecord(
+                        basis + 1,
+                        clock.random(),
+                        0,
+                        clock.millis(),
+                        7,
+                        JournalRecord.RecordType.COMMITS,
+                        Control.FREE,
+                        Changes.of(rows(passed, passed + 1, 8)))
+                .writeTo(new Batch().placing(new Placement(JournalRows.QUEUE, List.of(), later -> {})));
+        table.commit(new Batch()
+                .put(
+                        JournalRows.header(basis + 1 + passed),
+                        batch.writes().firstEntry().getValue()));
+    }
+
+    @Test
+    void aDumpThatLacksCommitsWhichWereUnderWayOpensWithAllThatItHas() {
+        long basis = boot().follower.state().overlay().head();
+        place(basis, 1);
+        place(basis, 4);
+
+        assertThatThrownBy(() -> count(new Journal(table, 1, clock, BOUNDS, false)))
+                .hasMessageContaining("Open it once without kindred.background_writes=false");
+        Journal journal = boot();
+        assertThat(count(journal)).isEqualTo(2);
+        assertThat(journal.commit(rows(10, 13, 8))).isTrue();
+        assertThat(count(new Journal(table, 1, clock, BOUNDS, false))).isEqualTo(5);
+        applyAll(journal);
+        assertThat(stored(DATA)).hasSize(5);
+    }
+
+    @Test
+    void aMissingRecordThatAnyLaterOneKnewIsNotPassedOver() {
+        long basis = boot().follower.state().overlay().head();
+        place(basis, 1);
+        place(basis + 1, 1);
+
+        assertThatThrownBy(this::boot).hasMessageContaining("lacks record " + (basis + 1));
+        assertThat(stored(Range.only(JournalRows.header(basis + 1)))).isEmpty();
     }
 
     @Test

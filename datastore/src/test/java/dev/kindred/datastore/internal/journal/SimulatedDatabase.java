@@ -12,13 +12,13 @@ import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** An in-memory table, and the network to it: calls take time, fail, lose their replies, and arrive after the caller gave up. */
@@ -48,6 +48,9 @@ final class SimulatedDatabase {
     /** The commits that went behind others. */
     int passes;
 
+    /** The polls that were shown a record without the one before. */
+    int gaps;
+
     /** The commits whose conditions failed. */
     int refusals;
 
@@ -76,10 +79,11 @@ final class SimulatedDatabase {
         if (placement == null || !places) {
             return batch;
         }
-        byte[] key = placement.keys().stream()
+        byte[] key = IntStream.range(0, Placement.PLACES)
+                .mapToObj(place -> Placement.keyAfter(batch.writes().firstKey(), place))
                 .filter(each -> !rows.containsKey(each) || !canPass(placement, rows.get(each)))
                 .findFirst()
-                .orElse(placement.keys().get(0));
+                .orElse(batch.writes().firstKey());
         return new Batch()
                 .expect(
                         batch.expected().firstKey(),
@@ -155,6 +159,23 @@ final class SimulatedDatabase {
         };
     }
 
+    /** As MariaDB may, shows the newest record without the one that it passed last. */
+    private List<Row> withoutPassedRecord(List<Row> page, Range range) {
+        List<Row> headers =
+                page.stream().filter(row -> JournalRows.isHeader(row.key())).toList();
+        if (headers.size() < 3 || page.size() == range.limit()) {
+            return page;
+        }
+        Row passed = headers.get(headers.size() - 2);
+        if (JournalRecord.basisOf(headers.get(headers.size() - 1)) == Placement.numberOf(passed.key())) {
+            return page;
+        }
+        gaps++;
+        return page.stream()
+                .filter(row -> !Arrays.equals(row.key(), passed.key()))
+                .toList();
+    }
+
     private boolean fails(int oneIn) {
         return faulty && simulation.random.nextInt(oneIn) == 0;
     }
@@ -183,6 +204,9 @@ final class SimulatedDatabase {
                 }
                 List<List<Row>> answer = Store.super.readOnce(ranges);
                 boolean isPoll = Arrays.equals(ranges.get(0).to(), JournalRows.ALL.to());
+                if (isPoll && fails(4)) {
+                    answer = List.of(withoutPassedRecord(answer.get(0), ranges.get(0)));
+                }
                 // Every other poll is left out, since with none a process that lost a race could never go on.
                 polled ^= isPoll;
                 return removed == Removed.POLL && isPoll && polled
@@ -211,8 +235,8 @@ final class SimulatedDatabase {
                 boolean applied = apply(placed);
                 trip.run();
                 if (applied && batch.placement() != null) {
-                    int place = Collections.binarySearch(
-                            batch.placement().keys(), placed.writes().firstKey(), ByteArrays.ORDER);
+                    int place = (int) (Placement.numberOf(placed.writes().firstKey())
+                            - Placement.numberOf(batch.writes().firstKey()));
                     if (place > 0) {
                         passes++;
                         batch.placement().listener().accept(place);
