@@ -49,6 +49,11 @@ public interface Store extends AutoCloseable {
      */
     boolean commit(Batch batch);
 
+    /** Whether it heeds a batch's {@link Placement}, at least where no time limit applies. */
+    default boolean heedsPlacements() {
+        return false;
+    }
+
     /** Closes a snapshot and commits, which may spare a round trip. */
     default boolean commitAfter(Snapshot finished, Batch batch) {
         finished.close();

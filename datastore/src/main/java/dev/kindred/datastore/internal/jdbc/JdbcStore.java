@@ -93,6 +93,12 @@ public final class JdbcStore implements Store {
     }
 
     @Override
+    public boolean heedsPlacements() {
+        LoneStatements lone = table.dialect().loneStatements();
+        return lone != null && lone.canPlace();
+    }
+
+    @Override
     public boolean suitsJournal() {
         return table.dialect().suitsJournal();
     }

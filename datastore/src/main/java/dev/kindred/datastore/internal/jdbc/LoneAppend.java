@@ -44,7 +44,7 @@ final class LoneAppend {
     private record Shape(String table, int prefixBytes, int numberOffset, int avoided) {}
 
     private final String sessionCheck;
-    private final boolean hasReturning;
+    final boolean hasReturning;
     private final Map<Shape, String> texts = new ConcurrentHashMap<>();
 
     LoneAppend(String sessionCheck, boolean hasReturning) {

@@ -43,6 +43,10 @@ final class LoneStatements {
                 .orElse(null);
     }
 
+    boolean canPlace() {
+        return allowed && append.hasReturning;
+    }
+
     boolean suit(Connection connection) throws SQLException {
         return allowed && connection.getAutoCommit();
     }

@@ -1,5 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
+import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.internal.journal.Control.Stage;
@@ -125,7 +126,9 @@ final class Appender {
             contention.makeWay(follower.waiting());
             boolean behind = false;
             long attempt = environment.nanos();
-            Progress state = follower.state();
+            Progress known = follower.state();
+            // A state that is still being read may end before a gap, whose number no real record may take.
+            Progress state = known.confirmation() != null ? known : follower.poll();
             Control control = lease.following(state);
             boolean visible = sort != RecordType.HOUSEKEEPING;
             if (control.stage() == Stage.RESERVED || (visible && control.stage() == Stage.REVOKING)) {
@@ -204,6 +207,8 @@ final class Appender {
     private @Nullable Placement placement(Progress state, JournalRecord record, Proposal proposal) {
         if (proposal.checked == null
                 || !contention.isRecent()
+                || !store.heedsPlacements()
+                || Deadline.current() != null
                 || !state.control().equals(Control.FREE)
                 || proposal.others.joined() != null
                 || record.changes().bytes() > JournalRecord.PLACED_BYTES) {

@@ -21,6 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Contention {
     private static final int LOSSES_BEFORE_ASKING = 8;
 
+    /** In attempts. The others hear of a request at their next poll, and the asker then needs a poll and a try. */
+    private static final int WAY = 6;
+
     /** In attempts. Longer turns gain no more throughput, and lengthen the rest. */
     private static final int LONGEST_TURN = 16;
 
@@ -83,7 +86,8 @@ final class Contention {
      */
     boolean lost(int losses, long attemptNanos) {
         noteRace();
-        if (losses % LOSSES_BEFORE_ASKING == 0) {
+        // Rivals whose records the server numbers never lose, and so never rest.
+        if (losses % (store.heedsPlacements() ? LOSSES_BEFORE_ASKING / 2 : LOSSES_BEFORE_ASKING) == 0) {
             askForWay(attemptNanos);
         } else if (losses % 2 == 0) {
             rest(attemptNanos);
@@ -108,8 +112,10 @@ final class Contention {
                 .varint(attemptNanos)
                 .toArray();
         try {
-            boolean unused = store.commit(
-                    new Batch().expect(JournalRows.MARKER, ByteArrays.EMPTY).put(JournalRows.WAITING, heeded));
+            boolean unused = store.commit(new Batch()
+                    .alone()
+                    .expect(JournalRows.MARKER, ByteArrays.EMPTY)
+                    .put(JournalRows.WAITING, heeded));
         } catch (UnknownOutcomeException e) {
             throw new StoreException(
                     "The database did not answer before the commit was sent, so nothing was committed.");
@@ -121,7 +127,7 @@ final class Contention {
         if (request.length > 0 && !Arrays.equals(request, heeded)) {
             heeded = request;
             long attempt = new ByteReader(request, Long.BYTES).varint();
-            environment.sleep(Deadline.cap(Math.min(bounds.tick(), 4 * attempt)));
+            environment.sleep(Deadline.cap(Math.min(bounds.tick(), WAY * attempt)));
         }
     }
 }

@@ -47,7 +47,7 @@ record Gaps(Store store, long self, Environment environment, Bounds bounds, bool
         }
         if (!mayWrite) {
             throw new StoreException(
-                    "The store was restored from a dump that caught a commit under way. Open it once without kindred.background_writes=false, which mends that.");
+                    "The store was restored from a dump that caught a commit under way. Open it once with kindred.background_writes=true, which mends that. On the command line that is --set background_writes=true.");
         }
         try {
             boolean unused = store.commit(JournalRecord.emptyAfter(head, headId, self, Control.FREE, environment)

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The journal's polls and appends on MariaDB, on a pool whose one connection the test can inspect and change. */
@@ -114,9 +115,10 @@ class LoneStatementsTest {
                 .isTrue();
     }
 
-    @Test
-    void anAppendTakesTheFirstFreePlaceAndFailsWhenThereIsNone() throws SQLException {
-        run("SET sql_mode = ''");
+    @ParameterizedTest
+    @ValueSource(strings = {"", "ORACLE", "ANSI", "TRADITIONAL,EMPTY_STRING_IS_NULL,NO_BACKSLASH_ESCAPES"})
+    void anAppendTakesTheFirstFreePlaceAndFailsWhenThereIsNone(String mode) throws SQLException {
+        run("SET sql_mode = '" + mode + "'");
         startSeries();
         for (int number = 1; number <= Placement.PLACES; number++) {
             byte[] value = {(byte) number, Placement.PASSABLE};

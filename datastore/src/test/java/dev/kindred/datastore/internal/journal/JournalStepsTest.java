@@ -216,13 +216,23 @@ class JournalStepsTest {
     }
 
     @Test
+    void aCommitDoesNotTakeTheNumberOfAGapFromARecordThatWasCheckedWithoutIt() {
+        Journal journal = new Journal(table, 1, clock, BOUNDS, true);
+        place(journal.follower.state().overlay().head(), 1);
+        byte[] key = rows(1, 2, 8).writes().firstKey();
+
+        assertThat(journal.commit(new Batch().expect(key, null).put(key, new byte[1])))
+                .isFalse();
+    }
+
+    @Test
     void aDumpThatLacksCommitsWhichWereUnderWayOpensWithAllThatItHas() {
         long basis = boot().follower.state().overlay().head();
         place(basis, 1);
         place(basis, 4);
 
         assertThatThrownBy(() -> count(new Journal(table, 1, clock, BOUNDS, false)))
-                .hasMessageContaining("Open it once without kindred.background_writes=false");
+                .hasMessageContaining("Open it once with kindred.background_writes=true");
         Journal journal = boot();
         assertThat(count(journal)).isEqualTo(2);
         assertThat(journal.commit(rows(10, 13, 8))).isTrue();

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.datastore.spi.Batch;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -14,10 +16,12 @@ class RacingWritersTest {
     private static final int PROCESSES = 8;
     private static final Bounds BOUNDS = Bounds.of(1 << 20, Duration.ofMinutes(1));
 
+    private final List<Batch> landed = new ArrayList<>();
     private final Simulation simulation = new Simulation(1);
     private final SimulatedDatabase database =
-            new SimulatedDatabase(simulation, SimulatedDatabase.Removed.NOTHING, batch -> {});
+            new SimulatedDatabase(simulation, SimulatedDatabase.Removed.NOTHING, landed::add);
     private long longestCommit;
+    private int bytesOfFirstProcess = 1;
 
     /** Gives the commits of each process. */
     private IntSummaryStatistics race(int longestPauseMillis) throws Throwable {
@@ -32,7 +36,10 @@ class RacingWritersTest {
                     process.sleep(simulation.random.nextInt(longestPauseMillis + 1) * MILLI);
                     journal.follower.poll();
                     long start = simulation.now;
-                    assertThat(journal.commit(new Batch().put(new byte[] {1, (byte) number}, new byte[1])))
+                    assertThat(journal.commit(new Batch()
+                                    .put(
+                                            new byte[] {1, (byte) number},
+                                            new byte[number == 0 ? bytesOfFirstProcess : 1])))
                             .isTrue();
                     longestCommit = Math.max(longestCommit, simulation.now - start);
                 }
@@ -60,6 +67,18 @@ class RacingWritersTest {
         assertThat(commits.getSum()).isGreaterThan(5_000);
         assertThat((double) commits.getMin()).isGreaterThan(0.9 * commits.getAverage());
         assertThat(database.refusals).isLessThan(2 * PROCESSES);
+    }
+
+    @Test
+    void aWriterWhoseRecordsTheServerCannotNumberGetsItsTurnsByAsking() throws Throwable {
+        bytesOfFirstProcess = JournalRecord.PLACED_BYTES;
+
+        assertThat(race(0).getMin()).isGreaterThan(100);
+        // The server then limits how long a frozen process keeps its lock on that row, for which appends wait.
+        assertThat(landed)
+                .filteredOn(batch -> batch.writes().containsKey(JournalRows.WAITING))
+                .isNotEmpty()
+                .noneMatch(Batch::isMergeable);
     }
 
     @Test

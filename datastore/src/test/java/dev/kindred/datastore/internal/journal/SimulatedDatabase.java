@@ -215,6 +215,11 @@ final class SimulatedDatabase {
             }
 
             @Override
+            public boolean heedsPlacements() {
+                return places;
+            }
+
+            @Override
             public boolean commit(Batch batch) {
                 trip.run();
                 if (fails(100)) {
