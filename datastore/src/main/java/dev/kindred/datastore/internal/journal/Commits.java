@@ -70,6 +70,7 @@ final class Commits {
                 appender.lock.share(() -> mine.done, () -> append(nextGroup()));
             }
         }
+        follower.noteCommitted();
         RuntimeException failure = mine.failure;
         if (failure != null) {
             throw failure;

@@ -156,6 +156,13 @@ final class Follower {
         polling.gathering.expect(threads, tripNanos);
     }
 
+    /** Hears that this thread's commit is over. If it is back at once, it shares its poll with the others of its group, unless one is under way. */
+    void noteCommitted() {
+        if (!polling.isTaken()) {
+            lanes.noteCommitted();
+        }
+    }
+
     Progress poll() {
         return confirmedAfter(ticket());
     }

@@ -11,19 +11,23 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class Gathering {
     private static final long LONGEST_WAIT = TimeUnit.MILLISECONDS.toNanos(4);
+    /** In trips, beside the longest wait. A thread that has stayed away for longer will not be back for the next round. */
+    private static final int LONGEST_CYCLE = 6;
+
     private static final int MOST_ROUNDS_SKIPPED = 64;
 
     /** The count of arrivals that is expected by some time. */
     private record Burst(long awaited, long end) {}
 
     private final Environment environment;
+    private final ThreadLocal<long[]> lastArrival;
     private final AtomicLong arrivals = new AtomicLong();
 
     /** The count of arrivals that completes the next round. */
     private volatile long awaited;
 
     private volatile long lastEnd;
-    private volatile long patience;
+    private volatile long trip;
     private volatile Burst burst = new Burst(0, 0);
     private long served;
     private int backOff;
@@ -31,12 +35,18 @@ final class Gathering {
 
     Gathering(Environment environment) {
         this.environment = environment;
+        this.lastArrival = ThreadLocal.withInitial(() -> new long[] {environment.nanos() - TimeUnit.DAYS.toNanos(1)});
     }
 
-    /** Counts a thread that needs the next round, and gives the time. */
+    /** Counts a thread that needs the next round, if it is a busy one, and gives the time. */
     long arrive() {
-        arrivals.incrementAndGet();
-        return environment.nanos();
+        long now = environment.nanos();
+        long[] last = lastArrival.get();
+        if (now - last[0] < LONGEST_WAIT + LONGEST_CYCLE * trip) {
+            arrivals.incrementAndGet();
+        }
+        last[0] = now;
+        return now;
     }
 
     /** Hears that a trip of another kind has released some threads together, which may come here next. */
@@ -52,7 +62,7 @@ final class Gathering {
         if (arrived < expected.awaited && expected.end - now > 0) {
             return expected.end - now;
         }
-        return arrived >= awaited ? 0 : patience - Math.min(now - arrival, now - lastEnd);
+        return arrived >= awaited ? 0 : Math.min(LONGEST_WAIT, 2 * trip) - Math.min(now - arrival, now - lastEnd);
     }
 
     /** Runs a round. One thread at a time may. */
@@ -73,7 +83,7 @@ final class Gathering {
             round.run();
         } finally {
             lastEnd = environment.nanos();
-            patience = Math.min(LONGEST_WAIT, 2 * (lastEnd - start));
+            trip = lastEnd - start;
             awaited = toSkip > 0 ? 0 : arrivals.get() + members;
         }
     }

@@ -47,6 +47,13 @@ final class PollLanes {
         }
     }
 
+    /** Threads that pause after a commit do not come back together, so this counts as a loop for a shorter time. */
+    void noteCommitted() {
+        if (slowTrips == SLOW_TRIPS) {
+            lastServed.get()[0] = environment.nanos() - LOOP + FAR;
+        }
+    }
+
     /** False if the thread is to share a poll instead. */
     boolean tryRun(Runnable poll) {
         return slowTrips == SLOW_TRIPS

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.datastore.spi.Batch;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The threads of one simulated process poll, with trips of about 3 ms. */
@@ -53,5 +56,38 @@ class DistantPollsTest {
         poll(0);
 
         assertThat(trips).isLessThan(waits.getCount() / 3);
+    }
+
+    @Test
+    void aThreadSharesThePollAfterItsCommitOnlyIfItComesAtOnce() throws Throwable {
+        Simulation.Node process = simulation.new Node();
+        process.start(() -> {
+            PollLanes lanes = new PollLanes(process);
+            IntStream.range(0, 100).forEach(unused -> lanes.noteTrip(MILLI));
+            lanes.noteCommitted();
+
+            assertThat(lanes.tryRun(() -> {})).isFalse();
+            process.sleep(MILLI / 2);
+            assertThat(lanes.tryRun(() -> {})).isTrue();
+        });
+        simulation.run();
+    }
+
+    @Test
+    void aRoundWaitsForABusyThreadAndNotForOneThatComesSeldom() throws Throwable {
+        Simulation.Node process = simulation.new Node();
+        List<Long> waitsLeft = new ArrayList<>();
+        process.start(() -> {
+            Gathering gathering = new Gathering(process);
+            for (long pause : List.of(0L, 0L, 100 * MILLI)) {
+                process.sleep(pause);
+                gathering.arrive();
+                gathering.run(() -> process.sleep(MILLI));
+                waitsLeft.add(gathering.waitLeft(simulation.now));
+            }
+        });
+        simulation.run();
+
+        assertThat(waitsLeft).extracting(Long::signum).containsExactly(0, 1, 0);
     }
 }
