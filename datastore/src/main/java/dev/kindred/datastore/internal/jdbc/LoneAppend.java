@@ -41,11 +41,11 @@ final class LoneAppend {
     private static final byte[] PASSABLE = {Placement.PASSABLE};
 
     /** What a text depends on. The offset is -1 for a batch that keeps its own key. */
-    private record Shape(String table, int prefixBytes, int numberOffset, int avoided) {}
+    private record Variant(String table, int prefixBytes, int numberOffset, int avoided) {}
 
     private final String sessionCheck;
     final boolean hasReturning;
-    private final Map<Shape, String> texts = new ConcurrentHashMap<>();
+    private final Map<Variant, String> texts = new ConcurrentHashMap<>();
 
     LoneAppend(String sessionCheck, boolean hasReturning) {
         this.sessionCheck = sessionCheck;
@@ -71,7 +71,7 @@ final class LoneAppend {
         }
         Placement placement = placementOf(batch);
         if (placement == null) {
-            return Sql.of(textOf(new Shape(table, prefix.length, -1, 0)), before, prefix, absent.getKey(), value);
+            return Sql.of(textOf(new Variant(table, prefix.length, -1, 0)), before, prefix, absent.getKey(), value);
         }
         List<byte[]> parameters = new ArrayList<>();
         byte[] end = Placement.keyAfter(before, Placement.PLACES);
@@ -84,19 +84,19 @@ final class LoneAppend {
             parameters.add(avoided.get(count % avoided.size()));
         }
         parameters.add(value);
-        return new Sql(textOf(new Shape(table, prefix.length, Placement.numberOffset(before), count)), parameters);
+        return new Sql(textOf(new Variant(table, prefix.length, Placement.numberOffset(before), count)), parameters);
     }
 
-    private String textOf(Shape wanted) {
+    private String textOf(Variant wanted) {
         return texts.computeIfAbsent(
                 wanted,
-                shape -> (shape.numberOffset < 0 ? AT_OWN_KEY : AT_FIRST_FREE_KEY)
+                variant -> (variant.numberOffset < 0 ? AT_OWN_KEY : AT_FIRST_FREE_KEY)
                         .formatted(
-                                shape.table,
+                                variant.table,
                                 sessionCheck,
-                                shape.prefixBytes,
-                                shape.numberOffset + 1,
-                                AVOIDS.repeat(shape.avoided)));
+                                variant.prefixBytes,
+                                variant.numberOffset + 1,
+                                AVOIDS.repeat(variant.avoided)));
     }
 
     private @Nullable Placement placementOf(Batch batch) {
