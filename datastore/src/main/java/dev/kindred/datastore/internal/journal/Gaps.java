@@ -7,6 +7,7 @@ import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Store;
+import java.util.HexFormat;
 import java.util.List;
 
 /**
@@ -42,8 +43,8 @@ record Gaps(Store store, long self, Environment environment, Bounds bounds, bool
             return;
         }
         if (!later.stream().allMatch(row -> JournalRows.isHeader(row.key()) && JournalRecord.basisOf(row) <= head)) {
-            throw new StoreException("The journal lacks record " + (head + 1)
-                    + ", on which later ones depend. Restore the table from a dump.");
+            throw new StoreException(
+                    "The journal lacks record " + (head + 1) + ", on which later ones depend. " + wayOut(head));
         }
         if (!mayWrite) {
             throw new StoreException(
@@ -55,5 +56,21 @@ record Gaps(Store store, long self, Environment environment, Bounds bounds, bool
         } catch (UnknownOutcomeException e) {
             throw new StoreException("The database did not answer while the journal was being mended.", e);
         }
+    }
+
+    /**
+     * A record that is committed with the application's SQL may be in a dump without the one that it was drafted from. To drop
+     * it leaves that SQL behind, so only the user can decide that.
+     */
+    private String wayOut(long head) {
+        Marker marker = Marker.read(store);
+        if (marker == null || marker.reached() > head) {
+            return "Restore the table from a dump.";
+        }
+        HexFormat hex = HexFormat.of();
+        return "Restore the table from another dump, or give up the later commits: stop all processes, and on MySQL or MariaDB"
+                + " delete the table's rows WHERE k BETWEEN x'" + hex.formatHex(JournalRows.start(head + 1))
+                + "' AND x'"
+                + hex.formatHex(JournalRows.WAITING) + "'. What those commits wrote to other tables stays.";
     }
 }

@@ -252,6 +252,15 @@ class JournalStepsTest {
     }
 
     @Test
+    void laterRecordsCannotBeGivenUpOnceTheTableHasSomeOfThem() {
+        long basis = boot().follower.state().overlay().head();
+        place(basis + 1, 0);
+        table.commit(new Batch().put(JournalRows.MARKER, new Marker(basis, basis + 2, 7, 0).bytes()));
+
+        assertThatThrownBy(this::boot).hasMessageEndingWith("depend. Restore the table from a dump.");
+    }
+
+    @Test
     void processesThatEachLiveForAMomentStillApplyAndTrim() {
         for (int minute = 0; minute < 40; minute++, now += 60 * SECOND) {
             Journal brief = boot();

@@ -1,6 +1,8 @@
 package dev.kindred.datastore.internal.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Bytes;
@@ -15,6 +17,7 @@ import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.Transaction;
 import dev.kindred.datastore.internal.codec.Layout;
+import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
@@ -221,6 +224,38 @@ class JournalTest {
             try (Datastore other = store.open()) {
                 assertThat(read(other)).isEqualTo(4);
                 Soundness.assertSound(other);
+            }
+        }
+    }
+
+    @Test
+    void aDumpWithACommitButNotTheOneItKnewOpensAsBeforeBothOnceTheErrorIsHeeded() {
+        assumeTrue(backend == Backend.MYSQL, "Only MariaDB's snapshots have gaps");
+        try (TestStore store = backend.create()) {
+            List<Row> dump;
+            try (Datastore datastore = Datastore.open(store.url(), ON)) {
+                datastore.put(note(1));
+                dump = new ArrayList<>(store.dump());
+                datastore.put(note(2));
+                datastore.put(note(3));
+                Range records = Range.between(JournalRows.start(0), JournalRows.WAITING);
+                dump.add(store.dump().stream()
+                        .filter(row -> records.contains(row.key()))
+                        .reduce((earlier, later) -> later)
+                        .orElseThrow());
+            }
+            store.restore(dump);
+
+            String error =
+                    catchThrowableOfType(StoreException.class, store::open).getMessage();
+            assertThat(error).contains("give up the later commits");
+            Backend.execute(
+                    store.url(),
+                    "DELETE FROM kindred " + error.substring(error.indexOf("WHERE"), error.lastIndexOf('\'') + 1));
+            try (Datastore datastore = store.open()) {
+                assertThat(read(datastore)).isEqualTo(1);
+                datastore.put(note(4));
+                assertThat(read(datastore)).isEqualTo(4);
             }
         }
     }
