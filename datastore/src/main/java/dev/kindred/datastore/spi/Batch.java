@@ -155,7 +155,7 @@ public final class Batch {
         return joined;
     }
 
-    /** Only for a batch that expects one row, and adds one after it. */
+    /** Only for a batch that moves the tail of a series, and adds one row after it. */
     public Batch placing(@Nullable Placement later) {
         placement = later;
         return this;

@@ -12,10 +12,10 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +41,12 @@ final class BorrowedConnection implements AutoCloseable {
     /** More than a socket's buffers are sure to take, so that the write itself may block. */
     private static final int BLOCKING_BYTES = 64 << 10;
 
-    /** Where connections come from. */
-    record Pool(DataSource source, Origin origin, Dialect dialect, Duration networkTimeout) {}
+    /**
+     * Where connections come from.
+     *
+     * @param untouched whether every session was checked when it began, and none can have been in the application's hands
+     */
+    record Pool(DataSource source, Origin origin, AtomicBoolean untouched, Dialect dialect, Duration networkTimeout) {}
 
     private final Pool pool;
     private final Dialect dialect;
@@ -153,7 +157,11 @@ final class BorrowedConnection implements AutoCloseable {
     /** Reads in a snapshot, which the first call begins. After a timeout, though after no other error, it can go on. */
     void read(List<Sql> selects, Sql.RowReader reader, boolean ends) throws SQLException {
         awaitUnfinished(0);
-        if (ends && selects.size() == 1 && sendAlone(lone -> lone.select(selects.get(0)), trip -> run(trip, reader))) {
+        boolean trusted = pool.untouched().get();
+        if (ends
+                && selects.size() == 1
+                && sendAlone(
+                        lone -> trusted ? selects.get(0) : lone.checked(selects.get(0)), trip -> run(trip, reader))) {
             return;
         }
         List<Sql> statements = begun ? selects : Sql.concat(begin(Purpose.SNAPSHOT), selects);
@@ -169,15 +177,17 @@ final class BorrowedConnection implements AutoCloseable {
      * @return false if it cannot
      */
     boolean commitAlone(String table, Batch batch) throws SQLException {
-        List<byte[]> returned = new ArrayList<>(1);
-        if (Deadline.current() != null
-                || !sendAlone(
-                        lone -> lone.append.of(table, batch),
-                        trip -> finish(trip, row -> returned.add(row.getBytes(1))))) {
-            return false;
-        }
-        requireNonNull(dialect.loneStatements()).append.noteReturned(batch, returned);
-        return true;
+        return Deadline.current() == null
+                && sendAlone(
+                        lone -> lone.append.of(table, batch, pool.untouched().get()), trip -> {
+                            if (batch.placement() == null || batch.placement().listener() == null) {
+                                finish(trip);
+                            } else {
+                                long[] number = {0};
+                                finish(trip, () -> number[0] = trip.insert(lend()));
+                                LoneAppend.notePlaced(batch, number[0]);
+                            }
+                        });
     }
 
     private interface Sender {
@@ -234,12 +244,16 @@ final class BorrowedConnection implements AutoCloseable {
         for (Sql trip : trips.subList(0, trips.size() - 1)) {
             run(trip, row -> {});
         }
-        finish(trips.get(trips.size() - 1), row -> {});
+        finish(trips.get(trips.size() - 1));
     }
 
-    private void finish(Sql last, Sql.RowReader reader) throws SQLException {
+    private void finish(Sql last) throws SQLException {
+        finish(last, () -> last.run(lend(), dialect::configure, row -> {}));
+    }
+
+    private void finish(Sql last, DriverCall.Work sending) throws SQLException {
         try {
-            call(() -> sendCommit(last, reader), last.bytes() > BLOCKING_BYTES, COMMIT_NANOS);
+            call(() -> sendCommit(sending), last.bytes() > BLOCKING_BYTES, COMMIT_NANOS);
         } catch (DriverCall.TimedOut e) {
             throw JdbcStore.unknownOutcome(e);
         }
@@ -259,10 +273,10 @@ final class BorrowedConnection implements AutoCloseable {
         return List.of(limit.set());
     }
 
-    private void sendCommit(Sql trip, Sql.RowReader reader) throws SQLException {
+    private void sendCommit(DriverCall.Work sending) throws SQLException {
         Connection jdbc = requireNonNull(connection);
         try {
-            trip.run(jdbc, dialect::configure, reader);
+            sending.run();
             committed = true;
             dialect.flush(jdbc);
         } catch (SQLException e) {

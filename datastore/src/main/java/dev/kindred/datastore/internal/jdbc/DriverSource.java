@@ -6,6 +6,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Properties;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class DriverSource implements DataSource {
     private final String url;
     private final Properties properties;
+    private final Consumer<Connection> onConnect;
 
-    DriverSource(String url, Properties properties) {
+    DriverSource(String url, Properties properties, Consumer<Connection> onConnect) {
+        this.onConnect = onConnect;
         this.url = url;
         this.properties = properties;
     }
@@ -22,7 +25,9 @@ final class DriverSource implements DataSource {
     @Override
     public Connection getConnection() throws SQLException {
         // A driver may add to the properties that it is given.
-        return DriverManager.getConnection(url, (Properties) properties.clone());
+        Connection connection = DriverManager.getConnection(url, (Properties) properties.clone());
+        onConnect.accept(connection);
+        return connection;
     }
 
     @Override

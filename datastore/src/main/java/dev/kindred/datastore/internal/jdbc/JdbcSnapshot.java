@@ -12,6 +12,7 @@ import dev.kindred.datastore.spi.Store;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -115,6 +116,9 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
 
     /** The snapshot's only read. Where one round of statements is sure to answer it, their trip ends the transaction too. */
     List<List<Row>> scanLast(List<Range> ranges) {
+        if (ranges.size() == 1 && followed == null && endsAtAKey(ranges.get(0))) {
+            return List.of(scanBetween(ranges.get(0)));
+        }
         int lengthy = 0;
         for (Range range : ranges) {
             lengthy += range.isOneKey() ? 0 : 1;
@@ -140,6 +144,24 @@ final class JdbcSnapshot implements Snapshot, ReadAhead {
             mayMerge &= ByteArrays.compare(range.from(), last.from()) <= 0;
         }
         return List.copyOf(read(ranges, mayMerge));
+    }
+
+    private static boolean endsAtAKey(Range range) {
+        return !range.reverse() && !range.isEmpty() && !range.isOneKey() && range.to()[range.to().length - 1] == 0;
+    }
+
+    /** The journal's poll is such a range, and comes with every transaction. One comparison costs the server less than two. */
+    private List<Row> scanBetween(Range range) {
+        ending = true;
+        List<Row> rows = new ArrayList<>();
+        query(
+                List.of(Sql.of(
+                        "SELECT k, v FROM " + table.name() + table.dialect().byKey()
+                                + " WHERE k BETWEEN ? AND ? ORDER BY k LIMIT " + range.limit(),
+                        range.from(),
+                        Arrays.copyOf(range.to(), range.to().length - 1))),
+                row -> rows.add(new Row(row.getBytes(1), row.getBytes(2))));
+        return rows;
     }
 
     /** As {@link #scanLast}, with the hints. Null if those have crowded out a row that was asked for. */

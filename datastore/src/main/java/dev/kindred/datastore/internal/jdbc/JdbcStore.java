@@ -17,6 +17,7 @@ import dev.kindred.datastore.spi.Store;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -33,22 +34,29 @@ public final class JdbcStore implements Store {
     private final SnapshotQuota quota;
     private final GroupCommit groups = new GroupCommit();
 
-    private JdbcStore(DataSource source, @Nullable HikariDataSource ownPool, SnapshotQuota quota, Settings settings) {
+    private JdbcStore(
+            DataSource source,
+            @Nullable HikariDataSource ownPool,
+            SnapshotQuota quota,
+            AtomicBoolean untouched,
+            Settings settings) {
         this.ownPool = ownPool;
         this.quota = quota;
         this.table = Table.open(source, settings);
         this.pool = new BorrowedConnection.Pool(
                 source,
                 ownPool != null ? Origin.OWN_POOL : Origin.APPLICATION,
+                untouched,
                 table.dialect(),
                 settings.networkTimeout());
     }
 
     /** Opens the store through a pool of its own. */
     public static JdbcStore open(String url, Settings settings) {
-        HikariDataSource pool = ConnectionPools.open(url, settings);
+        AtomicBoolean untouched = new AtomicBoolean(true);
+        HikariDataSource pool = ConnectionPools.open(url, settings, () -> untouched.set(false));
         try {
-            return new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), settings);
+            return new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), untouched, settings);
         } catch (RuntimeException e) {
             pool.close();
             throw e;
@@ -57,7 +65,7 @@ public final class JdbcStore implements Store {
 
     /** Opens the store through the application's data source, which stays open when the store closes. */
     public static JdbcStore open(DataSource source, Settings settings) {
-        return new JdbcStore(source, null, ConnectionPools.quotaOf(source, settings), settings);
+        return new JdbcStore(source, null, ConnectionPools.quotaOf(source, settings), new AtomicBoolean(), settings);
     }
 
     /** The database's URL, as its driver gives it. */
@@ -105,11 +113,13 @@ public final class JdbcStore implements Store {
 
     @Override
     public Optional<DataSource> dataSource() {
+        pool.untouched().set(false);
         return Optional.of(pool.source());
     }
 
     @Override
     public SqlTransaction beginSql(boolean besideSnapshot) {
+        pool.untouched().set(false);
         return new JoinedTransaction(
                 table, borrow(Purpose.APPLICATION, besideSnapshot ? quota.takeWithSpare() : quota.take()));
     }

@@ -1,9 +1,13 @@
 package dev.kindred.datastore.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kindred.datastore.spi.Batch;
+import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Placement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -11,111 +15,109 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MariaDB's one statement for a batch that only adds a row after another that it expects. If that one has changed, the new
- * key is NULL, which is an error in every sql_mode.
+ * MariaDB's one statement for a batch that appends a row to a {@linkplain Placement series} and moves its tail.
  *
- * <p>Its locks on those rows must be shared ones: an application's transaction that has lost a race keeps its own on them,
- * and may be waiting for this commit.
+ * <p>A subquery would cost the server more than the insert. So the tail is inserted too, and the update of that duplicate
+ * checks it, and leaves a number in LAST_INSERT_ID for the second row. A failed check overflows a double, which is an error
+ * in every sql_mode.
  */
 final class LoneAppend {
-    /** The tests stand outside the subquery, where they cost less. */
-    private static final String AT_OWN_KEY = """
-            INSERT INTO %1$s (k, v) VALUES (IF((SELECT LEFT(p.v, %3$s) FROM %1$s p WHERE p.k = ? LOCK IN SHARE MODE) = ? \
-            AND %2$s, ?, NULL), ?)""";
+    private static final String TEXT = """
+            INSERT INTO %s (k, v) VALUES (?, %sLAST_INSERT_ID(0)), (IF(LAST_INSERT_ID(), %s, EXP(1000)), ?) \
+            ON DUPLICATE KEY UPDATE v = IF(LAST_INSERT_ID() = 0 AND %s AND LAST_INSERT_ID(%s), %s, EXP(1000))""";
 
-    /**
-     * Counts the expected row and those that can be passed. If some row cannot, the count leads to a key that is taken. Two
-     * such statements would deadlock on the gap after the last row, were it not for the queue.
-     *
-     * <p>The key is made from a stored one, since MariaDB would cut a parameter by characters, even after a cast.
-     */
-    private static final String AT_FIRST_FREE_KEY = """
-            INSERT INTO %1$s (k, v) VALUES (IF(%2$s AND (SELECT 1 FROM %1$s q WHERE q.k = ? FOR UPDATE) IS NOT FALSE, \
-            (SELECT IF(MIN(r.k) = ?, INSERT(MIN(r.k), %4$s, 8, UNHEX(LPAD(HEX(\
-            CAST(CONV(HEX(MID(MIN(r.k), %4$s, 8)), 16, 10) AS UNSIGNED) + COUNT(*)), 16, '0'))), NULL) \
-            FROM %1$s r FORCE INDEX (PRIMARY) WHERE r.k >= ? AND r.k < ? \
-            AND IF(r.k = ?, LEFT(r.v, %3$s) = ?, RIGHT(r.k, 1) = ? AND RIGHT(r.v, 1) = ?%5$s) LOCK IN SHARE MODE), NULL), ?) \
-            RETURNING k""";
+    private static final String NUMBER = "UNHEX(LPAD(HEX(LAST_INSERT_ID()), 16, '0'))";
+    private static final String NEXT = "CAST(CONV(HEX(LEFT(v, 8)), 16, 10) AS UNSIGNED) + 1";
+    private static final String AVOIDS = " AND INSTR(SUBSTRING_INDEX(v, ?, 1), ?) = 0";
 
-    private static final String AVOIDS = " AND INSTR(RIGHT(r.v, " + Placement.TAIL_BYTES + "), ?) = 0";
-    private static final byte[] PASSABLE = {Placement.PASSABLE};
-
-    /** What a text depends on. The offset is -1 for a batch that keeps its own key. */
-    private record Variant(String table, int prefixBytes, int numberOffset, int avoided) {}
+    /** What a text depends on. {@code avoided} is -1 for a batch that keeps its own key. */
+    private record Variant(String table, boolean trusted, int avoided, int keptBytes) {}
 
     private final String sessionCheck;
-    final boolean hasReturning;
     private final Map<Variant, String> texts = new ConcurrentHashMap<>();
 
-    LoneAppend(String sessionCheck, boolean hasReturning) {
+    LoneAppend(String sessionCheck) {
         this.sessionCheck = sessionCheck;
-        this.hasReturning = hasReturning;
     }
 
-    /** Null if the batch does anything else. */
+    /**
+     * Null if the batch does anything else.
+     *
+     * @param trusted whether the session needs no check
+     */
     @Nullable
-    Sql of(String table, Batch batch) {
-        if (batch.writes().size() != 1
+    Sql of(String table, Batch batch, boolean trusted) {
+        if (batch.writes().size() != 2
                 || batch.expected().size() != 2
                 || !batch.deletedRanges().isEmpty()
                 || !batch.emptyAfterwards().isEmpty()) {
             return null;
         }
-        Map.Entry<byte[], byte @Nullable []> present = batch.expected().firstEntry();
+        Map.Entry<byte[], byte @Nullable []> tail = batch.expected().firstEntry();
         Map.Entry<byte[], byte @Nullable []> absent = batch.expected().lastEntry();
-        byte[] before = present.getKey();
-        byte[] prefix = present.getValue();
-        byte[] value = batch.writes().get(absent.getKey());
-        if (prefix == null || absent.getValue() != null || value == null) {
+        byte[] before = tail.getValue();
+        byte[] mark = batch.writes().get(tail.getKey());
+        byte[] key = absent.getKey();
+        byte[] value = batch.writes().get(key);
+        if (before == null
+                || before.length != Placement.MARK_BYTES
+                || mark == null
+                || absent.getValue() != null
+                || value == null) {
             return null;
         }
-        Placement placement = placementOf(batch);
+        Placement placement = batch.placement();
         if (placement == null) {
-            return Sql.of(textOf(new Variant(table, prefix.length, -1, 0)), before, prefix, absent.getKey(), value);
+            return Sql.of(textOf(new Variant(table, trusted, -1, 0)), tail.getKey(), key, value, before, mark);
         }
         List<byte[]> parameters = new ArrayList<>();
-        byte[] end = Placement.keyAfter(before, Placement.PLACES);
-        byte[] lastByte = {before[before.length - 1]};
-        Collections.addAll(parameters, placement.queue(), before, before, end, before, prefix, lastByte, PASSABLE);
+        byte[] basis = idIn(before);
+        byte[] keyStart = Arrays.copyOf(key, Placement.numberOffset(key));
+        Collections.addAll(parameters, tail.getKey(), keyStart, new byte[] {key[key.length - 1]}, value, basis);
         List<byte[]> avoided = placement.avoided();
         int count = 0;
         // Repeats up to a power of two keep the texts few, so that the server prepares them.
         for (; count < avoided.size() || Integer.bitCount(count) > 1; count++) {
-            parameters.add(avoided.get(count % avoided.size()));
+            Collections.addAll(parameters, basis, avoided.get(count % avoided.size()));
         }
-        parameters.add(value);
-        return new Sql(textOf(new Variant(table, prefix.length, Placement.numberOffset(before), count)), parameters);
+        byte[] footprint = placement.footprint();
+        parameters.add(footprint == null ? idIn(mark) : ByteArrays.concat(idIn(mark), footprint));
+        return new Sql(textOf(new Variant(table, trusted, count, placement.keptBytes())), parameters);
+    }
+
+    private static byte[] idIn(byte[] mark) {
+        return Arrays.copyOfRange(mark, Long.BYTES, Placement.MARK_BYTES);
     }
 
     private String textOf(Variant wanted) {
-        return texts.computeIfAbsent(
-                wanted,
-                variant -> (variant.numberOffset < 0 ? AT_OWN_KEY : AT_FIRST_FREE_KEY)
-                        .formatted(
-                                variant.table,
-                                sessionCheck,
-                                variant.prefixBytes,
-                                variant.numberOffset + 1,
-                                AVOIDS.repeat(variant.avoided)));
+        return texts.computeIfAbsent(wanted, variant -> {
+            String check = variant.trusted ? "" : sessionCheck + " - ";
+            if (variant.avoided < 0) {
+                return TEXT.formatted(variant.table, check, "?", "LEFT(v, 16) = ?", "1", "?");
+            }
+            return TEXT.formatted(
+                    variant.table,
+                    check,
+                    "CONCAT(?, " + NUMBER + ", ?)",
+                    "INSTR(v, ?)" + AVOIDS.repeat(variant.avoided),
+                    NEXT,
+                    "LEFT(CONCAT(%s, ?, MID(v, 9)), %s)".formatted(NUMBER, Long.BYTES + variant.keptBytes));
+        });
     }
 
-    private @Nullable Placement placementOf(Batch batch) {
-        return hasReturning ? batch.placement() : null;
+    /** Whether an overflow is that of a failed condition. */
+    static boolean isRefusal(SQLException overflow) {
+        return String.valueOf(overflow.getMessage()).contains("DOUBLE");
     }
 
-    /** Takes the keys that the batch's statement has returned without an error. */
-    void noteReturned(Batch batch, List<byte[]> keys) {
-        Placement placement = placementOf(batch);
-        if (placement == null) {
-            return;
+    /** Takes the number that a placed batch's statement has given without an error. */
+    static void notePlaced(Batch batch, long number) {
+        long passed = number - Placement.numberOf(batch.writes().lastKey());
+        if (passed < 0 || passed >= Placement.PLACES) {
+            throw JdbcStore.unknownOutcome(new SQLException("The insert did not tell its row's number"));
         }
-        if (keys.size() != 1) {
-            throw JdbcStore.unknownOutcome(new SQLException("The insert did not return its key"));
-        }
-        long passed = Placement.numberOf(keys.get(0))
-                - Placement.numberOf(batch.writes().firstKey());
         if (passed > 0) {
-            placement.listener().accept((int) passed);
+            requireNonNull(requireNonNull(batch.placement()).listener()).accept((int) passed);
         }
     }
 }

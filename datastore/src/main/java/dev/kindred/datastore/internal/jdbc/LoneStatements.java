@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The journal's polls, misses and appends as one statement each in auto-commit mode, which saves MariaDB a quarter of
- * their time. Each statement checks its own session, since a pool or a proxy may hand out one that differs from the
- * driver's belief. Once one has failed that check, all go in transactions again.
+ * their time. Where the application may have had a connection, each statement checks its own session, which may then differ
+ * from the driver's belief. Once one has failed that check, all go in transactions again.
  */
 final class LoneStatements {
     private static final int OVERFLOW = 1690;
@@ -18,47 +18,57 @@ final class LoneStatements {
     /** Overflows unless the statement commits by itself and reads nothing uncommitted. */
     private static final String READ_CHECK = CHECK + "@@%s = 'READ-UNCOMMITTED')";
 
-    /** Overflows unless the statement commits by itself and is not logged as text. */
-    private static final String WRITE_CHECK = CHECK + "@@log_bin AND @@binlog_format = 'STATEMENT')";
+    /** Overflows unless the statement commits by itself and would not be logged as text. */
+    private static final String WRITE_CHECK = CHECK + "@@binlog_format = 'STATEMENT')";
 
-    /** Only MariaDB 10.5 and later, which have RETURNING, read the comment. */
-    private static final Sql HAS_RETURNING = Sql.of("SELECT /*M!100500 1 */");
-
+    private final Sql bothChecks;
     private final String where;
     final LoneAppend append;
     private volatile boolean allowed = true;
+    /** As the last connection came from the pool. */
+    private volatile boolean autoCommit = true;
 
-    private LoneStatements(String check, boolean hasReturning) {
+    private LoneStatements(String check) {
+        this.bothChecks = Sql.of("SELECT " + check + ", " + WRITE_CHECK);
         this.where = " WHERE " + check + " AND ";
-        this.append = new LoneAppend(WRITE_CHECK, hasReturning);
+        this.append = new LoneAppend(WRITE_CHECK);
     }
 
     /** Null if the connection fails the check. */
     static @Nullable LoneStatements of(Connection connection) {
         return Stream.of("transaction_isolation", "tx_isolation")
                 .map(READ_CHECK::formatted)
-                .filter(check -> Sql.of("SELECT " + check + ", " + WRITE_CHECK).worksOn(connection))
+                .map(LoneStatements::new)
+                .filter(lone -> lone.passes(connection))
                 .findFirst()
-                .map(check -> new LoneStatements(check, HAS_RETURNING.worksOn(connection)))
                 .orElse(null);
     }
 
+    boolean passes(Connection connection) {
+        return bothChecks.worksOn(connection);
+    }
+
     boolean canPlace() {
-        return allowed && append.hasReturning;
+        return allowed && autoCommit;
     }
 
     boolean suit(Connection connection) throws SQLException {
-        return allowed && connection.getAutoCommit();
+        boolean on = connection.getAutoCommit();
+        if (on != autoCommit) {
+            autoCommit = on;
+        }
+        return allowed && on;
     }
 
     /** Whether an error is that of the check. The statement has then done nothing. */
     boolean noteFailure(SQLException e) {
-        allowed &= e.getErrorCode() != OVERFLOW;
-        return e.getErrorCode() == OVERFLOW;
+        boolean ofCheck = e.getErrorCode() == OVERFLOW && !LoneAppend.isRefusal(e);
+        allowed &= !ofCheck;
+        return ofCheck;
     }
 
     /** The first condition of the select must have no OR outside parentheses. */
-    Sql select(Sql select) {
+    Sql checked(Sql select) {
         return select.within(text -> {
             int start = text.indexOf(" WHERE ");
             return text.substring(0, start) + where + text.substring(start + " WHERE ".length());

@@ -198,10 +198,24 @@ record Sql(String text, List<byte[]> parameters) {
         }
         try (PreparedStatement statement = connection.prepareStatement(text)) {
             setup.apply(statement);
-            for (int i = 0; i < parameters.size(); i++) {
-                statement.setBytes(i + 1, parameters.get(i));
-            }
+            bind(statement);
             readAll(statement, statement.execute(), reader);
+        }
+    }
+
+    /** Runs an insert, and gives the number that it has left in LAST_INSERT_ID; 0 if the driver tells none. */
+    long insert(Connection connection) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text, Statement.RETURN_GENERATED_KEYS)) {
+            bind(statement);
+            statement.executeUpdate();
+            ResultSet keys = statement.getGeneratedKeys();
+            return keys.next() ? keys.getLong(1) : 0;
+        }
+    }
+
+    private void bind(PreparedStatement statement) throws SQLException {
+        for (int i = 0; i < parameters.size(); i++) {
+            statement.setBytes(i + 1, parameters.get(i));
         }
     }
 

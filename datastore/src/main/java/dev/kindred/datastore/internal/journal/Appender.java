@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain Footprints alone}. This process then learns of its own record as the others do, from its next poll.
  */
 final class Appender {
+    /** In records. The tail must still have the newest one that this process knows. */
+    private static final int LONGEST_LAG = 8;
 
     /** A record that has been sent. Other processes may see it before this one hears back. */
     static final class InFlight {
@@ -63,9 +65,10 @@ final class Appender {
     private final Environment environment;
     private final Bounds bounds;
     private final LostReplies lostReplies;
+    private final Tail tail;
     private volatile @Nullable InFlight inFlight;
 
-    /** The number that this process's last record got. */
+    /** The number that this process's last record got, as far as it was told. */
     private long lastNumber;
 
     Appender(
@@ -85,6 +88,7 @@ final class Appender {
         this.bounds = bounds;
         this.lock = new CombiningLock(environment);
         this.lostReplies = new LostReplies(store, environment, bounds);
+        this.tail = new Tail(store);
     }
 
     @Nullable
@@ -119,7 +123,7 @@ final class Appender {
     boolean append(RecordType sort, Draft draft) {
         long start = environment.nanos();
         // Commits that read nothing would fall ever further behind.
-        if (lastNumber - follower.state().overlay().head() > Placement.PLACES / 4) {
+        if (lastNumber - follower.state().overlay().head() > LONGEST_LAG) {
             lastNumber = follower.poll().overlay().head();
         }
         for (int losses = 0; ; ) {
@@ -171,8 +175,13 @@ final class Appender {
                 self,
                 sort,
                 proposal.control,
+                tail.isMovedWith(proposal.others),
                 proposal.changes);
-        Batch batch = record.appendTo(proposal.others.placing(placement(state, record, proposal)));
+        if (!record.inTail() && state.headInTail() && !LostReplies.commitBeforehand(store, Tail.clearing())) {
+            return false;
+        }
+        Placement placement = placement(state, record, proposal);
+        Batch batch = tail.append(record, state, proposal.others.placing(placement));
         InFlight sent = new InFlight(record);
         inFlight = sent;
         try {
@@ -182,16 +191,18 @@ final class Appender {
             try {
                 lastNumber = record.number();
                 landed = store.commit(batch);
-                hasOwnNumber = lastNumber == record.number();
+                hasOwnNumber = placement == null || (placement.listener() != null && lastNumber == record.number());
             } catch (UnknownOutcomeException e) {
                 lease.suspendUntil(record.number());
                 landed = lostReplies.hasLanded(record, batch, state.control(), e);
-                hasOwnNumber = batch.placement() == null;
+                hasOwnNumber = placement == null;
             } catch (StoreException e) {
                 sent.landed = false;
                 throw e;
             }
-            if (landed && hasOwnNumber) {
+            if (!landed) {
+                tail.noteFailure(record);
+            } else if (hasOwnNumber) {
                 lease.suspendUntil(record.number());
                 follower.take(record, confirmation);
             }
@@ -207,19 +218,26 @@ final class Appender {
     private @Nullable Placement placement(Progress state, JournalRecord record, Proposal proposal) {
         if (proposal.checked == null
                 || !contention.isRecent()
-                || !store.heedsPlacements()
+                || !record.inTail()
+                || !tail.names(state)
                 || Deadline.current() != null
                 || !state.control().equals(Control.FREE)
-                || proposal.others.joined() != null
                 || record.changes().bytes() > JournalRecord.PLACED_BYTES) {
             return null;
         }
         List<byte[]> read = Footprints.readBy(proposal.checked);
-        return read == null
-                ? null
-                : new Placement(JournalRows.QUEUE, read, place -> {
-                    lastNumber = record.number() + place;
-                    contention.noteRace();
-                });
+        if (read == null) {
+            return null;
+        }
+        byte[] footprint = Footprints.writtenBy(record.changes());
+        // A process that polls between its records learns their numbers anyway, and to be told costs the driver a
+        // result set.
+        if (contention.isCrowded() && lastNumber <= state.overlay().head()) {
+            return new Placement(read, footprint, null);
+        }
+        return new Placement(read, footprint, place -> {
+            lastNumber = record.number() + place;
+            contention.notePassed(place);
+        });
     }
 }

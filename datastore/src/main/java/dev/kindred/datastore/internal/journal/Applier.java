@@ -157,6 +157,10 @@ final class Applier {
                     .alone()
                     .expect(JournalRows.MARKER, marker.bytes())
                     .deleteRange(Range.between(JournalRows.start(Math.min(trimmed, end)), JournalRows.start(end)));
+            if (!follower.state().headInTail()) {
+                // A restored tail may name an older record, whose successor's number would now look free.
+                batch.put(JournalRows.TAIL, Tail.CLEARED);
+            }
             if (store.commit(batch)) {
                 trimmed = end;
             } else {

@@ -24,6 +24,11 @@ final class Changes {
     /** So many changes go into a hash table in the time of one binary search. */
     private static final int CHANGES_PER_SEARCH = 32;
 
+    /** A taken slot's neighbours are mostly taken too, by the {@linkplain RowKeys#hashOf keys that follow}. */
+    private static final int STEP = 9;
+
+    private static final int START_SLOTS = 8;
+
     /** A null value deletes the key. */
     record RowChange(byte[] key, byte @Nullable [] value, int hash, int bytes) {
         RowChange(byte[] key, byte @Nullable [] value) {
@@ -47,6 +52,9 @@ final class Changes {
 
     /** A lost update does no harm. */
     private int searches;
+
+    /** For each of some kinds and indexes, where a range was last found to start. A lost update does no harm. */
+    private final int[] lastStarts = new int[START_SLOTS];
 
     private Changes(RowChange[] sorted, RangeSet deleted) {
         this.sorted = sorted;
@@ -144,7 +152,7 @@ final class Changes {
             }
             return positionOf(key);
         }
-        for (int slot = hash & (table.length - 1); table[slot] != 0; slot = (slot + 1) & (table.length - 1)) {
+        for (int slot = hash & (table.length - 1); table[slot] != 0; slot = (slot + STEP) & (table.length - 1)) {
             RowChange change = sorted[table[slot] - 1];
             if (change.hash == hash && Arrays.equals(change.key, key)) {
                 return table[slot] - 1;
@@ -158,7 +166,7 @@ final class Changes {
         for (int i = 0; i < sorted.length; i++) {
             int slot = sorted[i].hash & (table.length - 1);
             while (table[slot] != 0) {
-                slot = (slot + 1) & (table.length - 1);
+                slot = (slot + STEP) & (table.length - 1);
             }
             table[slot] = i + 1;
         }
@@ -166,8 +174,20 @@ final class Changes {
     }
 
     boolean touches(Range range) {
-        int position = positionOf(range.from());
+        int position = startOf(range.from());
         return (position < sorted.length && range.contains(sorted[position].key)) || deleted.overlaps(range);
+    }
+
+    /** New ids ascend, so most reads of older data fall into the gap that the last one did. */
+    private int startOf(byte[] from) {
+        int slot = from.length < 3 ? 0 : from[2] & (START_SLOTS - 1);
+        int position = lastStarts[slot];
+        if ((position > 0 && ByteArrays.compare(sorted[position - 1].key, from) >= 0)
+                || (position < sorted.length && ByteArrays.compare(sorted[position].key, from) < 0)) {
+            position = positionOf(from);
+            lastStarts[slot] = position;
+        }
+        return position;
     }
 
     /** These changes followed by later ones. */

@@ -1,8 +1,6 @@
 package dev.kindred.datastore.internal.journal;
 
 import dev.kindred.datastore.Deadline;
-import dev.kindred.datastore.StoreException;
-import dev.kindred.datastore.UnknownOutcomeException;
 import dev.kindred.datastore.internal.bytes.ByteReader;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.spi.Batch;
@@ -40,6 +38,7 @@ final class Contention {
     private final Map<Long, Long> lastRecordOfRival = new ConcurrentHashMap<>();
     private byte[] heeded = ByteArrays.EMPTY;
     private long contendedUntil;
+    private long crowdedUntil;
     private long lastWin;
     private int streak;
 
@@ -49,6 +48,7 @@ final class Contention {
         this.environment = environment;
         this.bounds = bounds;
         this.contendedUntil = environment.nanos();
+        this.crowdedUntil = contendedUntil;
         this.lastWin = contendedUntil;
     }
 
@@ -66,6 +66,17 @@ final class Contention {
     /** Hears that another process had taken the number that this one went for. */
     void noteRace() {
         contendedUntil = environment.nanos() + bounds.lease();
+    }
+
+    /** Hears that this process's record has gone behind some others. */
+    void notePassed(int records) {
+        noteRace();
+        crowdedUntil = environment.nanos() + (records > 1 ? bounds.tick() : 0);
+    }
+
+    /** Whether the next record is all but sure to go behind others. */
+    boolean isCrowded() {
+        return environment.nanos() - crowdedUntil < 0;
     }
 
     /** Whether there has been such a race of late. */
@@ -111,15 +122,9 @@ final class Contention {
                 .bigEndian(environment.random(), Long.BYTES)
                 .varint(attemptNanos)
                 .toArray();
-        try {
-            boolean unused = store.commit(new Batch()
-                    .alone()
-                    .expect(JournalRows.MARKER, ByteArrays.EMPTY)
-                    .put(JournalRows.WAITING, heeded));
-        } catch (UnknownOutcomeException e) {
-            throw new StoreException(
-                    "The database did not answer before the commit was sent, so nothing was committed.");
-        }
+        boolean unused = LostReplies.commitBeforehand(
+                store,
+                new Batch().alone().expect(JournalRows.MARKER, ByteArrays.EMPTY).put(JournalRows.WAITING, heeded));
     }
 
     /** @param request the value of {@link JournalRows#WAITING} */

@@ -38,6 +38,7 @@ final class Follower {
      * @param pinningSince when it first saw the pinning that has lasted since
      * @param confirmation null until the state is known to have been the newest
      * @param headHasData whether the newest record holds anything that a trim should erase
+     * @param headInTail whether its append has put it in the {@link Tail}
      */
     record Progress(
             Overlay overlay,
@@ -46,9 +47,10 @@ final class Follower {
             long controlSince,
             long pinningSince,
             @Nullable Confirmation confirmation,
-            boolean headHasData) {
+            boolean headHasData,
+            boolean headInTail) {
         Progress with(Overlay next, @Nullable Confirmation confirmed) {
-            return new Progress(next, cache, control, controlSince, pinningSince, confirmed, headHasData);
+            return new Progress(next, cache, control, controlSince, pinningSince, confirmed, headHasData, headInTail);
         }
 
         boolean isConfirmedAfter(long ticket) {
@@ -85,6 +87,7 @@ final class Follower {
     private volatile boolean ended;
     private volatile boolean rewound;
     private volatile long startAge;
+    private volatile long polledAt;
 
     /** @param listener hears of each record, with the state before it */
     Follower(
@@ -101,6 +104,7 @@ final class Follower {
         this.polling = new CombiningLock(environment);
         this.lanes = new PollLanes(environment);
         this.state = atMarker();
+        this.polledAt = environment.nanos();
     }
 
     Progress state() {
@@ -139,6 +143,11 @@ final class Follower {
     /** The value of {@link JournalRows#WAITING} at the last poll. */
     byte[] waiting() {
         return waiting;
+    }
+
+    /** When the last poll that reached the end was sent. */
+    long polledAt() {
+        return polledAt;
     }
 
     /** Requests that are sent from now on have greater tickets. */
@@ -215,8 +224,8 @@ final class Follower {
         long head = known.head();
         long headId = known.headId();
         List<byte[]> parts = new ArrayList<>();
-        Range rest =
-                Range.between(JournalRows.header(head), JournalRows.ALL.to()).first(PAGE_ROWS);
+        Range rest = Range.between(JournalRows.header(head), JournalRows.AFTER_WAITING)
+                .first(PAGE_ROWS);
         for (boolean first = true; ; first = false) {
             Confirmation confirmation = sending();
             // Each further page would miss a trim that reached the record before it, so that record comes along.
@@ -252,6 +261,7 @@ final class Follower {
                 }
             }
             if (page.size() < PAGE_ROWS || Arrays.equals(page.get(PAGE_ROWS - 1).key(), JournalRows.WAITING)) {
+                polledAt = confirmation.nanos;
                 confirm(confirmation, head, headId);
                 return true;
             }
@@ -288,7 +298,8 @@ final class Follower {
                 environment.nanos(),
                 pinningSince,
                 confirmation,
-                record.sort() == JournalRecord.RecordType.COMMITS);
+                record.sort() == JournalRecord.RecordType.COMMITS,
+                record.inTail());
     }
 
     Marker marker() {
@@ -327,7 +338,8 @@ final class Follower {
                             record.control().equals(before.control) ? before.controlSince : now,
                             pinningSince,
                             before.confirmation,
-                            !record.changes().isEmpty());
+                            !record.changes().isEmpty(),
+                            record.inTail());
         }
         if (confirmation != null) {
             confirm(confirmation, record.number(), record.id());
@@ -351,7 +363,8 @@ final class Follower {
                 state.controlSince,
                 state.pinningSince,
                 state.confirmation,
-                state.headHasData);
+                state.headHasData,
+                state.headInTail);
     }
 
     /** Moves what the table has in full from the overlay into the cache. */

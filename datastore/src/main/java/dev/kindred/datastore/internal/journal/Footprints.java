@@ -3,7 +3,6 @@ package dev.kindred.datastore.internal.journal;
 import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.internal.codec.Partitions;
 import dev.kindred.datastore.spi.Batch;
-import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Range;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,22 +13,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells the database which records commute, so that it can number them as they come.
  *
- * <p>A record's header ends with the {@linkplain Partitions partitions} that it writes. A later record, whose conditions were
+ * <p>A record's footprint names the {@linkplain Partitions partitions} that it writes. A later record, whose conditions were
  * checked without it, may follow it if they read none of those: they then hold as they did. Partitions with the same
  * number only cost a trip.
  */
 final class Footprints {
-    /** That of a record which no other may pass. */
-    static final byte[] BARRIER = {0};
+    private static final int MOST_PARTITIONS = 64;
 
-    private static final int MOST_PARTITIONS = (Placement.TAIL_BYTES - 1) / Integer.BYTES;
-
-    /** Nearly every commit reads the catalog. To write it is a barrier, so that none has to name it. */
+    /** Nearly every commit reads the catalog. None may pass a write to it, so that none has to name it. */
     private static final int CATALOG = 0;
 
     private Footprints() {}
 
-    static byte[] writtenBy(Changes changes) {
+    /** Null for changes that no record may pass. */
+    static byte @Nullable [] writtenBy(Changes changes) {
         Set<Integer> partitions = new HashSet<>();
         for (int i = 0; i < changes.size() && partitions.size() <= MOST_PARTITIONS; i++) {
             partitions.add(Partitions.of(changes.get(i).key()));
@@ -38,11 +35,11 @@ final class Footprints {
                 || partitions.size() > MOST_PARTITIONS
                 || partitions.contains(CATALOG)
                 || !changes.deleted().isEmpty()) {
-            return BARRIER;
+            return null;
         }
-        ByteWriter out = new ByteWriter(partitions.size() * Integer.BYTES + 1);
+        ByteWriter out = new ByteWriter(partitions.size() * Integer.BYTES);
         partitions.forEach(partition -> out.put(bytesOf(partition)));
-        return out.put(Placement.PASSABLE).toArray();
+        return out.toArray();
     }
 
     /** What the conditions of some batches depend on; null if that is too much to name. */

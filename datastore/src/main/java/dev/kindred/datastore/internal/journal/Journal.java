@@ -5,7 +5,6 @@ import dev.kindred.datastore.internal.journal.Control.Stage;
 import dev.kindred.datastore.internal.journal.Follower.Progress;
 import dev.kindred.datastore.internal.journal.JournalRecord.RecordType;
 import dev.kindred.datastore.spi.Batch;
-import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
 import java.time.Duration;
@@ -63,7 +62,6 @@ final class Journal {
         Control control = reserved ? Control.FREE.with(Stage.RESERVED, self) : Control.FREE;
         return JournalRecord.emptyAfter(first - 1, 0, self, control, environment)
                 .writeTo(batch)
-                .put(JournalRows.QUEUE, ByteArrays.EMPTY)
                 .expect(JournalRows.MARKER, null)
                 .put(JournalRows.MARKER, new Marker(first, first, self, 0).bytes());
     }
@@ -102,7 +100,8 @@ final class Journal {
         Progress state = follower.state();
         long now = environment.nanos();
         boolean busy = now - lastUse < bounds.delay() || !open.isEmpty();
-        if (busy || state.confirmation() == null || now - state.confirmation().nanos() > bounds.delay() / 2) {
+        if (state.confirmation() == null
+                || now - follower.polledAt() > (busy ? bounds.tick() / 4 : bounds.delay() / 2)) {
             state = follower.poll();
         }
         if (mayWrite && !wanted(state, lease.following(state), busy).equals(state.control())) {

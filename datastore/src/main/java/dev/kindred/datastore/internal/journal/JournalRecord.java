@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * records, so that a reader notices when the database has gone back in time and used a number again.
  *
  * @param millis its author's wall clock
+ * @param inTail whether its append has put it in the {@link Tail}
  */
 record JournalRecord(
         long number,
@@ -25,6 +26,7 @@ record JournalRecord(
         long author,
         RecordType sort,
         Control control,
+        boolean inTail,
         Changes changes) {
     /** Each poll reads the newest header again, so a larger body goes into parts. */
     private static final int INLINE_BYTES = 7 << 10;
@@ -39,6 +41,8 @@ record JournalRecord(
 
     /** The server may have numbered the record. In the place of the previous id it has the number of its basis. */
     private static final int PLACED = 2;
+
+    private static final int IN_TAIL = 4;
 
     private static final long UNKNOWN_ID = 0;
 
@@ -69,6 +73,7 @@ record JournalRecord(
                 author,
                 RecordType.HOUSEKEEPING,
                 control,
+                false,
                 Changes.NONE);
     }
 
@@ -88,8 +93,7 @@ record JournalRecord(
                     JournalRows.part(number, part),
                     Arrays.copyOfRange(bytes, part * PART_BYTES, Math.min(bytes.length, (part + 1) * PART_BYTES)));
         }
-        byte[] footprint = control.equals(Control.FREE) ? Footprints.writtenBy(changes) : Footprints.BARRIER;
-        ByteWriter header = new ByteWriter(48 + (parts == 0 ? bytes.length : 0) + footprint.length)
+        ByteWriter header = new ByteWriter(48 + (parts == 0 ? bytes.length : 0))
                 .bigEndian(id, Long.BYTES)
                 .bigEndian(placed ? number - 1 : previousId, Long.BYTES)
                 .bigEndian(millis, Long.BYTES)
@@ -97,10 +101,9 @@ record JournalRecord(
                 .bigEndian(control.holder(), Long.BYTES)
                 .put(sort.code)
                 .put(control.stage().code)
-                .put((control.pinning() ? PINNING : 0) | (placed ? PLACED : 0))
+                .put((control.pinning() ? PINNING : 0) | (placed ? PLACED : 0) | (inTail ? IN_TAIL : 0))
                 .put(parts)
-                .put(parts == 0 ? bytes : ByteArrays.EMPTY)
-                .put(footprint);
+                .put(parts == 0 ? bytes : ByteArrays.EMPTY);
         return batch.expect(JournalRows.header(number), null).put(JournalRows.header(number), header.toArray());
     }
 
@@ -122,7 +125,7 @@ record JournalRecord(
     /** With the id of the record that was read before it, if its author could not know that. */
     JournalRecord readAfter(long before) {
         return previousId == UNKNOWN_ID
-                ? new JournalRecord(number, id, before, millis, author, sort, control, changes)
+                ? new JournalRecord(number, id, before, millis, author, sort, control, inTail, changes)
                 : this;
     }
 
@@ -136,7 +139,9 @@ record JournalRecord(
         long author = in.bigEndian(Long.BYTES);
         long holder = in.bigEndian(Long.BYTES);
         RecordType sort = RecordType.BY_CODE.get(in.next());
-        Control control = new Control(Control.Stage.of(in.next()), holder, (in.next() & PINNING) != 0);
+        Control.Stage stage = Control.Stage.of(in.next());
+        int flags = in.next();
+        Control control = new Control(stage, holder, (flags & PINNING) != 0);
         int count = in.next();
         long number = Placement.numberOf(header.key());
         if (parts != null && parts.size() != count) {
@@ -149,6 +154,14 @@ record JournalRecord(
             in = new ByteReader(body.toArray());
         }
         return new JournalRecord(
-                number, id, previousId, millis, author, sort, control, parts == null ? Changes.NONE : Changes.read(in));
+                number,
+                id,
+                previousId,
+                millis,
+                author,
+                sort,
+                control,
+                (flags & IN_TAIL) != 0,
+                parts == null ? Changes.NONE : Changes.read(in));
     }
 }

@@ -6,13 +6,15 @@ import dev.kindred.datastore.spi.Range;
 /** The keys of the journal's own rows. They sort before all others, and the layers above never see them. */
 final class JournalRows {
     static final Range ALL = Range.prefixed(new byte[] {0, 0});
-    /** Appends that the server numbers wait for each other on its lock. */
-    static final byte[] QUEUE = {0, 0, 0};
+    /** See {@link Tail}. */
+    static final byte[] TAIL = {0, 0, 0};
 
     static final byte[] MARKER = {0, 0, 1};
 
     /** Where a process that keeps losing the race for the next number says so. It follows the records, so polls bring it. */
     static final byte[] WAITING = {0, 0, 3};
+
+    static final byte[] AFTER_WAITING = {0, 0, 3, 0};
 
     /** A record's header comes after its parts, so that reading on from a header reads none of that record's parts. */
     static final int HEADER = 0xFF;

@@ -1,27 +1,29 @@
 package dev.kindred.datastore.internal.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Settings;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Placement;
 import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
+import dev.kindred.datastore.spi.SqlTransaction;
 import dev.kindred.datastore.spi.Store;
 import dev.kindred.datastore.testing.Backend;
 import dev.kindred.datastore.testing.TestStore;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
@@ -35,8 +37,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"jdbc:mysql:", "jdbc:mariadb:"})
 class LoneStatementsTest {
-    private static final byte[] VALUE = {7, 8};
+    private static final byte[] NAME = {7, 8, 9, 10};
+    private static final byte[] TAIL = {1};
     private static final Range SERIES = Range.prefixed(new byte[] {2});
+
+    /** The keys then hold what would be characters of UTF-8, and their numbers pass a byte's end. */
+    private static final long FIRST = 0x0006CE80E282ACF0L;
 
     private final TestStore server = Backend.MYSQL.create();
     private final HikariDataSource pool = new HikariDataSource();
@@ -46,7 +52,7 @@ class LoneStatementsTest {
         pool.setJdbcUrl(server.url().replace("jdbc:mysql:", scheme));
         pool.setMaximumPoolSize(1);
         store = JdbcStore.open(pool, Settings.DEFAULTS);
-        assertThat(store.commit(new Batch().put(new byte[] {1}, VALUE))).isTrue();
+        assertThat(store.commit(new Batch().put(TAIL, mark(0)))).isTrue();
     }
 
     @BeforeEach
@@ -67,115 +73,126 @@ class LoneStatementsTest {
         }
     }
 
-    private static Batch append(int number, int prefix) {
-        byte[] key = {(byte) number};
+    private static byte[] key(int place) {
+        return new ByteWriter()
+                .put(HexFormat.of().parseHex("02CE80"))
+                .bigEndian(FIRST + place, Long.BYTES)
+                .put(0xFF)
+                .toArray();
+    }
+
+    private static byte[] mark(int place) {
+        return new ByteWriter()
+                .bigEndian(FIRST + place, Long.BYTES)
+                .bigEndian(new SplittableRandom(place).nextLong(), Long.BYTES)
+                .toArray();
+    }
+
+    /** The row of a place, by a writer that knows those up to its basis. */
+    private static Batch append(int basis, int place) {
+        byte[] mark = ByteBuffer.wrap(mark(place)).putLong(FIRST + basis + 1).array();
         return new Batch()
-                .expect(new byte[] {(byte) (number - 1)}, new byte[] {(byte) prefix})
-                .expect(key, null)
-                .put(key, VALUE);
+                .expect(TAIL, mark(basis))
+                .put(TAIL, mark)
+                .expect(key(basis + 1), null)
+                .put(key(basis + 1), mark(place));
+    }
+
+    /** Whether the row has been appended, which must then be at its place. */
+    private boolean place(int basis, int place, byte[] footprint, byte[]... avoided) {
+        int[] got = {basis + 1};
+        boolean landed = store.commit(
+                append(basis, place).placing(new Placement(List.of(avoided), footprint, later -> got[0] += later)));
+        if (landed) {
+            assertThat(got[0]).isEqualTo(place);
+            assertThat(store.readOnce(List.of(Range.only(key(place)))).get(0))
+                    .extracting(Row::value)
+                    .containsExactly(mark(place));
+        }
+        return landed;
     }
 
     private List<Row> rows() {
-        return store.readOnce(
-                        List.of(Range.between(new byte[] {1}, new byte[] {9}).first(9)))
+        return store.readOnce(List.of(Range.between(TAIL, SERIES.to()).first(9)))
                 .get(0);
-    }
-
-    @Test
-    void theyBeginNoTransactionAndKeepTheirConditionsInAnySqlMode() throws SQLException {
-        run("SET sql_mode = ''");
-        List<String> begun = run("SHOW SESSION STATUS LIKE 'Com_begin'");
-        assertThat(store.commit(append(2, 7))).isTrue();
-        assertThat(store.commit(append(2, 7))).isFalse();
-        assertThat(store.commit(append(3, 9))).isFalse();
-        assertThat(store.commit(append(4, 7))).isFalse();
-        assertThat(rows()).hasSize(2);
-        assertThat(run("SHOW SESSION STATUS LIKE 'Com_begin'")).isEqualTo(begun);
-    }
-
-    /** These keys hold what would be characters of UTF-8, and their numbers pass a byte's end. */
-    private static byte[] place(int number) {
-        return Placement.keyAfter(HexFormat.of().parseHex("02CE800006CE80E282ACF0FF"), number);
-    }
-
-    /** Appends after place 0, and gives the place that the row got, or 0. */
-    private int appendAvoiding(byte[] value, byte[]... avoided) {
-        int[] got = {1};
-        Batch batch = new Batch()
-                .expect(place(0), VALUE)
-                .expect(place(1), null)
-                .put(place(1), value)
-                .placing(new Placement(new byte[] {1}, List.of(avoided), later -> got[0] += later));
-
-        return store.commit(batch) ? got[0] : 0;
-    }
-
-    private void startSeries() {
-        assertThat(store.commit(new Batch().deleteRange(SERIES).put(place(0), VALUE)))
-                .isTrue();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "ORACLE", "ANSI", "TRADITIONAL,EMPTY_STRING_IS_NULL,NO_BACKSLASH_ESCAPES"})
-    void anAppendTakesTheFirstFreePlaceAndFailsWhenThereIsNone(String mode) throws SQLException {
+    void theyBeginNoTransactionAndKeepTheirConditionsInAnySqlMode(String mode) throws SQLException {
         run("SET sql_mode = '" + mode + "'");
-        startSeries();
-        for (int number = 1; number <= Placement.PLACES; number++) {
-            byte[] value = {(byte) number, Placement.PASSABLE};
-            assertThat(appendAvoiding(value)).isEqualTo(number);
-            assertThat(store.readOnce(List.of(Range.only(place(number)))).get(0))
-                    .extracting(Row::value)
-                    .containsExactly(value);
+        List<String> begun = run("SHOW SESSION STATUS LIKE 'Com_begin'");
+        assertThat(store.commit(append(0, 1))).isTrue();
+        assertThat(store.commit(append(0, 2))).isFalse();
+        assertThat(store.commit(append(2, 3))).isFalse();
+        assertThat(place(0, 2, NAME)).isFalse();
+        assertThat(rows()).hasSize(2);
+
+        // The tail has room for so many ids with their footprints.
+        int last = 1 + new Placement(List.of(), NAME, null).keptBytes() / (Long.BYTES + NAME.length);
+        for (int place = 2; place <= last; place++) {
+            assertThat(place(1, place, NAME)).isTrue();
         }
-        assertThat(appendAvoiding(VALUE)).isZero();
+        assertThat(place(1, last + 1, NAME)).isFalse();
+        assertThat(store.commit(append(last, last + 1))).isTrue();
+        assertThat(run("SHOW SESSION STATUS LIKE 'Com_begin'")).isEqualTo(begun);
     }
 
     @Test
-    void anAppendTakesNoPlaceOnceTheRowThatItExpectsIsGoneOrAnother() throws SQLException {
+    void anAppendChangesNothingIfTheTailIsGoneOrItsNumberIsTaken() throws SQLException {
         run("SET sql_mode = ''");
-        byte[] passable = {Placement.PASSABLE};
         for (Batch series : List.of(
-                new Batch(),
-                new Batch().put(place(0), passable),
-                new Batch().put(place(0), passable).put(place(1), passable),
-                new Batch().put(place(5), passable))) {
-            assertThat(store.commit(series.deleteRange(SERIES))).isTrue();
-            assertThat(appendAvoiding(VALUE)).isZero();
+                new Batch().delete(TAIL),
+                new Batch().put(TAIL, new byte[Placement.MARK_BYTES]),
+                new Batch().put(TAIL, mark(0)).put(key(1), mark(0)))) {
+            assertThat(store.commit(series)).isTrue();
+            List<Row> before = rows();
+
+            assertThat(store.commit(append(0, 1))).isFalse();
+            assertThat(place(0, 1, NAME)).isFalse();
+            assertThat(rows()).usingRecursiveComparison().isEqualTo(before);
         }
+        assertThat(store.heedsPlacements()).isTrue();
     }
 
     @Test
-    void anAppendPassesExactlyTheRowsThatItsPlacementCan() {
+    void anAppendPassesExactlyTheRowsThatLeaveItsNamesAlone() {
         Random random = new Random(1);
-        byte[] alphabet = {0, Placement.PASSABLE, 'a', 'A', ' ', (byte) 0xCE, (byte) 0x80};
-        IntFunction<byte[]> bytes = length -> {
-            byte[] made = new byte[length];
-            IntStream.range(0, length).forEach(i -> made[i] = alphabet[random.nextInt(alphabet.length)]);
-            return made;
-        };
-        int passes = 0;
-        for (int round = 0; round < 150; round++) {
-            byte[][] avoided = Stream.generate(() -> bytes.apply(4))
-                    .limit(random.nextInt(7))
-                    .toArray(byte[][]::new);
-            Placement model = new Placement(VALUE, List.of(avoided), later -> {});
-            startSeries();
-            Batch rivals = new Batch();
-            int count = 1 + random.nextInt(3);
-            boolean passable = true;
-            for (int number = 1; number <= count; number++) {
-                byte[] value = bytes.apply(1 + random.nextInt(600));
-                value[value.length - 1] = random.nextInt(10) == 0 ? 0 : Placement.PASSABLE;
-                passable &= model.canPass(value);
-                // A row between the places does not count.
-                rivals.put(place(number), value).put(Arrays.copyOf(Arrays.copyOf(place(number), 11), 12), value);
-            }
-            assertThat(store.commit(rivals)).isTrue();
+        List<byte[]> names = Stream.of(
+                        "61616161", "41414141", "61202020", "61000000", "CE80CE80", "CE80CEA0", "FFFFFFFF")
+                .map(HexFormat.of()::parseHex)
+                .toList();
+        List<byte[]> footprints = new ArrayList<>();
+        int rounds = 300;
+        for (int round = 0; round < rounds; round++) {
+            int basis = Math.max(0, footprints.size() - random.nextInt(5));
+            List<byte[]> avoided = random.ints(random.nextInt(6), 0, names.size())
+                    .mapToObj(names::get)
+                    .toList();
+            byte[] footprint = random.nextInt(10) == 0 ? null : names.get(random.nextInt(names.size()));
+            boolean passable = footprints.subList(basis, footprints.size()).stream()
+                    .allMatch(passed -> passed != null && !avoided.contains(passed));
 
-            assertThat(appendAvoiding(VALUE, avoided)).as("round " + round).isEqualTo(passable ? count + 1 : 0);
-            passes += passable ? 1 : 0;
+            assertThat(place(basis, footprints.size() + 1, footprint, avoided.toArray(byte[][]::new)))
+                    .as("round " + round)
+                    .isEqualTo(passable);
+            if (passable) {
+                footprints.add(footprint);
+            }
         }
-        assertThat(passes).isBetween(30, 120);
+        assertThat(footprints).hasSizeBetween(rounds / 3, rounds * 2 / 3);
+    }
+
+    @Test
+    void aPoolWithoutAutoCommitIsSentNoPlacements() {
+        try (HikariDataSource manual = new HikariDataSource()) {
+            manual.setJdbcUrl(pool.getJdbcUrl());
+            manual.setAutoCommit(false);
+            try (JdbcStore other = JdbcStore.open(manual, Settings.DEFAULTS)) {
+                assertThat(other.readOnce(List.of(Range.only(TAIL))).get(0)).hasSize(1);
+                assertThat(other.heedsPlacements()).isFalse();
+            }
+        }
     }
 
     @Test
@@ -188,25 +205,52 @@ class LoneStatementsTest {
         }
     }
 
-    @Test
-    void anAppendWaitsForATrimOfItsPredecessorAtReadCommitted() throws Exception {
-        run("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
-        run("SET SESSION innodb_lock_wait_timeout = 0");
-        try (Connection other = DriverManager.getConnection(server.url())) {
-            other.setAutoCommit(false);
-            assertThat(Sql.of("DELETE FROM kindred WHERE k = x'01'").worksOn(other))
-                    .isTrue();
-            assertThatThrownBy(() -> store.commit(append(2, 7))).hasMessageContaining("Lock wait timeout");
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itsOwnPoolIsTrustedOnlyUntilTheApplicationHasHadAConnection(boolean joined) throws SQLException {
+        try (JdbcStore own = JdbcStore.open(pool.getJdbcUrl(), Settings.DEFAULTS.withConnections(2))) {
+            assertThat(own.commit(append(0, 1))).isTrue();
+            Sql switchOff = Sql.of("SET autocommit = 0, tx_isolation = 'READ-UNCOMMITTED'");
+            if (joined) {
+                try (SqlTransaction transaction = own.beginSql(false)) {
+                    assertThat(switchOff.worksOn(transaction.connection())).isTrue();
+                }
+            } else {
+                try (Connection lent = own.dataSource().orElseThrow().getConnection()) {
+                    assertThat(switchOff.worksOn(lent)).isTrue();
+                }
+            }
+
+            try (Connection other = DriverManager.getConnection(server.url())) {
+                other.setAutoCommit(false);
+                assertThat(Sql.of("DELETE FROM kindred").worksOn(other)).isTrue();
+                assertThat(own.readOnce(List.of(Range.only(TAIL))).get(0)).hasSize(1);
+                other.rollback();
+            }
+            assertThat(own.commit(append(1, 2))).isTrue();
+            assertThat(rows()).hasSize(3);
         }
+    }
+
+    @Test
+    void itsOwnPoolChecksEachNewSession() {
+        AtomicInteger doubts = new AtomicInteger();
+        String url = pool.getJdbcUrl();
+        ConnectionPools.open(url, Settings.DEFAULTS, doubts::incrementAndGet).close();
+        assertThat(doubts).hasValue(0);
+
+        String unfit = url + "&sessionVariables=tx_isolation='READ-UNCOMMITTED'";
+        ConnectionPools.open(unfit, Settings.DEFAULTS, doubts::incrementAndGet).close();
+        assertThat(doubts).hasPositiveValue();
     }
 
     @Test
     void anAppendIsCommittedThoughAutoCommitWasSwitchedOffBehindTheDriver() throws SQLException {
         run("SET autocommit = 0");
-        assertThat(store.commit(append(2, 7))).isTrue();
+        assertThat(store.commit(append(0, 1))).isTrue();
         try (Store other = server.openRaw();
                 Snapshot snapshot = other.snapshot()) {
-            assertThat(snapshot.get(new byte[] {2})).isEqualTo(VALUE);
+            assertThat(snapshot.get(key(1))).isEqualTo(mark(1));
         }
     }
 }

@@ -207,8 +207,9 @@ class JournalStepsTest {
                         7,
                         JournalRecord.RecordType.COMMITS,
                         Control.FREE,
+                        false,
                         Changes.of(rows(passed, passed + 1, 8)))
-                .writeTo(new Batch().placing(new Placement(JournalRows.QUEUE, List.of(), later -> {})));
+                .writeTo(new Batch().placing(new Placement(List.of(), null, later -> {})));
         table.commit(new Batch()
                 .put(
                         JournalRows.header(basis + 1 + passed),
@@ -258,6 +259,21 @@ class JournalStepsTest {
         table.commit(new Batch().put(JournalRows.MARKER, new Marker(basis, basis + 2, 7, 0).bytes()));
 
         assertThatThrownBy(this::boot).hasMessageEndingWith("depend. Restore the table from a dump.");
+    }
+
+    @Test
+    void aTrimClearsATailThatARestoreHasLeftBehind() {
+        Journal journal = boot();
+        table.commit(new Batch()
+                .put(
+                        JournalRows.TAIL,
+                        JournalRows.bytesOf(journal.follower.state().overlay().head())));
+        journal.commit(rows(0, 1, 8));
+        applyAll(journal);
+        now += 40 * SECOND;
+        journal.apply();
+
+        assertThat(stored(Range.only(JournalRows.TAIL))).extracting(Row::value).containsExactly(Tail.CLEARED);
     }
 
     @Test

@@ -1,9 +1,12 @@
 package dev.kindred.datastore.internal.journal;
 
 import static dev.kindred.datastore.internal.journal.Simulation.MILLI;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
+import dev.kindred.datastore.internal.bytes.ByteWriter;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Placement;
@@ -11,14 +14,15 @@ import dev.kindred.datastore.spi.Range;
 import dev.kindred.datastore.spi.Row;
 import dev.kindred.datastore.spi.Snapshot;
 import dev.kindred.datastore.spi.Store;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** An in-memory table, and the network to it: calls take time, fail, lose their replies, and arrive after the caller gave up. */
@@ -73,27 +77,44 @@ final class SimulatedDatabase {
         return after;
     }
 
-    /** The batch with the key that its placement gives it. */
+    /** The batch with the key and the tail that its placement gives it. */
     private Batch placed(Batch batch) {
         Placement placement = batch.placement();
-        if (placement == null || !places) {
+        byte[] tail = rows.get(JournalRows.TAIL);
+        if (placement == null || !places || tail == null) {
             return batch;
         }
-        byte[] key = IntStream.range(0, Placement.PLACES)
-                .mapToObj(place -> Placement.keyAfter(batch.writes().firstKey(), place))
-                .filter(each -> !rows.containsKey(each) || !canPass(placement, rows.get(each)))
-                .findFirst()
-                .orElse(batch.writes().firstKey());
+        String entries = new String(tail, ISO_8859_1).substring(Long.BYTES);
+        int basis =
+                entries.indexOf(new String(batch.expected().get(JournalRows.TAIL), ISO_8859_1).substring(Long.BYTES));
+        if (basis < 0
+                || (removed != Removed.FOOTPRINTS
+                        && placement.avoided().stream()
+                                .anyMatch(
+                                        name -> entries.substring(0, basis).contains(new String(name, ISO_8859_1))))) {
+            return batch;
+        }
+        long number = ByteBuffer.wrap(tail).getLong() + 1;
+        ByteWriter moved = new ByteWriter()
+                .bigEndian(number, Long.BYTES)
+                .put(Arrays.copyOfRange(batch.writes().get(JournalRows.TAIL), Long.BYTES, Placement.MARK_BYTES));
+        if (placement.footprint() != null) {
+            moved.put(placement.footprint()).put(entries.getBytes(ISO_8859_1));
+        }
+        byte[] value = moved.toArray();
         return new Batch()
-                .expect(
-                        batch.expected().firstKey(),
-                        batch.expected().firstEntry().getValue())
-                .expect(key, null)
-                .put(key, batch.writes().firstEntry().getValue());
+                .put(JournalRows.TAIL, Arrays.copyOf(value, Math.min(value.length, Long.BYTES + placement.keptBytes())))
+                .expect(JournalRows.header(number), null)
+                .put(JournalRows.header(number), batch.writes().lastEntry().getValue());
     }
 
-    private boolean canPass(Placement placement, byte[] value) {
-        return removed == Removed.FOOTPRINTS ? value[value.length - 1] == Placement.PASSABLE : placement.canPass(value);
+    /** The tail is cleared, or names the newest record. */
+    private void checkTail() {
+        byte[] tail = rows.get(JournalRows.TAIL);
+        if (removed == Removed.NOTHING && tail != null && !Arrays.equals(tail, Tail.CLEARED)) {
+            assertThat(JournalRows.header(ByteBuffer.wrap(tail).getLong()))
+                    .isEqualTo(rows.lowerKey(JournalRows.WAITING));
+        }
     }
 
     boolean apply(Batch batch) {
@@ -107,6 +128,7 @@ final class SimulatedDatabase {
             return false;
         }
         rows = applied(rows, batch);
+        checkTail();
         observer.accept(batch);
         return true;
     }
@@ -203,8 +225,8 @@ final class SimulatedDatabase {
                     throw new StoreException("The connection broke.");
                 }
                 List<List<Row>> answer = Store.super.readOnce(ranges);
-                boolean isPoll = Arrays.equals(ranges.get(0).to(), JournalRows.ALL.to());
-                if (isPoll && fails(4)) {
+                boolean isPoll = Arrays.equals(ranges.get(0).to(), JournalRows.AFTER_WAITING);
+                if (isPoll && fails(2)) {
                     answer = List.of(withoutPassedRecord(answer.get(0), ranges.get(0)));
                 }
                 // Every other poll is left out, since with none a process that lost a race could never go on.
@@ -216,7 +238,8 @@ final class SimulatedDatabase {
 
             @Override
             public boolean heedsPlacements() {
-                return places;
+                // Some records go past the tail, as those in the application's own transactions do.
+                return places && !fails(30);
             }
 
             @Override
@@ -240,11 +263,11 @@ final class SimulatedDatabase {
                 boolean applied = apply(placed);
                 trip.run();
                 if (applied && batch.placement() != null) {
-                    int place = (int) (Placement.numberOf(placed.writes().firstKey())
-                            - Placement.numberOf(batch.writes().firstKey()));
+                    int place = (int) (Placement.numberOf(placed.writes().lastKey())
+                            - Placement.numberOf(batch.writes().lastKey()));
                     if (place > 0) {
                         passes++;
-                        batch.placement().listener().accept(place);
+                        Optional.ofNullable(batch.placement().listener()).ifPresent(told -> told.accept(place));
                     }
                 }
                 return applied;
