@@ -15,8 +15,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +42,9 @@ final class BorrowedConnection implements AutoCloseable {
     /**
      * Where connections come from.
      *
-     * @param untouched whether every session was checked when it began, and none can have been in the application's hands
+     * @param own the source, unless that is the application's
      */
-    record Pool(DataSource source, Origin origin, AtomicBoolean untouched, Dialect dialect, Duration networkTimeout) {}
+    record Pool(DataSource source, @Nullable OwnPool own, Dialect dialect, Duration networkTimeout) {}
 
     private final Pool pool;
     private final Dialect dialect;
@@ -88,7 +86,9 @@ final class BorrowedConnection implements AutoCloseable {
     }
 
     private void connect(Purpose purpose) throws SQLException {
-        Connection jdbc = pool.source().getConnection();
+        Connection jdbc = pool.own() == null || purpose == Purpose.APPLICATION
+                ? pool.source().getConnection()
+                : pool.own().borrow();
         connection = jdbc;
         if (purpose == Purpose.APPLICATION) {
             leaveAutoCommit(jdbc);
@@ -157,11 +157,12 @@ final class BorrowedConnection implements AutoCloseable {
     /** Reads in a snapshot, which the first call begins. After a timeout, though after no other error, it can go on. */
     void read(List<Sql> selects, Sql.RowReader reader, boolean ends) throws SQLException {
         awaitUnfinished(0);
-        boolean trusted = pool.untouched().get();
         if (ends
                 && selects.size() == 1
                 && sendAlone(
-                        lone -> trusted ? selects.get(0) : lone.checked(selects.get(0)), trip -> run(trip, reader))) {
+                        Purpose.SNAPSHOT,
+                        (lone, trusted) -> trusted ? selects.get(0) : lone.checked(selects.get(0)),
+                        trip -> run(trip, reader))) {
             return;
         }
         List<Sql> statements = begun ? selects : Sql.concat(begin(Purpose.SNAPSHOT), selects);
@@ -178,31 +179,44 @@ final class BorrowedConnection implements AutoCloseable {
      */
     boolean commitAlone(String table, Batch batch) throws SQLException {
         return Deadline.current() == null
-                && sendAlone(
-                        lone -> lone.append.of(table, batch, pool.untouched().get()), trip -> {
-                            if (batch.placement() == null || batch.placement().listener() == null) {
-                                finish(trip);
-                            } else {
-                                long[] number = {0};
-                                finish(trip, () -> number[0] = trip.insert(lend()));
-                                LoneAppend.notePlaced(batch, number[0]);
-                            }
-                        });
+                && sendAlone(Purpose.COMMIT, (lone, trusted) -> lone.append.of(table, batch, trusted), trip -> {
+                    if (batch.placement() == null || batch.placement().listener() == null) {
+                        finish(trip);
+                    } else {
+                        long[] number = {0};
+                        finish(trip, () -> number[0] = trip.insert(lend()));
+                        LoneAppend.notePlaced(batch, number[0]);
+                    }
+                });
     }
 
     private interface Sender {
         void send(Sql trip) throws SQLException;
     }
 
-    private boolean sendAlone(Function<LoneStatements, @Nullable Sql> statement, Sender sender) throws SQLException {
+    /** Makes a lone statement, if there is one. */
+    private interface LoneStatement {
+        @Nullable
+        Sql of(LoneStatements lone, boolean trusted);
+    }
+
+    private boolean sendAlone(Purpose purpose, LoneStatement statement, Sender sender) throws SQLException {
         LoneStatements lone = dialect.loneStatements();
-        Sql sql = lone == null || used || !lone.suit(lend()) ? null : statement.apply(lone);
-        if (lone == null || sql == null) {
+        if (lone == null || used || !lone.suit(lend())) {
+            return false;
+        }
+        OwnPool own = pool.own();
+        boolean trusted = own != null && own.isChecked(lend(), purpose);
+        Sql sql = statement.of(lone, trusted);
+        if (sql == null) {
             return false;
         }
         alone = true;
         try {
             sender.send(dialect.join(List.of(sql)));
+            if (own != null && !trusted) {
+                own.noteChecked(lend(), purpose);
+            }
         } catch (SQLException e) {
             if (!lone.noteFailure(e)) {
                 throw e;
@@ -216,7 +230,8 @@ final class BorrowedConnection implements AutoCloseable {
     }
 
     private List<Sql> begin(Purpose purpose) {
-        return dialect.begin(purpose, used ? Origin.SNAPSHOT : pool.origin());
+        return dialect.begin(
+                purpose, used ? Origin.SNAPSHOT : pool.own() == null ? Origin.APPLICATION : Origin.OWN_POOL);
     }
 
     /**
@@ -361,17 +376,31 @@ final class BorrowedConnection implements AutoCloseable {
 
     private void giveBack() {
         try (Connection jdbc = connection) {
-            // After an error, MySQL's driver may believe that no transaction is open, and skip rollback().
-            if (jdbc != null && !committed && !alone) {
-                dialect.end("ROLLBACK").run(jdbc, dialect::configure, row -> {});
-            }
-            for (DriverCall.Work step : undo) {
-                step.run();
+            if (jdbc != null) {
+                reset(jdbc);
             }
         } catch (SQLException e) {
             LOG.log(System.Logger.Level.DEBUG, "A broken connection was given back", e);
         } finally {
             afterReturn.run();
+        }
+    }
+
+    private void reset(Connection jdbc) throws SQLException {
+        try {
+            // After an error, MySQL's driver may believe that no transaction is open, and skip rollback().
+            if (!committed && !alone) {
+                dialect.end("ROLLBACK").run(jdbc, dialect::configure, row -> {});
+            }
+            for (DriverCall.Work step : undo) {
+                step.run();
+            }
+        } catch (SQLException | RuntimeException | Error e) {
+            // The session may live on with its transaction, as after KILL QUERY.
+            if (pool.own() != null) {
+                pool.own().distrust(jdbc);
+            }
+            throw e;
         }
     }
 }

@@ -41,12 +41,8 @@ final class ConnectionPools {
 
     private ConnectionPools() {}
 
-    /**
-     * A first connection tells the dialect. It stays open until the pool has one, which keeps a database in memory.
-     *
-     * @param doubt is run if a new session does not suit {@link LoneStatements}
-     */
-    static HikariDataSource open(String url, Settings settings, Runnable doubt) {
+    /** A first connection tells the dialect. It stays open until the pool has one, which keeps a database in memory. */
+    static OwnPool open(String url, Settings settings) {
         try (Connection first = connect(url, settings)) {
             first.setAutoCommit(true);
             Dialect dialect = Dialect.of(first, settings);
@@ -54,18 +50,13 @@ final class ConnectionPools {
             properties.putAll(dialect.driverProperties(url));
             HikariConfig config = new HikariConfig();
             config.setPoolName("kindred");
-            LoneStatements lone = dialect.loneStatements();
-            config.setDataSource(new DriverSource(url, properties, fresh -> {
-                if (lone == null || !lone.passes(fresh)) {
-                    doubt.run();
-                }
-            }));
+            config.setDataSource(new DriverSource(url, properties));
             // Unless it sees this name, the pool has MySQL's driver set timeouts in other threads, and so in any order.
             config.setJdbcUrl(url.contains("mysql") ? "jdbc:mysql:" : null);
-            config.setAutoCommit(lone != null);
+            config.setAutoCommit(dialect.loneStatements() != null);
             config.setMaximumPoolSize(sizeOr(dialect.poolSize(), settings));
             config.setMinimumIdle(Math.min(2, config.getMaximumPoolSize()));
-            return new HikariDataSource(config);
+            return new OwnPool(config);
         } catch (SQLException | HikariPool.PoolInitializationException e) {
             throw cannotConnect(url, e);
         }

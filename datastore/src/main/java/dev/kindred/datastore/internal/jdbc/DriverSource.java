@@ -6,7 +6,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Properties;
-import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class DriverSource implements DataSource {
     private final String url;
     private final Properties properties;
-    private final Consumer<Connection> onConnect;
 
-    DriverSource(String url, Properties properties, Consumer<Connection> onConnect) {
-        this.onConnect = onConnect;
+    DriverSource(String url, Properties properties) {
         this.url = url;
         this.properties = properties;
     }
@@ -25,9 +22,7 @@ final class DriverSource implements DataSource {
     @Override
     public Connection getConnection() throws SQLException {
         // A driver may add to the properties that it is given.
-        Connection connection = DriverManager.getConnection(url, (Properties) properties.clone());
-        onConnect.accept(connection);
-        return connection;
+        return DriverManager.getConnection(url, (Properties) properties.clone());
     }
 
     @Override

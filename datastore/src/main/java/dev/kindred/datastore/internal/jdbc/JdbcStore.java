@@ -1,11 +1,9 @@
 package dev.kindred.datastore.internal.jdbc;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Deadline;
 import dev.kindred.datastore.Settings;
 import dev.kindred.datastore.StoreException;
 import dev.kindred.datastore.UnknownOutcomeException;
-import dev.kindred.datastore.internal.jdbc.Dialect.Origin;
 import dev.kindred.datastore.internal.jdbc.Dialect.Purpose;
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.Range;
@@ -17,7 +15,6 @@ import dev.kindred.datastore.spi.Store;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -28,35 +25,22 @@ import org.jspecify.annotations.Nullable;
  * that only reads. A commit is another, which checks its conditions under row locks, and in most cases is one round trip.
  */
 public final class JdbcStore implements Store {
-    private final @Nullable HikariDataSource ownPool;
     private final Table table;
     private final BorrowedConnection.Pool pool;
     private final SnapshotQuota quota;
     private final GroupCommit groups = new GroupCommit();
 
-    private JdbcStore(
-            DataSource source,
-            @Nullable HikariDataSource ownPool,
-            SnapshotQuota quota,
-            AtomicBoolean untouched,
-            Settings settings) {
-        this.ownPool = ownPool;
+    private JdbcStore(DataSource source, @Nullable OwnPool ownPool, SnapshotQuota quota, Settings settings) {
         this.quota = quota;
         this.table = Table.open(source, settings);
-        this.pool = new BorrowedConnection.Pool(
-                source,
-                ownPool != null ? Origin.OWN_POOL : Origin.APPLICATION,
-                untouched,
-                table.dialect(),
-                settings.networkTimeout());
+        this.pool = new BorrowedConnection.Pool(source, ownPool, table.dialect(), settings.networkTimeout());
     }
 
     /** Opens the store through a pool of its own. */
     public static JdbcStore open(String url, Settings settings) {
-        AtomicBoolean untouched = new AtomicBoolean(true);
-        HikariDataSource pool = ConnectionPools.open(url, settings, () -> untouched.set(false));
+        OwnPool pool = ConnectionPools.open(url, settings);
         try {
-            return new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), untouched, settings);
+            return new JdbcStore(pool, pool, new SnapshotQuota(pool.getMaximumPoolSize()), settings);
         } catch (RuntimeException e) {
             pool.close();
             throw e;
@@ -65,7 +49,7 @@ public final class JdbcStore implements Store {
 
     /** Opens the store through the application's data source, which stays open when the store closes. */
     public static JdbcStore open(DataSource source, Settings settings) {
-        return new JdbcStore(source, null, ConnectionPools.quotaOf(source, settings), new AtomicBoolean(), settings);
+        return new JdbcStore(source, null, ConnectionPools.quotaOf(source, settings), settings);
     }
 
     /** The database's URL, as its driver gives it. */
@@ -113,13 +97,11 @@ public final class JdbcStore implements Store {
 
     @Override
     public Optional<DataSource> dataSource() {
-        pool.untouched().set(false);
         return Optional.of(pool.source());
     }
 
     @Override
     public SqlTransaction beginSql(boolean besideSnapshot) {
-        pool.untouched().set(false);
         return new JoinedTransaction(
                 table, borrow(Purpose.APPLICATION, besideSnapshot ? quota.takeWithSpare() : quota.take()));
     }
@@ -196,8 +178,8 @@ public final class JdbcStore implements Store {
     @Override
     public void close() {
 
-        if (ownPool != null) {
-            ownPool.close();
+        if (pool.own() != null) {
+            pool.own().close();
         }
     }
 }

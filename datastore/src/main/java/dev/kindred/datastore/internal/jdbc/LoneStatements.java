@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The journal's polls, misses and appends as one statement each in auto-commit mode, which saves MariaDB a quarter of
- * their time. Where the application may have had a connection, each statement checks its own session, which may then differ
- * from the driver's belief. Once one has failed that check, all go in transactions again.
+ * their time. Each checks its own session, which the application may have left other than the driver believes, unless {@link OwnPool}
+ * vouches for it. Once one has failed that check, all go in transactions again.
  */
 final class LoneStatements {
     private static final int OVERFLOW = 1690;
@@ -21,7 +21,6 @@ final class LoneStatements {
     /** Overflows unless the statement commits by itself and would not be logged as text. */
     private static final String WRITE_CHECK = CHECK + "@@binlog_format = 'STATEMENT')";
 
-    private final Sql bothChecks;
     private final String where;
     final LoneAppend append;
     private volatile boolean allowed = true;
@@ -29,7 +28,6 @@ final class LoneStatements {
     private volatile boolean autoCommit = true;
 
     private LoneStatements(String check) {
-        this.bothChecks = Sql.of("SELECT " + check + ", " + WRITE_CHECK);
         this.where = " WHERE " + check + " AND ";
         this.append = new LoneAppend(WRITE_CHECK);
     }
@@ -38,14 +36,10 @@ final class LoneStatements {
     static @Nullable LoneStatements of(Connection connection) {
         return Stream.of("transaction_isolation", "tx_isolation")
                 .map(READ_CHECK::formatted)
-                .map(LoneStatements::new)
-                .filter(lone -> lone.passes(connection))
+                .filter(check -> Sql.of("SELECT " + check + ", " + WRITE_CHECK).worksOn(connection))
                 .findFirst()
+                .map(LoneStatements::new)
                 .orElse(null);
-    }
-
-    boolean passes(Connection connection) {
-        return bothChecks.worksOn(connection);
     }
 
     boolean canPlace() {

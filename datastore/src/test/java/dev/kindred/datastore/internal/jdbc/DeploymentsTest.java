@@ -23,8 +23,10 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -177,6 +179,16 @@ class DeploymentsTest {
         }
     }
 
+    private static void putNoise(Datastore writer, Random random) {
+        for (int i = 0; i < 200; i++) {
+            byte[] data = new byte[300];
+            random.nextBytes(data);
+            writer.put(Entity.builder(Key.of("Noise", 1 + random.nextInt(1_000_000)))
+                    .setUnindexed("data", data)
+                    .build());
+        }
+    }
+
     /** Statements are sent in another way once they are common, and the largest commits take several trips. */
     @ParameterizedTest
     @CsvSource({"mysql, ''", "mariadb, ''", "mariadb, &useServerPrepStmts=false"})
@@ -184,7 +196,8 @@ class DeploymentsTest {
         String[] urls = server("KINDRED_TEST_REPLICA_URLS").split(" ", -1);
         String table = newTable();
         Random random = new Random(1);
-        inBothPools(urls[0].replace("jdbc:mysql", "jdbc:" + driver) + options, table, datastore -> {
+        String url = urls[0].replace("jdbc:mysql", "jdbc:" + driver) + options;
+        inBothPools(url, table, datastore -> {
             for (int id = 1; id <= 20; id++) {
                 byte[] data = new byte[600_000];
                 random.nextBytes(data);
@@ -192,6 +205,11 @@ class DeploymentsTest {
                         .set("title", "'\\\0" + id)
                         .setUnindexed("data", data)
                         .build());
+            }
+            // Small commits are single statements, which the server numbers while another process writes too.
+            try (Datastore rival = Datastore.open(url, Settings.DEFAULTS.withTable(table))) {
+                Queue<Datastore> writers = new ConcurrentLinkedQueue<>(List.of(datastore, rival));
+                Threads.run(2, () -> putNoise(writers.remove(), random));
             }
         });
         String position = select(urls[0], "SELECT @@gtid_binlog_pos AS p", "p");

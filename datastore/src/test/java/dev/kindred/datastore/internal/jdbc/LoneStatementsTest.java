@@ -23,7 +23,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
@@ -198,18 +197,15 @@ class LoneStatementsTest {
     @Test
     void aSessionThatReadsUncommittedRowsShowsNone() throws SQLException {
         run("SET SESSION TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
-        try (Connection other = DriverManager.getConnection(server.url())) {
-            other.setAutoCommit(false);
-            assertThat(Sql.of("DELETE FROM kindred").worksOn(other)).isTrue();
-            assertThat(rows()).hasSize(1);
-        }
+        assertReadsNothingUncommitted(store);
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void itsOwnPoolIsTrustedOnlyUntilTheApplicationHasHadAConnection(boolean joined) throws SQLException {
+    void aSessionOfItsOwnPoolIsCheckedAgainOnceTheApplicationHasHadIt(boolean joined) throws SQLException {
         try (JdbcStore own = JdbcStore.open(pool.getJdbcUrl(), Settings.DEFAULTS.withConnections(2))) {
             assertThat(own.commit(append(0, 1))).isTrue();
+            assertReadsNothingUncommitted(own);
             Sql switchOff = Sql.of("SET autocommit = 0, tx_isolation = 'READ-UNCOMMITTED'");
             if (joined) {
                 try (SqlTransaction transaction = own.beginSql(false)) {
@@ -221,27 +217,27 @@ class LoneStatementsTest {
                 }
             }
 
-            try (Connection other = DriverManager.getConnection(server.url())) {
-                other.setAutoCommit(false);
-                assertThat(Sql.of("DELETE FROM kindred").worksOn(other)).isTrue();
-                assertThat(own.readOnce(List.of(Range.only(TAIL))).get(0)).hasSize(1);
-                other.rollback();
-            }
+            assertReadsNothingUncommitted(own);
             assertThat(own.commit(append(1, 2))).isTrue();
             assertThat(rows()).hasSize(3);
         }
     }
 
     @Test
-    void itsOwnPoolChecksEachNewSession() {
-        AtomicInteger doubts = new AtomicInteger();
-        String url = pool.getJdbcUrl();
-        ConnectionPools.open(url, Settings.DEFAULTS, doubts::incrementAndGet).close();
-        assertThat(doubts).hasValue(0);
+    void itsOwnPoolChecksEachNewSession() throws SQLException {
+        String unfit = pool.getJdbcUrl() + "&sessionVariables=tx_isolation='READ-UNCOMMITTED'";
+        try (JdbcStore own = JdbcStore.open(unfit, Settings.DEFAULTS)) {
+            assertReadsNothingUncommitted(own);
+        }
+    }
 
-        String unfit = url + "&sessionVariables=tx_isolation='READ-UNCOMMITTED'";
-        ConnectionPools.open(unfit, Settings.DEFAULTS, doubts::incrementAndGet).close();
-        assertThat(doubts).hasPositiveValue();
+    private void assertReadsNothingUncommitted(JdbcStore reader) throws SQLException {
+        try (Connection other = DriverManager.getConnection(server.url())) {
+            other.setAutoCommit(false);
+            assertThat(Sql.of("DELETE FROM kindred").worksOn(other)).isTrue();
+            assertThat(reader.readOnce(List.of(Range.only(TAIL))).get(0)).hasSize(1);
+            other.rollback();
+        }
     }
 
     @Test
