@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -180,12 +181,12 @@ final class BorrowedConnection implements AutoCloseable {
     boolean commitAlone(String table, Batch batch) throws SQLException {
         return Deadline.current() == null
                 && sendAlone(Purpose.COMMIT, (lone, trusted) -> lone.append.of(table, batch, trusted), trip -> {
-                    if (batch.placement() == null || batch.placement().listener() == null) {
-                        finish(trip);
-                    } else {
-                        long[] number = {0};
-                        finish(trip, () -> number[0] = trip.insert(lend()));
-                        LoneAppend.notePlaced(batch, number[0]);
+                    IntConsumer listener =
+                            batch.placement() == null ? null : batch.placement().listener();
+                    long[] number = {0};
+                    finish(trip, () -> number[0] = trip.insert(lend(), listener != null));
+                    if (listener != null) {
+                        LoneAppend.tell(listener, batch, number[0]);
                     }
                 });
     }
@@ -259,10 +260,7 @@ final class BorrowedConnection implements AutoCloseable {
         for (Sql trip : trips.subList(0, trips.size() - 1)) {
             run(trip, row -> {});
         }
-        finish(trips.get(trips.size() - 1));
-    }
-
-    private void finish(Sql last) throws SQLException {
+        Sql last = trips.get(trips.size() - 1);
         finish(last, () -> last.run(lend(), dialect::configure, row -> {}));
     }
 

@@ -1,7 +1,5 @@
 package dev.kindred.datastore.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.kindred.datastore.spi.Batch;
 import dev.kindred.datastore.spi.ByteArrays;
 import dev.kindred.datastore.spi.Placement;
@@ -12,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,13 +110,13 @@ final class LoneAppend {
     }
 
     /** Takes the number that a placed batch's statement has given without an error. */
-    static void notePlaced(Batch batch, long number) {
+    static void tell(IntConsumer listener, Batch batch, long number) {
         long passed = number - Placement.numberOf(batch.writes().lastKey());
         if (passed < 0 || passed >= Placement.PLACES) {
             throw JdbcStore.unknownOutcome(new SQLException("The insert did not tell its row's number"));
         }
         if (passed > 0) {
-            requireNonNull(requireNonNull(batch.placement()).listener()).accept((int) passed);
+            listener.accept((int) passed);
         }
     }
 }

@@ -203,13 +203,20 @@ record Sql(String text, List<byte[]> parameters) {
         }
     }
 
-    /** Runs an insert, and gives the number that it has left in LAST_INSERT_ID; 0 if the driver tells none. */
-    long insert(Connection connection) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text, Statement.RETURN_GENERATED_KEYS)) {
-            bind(statement);
-            statement.executeUpdate();
-            ResultSet keys = statement.getGeneratedKeys();
-            return keys.next() ? keys.getLong(1) : 0;
+    /** Runs one insert. If that is wanted, gives the number that it has left in LAST_INSERT_ID, and else 0. */
+    long insert(Connection connection, boolean wantsNumber) throws SQLException {
+        int keys = wantsNumber ? Statement.RETURN_GENERATED_KEYS : Statement.NO_GENERATED_KEYS;
+        try (Statement statement =
+                parameters.isEmpty() ? connection.createStatement() : connection.prepareStatement(text, keys)) {
+            if (parameters.isEmpty()) {
+                statement.setEscapeProcessing(false);
+                statement.executeUpdate(text, keys);
+            } else {
+                bind((PreparedStatement) statement);
+                ((PreparedStatement) statement).executeUpdate();
+            }
+            ResultSet numbers = wantsNumber ? statement.getGeneratedKeys() : null;
+            return numbers != null && numbers.next() ? numbers.getLong(1) : 0;
         }
     }
 

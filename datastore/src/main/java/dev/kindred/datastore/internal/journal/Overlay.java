@@ -111,8 +111,10 @@ record Overlay(long floor, long head, long headId, List<Run> runs) {
     /** The runs that change anything in a range, oldest first. */
     List<Changes> touching(Range range) {
         List<Changes> found = new ArrayList<>(0);
+        boolean oneKey = range.isOneKey();
+        int hash = oneKey ? RowKeys.hashOf(range.from()) : 0;
         for (Run run : runs) {
-            if (run.changes.touches(range)) {
+            if (oneKey ? run.changes.find(range.from(), hash) != null : run.changes.touches(range)) {
                 found.add(run.changes);
             }
         }
