@@ -90,7 +90,7 @@ final class LoneAppend {
 
     private String textOf(Variant wanted) {
         return texts.computeIfAbsent(wanted, variant -> {
-            String check = variant.trusted ? "" : sessionCheck + " - ";
+            String check = variant.trusted ? "" : sessionCheck + " & ";
             if (variant.avoided < 0) {
                 return TEXT.formatted(variant.table, check, "?", "LEFT(v, 16) = ?", "1", "?");
             }

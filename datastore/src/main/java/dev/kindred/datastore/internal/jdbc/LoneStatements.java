@@ -18,7 +18,7 @@ final class LoneStatements {
     /** Overflows unless the statement commits by itself and reads nothing uncommitted. */
     private static final String READ_CHECK = CHECK + "@@%s = 'READ-UNCOMMITTED')";
 
-    /** Overflows unless the statement commits by itself and would not be logged as text. */
+    /** Overflows unless the statement commits by itself. A replica would fail on the check, so that must not be logged as text. */
     private static final String WRITE_CHECK = CHECK + "@@binlog_format = 'STATEMENT')";
 
     private final String where;

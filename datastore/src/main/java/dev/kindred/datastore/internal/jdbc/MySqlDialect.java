@@ -18,8 +18,8 @@ sealed class MySqlDialect extends Dialect permits MariaDbDialect, GaleraDialect 
     private static final Pattern ONE_HOST = Pattern.compile("(?s)jdbc:(mysql|mariadb)://[^,/?]*([/?].*)?");
     private static final Pattern REPLAY = Pattern.compile("(?i)[?&]transactionReplay(=true|=1|=?&|=?$)");
 
-    /** Duplicate key, our overflow and our NULL key, row changed since the snapshot, deadlock or failed certification, its sibling. */
-    private static final Set<Integer> REJECTIONS = Set.of(1062, 1690, 1048, 1020, 1213, 3101);
+    /** Duplicate key, our overflow, row changed since the snapshot, deadlock or failed certification, its sibling. */
+    private static final Set<Integer> REJECTIONS = Set.of(1062, 1690, 1020, 1213, 3101);
 
     /**
      * The errors that may come before the transaction has begun, or end it: no rights (three), no table, a full table, a

@@ -45,6 +45,9 @@ final class OwnPool extends HikariDataSource {
     }
 
     synchronized void distrust(Connection borrowed) throws SQLException {
-        checked.remove(borrowed.unwrap(Connection.class));
+        // The pool has put a stand-in behind a broken one, which throws even when it is hashed.
+        if (!borrowed.isClosed()) {
+            checked.remove(borrowed.unwrap(Connection.class));
+        }
     }
 }

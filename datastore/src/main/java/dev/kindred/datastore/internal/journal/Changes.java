@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The net effect of some commits: deleted ranges, and over them one change for each written key. Immutable. */
 final class Changes {
-    static final Changes NONE = new Changes(new RowChange[0], RangeSet.EMPTY);
+    static final Changes NONE = of(new RowChange[0], RangeSet.EMPTY);
 
-    /** A change's object, its two arrays' headers, and its share of the table and the filter. */
-    private static final int BYTES_PER_CHANGE = 72;
+    /** A change's object, its two arrays' headers, and its share of the hashes, the table and the filter. */
+    private static final int BYTES_PER_CHANGE = 76;
 
     private static final int FILTER_BITS_PER_KEY = 16;
 
-    /** So many changes go into a hash table in the time of one binary search. */
-    private static final int CHANGES_PER_SEARCH = 32;
+    /** So many searches through all hashes take as long as it does to put them into a table. */
+    private static final int SEARCHES_PER_TABLE = 8;
 
     /** A taken slot's neighbours are mostly taken too, by the {@linkplain RowKeys#hashOf keys that follow}. */
     private static final int STEP = 9;
@@ -41,13 +41,16 @@ final class Changes {
     }
 
     private final RowChange[] sorted;
+    /** Those of the changes, whose objects lie all over the heap. */
+    private final int[] hashes;
+
     private final RangeSet deleted;
-    /** A Bloom filter with three bits of one word for each key, which spares most lookups their binary search. */
+    /** A Bloom filter with three bits of one word for each key, which spares most lookups their search. */
     private final long[] filter;
 
     private final long bytes;
 
-    /** A hash table of positions, each plus one. It is built once lookups have paid as much for their binary searches. */
+    /** A hash table of positions, each plus one. It is built once lookups have paid as much for their searches. */
     private volatile int @Nullable [] slots;
 
     /** A lost update does no harm. */
@@ -56,16 +59,25 @@ final class Changes {
     /** For each of some kinds and indexes, where a range was last found to start. A lost update does no harm. */
     private final int[] lastStarts = new int[START_SLOTS];
 
-    private Changes(RowChange[] sorted, RangeSet deleted) {
+    private Changes(RowChange[] sorted, int[] hashes, RangeSet deleted, long rowBytes) {
         this.sorted = sorted;
+        this.hashes = hashes;
         this.deleted = deleted;
+        this.bytes = rowBytes + deleted.bytes();
         this.filter = new long[Integer.highestOneBit(sorted.length * FILTER_BITS_PER_KEY / Long.SIZE + 1) * 2];
-        long sum = deleted.bytes();
-        for (RowChange change : sorted) {
-            filter[change.hash & (filter.length - 1)] |= bitsOf(change.hash);
-            sum += change.bytes();
+        for (int hash : hashes) {
+            filter[hash & (filter.length - 1)] |= bitsOf(hash);
         }
-        this.bytes = sum;
+    }
+
+    private static Changes of(RowChange[] sorted, RangeSet deleted) {
+        int[] hashes = new int[sorted.length];
+        long rowBytes = 0;
+        for (int i = 0; i < sorted.length; i++) {
+            hashes[i] = sorted[i].hash;
+            rowBytes += sorted[i].bytes;
+        }
+        return new Changes(sorted, hashes, deleted, rowBytes);
     }
 
     private static long bitsOf(int hash) {
@@ -78,7 +90,7 @@ final class Changes {
         for (Map.Entry<byte[], byte @Nullable []> write : batch.writes().entrySet()) {
             sorted[i++] = new RowChange(write.getKey(), write.getValue());
         }
-        return new Changes(sorted, RangeSet.of(batch.deletedRanges()));
+        return of(sorted, RangeSet.of(batch.deletedRanges()));
     }
 
     int size() {
@@ -135,36 +147,43 @@ final class Changes {
     @Nullable
     RowChange find(byte[] key, int hash) {
         if ((~filter[hash & (filter.length - 1)] & bitsOf(hash)) == 0) {
-            int position = likelyPositionOf(key, hash);
-            if (position < sorted.length && Arrays.equals(sorted[position].key, key)) {
+            int position = indexOf(key, hash);
+            if (position >= 0) {
                 return sorted[position];
             }
         }
         return deleted.contains(key) ? new RowChange(key, null, hash) : null;
     }
 
-    /** The key's position, if it has one. */
-    private int likelyPositionOf(byte[] key, int hash) {
+    /** The key's position; -1 if it has none. */
+    private int indexOf(byte[] key, int hash) {
         int[] table = slots;
         if (table == null) {
-            if (++searches > 4 + sorted.length / CHANGES_PER_SEARCH) {
+            if (++searches > SEARCHES_PER_TABLE) {
                 slots = hashed();
             }
-            return positionOf(key);
-        }
-        for (int slot = hash & (table.length - 1); table[slot] != 0; slot = (slot + STEP) & (table.length - 1)) {
-            RowChange change = sorted[table[slot] - 1];
-            if (change.hash == hash && Arrays.equals(change.key, key)) {
-                return table[slot] - 1;
+            for (int i = 0; i < hashes.length; i++) {
+                if (isAt(i, key, hash)) {
+                    return i;
+                }
             }
+            return -1;
         }
-        return sorted.length;
+        int slot = hash & (table.length - 1);
+        while (table[slot] != 0 && !isAt(table[slot] - 1, key, hash)) {
+            slot = (slot + STEP) & (table.length - 1);
+        }
+        return table[slot] - 1;
+    }
+
+    private boolean isAt(int position, byte[] key, int hash) {
+        return hashes[position] == hash && Arrays.equals(sorted[position].key, key);
     }
 
     private int[] hashed() {
         int[] table = new int[Integer.highestOneBit(sorted.length + 1) * 4];
         for (int i = 0; i < sorted.length; i++) {
-            int slot = sorted[i].hash & (table.length - 1);
+            int slot = hashes[i] & (table.length - 1);
             while (table[slot] != 0) {
                 slot = (slot + STEP) & (table.length - 1);
             }
@@ -195,28 +214,53 @@ final class Changes {
         if (isEmpty() || later.isEmpty()) {
             return isEmpty() ? later : this;
         }
-        RowChange[] merged = new RowChange[sorted.length + later.sorted.length];
-        int size = 0;
+        Merged merged = new Merged(sorted.length + later.sorted.length);
+        long rowBytes = bytes - deleted.bytes() + later.bytes - later.deleted.bytes();
         int next = 0;
         for (int i = 0; i < sorted.length; ) {
             // New ids ascend, so long stretches of old keys come before the next new one.
             int end = next == later.sorted.length ? sorted.length : gallopTo(later.sorted[next].key, i);
             for (; i < end; i++) {
-                if (!later.deleted.contains(sorted[i].key)) {
-                    merged[size++] = sorted[i];
+                if (!later.deleted.isEmpty() && later.deleted.contains(sorted[i].key)) {
+                    rowBytes -= sorted[i].bytes;
+                } else {
+                    merged.add(this, i);
                 }
             }
             if (i < sorted.length) {
-                RowChange change = later.sorted[next++];
-                merged[size++] = change;
-                i += change.hash == sorted[i].hash && Arrays.equals(change.key, sorted[i].key) ? 1 : 0;
+                if (isAt(i, later.sorted[next].key, later.hashes[next])) {
+                    rowBytes -= sorted[i++].bytes;
+                }
+                merged.add(later, next++);
                 for (int until = i == sorted.length ? next : later.gallopTo(sorted[i].key, next); next < until; ) {
-                    merged[size++] = later.sorted[next++];
+                    merged.add(later, next++);
                 }
             }
         }
-        System.arraycopy(later.sorted, next, merged, size, later.sorted.length - next);
-        return new Changes(Arrays.copyOf(merged, size + later.sorted.length - next), deleted.with(later.deleted));
+        while (next < later.sorted.length) {
+            merged.add(later, next++);
+        }
+        return new Changes(
+                Arrays.copyOf(merged.sorted, merged.size),
+                Arrays.copyOf(merged.hashes, merged.size),
+                deleted.with(later.deleted),
+                rowBytes);
+    }
+
+    private static final class Merged {
+        final RowChange[] sorted;
+        final int[] hashes;
+        int size;
+
+        Merged(int room) {
+            sorted = new RowChange[room];
+            hashes = new int[room];
+        }
+
+        void add(Changes from, int position) {
+            sorted[size] = from.sorted[position];
+            hashes[size++] = from.hashes[position];
+        }
     }
 
     void write(ByteWriter out) {
@@ -241,6 +285,6 @@ final class Changes {
             long length = in.varint();
             sorted.add(new RowChange(key, length == 0 ? null : in.take(length - 1)));
         }
-        return new Changes(sorted.toArray(RowChange[]::new), RangeSet.of(ranges));
+        return of(sorted.toArray(RowChange[]::new), RangeSet.of(ranges));
     }
 }

@@ -51,7 +51,9 @@ record DirectCommits(Journal journal, Store store, Applier applier, Bounds bound
                     .expect(JournalRows.header(marker.applied() + 1), null)
                     .delete(JournalRows.MARKER)
                     .delete(JournalRows.header(marker.applied()))
-                    .deleteRange(JournalRows.ALL));
+                    // The tail is locked last: a joined commit may need it before it gives up its locks on records.
+                    .deleteRange(JournalRows.ALL.atLeast(JournalRows.MARKER))
+                    .delete(JournalRows.TAIL));
             if (ended) {
                 journal.follower.end();
             }

@@ -117,7 +117,13 @@ class LoneStatementsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "ORACLE", "ANSI", "TRADITIONAL,EMPTY_STRING_IS_NULL,NO_BACKSLASH_ESCAPES"})
+    @ValueSource(
+            strings = {
+                "",
+                "ORACLE",
+                "ANSI,NO_UNSIGNED_SUBTRACTION,HIGH_NOT_PRECEDENCE",
+                "TRADITIONAL,EMPTY_STRING_IS_NULL,NO_BACKSLASH_ESCAPES"
+            })
     void theyBeginNoTransactionAndKeepTheirConditionsInAnySqlMode(String mode) throws SQLException {
         run("SET sql_mode = '" + mode + "'");
         List<String> begun = run("SHOW SESSION STATUS LIKE 'Com_begin'");
