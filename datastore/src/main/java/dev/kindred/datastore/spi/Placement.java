@@ -35,6 +35,11 @@ public record Placement(
         return footprint == null ? Long.BYTES : footprint.length <= 16 ? MOST_KEPT_BYTES / 4 : MOST_KEPT_BYTES;
     }
 
+    /** How many rows like this one the tail has room for. */
+    public int keptRows() {
+        return keptBytes() / (Long.BYTES + (footprint == null ? 0 : footprint.length));
+    }
+
     /** Where the number begins in a key of a series. */
     public static int numberOffset(byte[] key) {
         return key.length - Long.BYTES - 1;

@@ -27,7 +27,9 @@ final class LoneAppend {
 
     private static final String NUMBER = "UNHEX(LPAD(HEX(LAST_INSERT_ID()), 16, '0'))";
     private static final String NEXT = "CAST(CONV(HEX(LEFT(v, 8)), 16, 10) AS UNSIGNED) + 1";
-    private static final String AVOIDS = " AND INSTR(SUBSTRING_INDEX(v, ?, 1), ?) = 0";
+
+    /** The position before a string, or one past any tail if it is absent. It is terse, so that 64 still fit a prepared text. */
+    private static final String BEFORE = ",INSTR(v,?)-1&4095";
 
     /** What a text depends on. {@code avoided} is -1 for a batch that keeps its own key. */
     private record Variant(String table, boolean trusted, int avoided, int keptBytes) {}
@@ -77,7 +79,7 @@ final class LoneAppend {
         int count = 0;
         // Repeats up to a power of two keep the texts few, so that the server prepares them.
         for (; count < avoided.size() || Integer.bitCount(count) > 1; count++) {
-            Collections.addAll(parameters, basis, avoided.get(count % avoided.size()));
+            parameters.add(avoided.get(count % avoided.size()));
         }
         byte[] footprint = placement.footprint();
         parameters.add(footprint == null ? idIn(mark) : ByteArrays.concat(idIn(mark), footprint));
@@ -98,7 +100,7 @@ final class LoneAppend {
                     variant.table,
                     check,
                     "CONCAT(?, " + NUMBER + ", ?)",
-                    "INSTR(v, ?)" + AVOIDS.repeat(variant.avoided),
+                    "INSTR(v, ?) BETWEEN 1 AND LEAST(4095, 4095" + BEFORE.repeat(variant.avoided) + ")",
                     NEXT,
                     "LEFT(CONCAT(%s, ?, MID(v, 9)), %s)".formatted(NUMBER, Long.BYTES + variant.keptBytes));
         });

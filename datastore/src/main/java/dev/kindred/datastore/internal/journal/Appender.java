@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain Footprints alone}. This process then learns of its own record as the others do, from its next poll.
  */
 final class Appender {
-    /** In records. The tail must still have the newest one that this process knows. */
     private static final int LONGEST_LAG = 8;
 
     /** A record that has been sent. Other processes may see it before this one hears back. */
@@ -70,6 +69,8 @@ final class Appender {
 
     /** The number that this process's last record got, as far as it was told. */
     private long lastNumber;
+    /** In records. The tail must still have the newest one that this process knows, also after a few more. */
+    private int longestLag = LONGEST_LAG;
 
     Appender(
             Store store,
@@ -123,7 +124,7 @@ final class Appender {
     boolean append(RecordType sort, Draft draft) {
         long start = environment.nanos();
         // Commits that read nothing would fall ever further behind.
-        if (lastNumber - follower.state().overlay().head() > LONGEST_LAG) {
+        if (lastNumber - follower.state().overlay().head() > longestLag) {
             lastNumber = follower.poll().overlay().head();
         }
         for (int losses = 0; ; ) {
@@ -181,6 +182,7 @@ final class Appender {
             return false;
         }
         Placement placement = placement(state, record, proposal);
+        longestLag = placement == null ? LONGEST_LAG : Math.min(LONGEST_LAG, placement.keptRows() / 2);
         Batch batch = tail.append(record, state, proposal.others.placing(placement));
         InFlight sent = new InFlight(record);
         inFlight = sent;

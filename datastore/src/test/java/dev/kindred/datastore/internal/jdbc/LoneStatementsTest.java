@@ -134,7 +134,7 @@ class LoneStatementsTest {
         assertThat(rows()).hasSize(2);
 
         // The tail has room for so many ids with their footprints.
-        int last = 1 + new Placement(List.of(), NAME, null).keptBytes() / (Long.BYTES + NAME.length);
+        int last = 1 + new Placement(List.of(), NAME, null).keptRows();
         for (int place = 2; place <= last; place++) {
             assertThat(place(1, place, NAME)).isTrue();
         }
