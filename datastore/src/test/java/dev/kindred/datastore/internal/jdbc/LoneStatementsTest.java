@@ -1,6 +1,7 @@
 package dev.kindred.datastore.internal.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.kindred.datastore.Settings;
@@ -243,6 +244,20 @@ class LoneStatementsTest {
             assertThat(Sql.of("DELETE FROM kindred").worksOn(other)).isTrue();
             assertThat(reader.readOnce(List.of(Range.only(TAIL))).get(0)).hasSize(1);
             other.rollback();
+        }
+    }
+
+    @Test
+    void anAppendPastTheTailWaitsForATrimOfItsPredecessorAtReadCommitted() throws SQLException {
+        assertThat(store.commit(append(0, 1))).isTrue();
+        run("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        run("SET SESSION innodb_lock_wait_timeout = 0");
+        Batch next = new Batch().expect(key(1), mark(1)).expect(key(2), null).put(key(2), mark(2));
+        try (Connection other = DriverManager.getConnection(server.url())) {
+            other.setAutoCommit(false);
+            assertThat(Sql.of("DELETE FROM kindred WHERE k = ?", key(1)).worksOn(other))
+                    .isTrue();
+            assertThatThrownBy(() -> store.commit(next)).hasMessageContaining("Lock wait timeout");
         }
     }
 
